@@ -1,0 +1,1 @@
+"""The Discord bot and the `blackjack` command. Nothing in this package is a public Python interface."""

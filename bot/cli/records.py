@@ -1,0 +1,70 @@
+"""`replay` and `verify`: rounds played again from what was written down. Neither needs a database."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.files import MEGABYTE, read_text
+from engine import BlackjackError, ParseError, Record, replay, verify
+from engine.record import result_json
+from engine.text import quote
+
+app = typer.Typer()
+
+
+@app.command("replay")
+def replay_records(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="One JSON record a line; - is standard input.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Write one JSON result a line.")] = False,
+) -> None:
+    """Play round records again.
+
+    \b
+    Example:
+      echo '{"shoe": "TS 9H 6D 9C 4S", "bet": 10, "actions": ["hit", "stay"]}' | blackjack replay - --json
+    """
+    failed = False
+    for number, text in _records(read_text(file, 256 * MEGABYTE)):
+        try:
+            view = replay(Record.parse(text)).view()
+            result = result_json(view)
+            print(json.dumps(result) if as_json else f"{view}\n")
+        except BlackjackError as error:
+            failed = True
+            message = f"Line {number}: {error}"
+            typer.echo(json.dumps({"error": message}) if as_json else message, err=not as_json)
+    raise typer.Exit(int(failed))
+
+
+def _records(text: str) -> Iterator[tuple[int, str]]:
+    """Each record with its line. A file that is one record, which an editor has spread over lines, counts as one."""
+    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]
+    if lines and lines[0][1] == "{":
+        try:
+            Record.parse(text)
+            lines = [(lines[0][0], text)]
+        except ParseError:
+            pass
+    return iter(lines)
+
+
+@app.command("verify")
+def verify_receipt(
+    receipt: Annotated[Path, typer.Argument(metavar="RECEIPT", help="The file from /fair; - is standard input.")],
+    commitment: Annotated[str | None, typer.Option(help="The commitment that you noted before you played.")] = None,
+) -> None:
+    """Check a revealed shoe against its commitment, and deal its rounds again.
+
+    \b
+    Example:
+      blackjack verify shoe-12.json
+    """
+    shoe = verify(read_text(receipt, 8 * MEGABYTE), commitment)
+    print(f"The receipt holds: its seeds deal every card of its {len(shoe.rounds)} round(s) of {shoe.rules}.")
+    print(f"Commitment:  {shoe.commitment}")
+    print(f"Player seed: {shoe.player_seed if shoe.player_seed.isprintable() else quote(shoe.player_seed)}")
+    if commitment is None:
+        print("Compare that commitment with the one that you were shown before you played.")

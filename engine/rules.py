@@ -1,0 +1,155 @@
+"""Rule sets, written as a preset's name and then overrides: `vegas,decks=2,surrender=no`."""
+
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, Literal
+
+from engine.errors import ParseError
+from engine.text import either, quote
+
+MAX_SEATS = 7
+
+_MAX_TEXT = 1000
+_PIPS_PER_DECK = 340
+_YES_NO = {"yes": True, "no": False}
+_CHOICES: dict[str, dict[str, Any]] = {
+    "decks": {str(decks): decks for decks in range(1, 9)},
+    "soft_aces": _YES_NO,
+    "dealer_stays": {str(total): total for total in range(16, 20)},
+    "hit_soft": _YES_NO,
+    "hole_card": {word: word for word in ("hidden", "peek", "none")},
+    "blackjack_pays": {"3:2": Fraction(3, 2), "6:5": Fraction(6, 5), "1:1": Fraction(1), "2:1": Fraction(2)},
+    "auto_stay": _YES_NO,
+    "double": {word: word for word in ("no", "any", "9-11", "10-11")},
+    "double_after_split": _YES_NO,
+    "max_hands": {str(hands): hands for hands in range(1, 5)},
+    "resplit_aces": _YES_NO,
+    "surrender": _YES_NO,
+    "insurance": _YES_NO,
+    "reshuffle_at": {"always": None} | {str(cards): cards for cards in range(10, 8 * 52)},
+}
+_WORDS = {key: {value: word for word, value in choices.items()} for key, choices in _CHOICES.items()}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rules:
+    """One rule set; the defaults are `classic`. docs/rules.md explains each key."""
+
+    decks: int = 4
+    soft_aces: bool = True
+    dealer_stays: int = 18
+    hit_soft: bool = False
+    hole_card: Literal["hidden", "peek", "none"] = "hidden"
+    blackjack_pays: Fraction = Fraction(3, 2)
+    auto_stay: bool = False
+    double: Literal["no", "any", "9-11", "10-11"] = "no"
+    double_after_split: bool = False
+    max_hands: int = 1
+    resplit_aces: bool = False
+    surrender: bool = False
+    insurance: bool = False
+    reshuffle_at: int | None = 10
+    """None is `always`."""
+    preset: str = field(default="classic", compare=False)
+    """The name that these rules are printed from."""
+
+    def __post_init__(self) -> None:
+        for key, words in _WORDS.items():
+            if getattr(self, key) not in words:
+                raise _bad_value(key, getattr(self, key))
+        if self.reshuffle_at is not None and self.reshuffle_at >= 52 * self.decks:
+            raise ParseError(
+                f"reshuffle_at={self.reshuffle_at} is not below the shoe's {52 * self.decks} cards. "
+                "Lower it, or add decks."
+            )
+
+    @staticmethod
+    def parse(text: str) -> "Rules":
+        """Read a rule set. Case and spaces are free, and without a preset's name the overrides apply to `classic`."""
+        if len(text) > _MAX_TEXT:
+            raise ParseError(f"A rule set is at most {_MAX_TEXT:,} characters. Write one like vegas,decks=2.")
+        return _parse(text)
+
+    @property
+    def full_text(self) -> str:
+        """Every key spelled out, so that the text keeps its meaning if a preset changes."""
+        return ",".join([self.preset, *map(self._override, _CHOICES)])
+
+    @property
+    def max_seats(self) -> int:
+        """How many seats the shoe can serve even if every hand splits fully and draws until it busts."""
+        worst_hand, worst_dealer = 21 + 10, self.dealer_stays + 10
+        return min(MAX_SEATS, (self.decks * _PIPS_PER_DECK - worst_dealer) // (worst_hand * self.max_hands))
+
+    def needs_new_shoe(self, cards_left: int) -> bool:
+        """Whether a round that leaves this many cards is the shoe's last."""
+        return self.reshuffle_at is None or cards_left <= self.reshuffle_at
+
+    def _override(self, key: str) -> str:
+        return f"{key}={_WORDS[key][getattr(self, key)]}"
+
+    def __str__(self) -> str:
+        base = PRESETS[self.preset]
+        implied = {key: getattr(base, key) for key in _CHOICES} | {"reshuffle_at": _cut(base, self.decks)}
+        return ",".join([self.preset, *(self._override(key) for key in _CHOICES if getattr(self, key) != implied[key])])
+
+    def __repr__(self) -> str:
+        return f"Rules.parse('{self}')"
+
+
+def _bad_value(key: str, value: object) -> ParseError:
+    choices = "always, or a number from 10 to below the shoe's size" if key == "reshuffle_at" else either(_CHOICES[key])
+    return ParseError(f"{key} cannot be {quote(value)}. Choose {choices}.")
+
+
+_VEGAS = Rules(
+    preset="vegas",
+    decks=6,
+    dealer_stays=17,
+    hole_card="peek",
+    auto_stay=True,
+    double="any",
+    double_after_split=True,
+    max_hands=4,
+    surrender=True,
+    insurance=True,
+    reshuffle_at=78,
+)
+PRESETS = {
+    "classic": Rules(),
+    "simple": Rules(
+        preset="simple", decks=1, soft_aces=False, dealer_stays=17, blackjack_pays=Fraction(1), reshuffle_at=None
+    ),
+    "vegas": _VEGAS,
+    "downtown": replace(_VEGAS, preset="downtown", decks=2, hit_soft=True, surrender=False, reshuffle_at=34),
+    "european": replace(
+        _VEGAS, preset="european", hole_card="none", double="9-11", max_hands=2, surrender=False, insurance=False
+    ),
+}
+
+
+def _cut(preset: Rules, decks: int) -> int | None:
+    """Where a preset reshuffles a shoe of another size: the casino presets keep their share of it."""
+    if preset.reshuffle_at is None or preset.preset == "classic":
+        return preset.reshuffle_at
+    return preset.reshuffle_at * decks // preset.decks
+
+
+@lru_cache(maxsize=256)
+def _parse(text: str) -> Rules:
+    parts = [part for part in "".join(text.lower().split()).split(",") if part]
+    name = "classic" if parts and "=" in parts[0] else parts.pop(0) if parts else ""
+    if name not in PRESETS:
+        raise ParseError(f"{quote(name)} is not a rule set. Choose {either(PRESETS)}.")
+    overrides: dict[str, Any] = {}
+    for part in parts:
+        key, _, word = part.partition("=")
+        if key not in _CHOICES:
+            raise ParseError(f"{quote(key)} is not a rule. Choose {either(_CHOICES)}.")
+        if word not in _CHOICES[key]:
+            raise _bad_value(key, word)
+        overrides[key] = _CHOICES[key][word]
+    preset = PRESETS[name]
+    overrides.setdefault("reshuffle_at", _cut(preset, overrides.get("decks", preset.decks)))
+    return replace(preset, **overrides)

@@ -1,0 +1,49 @@
+"""The shuffle that anyone can redo. It is part of the stored format: docs/fairness.md specifies it."""
+
+import hashlib
+import hmac
+import struct
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import TypeVar
+
+_T = TypeVar("_T")
+_WORDS = 2**32
+
+
+@dataclass(frozen=True, slots=True)
+class Seeds:
+    """The host's secret and the player's public text. Together they fix a shoe's order."""
+
+    server: str = field(repr=False)
+    player: str = ""
+
+
+def commitment(server_seed: str) -> str:
+    """What the host shows in place of a seed that is still secret."""
+    return hashlib.sha256(_utf8(server_seed)).hexdigest()
+
+
+def shuffle(items: Sequence[_T], seeds: Seeds, label: str) -> tuple[_T, ...]:
+    """Fisher–Yates from the top down. Each label gives a stream of its own."""
+    order = list(items)
+    words = _words(seeds, label)
+    for place in range(len(order) - 1):
+        choices = len(order) - place
+        word = next(words)
+        while word >= _WORDS - _WORDS % choices:  # The uneven tail would favour the first cards.
+            word = next(words)
+        other = place + word % choices
+        order[place], order[other] = order[other], order[place]
+    return tuple(order)
+
+
+def _words(seeds: Seeds, label: str) -> Iterator[int]:
+    key = _utf8(seeds.server)
+    for block in count():
+        yield from struct.unpack(">8I", hmac.digest(key, _utf8(f"{label}:{block}:{seeds.player}"), "sha256"))
+
+
+def _utf8(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")

@@ -1,0 +1,38 @@
+"""A round as the players see it. It has no field for the hole card or the shoe, so neither can leak."""
+
+from dataclasses import dataclass
+
+from engine.cards import Card
+from engine.hand import Hand
+from engine.moves import Action, Move
+from engine.rules import Rules
+from engine.seat import Seat
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class View:
+    rules: Rules
+    dealer: Hand
+    """The dealer's face-up cards: one until the round is over, then all."""
+    has_face_down: bool
+    """Whether a card lies face down before them."""
+    upcard: Card
+    seats: tuple[Seat, ...]
+    legal_moves: tuple[tuple[Move, ...], ...]
+    """By seat."""
+    actions: tuple[Action, ...]
+    is_over: bool
+
+    @property
+    def turn(self) -> int:
+        """How many moves have been made, by all seats."""
+        return len(self.actions)
+
+    def __repr__(self) -> str:
+        lines = [f"Dealer: {'?? ' * self.has_face_down}{self.dealer} ({self.dealer.score})"]
+        for number, (seat, legal) in enumerate(zip(self.seats, self.legal_moves, strict=True)):
+            name = f"Seat {number}" if len(self.seats) > 1 else "Player"
+            hands = " | ".join(f"{hand} ({hand.score})" for hand in seat.hands)
+            state = f"net {seat.net:+}" if self.is_over else "/".join(legal) or "waiting"
+            lines.append(f"{name}: {hands}, bet {seat.bet}, {state}")
+        return "\n".join(lines)
