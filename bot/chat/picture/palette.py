@@ -1,0 +1,74 @@
+"""The one palette of every picture.
+
+A byte a pixel is what keeps a picture small and quick to encode. Edges stay smooth because the palette holds the
+shades between each two colours that meet.
+"""
+
+from functools import cache
+from math import dist
+
+from PIL import Image
+
+Colour = tuple[int, int, int]
+
+# Pillow matches colours to six bits a channel, so only multiples of four are sure to come out as they went in.
+FELT = (16, 104, 72)
+SHADE = (8, 76, 56)
+MINT = (164, 216, 188)
+INK = (20, 28, 36)
+PAPER = (252, 252, 244)
+GOLD = (252, 204, 84)
+RED = (204, 28, 44)
+ROSE = (252, 176, 164)
+BLUE = (32, 68, 148)
+CREAM = (252, 236, 196)
+WOOD = (104, 60, 32)
+
+_NEIGHBOURS = {
+    FELT: (SHADE, MINT, INK, PAPER, GOLD, RED, ROSE),
+    SHADE: (MINT, INK, PAPER, GOLD, RED, ROSE),
+    PAPER: (INK, RED, BLUE, GOLD),
+    INK: (GOLD, WOOD),
+    CREAM: (INK, RED, BLUE, WOOD),
+    GOLD: (RED, BLUE, WOOD),
+}
+_STEPS = 7
+
+
+def _shades(under: Colour, over: Colour) -> list[Colour]:
+    def mix(channel: int, step: int) -> int:
+        return under[channel] + (over[channel] - under[channel]) * step // _STEPS
+
+    return [(mix(0, step), mix(1, step), mix(2, step)) for step in range(_STEPS + 1)]
+
+
+_COLOURS = list(
+    dict.fromkeys(shade for under, overs in _NEIGHBOURS.items() for over in overs for shade in _shades(under, over))
+)
+_RGB = bytes(channel for colour in _COLOURS for channel in colour)
+
+INDEX = {colour: index for index, colour in enumerate(_COLOURS)}
+# The table's outer edge fades into whatever Discord's theme puts behind it.
+RIM = [len(_COLOURS) + level * _STEPS // 255 for level in range(256)]
+PALETTE = _RGB + bytes(WOOD) * (_STEPS + 1)
+OPACITY = b"\xff" * len(_COLOURS) + bytes(255 * step // _STEPS for step in range(_STEPS + 1))
+
+
+def tint(coverage: Image.Image, colour: Colour, ground: Colour) -> Image.Image:
+    """Palette indices for a greyscale shape in one colour on another."""
+    return Image.frombytes("L", coverage.size, coverage.tobytes().translate(_ramp(colour, ground)))
+
+
+def quantise(art: Image.Image) -> Image.Image:
+    """Palette indices for a drawing in many colours. Too slow for anything that is not then cached."""
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(_RGB)
+    return Image.frombytes(
+        "L", art.size, art.convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE).tobytes()
+    )
+
+
+@cache  # Bounded by the pairs of colours above.
+def _ramp(colour: Colour, ground: Colour) -> bytes:
+    nearest = [INDEX[min(_COLOURS, key=lambda known: dist(known, shade))] for shade in _shades(ground, colour)]
+    return bytes(nearest[round(level * _STEPS / 255)] for level in range(256))
