@@ -1,0 +1,72 @@
+"""Basic strategy: the best play, boiled down to one move for each total."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine import Move, Rules
+from engine.solver.chart import CELLS, Chart, pair_row, row_names, total_row
+from engine.solver.draws import Floats
+from engine.solver.game import Opening, solve
+from engine.solver.values import UPCARDS
+
+_CODES = {moves: code for code, moves in CELLS.items()}
+_RARELY = 1e-9
+"""The weight of hands that good play never brings to a cell. They decide it only if no others do."""
+
+
+@lru_cache(maxsize=64)
+def basic_chart(rules: Rules) -> Chart:
+    """For each total and upcard, the move that does best over the hands that make it, weighed by their chances."""
+    game = solve(rules)
+    hands = game.hands
+    best = {opening.row: _best(opening.values) for opening in game.openings}
+
+    weight = game.after_hits({row: moves == Move.HIT for row, moves in best.items()}, hands.hit > hands.stay)
+    weight += _RARELY * game.after_hits({row: np.ones(len(UPCARDS), bool) for row in best}, hands.live > 0)
+    openings: dict[str, list[tuple[float, Opening]]] = {name: [] for name in row_names(rules)}
+    for opening in game.openings:
+        chance = opening.chance
+        if Move.SPLIT in opening.values:
+            openings[pair_row(opening.cards[0])].append((chance, opening))
+            chance *= _RARELY
+        openings[total_row(hands.total[opening.row], hands.is_soft[opening.row])].append((chance, opening))
+        weight[opening.row] = chance * np.where(np.isin(best[opening.row], [Move.HIT, Move.STAY]), 1, _RARELY)
+
+    names = np.array([total_row(*hand) for hand in zip(hands.total.tolist(), hands.is_soft.tolist(), strict=True)])
+    gain = weight * (hands.hit - hands.stay)
+    rows = {}
+    for name, members in openings.items():
+        values = _summed(members)
+        if name.startswith("pair"):
+            plain = values[Move.HIT] > values[Move.STAY]
+        else:
+            values.pop(Move.SPLIT, None)
+            plain = gain[names == name].sum(axis=0) > 0
+        rows[name] = tuple(
+            _cell({move: value[column] for move, value in values.items()}, Move.HIT if hits else Move.STAY)
+            for column, hits in enumerate(plain)
+        )
+    return Chart(rows)
+
+
+def _best(values: dict[Move, Floats]) -> NDArray[np.str_]:
+    return np.take(list(values), np.argmax(list(values.values()), axis=0))
+
+
+def _summed(members: list[tuple[float, Opening]]) -> dict[Move, Floats]:
+    summed: dict[Move, Floats] = {}
+    for chance, opening in members:
+        for move, value in opening.values.items():
+            summed[move] = summed.get(move, 0) + chance * value
+    return summed
+
+
+def _cell(values: dict[Move, float], plain: Move) -> str:
+    """The code for the best move on two cards, given which of hit and stay serves the rest."""
+    values = {move: value for move, value in values.items() if move is plain or move not in (Move.HIT, Move.STAY)}
+    first, *others = sorted(values, key=values.__getitem__, reverse=True) or [plain]
+    if first in (plain, Move.SPLIT):
+        return _CODES[first,]
+    return _CODES[first, Move.SPLIT if first is Move.SURRENDER and others[0] is Move.SPLIT else plain]

@@ -1,0 +1,131 @@
+"""The whole game from a fresh shoe."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from engine import BlackjackError, Move, Rules
+from engine.solver.chart import Chart
+from engine.solver.dealer import OUTCOMES, dealer_of
+from engine.solver.draws import SIZE, Flags, Floats, draws_within
+from engine.solver.hands import Hands, split_value
+from engine.solver.values import NAMES, UPCARDS, VALUES, Values, hand_of, legal_moves, shoe_without
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A first two cards other than a blackjack, with each legal move's value as `Hands` keeps it."""
+
+    cards: Values
+    row: int
+    chance: float
+    values: dict[Move, Floats]
+
+
+class Game:
+    def __init__(self, rules: Rules) -> None:
+        self.hands = hands = Hands(rules, shoe_without(rules), (), UPCARDS)
+        self.openings: list[Opening] = []
+        self.blackjack_wins = self.blackjack_ties = self.lost_to_peek = 0.0
+        for cards in combinations_with_replacement(VALUES, 2):
+            (low, high), row = cards, hands.draws.row(cards)
+            chance = hands.chance[0, low - 1] * hands.chance[hands.draws.row((low,)), high - 1] * len({low, high})
+            if hand_of(rules, cards).is_blackjack:
+                self.blackjack_ties = float(chance * hands.dealer_blackjack[row].sum())
+                self.blackjack_wins = float(chance) - self.blackjack_ties
+                continue
+            self.lost_to_peek += float(chance * (hands.dealt[row] - hands.live[row]).sum())
+            values = {
+                move: split_value(rules, shoe_without(rules, cards), low, UPCARDS)
+                if move is Move.SPLIT
+                else hands.value(move, row)
+                for move in legal_moves(rules, cards)
+            }
+            self.openings.append(Opening(cards, row, chance, values))
+        self.undecided_return = self.blackjack_wins * float(rules.blackjack_pays) - self.lost_to_peek
+        """What the rounds bring that end before the player has a choice."""
+
+    def after_hits(self, first_hits: dict[int, Flags], later_hits: Flags) -> Floats:
+        """[row, upcard]: the chance of coming to hold three cards or more, given which openings and later hands hit."""
+        hands = self.hands
+        start, hits = np.zeros_like(hands.live), later_hits.copy()
+        for opening in self.openings:
+            start[opening.row], hits[opening.row] = opening.chance, first_hits[opening.row]
+        return hands.draws.spread(start, hits, hands.chance) * (hands.draws.counts[:, SIZE:] > 2)
+
+
+solve = lru_cache(maxsize=4)(Game)
+
+
+@lru_cache(maxsize=1024)
+def expected_return(rules: Rules) -> float:
+    """The mean net per chip first bet, from a fresh shoe, with the best play of the cards in hand and no insurance."""
+    game = solve(rules)
+    played = sum(opening.chance * np.max(list(opening.values.values()), axis=0).sum() for opening in game.openings)
+    return float(played) + game.undecided_return
+
+
+def dealer_outcomes(rules: Rules) -> dict[str, dict[str, float]]:
+    """By upcard, the chance of each total, `blackjack` and `bust`, for a dealer who plays out a fresh shoe."""
+    chances = dealer_of(rules, UPCARDS).chances(shoe_without(rules), draws_within(0))[:, 0]
+    possible = [outcome for outcome in (*range(1, len(OUTCOMES)), 0) if chances[outcome].any()]
+    return {
+        NAMES[upcard]: {OUTCOMES[outcome]: float(column[outcome] / column.sum()) for outcome in possible}
+        for upcard, column in zip(UPCARDS, chances.T, strict=True)
+    }
+
+
+@dataclass(frozen=True, slots=True)
+class Odds:
+    """The chances that a round nets more than nothing, nothing and less; and its mean net per chip first bet."""
+
+    win: float
+    push: float
+    loss: float
+    expected_return: float
+
+
+def chart_odds(rules: Rules, chart: Chart) -> Odds:
+    """The exact odds of playing a fresh shoe by a chart that never splits."""
+    chart.check(rules)
+    game = solve(rules)
+    hands = game.hands
+    # By stake: the chance of ending on each row.
+    ends = {1: np.zeros_like(hands.live), 2: np.zeros((len(hands.live) + 1, len(UPCARDS)))}
+    first_hits, staked = {}, 0.0
+    for opening in game.openings:
+        hand = hand_of(rules, opening.cards)
+        moves = np.array([chart.move(hand, upcard, tuple(opening.values)) for upcard in UPCARDS])
+        if Move.SPLIT in moves:
+            raise BlackjackError("Exact chances need a strategy that never splits. Add max_hands=1, or simulate it.")
+        first_hits[opening.row] = moves == Move.HIT
+        ends[1][opening.row] = opening.chance * (moves == Move.STAY)
+        doubled = opening.chance * (moves == Move.DOUBLE)
+        ends[2][hands.draws.after[opening.row]] += hands.chance[opening.row, :, None] * doubled
+        at_risk = 1 + (moves == Move.DOUBLE) - (moves == Move.SURRENDER) / 2
+        staked += opening.chance * at_risk @ hands.live[opening.row]
+
+    later_hits = np.zeros(hands.live.shape, bool)
+    for total, is_soft, cards in later_hands(rules):
+        hand, legal = hand_of(rules, cards), legal_moves(rules, cards)
+        hits = [chart.move(hand, upcard, legal) is Move.HIT for upcard in UPCARDS]
+        later_hits[(hands.total == total) & (hands.is_soft == is_soft)] = hits
+    ends[1] += game.after_hits(first_hits, later_hits) * ~later_hits
+
+    win, push, paid = game.blackjack_wins, game.blackjack_ties, 0.0
+    for stake, chance in ends.items():
+        wins, pushes = (float((chance[: len(odds)] * odds).sum()) for odds in (hands.win, hands.push))
+        win, push, paid = win + wins, push + pushes, paid + stake * (2 * wins + pushes)
+    return Odds(win, push, 1 - win - push, float(paid - staked) + game.undecided_return)
+
+
+def later_hands(rules: Rules) -> list[tuple[int, bool, Values]]:
+    """Each total that three cards or more can have, whether it is soft, and three cards that make it."""
+    hands = {}
+    for cards in combinations_with_replacement(VALUES, 3):
+        if sum(cards) <= 21:
+            hand = hand_of(rules, cards)
+            hands[hand.total, hand.is_soft] = cards
+    return [(*key, cards) for key, cards in hands.items()]
