@@ -1,0 +1,14 @@
+"""Runs as a child's Python starts, and points its discord.py at the double."""
+
+import os
+import sys
+
+try:
+    from double_redirect import ADDRESS_VARIABLE, redirects
+
+    for change in redirects(os.environ[ADDRESS_VARIABLE]):
+        setattr(*change)
+except BaseException as error:
+    # Python would only print the error and go on, with discord.py still aimed at Discord.
+    print(f"Cannot point discord.py at the double: {error!r}", file=sys.stderr, flush=True)
+    os._exit(70)

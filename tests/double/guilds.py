@@ -1,0 +1,151 @@
+"""Servers and their channels."""
+
+import json
+import time
+
+from .members import Member
+from .refusals import Refusal, missing_access, missing_permissions, rate_limited, unknown_channel
+from .wire import APPLICATION_ID, BOT_USER, LONG_AGO, ORDINARY, Permission, snowflake
+
+EDITS_PER_WINDOW = 5
+
+
+class Guild:
+    def __init__(self, discord, guild_id, name):
+        self.discord, self.id, self.name = discord, guild_id, name
+        self.has_bot = self.available = True
+        self.admin_role_id = snowflake()
+        self.channel = Channel(self, "general")
+        self.channels = [self.channel]
+
+    def member(self, name, admin=False, bot=False, id=None):
+        """Pass another member's `id` for one person on two servers."""
+        return Member(self, id or snowflake(), name, admin, bot)
+
+    def add_channel(self, name="channel"):
+        return self._add(Channel(self, name), "CHANNEL_CREATE")
+
+    def add_thread(self, parent, name="thread"):
+        return self._add(Channel(self, name, parent), "THREAD_CREATE")
+
+    async def remove_bot(self):
+        self.announce("GUILD_DELETE", {"id": str(self.id)})
+        self.has_bot = False
+        await self.discord.gateway.flush()
+
+    async def add_bot(self):
+        self.has_bot = True
+        self.announce("GUILD_CREATE", self.payload())
+        await self.discord.gateway.flush()
+
+    async def outage(self):
+        self.available = False
+        self.announce("GUILD_DELETE", {"id": str(self.id), "unavailable": True})
+        await self.discord.gateway.flush()
+
+    async def recover(self):
+        self.available = True
+        self.announce("GUILD_CREATE", self.payload() | {"unavailable": False})
+        await self.discord.gateway.flush()
+
+    def announce(self, event, payload):
+        if self.has_bot:
+            self.discord.gateway.dispatch(self.id, event, json.dumps(payload))
+
+    def payload(self):
+        roles = [(self.id, "@everyone", ORDINARY), (self.admin_role_id, "Admin", Permission.ADMINISTRATOR)]
+        standing = [channel for channel in self.channels if not channel.deleted]
+        return {
+            "id": str(self.id),
+            "name": self.name,
+            "member_count": 1,
+            "roles": [{"id": str(role), "name": name, "permissions": str(bits.value)} for role, name, bits in roles],
+            "members": [{"user": BOT_USER, "roles": [], "flags": 0, "joined_at": LONG_AGO}],
+            "channels": [channel.payload() for channel in standing if not channel.parent],
+            "threads": [channel.payload() for channel in standing if channel.parent],
+        }
+
+    def _add(self, channel, event):
+        self.channels.append(channel)
+        self.announce(event, channel.payload())
+        return channel
+
+
+class Channel:
+    def __init__(self, guild, name, parent=None):
+        self.guild, self.discord, self.name, self.parent = guild, guild.discord, name, parent
+        self.id = snowflake()
+        self.deleted = self.archived = False
+        self.by_id = {}
+        self._permissions = None
+        self._window_ends, self._edits = 0.0, 0
+        self.discord.channels[self.id] = self
+
+    @property
+    def messages(self):
+        """Oldest first, private ones included, deleted ones not."""
+        return [self.by_id[message_id] for message_id in sorted(self.by_id)]
+
+    @property
+    def permissions(self):
+        """The bot's rights here. A thread has its parent's until it is given its own."""
+        if self._permissions is not None:
+            return self._permissions
+        return self.parent.permissions if self.parent else ORDINARY
+
+    @permissions.setter
+    def permissions(self, rights):
+        self._permissions = Permission(getattr(rights, "value", rights))  # Also a number, or discord.py's Permissions.
+
+    def allows(self, right):
+        return right in self.permissions or Permission.ADMINISTRATOR in self.permissions
+
+    def delete(self):
+        for channel in self.guild.channels:
+            if self in (channel, channel.parent):
+                channel.deleted = True
+                for message in channel.messages:
+                    message.delete()
+        self.guild.announce("THREAD_DELETE" if self.parent else "CHANNEL_DELETE", self.payload())
+
+    def check_bot_may_edit(self, body):
+        if self.deleted:
+            raise unknown_channel()
+        if not (self.guild.has_bot and self.allows(Permission.VIEW_CHANNEL)):
+            raise missing_access()
+        if self.archived:
+            raise Refusal(400, 50083, "Thread is archived")
+        may_send = self.allows(Permission.SEND_MESSAGES_IN_THREADS if self.parent else Permission.SEND_MESSAGES)
+        if not may_send or (body.get("embeds") and not self.allows(Permission.EMBED_LINKS)):
+            raise missing_permissions()
+
+    def count_edit(self):
+        """Count an edit made with the bot token, and return the headers that tell what is left."""
+        now = time.monotonic()
+        if now >= self._window_ends:
+            self._window_ends, self._edits = now + self.discord.edit_window, 0
+        self._edits += 1
+        wait = round(self._window_ends - now + 0.001, 3)
+        headers = {
+            "X-RateLimit-Bucket": "message-edits",
+            "X-RateLimit-Limit": str(EDITS_PER_WINDOW),
+            "X-RateLimit-Remaining": str(max(EDITS_PER_WINDOW - self._edits, 0)),
+            "X-RateLimit-Reset": f"{time.time() + wait:.3f}",
+            "X-RateLimit-Reset-After": str(wait),
+        }
+        if self._edits > EDITS_PER_WINDOW:
+            raise rate_limited(wait, headers | {"X-RateLimit-Scope": "user"})
+        return headers
+
+    def payload(self):
+        about = {"id": str(self.id), "guild_id": str(self.guild.id), "name": self.name}
+        if not self.parent:
+            return about | {"type": 0, "position": 0, "permission_overwrites": []}
+        return about | {
+            "type": 11,
+            "parent_id": str(self.parent.id),
+            "owner_id": str(APPLICATION_ID),
+            "message_count": 0,
+            "member_count": 1,
+            "thread_metadata": {"archived": self.archived, "auto_archive_duration": 60, "archive_timestamp": LONG_AGO},
+        }

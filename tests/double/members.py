@@ -1,0 +1,77 @@
+"""A member at Discord's client. Each act returns what they then see, or with `wait=False` its Interaction."""
+
+from .interactions import Interaction
+from .refusals import ClientRefusal
+from .slash import command_data
+from .wire import LONG_AGO, ORDINARY, Component, Kind, user_payload
+
+EVERY_PERMISSION = (1 << 53) - 1
+
+
+class Member:
+    def __init__(self, guild, member_id, name, admin, bot):
+        self.guild, self.id, self.name, self.admin, self.bot = guild, member_id, name, admin, bot
+        self.mention = f"<@{member_id}>"
+
+    def __repr__(self):
+        return f"<member {self.name}>"
+
+    @property
+    def permissions(self):
+        return EVERY_PERMISSION if self.admin else ORDINARY.value
+
+    async def slash(self, command, /, *, channel=None, wait=True, **options):
+        return await self._send(Kind.COMMAND, command_data(self, command, options), channel, None, wait)
+
+    async def autocomplete(self, command, /, *, focused, channel=None, wait=True, **options):
+        data = command_data(self, command, {focused: ""} | options, focused)
+        return await self._send(Kind.AUTOCOMPLETE, data, channel, None, wait)
+
+    async def click(self, message, label, *, force=False, wait=True):
+        """Press the button with this label, or else the only one that begins so. `force` ignores what is in the way."""
+        buttons = message.buttons
+        found = [one for one in buttons if one.label == label] or [
+            one for one in buttons if one.label.startswith(label)
+        ]
+        if len(found) != 1 or not found[0].custom_id:
+            raise ClientRefusal(f"{label!r} does not name one button of {message}")
+        data = {"component_type": Component.BUTTON, "custom_id": found[0].custom_id}
+        return await self._use(message, data, found[0].disabled, force, wait)
+
+    async def select(self, message, value, *, force=False, wait=True):
+        for menu in message.items(Component.SELECT):
+            if any(option["value"] == value for option in menu["options"]):
+                data = {"component_type": Component.SELECT, "custom_id": menu["custom_id"], "values": [value]}
+                return await self._use(message, data, menu.get("disabled"), force, wait)
+        raise ClientRefusal(f"{value!r} is not among {message.options}")
+
+    async def submit(self, modal, *values, wait=True):
+        data = {"custom_id": modal.custom_id, "components": modal.filled(values)}
+        return await self._send(Kind.SUBMIT, data, modal.channel, modal.message, wait)
+
+    def payload(self):
+        return {
+            "user": user_payload(self.id, self.name, self.bot),
+            "roles": [str(self.guild.admin_role_id)] if self.admin else [],
+            "permissions": str(self.permissions),
+            "joined_at": LONG_AGO,
+            "flags": 0,
+        }
+
+    async def _use(self, message, data, disabled, force, wait):
+        if not force:
+            if disabled:
+                raise ClientRefusal(f"{data['custom_id']!r} is disabled")
+            if message.deleted or (message.private and message.viewer.id != self.id):
+                raise ClientRefusal(f"{self.name} cannot see {message}")
+        return await self._send(Kind.COMPONENT, data, message.channel, message, wait)
+
+    async def _send(self, kind, data, channel, message, wait):
+        channel = channel or self.guild.channel
+        if channel.deleted or channel.guild is not self.guild:
+            raise ClientRefusal(f"{self.name} cannot see #{channel.name}")
+        if not (self.guild.has_bot and self.guild.available):
+            raise ClientRefusal("the server is down, or the bot has left it")
+        interaction = Interaction(self, channel, kind, data, message)
+        self.guild.discord.begin(interaction)
+        return await interaction.answer() if wait else interaction

@@ -1,0 +1,107 @@
+"""The bot as a process of its own, pointed at the double."""
+
+import asyncio
+import atexit
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+
+class BotProcess:
+    """Can be started again after it ends. It gets the double's token; in `env`, None unsets a variable."""
+
+    def __init__(self, discord, cwd, env=None, args=("-m", "bot", "run")):
+        if args[0] in ("-I", "-E", "-S"):
+            raise ValueError(f"With {args[0]}, Python would not be pointed at the double.")
+        self._discord, self._cwd, self._env, self._args = discord, cwd, env or {}, args
+        self._process = self._log = None
+        self._output = ""
+
+    async def __aenter__(self):
+        return await self.start()
+
+    async def __aexit__(self, *_):
+        await self.kill()
+
+    @property
+    def pid(self):
+        return self._process.pid
+
+    @property
+    def output(self):
+        """Standard output and error of the latest start, so far."""
+        return self._log.read_text("utf-8", "replace") if self._log else self._output
+
+    async def start(self, wait=True):
+        """Start it, and unless told otherwise wait until it has connected."""
+        if self._log and self._process.poll() is None:
+            raise RuntimeError("The bot is running already.")
+        self._reap()
+        self._discord.gateway.claim_all()
+        self._spawn()
+        if wait:
+            await self._connect()
+        return self
+
+    async def wait(self, within=None):
+        """Wait for it to end by itself, and return its exit code. One that does not is killed."""
+        try:
+            async with self._discord.waiting(lambda: f"the bot to exit. It wrote:\n{self.output}\n", within):
+                await self._exited()
+        finally:
+            self._reap()
+        return self._process.returncode
+
+    async def terminate(self):
+        self._process.terminate()
+        return await self.wait()
+
+    async def kill(self):
+        self._reap()
+        return self._process and self._process.returncode
+
+    def _spawn(self):
+        inherited = {
+            name: value for name, value in os.environ.items() if not name.startswith(("DISCORD_", "BLACKJACK_"))
+        }
+        ours = {"DISCORD_TOKEN": self._discord.token, "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
+        env = inherited | ours | self._env | self._discord.child_env()
+        with tempfile.NamedTemporaryFile(prefix="bot-", suffix=".log", delete=False) as log:
+            self._process = subprocess.Popen(
+                [sys.executable, *self._args],
+                cwd=self._cwd,
+                env={name: str(value) for name, value in env.items() if value is not None},
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+        self._log = Path(log.name)
+        atexit.register(self._reap)
+
+    async def _connect(self):
+        connected, exited = asyncio.create_task(self._discord.connected()), asyncio.create_task(self._exited())
+        try:
+            await asyncio.wait((connected, exited), return_when=asyncio.FIRST_COMPLETED)
+            if exited.done() or connected.exception():
+                raise RuntimeError(f"The bot did not connect (exit {self._process.poll()}). It wrote:\n{self.output}")
+        except BaseException:
+            self._reap()
+            raise
+        finally:
+            connected.cancel()
+            exited.cancel()
+
+    async def _exited(self):
+        while self._process.poll() is None:  # noqa: ASYNC110 - A Popen has no event, but can be reaped with no loop.
+            await asyncio.sleep(0.01)
+
+    def _reap(self):
+        if self._log:
+            self._process.kill()
+            self._process.wait()
+            self._output = self.output
+            self._log.unlink()
+            self._log = None
+            atexit.unregister(self._reap)

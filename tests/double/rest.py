@@ -1,0 +1,146 @@
+"""The REST routes that the bot uses. A handler's name is the route's name in faults and refusals."""
+
+import asyncio
+import json
+
+from aiohttp import web
+
+from . import limits, schema
+from .refusals import Refusal, invalid, missing_access, unknown_channel, unknown_message
+from .wire import APPLICATION_ID, BOT_USER, respond, snowflake, split_multipart, user_payload
+
+WEBHOOK = f"/webhooks/{APPLICATION_ID}/{{token}}"
+ROUTES = [
+    ("callback", "POST", "/interactions/{interaction_id}/{token}/callback"),
+    ("followup", "POST", WEBHOOK),
+    ("edit", "PATCH", WEBHOOK + "/messages/{message_id}"),
+    ("fetch", "GET", WEBHOOK + "/messages/{message_id}"),
+    ("delete", "DELETE", WEBHOOK + "/messages/{message_id}"),
+    ("channel_edit", "PATCH", "/channels/{channel_id}/messages/{message_id}"),
+    ("login", "GET", "/users/@me"),
+    ("application", "GET", "/oauth2/applications/@me"),
+    ("gateway", "GET", "/gateway/bot"),
+    ("sync", "PUT", f"/applications/{APPLICATION_ID}/commands"),
+    ("sync", "PUT", f"/applications/{APPLICATION_ID}/guilds/{{guild_id}}/commands"),
+    ("unknown", "*", "/{path:.*}"),
+]
+
+
+class Rest:
+    def __init__(self, discord):
+        self._discord = discord
+
+    def routes(self):
+        return [web.route(method, "/api/v10" + path, self._handler(name)) for name, method, path in ROUTES]
+
+    def _handler(self, route):
+        discord, apply = self._discord, getattr(self, route)
+
+        async def handle(request):
+            try:
+                raw, uploads = await request.read(), {}
+            except ConnectionError:  # The bot was killed in mid-request.
+                return web.Response(status=400)
+            discord.requests[route] += 1
+            try:
+                if seconds := discord.faults.delay(route):
+                    await asyncio.sleep(seconds)
+                discord.faults.strike(route)
+                if "token" not in request.match_info and request.headers.get("Authorization") != f"Bot {discord.token}":
+                    raise Refusal(401, 0, "401: Unauthorized")
+                if request.content_type == "multipart/form-data":
+                    raw, uploads = split_multipart(raw, request.headers["Content-Type"])
+                try:
+                    return apply(json.loads(raw or "{}"), uploads, **request.match_info)
+                except (KeyError, TypeError, ValueError, AttributeError) as error:
+                    raise invalid(f"malformed: {error!r}") from error
+            except Refusal as refusal:
+                refusal.route = route
+                discord.refusals.append(refusal)
+                if refusal.mistake:
+                    discord.violations.append(refusal)
+                return respond(refusal.payload(), refusal.status, refusal.headers)
+
+        return handle
+
+    def callback(self, body, uploads, interaction_id, token):
+        interaction = self._discord.interactions.get(token)
+        if interaction is None or str(interaction.id) != interaction_id:
+            raise Refusal(404, 10062, "Unknown interaction")
+        self._validate(schema.CALLBACKS[body["type"]], body)
+        return respond(interaction.call_back(body["type"], body.get("data") or {}, uploads))
+
+    def followup(self, body, uploads, token):
+        self._validate("IncomingWebhookRequestPartial", body)
+        return respond(self._holder(token).follow_up(body, uploads).payload())
+
+    def edit(self, body, uploads, token, message_id):
+        self._validate("IncomingWebhookUpdateRequestPartial", body)
+        interaction = self._holder(token)
+        return respond(interaction.edit(interaction.find(message_id), body, uploads).payload())
+
+    def fetch(self, body, uploads, token, message_id):
+        return respond(self._holder(token).find(message_id).payload())
+
+    def delete(self, body, uploads, token, message_id):
+        interaction = self._holder(token)
+        interaction.delete(interaction.find(message_id))
+        return web.Response(status=204)
+
+    def channel_edit(self, body, uploads, channel_id, message_id):
+        self._validate("MessageEditRequestPartial", body)
+        limits.check_message(body, uploads)
+        channel = self._discord.channels.get(int(channel_id))
+        if channel is None:
+            raise unknown_channel()
+        headers = channel.count_edit()
+        try:
+            channel.check_bot_may_edit(body)
+            message = channel.by_id.get(int(message_id))
+            if message is None or message.private:
+                raise unknown_message()
+            message.edit(body, uploads, default_mentions=("users", "roles", "everyone"))
+        except Refusal as refusal:
+            refusal.headers = headers  # A refused edit counts too.
+            raise
+        return respond(message.payload(), headers=headers)
+
+    def login(self, body, uploads):
+        return respond(BOT_USER)
+
+    def application(self, body, uploads):
+        about = {"id": str(APPLICATION_ID), "name": "Blackjack", "description": "", "icon": None, "verify_key": ""}
+        return respond(about | {"bot_public": False, "bot_require_code_grant": False, "owner": user_payload(1, "Host")})
+
+    def gateway(self, body, uploads):
+        starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        return respond(
+            {"url": self._discord.gateway_url, "shards": self._discord.shards, "session_start_limit": starts}
+        )
+
+    def sync(self, commands, uploads, guild_id=None):
+        scope = guild_id and int(guild_id)
+        if scope and not any(guild.id == scope and guild.has_bot for guild in self._discord.guilds):
+            raise missing_access()
+        limits.check_commands(commands)
+        for command in commands:
+            self._validate("ApplicationCommandUpdateRequest", command)
+        owner = {"application_id": str(APPLICATION_ID)} | ({"guild_id": guild_id} if scope else {})
+        stored = [{"type": 1, **command, **owner, "id": str(snowflake())} for command in commands]
+        self._discord.commands[scope] = {command["name"]: command for command in stored}
+        self._discord.syncs += 1
+        return respond(stored)
+
+    def unknown(self, body, uploads, path):
+        raise Refusal(404, 0, f"The double has no such route: /{path}", mistake=True)
+
+    def _holder(self, token):
+        interaction = self._discord.interactions.get(token)
+        if interaction is None:
+            raise Refusal(404, 10015, "Unknown Webhook")
+        interaction.check_token()
+        return interaction
+
+    def _validate(self, name, body):
+        if self._discord.validate:
+            schema.check(name, body)

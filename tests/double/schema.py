@@ -1,0 +1,62 @@
+"""Request bodies against Discord's OpenAPI description, where a copy lies beside the repository."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from .refusals import invalid
+from .wire import Callback
+
+SPEC = Path(__file__).resolve().parents[3] / "shared" / "discord-api" / "openapi.json"
+
+CALLBACKS = {
+    Callback.MESSAGE: "CreateMessageInteractionCallbackRequest",
+    Callback.THINKING: "CreateMessageInteractionCallbackRequest",
+    Callback.SILENT: "UpdateMessageInteractionCallbackRequest",
+    Callback.UPDATE: "UpdateMessageInteractionCallbackRequest",
+    Callback.CHOICES: "ApplicationCommandAutocompleteCallbackRequest",
+    Callback.MODAL: "ModalInteractionCallbackRequest",
+}
+
+
+@cache
+def schemas():
+    return json.loads(SPEC.read_bytes())["components"]["schemas"]
+
+
+@cache
+def validator(name):
+    from jsonschema import Draft202012Validator
+
+    return Draft202012Validator(inlined(schemas()[name]))
+
+
+def inlined(node):
+    """Follow each reference once, instead of on every request."""
+    if isinstance(node, list):
+        return [inlined(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    if "$ref" in node:
+        return inlined(schemas()[node["$ref"].rpartition("/")[2]])
+    return {key: inlined(value) for key, value in node.items()}
+
+
+def with_text_ids(message):
+    """discord.py sends the ids of attachments and allowed mentions as numbers; the description wants text."""
+    message = dict(message)
+    if attachments := message.get("attachments"):
+        message["attachments"] = [item | {"id": str(item.get("id"))} for item in attachments]
+    if allowed := message.get("allowed_mentions"):
+        ids = {kind: list(map(str, allowed[kind])) for kind in ("users", "roles") if allowed.get(kind)}
+        message["allowed_mentions"] = allowed | ids
+    if data := message.get("data"):
+        message["data"] = with_text_ids(data)
+    return message
+
+
+def check(name, body):
+    from jsonschema.exceptions import best_match
+
+    if error := best_match(validator(name).iter_errors(with_text_ids(body))):
+        raise invalid(f"{name} at {error.json_path}: {error.message[:300]}")
