@@ -58,7 +58,7 @@ def _face(sketch: Sketch, card: Card) -> None:
 
 def _rank(sketch: Sketch, rank: str, colour: Colour) -> None:
     # The ten is set tight, so that it needs no more room than the other ranks.
-    slots = [(5, 16), (19, 42)] if rank == "10" else [(6, 40)]
+    slots = [(6, 17), (20, 42.5)] if rank == "10" else [(6, 40)]
     for character, (left, right) in zip(rank, slots, strict=True):
         glyph = letters(character, 120)
         glyph = glyph.crop(glyph.getbbox())

@@ -40,7 +40,7 @@ def draw_cards(canvas: Canvas, cards: Sequence[Card | None], area: Area) -> None
 
 def draw_dealer(canvas: Canvas, view: View, area: Area) -> None:
     hand = view.dealer
-    draw_cards(canvas, [None] * view.has_face_down + list(hand.cards), area.inset(CORNER_WIDTH + 4))
+    draw_cards(canvas, [None] * view.has_face_down + list(hand.cards), area.inset(CORNER_WIDTH + 6))
     size = 34 if area.height > 100 else 26
     lines = [label("DEALER", 22, MINT, FELT)]
     if hand.is_blackjack and view.rules.hole_card != "hidden":  # A hidden one is an ordinary 21.
@@ -65,6 +65,8 @@ def score(hand: Hand, is_active: bool, size: int, ground: Colour) -> Sprite:
     verdict = words.verdict(hand)
     if verdict == "blackjack":
         return pill("BLACKJACK", size, INK, GOLD, ground)
+    if verdict == "surrender":
+        return pill("SURRENDER", size, PAPER, INK, ground)
     if is_active:
         return row([pointer(size, GOLD, ground), pill(words.total(hand), size, INK, GOLD, ground)], size // 4, ground)
     parts = [pill(words.total(hand), size, PAPER, INK, ground)]

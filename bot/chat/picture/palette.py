@@ -32,7 +32,7 @@ _NEIGHBOURS = {
     CREAM: (INK, RED, BLUE, WOOD),
     GOLD: (RED, BLUE, WOOD),
 }
-_STEPS = 7
+_STEPS = 4  # More are lost when Discord scales the picture, and make the file larger.
 
 
 def _shades(under: Colour, over: Colour) -> list[Colour]:

@@ -1,17 +1,20 @@
 """A table of up to seven seats, each on a panel as wide as its hands need."""
 
 from collections.abc import Sequence
+from itertools import count
 
 from bot.chat.picture import words
-from bot.chat.picture.canvas import MARGIN, RIBBON_HEIGHT, Area, Canvas, ribbon
+from bot.chat.picture.canvas import MARGIN, Area, Canvas
 from bot.chat.picture.hands import columns, draw_cards, draw_dealer, fan_width, net_colours, score, stake
 from bot.chat.picture.lettering import clip
 from bot.chat.picture.palette import FELT, GOLD, INK, MINT, PAPER, SHADE, Colour
-from bot.chat.picture.sprites import Sprite, chip, label, pill, plate, row, shrunk
+from bot.chat.picture.ribbon import RIBBON_HEIGHT, ribbon
+from bot.chat.picture.sprites import Sprite, chip, divider, label, pill, plate, row, shrunk
 from engine import Hand, Seat, View
 
 _WIDTH = 640
 _GAP = 6
+_HAND_GAP = 14
 _PADDING = 6
 _SEAT_WIDTH = 146
 _HEADER = 38
@@ -20,22 +23,20 @@ _TALLEST = 0.9  # Of the width. Discord would shrink a taller picture.
 
 
 def draw_shared(view: View, names: Sequence[str]) -> Canvas:
-    needs = [max(_SEAT_WIDTH, sum(map(_hand_width, seat.hands)) + 2 * _PADDING) for seat in view.seats]
-    width = _WIDTH
-    while True:
+    needs = [_seat_width(seat) for seat in view.seats]
+    # A crowded table is drawn larger, not denser: it then still reads when opened at full size.
+    for width in count(max(_WIDTH, max(needs) + 2 * MARGIN), 40):
         rows = _even_rows(needs, width - 2 * MARGIN)
         dealer_height, cards_height = (140, 118) if len(rows) == 1 else (84, 84)
         top, seat_height = MARGIN + dealer_height + 14, _HEADER + cards_height + _FOOTER
         height = top + len(rows) * (seat_height + _GAP) - _GAP + MARGIN
-        if height <= _TALLEST * width and max(needs) <= width - 2 * MARGIN:
+        if height <= _TALLEST * width:
             break
-        width += 40
     canvas, felt = Canvas(width, height), Area(0, 0, width, height).inset(MARGIN)
-    draw_dealer(canvas, view, felt.band(MARGIN + 4, dealer_height).inset((width - _WIDTH) // 2))
+    draw_dealer(canvas, view, felt.band(MARGIN + 5, dealer_height).inset(8 + (width - _WIDTH) // 4))
     for index, area in enumerate(_panels(rows, felt.band(top, seat_height))):
-        seat = view.seats[index]
         _draw_panel(canvas, area, index + 1, names[index], GOLD if view.legal_moves[index] else SHADE)
-        _draw_seat(canvas, seat, bool(view.legal_moves[index]), view.is_over, area.inset(_PADDING))
+        _draw_seat(canvas, view, index, area.inset(_PADDING))
     return canvas
 
 
@@ -44,7 +45,7 @@ def draw_waiting(seats: Sequence[tuple[str, int]], capacity: int) -> Canvas:
     top, seat_height = MARGIN + RIBBON_HEIGHT + 16, 156
     height = top + len(rows) * (seat_height + _GAP) - _GAP + MARGIN
     canvas, felt = Canvas(_WIDTH, height), Area(0, 0, _WIDTH, height).inset(MARGIN)
-    canvas.centre(ribbon("PLACE YOUR BETS", _WIDTH - 26), felt.band(MARGIN + 4, RIBBON_HEIGHT))
+    canvas.centre(ribbon("PLACE YOUR BETS", _WIDTH), felt.band(MARGIN + 4, RIBBON_HEIGHT))
     for index, area in enumerate(_panels(rows, felt.band(top, seat_height))):
         if index < len(seats):
             _draw_bet(canvas, area, index + 1, *seats[index])
@@ -55,16 +56,19 @@ def draw_waiting(seats: Sequence[tuple[str, int]], capacity: int) -> Canvas:
     return canvas
 
 
+def _seat_width(seat: Seat) -> int:
+    hands = sum(_hand_width(hand) + _HAND_GAP for hand in seat.hands) - _HAND_GAP
+    return max(_SEAT_WIDTH, hands + 2 * _PADDING)
+
+
 def _hand_width(hand: Hand) -> int:
-    return min(max(fan_width(len(hand.cards), 50) + _GAP, 112), 300) if len(hand.cards) > 4 else 112
+    return min(max(fan_width(len(hand.cards), 50), 100), 300)
 
 
 def _even_rows(needs: Sequence[int], room: int) -> list[list[int]]:
     """The fewest rows that keep the seats in order, filled as evenly as they can be."""
-    rows = _fill_rows(needs, room)
-    while room > max(needs) and len(tighter := _fill_rows(needs, room := room - 20)) == len(rows):
-        rows = tighter
-    return rows
+    fillings = [_fill_rows(needs, limit) for limit in range(room, max(needs) - 1, -20)]
+    return min(reversed(fillings), key=len)
 
 
 def _fill_rows(needs: Sequence[int], room: int) -> list[list[int]]:
@@ -98,13 +102,16 @@ def _draw_bet(canvas: Canvas, area: Area, number: int, name: str, bet: int) -> N
     canvas.centre(label(words.amount(bet, is_brief=True), 28, GOLD, SHADE), area.band(114, 34))
 
 
-def _draw_seat(canvas: Canvas, seat: Seat, may_move: bool, is_over: bool, area: Area) -> None:
+def _draw_seat(canvas: Canvas, view: View, place: int, area: Area) -> None:
+    seat, may_move = view.seats[place], bool(view.legal_moves[place])
+    active = seat.active if may_move and not seat.is_offered_insurance else None
     body = area.band(_HEADER, area.height - _HEADER - 36)
-    for index, column in enumerate(columns(body, [_hand_width(hand) for hand in seat.hands], _GAP)):
-        _draw_hand(canvas, seat.hands[index], may_move and index == seat.active, column)
-    if seat.insurance or seat.is_offered_insurance or is_over:
-        footer = shrunk(lambda size: _footer(seat, is_over, size), 22, area.width - 4)
-        canvas.centre(footer, area.band(area.height - 35, 29))
+    for index, column in enumerate(columns(body, [_hand_width(hand) for hand in seat.hands], _HAND_GAP)):
+        if index:
+            canvas.put(divider(column.height, FELT), column.left - _HAND_GAP // 2 - 1, column.top)
+        _draw_hand(canvas, seat.hands[index], index == active, column)
+    footer = shrunk(lambda size: _footer(seat, may_move, view.is_over, size), 22, area.width - 4)
+    canvas.centre(footer, area.band(area.height - 35, 29))
 
 
 def _draw_hand(canvas: Canvas, hand: Hand, is_active: bool, area: Area) -> None:
@@ -115,14 +122,16 @@ def _draw_hand(canvas: Canvas, hand: Hand, is_active: bool, area: Area) -> None:
     canvas.centre(chips, area.band(down + 34, 24))
 
 
-def _footer(seat: Seat, is_over: bool, size: int) -> Sprite:
+def _footer(seat: Seat, may_move: bool, is_over: bool, size: int) -> Sprite:
     parts = []
-    if seat.is_offered_insurance:
-        parts.append(label("Insure?", size, GOLD, SHADE))
     if seat.insurance:
-        text = f"{'ins.' if is_over else 'insured'} {words.amount(seat.insurance, is_brief=True)}"
-        parts.append(label(text, size - 2, MINT, SHADE))
+        word = "ins." if is_over else "insured"
+        parts.append(label(f"{word} {words.amount(seat.insurance, is_brief=True)}", size - 2, MINT, SHADE))
     if is_over:
         net = words.signed(seat.net, is_brief=True) if seat.net else "even"
         parts.append(pill(net, size, *net_colours(seat.net), SHADE))
-    return row(parts, 6, SHADE)
+    if parts:
+        return row(parts, 6, SHADE)
+    if may_move:
+        return label("insure?" if seat.is_offered_insurance else "to play", size - 2, GOLD, SHADE)
+    return label("done" if seat.active is None else "waiting", size - 2, MINT, SHADE)

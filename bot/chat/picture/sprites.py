@@ -67,6 +67,10 @@ def pointer(size: int, colour: Colour, ground: Colour) -> Sprite:
     return Sprite(quantise(sketch.finish()))
 
 
+def divider(height: int, colour: Colour) -> Sprite:
+    return Sprite(Image.new("L", (2, height), INDEX[colour]))
+
+
 def row(parts: list[Sprite], gap: int, ground: Colour) -> Sprite:
     """Solid sprites side by side."""
     if len(parts) == 1:
