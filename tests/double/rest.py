@@ -48,8 +48,9 @@ class Rest:
                 discord.faults.strike(route)
                 if "token" not in request.match_info and request.headers.get("Authorization") != f"Bot {discord.token}":
                     raise Refusal(401, 0, "401: Unauthorized")
-                if request.content_type == "multipart/form-data":
-                    raw, uploads = split_multipart(raw, request.headers["Content-Type"])
+                # The raw header, because `request.content_type` runs a slow e-mail parser on each new boundary.
+                if (content_type := request.headers.get("Content-Type", "")).startswith("multipart/form-data"):
+                    raw, uploads = split_multipart(raw, content_type)
                 try:
                     return apply(json.loads(raw or "{}"), uploads, **request.match_info)
                 except (KeyError, TypeError, ValueError, AttributeError) as error:
