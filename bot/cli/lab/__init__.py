@@ -1,0 +1,5 @@
+"""`simulate`, `analyze` and `study`."""
+
+import typer
+
+app = typer.Typer()
