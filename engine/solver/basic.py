@@ -52,7 +52,7 @@ def basic_chart(rules: Rules) -> Chart:
 
 
 def _best(values: dict[Move, Floats]) -> NDArray[np.str_]:
-    return np.take(list(values), np.argmax(list(values.values()), axis=0))
+    return np.array([[*values][index] for index in np.argmax([*values.values()], axis=0)], np.str_)
 
 
 def _summed(members: list[tuple[float, Opening]]) -> dict[Move, Floats]:

@@ -3,6 +3,7 @@
 The chance of drawing given cards does not depend on their order: it is a product of one falling factorial for each
 value, over one for the whole shoe. So the dealer's final hands are listed once, as multisets that include the upcard,
 each with the number of orders in which the rules draw it. What is left for each shoe is to multiply tables.
+Busts, which are most of those hands, are left out: their chance is what remains.
 """
 
 from functools import lru_cache
@@ -21,7 +22,7 @@ _CELLS_IN_CACHE = 40_000
 
 
 class Dealer:
-    """The final hands that start with one of `upcards`, sorted by outcome."""
+    """The final hands, short of a bust, that start with one of `upcards`, sorted by outcome."""
 
     def __init__(self, stays: int, hit_soft: bool, soft_aces: bool, upcards: Values) -> None:
         def hits(pips: Ints, counts: Ints) -> Flags:
@@ -40,13 +41,15 @@ class Dealer:
         np.add.at(orders, which, ways[drawing].repeat(10, axis=0))
         pips, counts = unpack(keys)
         total, _ = totals(pips, soft_aces & (counts[:, 0] > 0))
-        outcome = np.where(total > 21, 0, total - 15) + ((total == 21) & (counts[:, SIZE] == 2))
-        final = np.flatnonzero(~hits(pips, counts))
+        outcome = total - 15 + ((total == 21) & (counts[:, SIZE] == 2))
+        final = np.flatnonzero(~hits(pips, counts) & (total <= 21))
         final = final[np.argsort(outcome[final])]
 
+        self._upcards = np.array(upcards)
         self._counts = counts[final].T.copy()
         self._orders = orders[final]
-        self._outcomes = [slice(*ends) for ends in pairwise(np.searchsorted(outcome[final], range(len(OUTCOMES) + 1)))]
+        edges = pairwise(np.searchsorted(outcome[final], range(len(OUTCOMES) + 1)))
+        self._outcomes = {outcome: slice(first, end) for outcome, (first, end) in enumerate(edges) if first < end}
 
     def chances(self, shoe: Values, draws: Draws) -> Floats:
         """[outcome, row, upcard]: the chance of that upcard and then that outcome, once a row has left the shoe."""
@@ -57,15 +60,18 @@ class Dealer:
             for column, out in zip(columns, counts.T, strict=True):
                 table *= factors[column, : out.max() + 1].take(self._counts[column], axis=1)[out]
             tables.append(table)
-        chances = np.empty((len(OUTCOMES), len(draws.keys), self._orders.shape[1]))
+        chances = np.zeros((len(OUTCOMES), len(draws.keys), self._orders.shape[1]))
         step = _CELLS_IN_CACHE // len(self._orders)
         for first in range(0, len(draws.keys), step):
             rows = slice(first, first + step)
-            one_order, *others = (table[which[rows]] for table, (_, which) in zip(tables, draws.groups, strict=True))
+            one_order, *others = (
+                table.take(which[rows], axis=0) for table, (_, which) in zip(tables, draws.groups, strict=True)
+            )
             for other in others:
                 one_order *= other
-            for outcome, hands in enumerate(self._outcomes):
+            for outcome, hands in self._outcomes.items():
                 np.matmul(one_order[:, hands], self._orders[hands], out=chances[outcome, rows])
+        chances[0] = draws.next_card(shoe)[:, self._upcards - 1] - chances.sum(axis=0)
         return chances
 
 

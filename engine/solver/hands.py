@@ -11,20 +11,19 @@ import numpy as np
 
 from engine import Move, Rules
 from engine.solver.dealer import dealer_of
-from engine.solver.draws import SIZE, Floats, draws_within, totals
+from engine.solver.draws import Floats, draws_within, totals
 from engine.solver.values import VALUES, Values, legal_moves
 
 
 class Hands:
-    """`shoe` holds the upcard still, and no longer `cards`."""
+    """`shoe` holds the upcard still, and no longer `cards`. Hands are followed for at most `room` more pips."""
 
-    def __init__(self, rules: Rules, shoe: Values, cards: Values, upcards: Values) -> None:
-        self.rules, self.shoe, self.cards, self.upcards = rules, shoe, cards, upcards
-        self.draws = draws = draws_within(21 - sum(cards))
+    def __init__(self, rules: Rules, shoe: Values, cards: Values, upcards: Values, room: int = 21) -> None:
+        self.rules = rules
+        self.draws = draws = draws_within(min(room, 21 - sum(cards)))
         has_ace = (draws.counts[:, 0] > 0) | (1 in cards)
         self.total, self.is_soft = totals(draws.pips + sum(cards), rules.soft_aces & has_ace)
-        self.chance: Floats = (shoe - draws.counts[:, :SIZE]).clip(0) / (sum(shoe) - draws.counts[:, SIZE:]).clip(1)
-        """[row, value - 1]: the chance of drawing that card next."""
+        self.chance = draws.next_card(shoe)
 
         dealer = dealer_of(rules, upcards).chances(shoe, draws)
         self.dealt: Floats = dealer.sum(axis=0)
@@ -72,7 +71,7 @@ def split_value(rules: Rules, shoe: Values, card: int, upcards: Values, hands: i
     The solver's one approximation is here: each split hand is valued with just this pair out of the shoe, though a
     resplit takes out more. The chance of each resplit does follow the cards drawn.
     """
-    one = Hands(rules, shoe, (card,), upcards)
+    one = Hands(rules, shoe, (card,), upcards, room=10 if card == 1 else 21)  # A split ace takes one card.
     by_second = {}
     for second in VALUES:
         moves = legal_moves(rules, (card, second), hands=max(2, rules.max_hands))
