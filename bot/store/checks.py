@@ -1,0 +1,52 @@
+"""The queries behind an audit. They cover every server, and return only what is wrong."""
+
+from collections.abc import Iterator
+
+from bot.store.database import Tx
+
+_ENTRIES = """SELECT guild_id, round_id, source AS account, -amount AS chips FROM transfers
+              UNION ALL SELECT guild_id, round_id, target, amount FROM transfers"""
+
+
+def unbalanced_guilds(tx: Tx) -> Iterator[tuple[int, int]]:
+    """A server, and what its accounts sum to."""
+    return tx.db.execute("SELECT guild_id, sum(balance) FROM accounts GROUP BY guild_id HAVING sum(balance) != 0")
+
+
+def wrong_balances(tx: Tx) -> Iterator[tuple[int, int, int, int]]:
+    """A server, an account, its balance, and what its entries sum to."""
+    return tx.db.execute(
+        f"""SELECT guild_id, account, sum(held), sum(chips) FROM (
+                SELECT guild_id, account, 0 AS held, chips FROM ({_ENTRIES})
+                UNION ALL SELECT guild_id, id, balance, 0 FROM accounts
+            ) GROUP BY guild_id, account HAVING sum(held) != sum(chips)"""
+    )
+
+
+def wrong_payouts(tx: Tx) -> Iterator[tuple[int, int, int, int]]:
+    """A finished round, a member, the net of their seat, and what the ledger gave them for it."""
+    return tx.db.execute(
+        f"""SELECT round_id, account, sum(net), sum(chips) FROM (
+                SELECT round_id, account, NULL AS net, chips FROM ({_ENTRIES}) WHERE account > 0 AND round_id NOTNULL
+                UNION ALL SELECT round_id, user_id, net, 0 FROM seats WHERE user_id NOTNULL
+            ) GROUP BY round_id, account HAVING sum(net) != sum(chips)"""
+    )
+
+
+def wrong_tallies(tx: Tx) -> Iterator[tuple[int, int]]:
+    """A server, and a member whose all-time totals are not those of their rounds."""
+    return tx.db.execute(
+        """SELECT guild_id, user_id FROM (
+               SELECT guild_id, user_id, 1 AS rounds, net FROM seats WHERE user_id NOTNULL AND net NOTNULL
+               UNION ALL SELECT guild_id, user_id, -rounds, -net FROM tallies WHERE period = 0
+           ) GROUP BY guild_id, user_id HAVING sum(rounds) != 0 OR sum(net) != 0"""
+    )
+
+
+def chips_on_tables(tx: Tx) -> dict[int, int]:
+    """By server."""
+    return dict(tx.db.execute("SELECT guild_id, balance FROM accounts WHERE id = 0"))
+
+
+def count_rounds(tx: Tx) -> int:
+    return int(tx.db.execute("SELECT count(*) FROM rounds").fetchone()[0])

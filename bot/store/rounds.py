@@ -1,0 +1,203 @@
+"""Rounds and their seats. A round is stored as its record; the engine deals it again when it is needed."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from bot.store import shoes
+from bot.store.database import Tx
+from bot.store.shoes import StoredShoe
+from engine import Action, Move, Record
+
+NEWEST = 2**63 - 1
+
+
+class Mark(StrEnum):
+    """What the coach must know of a move."""
+
+    HINTED = "hinted"
+    FORCED = "forced"  # Made for the member, not by them.
+    SHORT = "short"  # They could not afford a further stake.
+
+
+class MarkedMove(NamedTuple):
+    seat: int
+    move: Move
+    marks: tuple[str, ...]
+
+
+@dataclass(slots=True)
+class StoredSeat:
+    id: int
+    user_id: int | None
+    name: str
+    bet: int
+    word: str
+    net: int | None = None
+    is_hinted: bool = False
+
+
+@dataclass(slots=True)
+class StoredRound:
+    id: int
+    guild_id: int
+    shoe: StoredShoe
+    table_id: int | None
+    position: int | None = None
+    ended_at: int | None = None
+    moves: list[MarkedMove] = field(default_factory=list)
+    seats: list[StoredSeat] = field(default_factory=list)
+
+    @property
+    def is_dealt(self) -> bool:
+        return self.position is not None
+
+    def seat_of(self, user_id: int | None) -> int | None:
+        return next((index for index, seat in enumerate(self.seats) if user_id and seat.user_id == user_id), None)
+
+    def record(self) -> Record:
+        assert self.position is not None
+        actions = tuple(Action(seat, move) for seat, move, _ in self.moves)
+        return Record(self.shoe.rules, self.shoe.at(self.position), tuple(seat.bet for seat in self.seats), actions)
+
+
+_SELECT = f"""
+    SELECT rounds.id, shoes.guild_id, table_id, rounds.position, ended_at, moves,
+           seats.id, user_id, ifnull(name, ''), bet, word, net, is_hinted, {shoes.COLUMNS}
+    FROM rounds JOIN shoes ON shoes.id = rounds.shoe_id
+    LEFT JOIN seats ON round_id = rounds.id
+    LEFT JOIN members ON members.guild_id = seats.guild_id AND members.id = user_id"""
+
+
+def _select(tx: Tx, condition: str, *values: object) -> Iterator[StoredRound]:
+    rows = tx.db.execute(f"{_SELECT} WHERE {condition} ORDER BY rounds.id", values)
+    return (_from_rows(list(group)) for _, group in groupby(rows, itemgetter(0)))
+
+
+def _from_rows(rows: list[Any]) -> StoredRound:
+    round_id, guild_id, table_id, position, ended_at, moves = rows[0][:6]
+    marked = [MarkedMove(seat, Move(move), tuple(marks)) for seat, move, *marks in json.loads(moves)]
+    seats = [StoredSeat(*row[6:13]) for row in sorted(rows, key=itemgetter(6)) if row[6] is not None]
+    return StoredRound(round_id, guild_id, shoes.from_row(rows[0][13:]), table_id, position, ended_at, marked, seats)
+
+
+def load(tx: Tx, round_id: int | None) -> StoredRound | None:
+    return next(_select(tx, "rounds.id = ? AND shoes.guild_id = ?", round_id, tx.guild_id), None)
+
+
+def open_round(tx: Tx, user_id: int) -> StoredRound | None:
+    mine = "SELECT round_id FROM seats INDEXED BY one_open_hand WHERE guild_id = ? AND user_id = ? AND net IS NULL"
+    return next(_select(tx, f"rounds.id = ({mine})", tx.guild_id, user_id), None)
+
+
+def open_solo_rounds(tx: Tx) -> list[StoredRound]:
+    opened = "SELECT round_id FROM seats INDEXED BY one_open_hand WHERE guild_id = ? AND net IS NULL"
+    return list(_select(tx, f"rounds.id IN ({opened}) AND table_id IS NULL", tx.guild_id))
+
+
+def of_shoe(tx: Tx, shoe_id: int) -> Iterator[StoredRound]:
+    return _select(tx, "rounds.shoe_id = ?", shoe_id)
+
+
+def of_member(tx: Tx, user_id: int) -> Iterator[StoredRound]:
+    mine = "SELECT round_id FROM seats WHERE guild_id = ? AND user_id = ?"
+    return _select(tx, f"rounds.id IN ({mine})", tx.guild_id, user_id)
+
+
+def everywhere(tx: Tx) -> Iterator[StoredRound]:
+    return _select(tx, "true")
+
+
+def finished(tx: Tx, user_id: int, limit: int, *, before: int = NEWEST, after: int = 0) -> list[tuple[int, int]]:
+    """The ids of a member's finished seats and of their rounds, the nearest to the given seat first."""
+    return tx.db.execute(
+        f"""SELECT id, round_id FROM seats WHERE guild_id = ? AND user_id = ? AND id > ? AND id < ? AND net IS NOT NULL
+            ORDER BY id {"ASC" if after else "DESC"} LIMIT ?""",
+        (tx.guild_id, user_id, after, before, limit),
+    ).fetchall()
+
+
+def create(tx: Tx, shoe: StoredShoe, table_id: int | None = None) -> StoredRound:
+    added = tx.db.execute("INSERT INTO rounds (shoe_id, table_id) VALUES (?, ?)", (shoe.id, table_id))
+    assert added.lastrowid
+    return StoredRound(added.lastrowid, tx.guild_id, shoe, table_id)
+
+
+def save(tx: Tx, stored: StoredRound) -> None:
+    moves = json.dumps([(seat, move, *marks) for seat, move, marks in stored.moves])
+    tx.db.execute(
+        "UPDATE rounds SET position = ?, moves = ?, ended_at = ? WHERE id = ?",
+        (stored.position, moves, stored.ended_at, stored.id),
+    )
+
+
+def delete(tx: Tx, stored: StoredRound) -> None:
+    tx.db.execute("DELETE FROM rounds WHERE id = ?", (stored.id,))
+
+
+def add_seat(tx: Tx, stored: StoredRound, user_id: int, name: str, bet: int, word: str) -> None:
+    added = tx.db.execute(
+        "INSERT INTO seats (round_id, guild_id, user_id, bet, word) VALUES (?, ?, ?, ?, ?)",
+        (stored.id, tx.guild_id, user_id, bet, word),
+    )
+    assert added.lastrowid
+    stored.seats.append(StoredSeat(added.lastrowid, user_id, name, bet, word))
+
+
+def remove_seat(tx: Tx, stored: StoredRound, seat: StoredSeat) -> None:
+    tx.db.execute("DELETE FROM seats WHERE id = ?", (seat.id,))
+    stored.seats.remove(seat)
+
+
+def close_seat(tx: Tx, seat: StoredSeat, net: int) -> None:
+    seat.net = net
+    tx.db.execute("UPDATE seats SET net = ?, is_hinted = 0 WHERE id = ?", (net, seat.id))
+
+
+def set_hinted(tx: Tx, seat: StoredSeat, is_hinted: bool) -> None:
+    if seat.is_hinted != is_hinted:
+        seat.is_hinted = is_hinted
+        tx.db.execute("UPDATE seats SET is_hinted = ? WHERE id = ?", (is_hinted, seat.id))
+
+
+def ungraded(tx: Tx, user_id: int | None, limit: int) -> list[tuple[int, int]]:
+    """The ids of members and their rounds that the coach has yet to see."""
+    return tx.db.execute(
+        """SELECT user_id, round_id FROM seats INDEXED BY seats_to_grade
+           WHERE guild_id = ? AND user_id BETWEEN ? AND ? AND net IS NOT NULL AND NOT is_graded LIMIT ?""",
+        (tx.guild_id, user_id or 0, user_id or NEWEST, limit),
+    ).fetchall()
+
+
+def next_guild_to_grade(tx: Tx, after: int) -> int | None:
+    row = tx.db.execute(
+        """SELECT guild_id FROM seats INDEXED BY seats_to_grade
+           WHERE guild_id > ? AND net IS NOT NULL AND NOT is_graded ORDER BY guild_id LIMIT 1""",
+        (after,),
+    ).fetchone()
+    return row[0] if row else None
+
+
+def claim_grading(tx: Tx, round_id: int, user_id: int) -> bool:
+    """False if another grader was faster, or the member is gone."""
+    claimed = tx.db.execute(
+        "UPDATE seats SET is_graded = 1 WHERE round_id = ? AND user_id = ? AND NOT is_graded", (round_id, user_id)
+    )
+    return claimed.rowcount == 1
+
+
+def erase_member(tx: Tx, user_id: int) -> None:
+    """Delete a member's own shoes with their rounds. A seat at a table stays, nameless: others' rounds need it."""
+    tx.db.execute(
+        """DELETE FROM shoes WHERE id IN (SELECT shoe_id FROM seats JOIN rounds ON rounds.id = round_id
+                                          WHERE guild_id = ? AND user_id = ? AND table_id IS NULL)""",
+        (tx.guild_id, user_id),
+    )
+    tx.db.execute(
+        "UPDATE seats SET user_id = NULL, word = '', is_graded = 1 WHERE guild_id = ? AND user_id = ?",
+        (tx.guild_id, user_id),
+    )

@@ -1,0 +1,94 @@
+"""Shoes. A server seed is stored here alone, and leaves as text only through `reveal`."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from bot.store.database import Tx
+from engine import Rules, Shoe, commitment
+from engine.shuffle import Seeds
+
+COLUMNS = "shoes.id, server_seed, player_seed, rules, shoes.position, is_retired, is_restored"
+
+
+@dataclass(slots=True)
+class StoredShoe:
+    """Its player seed and rules may change until its first deal."""
+
+    id: int
+    _server_seed: str = field(repr=False)
+    player_seed: str
+    rules: Rules
+    position: int = 0
+    is_retired: bool = False
+    is_restored: bool = False
+
+    @property
+    def commitment(self) -> str:
+        return commitment(self._server_seed)
+
+    @property
+    def cards_left(self) -> int:
+        return max(0, 52 * self.rules.decks - self.position)
+
+    def at(self, position: int) -> Shoe:
+        return Shoe.seeded(self.rules.decks, self._server_seed, self.player_seed, position)
+
+
+def from_row(row: tuple[Any, ...]) -> StoredShoe:
+    return StoredShoe(row[0], row[1], row[2], Rules.parse(row[3]), row[4], bool(row[5]), bool(row[6]))
+
+
+def create(tx: Tx, server_seed: str, rules: Rules) -> StoredShoe:
+    added = tx.db.execute(
+        "INSERT INTO shoes VALUES (NULL, ?, ?, '', ?, 0, 0, 0)", (tx.guild_id, server_seed, rules.full_text)
+    )
+    assert added.lastrowid
+    return StoredShoe(added.lastrowid, server_seed, "", rules)
+
+
+def load(tx: Tx, shoe_id: int | None) -> StoredShoe | None:
+    row = tx.db.execute(f"SELECT {COLUMNS} FROM shoes WHERE id = ? AND guild_id = ?", (shoe_id, tx.guild_id)).fetchone()
+    return from_row(row) if row else None
+
+
+def prepare(tx: Tx, shoe: StoredShoe, player_seed: str, rules: Rules) -> None:
+    """Fix what an undealt shoe will be shuffled from."""
+    assert shoe.position == 0
+    shoe.player_seed, shoe.rules = player_seed, rules
+    tx.db.execute("UPDATE shoes SET player_seed = ?, rules = ? WHERE id = ?", (player_seed, rules.full_text, shoe.id))
+
+
+def advance(tx: Tx, shoe: StoredShoe, position: int) -> None:
+    """Note where a round left the shoe, and retire it at its cut."""
+    shoe.position = position
+    shoe.is_retired = shoe.rules.needs_new_shoe(shoe.cards_left)
+    tx.db.execute("UPDATE shoes SET position = ?, is_retired = ? WHERE id = ?", (position, shoe.is_retired, shoe.id))
+
+
+def retire(tx: Tx, shoe: StoredShoe) -> None:
+    shoe.is_retired = True
+    tx.db.execute("UPDATE shoes SET is_retired = 1 WHERE id = ?", (shoe.id,))
+
+
+def reveal(tx: Tx, shoe_id: int) -> Seeds | None:
+    """The seeds of a retired shoe that has no open round. Of any other, nothing."""
+    row = tx.db.execute(
+        """SELECT server_seed, player_seed FROM shoes WHERE id = ? AND guild_id = ? AND is_retired
+           AND NOT EXISTS (SELECT 1 FROM rounds WHERE shoe_id = shoes.id AND ended_at IS NULL)""",
+        (shoe_id, tx.guild_id),
+    ).fetchone()
+    return Seeds(*row) if row else None
+
+
+def last_retired(tx: Tx, user_id: int) -> int | None:
+    """The shoe of a member's latest round that can be checked."""
+    row = tx.db.execute(
+        """SELECT shoes.id FROM seats JOIN rounds ON rounds.id = round_id JOIN shoes ON shoes.id = shoe_id
+           WHERE seats.guild_id = ? AND user_id = ? AND is_retired ORDER BY seats.id DESC LIMIT 1""",
+        (tx.guild_id, user_id),
+    ).fetchone()
+    return row[0] if row else None
+
+
+def delete(tx: Tx, shoe_id: int | None) -> None:
+    tx.db.execute("DELETE FROM shoes WHERE id = ?", (shoe_id,))

@@ -1,0 +1,53 @@
+"""Shared tables. A row lasts until its table is closed and its message says so."""
+
+from dataclasses import dataclass, fields
+from operator import attrgetter
+
+from bot.store.database import Tx
+
+
+@dataclass(slots=True)
+class StoredTable:
+    id: int | None
+    guild_id: int
+    channel_id: int
+    opener_id: int | None
+    bet: int
+    shoe_id: int
+    message_id: int | None = None
+    round_id: int | None = None
+    last_round_id: int | None = None
+    deadline: int = 0
+    is_lost: bool = False
+    version: int = 0
+    shown: int = 0
+
+
+_COLUMNS = [field.name for field in fields(StoredTable)]
+_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM tables"
+_SAVE = f"REPLACE INTO tables ({', '.join(_COLUMNS)}) VALUES (?{', ?' * (len(_COLUMNS) - 1)})"
+_values = attrgetter(*_COLUMNS)
+
+
+def load(tx: Tx, table_id: int | None) -> StoredTable | None:
+    row = tx.db.execute(f"{_SELECT} WHERE id = ? AND guild_id = ?", (table_id, tx.guild_id)).fetchone()
+    return StoredTable(*row) if row else None
+
+
+def everywhere(tx: Tx) -> list[StoredTable]:
+    return [StoredTable(*row) for row in tx.db.execute(_SELECT)]
+
+
+def still_open(tx: Tx) -> list[StoredTable]:
+    rows = tx.db.execute(f"{_SELECT} WHERE guild_id = ? AND round_id IS NOT NULL", (tx.guild_id,))
+    return [StoredTable(*row) for row in rows]
+
+
+def save(tx: Tx, table: StoredTable) -> None:
+    table.id = tx.db.execute(_SAVE, _values(table)).lastrowid
+    if table.round_id is None and table.version and (table.is_lost or table.shown == table.version):
+        tx.db.execute("DELETE FROM tables WHERE id = ?", (table.id,))
+
+
+def erase_member(tx: Tx, user_id: int) -> None:
+    tx.db.execute("UPDATE tables SET opener_id = NULL WHERE guild_id = ? AND opener_id = ?", (tx.guild_id, user_id))

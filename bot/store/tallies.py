@@ -1,0 +1,115 @@
+"""Each member's running totals, for all time and for the week, and their habits."""
+
+from dataclasses import dataclass, fields
+from typing import NamedTuple
+
+from bot.store.database import Tx
+from engine import Move
+
+ALL_TIME = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """Over the `graded` rounds, the net is `expected` − `mistakes` + `luck`."""
+
+    rounds: int = 0
+    wins: int = 0
+    pushes: int = 0
+    blackjacks: int = 0
+    net: int = 0
+    best_streak: int = 0
+    biggest_win: int = 0
+    graded: int = 0
+    decisions: int = 0
+    best_decisions: int = 0
+    expected: float = 0.0
+    mistakes: float = 0.0
+    luck: float = 0.0
+
+    @property
+    def losses(self) -> int:
+        return self.rounds - self.wins - self.pushes
+
+
+class Habit(NamedTuple):
+    """One kind of mistake."""
+
+    hand: str
+    upcard: int
+    move: Move
+    best: Move
+    times: int
+    cost: float
+
+
+class Grade(NamedTuple):
+    """What the coach makes of one seat's round."""
+
+    decisions: int
+    best_decisions: int
+    expected: float
+    luck: float
+    mistakes: tuple[Habit, ...]
+
+
+_LOAD = f"SELECT {', '.join(field.name for field in fields(Tally))} FROM tallies"
+
+
+def load(tx: Tx, user_id: int, period: int = ALL_TIME) -> Tally:
+    query = f"{_LOAD} WHERE guild_id = ? AND user_id = ? AND period = ?"
+    return Tally(*tx.db.execute(query, (tx.guild_id, user_id, period)).fetchone() or ())
+
+
+def add_round(tx: Tx, user_id: int, week: int, net: int, is_blackjack: bool) -> None:
+    """A push neither extends a streak of wins nor ends it."""
+    tx.db.execute(
+        """INSERT INTO tallies
+               (guild_id, user_id, period, rounds, wins, pushes, blackjacks, net, streak, best_streak, biggest_win)
+           VALUES (?1, ?2, 0,  1, ?4 > 0, ?4 = 0, ?5, ?4, ?4 > 0, ?4 > 0, max(?4, 0)),
+                  (?1, ?2, ?3, 1, ?4 > 0, ?4 = 0, ?5, ?4, ?4 > 0, ?4 > 0, max(?4, 0))
+           ON CONFLICT DO UPDATE SET
+               rounds = rounds + 1, wins = wins + (?4 > 0), pushes = pushes + (?4 = 0), blackjacks = blackjacks + ?5,
+               net = net + ?4, streak = iif(?4 < 0, 0, streak + (?4 > 0)),
+               best_streak = max(best_streak, streak + (?4 > 0)), biggest_win = max(biggest_win, ?4)""",
+        (tx.guild_id, user_id, week, net, int(is_blackjack)),
+    )
+
+
+def add_grade(tx: Tx, user_id: int, week: int, grade: Grade) -> None:
+    cost = sum(mistake.cost for mistake in grade.mistakes)
+    tx.db.execute(
+        """UPDATE tallies SET graded = graded + 1, decisions = decisions + ?, best_decisions = best_decisions + ?,
+                              expected = expected + ?, luck = luck + ?, mistakes = mistakes + ?
+           WHERE guild_id = ? AND user_id = ? AND period IN (0, ?)""",
+        (grade.decisions, grade.best_decisions, grade.expected, grade.luck, cost, tx.guild_id, user_id, week),
+    )
+    tx.db.executemany(
+        """INSERT INTO habits VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+           ON CONFLICT DO UPDATE SET times = times + excluded.times, cost = cost + excluded.cost""",
+        ((tx.guild_id, user_id, *mistake) for mistake in grade.mistakes),
+    )
+
+
+def habits(tx: Tx, user_id: int, limit: int = -1) -> list[Habit]:
+    """The costliest first."""
+    rows = tx.db.execute(
+        """SELECT hand, upcard, move, best, times, cost FROM habits WHERE guild_id = ? AND user_id = ?
+           ORDER BY cost DESC LIMIT ?""",
+        (tx.guild_id, user_id, limit),
+    )
+    return [Habit(hand, upcard, Move(move), Move(best), times, cost) for hand, upcard, move, best, times, cost in rows]
+
+
+def forget_weeks(tx: Tx, before: int) -> None:
+    """On every server."""
+    tx.db.execute(
+        """DELETE FROM tallies INDEXED BY tallies_by_profit
+           WHERE guild_id IN (SELECT id FROM guilds) AND period > 0 AND period < ?""",
+        (before,),
+    )
+
+
+def erase_member(tx: Tx, user_id: int) -> None:
+    for table in ("tallies", "habits"):
+        tx.db.execute(f"DELETE FROM {table} WHERE guild_id = ? AND user_id = ?", (tx.guild_id, user_id))
