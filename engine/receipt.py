@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from engine.errors import BlackjackError, ParseError
 from engine.record import Json, choices_json, read_field, read_object, read_record, replay, result_json
@@ -13,6 +14,8 @@ from engine.text import quote
 from engine.view import View
 
 _FORMAT = 1
+# In the order compared: cards come first, because they explain a wrong result or net.
+_RESULT_FIELDS = ("cards", "total", "dealer", "seats", "hands", "insurance", "bet", "result", "net")
 
 
 class Mismatch(BlackjackError):
@@ -56,9 +59,10 @@ def verify(receipt: str, expected_commitment: str | None = None) -> Verified:
     head = {name: read_field(source, name, str) for name in ("server_seed", "player_seed", "rules")}
     rules = Rules.parse(head["rules"])
     actual = commitment(head["server_seed"])
-    for claimed in (read_field(source, "commitment", str), expected_commitment):
+    claims = {"in the receipt": read_field(source, "commitment", str), "that you gave": expected_commitment}
+    for whose, claimed in claims.items():
         if claimed is not None and claimed.strip().lower() != actual:
-            raise Mismatch(f"The server seed's SHA-256 is {actual}, not the commitment {quote(claimed)}.")
+            raise Mismatch(f"The server seed's SHA-256 is {actual}, not the commitment {whose}.")
     rounds: list[Round] = []
     for number, claim in enumerate(read_field(source, "rounds", list), start=1):
         try:
@@ -76,18 +80,18 @@ def _deal_again(head: Json, claim: object, previous: Round | None) -> Round:
     # A gap would let a host burn the cards that it dislikes.
     _compare("position", claim.get("position"), previous.shoe.position if previous else 0)
     played = replay(read_record(claim | head))
-    result = result_json(played.view())
-    for name in sorted(result, key=lambda name: name == "net"):  # Cards first: they explain a wrong net.
-        _compare(name, claim.get(name), result[name])
+    _compare("", claim, round_json(played.view()))
     return played
 
 
 def _compare(where: str, claimed: object, dealt: object) -> None:
     if isinstance(claimed, dict) and isinstance(dealt, dict):
-        for name, value in dealt.items():
-            _compare(f"{where}.{name}", claimed.get(name), value)
-    elif isinstance(claimed, list) and isinstance(dealt, list) and len(claimed) == len(dealt):
-        for index, pair in enumerate(zip(claimed, dealt, strict=True)):
+        for name in _RESULT_FIELDS:
+            _compare(f"{where}.{name}".lstrip("."), claimed.get(name), dealt.get(name))
+    elif isinstance(claimed, list) and isinstance(dealt, list):
+        for index, pair in enumerate(zip_longest(claimed, dealt)):
             _compare(f"{where}[{index}]", *pair)
     elif claimed != dealt:
-        raise Mismatch(f"{where} is {quote(claimed)} in the receipt, but the shoe gives {quote(dealt)}.")
+        written = "missing from" if claimed is None else f"{quote(claimed)} in"
+        given = "none" if dealt is None else quote(dealt)
+        raise Mismatch(f"{where} is {written} the receipt, but the shoe gives {given}.")

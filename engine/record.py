@@ -18,6 +18,7 @@ Json = dict[str, Any]
 
 _T = TypeVar("_T")
 _KINDS: dict[type, str] = {str: "text in quotes", int: "a whole number", list: "a list", dict: "an object"}
+_MAX_DEPTH = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +90,7 @@ def _seat_json(seat: Seat) -> Json:
 def read_object(text: str) -> Json:
     try:
         found = json.loads(text)
+        _check_depth(found)
     except json.JSONDecodeError as error:
         raise ParseError(f"This is not JSON: {error}.") from None
     except (ValueError, RecursionError):
@@ -96,6 +98,15 @@ def read_object(text: str) -> Json:
     if not isinstance(found, dict):
         raise ParseError("This JSON is not an object. It should start with {.")
     return found
+
+
+def _check_depth(value: object, depth: int = 0) -> None:
+    """What only just fits the stack here would overflow it later, when an error quotes it."""
+    if depth > _MAX_DEPTH:
+        raise RecursionError
+    if isinstance(value, dict | list):
+        for child in value.values() if isinstance(value, dict) else value:
+            _check_depth(child, depth + 1)
 
 
 def read_field(source: Json, name: str, kind: type[_T], default: _T | None = None) -> _T:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.cards import Card
-from engine.errors import ParseError
+from engine.errors import EmptyShoe, ParseError
 from engine.hand import Hand
 from engine.moves import Action, IllegalMove, Move
 from engine.payout import settle
@@ -21,6 +21,7 @@ from engine.text import quote
 from engine.view import View
 
 _DOUBLE_TOTALS = {"no": (), "9-11": (9, 10, 11), "10-11": (10, 11)}
+_MAX_BET = 10**18
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -63,7 +64,8 @@ class Round:
 def deal(rules: Rules, shoe: Shoe, bets: Sequence[int]) -> Round:
     """Start a round with a seat for each bet."""
     _check_bets(rules, bets)
-    start = Shoe(shoe.cards, shoe.position, shoe.seeds, discards=min(shoe.position, len(shoe.cards)))
+    _check_shoe(rules, shoe)
+    start = Shoe(shoe.cards, shoe.position, shoe.seeds, discards=shoe.position)
     firsts, shoe = start.deal(len(bets))
     hole, shoe = shoe.deal(0 if rules.hole_card == "none" else 1)
     seconds, shoe = shoe.deal(len(bets))
@@ -99,6 +101,18 @@ def _check_bets(rules: Rules, bets: Sequence[int]) -> None:
     for bet in bets:
         if type(bet) is not int or bet < 1:
             raise ParseError(f"A bet is a whole number of chips, 1 or more, not {quote(bet)}.")
+        if bet > _MAX_BET:
+            raise ParseError(f"A bet is at most {_MAX_BET:,} chips. Bet less.")
+
+
+def _check_shoe(rules: Rules, shoe: Shoe) -> None:
+    """A record rebuilds a seeded shoe from the rules' decks and a position in them, so both must fit."""
+    if shoe.seeds and len(shoe.cards) != 52 * rules.decks:
+        raise ParseError(
+            f"The shoe has {len(shoe.cards) // 52} deck(s), but {rules} has {rules.decks}. Seed it with rules.decks."
+        )
+    if shoe.position > len(shoe.cards):
+        raise EmptyShoe("The shoe ran dry in an earlier round. Start a new one.")
 
 
 def _insurance_is_open(seats: tuple[Seat, ...]) -> bool:

@@ -56,8 +56,10 @@ class Rules:
 
     def __post_init__(self) -> None:
         for key, words in _WORDS.items():
-            if getattr(self, key) not in words:
-                raise _bad_value(key, getattr(self, key))
+            value = getattr(self, key)
+            if value not in words:
+                raise _bad_value(key, value)
+            object.__setattr__(self, key, _CHOICES[key][words[value]])  # 1.5 equals 3:2, but no float may pay a bet.
         if self.reshuffle_at is not None and self.reshuffle_at >= 52 * self.decks:
             raise ParseError(
                 f"reshuffle_at={self.reshuffle_at} is not below the shoe's {52 * self.decks} cards. "

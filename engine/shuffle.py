@@ -8,8 +8,11 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import TypeVar
 
+from engine.errors import ParseError
+
 _T = TypeVar("_T")
 _WORDS = 2**32
+_MAX_SEED_BYTES = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +25,12 @@ class Seeds:
 
 def commitment(server_seed: str) -> str:
     """What the host shows in place of a seed that is still secret."""
-    return hashlib.sha256(_utf8(server_seed)).hexdigest()
+    key = _utf8(server_seed)
+    if len(key) > _MAX_SEED_BYTES:  # HMAC replaces a longer key with its SHA-256, which is the commitment itself.
+        raise ParseError(
+            f"The commitment of a server seed over {_MAX_SEED_BYTES} bytes gives the shuffle away. Use a shorter seed."
+        )
+    return hashlib.sha256(key).hexdigest()
 
 
 def shuffle(items: Sequence[_T], seeds: Seeds, label: str) -> tuple[_T, ...]:

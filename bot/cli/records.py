@@ -9,7 +9,7 @@ import typer
 
 from bot.cli.files import MEGABYTE, read_text
 from engine import BlackjackError, ParseError, Record, replay, verify
-from engine.record import result_json
+from engine.record import read_object, result_json
 from engine.text import quote
 
 app = typer.Typer()
@@ -41,14 +41,14 @@ def replay_records(
 
 def _records(text: str) -> Iterator[tuple[int, str]]:
     """Each record with its line. A file that is one record, which an editor has spread over lines, counts as one."""
-    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]
-    if lines and lines[0][1] == "{":
-        try:
-            Record.parse(text)
-            lines = [(lines[0][0], text)]
-        except ParseError:
-            pass
-    return iter(lines)
+    # Joining files leaves each one's byte order mark at the start of a line.
+    lines = [(number, line.lstrip("\ufeff").strip()) for number, line in enumerate(text.split("\n"), start=1)]
+    lines = [(number, line) for number, line in lines if line]
+    try:
+        read_object(text)
+    except ParseError:
+        return iter(lines)
+    return iter([(lines[0][0], text)])
 
 
 @app.command("verify")
@@ -56,7 +56,9 @@ def verify_receipt(
     receipt: Annotated[Path, typer.Argument(metavar="RECEIPT", help="The file from /fair; - is standard input.")],
     commitment: Annotated[str | None, typer.Option(help="The commitment that you noted before you played.")] = None,
 ) -> None:
-    """Check a revealed shoe against its commitment, and deal its rounds again.
+    """Check a revealed shoe against its commitment.
+
+    Every round in the receipt is dealt again, and the first thing that differs is named.
 
     \b
     Example:

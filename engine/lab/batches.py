@@ -1,0 +1,135 @@
+"""A run of games as a stream of arrays, from the kernel or the engine. Both give the same stream of games."""
+
+import importlib.util
+import os
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine import ParseError, Rules
+from engine.lab.games import endless_games
+from engine.lab.shuffle import GAMES_PER_BLOCK, PLACES, key_of
+from engine.lab.strategies import Player, Strategy, player_for
+from engine.lab.tables import MOST, tables_for
+from engine.solver import Chart
+from engine.solver.draws import Ints
+from engine.text import quote
+
+Progress = Callable[[int], object]
+"""Told how many more games have been played."""
+Results = NDArray[np.int8]
+
+MAX_GAMES = 10**12
+MAX_JOBS = 256
+SMALL_RUN = 10_000
+"""The engine plays this many games in less time than Numba takes to load."""
+LONG_RUN = 100_000
+"""The engine takes several seconds over this many."""
+_GAMES_PER_ENGINE_BATCH = 1000
+_GAMES_PER_GRID = 2**22
+
+
+class Batch(NamedTuple):
+    nets: Results
+    """Of each game, for a bet of `BET`."""
+    true_counts: Results
+    tally: Ints
+    """[net + MOST]: how many games had it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    rules: Rules
+    strategy: Strategy
+    seed: int
+    jobs: int | None
+    progress: Progress | None
+
+    def batches(self, games: int, *, counting: bool = False) -> Iterator[Batch]:
+        """The games in order. True counts are promised only with `counting`."""
+        check_range("The number of games", games, 1, MAX_GAMES)
+        jobs = min(_cores(), MAX_JOBS) if self.jobs is None else self.jobs
+        check_range("The number of jobs", jobs, 1, MAX_JOBS)
+        player, key = player_for(self.rules, self.strategy), key_of(self.seed)
+        if isinstance(player, Chart) and games > SMALL_RUN and importlib.util.find_spec("numba"):
+            batches = from_kernel(self.rules, player, key, games, jobs, counting)
+        else:
+            if games >= LONG_RUN:
+                _warn_of_wait(player)
+            batches = from_engine(self.rules, player, key, games)
+        for batch in batches:
+            if self.progress:
+                self.progress(len(batch.nets))
+            yield batch
+
+    def grids(self, rows: int, games: int, *, counting: bool = False) -> Iterator[Batch]:
+        """`rows` stretches of `games` games, some thousands at a time, as arrays of [stretch, game]."""
+        batches = self.batches(rows * games, counting=counting)
+        nets = true_counts = np.empty(0, np.int8)
+        step = max(_GAMES_PER_GRID // games, 1)
+        for first in range(0, rows, step):
+            size = min(step, rows - first) * games
+            parts, held = [(nets, true_counts)], len(nets)
+            while held < size:
+                batch = next(batches)
+                parts.append((batch.nets, batch.true_counts))
+                held += len(batch.nets)
+            nets, true_counts = map(np.concatenate, zip(*parts, strict=True))
+            yield Batch(nets[:size].reshape(-1, games), true_counts[:size].reshape(-1, games), _tally(nets[:size]))
+            nets, true_counts = nets[size:], true_counts[size:]
+
+
+def from_engine(rules: Rules, player: Player, key: np.uint64, games: int) -> Iterator[Batch]:
+    played = ((game.net, game.true_count) for game in islice(endless_games(rules, player, key), games))
+    while some := list(islice(played, _GAMES_PER_ENGINE_BATCH)):
+        nets, true_counts = np.array(some, np.int8).T
+        yield Batch(nets, true_counts, _tally(nets))
+
+
+def from_kernel(rules: Rules, chart: Chart, key: np.uint64, games: int, jobs: int, counting: bool) -> Iterator[Batch]:
+    from engine.lab.kernel import play_block
+
+    tables = tables_for(rules, chart)
+
+    def play(first: int) -> Batch:
+        size = min(GAMES_PER_BLOCK, games - first)
+        batch = Batch(np.empty(size, np.int8), np.empty(size * counting, np.int8), np.zeros(2 * MOST + 1, np.int64))
+        play_block(tables, key, first, np.full(PLACES, 10, np.uint8), *batch)
+        return batch
+
+    play(games)  # No games: this compiles the kernel on the thread that Ctrl-C reaches.
+    with ThreadPoolExecutor(jobs) as pool:
+        # Only a few blocks are under way at once, which keeps memory flat and leaves little for Ctrl-C to wait for.
+        under_way: deque[Future[Batch]] = deque()
+        for first in range(0, games, GAMES_PER_BLOCK):
+            under_way.append(pool.submit(play, first))
+            if len(under_way) > 2 * jobs:
+                yield under_way.popleft().result()
+        for block in under_way:
+            yield block.result()
+
+
+def check_range(what: str, value: int, least: int, most: int) -> None:
+    if not isinstance(value, int) or not least <= value <= most:
+        raise ParseError(f"{what} cannot be {quote(value)}. Give a whole number from {least:,} to {most:,}.")
+
+
+def _tally(nets: Results) -> Ints:
+    return np.bincount(nets.astype(np.int64) + MOST, minlength=2 * MOST + 1)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _warn_of_wait(player: Player) -> None:
+    way_out = "Install the extra 'lab'" if isinstance(player, Chart) else "Give the strategy as a chart"
+    message = f"The plain engine is playing this run, on one core. {way_out} to use the far faster kernel."
+    warnings.warn(message, RuntimeWarning, stacklevel=4)

@@ -1,0 +1,67 @@
+"""What is each rule worth?"""
+
+from dataclasses import dataclass
+
+from engine import Rules
+from engine.lab.strategies import TEXTBOOK, strategy_chart
+from engine.solver import Odds, chart_odds, expected_return
+
+_CHANGES = {
+    "decks": "1 2 4 6 8",
+    "soft_aces": "yes no",
+    "dealer_stays": "16 17 18 19",
+    "hit_soft": "yes no",
+    "hole_card": "hidden peek none",
+    "blackjack_pays": "3:2 6:5 1:1 2:1",
+    "double": "no any 9-11 10-11",
+    "double_after_split": "yes no",
+    "max_hands": "1 2 3 4",
+    "resplit_aces": "yes no",
+    "surrender": "yes no",
+}
+"""The other keys change nothing for the best play of a fresh shoe."""
+_STEPS = ("simple", "simple,soft_aces=yes", "simple,soft_aces=yes,hole_card=peek")
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    textbook: Odds
+    """Of staying on 16."""
+    best_play: float
+
+
+@dataclass(frozen=True, slots=True)
+class RulesStudy:
+    best_play: float
+    """The return of the rules as they are."""
+    changes: dict[str, float]
+    """What each override adds to it, from the player's best to worst."""
+    steps: dict[str, Step]
+    """From `simple` to aces of 1 or 11, then to a blackjack that beats 21."""
+
+    @property
+    def answer(self) -> str:
+        (best, gain), *_, (worst, loss) = self.changes.items()
+        first, *_, last = self.steps.values()
+        return (
+            f"These rules return {self.best_play:+.2%}. The player does best from {best} ({100 * gain:+.2f} points) "
+            f"and worst from {worst} ({100 * loss:+.2f}). In simple, aces of 1 or 11 with a blackjack that beats 21 "
+            f"take {TEXTBOOK} from {first.textbook.expected_return:+.2%} to {last.textbook.expected_return:+.2%}, "
+            f"and the best play from {first.best_play:+.2%} to {last.best_play:+.2%}."
+        )
+
+
+def study_rules(rules: Rules) -> RulesStudy:
+    """Change one rule at a time, and solve the game again."""
+    base, changes = expected_return(rules), {}
+    for key, words in _CHANGES.items():
+        for word in words.split():
+            changed = Rules.parse(f"{rules},{key}={word},reshuffle_at=always")  # The cut may not fit fewer decks.
+            if getattr(changed, key) != getattr(rules, key):
+                changes[f"{key}={word}"] = expected_return(changed) - base
+    ranked = dict(sorted(changes.items(), key=lambda change: -change[1]))
+    return RulesStudy(base, ranked, {text: _step(Rules.parse(text)) for text in _STEPS})
+
+
+def _step(rules: Rules) -> Step:
+    return Step(chart_odds(rules, strategy_chart(rules, TEXTBOOK)), expected_return(rules))
