@@ -1,0 +1,9 @@
+"""What a player or an admin can do. Each use case is one function and one transaction; none knows of Discord."""
+
+from bot.casino.house import Casino, Request, Visit, reading
+from bot.casino.refusals import Refusal
+from bot.casino.settings import Settings
+from bot.store.database import AlreadyClaimed
+from bot.store.file import StoreError
+
+__all__ = ["AlreadyClaimed", "Casino", "Refusal", "Request", "Settings", "StoreError", "Visit", "reading"]

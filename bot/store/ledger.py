@@ -63,7 +63,8 @@ def set_wallets(tx: Tx, balances: Iterable[tuple[int, int]], book: Book) -> None
     sides = {"guild": tx.guild_id, "now": tx.now, "book": int(book)}
     tx.db.execute("CREATE TEMP TABLE wanted (id INTEGER PRIMARY KEY, balance INTEGER, gain INTEGER)")
     tx.db.executemany(
-        "INSERT INTO wanted VALUES (?2, ?3, ?3 - ifnull((SELECT balance FROM accounts WHERE (guild_id, id) = (?1, ?2)), 0))",
+        """INSERT INTO wanted
+           VALUES (?2, ?3, ?3 - ifnull((SELECT balance FROM accounts WHERE (guild_id, id) = (?1, ?2)), 0))""",
         ((tx.guild_id, *pair) for pair in balances),
     )
     for statement in (

@@ -12,13 +12,13 @@ def add(tx: Tx, user_id: int, kind: str, detail: str, expires_at: int) -> int:
     return added.lastrowid
 
 
-def take(tx: Tx, proposal_id: int, user_id: int) -> tuple[str, str] | None:
-    """Its kind and detail, once, and only for its asker."""
-    rows: list[tuple[str, str]] = tx.db.execute(
-        "DELETE FROM proposals WHERE id = ? AND guild_id = ? AND user_id = ? AND expires_at > ? RETURNING kind, detail",
+def take(tx: Tx, proposal_id: int, user_id: int) -> str | None:
+    """Its detail, once, and only for its asker."""
+    rows = tx.db.execute(
+        "DELETE FROM proposals WHERE id = ? AND guild_id = ? AND user_id = ? AND expires_at > ? RETURNING detail",
         (proposal_id, tx.guild_id, user_id, tx.now),
     ).fetchall()
-    return rows[0] if rows else None
+    return rows[0][0] if rows else None
 
 
 def forget_expired(tx: Tx) -> None:

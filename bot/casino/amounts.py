@@ -1,0 +1,72 @@
+"""Chips as people type them."""
+
+import re
+import unicodedata
+from fractions import Fraction
+
+from bot.casino.refusals import Refusal
+from engine.text import quote
+
+CEILING = 10**12
+"""No bet, gift or grant may take a wallet past this. A payout may, and still stays far inside 64 bits."""
+
+_LONGEST = 40
+_SCALES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+_NUMBER = re.compile(
+    r"""(?P<whole> [1-9]\d{0,2} (?P<gap>[,.\ '’_]) \d{3} ((?P=gap) \d{3})* | \d* )
+        (?: (?P<point>[.,]) (?P<decimals>\d+) )? \ ? (?P<scale>[kmb]?)""",
+    re.VERBOSE | re.ASCII,
+)
+_PERCENT = re.compile(r"(\d+(?:[.,]\d+)?) ?%", re.ASCII)
+
+
+def read_chips(text: str) -> int:
+    """A whole number from 0 to the ceiling: `100`, `1,000`, `1 000`, `2.5k` or `1m`."""
+    chips = _number(text, "Write it like 100, 1,000 or 2.5k.")
+    if chips > CEILING:
+        raise Refusal(f"{quote(text)} is over the ceiling of {CEILING:,} chips. Write a smaller number.")
+    return chips
+
+
+def read_amount(text: str, wallet: int, most: int) -> int:
+    """One chip or more: a number, a share of the `wallet`, or with `all` or `max` the `most` allowed."""
+    word = _tidy(text)
+    if word in ("all", "max", "all in", "all-in", "allin"):
+        chips = most
+    elif word == "half":
+        chips = wallet // 2
+    elif percent := _PERCENT.fullmatch(word):
+        chips = wallet * Fraction(percent[1].replace(",", ".")) // 100
+    else:
+        chips = _number(text, "Write it like 100, 1,000, 2.5k, 25%, half or all.")
+    if chips < 1:
+        raise Refusal(f"{quote(text)} comes to no chips. Choose 1 or more.")
+    return chips
+
+
+def _tidy(text: str) -> str:
+    if len(text) > _LONGEST:
+        raise Refusal(f"{quote(text)} is too long for an amount. Write it like 100 or 2.5k.")
+    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
+
+
+def _number(text: str, way_out: str) -> int:
+    if text.isascii() and text.isdigit() and len(text) <= _LONGEST:  # Most are, and an import reads millions.
+        return int(text)
+    word = re.sub(r"^\+| ?chips?$", "", _tidy(text))
+    if word.startswith(("-", "−")):
+        raise Refusal(f"{quote(text)} is negative. {way_out}")
+    found = _NUMBER.fullmatch(word)
+    if not found or not (found["whole"] or found["decimals"]) or (found["gap"] and found["gap"] == found["point"]):
+        raise Refusal(f"{quote(text)} is not a number of chips. {way_out}")
+    decimals, scale = found["decimals"] or "", found["scale"]
+    # One mark before three digits groups thousands in some countries, and starts a fraction in others.
+    is_lone_mark = found["gap"] and found["whole"].count(found["gap"]) == 1 and not decimals
+    if is_lone_mark and found["gap"] in (".," if scale else "."):
+        raise Refusal(f"{quote(text)} is ambiguous: the mark may group thousands or start a fraction. Use digits only.")
+    chips = Fraction(f"{re.sub(r'[^0-9]', '', found['whole'])}.{decimals}0") * _SCALES[scale]
+    if chips.denominator != 1:
+        raise Refusal(f"{quote(text)} holds a fraction of a chip. Use a whole number.")
+    if len(decimals) > 2 and not scale:
+        raise Refusal(f"{quote(text)} is ambiguous: its thousands are not in threes. Use digits only.")
+    return int(chips)

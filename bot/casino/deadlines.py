@@ -1,0 +1,126 @@
+"""What happens to a table with nobody asking: its clock runs out, or its message is shown or lost."""
+
+from typing import NamedTuple
+
+from bot.casino import dealing, fair
+from bot.casino import tables as seating
+from bot.casino.house import Visit
+from bot.casino.scenes import Table
+from bot.store import rounds, tables
+from bot.store.rounds import StoredRound
+from bot.store.tables import StoredTable
+from engine import replay
+
+LATE_SECONDS = 15
+"""A deadline missed by more than this was missed by the bot, not by the players."""
+
+
+class Watch(NamedTuple):
+    """What the one who tends the tables must know of each."""
+
+    table_id: int
+    guild_id: int
+    channel_id: int
+    message_id: int | None
+    is_due: bool
+    is_behind: bool
+    """Whether its message shows an older state."""
+
+
+def watch(visit: Visit) -> list[Watch]:
+    return [
+        Watch(
+            table.id or 0,
+            table.guild_id,
+            table.channel_id,
+            None if table.is_lost else table.message_id,
+            _is_due(visit, table),
+            table.shown != table.version,
+        )
+        for table in tables.everywhere(visit)
+    ]
+
+
+def peek(visit: Visit, table_id: int) -> Table | None:
+    return seating.look(visit, table_id) if tables.load(visit, table_id) else None
+
+
+def fire(visit: Visit, table_id: int) -> None:
+    """Act on a deadline. That sets the next one, so a second caller finds nothing due."""
+    table, stored = _open_table(visit, table_id)
+    if not (table and stored and _is_due(visit, table)):
+        return
+    if table.message_id is None and not table.is_lost:  # The reply that should have shown it failed.
+        lose(visit, table_id)
+    elif abs(visit.now - table.deadline) > LATE_SECONDS:
+        seating.restart_clock(visit, table, stored)
+    elif stored.is_dealt:
+        now = replay(stored.record())
+        # Seats that answered the insurance offer have had no chance to move, so only the silent ones stay.
+        dealing.force(visit, stored, [seat for seat in range(len(now.seats)) if now.legal_moves(seat)])
+        seating.stepped(visit, table, stored)
+    elif stored.seats:
+        seating.deal(visit, table, stored)
+    else:
+        seating.close(visit, table, stored)
+
+
+def renew(visit: Visit, table_id: int) -> None:
+    """Give fresh time after the bot was away."""
+    table, stored = _open_table(visit, table_id)
+    if table and stored:
+        if stored.seats:
+            seating.restart_clock(visit, table, stored)
+        else:
+            seating.next_lobby(visit, table, stored)
+
+
+def refresh_shoes(visit: Visit) -> None:
+    """After a change of rules, give each empty table its new shoe."""
+    for table in tables.still_open(visit):
+        stored = rounds.load(visit, table.round_id)
+        if stored and not stored.seats and fair.is_outdated(visit, stored.shoe):
+            seating.next_lobby(visit, table, stored)
+
+
+def shown(visit: Visit, table_id: int, version: int, message_id: int | None = None) -> None:
+    """Note what a table's message shows. It may be older than what was noted before, and then it is painted again."""
+    if table := tables.load(visit, table_id):
+        table.shown, table.message_id = version, table.message_id or message_id
+        tables.save(visit, table)
+
+
+def lose(visit: Visit, table_id: int) -> None:
+    """The message is out of reach. Bets go back; a dealt round goes on by slash commands, and is the last."""
+    table, stored = _open_table(visit, table_id)
+    if table:
+        table.is_lost = True
+        if stored and not stored.is_dealt:
+            seating.unseat(visit, table, stored, list(stored.seats))
+        elif stored:
+            seating.restart_clock(visit, table, stored)
+        else:
+            tables.save(visit, table)
+
+
+def clear(visit: Visit, stored: StoredRound, user_id: int | None = None) -> None:
+    """End one member's part in an open round, or everyone's: a bet not yet dealt goes back, and a hand stays."""
+    seats = [index for index, seat in enumerate(stored.seats) if user_id in (None, seat.user_id)]
+    table = tables.load(visit, stored.table_id)
+    if table and not stored.is_dealt:
+        seating.unseat(visit, table, stored, [stored.seats[index] for index in seats])
+        return
+    dealing.force(visit, stored, seats)
+    if table:
+        seating.stepped(visit, table, stored)
+
+
+def _open_table(visit: Visit, table_id: int) -> tuple[StoredTable | None, StoredRound | None]:
+    table = tables.load(visit, table_id)
+    return table, rounds.load(visit, table.round_id) if table else None
+
+
+def _is_due(visit: Visit, table: StoredTable) -> bool:
+    """Also when the clock was set back, which would leave the deadline too far off."""
+    is_far_off = table.deadline - visit.now > seating.IDLE_SECONDS + LATE_SECONDS
+    return table.round_id is not None and (visit.now >= table.deadline or is_far_off)

@@ -1,0 +1,125 @@
+"""A server's settings, and each one's text."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from bot.casino.amounts import read_chips
+from bot.casino.refusals import Refusal
+from engine import Rules
+from engine.rules import PRESETS
+from engine.text import either, quote
+
+_MOST_CHANNELS = 25
+_SWITCHES = dict.fromkeys(("on", "yes", "true", "1"), True) | dict.fromkeys(("off", "no", "false", "0"), False)
+
+
+def read_id(text: str) -> int | None:
+    """One of Discord's ids, if that is what the text is."""
+    return int(text) if re.fullmatch(r"[0-9]{15,19}", text) and 0 < int(text) < 2**63 else None
+
+
+@cache
+def time_zones() -> dict[str, str]:
+    """By their names in lower case."""
+    return {name.lower(): name for name in sorted(available_timezones() - {"localtime", "Factory"})}
+
+
+def _read_zone(text: str) -> ZoneInfo:
+    name = time_zones().get(text.lower().replace(" ", "_"))
+    if name is None:
+        raise Refusal(f"{quote(text)} is not a time zone. Write one like Europe/Paris or UTC.")
+    return ZoneInfo(name)
+
+
+def _read_bet(text: str) -> int:
+    if chips := read_chips(text):
+        return chips
+    raise Refusal("A bet is at least 1 chip. Choose 1 or more.")
+
+
+def _read_allowance(text: str) -> int:
+    return 0 if text.lower() in ("off", "no", "none") else read_chips(text)
+
+
+def _read_rounds(text: str) -> int:
+    if text.lower() in ("off", "no", "none", "unlimited"):
+        return 0
+    if not re.fullmatch(r"[0-9]{1,6}", digits := text.replace(",", "")):
+        raise Refusal(f"{quote(text)} is not a number of rounds. Write one below a million, like 50, or off.")
+    return int(digits)
+
+
+def _read_switch(text: str) -> bool:
+    if text.lower() not in _SWITCHES:
+        raise Refusal(f"{quote(text)} is neither on nor off. Choose one of them.")
+    return _SWITCHES[text.lower()]
+
+
+def _read_channels(text: str) -> tuple[int, ...]:
+    if text.lower() == "all":
+        return ()
+    ids = [read_id(word) for word in re.split(r"[\s,<#>]+", text) if word]
+    if not ids or not all(ids) or len(ids) > _MOST_CHANNELS:
+        raise Refusal(f"{quote(text)} is not 1 to {_MOST_CHANNELS} channels. Pick each after typing #, or write all.")
+    return tuple(dict.fromkeys(filter(None, ids)))
+
+
+def _about(meaning: str, read: Callable[[str], object], *examples: str) -> dict[str, Any]:
+    return {"meaning": meaning, "read": read, "examples": examples}
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    rules: Rules = field(default=PRESETS["classic"], metadata=_about("The game", Rules.parse, *PRESETS))
+    min_bet: int = field(default=1, metadata=_about("The smallest bet", _read_bet, "1", "10", "100"))
+    max_bet: int = field(default=10_000, metadata=_about("The largest bet", _read_bet, "500", "10,000"))
+    starting_chips: int = field(default=1000, metadata=_about("A new wallet's chips", read_chips, "1,000", "10,000"))
+    daily_bonus: int = field(default=200, metadata=_about("What /daily gives", _read_allowance, "200", "off"))
+    time_zone: ZoneInfo = field(default=ZoneInfo("UTC"), metadata=_about("Where days and weeks begin", _read_zone))
+    rounds_per_day: int = field(default=0, metadata=_about("Each member's daily rounds", _read_rounds, "50", "off"))
+    channels: tuple[int, ...] = field(default=(), metadata=_about("Where members may bet", _read_channels, "all"))
+    gifts: int = field(default=500, metadata=_about("The most received in gifts a day", _read_allowance, "500", "off"))
+    hints: bool = field(default=True, metadata=_about("The Hint button and /hint", _read_switch, "on", "off"))
+    pictures: bool = field(default=True, metadata=_about("A picture with each hand", _read_switch, "on", "off"))
+    private_hands: bool = field(
+        default=False, metadata=_about("Only its player sees a solo hand", _read_switch, "on", "off")
+    )
+
+    def changed(self, name: str, text: str) -> "Settings":
+        return replace(self, **{name: ABOUT[name]["read"](text.strip())})
+
+    def overridden(self, changes: str) -> "Settings":
+        """These settings under a server's stored changes."""
+        settings = self
+        for name, text in json.loads(changes).items():
+            settings = settings.changed(name, text)
+        return settings
+
+    def text(self, name: str) -> str:
+        """A value as `changed` reads it."""
+        match value := getattr(self, name):
+            case bool():
+                return "on" if value else "off"
+            case int():
+                return f"{value:,}" if value or name == "starting_chips" else "off"
+            case tuple():
+                return " ".join(f"<#{channel}>" for channel in value) or "all"
+        return str(value)
+
+    def allows(self, channels: tuple[int, ...]) -> bool:
+        return not self.channels or any(channel in self.channels for channel in channels)
+
+
+ABOUT = {setting.name: setting.metadata for setting in fields(Settings)}
+
+
+def setting_named(text: str) -> str:
+    name = re.sub(r"[\s-]+", "_", text.strip().lower())
+    if name not in ABOUT:
+        raise Refusal(f"{quote(text)} is not a setting. Choose {either(ABOUT)}.")
+    return name
