@@ -12,7 +12,20 @@ from numpy.typing import NDArray
 
 from engine.lab import shuffle
 from engine.lab.shuffle import PLACES
-from engine.lab.tables import BET, DOUBLE, HI_LO, HIT, MOST, SPLIT, STATES, SURRENDER, WIDTH, Bytes, Tables
+from engine.lab.tables import (
+    BET,
+    BLACKJACK,
+    DEALER,
+    DOUBLED,
+    DOUBLING,
+    HI_LO,
+    MOST,
+    SPLIT,
+    SURRENDER,
+    WIDTH,
+    Bytes,
+    Tables,
+)
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _index = np.uint64  # Numba checks every signed index for counting from the end.
@@ -84,57 +97,62 @@ def _shuffle(cards: Bytes, first: int, end: int, size: int, key: np.uint64, shoe
 @_compiled
 def _play_round(tables: Tables, cards: Bytes, place: int) -> tuple[int, int]:
     """The net of the round that starts at `place`, and where the next starts."""
-    first = cards[_index(place)]
-    hole = cards[_index(place + 1)] * tables.has_hole_card
+    first, hole = cards[_index(place)], cards[_index(place + 1)] * tables.has_hole_card
     place += tables.has_hole_card
     second, upcard = cards[_index(place + 1)], cards[_index(place + 2)]
     place += 3
-    dealer = _plus(tables, _plus(tables, 0, upcard), hole)
-    if tables.total[_plus(tables, _plus(tables, 0, first), second)] == 21:
+    dealer = _plus(tables, _plus(tables, DEALER, upcard), hole)
+    hand = _opening(tables, 1, upcard, first, second)
+    if hand == BLACKJACK:
         if not tables.has_hole_card:
             dealer, place = _plus(tables, dealer, cards[_index(place)]), place + 1
         return (0 if tables.total[dealer] == 21 else tables.blackjack_wins), place
     if tables.peeks and tables.total[dealer] == 21:
         return -BET, place
+    if hand == SURRENDER:
+        return -BET // 2, place
 
-    # `standing` holds a byte for each hand that waits on the dealer: twice its total, plus 1 if it was doubled.
-    net, standing, hands, unplayed = 0, 0, 1, 1
+    hands, unplayed, played, live = 1, 1, 0, 0  # `played` holds a byte for each finished hand.
     while True:
-        move = tables.opening[_index((((hands - 1) * WIDTH + upcard) * WIDTH + first) * WIDTH + second)]
-        if move == SURRENDER:
-            return -BET // 2, place
-        if move == SPLIT:
+        if hand == SPLIT:
             hands, unplayed = hands + 1, unplayed + 1
         else:
-            hand, doubled = _plus(tables, _plus(tables, 0, first), second), int(move == DOUBLE)
-            hits = move == HIT or move == DOUBLE
-            while hits:
-                hand, place = _plus(tables, hand, cards[_index(place)]), place + 1
-                hits = tables.hits[_index(upcard * STATES + hand)] > doubled
-            if tables.total[hand]:
-                standing = standing << 8 | tables.total[hand] << 1 | doubled
-            else:
-                net -= BET << doubled
-            unplayed -= 1
+            hand, place = _draw(tables, hand, cards, place)
+            played, live, unplayed = played << 8 | hand, live | tables.total[hand], unplayed - 1
             if not unplayed:
                 break
-        second, place = cards[_index(place)], place + 1
-    if not standing:
-        return net, place
+        hand, place = _opening(tables, hands, upcard, first, cards[_index(place)]), place + 1
 
-    if not tables.has_hole_card:
-        dealer, place = _plus(tables, dealer, cards[_index(place)]), place + 1
-    has_blackjack = tables.blackjack_beats_21 & (tables.total[dealer] == 21)
-    while tables.hits[dealer]:
-        dealer, place = _plus(tables, dealer, cards[_index(place)]), place + 1
-    to_beat = tables.total[dealer] + has_blackjack
-    while standing:
-        total = standing >> 1 & 127
-        net += (int(total > to_beat) - int(total < to_beat)) * (BET << (standing & 1))
-        standing >>= 8
-    return net, place
+    two_cards = dealer if tables.has_hole_card else _plus(tables, dealer, cards[_index(place)])
+    has_blackjack = tables.blackjack_beats_21 & (tables.total[two_cards] == 21)
+    dealer, end = _draw(tables, dealer, cards, place)
+    to_beat, net = max(tables.total[dealer] + has_blackjack, 1), 0  # A bust loses to a bust.
+    for _ in range(hands):
+        total = tables.total[_index(played & 255)]
+        net += (int(total > to_beat) - int(total < to_beat)) * (BET << (played & DOUBLED > 0))
+        played >>= 8
+    return net, place + (end - place) * (live > 0)
+
+
+@_compiled
+def _draw(tables: Tables, hand: int, cards: Bytes, place: int) -> tuple[int, int]:
+    """Play a hand out. Offering it three cards at a time spares the processor a branch that it cannot predict."""
+    while True:
+        first = place
+        for offer in range(3):
+            place += hand >= DOUBLING
+            hand = _plus(tables, hand, cards[_index(first + offer)])
+        if hand < DOUBLING:
+            return hand, place
+
+
+@_compiled
+def _opening(tables: Tables, hands: int, upcard: int, first: int, second: int) -> int:
+    state: int = tables.opening[_index((((hands - 1) * WIDTH + upcard) * WIDTH + first) * WIDTH + second)]
+    return state
 
 
 @_compiled
 def _plus(tables: Tables, state: int, card: int) -> int:
-    return tables.after[_index(state * WIDTH + card)]
+    after: int = tables.after[_index(state * WIDTH + card)]
+    return after

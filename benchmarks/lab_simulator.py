@@ -1,0 +1,66 @@
+"""Time the simulator on `vegas` with basic strategy, beside hhoppe/blackjack or else the plain engine.
+
+    python benchmarks/lab_simulator.py [--peer CHECKOUT] [--jobs N]
+
+Shuffling counts, and compiling does not. The two sides take turns, and each is given its best rate.
+"""
+
+import argparse
+import os
+import time
+import tracemalloc
+from pathlib import Path
+
+from lab_hhoppe import peer_simulator
+
+from engine import Rules
+from engine.lab import simulate
+from engine.solver import basic_chart
+
+VEGAS = Rules.parse("vegas")
+TURNS = 5
+TARGET = 3
+
+
+def kernel(jobs):
+    return simulate(VEGAS, "basic", 40_000_000 * jobs, jobs=jobs).games
+
+
+def plain_engine(_jobs):
+    chart = basic_chart(VEGAS)
+    return simulate(VEGAS, lambda view: chart(view), 10_000).games
+
+
+def rate(play, jobs):
+    start = time.perf_counter()
+    return play(jobs) / (time.perf_counter() - start)
+
+
+def peak_megabytes(games, jobs):
+    tracemalloc.start()
+    simulate(VEGAS, "basic", games, jobs=jobs)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak / 2**20
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--peer", type=Path, metavar="CHECKOUT")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    options = parser.parse_args()
+    if options.peer and not (options.peer / "blackjack.py").is_file():
+        parser.error(f"{options.peer} has no blackjack.py. Give a checkout of hhoppe/blackjack.")
+    name, baseline = ("peer", peer_simulator(options.peer)) if options.peer else ("plain engine", plain_engine)
+    simulate(VEGAS, "basic", 1_000_000)
+
+    for jobs in sorted({1, options.jobs}):
+        ours, theirs = map(max, *[(rate(kernel, jobs), rate(baseline, jobs)) for _ in range(TURNS)])
+        verdict = f"  target {TARGET}: {'met' if ours / theirs >= TARGET else 'MISSED'}" if options.peer else ""
+        print(f"{jobs} core(s): {ours:,.0f} rounds a second, {name} {theirs:,.0f}: {ours / theirs:,.1f} times{verdict}")
+    for games in (10**7, 10**8):
+        print(f"{games:,} games: at most {peak_megabytes(games, options.jobs):.1f} MB allocated")
+
+
+if __name__ == "__main__":
+    main()
