@@ -29,7 +29,7 @@ Results = NDArray[np.int8]
 MAX_GAMES = 10**12
 MAX_JOBS = 256
 SMALL_RUN = 10_000
-"""The engine plays this many games in less time than Numba takes to load."""
+"""The engine plays this many games in about the time that Numba takes to load."""
 LONG_RUN = 100_000
 """The engine takes several seconds over this many."""
 _GAMES_PER_ENGINE_BATCH = 1000
@@ -117,7 +117,7 @@ def from_kernel(rules: Rules, chart: Chart, key: np.uint64, games: int, jobs: in
 
 
 def check_range(what: str, value: int, least: int, most: int) -> None:
-    if not isinstance(value, int) or not least <= value <= most:
+    if not isinstance(value, int | np.integer) or not least <= value <= most:
         raise ParseError(f"{what} cannot be {quote(value)}. Give a whole number from {least:,} to {most:,}.")
 
 

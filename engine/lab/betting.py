@@ -85,7 +85,7 @@ def simulate_betting(
     *,
     systems: Sequence[str] = tuple(SYSTEMS),
     sittings: int = 1000,
-    limits: Limits = Limits(),  # noqa: B008 (it is frozen)
+    limits: Limits = Limits(),
     seed: int = 0,
     jobs: int | None = None,
     progress: Progress | None = None,

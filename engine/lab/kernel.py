@@ -1,6 +1,6 @@
 """The compiled simulator. It plays the engine's games card for card, from tables, and tests hold it to that.
 
-Numba's cache notices changes to this file only: after editing a name that it imports, touch it.
+Numba's cache notices changes to this file only: after editing a name that it imports, save it too.
 """
 
 from collections.abc import Callable

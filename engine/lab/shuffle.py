@@ -6,6 +6,7 @@ kernel and any number of threads all deal the same games, and a shoe need only b
 
 import hashlib
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,7 @@ def key_of(seed: int) -> np.uint64:
     return np.uint64(int.from_bytes(hashlib.sha256(hex(seed).encode()).digest()[:8]))
 
 
-def random_below(bound, key, counter):  # type: ignore[no-untyped-def]
+def random_below(bound: Any, key: np.uint64, counter: Any) -> Any:
     """Of uint64s, or arrays of them: NumPy runs this for the engine, and Numba compiles it for the kernel."""
     bits = key + counter * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

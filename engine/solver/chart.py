@@ -47,7 +47,8 @@ _ROWS = ["hard 2", "hard 3", *row_names(Rules(max_hands=2))]
 class Chart:
     """Rows such as `hard 16`, `soft 18` and `pair 8`, each with a code for the upcards 2 to 9, T and A.
 
-    A pair that has no row, or may not be split, plays by its total. Called with a view, a chart is a strategy.
+    A pair that may not be split plays by its total, as all do without pair rows.
+    Called with a view, a chart is a strategy.
     """
 
     rows: Mapping[str, tuple[str, ...]]
@@ -85,8 +86,8 @@ class Chart:
         return "".join(f"{name},{','.join(cells)}\n" for name, cells in {"hand": COLUMNS, **self.rows}.items())
 
     def check(self, rules: Rules) -> None:
-        """Refuse a chart that lacks a total which these rules can deal."""
-        for name in row_names(rules, pairs=False):
+        """Refuse a chart that lacks a row which these rules can come to. The pairs may be left out, but only all."""
+        for name in row_names(rules, pairs=any(name.startswith("pair") for name in self.rows)):
             if name not in self.rows:
                 raise _missing(name)
 
@@ -123,6 +124,12 @@ class Chart:
         """What the codes in this chart mean."""
         used = {code for cells in self.rows.values() for code in cells}
         return {code: ", else ".join(moves) for code, moves in CELLS.items() if code in used}
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.rows.items()))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Chart, (dict(self.rows),)
 
     def __str__(self) -> str:
         blocks = [

@@ -7,7 +7,6 @@ Busts, which are most of those hands, are left out: their chance is what remains
 """
 
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 
@@ -18,11 +17,12 @@ from engine.solver.values import Values
 OUTCOMES = ("bust", "16", "17", "18", "19", "20", "21", "blackjack")
 """From the dealer's worst to best."""
 
-_CELLS_IN_CACHE = 40_000
+_CELLS_AT_ONCE = 30_000
+"""Few enough to stay in the processor's cache."""
 
 
 class Dealer:
-    """The final hands, short of a bust, that start with one of `upcards`, sorted by outcome."""
+    """The final hands, short of a bust, that start with one of `upcards`."""
 
     def __init__(self, stays: int, hit_soft: bool, soft_aces: bool, upcards: Values) -> None:
         def hits(pips: Ints, counts: Ints) -> Flags:
@@ -42,37 +42,40 @@ class Dealer:
         pips, counts = unpack(keys)
         total, _ = totals(pips, soft_aces & (counts[:, 0] > 0))
         outcome = total - 15 + ((total == 21) & (counts[:, SIZE] == 2))
-        final = np.flatnonzero(~hits(pips, counts) & (total <= 21))
-        final = final[np.argsort(outcome[final])]
+        final = ~hits(pips, counts) & (total <= 21)
 
         self._upcards = np.array(upcards)
-        self._counts = counts[final].T.copy()
-        self._orders = orders[final]
-        edges = pairwise(np.searchsorted(outcome[final], range(len(OUTCOMES) + 1)))
-        self._outcomes = {outcome: slice(first, end) for outcome, (first, end) in enumerate(edges) if first < end}
+        endings = {ending: final & (outcome == ending) for ending in set(outcome[final].tolist())}
+        self._endings = {ending: (counts[hands].T.copy(), orders[hands]) for ending, hands in endings.items()}
+        """By outcome: the counts as [column, hand], and the orders as [hand, upcard]."""
+        self._most_cards = counts[final, SIZE].max()
 
     def chances(self, shoe: Values, draws: Draws) -> Floats:
         """[outcome, row, upcard]: the chance of that upcard and then that outcome, once a row has left the shoe."""
-        factors = _falling_factorials(shoe, len(draws.levels), self._counts.max())
-        tables = []
-        for columns, (counts, _) in zip(GROUPS, draws.groups, strict=True):
-            table = np.ones((len(counts), len(self._orders)))
-            for column, out in zip(columns, counts.T, strict=True):
-                table *= factors[column, : out.max() + 1].take(self._counts[column], axis=1)[out]
-            tables.append(table)
-        chances = np.zeros((len(OUTCOMES), len(draws.keys), self._orders.shape[1]))
-        step = _CELLS_IN_CACHE // len(self._orders)
-        for first in range(0, len(draws.keys), step):
-            rows = slice(first, first + step)
-            one_order, *others = (
-                table.take(which[rows], axis=0) for table, (_, which) in zip(tables, draws.groups, strict=True)
+        factors = _falling_factorials(shoe, len(draws.levels), self._most_cards)
+        chances = np.zeros((len(OUTCOMES), len(draws.keys), len(self._upcards)))
+        for outcome, (counts, orders) in self._endings.items():
+            (first, first_rows), *others = (
+                (_products(factors, columns, outs, counts), rows)
+                for columns, (outs, rows) in zip(GROUPS, draws.groups, strict=True)
             )
-            for other in others:
-                one_order *= other
-            for outcome, hands in self._outcomes.items():
-                np.matmul(one_order[:, hands], self._orders[hands], out=chances[outcome, rows])
+            step = _CELLS_AT_ONCE // len(orders)
+            for start in range(0, len(draws.keys), step):
+                some = slice(start, start + step)
+                one_order = first.take(first_rows[some], axis=0)
+                for table, rows in others:
+                    one_order *= table.take(rows[some], axis=0)
+                np.matmul(one_order, orders, out=chances[outcome, some])
         chances[0] = draws.next_card(shoe)[:, self._upcards - 1] - chances.sum(axis=0)
         return chances
+
+
+def _products(factors: Floats, columns: list[int], outs: Ints, counts: Ints) -> Floats:
+    """[row of `outs`, dealer's hand]: these columns' part in the chance of one order of that hand."""
+    product = np.ones((len(outs), counts.shape[1]))
+    for column, out in zip(columns, outs.T, strict=True):
+        product *= factors[column].take(counts[column], axis=1)[out]
+    return product
 
 
 def _falling_factorials(shoe: Values, outs: int, most: int) -> Floats:

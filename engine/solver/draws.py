@@ -66,7 +66,7 @@ class Draws:
 
     def next_card(self, shoe: Values) -> Floats:
         """[row, value - 1]: the chance of drawing that card, once the row has left the shoe."""
-        return np.divide((shoe - self.counts[:, :SIZE]).clip(0), (sum(shoe) - self.counts[:, SIZE:]).clip(1))
+        return np.asarray((shoe - self.counts[:, :SIZE]).clip(0) / (sum(shoe) - self.counts[:, SIZE:]).clip(1))
 
     def spread(self, start: Floats, hits: Flags, chance: Floats) -> Floats:
         """[row, column]: the weight that reaches each row from `start`, when the rows in `hits` take a card."""

@@ -1,5 +1,12 @@
-"""`simulate`, `analyze` and `study`."""
+"""`simulate`, `analyze` and `study`. Each imports NumPy and Rich only when it runs, which keeps `--help` quick."""
 
 import typer
 
+from bot.cli.lab import study
+from bot.cli.lab.analyze import analyze
+from bot.cli.lab.simulate import simulate
+
 app = typer.Typer()
+app.command()(simulate)
+app.command()(analyze)
+app.add_typer(study.app, name="study")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine import Rules
+from engine.lab.batches import Progress
 from engine.lab.strategies import TEXTBOOK, strategy_chart
 from engine.solver import Odds, chart_odds, expected_return
 
@@ -20,6 +21,7 @@ _CHANGES = {
     "surrender": "yes no",
 }
 """The other keys change nothing for the best play of a fresh shoe."""
+OVERRIDES = [f"{key}={word}" for key, words in _CHANGES.items() for word in words.split()]
 _STEPS = ("simple", "simple,soft_aces=yes", "simple,soft_aces=yes,hole_card=peek")
 
 
@@ -51,14 +53,15 @@ class RulesStudy:
         )
 
 
-def study_rules(rules: Rules) -> RulesStudy:
-    """Change one rule at a time, and solve the game again."""
+def study_rules(rules: Rules, *, progress: Progress | None = None) -> RulesStudy:
+    """Change one rule at a time, and solve the game again. `progress` is told of each of the `OVERRIDES`."""
     base, changes = expected_return(rules), {}
-    for key, words in _CHANGES.items():
-        for word in words.split():
-            changed = Rules.parse(f"{rules},{key}={word},reshuffle_at=always")  # The cut may not fit fewer decks.
-            if getattr(changed, key) != getattr(rules, key):
-                changes[f"{key}={word}"] = expected_return(changed) - base
+    for override in OVERRIDES:
+        if override not in rules.full_text.split(","):
+            changed = Rules.parse(f"{rules},{override},reshuffle_at=always")  # The cut may not fit fewer decks.
+            changes[override] = expected_return(changed) - base
+        if progress:
+            progress(1)
     ranked = dict(sorted(changes.items(), key=lambda change: -change[1]))
     return RulesStudy(base, ranked, {text: _step(Rules.parse(text)) for text in _STEPS})
 

@@ -1,0 +1,115 @@
+"""`analyze`: exact odds, of a rule set or of one hand."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.lab import options
+from engine import BlackjackError, Move, ParseError, Rules
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+    from engine.solver import Chart
+
+
+def analyze(
+    rules_text: options.RulesText = "classic",
+    hand: Annotated[
+        str | None, typer.Option(metavar="CARDS", help='Value each move of this hand, as in "T 6".')
+    ] = None,
+    dealer: Annotated[str | None, typer.Option(metavar="CARD", help="The dealer's face-up card.")] = None,
+    seen: Annotated[str | None, typer.Option(metavar="CARDS", help="Further cards that have left the shoe.")] = None,
+    strategy: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="basic (the default), stay-on-N, mimic-dealer, never-bust or CHART.csv."),
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the chart as CSV; - prints only that.")
+    ] = None,
+    png: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the chart as a picture.")] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Work out the exact odds and the strategy chart.
+
+    \b
+    Examples:
+      blackjack analyze --rules vegas --csv chart.csv --png chart.png
+      blackjack analyze --rules vegas --hand "T 6" --dealer T --seen "5 5 4"
+      blackjack analyze --rules simple --strategy stay-on-16
+    """
+    rules = Rules.parse(rules_text)
+    if hand is None and dealer is None and seen is None:
+        _analyze_game(rules, "basic" if strategy is None else strategy, csv, png, as_json)
+    elif hand is None or dealer is None:
+        raise ParseError('A hand needs both --hand and --dealer, as in --hand "T 6" --dealer T.')
+    elif strategy or csv or png:
+        raise ParseError("--strategy, --csv and --png are for the whole game. Leave them out, or leave out --hand.")
+    else:
+        _analyze_hand(rules, hand, dealer, seen or "", as_json)
+
+
+def _analyze_hand(rules: Rules, hand: str, dealer: str, seen: str, as_json: bool) -> None:
+    from bot.cli.lab import output
+    from engine.solver import expected_return, hand_values
+
+    values = hand_values(rules, hand, dealer, seen)
+    best = max(values, key=values.__getitem__)
+    if as_json:
+        output.show_json({"rules": str(rules), "return": expected_return(rules), "best": best, "actions": values})
+        return
+    grid = output.table("Move", "Net per chip")
+    for move in sorted(values, key=values.__getitem__, reverse=True):
+        grid.add_row(move, f"{values[move]:+.{4 if move is Move.SPLIT else 6}f}")
+    output.show(f"{hand.upper()} against {dealer.upper()} under {rules}: {best}.", grid)
+
+
+def _analyze_game(rules: Rules, strategy: str, csv: Path | None, png: Path | None, as_json: bool) -> None:
+    from bot.chat.chart_picture import draw_chart
+    from bot.cli.lab import output
+    from engine.solver import Chart, chart_odds, dealer_outcomes, expected_return
+
+    name, chart = options.read_strategy(rules, strategy)
+    if not isinstance(chart, Chart):
+        raise ParseError(f"{name} is a function, and exact odds need a chart. Simulate it instead.")
+    if png:
+        output.write_file(png, draw_chart(chart, f"{name} for {rules}"))
+    if str(csv) == "-":
+        print(chart.to_csv(), end="")
+        return
+    if csv:
+        output.write_file(csv, chart.to_csv().encode())
+
+    best, dealer = expected_return(rules), dealer_outcomes(rules)
+    try:
+        odds = chart_odds(rules, chart)
+        verdict = (
+            f"{name} wins {odds.win:.4%} of games, pushes {odds.push:.4%} and loses {odds.loss:.4%}. "
+            f"It returns {odds.expected_return:+.4%}."
+        )
+    except BlackjackError as splits:
+        odds, verdict = None, f"{name} splits pairs. {splits}"
+    if as_json:
+        rows = {row: list(cells) for row, cells in chart.rows.items()}
+        output.show_json(
+            {"rules": str(rules), "return": best, "dealer": dealer, "strategy": name, "odds": odds, "chart": rows}
+        )
+        return
+    endings = output.table("Dealer shows", *dealer["A"])
+    for upcard, chances in dealer.items():
+        endings.add_row(upcard, *(f"{chance:.2%}" for chance in chances.values()))
+    output.show(
+        f"With the best play, {rules} returns {best:+.4%} of the first bet.", endings, verdict, _coloured(chart)
+    )
+
+
+def _coloured(chart: "Chart") -> "Text":
+    from rich.text import Text
+
+    from bot.chat.chart_picture import COLOURS
+
+    text = Text(str(chart))
+    for letter, (ink, paper) in COLOURS.items():
+        text.highlight_regex(rf"\b{letter}[a-z]?\b ?", f"{ink} on {paper}")
+    return text

@@ -1,0 +1,87 @@
+"""The options that the lab's commands share, and the reading of their values."""
+
+import re
+import runpy
+import secrets
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.files import MEGABYTE, read_text
+from engine import ParseError, Rules
+from engine.text import quote
+
+if TYPE_CHECKING:
+    from engine.lab import Limits
+    from engine.lab.strategies import Player
+
+STRATEGIES = "basic, stay-on-N, mimic-dealer, never-bust, CHART.csv or FILE.py:FUNCTION."
+DEFAULT_STRATEGY = "By default basic, or stay-on-16 under simple."
+
+RulesText = Annotated[
+    str, typer.Option("--rules", metavar="RULES", envvar="BLACKJACK_RULES", help="A rule set, as in vegas,decks=2.")
+]
+StrategyText = Annotated[str | None, typer.Option(metavar="NAME", help=f"{STRATEGIES} {DEFAULT_STRATEGY}")]
+Seed = Annotated[
+    int | None, typer.Option(metavar="N", help="The same seed deals the same games. By default a new one.")
+]
+Jobs = Annotated[int | None, typer.Option(metavar="N", help="The cores to use. By default all.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Write the result as JSON.")]
+Bankroll = Annotated[str | None, typer.Option(metavar="CHIPS", help="What a sitting starts with. By default 1,000.")]
+MinBet = Annotated[str | None, typer.Option(metavar="CHIPS", help="The table's least bet. By default 5.")]
+MaxBet = Annotated[str | None, typer.Option(metavar="CHIPS", help="The table's greatest bet. By default 500.")]
+
+
+def whole(option: str, text: str) -> int:
+    """Read 1000000, 1,000,000, 1_000_000 or 1e6. The lab checks its range."""
+    match = re.fullmatch(r"([-+]?(?:[0-9]{1,30}|[0-9]{1,3}(?:[,_ ][0-9]{3}){1,9}))(?:[eE]([0-9]{1,2}))?", text.strip())
+    if not match:
+        raise ParseError(f"{option} cannot be {quote(text)}. Write a whole number, like 1000, 1,000,000 or 1e6.")
+    return int(re.sub("[,_ ]", "", match[1]) + "0" * int(match[2] or 0))
+
+
+def seed_or_new(seed: int | None) -> int:
+    return secrets.randbelow(10**9) if seed is None else seed
+
+
+def read_limits(bankroll: str | None, min_bet: str | None, max_bet: str | None) -> "Limits":
+    from engine.lab import Limits
+
+    given = {"bankroll": bankroll, "min_bet": min_bet, "max_bet": max_bet}
+    return Limits(**{key: whole(f"--{key.replace('_', '-')}", text) for key, text in given.items() if text is not None})
+
+
+def listed(texts: list[str]) -> list[str]:
+    """The values of an option that may be repeated, or list names with commas. A file's name may hold a comma."""
+    return [part.strip() for text in texts for part in ([text] if _is_file(text) else text.split(","))]
+
+
+def read_strategy(rules: Rules, text: str | None) -> tuple[str, "Player"]:
+    """The strategy's name, and the strategy."""
+    from engine.lab.strategies import default_strategy, player_for
+    from engine.solver import Chart
+
+    if text is None:
+        text = default_strategy(rules)
+    if match := re.fullmatch(r"(.+\.py)(?::(.*))?", text):
+        return text, _function(Path(match[1]), match[2] or "")
+    if not _is_file(text):
+        return text, player_for(rules, text)
+    content = read_text(Path(text), MEGABYTE)
+    try:
+        return text, player_for(rules, Chart.parse(content))
+    except ParseError as error:
+        raise ParseError(f"{text}: {error}") from None
+
+
+def _is_file(text: str) -> bool:
+    return text == "-" or any(mark in text for mark in "./\\")
+
+
+def _function(path: Path, name: str) -> "Player":
+    read_text(path, MEGABYTE)  # Refuses a missing file in one line. Faults in the user's code keep their tracebacks.
+    function: Player | None = runpy.run_path(str(path)).get(name)
+    if not callable(function):
+        raise ParseError(f"{path} has no function {quote(name)}. Name one that it defines, as in {path}:play.")
+    return function

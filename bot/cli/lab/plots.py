@@ -1,0 +1,123 @@
+"""The studies' charts."""
+
+import io
+import textwrap
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from engine.lab.studies.betting import BettingStudy
+from engine.lab.studies.rules import RulesStudy
+from engine.lab.studies.strategies import StrategiesStudy
+from engine.lab.studies.variance import VarianceStudy
+
+Study = VarianceStudy | StrategiesStudy | RulesStudy | BettingStudy
+
+_BLUE, _ORANGE, _GREY = "#0b62a8", "#d9770b", "#6b7280"
+
+
+def draw(study: Study, caption: str) -> bytes:
+    """A PNG of two panels."""
+    figure = Figure(figsize=(10, 6 if isinstance(study, RulesStudy) else 4.4), layout="constrained")
+    left, right = figure.subplots(1, 2)
+    match study:
+        case VarianceStudy():
+            _variance(study, left, right)
+        case StrategiesStudy():
+            _strategies(study, left, right)
+        case RulesStudy():
+            _rules(study, left, right)
+        case BettingStudy():
+            _betting(study, left, right)
+    for panel in (left, right):
+        panel.spines[["top", "right"]].set_visible(False)
+        panel.set_axisbelow(True)
+        panel.grid(alpha=0.25)
+    figure.supxlabel(textwrap.fill(caption, 130), color=_GREY, fontsize="medium", parse_math=False)
+    file = io.BytesIO()
+    figure.savefig(file, format="png", dpi=100)
+    return file.getvalue()
+
+
+def _variance(study: VarianceStudy, left: Axes, right: Axes) -> None:
+    games = [spread.games for spread in study.spreads]
+    left.plot(games, [spread.predicted for spread in study.spreads], color=_GREY, label="the 1/√M law")
+    left.plot(games, [spread.deviation for spread in study.spreads], "o", color=_BLUE, label="measured")
+    left.set(title="Standard deviation of the share won", xlabel="games in a run, M", xscale="log")
+    if any(spread.predicted for spread in study.spreads):
+        left.set_yscale("log")
+    left.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+    left.yaxis.set_minor_formatter(lambda share, _: f"{100 * share:g}%" if f"{share:e}"[0] in "25" else "")
+    left.legend()
+    right.plot(games, [spread.dealer_ahead for spread in study.spreads], "o-", color=_BLUE)
+    right.set(title="Runs in which the dealer is ahead", xlabel="games in a run, M", xscale="log", ylim=(-0.03, 1.03))
+    right.yaxis.set_major_formatter(PercentFormatter(1))
+    if study.games_until_dealer_leads:
+        right.axvline(study.games_until_dealer_leads, color=_ORANGE, ls="--", label="all of ten runs, 19 times in 20")
+        right.legend(loc="lower left")
+    for panel in (left, right):
+        panel.xaxis.set_major_formatter("{x:,.0f}")
+
+
+def _strategies(study: StrategiesStudy, left: Axes, right: Axes) -> None:
+    totals, odds = list(study.thresholds), study.thresholds.values()
+    left.plot(totals, [each.loss for each in odds], "s-", color=_ORANGE, label="losses")
+    left.plot(totals, [each.win for each in odds], "o-", color=_BLUE, label="wins")
+    left.plot(totals, [each.push for each in odds], "^-", color=_GREY, label="pushes")
+    left.set(title="Share of games")
+    right.plot(totals, [each.expected_return for each in odds], "o-", color=_BLUE, label="a fixed threshold")
+    right.axhline(study.best_play, color=_GREY, ls="--", label="the best play")
+    right.set(title=f"Return: staying on {study.best} does best")
+    for panel in (left, right):
+        panel.set(xlabel="the total that the player stays on", xticks=totals)
+        panel.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        panel.legend()
+
+
+def _rules(study: RulesStudy, left: Axes, right: Axes) -> None:
+    _signed_bars(left, {name: 100 * gain for name, gain in study.changes.items()}, "{:+z.2f}")
+    left.set(title="What each change adds to the return", xlabel=f"points, from {study.best_play:+.2%}")
+    _paired_bars(
+        right,
+        [text if "," not in text else f"+ {text.rpartition(',')[2]}" for text in study.steps],
+        {
+            "staying on 16": [step.textbook.expected_return for step in study.steps.values()],
+            "the best play": [step.best_play for step in study.steps.values()],
+        },
+    )
+    right.set(title="Soft aces, then a blackjack that beats 21", xlabel="return")
+
+
+def _betting(study: BettingStudy, left: Axes, right: Axes) -> None:
+    systems = study.systems.values()
+    shares = {
+        "ahead on fewer wins than losses": [system.ahead_on_fewer_wins.value for system in systems],
+        "ruined": [system.ruin.value for system in systems],
+    }
+    _paired_bars(left, list(study.systems), shares)
+    left.set(title="How sittings end", xlabel="share of sittings")
+    results = {name: system.result.value for name, system in study.systems.items()}
+    _signed_bars(right, results, "{:+,.1f}", [system.result.high - system.result.value for system in systems])
+    right.set(title="Mean result of a sitting", xlabel="chips, with the 95% interval")
+
+
+def _signed_bars(panel: Axes, values: dict[str, float], style: str, margins: list[float] | None = None) -> None:
+    colours = [_BLUE if value > 0 else _ORANGE for value in values.values()]
+    bars = panel.barh(list(values), list(values.values()), color=colours, xerr=margins)
+    panel.bar_label(bars, fmt=style, padding=3)
+    panel.axvline(0, color=_GREY, linewidth=0.8)
+    panel.use_sticky_edges = False
+    panel.margins(x=0.2, y=0.02)
+    panel.invert_yaxis()
+
+
+def _paired_bars(panel: Axes, names: list[str], series: dict[str, list[float]]) -> None:
+    for (label, shares), shift, colour in zip(series.items(), (-0.2, 0.2), (_BLUE, _GREY), strict=True):
+        bars = panel.barh([row + shift for row in range(len(names))], shares, 0.38, color=colour, label=label)
+        panel.bar_label(bars, fmt="{:.1%}", padding=3)
+    panel.set_yticks(range(len(names)), names)
+    panel.xaxis.set_major_formatter(PercentFormatter(1))
+    panel.margins(x=0.25)
+    panel.set_ylim(len(names) + 0.2, -0.6)  # Downwards, with room for the legend.
+    panel.legend(loc="lower right", ncols=2, fontsize="small")
