@@ -10,8 +10,8 @@ from bot.store import guilds, ledger, log
 from bot.store.database import Tx
 from bot.store.ledger import Book
 
-Row = dict[str, str | int]
-"""Ids are text, since a JSON reader may round a number of their size."""
+Export = tuple[tuple[str, ...], Iterator[tuple[str | int | None, ...]]]
+"""Column names and rows. Members' ids are text, since a JSON reader may round a number of their size."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,22 +39,15 @@ def import_balances(visit: Visit, balances: Mapping[int, int]) -> Import:
     return outcome
 
 
-def export_balances(tx: Tx) -> Iterator[Row]:
+def export_balances(tx: Tx) -> Export:
     _check_known(tx)
-    return ({"user_id": str(user_id), "chips": chips} for user_id, chips in ledger.wallets(tx))
+    return ("user_id", "chips"), ((str(user_id), chips) for user_id, chips in ledger.wallets(tx))
 
 
-def export_ledger(tx: Tx) -> Iterator[Row]:
+def export_ledger(tx: Tx) -> Export:
     _check_known(tx)
-    return (
-        {
-            "id": number,
-            "at": timestamp(at),
-            "from": account_name(source),
-            "to": account_name(target),
-            "chips": chips,
-            "round": round_id or "",
-        }
+    return ("id", "at", "from", "to", "chips", "round"), (
+        (number, timestamp(at), account_name(source), account_name(target), chips, round_id)
         for number, at, source, target, chips, round_id in ledger.transfers(tx)
     )
 

@@ -6,6 +6,7 @@ from bot.casino import dealing, fair
 from bot.casino import tables as seating
 from bot.casino.house import Visit
 from bot.casino.scenes import Table
+from bot.casino.settings import Settings
 from bot.store import rounds, tables
 from bot.store.rounds import StoredRound
 from bot.store.tables import StoredTable
@@ -41,8 +42,8 @@ def watch(visit: Visit) -> list[Watch]:
     ]
 
 
-def peek(visit: Visit, table_id: int) -> Table | None:
-    return seating.look(visit, table_id) if tables.load(visit, table_id) else None
+def peek(visit: Visit, table_id: int) -> tuple[Table | None, Settings]:
+    return seating.look(visit, table_id) if tables.load(visit, table_id) else None, visit.settings
 
 
 def fire(visit: Visit, table_id: int) -> None:

@@ -12,7 +12,7 @@ from bot.casino.amounts import read_chips
 from bot.casino.refusals import Refusal
 from engine import Rules
 from engine.rules import PRESETS
-from engine.text import either, quote
+from engine.text import quote
 
 _MOST_CHANNELS = 25
 _SWITCHES = dict.fromkeys(("on", "yes", "true", "1"), True) | dict.fromkeys(("off", "no", "false", "0"), False)
@@ -116,10 +116,3 @@ class Settings:
 
 
 ABOUT = {setting.name: setting.metadata for setting in fields(Settings)}
-
-
-def setting_named(text: str) -> str:
-    name = re.sub(r"[\s-]+", "_", text.strip().lower())
-    if name not in ABOUT:
-        raise Refusal(f"{quote(text)} is not a setting. Choose {either(ABOUT)}.")
-    return name

@@ -1,18 +1,48 @@
 """The terminal front end: the `blackjack` command, with a file to each family of subcommands."""
 
+import io
+import os
 import sys
 
 import typer
 
-from bot.cli import records
+from bot.casino import StoreError
+from bot.cli import database, environment, lab, play, records, run
 from engine import BlackjackError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.add_typer(records.app)
+for family in (run, play, records, lab, database):
+    app.add_typer(family.app)
+
+
+@app.callback(invoke_without_command=True)
+def start(context: typer.Context) -> None:
+    """A blackjack bot for Discord, a game for the terminal, and a lab for the odds.
+
+    With no command it runs the bot if a token is set, and else the game.
+    """
+    if context.invoked_subcommand:
+        return
+    if environment.token():
+        app(["run"], prog_name="blackjack")
+    typer.echo(
+        "No DISCORD_TOKEN is set, so this is the game in the terminal.\n"
+        "To play in Discord, make an application at https://discord.com/developers/applications,\n"
+        "then start `blackjack run`, which asks for its token and gives you the invite link.\n",
+        err=True,
+    )
+    app(["play"], prog_name="blackjack")
 
 
 def main() -> None:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):  # A console or a pipe may not be UTF-8.
+            stream.reconfigure(errors="replace")
     try:
+        environment.load()
         app(prog_name="blackjack")
-    except BlackjackError as error:
+    except (BlackjackError, StoreError) as error:
         sys.exit(str(error))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python would flush it again on exit.
+        sys.exit(1)

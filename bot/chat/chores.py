@@ -1,0 +1,50 @@
+"""What the bot does unasked: grading rounds in quiet moments, and an hourly tidy-up and backup."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+import discord
+
+from bot.casino import Casino, StoreError, coach, upkeep
+from bot.casino.house import EVERYWHERE
+from bot.chat.traffic import Traffic
+
+log = logging.getLogger(__name__)
+
+TIDY_SECONDS = 3600.0
+GRADE_SECONDS = 2.0
+
+_QUIET_SECONDS = 0.1
+_GRADED_AT_ONCE = 4
+
+
+async def repeat(chore: Callable[[], Awaitable[object]], seconds: float) -> None:
+    """A chore that fails is tried again at its next time."""
+    while True:
+        try:
+            await chore()
+        except StoreError as error:
+            log.warning("%s", error)
+        except Exception:
+            log.exception("A chore failed.")
+        await asyncio.sleep(seconds)
+
+
+async def grade(casino: Casino, traffic: Traffic) -> None:
+    """Only while no member waits: the solver's thread would take turns from theirs."""
+    guild_id = 0
+    while traffic.is_quiet(_QUIET_SECONDS) and (found := await coach.next_guild_to_grade(casino, guild_id)):
+        if not await coach.grade_pending(casino, found, None, _GRADED_AT_ONCE):
+            guild_id = found
+
+
+async def tidy(client: discord.Client, casino: Casino) -> None:
+    await client.wait_until_ready()
+    for guild_id in await casino.tend(upkeep.tidy, EVERYWHERE, {guild.id for guild in client.guilds}):
+        log.info("Deleted the data of server %d, which removed the bot.", guild_id)
+
+
+async def back_up(casino: Casino) -> None:
+    if made := await asyncio.to_thread(upkeep.back_up_daily, casino.path, casino.clock()):
+        log.info("Backed up to %s", made)

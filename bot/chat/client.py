@@ -1,0 +1,116 @@
+"""The Discord client: it ties the commands, the controls, the croupier and the chores to one casino."""
+
+import asyncio
+import logging
+from functools import partial
+
+import discord
+from discord import app_commands
+
+from bot.casino import Casino, Refusal
+from bot.chat import chores, controls
+from bot.chat.commands import COMMANDS
+from bot.chat.croupier import Croupier
+from bot.chat.reply import Reply
+from bot.chat.sync import sync_commands
+from bot.chat.traffic import Traffic
+
+log = logging.getLogger(__name__)
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
+)
+
+_CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+_FINISH_SECONDS = 5
+
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+class Bot(discord.AutoShardedClient):
+    def __init__(self, casino: Casino, only_guild_id: int | None = None) -> None:
+        """With `only_guild_id`, the commands appear on that server alone."""
+        super().__init__(
+            intents=discord.Intents(guilds=True), allowed_mentions=discord.AllowedMentions.none(), max_messages=None
+        )
+        self.casino = casino
+        self.traffic = Traffic()
+        self.croupier = Croupier(self, casino, self._is_reachable)
+        self.tree = app_commands.CommandTree(
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        for command in COMMANDS:
+            self.tree.add_command(command)
+        self.tree.error(_on_command_error)
+        self._only_guild_id = only_guild_id
+        self._live_shards: set[int] = set()
+        self._background: list[asyncio.Task[None]] = []
+
+    @property
+    def invite_link(self) -> str:
+        assert self.application_id
+        return discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS)
+
+    async def setup_hook(self) -> None:
+        await sync_commands(self.tree, self.casino, self._only_guild_id)
+        jobs = (
+            self.croupier.run(),
+            chores.repeat(partial(chores.grade, self.casino, self.traffic), chores.GRADE_SECONDS),
+            chores.repeat(partial(chores.tidy, self, self.casino), chores.TIDY_SECONDS),
+            chores.repeat(partial(chores.back_up, self.casino), chores.TIDY_SECONDS),
+        )
+        self._background = list(map(asyncio.create_task, jobs))
+
+    async def close(self) -> None:
+        """Let the answers that are under way go out first."""
+        for task in self._background:
+            task.cancel()
+        await asyncio.gather(*self._background, return_exceptions=True)
+        self.traffic.is_closing = True
+        for _ in range(100 * _FINISH_SECONDS):
+            if self.traffic.total:
+                await asyncio.sleep(0.01)
+        await super().close()
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type in _CONTROLS:
+            await controls.route(interaction)
+
+    async def on_ready(self) -> None:
+        log.info("Ready as %s, on %d server(s) and %d shard(s).", self.user, len(self.guilds), self.shard_count)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        log.info("Added to server %d.", guild.id)
+        await chores.tidy(self, self.casino)
+        if guild.id == self._only_guild_id:
+            await sync_commands(self.tree, self.casino, guild.id, force=True)
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        log.info("Removed from server %d.", guild.id)
+        await chores.tidy(self, self.casino)
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        self._live_shards.add(shard_id)
+
+    on_shard_resumed = on_shard_connect
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self._live_shards.discard(shard_id)
+
+    def _is_reachable(self, guild_id: int) -> bool:
+        guild = self.get_guild(guild_id)
+        return (guild_id >> 22) % (self.shard_count or 1) in self._live_shards and not (guild and guild.unavailable)
+
+
+async def _on_command_error(interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
+    """For what fails before a command's own `Reply` exists."""
+    if interaction.type is discord.InteractionType.autocomplete:
+        return
+    async with Reply(interaction):
+        if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+            raise Refusal("That command has changed. Restart Discord, or see /help.")
+        if isinstance(error, app_commands.TransformerError):
+            raise Refusal("An option of that command could not be read. Pick it from Discord's list.")
+        raise error

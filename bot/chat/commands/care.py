@@ -1,0 +1,95 @@
+"""A member's say over their own play and data."""
+
+import asyncio
+import io
+import zipfile
+
+import discord
+from discord import app_commands
+
+from bot.casino import Refusal, admin, breaks, confirmations
+from bot.casino import privacy as data
+from bot.casino.upkeep import BACKUPS, REMOVED_DAYS
+from bot.chat.controls import control
+from bot.chat.pages import Button, Document, action, confirmation, note
+from bot.chat.pages.text import when
+from bot.chat.reply import Reply
+
+_STORED = (
+    "On this server the bot stores your Discord id and display name, your chips and each change to them, your rounds "
+    "and seeds, your statistics, your bonus and break times, and what admins did to your account. It cannot read "
+    f"messages. All of it goes {REMOVED_DAYS} days after the bot is removed from the server."
+)
+_KEPT = (
+    "So that deleting is no way around a limit, your id is kept for a year, with the times of your last bonus and of "
+    "any break, that day's counts, and any bar for as long as it stands. If you come back in that year, you start with "
+    f"no chips. Ledger entries and shared rounds stay, without your name. The bot's backups keep the rest {BACKUPS} days."
+)
+
+
+@app_commands.command(name="break")
+@app_commands.describe(duration="Like 12 hours, 3 days or 6 months; up to a year.")
+async def take_break(interaction: discord.Interaction, duration: str) -> None:
+    """Lock yourself out of betting for a time."""
+    async with Reply(interaction) as reply:
+        offer = await reply.ask(breaks.propose, duration)
+        text = (
+            f"You could bet on this server again {when(offer.until)}. **Nobody can shorten it**, not even an admin. "
+            "You keep your chips, and can finish an open hand."
+        )
+        await reply.send(confirmation("Take a break?", text, "Start my break", "break", offer.proposal_id))
+
+
+@app_commands.command()
+async def privacy(interaction: discord.Interaction) -> None:
+    """See, download or delete what is stored about you."""
+    async with Reply(interaction) as reply:
+        buttons = [Button("Download my data", action("download")), Button("Delete my data", action("ask-delete"))]
+        page = note(_STORED, "Your data", buttons)
+        page.embed.add_field(name="What outlasts a deletion", value=_KEPT)
+        await reply.send(page)
+
+
+@control("break")
+async def confirm_break(reply: Reply, proposal_id: str) -> None:
+    until = await reply.ask(breaks.begin, int(proposal_id))
+    await reply.show(note(f"It ends {when(until)}. Take care.", "Your break has begun"))
+
+
+@control("download")
+async def press_download(reply: Reply) -> None:
+    await reply.ask(admin.settings)  # Claims the interaction, so that a repeat reads nothing.
+    page = note("This is all that the bot stores about you on this server.", "Your data")
+    page.document = await asyncio.to_thread(_download, reply)
+    await reply.send(page)
+
+
+@control("ask-delete")
+async def press_delete(reply: Reply) -> None:
+    text = f"Your chips, history and statistics here go for good. An open hand stays and is settled first.\n\n{_KEPT}"
+    proposal_id = await reply.ask(data.propose_deletion)
+    await reply.show(confirmation("Delete your data?", text, "Delete for good", "delete", proposal_id))
+
+
+@control("delete")
+async def confirm_delete(reply: Reply, proposal_id: str) -> None:
+    await reply.ask(data.delete, int(proposal_id))
+    await reply.show(note(_KEPT, "Your data is deleted"))
+
+
+@control("cancel")
+async def press_cancel(reply: Reply, proposal_id: str) -> None:
+    await reply.ask(confirmations.take, int(proposal_id))
+    await reply.show(note("Cancelled. Nothing has changed."))
+
+
+def _download(reply: Reply) -> Document:
+    document = Document("blackjack-data.json", data.download(reply.bot.casino.path, reply.who).encode())
+    if len(document.data) > reply.interaction.filesize_limit:
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(*document)
+        document = Document("blackjack-data.zip", packed.getvalue())
+    if len(document.data) > reply.interaction.filesize_limit:
+        raise Refusal("Your data is more than Discord lets a bot upload. Ask the bot's host for a copy.")
+    return document

@@ -1,0 +1,60 @@
+"""A shared table's one message: the lobby, the round in play, the result, and the closed table."""
+
+from functools import partial
+
+from discord import ButtonStyle, Embed
+
+from bot.casino import Settings
+from bot.casino.scenes import Table
+from bot.chat.pages import EVEN, FELT, Button, Page, action
+from bot.chat.pages.hand import move_buttons, round_page, seat_lines
+from bot.chat.pages.text import countdown, member_name
+from bot.chat.picture import draw_lobby
+
+
+def table_page(table: Table, settings: Settings) -> Page:
+    if table.scene:
+        page = round_page(table.scene)
+        page.embed.title = "Blackjack table"
+        page.embed.add_field(name="Everyone plays at once", value=f"A silent seat stays {countdown(table.deadline)}.")
+        page.buttons = move_buttons(table.scene, settings)
+    else:
+        page = _between_rounds(table)
+    page.embed.set_footer(text=f"{table.rules} · Shoe commitment {table.commitment}")
+    return page
+
+
+def _between_rounds(table: Table) -> Page:
+    page = Page(Embed(title="Blackjack table", colour=FELT))
+    if table.last:
+        page.embed.description = seat_lines(table.last)
+        page.picture = round_page(table.last).picture
+    receipt = [Button("Receipt", action("receipt", table.receipt_shoe_id))] if table.receipt_shoe_id else []
+    if table.round_id is None:
+        page.embed.title, page.embed.colour = "This table is closed", EVEN
+        page.embed.add_field(name="The shoe's server seed", value=f"`{table.revealed_seed}`\n/table opens another.")
+        page.buttons = receipt
+        return page
+    if not table.last:
+        page.picture = partial(draw_lobby, [(name, bet) for _, name, bet in table.players], table.rules.max_seats)
+    heading = f"{'Next round' if table.last else 'Seats'} · {len(table.players)} of {table.rules.max_seats}"
+    page.embed.add_field(name=heading, value=_lobby_text(table))
+    stamp = table.id, table.round_id
+    page.buttons = [
+        Button("Next round" if table.last else f"Join · {table.bet:,}", action("join", *stamp), ButtonStyle.primary),
+        Button("Other bet", action("ask-bet", *stamp)),
+        Button("Leave", action("leave", *stamp), is_disabled=not table.players),
+        Button("Deal", action("deal", *stamp), ButtonStyle.success, is_disabled=not table.players),
+        *receipt,
+    ]
+    return page
+
+
+def _lobby_text(table: Table) -> str:
+    lines = [f"{member_name(user_id, name)} · bet {bet:,}" for user_id, name, bet in table.players]
+    if table.last:
+        lines.append(f"**Next round** repeats your bet; a newcomer's is {table.bet:,}.")
+        if table.last.is_shoe_retired:
+            lines.append("A new shoe begins.")
+    lines.append(f"{'The deal comes' if table.players else 'The table closes'} {countdown(table.deadline)}.")
+    return "\n".join(lines)

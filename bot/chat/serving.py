@@ -1,0 +1,66 @@
+"""Running the bot until it is told to stop."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+
+import discord
+
+from bot.casino import Casino
+from bot.chat.client import Bot
+from bot.chat.delivery import UNDELIVERED
+from engine import BlackjackError
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = (2, 5, 15, 60)
+"""After each failure to reach Discord; the last repeats."""
+
+_BAD_TOKEN = "Discord refused the token: reset it under Bot in the Developer Portal, and put it in DISCORD_TOKEN."
+_AUTHENTICATION_FAILED = 4004
+
+
+async def serve(casino: Casino, token: str, guild_id: int | None, on_login: Callable[[str], object]) -> None:
+    """Until SIGTERM or Ctrl-C. `on_login` gets the invite link."""
+    loop = asyncio.get_running_loop()
+    async with casino:
+        running = asyncio.create_task(_keep_connected(casino, token, guild_id, on_login))
+        for stop in (signal.SIGTERM, signal.SIGINT):  # The loop's own handlers do not exist on Windows.
+            signal.signal(stop, lambda *_: loop.call_soon_threadsafe(running.cancel))
+        with suppress(asyncio.CancelledError):
+            await running
+    log.info("Stopped.")
+
+
+def login_delay(limits: discord.SessionStartLimits) -> float:
+    """Discord resets a token that uses up its day's logins. Past half of them, the rest are spread out to last."""
+    if limits.remaining > limits.total / 2:
+        return 0
+    return limits.reset_after / 1000 / max(1, limits.remaining // 4)
+
+
+async def _keep_connected(casino: Casino, token: str, guild_id: int | None, on_login: Callable[[str], object]) -> None:
+    failures = 0
+    while True:
+        bot = Bot(casino, guild_id)
+        try:
+            await bot.login(token)
+            on_login(bot.invite_link)
+            if delay := login_delay(await bot.fetch_session_start_limits()):
+                log.warning("The bot has started very often today, so it waits %.0f s to spare its token.", delay)
+                await asyncio.sleep(delay)
+            await bot.connect()
+        except discord.LoginFailure:
+            raise BlackjackError(_BAD_TOKEN) from None
+        except discord.ConnectionClosed as error:
+            if error.code == _AUTHENTICATION_FAILED:
+                raise BlackjackError(_BAD_TOKEN) from None
+            raise BlackjackError(f"Discord closed the connection with code {error.code}. Upgrade the bot.") from None
+        except (*UNDELIVERED, discord.GatewayNotFound) as error:
+            log.warning("Cannot reach Discord (%s). Trying again.", error)
+        finally:
+            await bot.close()
+        await asyncio.sleep(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
+        failures += 1

@@ -1,0 +1,37 @@
+"""How many interactions are being answered, so that a flood is turned away before it reaches the database."""
+
+import time
+from collections import Counter
+
+from bot.casino import Refusal
+
+EACH_MEMBER = 5
+EVERYONE = 1000
+
+
+class Traffic:
+    def __init__(self) -> None:
+        self.total = 0
+        self.is_closing = False
+        self._by_member: Counter[int] = Counter()
+        self._last_left = 0.0
+
+    def enter(self, user_id: int) -> None:
+        if self.is_closing:
+            raise Refusal("The bot is stopping, so this did nothing. Try again once it is back.")
+        if self._by_member[user_id] >= EACH_MEMBER:
+            raise Refusal("Your earlier commands are still being answered, so this one did nothing. Try again.")
+        if self.total >= EVERYONE:
+            raise Refusal("The casino is very busy, so this did nothing. Try again in a moment.")
+        self.total += 1
+        self._by_member[user_id] += 1
+
+    def leave(self, user_id: int) -> None:
+        self.total -= 1
+        self._by_member[user_id] -= 1
+        if not self._by_member[user_id]:
+            del self._by_member[user_id]
+        self._last_left = time.monotonic()
+
+    def is_quiet(self, seconds: float) -> bool:
+        return not self.total and time.monotonic() - self._last_left >= seconds

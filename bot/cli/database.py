@@ -1,0 +1,139 @@
+"""`audit`, `backup`, `import` and `export`: looking after the database. Each is safe while the bot runs."""
+
+import asyncio
+import csv
+import json
+import sys
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.casino import Casino, Refusal, Settings, audit, books, reading, upkeep
+from bot.cli.balances import read_balances
+from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, read_guild
+from bot.cli.files import MEGABYTE, read_text
+
+app = typer.Typer()
+
+GuildOption = Annotated[str, typer.Option(envvar="DISCORD_GUILD_ID", metavar="ID", help="The server's id.")]
+
+_LARGEST_IMPORT = 256 * MEGABYTE
+
+
+@app.command("audit")
+def audit_database(db: DatabaseOption = DEFAULT_DATABASE) -> None:
+    """Check the file, the ledger and every round's replay.
+
+    Each difference is printed, and any makes the exit 1.
+
+    \b
+    Example:
+      blackjack audit
+    """
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with (
+        reading(db.expanduser()) as tx,
+        Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
+    ):
+        rounds = audit.count_rounds(tx)
+        bar = progress.add_task("Auditing", total=rounds)
+        findings = list(audit.findings(tx, lambda: progress.advance(bar)))
+    for finding in findings:
+        typer.echo(finding)
+    if findings:
+        raise Refusal(f"The audit found {len(findings):,} difference(s). Keep this file, and restore a backup.")
+    typer.echo(f"All is well: the file is sound, the ledger balances, and {rounds:,} round(s) replay as paid.")
+
+
+@app.command()
+def backup(
+    target: Annotated[Path | None, typer.Argument(help="A new file or a folder; by default beside the others.")] = None,
+    db: DatabaseOption = DEFAULT_DATABASE,
+) -> None:
+    """Copy the database, also while the bot runs.
+
+    \b
+    Example:
+      blackjack backup before-the-move.db
+    """
+    db = db.expanduser()
+    if target is None or target.is_dir():
+        target = (target or upkeep.backup_folder(db)) / f"manual-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.db"
+    if target.exists():
+        raise Refusal(f"{target} exists, and was left as it is. Choose another name.")
+    upkeep.copy(db, target)
+    typer.echo(f"Backed up to {target}")
+
+
+@app.command("import")
+def import_balances(
+    file: Annotated[Path, typer.Argument(help="CSV or JSON, up to 256 MB and 2,000,000 members; - is standard input.")],
+    guild: GuildOption,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")] = False,
+    db: DatabaseOption = DEFAULT_DATABASE,
+) -> None:
+    """Set balances from another bot's export.
+
+    All are set or none, and a second run changes nothing.
+
+    \b
+    Example:
+      blackjack import balances.csv --guild 1234567890123456789 --dry-run
+    """
+    db, guild_id = db.expanduser(), read_guild(guild, "--guild")
+    balances = read_balances(read_text(file, _LARGEST_IMPORT))
+    if not dry_run:
+        outcome = asyncio.run(_import(db, guild_id, balances))
+    elif db.exists():
+        with reading(db, guild_id) as tx:
+            outcome = books.preview_import(tx, balances)
+    else:
+        outcome = books.Import(len(balances), 0, 0, sum(balances.values()))
+    typer.echo(
+        f"{'Would set' if dry_run else 'Set'} {len(balances):,} balance(s) in {db}: {outcome.opened:,} new, "
+        f"{outcome.changed:,} changed, {outcome.unchanged:,} the same. Chips in circulation: {outcome.gain:+,}."
+    )
+    typer.echo("Chips are for play. Do not import a currency that was ever sold, or can be cashed in.", err=True)
+
+
+@app.command()
+def export(
+    guild: GuildOption,
+    ledger: Annotated[bool, typer.Option("--ledger", help="Every transfer, in place of the balances.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="JSON in place of CSV.")] = False,
+    db: DatabaseOption = DEFAULT_DATABASE,
+) -> None:
+    """Print a server's balances, or its ledger.
+
+    \b
+    Example:
+      blackjack export --guild 1234567890123456789 > balances.csv
+    """
+    with reading(db.expanduser(), read_guild(guild, "--guild")) as tx:
+        columns, rows = books.export_ledger(tx) if ledger else books.export_balances(tx)
+        if as_json:
+            _print_json(dict(zip(columns, row, strict=True)) for row in rows)
+        else:
+            # No cell holds a member's text or a sign, so a spreadsheet finds nothing to run.
+            writer = csv.writer(sys.stdout, lineterminator="\n")
+            writer.writerow(columns)
+            writer.writerows(rows)
+
+
+async def _import(db: Path, guild_id: int, balances: dict[int, int]) -> books.Import:
+    async with Casino(db, Settings()) as casino:
+        return await casino.tend(books.import_balances, guild_id, balances)
+
+
+def _print_json(rows: Iterable[object]) -> None:
+    """A row at a time, since a ledger can outgrow memory."""
+    print("[", end="")
+    for number, row in enumerate(rows):
+        print("," * bool(number), json.dumps(row), sep="\n  ", end="")
+    print("\n]")

@@ -1,0 +1,164 @@
+"""`play`: the game in the terminal, through the same casino as the bot, on a throwaway database."""
+
+import asyncio
+import hashlib
+import secrets
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Concatenate, ParamSpec, TypeVar
+
+import typer
+
+from bot.casino import Casino, Refusal, Request, Settings, Visit, coach, hands
+from bot.casino.amounts import CEILING, read_chips
+from bot.casino.scenes import Solo
+from bot.cli.environment import RulesOption
+from bot.words import MOVES, explain, explain_insurance
+from engine import BlackjackError, Hand, Move, Rules, View
+
+app = typer.Typer()
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+_PLAYER = 1
+_SHORT_MOVES = {"h": "hit", "s": "stay", "d": "double", "p": "split", "r": "surrender", "i": "insure", "n": "decline"}
+_OTHER_MOVES = {"y": "insure", "yes": "insure", "no": "decline"}
+
+
+@app.command(context_settings={"ignore_unknown_options": True})  # So that -5 is read as chips, and explained.
+def play(
+    chips: Annotated[str, typer.Argument(envvar="BLACKJACK_STARTING_CHIPS", help="What you start with.")] = "1000",
+    rules: RulesOption = "classic",
+    seed: Annotated[str | None, typer.Option(help="The same seed deals the same cards.")] = None,
+) -> None:
+    """Play one shoe in the terminal. No token is needed.
+
+    Type hit, stay or hint, or a move's letter. A negative bet, quit or the end of input leaves the table.
+
+    \b
+    Example:
+      blackjack play 500 --rules vegas
+    """
+    settings = replace(Settings(), rules=Rules.parse(rules), starting_chips=read_chips(chips), max_bet=CEILING)
+    if not settings.starting_chips:
+        raise Refusal("You need chips to play. Start with 1 or more.")
+    root, shoes = secrets.token_hex() if seed is None else seed, count()
+
+    def new_seed() -> str:
+        return hashlib.sha256(f"{root}:{next(shoes)}".encode(errors="replace")).hexdigest()
+
+    # Input is read between the loop's runs and not inside one, so that Ctrl-C stops it at once.
+    with tempfile.TemporaryDirectory() as folder, asyncio.Runner() as runner:
+        casino = runner.run(Casino(Path(folder, "play.db"), settings, new_seed=new_seed).__aenter__())
+        try:
+            _Sitting(runner, casino, settings).play()
+        finally:
+            runner.run(casino.__aexit__())
+
+
+class _Sitting:
+    def __init__(self, runner: asyncio.Runner, casino: Casino, settings: Settings) -> None:
+        self._runner, self._casino, self._settings = runner, casino, settings
+        self._chips = settings.starting_chips
+        self._requests = count(1)
+        self._has_left = False
+
+    def play(self) -> None:
+        print(f"Blackjack, {self._settings.rules} rules. Type hint for advice, or quit to leave.")
+        while not (ending := self._play_round()):
+            pass
+        tally = self._do(coach.stats, _PLAYER).tally
+        print(f"\n{ending}")
+        print(f"Rounds: {tally.rounds:,} ({tally.wins:,} won, {tally.pushes:,} tied, {tally.losses:,} lost)")
+        print(f"Chips: {self._chips:,} ({tally.net:+,})")
+
+    def _play_round(self) -> str | None:
+        """Returns why the sitting is over, if it is."""
+        solo = self._bet()
+        while solo and not solo.scene.view.is_over:
+            _show(solo.scene.view)
+            solo = self._move(solo.scene.view)
+        if solo:
+            _show(solo.scene.view)
+            self._chips = solo.chips
+        if not solo or self._has_left:
+            return "You leave the table."
+        if not 0 < self._chips < CEILING:
+            return "You have broken the bank." if self._chips else "Your chips are gone."
+        has_cut = self._settings.rules.reshuffle_at is not None
+        return "The shoe has reached its cut." if has_cut and solo.scene.is_shoe_retired else None
+
+    def _bet(self) -> Solo | None:
+        print()
+        while (typed := self._ask(f"You have {self._chips:,} chips. Your bet: ")) is not None:
+            amount = typed.removeprefix("bet").strip()
+            if amount[:1] in ("-", "−") and amount[1:].strip()[:1].isdigit():
+                break
+            try:
+                # The request's id seeds a shoe, so it must not depend on how much else was typed.
+                return self._do(lambda visit, who: hands.bet(visit, replace(who, id=0), amount or None))  # noqa: B023
+            except Refusal as refusal:
+                print(refusal)
+        return None
+
+    def _move(self, view: View) -> Solo:
+        letters = {move: letter for letter, move in _SHORT_MOVES.items()}
+        prompt = ", ".join(f"{move} ({letters[move]})" for move in view.legal_moves[0]) + "? "
+        while True:
+            typed = self._ask(prompt)
+            if typed is None:  # Walking away settles the hand; it does not undo the bet.
+                typed = Move.DECLINE if view.seats[0].is_offered_insurance else Move.STAY
+            try:
+                if typed in ("hint", "?"):
+                    self._hint()
+                else:
+                    game = self._do(hands.play, Move.parse((_SHORT_MOVES | _OTHER_MOVES).get(typed, typed)))
+                    assert isinstance(game, Solo)
+                    return game
+            except BlackjackError as refusal:
+                print(refusal)
+
+    def _hint(self) -> None:
+        options = coach.advise(self._do(coach.ask_hint))
+        best = next(option.move for option in options if option.is_affordable)
+        print(f"Best move: {best} ({MOVES[best]}). On average:")
+        for move, chips, is_affordable in options:
+            print(f"  {move:<9} {chips:+z,.2f} chips{'' if is_affordable else ' (you cannot afford it)'}")
+
+    def _ask(self, prompt: str) -> str | None:
+        """None once the player has left."""
+        if not self._has_left:
+            typed = "quit"
+            with suppress(EOFError, KeyboardInterrupt):
+                typed = input(prompt).strip("\ufeff \t\r")
+            if not sys.stdin.isatty():
+                print(typed[:80])
+            typed = typed.lower().removeprefix("/")
+            self._has_left = typed in ("q", "quit", "exit")
+        return None if self._has_left else typed
+
+    def _do(self, use_case: Callable[Concatenate[Visit, Request, _P], _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
+        who = Request(next(self._requests), guild_id=1, user_id=_PLAYER)
+        return self._runner.run(self._casino.do(use_case, who, *args, **kwargs))
+
+
+def _show(view: View) -> None:
+    seat = view.seats[0]
+    print(f"  Dealer: {'?? ' * view.has_face_down}{_cards(view.dealer)}")
+    for index, hand in enumerate(seat.hands):
+        whose = f"Hand {index + 1}:" if len(seat.hands) > 1 else "You:"
+        is_pointed_at = len(seat.hands) > 1 and index == seat.active
+        print(f"  {whose:<7} {_cards(hand)}{' <' * is_pointed_at}")
+    if view.is_over:
+        reasons = [*(explain(hand, view.dealer) for hand in seat.hands), explain_insurance(seat)]
+        print(*filter(None, reasons), f"Net: {seat.net:+,}.")
+
+
+def _cards(hand: Hand) -> str:
+    has_symbols = (sys.stdout.encoding or "").lower().startswith("utf")
+    return f"{' '.join(card.face if has_symbols else str(card) for card in hand.cards)} ({hand.score})"
