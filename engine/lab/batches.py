@@ -33,7 +33,7 @@ SMALL_RUN = 10_000
 LONG_RUN = 100_000
 """The engine takes several seconds over this many."""
 _GAMES_PER_ENGINE_BATCH = 1000
-_GAMES_PER_GRID = 2**22
+_GAMES_PER_GRID, _ROWS_PER_GRID = 2**24, 2**14
 
 
 class Batch(NamedTuple):
@@ -70,19 +70,22 @@ class Run:
             yield batch
 
     def grids(self, rows: int, games: int, *, counting: bool = False) -> Iterator[Batch]:
-        """`rows` stretches of `games` games, some thousands at a time, as arrays of [stretch, game]."""
+        """`rows` stretches of `games` games, some thousands at a time, as arrays of [stretch, game].
+
+        The tallies run a little ahead of their grids, so only their sum is of use.
+        """
         batches = self.batches(rows * games, counting=counting)
         nets = true_counts = np.empty(0, np.int8)
-        step = max(_GAMES_PER_GRID // games, 1)
+        step = min(max(_GAMES_PER_GRID // games, 1), _ROWS_PER_GRID)
         for first in range(0, rows, step):
             size = min(step, rows - first) * games
-            parts, held = [(nets, true_counts)], len(nets)
+            parts, held, tally = [(nets, true_counts)], len(nets), empty_tally()
             while held < size:
                 batch = next(batches)
                 parts.append((batch.nets, batch.true_counts))
-                held += len(batch.nets)
+                held, tally = held + len(batch.nets), tally + batch.tally
             nets, true_counts = map(np.concatenate, zip(*parts, strict=True))
-            yield Batch(nets[:size].reshape(-1, games), true_counts[:size].reshape(-1, games), _tally(nets[:size]))
+            yield Batch(nets[:size].reshape(-1, games), true_counts[:size].reshape(-1, games), tally)
             nets, true_counts = nets[size:], true_counts[size:]
 
 
@@ -90,7 +93,7 @@ def from_engine(rules: Rules, player: Player, key: np.uint64, games: int) -> Ite
     played = ((game.net, game.true_count) for game in islice(endless_games(rules, player, key), games))
     while some := list(islice(played, _GAMES_PER_ENGINE_BATCH)):
         nets, true_counts = np.array(some, np.int8).T
-        yield Batch(nets, true_counts, _tally(nets))
+        yield Batch(nets, true_counts, np.bincount(nets.astype(np.int64) + MOST, minlength=2 * MOST + 1))
 
 
 def from_kernel(rules: Rules, chart: Chart, key: np.uint64, games: int, jobs: int, counting: bool) -> Iterator[Batch]:
@@ -100,7 +103,7 @@ def from_kernel(rules: Rules, chart: Chart, key: np.uint64, games: int, jobs: in
 
     def play(first: int) -> Batch:
         size = min(GAMES_PER_BLOCK, games - first)
-        batch = Batch(np.empty(size, np.int8), np.empty(size * counting, np.int8), np.zeros(2 * MOST + 1, np.int64))
+        batch = Batch(np.empty(size, np.int8), np.empty(size * counting, np.int8), empty_tally())
         play_block(tables, key, first, np.full(PLACES, 10, np.uint8), *batch)
         return batch
 
@@ -121,8 +124,8 @@ def check_range(what: str, value: int, least: int, most: int) -> None:
         raise ParseError(f"{what} cannot be {quote(value)}. Give a whole number from {least:,} to {most:,}.")
 
 
-def _tally(nets: Results) -> Ints:
-    return np.bincount(nets.astype(np.int64) + MOST, minlength=2 * MOST + 1)
+def empty_tally() -> Ints:
+    return np.zeros(2 * MOST + 1, np.int64)
 
 
 def _cores() -> int:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine import ParseError, Rules
-from engine.lab.batches import Progress, Results, Run, check_range
+from engine.lab.batches import Progress, Results, Run, check_range, empty_tally
 from engine.lab.estimate import Estimate, mean, share, standard_error
 from engine.lab.simulation import Summary, summarize
 from engine.lab.strategies import Strategy
-from engine.lab.tables import BET, MOST
+from engine.lab.tables import BET
 from engine.solver.draws import Flags, Ints
 from engine.text import either, quote
 
@@ -56,6 +56,9 @@ class Limits:
         check_range("The bankroll", self.bankroll, self.min_bet, MAX_CHIPS)
 
 
+USUAL_LIMITS = Limits()
+
+
 @dataclass(frozen=True, slots=True)
 class Sittings:
     """How one system fared."""
@@ -85,7 +88,7 @@ def simulate_betting(
     *,
     systems: Sequence[str] = tuple(SYSTEMS),
     sittings: int = 1000,
-    limits: Limits = Limits(),
+    limits: Limits = USUAL_LIMITS,
     seed: int = 0,
     jobs: int | None = None,
     progress: Progress | None = None,
@@ -94,7 +97,7 @@ def simulate_betting(
     check_range("The number of games in a sitting", games, 1, MAX_SITTING)
     check_range("The number of sittings", sittings, 1, MAX_SITTINGS)
     sums: dict[str, Counter[str]] = {_system_name(name): Counter() for name in systems}
-    tally = np.zeros(2 * MOST + 1, np.int64)
+    tally = empty_tally()
     for grid in Run(rules, strategy, seed, jobs, progress).grids(sittings, games, counting=True):
         tally += grid.tally
         nets, true_counts = grid.nets.T.copy(), grid.true_counts.T.copy()

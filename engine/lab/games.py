@@ -1,16 +1,18 @@
 """The lab's games as the engine plays them: slowly, for any strategy, and with every card on show."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from engine import EmptyShoe, Move, Round, Rules, Shoe, View, act, deal
+from engine import BlackjackError, EmptyShoe, Move, ParseError, Round, Rules, Shoe, View, act, deal
 from engine.lab.shuffle import GAMES_PER_BLOCK, key_of, shuffled
 from engine.lab.strategies import Player, Strategy, player_for
 from engine.lab.tables import BET, HI_LO
+from engine.text import either, quote
 
 
 class Game(NamedTuple):
@@ -53,7 +55,7 @@ def _play_shoe(rules: Rules, player: Player, key: np.uint64, number: int) -> Ite
         now = deal(rules, Shoe(cards, start), [BET])
         views = [now.view()]
         while not now.is_over:
-            move = Move.parse(str(player(views[-1])))
+            move = _ask(player, views[-1])
             try:
                 now = act(now, move)
             except EmptyShoe:
@@ -62,3 +64,16 @@ def _play_shoe(rules: Rules, player: Player, key: np.uint64, number: int) -> Ite
         yield Game(running * 52 // (len(cards) - start), tuple(views))
         running += sum(HI_LO.item(card.value) for card in cards[start : now.shoe.position])
         start = now.shoe.position
+
+
+def _ask(player: Player, view: View) -> Move:
+    said, legal = player(view), view.legal_moves[0]
+    with suppress(ParseError):
+        if (move := Move.parse(str(said))) in legal:
+            return move
+        if Move.DECLINE in legal:  # A strategy need not know of insurance.
+            return Move.DECLINE
+    hand = view.seats[0].hands[view.seats[0].active or 0]
+    raise BlackjackError(
+        f"The strategy said {quote(said)} to {hand} against {view.upcard}. Make it say {either(legal)}."
+    )

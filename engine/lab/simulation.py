@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine import Rules
-from engine.lab.batches import Progress, Run
+from engine.lab.batches import Progress, Run, empty_tally
 from engine.lab.estimate import Estimate, mean, share, standard_error
 from engine.lab.strategies import Strategy
 from engine.lab.tables import BET, MOST
@@ -41,7 +41,7 @@ def simulate(
     progress: Progress | None = None,
 ) -> Summary:
     """Play many games. The result depends on the seed, and not on `jobs` (by default, all cores)."""
-    tally = np.zeros(2 * MOST + 1, np.int64)
+    tally = empty_tally()
     for batch in Run(rules, strategy, seed, jobs, progress).batches(games):
         tally += batch.tally
     return summarize(tally)

@@ -1,5 +1,6 @@
 """The options that the lab's commands share, and the reading of their values."""
 
+import os
 import re
 import runpy
 import secrets
@@ -54,7 +55,8 @@ def read_limits(bankroll: str | None, min_bet: str | None, max_bet: str | None) 
 
 def listed(texts: list[str]) -> list[str]:
     """The values of an option that may be repeated, or list names with commas. A file's name may hold a comma."""
-    return [part.strip() for text in texts for part in ([text] if _is_file(text) else text.split(","))]
+    is_file = os.path.isfile  # Unlike Path's, it never raises.
+    return [part.strip() for text in texts for part in ([text] if is_file(text) else text.split(","))]
 
 
 def read_strategy(rules: Rules, text: str | None) -> tuple[str, "Player"]:
@@ -66,7 +68,7 @@ def read_strategy(rules: Rules, text: str | None) -> tuple[str, "Player"]:
         text = default_strategy(rules)
     if match := re.fullmatch(r"(.+\.py)(?::(.*))?", text):
         return text, _function(Path(match[1]), match[2] or "")
-    if not _is_file(text):
+    if text != "-" and not any(mark in text for mark in "./\\"):
         return text, player_for(rules, text)
     content = read_text(Path(text), MEGABYTE)
     try:
@@ -75,13 +77,10 @@ def read_strategy(rules: Rules, text: str | None) -> tuple[str, "Player"]:
         raise ParseError(f"{text}: {error}") from None
 
 
-def _is_file(text: str) -> bool:
-    return text == "-" or any(mark in text for mark in "./\\")
-
-
 def _function(path: Path, name: str) -> "Player":
     read_text(path, MEGABYTE)  # Refuses a missing file in one line. Faults in the user's code keep their tracebacks.
     function: Player | None = runpy.run_path(str(path)).get(name)
     if not callable(function):
-        raise ParseError(f"{path} has no function {quote(name)}. Name one that it defines, as in {path}:play.")
+        problem = f"has no function {quote(name)}" if name else "needs a function's name"
+        raise ParseError(f"{path} {problem}. Name one that it defines, as in {path}:play.")
     return function

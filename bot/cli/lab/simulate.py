@@ -107,7 +107,7 @@ def _story(title: str, views: tuple[View, ...]) -> str:
     results = " | ".join(str(hand.result) for hand in seat.hands)
     lines += [
         f"  {'dealer':<10}{last.dealer} ({last.dealer.score})",
-        f"  {'net':<10}{seat.net / seat.bet:+g}, {results}",
+        f"  {'net':<10}{seat.net / seat.bet:{'+' if seat.net else ''}g}, {results}",
     ]
     return "\n".join(lines)
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from engine import Rules
-from engine.lab.batches import Progress
-from engine.lab.betting import Betting, Limits, simulate_betting
+from engine.lab.batches import Progress, check_range
+from engine.lab.betting import MAX_SITTINGS, USUAL_LIMITS, Betting, Limits, simulate_betting
 from engine.lab.strategies import Strategy
 
 
@@ -34,12 +34,14 @@ def study_betting(
     games: int = 100,
     *,
     sittings: int = 100_000,
-    limits: Limits = Limits(),  # noqa: B008 (it is frozen)
+    limits: Limits = USUAL_LIMITS,
     seed: int = 0,
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> BettingStudy:
     """Every betting system on the same sittings."""
+    # Fewer may miss a system's rare great losses, and so call it a winner.
+    check_range("The number of sittings", sittings, 1000, MAX_SITTINGS)
     run = simulate_betting(
         rules, strategy, games, sittings=sittings, limits=limits, seed=seed, jobs=jobs, progress=progress
     )

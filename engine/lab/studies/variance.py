@@ -7,11 +7,10 @@ from statistics import NormalDist
 import numpy as np
 
 from engine import Rules
-from engine.lab.batches import Progress, Run, check_range
+from engine.lab.batches import Progress, Run, check_range, empty_tally
 from engine.lab.estimate import Z95
 from engine.lab.simulation import Summary, summarize
 from engine.lab.strategies import Strategy
-from engine.lab.tables import MOST
 
 CONFIDENCE = 0.95
 """That the dealer is ahead in all of ten runs."""
@@ -70,7 +69,7 @@ def study_variance(
     check_range("The number of games in a run", games, 10, 10**7)
     check_range("The number of runs", runs, 2, 100_000)
     sizes = [size for power in range(1, 7) for size in (10**power, 3 * 10**power) if size < games] + [games]
-    tally, won, behind = np.zeros(2 * MOST + 1, np.int64), [], []
+    tally, won, behind = empty_tally(), [], []
     for grid in Run(rules, strategy, seed, jobs, progress).grids(runs, games):
         tally += grid.tally
         won.append([(grid.nets[:, :size] > 0).mean(axis=1) for size in sizes])
