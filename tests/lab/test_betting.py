@@ -1,0 +1,77 @@
+from itertools import islice
+from statistics import fmean, stdev
+
+import numpy as np
+import pytest
+
+from engine import BlackjackError, Rules
+from engine.lab import Limits, batches, simulate, simulate_betting, watch
+from engine.lab.betting import SYSTEMS, sit
+
+VEGAS = Rules.parse("vegas")
+SITTINGS = {  # name: (system, limits, each game's net for one chip, each game's bet)
+    "flat bets the minimum": ("flat", Limits(), [1, -1, 1.5], [5, 5, 5]),
+    "martingale doubles until a win": ("martingale", Limits(), [-1, -1, 0, 1, -1], [5, 10, 20, 20, 5]),
+    "the table's limit stops the doubling": ("martingale", Limits(max_bet=15), [-1, -1, -1, 1], [5, 10, 15, 15]),
+    "a long losing streak overflows nothing": ("martingale", Limits(max_bet=5), [-1] * 70, [5] * 70),
+    "the last chips go in, and ruin ends it": ("martingale", Limits(22), [-1, -1, -1, 1], [5, 10, 7, 0]),
+    "paroli doubles for three wins": ("paroli", Limits(), [1, 0, 1, 1, 1, -1, 1], [5, 10, 10, 20, 5, 10, 5]),
+    "d'alembert steps by one": ("dalembert", Limits(), [1, -1, -2, 0, 1, 1, 1], [5, 5, 10, 15, 15, 10, 5]),
+}
+
+
+def sit_once(system, limits, nets, counts):
+    return sit(SYSTEMS[system], limits, *(np.array(row, np.int8)[:, None] for row in (np.multiply(nets, 10), counts)))
+
+
+@pytest.mark.parametrize(("system", "limits", "nets", "bets"), SITTINGS.values(), ids=list(SITTINGS))
+def test_a_sitting(system, limits, nets, bets):
+    sums = sit_once(system, limits, nets, [0] * len(nets))
+    assert (sums["staked"], sums["result"] / 10) == (sum(bets), np.dot(bets, nets))
+    assert (sums["ruin"], sums["ahead"]) == (0 in bets, np.dot(bets, nets) > 0)
+
+
+def test_hi_lo_bets_by_the_true_count():
+    bets = [sit_once("hi-lo", Limits(min_bet=1), [1], [count])["staked"] for count in (-9, 0, 1, 2, 3, 4, 5, 30)]
+    assert bets == [1, 1, 1, 2, 4, 8, 12, 12]
+
+
+def test_ahead_on_fewer_wins_needs_both():
+    sittings = ([-1, -1, 1], [-1, 1], [-1, 1, -1, -1])
+    assert [sit_once("martingale", Limits(), nets, [0] * len(nets))["ahead_on_fewer_wins"] for nets in sittings] == [
+        1,
+        0,
+        0,
+    ]
+
+
+def test_sittings_are_stretches_of_the_games_watched(monkeypatch):
+    monkeypatch.setattr(batches, "_ROWS_PER_GRID", 7)
+    nets = [game[-1].seats[0].net / 2 for game in islice(watch(VEGAS, seed=0), 1500)]
+    results = [sum(nets[first : first + 30]) for first in range(0, 1500, 30)]
+    run = simulate_betting(VEGAS, games=30, sittings=50, systems=["Flat", "d'Alembert"])
+    assert list(run.systems) == ["flat", "dalembert"]
+    assert run.summary == simulate(VEGAS, games=1500)
+    flat = run.systems["flat"]
+    assert flat.ahead.value == fmean(result > 0 for result in results)
+    assert flat.result.value == pytest.approx(fmean(results))
+    assert flat.result.high - flat.result.value == pytest.approx(1.96 * stdev(results) / 50**0.5, rel=1e-4)
+
+
+def test_the_risk_of_ruin_is_that_of_a_random_walk():
+    by_bets_held = np.eye(60)[3]
+    for _ in range(50):
+        ruined, by_bets_held[0] = by_bets_held[0], 0
+        by_bets_held = np.convolve(by_bets_held, [0.497292, 0.088339, 0.414370], "same")
+        by_bets_held[0] += ruined
+    run = simulate_betting(Rules.parse("simple"), games=50, sittings=20_000, systems=["flat"], limits=Limits(15))
+    assert run.systems["flat"].ruin.value == pytest.approx(by_bets_held[0], abs=0.01)
+    assert run.systems["flat"].ahead.value == pytest.approx(by_bets_held[4:].sum(), abs=0.01)
+
+
+def test_an_unknown_system_and_limits_that_cannot_be_are_refused():
+    with pytest.raises(BlackjackError, match="'fibonacci' is not a betting system"):
+        simulate_betting(VEGAS, systems=["fibonacci"])
+    for limits, cause in [({"bankroll": 4}, "bankroll"), ({"min_bet": 0}, "minimum"), ({"max_bet": 4}, "maximum")]:
+        with pytest.raises(BlackjackError, match=cause):
+            Limits(**limits)

@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+
+from engine import Rules
+from engine.lab import study_betting, study_rules, study_strategies, study_variance
+
+SIMPLE = Rules.parse("simple")
+LOSS, PUSH, WIN = 0.497292, 0.088339, 0.414370
+"""Of staying on 16, from a brute force."""
+
+
+def chance_dealer_leads(games):
+    by_net = np.ones(1)
+    for _ in range(games):
+        by_net = np.convolve(by_net, [LOSS, PUSH, WIN])
+    return by_net[:games].sum()
+
+
+def test_the_variance_study_meets_the_exact_distribution():
+    study = study_variance(SIMPLE, games=1000, runs=4000)
+    assert [spread.games for spread in study.spreads] == [10, 30, 100, 300, 1000]
+    for spread in study.spreads:
+        deviation = (WIN * (1 - WIN) / spread.games) ** 0.5
+        assert spread.predicted == pytest.approx(deviation, rel=0.001)
+        assert spread.deviation == pytest.approx(deviation, rel=0.04)
+        assert spread.dealer_ahead == pytest.approx(chance_dealer_leads(spread.games), abs=0.03)
+    assert chance_dealer_leads(study.games_until_dealer_leads) ** 10 == pytest.approx(0.95, abs=0.01)
+
+
+def test_the_variance_study_names_no_number_unless_the_dealer_has_shown_an_edge():
+    assert "player has the edge" in study_variance(Rules(), games=10_000, runs=20).answer
+    assert "too few" in study_variance(Rules.parse("vegas"), games=10, runs=2).answer
+
+
+def test_the_strategies_study():
+    study = study_strategies(SIMPLE)
+    assert study.thresholds[16].win == pytest.approx(WIN, abs=1e-6)
+    assert all(odds.expected_return < study.best_play for odds in study.thresholds.values())
+    assert study.thresholds[study.best].expected_return > study.thresholds[16].expected_return
+
+
+def test_the_rules_study_changes_one_rule_at_a_time():
+    study = study_rules(Rules.parse("decks=8,reshuffle_at=300"))
+    blackjack_wins = 2 * 32 * 128 / (416 * 415) * (1 - 2 * 31 * 127 / (414 * 413))
+    assert study.changes["blackjack_pays=2:1"] == pytest.approx(blackjack_wins / 2)
+    assert study.changes["resplit_aces=yes"] == 0
+    assert "decks=1" in study.changes
+    assert "decks=8" not in study.changes
+    simple, soft_aces, peek = (step.textbook for step in study.steps.values())
+    assert simple.win == pytest.approx(WIN, abs=1e-6)
+    assert peek.win == pytest.approx(soft_aces.win)  # The dealer's blackjack only turns some pushes into losses.
+    assert peek.loss > soft_aces.loss
+
+
+def test_no_system_beats_a_shoe_that_is_shuffled_every_game():
+    study = study_betting(SIMPLE, sittings=2000)
+    assert all(system.result.high < 0 for system in study.systems.values())
+    assert study.systems["hi-lo"] == study.systems["flat"]
+    assert study.systems["flat"].ahead_on_fewer_wins.value == 0
+    assert "With martingale" in study.answer
+    assert "In the long run, no" in study.answer
