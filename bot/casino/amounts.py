@@ -1,7 +1,6 @@
 """Chips as people type them."""
 
 import re
-import unicodedata
 from fractions import Fraction
 
 from bot.casino.refusals import Refusal
@@ -11,6 +10,7 @@ CEILING = 10**12
 """No bet, gift or grant may take a wallet past this. A payout may, and still stays far inside 64 bits."""
 
 _LONGEST = 40
+_FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)}  # As East Asian keyboards type them.
 _SCALES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 _NUMBER = re.compile(
     r"""(?P<whole> [1-9]\d{0,2} (?P<gap>[,.\ '’_]) \d{3} ((?P=gap) \d{3})* | \d* )
@@ -47,7 +47,7 @@ def read_amount(text: str, wallet: int, most: int) -> int:
 def _tidy(text: str) -> str:
     if len(text) > _LONGEST:
         raise Refusal(f"{quote(text)} is too long for an amount. Write it like 100 or 2.5k.")
-    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
+    return " ".join(text.translate(_FULL_WIDTH).lower().split())
 
 
 def _number(text: str, way_out: str) -> int:

@@ -33,7 +33,7 @@ def findings(tx: Tx, on_round: Callable[[], object] = lambda: None) -> Iterator[
 
 def _replay_all(tx: Tx, on_round: Callable[[], object]) -> Iterator[str]:
     staked: Counter[int] = Counter()
-    reached: dict[int, int] = {}  # Where each shoe that has further rounds stands.
+    reached: dict[int, tuple[int, int]] = {}  # Where a shoe's rounds so far left it, and where it says that it stands.
     for stored in rounds.everywhere(tx):
         on_round()
         if not stored.is_dealt:
@@ -44,16 +44,17 @@ def _replay_all(tx: Tx, on_round: Callable[[], object]) -> Iterator[str]:
         except BlackjackError as error:
             yield f"Round {stored.id} does not replay: {error}"
             continue
-        if stored.position != reached.pop(stored.shoe.id, 0):
+        if stored.position != reached.pop(stored.shoe.id, (0, 0))[0]:
             yield f"Round {stored.id} does not start where the one before it left the shoe."
         yield from _compare(stored, played)
         if not played.is_over:
             staked[stored.guild_id] += sum(seat.staked for seat in played.seats)
         stands_at = played.shoe.position if played.is_over else played.start.position
-        if stands_at != stored.shoe.position:
-            reached[stored.shoe.id] = stands_at
-    for shoe_id in reached:
-        yield f"Shoe {shoe_id} does not stand where its last round left it."
+        if not (stored.shoe.is_retired and stands_at == stored.shoe.position):  # Done with, so memory stays flat.
+            reached[stored.shoe.id] = stands_at, stored.shoe.position
+    for shoe_id, (stands_at, position) in reached.items():
+        if stands_at != position:
+            yield f"Shoe {shoe_id} does not stand where its last round left it."
     for guild_id, held in checks.chips_on_tables(tx).items():
         if held != staked[guild_id]:
             yield f"Server {guild_id}: the table holds {held:,}, but the open stakes are {staked[guild_id]:,}."

@@ -64,7 +64,7 @@ class Casino:
         self._database = Database(path)
 
     async def __aenter__(self) -> Self:
-        await self._database
+        await self._database.open()
         return self
 
     async def __aexit__(self, *_: object) -> None:

@@ -62,7 +62,6 @@ def delete(visit: Visit, who: Request, proposal_id: int) -> None:
     if stored := rounds.open_round(visit, who.user_id):
         deadlines.clear(visit, stored, who.user_id)
     old = members.load(visit, who.user_id)
-    had_chips = ledger.balance(visit, old.id) is not None or old.erased_at is not None
     shoes.delete(visit, old.next_shoe_id)
     ledger.erase_wallet(visit, old.id)
     for records in (rounds, tables, tallies, boards, log, proposals):
@@ -78,7 +77,7 @@ def delete(visit: Visit, who: Request, proposal_id: int) -> None:
         gifts_today=old.gifts_today,
         break_until=old.break_until,
         is_barred=old.is_barred,
-        erased_at=visit.now if had_chips else None,
+        erased_at=visit.now,
     )
     members.save(visit, kept)
 

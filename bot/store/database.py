@@ -52,6 +52,14 @@ class Database(aiosqlite.Connection):
         self._waiting: deque[_Job] = deque()
         self._writer: asyncio.Task[None] | None = None
 
+    async def open(self) -> None:
+        try:
+            await self
+        except BaseException:
+            # aiosqlite does not wait for its thread here, which would then report to a closed loop.
+            await asyncio.to_thread(self._thread.join)
+            raise
+
     async def transact(self, work: Callable[[Connection], _T], claim: int | None = None) -> _T:
         """Run `work` atomically. With a `claim`, at most once: the claim stands even if the work raises."""
         answer: asyncio.Future[_T] = asyncio.get_running_loop().create_future()

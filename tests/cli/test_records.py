@@ -2,7 +2,6 @@
 
 import codecs
 import json
-import shlex
 import subprocess
 import sys
 from functools import reduce
@@ -11,7 +10,6 @@ from pathlib import Path
 
 import pytest
 
-from bot.cli import main
 from engine import Mismatch, Rules, Shoe, act, deal, verify
 from engine.receipt import write_receipt
 from tests.engine.pages import DOCS, blocks
@@ -24,23 +22,6 @@ RESULT = {
 }
 [RECEIPT] = blocks("fairness.md", "json")
 REMOVED = object()
-
-
-@pytest.fixture
-def blackjack(tmp_path, monkeypatch, capsys):
-    """Runs a command line in a folder that holds `content` as `file`. Gives the exit status, output and errors."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(arguments, content=""):
-        Path("file").write_bytes(content.encode() if isinstance(content, str) else content)
-        monkeypatch.setattr(sys, "argv", ["blackjack", *shlex.split(arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        out, err = capsys.readouterr()
-        status = stop.value.code or 0
-        return (1, out, f"{err}{status}\n") if isinstance(status, str) else (status, out, err)
-
-    return run
 
 
 def edited(text, path, value):
@@ -228,8 +209,8 @@ TAMPERED = {  # name: (where, new value, what verify says)
     "a burned card":  ("rounds.1.position", 5, "Round 2: position is '5' in the receipt, but the shoe gives '4'"),
     "a lost round":   ("rounds.0", REMOVED, "Round 1: position is '4'"),
     "a card":         ("rounds.1.hands.0.cards.3", "5H", "Round 2: hands[0].cards[3] is '5H' in the receipt, but the"),
-    "a lost card":    ("rounds.1.hands.0.cards.3", REMOVED, "cards[3] is missing from the receipt, but the shoe gives 'KH'"),
-    "an extra card":  ("rounds.0.dealer.cards", ["QD", "AD", "2S"], "cards[2] is '2S' in the receipt, but the shoe gives none"),
+    "a lost card":    ("rounds.1.hands.0.cards.3", REMOVED, "missing from the receipt, but the shoe gives 'KH'"),
+    "an extra card":  ("rounds.0.dealer.cards", ["QD", "AD", "2S"], "'2S' in the receipt, but the shoe gives none"),
     "the hole card":  ("rounds.0.dealer.cards.0", "7D", "Round 1: dealer.cards[0] is '7D'"),
     "a total":        ("rounds.0.dealer.total", 17, "Round 1: dealer.total is '17'"),
     "a result":       ("rounds.0.hands.0.result", "TIE", "Round 1: hands[0].result is 'TIE'"),

@@ -114,7 +114,12 @@ class Rest:
         return respond(about | {"bot_public": False, "bot_require_code_grant": False, "owner": user_payload(1, "Host")})
 
     def gateway(self, body, uploads):
-        starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        starts = {
+            "total": 1000,
+            "remaining": self._discord.logins_left,
+            "reset_after": 86_400_000,
+            "max_concurrency": 1,
+        }
         return respond(
             {"url": self._discord.gateway_url, "shards": self._discord.shards, "session_start_limit": starts}
         )

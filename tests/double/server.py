@@ -35,6 +35,7 @@ class Double:
         self.edit_window = 5.0  # Seconds in which a channel takes five edits made with the bot token.
         self.retry_after = 0.01  # What an ordered 429 asks for.
         self.patience = 10.0  # Seconds that a test waits for the bot.
+        self.logins_left = 1000  # Of the day's thousand. Identifying does not count it down.
         self.chaos = None  # A function from a route's name to a status to fail with, or None.
 
         self.commands = {}  # {a server's id, or None for global: {name: the command as synced}}

@@ -15,7 +15,7 @@ from tests.engine.pages import blocks, table
 VECTOR = dict(table("fairness.md", "what"))
 SEEDS = VECTOR["server seed"], VECTOR["player seed"]
 # About one eight-deck shuffle in 100,000 drops a number. This server seed's does.
-DROPS_A_NUMBER = "REJECT"
+DROPS_A_NUMBER = "seed 51037"
 
 
 @pytest.fixture(scope="module")

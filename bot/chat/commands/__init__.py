@@ -7,7 +7,9 @@ from bot.chat.commands import admin, care, chips, coach, fair, game, history, le
 from bot.chat.pages import note
 from bot.chat.reply import Reply
 
-SECTIONS = {
+_Command = app_commands.Command[app_commands.Group, ..., None]
+
+SECTIONS: dict[str, tuple[_Command, ...]] = {
     "Play": (game.bet, game.hit, game.stay, game.hand, tables.table),
     "Where the rules allow": (game.double, game.split, game.surrender, game.insurance),
     "Chips": (chips.chips, chips.daily, chips.give, leaderboard.leaderboard),
@@ -33,7 +35,7 @@ async def help_(interaction: discord.Interaction) -> None:
         await reply.send(page)
 
 
-COMMANDS: tuple[app_commands.Command[app_commands.Group, ..., None] | app_commands.Group, ...] = (
+COMMANDS: tuple[_Command | app_commands.Group, ...] = (
     *(command for commands in SECTIONS.values() for command in commands),
     help_,
     admin.casino,

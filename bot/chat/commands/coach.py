@@ -118,7 +118,7 @@ def _stats_page(found: Stats) -> Page:
         return note("No rounds played yet.")
     results = (
         f"{count(tally.rounds, 'round')}: {tally.wins:,} won, {tally.pushes:,} pushed, {tally.losses:,} lost\n"
-        f"{count(tally.blackjacks, 'blackjack')} · Best streak {tally.best_streak:,} · Biggest win {tally.biggest_win:,}"
+        f"{count(tally.blackjacks, 'blackjack')}\nBest streak {tally.best_streak:,} · Biggest win {tally.biggest_win:,}"
     )
     page = note(results, f"Net {signed(tally.net)}")
     skill = "No decisions without a hint yet."

@@ -1,0 +1,66 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.casino import Refusal
+from bot.casino.amounts import CEILING, read_amount, read_chips
+from bot.casino.breaks import read_duration
+from tests.harness import DAY, HOUR
+
+READ = {  # With 999 chips, of which 500 may be bet.
+    "100": 100, " 100 ": 100, "+100": 100, "100 chips": 100, "１００": 100, "100.00": 100, "007": 7,
+    "1,000": 1000, "1 000": 1000, "1\u202f000": 1000, "1'000": 1000, "1,000.0": 1000, "1.000,00": 1000,
+    "1.000.000": 1_000_000, "1,234,567": 1_234_567,
+    "2.5k": 2500, "2,5K": 2500, ".5k": 500, "2 k": 2000, "1m": 1_000_000, "1.1k": 1100,
+    "half": 499, "25%": 249, "12.5 %": 124, "100%": 999, "ALL": 500, "max": 500,
+}  # fmt: skip
+REFUSED = {
+    "0": "no chips", "0%": "no chips", "0.01%": "no chips", "-5": "negative", "−5": "negative",
+    "1.5": "fraction", "1.0005k": "fraction", "0.500": "fraction", "1,50": "fraction",
+    "1.000": "ambiguous", "12.345": "ambiguous", "1,000k": "ambiguous", "1,0000": "ambiguous", "1000,000": "ambiguous",
+    "": "not a number", "k": "not a number", "1e3": "not a number", "nan": "not a number", "1 2": "not a number",
+    "1,00,000": "not a number", "1,000,00": "not a number", "10²": "not a number", "½": "not a number",
+    "9" * 6000: "too long",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("text", "chips"), READ.items())
+def test_an_amount_reads_as_people_type_it(text, chips):
+    assert read_amount(text, wallet=999, most=500) == chips
+
+
+@pytest.mark.parametrize(("text", "cause"), REFUSED.items(), ids=[text[:10] for text in REFUSED])
+def test_a_bad_amount_is_refused_with_its_cause(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        read_amount(text, wallet=999, most=500)
+
+
+@settings(derandomize=True)
+@given(st.integers(0, CEILING), st.sampled_from([",", " ", "'", ""]))
+def test_any_grouped_number_reads_back(chips, gap):
+    assert read_chips(f"{chips:,}".replace(",", gap)) == chips
+
+
+@settings(derandomize=True, max_examples=300)
+@given(st.text("0123456789.,' %km-+٣", max_size=12))
+def test_any_text_is_a_positive_integer_or_a_refusal(text):
+    with suppress(Refusal):
+        chips = read_amount(text, 999, 500)
+        assert type(chips) is int
+        assert chips > 0
+
+
+@pytest.mark.parametrize(
+    ("text", "length"),
+    [("30 min", 1800), ("12H", 12 * HOUR), ("1 week, 2 days", 9 * DAY), ("1d12h", 36 * HOUR), ("a year", 365 * DAY)],
+)
+def test_a_duration_reads(text, length):
+    assert read_duration(text) == length
+
+
+@pytest.mark.parametrize("text", ["", "5", "3m", "-1d", "0 days", "366 days", "1.5 days", "for ever", "1d " * 2000])
+def test_a_bad_duration_is_refused(text):
+    with pytest.raises(Refusal):
+        read_duration(text)

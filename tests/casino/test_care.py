@@ -1,0 +1,97 @@
+"""Breaks and deletion."""
+
+import pytest
+
+from bot.casino import Refusal, admin, breaks, hands, privacy, tables, upkeep, wallets
+from bot.casino.house import EVERYWHERE
+from engine import Move
+from tests.harness import ADMIN, ANN, BOB, DAY, GUILD, MINUTE, sql
+
+
+async def take_break(floor, duration):
+    return await floor.do(ANN, breaks.begin, (await floor.do(ANN, breaks.propose, duration)).proposal_id)
+
+
+async def delete(floor, user=ANN):
+    await floor.do(user, privacy.delete, await floor.do(user, privacy.propose_deletion))
+
+
+def tables_that_name(path, *needles):
+    names = [name for (name,) in sql(path, "SELECT name FROM sqlite_schema WHERE type = 'table'")]
+    return {name for name in names if any(str(each) in str(sql(path, f"SELECT * FROM {name}")) for each in needles)}
+
+
+async def test_nothing_shortens_a_break(floor, clock):
+    until = await take_break(floor, "3 days")
+    with pytest.raises(Refusal, match="Nobody can shorten"):
+        await take_break(floor, "1 hour")
+    for is_barred in (True, False):
+        await floor.do(ADMIN, admin.set_barred, ANN, is_barred, "")
+    await delete(floor)
+    await floor.do(ADMIN, admin.adjust, "grant", ANN, "", "100", "Test")
+    await floor.do(ADMIN, admin.start_season, await floor.do(ADMIN, admin.propose_season))
+    clock.now = until - 1
+    with pytest.raises(Refusal, match="on a break"):
+        await floor.do(ANN, tables.open_table, "1")
+    clock.now = until
+    await floor.do(ANN, hands.bet, "1")
+
+
+async def test_a_confirmation_expires(floor, clock):
+    offer = await floor.do(ANN, breaks.propose, "1 day")
+    clock.now += 10 * MINUTE
+    with pytest.raises(Refusal, match="expired"):
+        await floor.do(ANN, breaks.begin, offer.proposal_id)
+
+
+async def test_deletion_leaves_one_row_for_a_year_and_is_no_fresh_start(floor, stack, clock):
+    stack("TS 9H TD 9C")
+    path = floor.casino.path
+    await floor.do(ANN, wallets.claim_daily)
+    await floor.do(BOB, wallets.give, ANN, "", "5")
+    await floor.do(ADMIN, admin.adjust, "grant", ANN, "", "1", "A private reason")
+    await floor.do(ADMIN, admin.start_season, await floor.do(ADMIN, admin.propose_season))
+    await floor.do(ANN, hands.bet, "100")
+    await delete(floor)
+    assert tables_that_name(path, ANN) == {"members"}
+    assert not tables_that_name(path, "Member 1'", "private reason", "secret-seed")
+    assert sql(path, "SELECT balance FROM accounts WHERE id IN (-7, 0)") == [(1100,), (0,)]
+    with pytest.raises(Refusal, match="had today's"):
+        await floor.do(ANN, wallets.claim_daily)
+    await delete(floor)
+    for days, chips in ((364, 0), (1, 1000)):
+        clock.now += days * DAY
+        await floor.casino.tend(upkeep.tidy, EVERYWHERE, {GUILD})
+        assert await floor.chips(ANN) == chips
+    assert not tables_that_name(path, ANN)
+
+
+async def test_a_bar_outlasts_a_deletion_and_its_year(floor, clock):
+    await floor.do(ANN, wallets.claim_daily)
+    await floor.do(ADMIN, admin.set_barred, ANN, True, "")
+    await delete(floor)
+    clock.now += 800 * DAY
+    await floor.casino.tend(upkeep.tidy, EVERYWHERE, {GUILD})
+    with pytest.raises(Refusal, match="barred"):
+        await floor.do(ANN, hands.bet, "1")
+
+
+async def test_deleting_with_no_wallet_leaves_no_row_for_ever(floor, clock):
+    await delete(floor)
+    clock.now += 365 * DAY
+    await floor.casino.tend(upkeep.tidy, EVERYWHERE, {GUILD})
+    assert not tables_that_name(floor.casino.path, ANN)
+
+
+async def test_deleting_at_a_table_stays_that_seat_and_lets_the_others_play(floor, stack):
+    stack("TS 9S 6H KS 9D AC")
+    await floor.set(rules="vegas")
+    table = await floor.do(ANN, tables.open_table, "100")
+    await floor.do(BOB, tables.join, table.id, table.round_id)
+    await floor.do(ANN, tables.deal_now, table.id, table.round_id)
+    await delete(floor)
+    await floor.do(BOB, hands.play, Move.DECLINE)
+    result = (await floor.do(BOB, hands.play, Move.STAY)).last
+    assert [player.user_id for player in result.players] == [None, BOB]
+    assert [seat.net for seat in result.view.seats] == [100, 100]
+    assert tables_that_name(floor.casino.path, ANN) == {"members"}

@@ -1,0 +1,91 @@
+"""A table's clock and limits."""
+
+import asyncio
+
+import pytest
+
+from bot.casino import Casino, Refusal, Settings, admin, breaks, deadlines, hands, tables
+from engine import Move
+from tests.harness import ADMIN, ANN, BOB, CAT, GUILD, HOUR
+
+
+@pytest.fixture
+def sit(floor):
+    async def open_with(opener, *others):
+        table = await floor.do(opener, tables.open_table, "100")
+        await floor.tend(deadlines.shown, table.id, table.version, 555)
+        for user in others:
+            table = await floor.do(user, tables.join, table.id, table.round_id)
+        return table
+
+    return open_with
+
+
+@pytest.fixture
+def expire(floor, clock):
+    async def fire(table, late=0):
+        clock.now = table.deadline + late
+        await floor.tend(deadlines.fire, table.id)
+        return await floor.tend(tables.look, table.id)
+
+    return fire
+
+
+async def test_a_deadline_fires_once_with_two_casinos_on_one_file(floor, sit, stack, clock):
+    stack("TS 9H TD 9C")
+    table = await sit(ANN)
+    clock.now = table.deadline
+    async with Casino(floor.casino.path, Settings(), clock) as twin:
+        await asyncio.gather(*(casino.tend(deadlines.fire, GUILD, table.id) for casino in (floor.casino, twin) * 2))
+    assert (await floor.tend(tables.look, table.id)).scene.view.legal_moves == ((Move.HIT, Move.STAY),)
+
+
+@pytest.mark.parametrize(("late", "left"), [(HOUR, tables.MOVE_SECONDS), (-HOUR, tables.MOVE_SECONDS), (-1, 1)])
+async def test_a_clock_that_jumps_forces_no_stay(sit, expire, stack, clock, late, left):
+    stack("TS 9H TD 9C")
+    table = await expire(await expire(await sit(ANN)), late)
+    assert (table.scene.view.turn, table.deadline) == (0, clock.now + left)
+
+
+async def test_silence_over_insurance_costs_the_others_no_move(floor, sit, expire, stack):
+    stack("TS 5S 6H KS 6D AC")
+    await floor.set(rules="vegas")
+    await expire(await sit(ANN, BOB))
+    table = await expire(await floor.do(BOB, hands.play, Move.INSURE))
+    assert table.scene.view.actions == ((1, Move.INSURE), (0, Move.DECLINE), (0, Move.STAY))
+    assert Move.DOUBLE in table.scene.view.legal_moves[1]
+
+
+async def test_a_break_or_a_bar_after_joining_returns_the_stake(floor, sit, expire, stack):
+    stack("TS 9H TD 9C")
+    table = await sit(ANN, BOB, CAT)
+    await floor.do(ADMIN, admin.set_barred, ANN, True, "")
+    await floor.do(BOB, breaks.begin, (await floor.do(BOB, breaks.propose, "1 day")).proposal_id)
+    assert [player.user_id for player in (await expire(table)).players] == [CAT]
+    assert [await floor.chips(user) for user in (ANN, BOB, CAT)] == [1000, 1000, 900]
+
+
+async def test_a_small_shoe_seats_fewer_and_says_why(floor, sit):
+    await floor.set(rules="vegas,decks=1")
+    with pytest.raises(Refusal, match="full at 2 seats, since more could use up a shoe of 1 deck"):
+        await sit(ANN, BOB, CAT)
+
+
+async def test_a_solo_hand_keeps_a_member_from_a_seat(floor, sit, stack):
+    stack("TS 9H TD 9C")
+    await floor.do(BOB, hands.bet, "1")
+    with pytest.raises(Refusal, match="hand open"):
+        await sit(ANN, BOB)
+
+
+async def test_new_rules_wait_for_an_empty_table_and_bring_a_new_commitment(floor, sit, expire, stack):
+    stack("TS 9H TD 9C")
+    first = await sit(ANN)
+    await floor.set(rules="vegas")
+    dealt = await expire(first)
+    assert (dealt.rules.preset, dealt.commitment) == ("classic", first.commitment)
+    second = await expire(dealt)
+    await floor.set(rules="european")
+    third = await floor.tend(tables.look, first.id)
+    assert (second.rules.preset, third.rules.preset) == ("vegas", "european")
+    assert len({first.commitment, second.commitment, third.commitment}) == 3

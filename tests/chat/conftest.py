@@ -1,0 +1,80 @@
+"""The real bot in this process, connected to the double through real discord.py."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+
+from bot.chat import chores, croupier
+from bot.chat.client import Bot
+from tests.double import Double
+
+
+@pytest.fixture
+async def discord():
+    async with Double() as double:
+        double.edit_window = 0.05
+        yield double
+    assert not double.violations
+
+
+@pytest.fixture
+def guild(discord):
+    return discord.guild()
+
+
+@pytest.fixture
+def running(discord, guild, casino, errors, monkeypatch):
+    """`async with running() as bot:`, as often as a test likes."""
+    monkeypatch.setattr(croupier, "TICK_SECONDS", 0.01)
+    monkeypatch.setattr(croupier, "EDIT_SECONDS", 0.012)
+    monkeypatch.setattr(croupier, "RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(chores, "GRADE_SECONDS", 0.05)
+
+    @asynccontextmanager
+    async def connected():
+        client = Bot(casino)
+        client._connection.guild_ready_timeout = 0.02
+        task = asyncio.create_task(client.start(discord.token))
+        try:
+            await discord.connected()
+            yield client
+        finally:
+            await client.close()
+            await task
+
+    with discord.point_here():
+        yield connected
+
+
+@pytest.fixture
+async def bot(running):
+    async with running() as client:
+        yield client
+
+
+@pytest.fixture
+def ann(bot, guild):
+    return guild.member("Ann")
+
+
+@pytest.fixture
+def bob(bot, guild):
+    return guild.member("Bob")
+
+
+@pytest.fixture
+def boss(bot, guild):
+    return guild.member("Boss", admin=True)
+
+
+@pytest.fixture
+def configure(boss):
+    async def change(**settings):
+        for name, value in settings.items():
+            answer = await boss.slash("casino settings", name=name, value=str(value))
+            if name == "rules":
+                await boss.click(answer, "Apply")
+            assert "Changed" in answer.text
+
+    return change

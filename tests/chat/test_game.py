@@ -1,0 +1,250 @@
+"""A solo hand, as a member sees it."""
+
+import asyncio
+
+import pytest
+
+from bot.chat import reply, traffic
+from tests.double import Permission
+from tests.harness import eventually, sql
+
+ROUNDS = {  # name: (rules, shoe, buttons, what the last message says of a bet of 100 from 1,000)
+    "a win shows the gain alone": (
+        "classic",
+        "TS 9H TD 9C",
+        "Stay",
+        ["+100", "Your 20 beats the dealer's 18", "1,100"],
+    ),
+    "a tie returns the bet": ("classic", "TS 9H 8D 9C", "Stay", ["Even: 0", "tie at 18", "Balance **1,000**"]),
+    "ace ace ten is twelve": ("classic", "AS 9H AD 9C TS", "Hit Stay", ["You · 12", "−100", "900"]),
+    "three aces and a six": ("classic", "AS 9H AD 9C AH 6S", "Hit Hit Stay", ["You · soft 19", "+100"]),
+    "the dealer hits 17": ("classic", "TS TH 9D 7C 3S", "Stay", ["`10♥` `7♣` `3♠`", "dealer's 20 beats your 19"]),
+    "a bust shows the hole card": ("classic", "TS 2H 9D 7C 5S", "Hit", ["over 21, with 24", "`2♥` `7♣`"]),
+    "a blackjack": ("classic", "AS 9H KD 9C", "", ["Blackjack!", "+150", "1,150"]),
+    "a double": ("vegas", "6S TH 5D 8C 9H", "Double", ["Doubled to 200", "+200", "1,200"]),
+    "a split": (
+        "vegas",
+        "8S TH 8D 7C TS 2S",
+        "Split Stay Stay",
+        ["Hand 1: Your 18", "Hand 2: The dealer's 17", "Even"],
+    ),
+    "a surrender": ("vegas", "TS TH 6D KC", "Surrender", ["−50", "950"]),
+    "insurance pays": ("vegas", "TS KH 9D AC", "Insure", ["Insurance won 100", "has a blackjack", "**1,000**"]),
+    "insurance loses": ("vegas", "TS 7H 9D AC", "Insure Stay", ["Insurance lost 50", "+50", "1,050"]),
+}
+
+
+@pytest.mark.parametrize(("rules", "shoe", "buttons", "expected"), ROUNDS.values(), ids=list(ROUNDS))
+async def test_a_round_is_told(ann, configure, stack, rules, shoe, buttons, expected):
+    await configure(rules=rules)
+    stack(shoe)
+    hand = await ann.slash("bet", amount="100")
+    for label in buttons.split():
+        assert await ann.click(hand, label) is hand
+    assert [words for words in expected if words not in hand.text] == []
+    assert hand.labels == ["Bet again · 100"]
+
+
+async def test_a_deal_hides_the_hole_card_and_takes_the_stake(ann, stack):
+    stack("TS 2H 6D 9C")
+    hand = await ann.slash("bet", amount="100")
+    assert not hand.private
+    assert "`??` `9♣`" in hand.text
+    assert "2♥" not in hand.text
+    assert "2 of hearts" not in hand.files[0].description
+    assert "New shoe" in hand.text
+    assert hand.labels == ["Hit", "Stay", "Hint"]
+    assert "**900 chips**, and 100 on the table" in (await ann.slash("chips")).text
+
+
+async def test_buttons_and_commands_mix_and_the_last_bet_is_remembered(ann, stack):
+    stack("2S TH 3D 8C 4S TD 5S 9H 5D 9C")
+    first = await ann.slash("bet", amount="2.5%")
+    await ann.click(first, "Hit")
+    assert "You · 19" in (await ann.slash("hit")).text
+    assert "+25" in (await ann.slash("stay")).text
+    again = await ann.slash("bet")
+    assert "Bet **25**" in again.text
+    assert "New shoe" not in again.text
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "shoe", "expected"),
+    [
+        ("double", {}, "6S TH 5D 8C 9H", "+200"),
+        ("split", {}, "8S TH 8D 7C TS", "▸ Hand 1"),
+        ("surrender", {}, "TS TH 6D KC", "−50"),
+        ("insurance", {}, "TS KH 9D AC", "Insurance won"),
+        ("insurance", {"take": False}, "TS KH 9D AC", "−100"),
+        ("hit", {}, "TS KH 9D AC", "First insure or decline"),
+        ("split", {}, "TS TH 6D KC", "You can hit, stay, double or surrender"),
+    ],
+)
+async def test_each_move_has_a_command(ann, configure, stack, command, options, shoe, expected):
+    await configure(rules="vegas")
+    stack(shoe)
+    await ann.slash("bet", amount="100")
+    assert expected in (await ann.slash(command, **options)).text
+
+
+async def test_a_bad_bet_is_refused_privately_and_moves_nothing(ann):
+    for amount in ("0", "-5", "1.5", "1.000", "1001", "9" * 6000, "@everyone **x** <@1>", None):
+        refusal = await ann.slash("bet", **({"amount": amount} if amount else {}))
+        assert refusal.private
+        assert len(refusal.text) < 200
+        assert not refusal.pings
+        assert "**x**" not in refusal.text
+    assert "no hand open" in (await ann.slash("hit")).text
+    assert "no wallet yet" in (await ann.slash("chips")).text
+
+
+async def test_the_same_chips_cannot_be_bet_from_two_channels(ann, guild, stack, casino):
+    stack("TS 2H 6D 9C")
+    channels = guild.channel, guild.add_channel()
+    hands = await asyncio.gather(*(ann.slash("bet", amount="all", channel=channel) for channel in channels))
+    assert hands[0].text == hands[1].text
+    assert sql(casino.path, "SELECT bet FROM seats") == [(1000,)]
+
+
+async def test_a_double_without_the_chips_is_disabled_and_refused(ann, configure, stack):
+    await configure(rules="vegas")
+    stack("6S TH 5D 8C")
+    hand = await ann.slash("bet", amount="501")
+    assert [button.label for button in hand.buttons if button.disabled] == ["Double · 501"]
+    assert "you have 499" in (await ann.click(hand, "Double", force=True)).text
+    assert "you have 499" in (await ann.slash("double")).text
+
+
+@pytest.mark.parametrize(("label", "expected"), [("Hit", "`2♠` `3♦` `K♠`\n"), ("Stay", "Balance **1,100**")])
+async def test_a_double_click_acts_once(ann, stack, label, expected):
+    stack("2S TH 3D 6C KS 4S")
+    hand = await ann.slash("bet", amount="100")
+    clicks = [await ann.click(hand, label, wait=False) for _ in range(2)]
+    await eventually(lambda: sum(len(click.messages) for click in clicks) == 3)
+    assert expected in hand.text
+    assert "out of date" in clicks[1].messages[1].text
+
+
+async def test_bet_again_acts_once_even_if_the_new_round_ends_at_once(ann, stack, casino):
+    stack("AS 9H KD 9C AD 9S KS 9D")
+    hand = await ann.slash("bet", amount="100")
+    before = hand.snapshot()
+    for _ in range(2):
+        await ann.click(before, "Bet again")
+    assert "1,300" in hand.text
+    assert sql(casino.path, "SELECT count(*) FROM rounds") == [(2,)]
+
+
+async def test_a_repeated_interaction_acts_once(ann, stack):
+    stack("2S TH 3D 6C 4S 5S")
+    await ann.slash("bet", amount="100")
+    hit = await ann.slash("hit", wait=False)
+    await hit.redeliver()
+    await hit.answer()
+    await hit.redeliver()
+    assert "You · 9" in (await ann.slash("hand")).text
+
+
+async def test_only_its_owner_moves_a_hand(ann, bob, stack):
+    stack("2S TH 3D 6C")
+    hand = await ann.slash("bet", amount="100")
+    await bob.slash("bet", amount="100")
+    for label in hand.labels:
+        refusal = await bob.click(hand, label)
+        assert refusal.private
+        assert "not your hand" in refusal.text
+    await ann.click(hand, "Stay")
+    assert "not your hand" in (await bob.click(hand, "Bet again")).text
+    assert hand.edits == 1
+
+
+async def test_a_hand_outlives_a_failed_reply_and_a_deleted_message(discord, ann, stack):
+    stack("TS 9H TD 9C")
+    discord.fail_next(404, 10062, route="callback")
+    await ann.slash("bet", amount="100", wait=False)
+    await eventually(lambda: discord.requests["callback"])
+    shown = await ann.slash("bet", amount="500")
+    assert "Bet **100**" in shown.text
+    shown.delete()
+    assert "1,100" in (await ann.click(await ann.slash("hand"), "Stay")).text
+
+
+async def test_a_picture_is_replaced_with_each_move(ann, stack):
+    stack("2S TH 3D 6C 4S")
+    hand = await ann.slash("bet", amount="100")
+    (before,) = hand.files
+    (after,) = (await ann.click(hand, "Hit")).files
+    assert before.data.startswith(b"\x89PNG")
+    assert before.data != after.data
+    assert "4 of spades" in after.description
+    assert hand.embeds[0]["image"]["url"] == f"attachment://{after.name}"
+
+
+@pytest.mark.parametrize("cause", ["setting", "permission", "refusal", "crash"])
+async def test_without_a_picture_the_hand_goes_on_as_text(discord, ann, configure, stack, monkeypatch, errors, cause):
+    stack("2S TH 3D 6C 4S")
+    hand = await ann.slash("bet", amount="100")
+    if cause == "setting":
+        await configure(pictures="off")
+    elif cause == "permission":
+        hand.channel.permissions &= ~Permission.ATTACH_FILES
+    elif cause == "refusal":
+        discord.fail_next(403, 50013, route="callback")
+    else:
+        monkeypatch.setattr("bot.chat.picture.draw_solo", None)
+    await ann.click(hand, "Hit")
+    assert "You · 9" in hand.text
+    assert not hand.files
+    assert "image" not in hand.embeds[0]
+    if cause == "crash":
+        assert "could not be drawn" in errors.pop()
+
+
+async def test_a_crash_undoes_the_command_and_gives_an_id_that_finds_its_traceback(ann, monkeypatch, errors):
+    monkeypatch.setattr("bot.casino.dealing.deal", lambda *_: 1 / 0)
+    answer = await ann.slash("bet", amount="100")
+    logged = errors.pop()
+    assert answer.private
+    assert answer.text.split("`")[1] in logged
+    assert "ZeroDivisionError" in logged
+    assert "no wallet yet" in (await ann.slash("chips")).text
+
+
+async def test_a_slow_answer_is_deferred_and_keeps_its_audience(ann, bob, stack, locked, monkeypatch):
+    stack("2S TH 3D 6C 4S")
+    hand = await ann.slash("bet", amount="100")
+    monkeypatch.setattr(reply, "DEFER_SECONDS", 0.01)
+    with locked():
+        click = await ann.click(hand, "Hit", wait=False)
+        refused = await bob.slash("hit", wait=False)
+        dealt = await bob.slash("bet", amount="10", wait=False)
+        assert [await each.acknowledged() for each in (click, refused, dealt)] == [6, 5, 5]
+    assert "You · 9" in (await click.answer()).text
+    assert (await refused.answer()).private
+    await eventually(lambda: len(dealt.messages) == 2)
+    assert not dealt.messages[1].private
+    assert "Your move" in dealt.messages[1].text
+
+
+async def test_a_flood_is_turned_away_and_others_are_served(ann, bob, locked):
+    with locked():
+        flood = [await ann.slash("chips", wait=False) for _ in range(traffic.EACH_MEMBER + 3)]
+        for extra in flood[traffic.EACH_MEMBER :]:
+            assert "still being answered" in (await extra.answer()).text
+        other = await bob.slash("chips", wait=False)
+    assert "1,000" in (await other.answer()).text
+
+
+async def test_past_capacity_a_command_is_politely_refused(ann, bob, locked, monkeypatch):
+    monkeypatch.setattr(traffic, "EVERYONE", 1)
+    with locked():
+        await ann.slash("chips", wait=False)
+        assert "very busy" in (await bob.slash("bet", amount="5")).text
+
+
+async def test_nothing_is_kept_in_memory_for_a_message(bot, ann, stack):
+    stack("2S TH 3D 6C 4S")
+    await ann.click(await ann.slash("bet", amount="1"), "Hit")
+    await ann.click(await ann.slash("fair"), "Set my seed")
+    store = bot._connection._view_store
+    assert not any([store._views, store._modals, store._synced_message_views])

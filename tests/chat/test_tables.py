@@ -1,0 +1,169 @@
+"""A shared table, as its members see it."""
+
+import asyncio
+import re
+
+import pytest
+
+from bot.casino import tables
+from engine import verify
+from tests.double import Permission
+from tests.harness import eventually, sql
+
+ANN_20_BOB_15_DEALER_19 = "TS 9S TH KS 6D 9C 4S"
+
+
+@pytest.fixture
+async def lobby(ann, bob, stack, casino):
+    stack(ANN_20_BOB_15_DEALER_19)
+    table = await ann.slash("table", bet="100")
+    await bob.click(table, "Join")
+    await settled(casino)
+    return table
+
+
+@pytest.fixture
+async def dealt(lobby, ann, casino):
+    await ann.click(lobby, "Deal")
+    await settled(casino)
+    return lobby
+
+
+async def settled(casino):
+    await eventually(lambda: not sql(casino.path, "SELECT 1 FROM tables WHERE shown != version"))
+
+
+def saying(words):
+    return lambda message: words in message.text
+
+
+async def test_a_round_together(lobby, ann, bob, casino):
+    commitment = re.search("[0-9a-f]{64}", lobby.text)[0]
+    assert "Ann · bet 100\nBob · bet 100" in lobby.text
+    assert "The deal comes <t:" in lobby.text
+    assert "opener" in (await bob.click(lobby, "Deal")).text
+    await ann.click(lobby, "Deal")
+    assert "`??` `9♣`" in lobby.text
+    copy = await bob.slash("hit")
+    assert copy.private
+    await lobby.until(saying("`9♠` `6♦` `4♠` (19)"))
+    await bob.click(copy, "Stay")
+    await ann.click(lobby, "Stay", wait=False)
+    await lobby.until(saying("Next round"))
+    assert "**Ann** · bet 100 · **+100**" in lobby.text
+    assert "**Bob** · bet 100 · **0**" in lobby.text
+    assert commitment in lobby.text
+    assert [message for message in lobby.channel.messages if not message.private] == [lobby]
+    assert "Table round" in (await bob.slash("history")).text
+    assert "1 won" in (await ann.slash("stats")).text
+
+
+async def test_a_neighbours_move_does_not_spoil_a_click_but_ones_own_does(dealt, ann, bob, casino):
+    before = dealt.snapshot()
+    await bob.click(before, "Hit")
+    await ann.click(before, "Stay", wait=False)
+    again = await bob.click(before, "Hit", wait=False)
+    await eventually(lambda: any("out of date" in message.text for message in again.messages))
+    assert sql(casino.path, "SELECT moves FROM rounds") == [('[[1, "hit"], [0, "stay"]]',)]
+
+
+async def test_a_seat_is_left_with_its_stake_and_taken_with_another_bet(lobby, ann, bob, casino, clock):
+    await bob.click(lobby, "Leave")
+    assert "**1,000 chips**." in (await bob.slash("chips")).text
+    await bob.submit(await bob.click(lobby, "Other bet"), "half", "my lucky word", wait=False)
+    await lobby.until(saying("Bob · bet 500"))
+    assert sql(casino.path, "SELECT player_seed FROM shoes") == [("",)]
+    clock.now += tables.COUNTDOWN_SECONDS
+    await lobby.until(saying("Everyone plays"))
+    assert sql(casino.path, "SELECT player_seed FROM shoes") == [(f"{lobby.id} my lucky word",)]
+
+
+async def test_silent_seats_stay_and_an_idle_table_reveals_its_shoe(dealt, ann, clock, casino):
+    commitment = re.search("[0-9a-f]{64}", dealt.text)[0]
+    clock.now += tables.MOVE_SECONDS
+    await dealt.until(saying("**Bob** · bet 100 · **−100**"))
+    assert "secret-seed" not in dealt.text
+    clock.now += tables.IDLE_SECONDS
+    await dealt.until(saying("closed"))
+    assert "secret-seed-0000" in dealt.text
+    receipt = (await ann.click(dealt, "Receipt")).files[0].data.decode()
+    assert [seat.net for seat in verify(receipt, commitment).rounds[0].seats] == [100, -100]
+    await eventually(lambda: not sql(casino.path, "SELECT * FROM tables"))
+
+
+async def test_hints_and_the_one_open_hand_hold_at_a_table(dealt, ann, guild):
+    assert "Best move: stay" in (await ann.click(dealt, "Hint")).text
+    assert "Blackjack table" in (await ann.slash("bet", amount="5")).text
+    assert "hand open" in (await ann.slash("table")).text
+    assert "no seat" in (await guild.member("Cat").click(dealt, "Hit")).text
+
+
+async def test_an_expired_token_gives_way_to_the_bots_own(dealt, discord, clock):
+    discord.expire_tokens()
+    clock.now += tables.MOVE_SECONDS
+    await dealt.until(saying("+100"))
+    assert discord.requests["channel_edit"]
+
+
+def lose(how, table, discord):
+    if how == "message":
+        table.delete()
+    elif how == "channel":
+        table.channel.delete()
+    else:
+        discord.expire_tokens()
+        if how == "permission":
+            table.channel.permissions &= ~Permission.VIEW_CHANNEL
+        else:
+            table.channel.archived = True
+
+
+@pytest.mark.parametrize("how", ["message", "channel", "permission", "archive"])
+async def test_a_lobby_that_is_lost_returns_its_stakes(lobby, discord, clock, casino, how):
+    lose(how, lobby, discord)
+    clock.now += tables.COUNTDOWN_SECONDS
+    await eventually(lambda: not sql(casino.path, "SELECT * FROM tables"))
+    assert sql(casino.path, "SELECT balance FROM accounts WHERE id > 0") == [(1000,), (1000,)]
+
+
+async def test_a_round_whose_message_is_deleted_goes_on_by_commands(dealt, ann, bob, clock, casino):
+    dealt.delete()
+    await bob.slash("hit")
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE is_lost"))
+    clock.now += tables.MOVE_SECONDS
+    await eventually(lambda: not sql(casino.path, "SELECT * FROM tables"))
+    assert sql(casino.path, "SELECT balance FROM accounts WHERE id > 0") == [(1100,), (1000,)]
+
+
+async def test_a_table_that_could_not_be_shown_returns_its_stake(discord, ann, casino):
+    discord.fail_next(404, 10062, route="callback")
+    await ann.slash("table", bet="100", wait=False)
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM transfers WHERE source = 0"))
+    assert "**1,000 chips**." in (await ann.slash("chips")).text
+
+
+async def test_an_outage_gives_fresh_time(dealt, guild, clock, casino):
+    await guild.outage()
+    await asyncio.sleep(0.05)
+    clock.now += tables.MOVE_SECONDS + 1
+    await asyncio.sleep(0.05)
+    await guild.recover()
+    await dealt.until(saying(f"<t:{clock.now + tables.MOVE_SECONDS}:R>"))
+    assert sql(casino.path, "SELECT moves FROM rounds") == [("[]",)]
+
+
+async def test_a_burst_of_clicks_ends_on_the_latest_state(ann, guild, discord):
+    table = await ann.slash("table", bet="10")
+    discord.delay_next(0.1, route="callback")
+    friends = [guild.member(f"Friend {number}") for number in range(7)]
+    clicks = [await friend.click(table, "Join", wait=False) for friend in friends]
+    await table.until(saying("7 of 7"))
+    await asyncio.gather(*(click.acknowledged() for click in clicks))
+    assert "full at 7 seats" in clicks[-1].messages[0].text
+    assert table.edits <= 3
+    assert not discord.refusals
+
+
+async def test_names_stay_text(guild, bot):
+    table = await guild.member("**@everyone** <@1> a://b").slash("table")
+    assert "\\*\\*@\u200beveryone\\*\\* \\<@\u200b1\\> a:\u200b//b" in table.text

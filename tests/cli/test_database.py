@@ -1,0 +1,139 @@
+"""`import`, `export`, `audit` and `backup`."""
+
+import asyncio
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from bot.casino import Casino, Settings, hands
+from engine import Move
+from tests.harness import ANN, BOB, GUILD, Floor, sql
+
+IMPORT, EXPORT = f"import file --guild {GUILD}", f"export --guild {GUILD}"
+CLEAN = f"user_id,chips\n{ANN},1234\n{BOB},0\n"
+SAVED = {
+    "clean": CLEAN,
+    "a BOM": CLEAN.encode("utf-8-sig"),
+    "UTF-16 and tabs": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "a title, blank rows and semicolons": f"Our bank;\n;\nUser ID;BALANCE\n\n{ANN};1,234\n{BOB}; 0 \n;\n",
+    "quotes, and a rank called id": f'id,name,Discord ID,coins\n1,"=A, n",{ANN},"1,234"\n2,Bob,<@{BOB}>,0.0',
+    "UnbelievaBoat": f"rank,user_id,cash,bank,total\n1,{ANN},234,1000,1234\n2,{BOB},-5,5,0\n",
+    "cash and bank": f"user,wallet,bank\n{ANN},1244,-10\n{BOB},0,\n",
+    "a JSON list": json.dumps([{"userId": ANN, "Balance": 1234}, {"userId": str(BOB), "Balance": "0"}]),
+    "JSON pages": json.dumps({"page": 1, "users": [{"user_id": ANN, "total": 1234.0}, {"user_id": BOB, "total": 0}]}),
+    "JSON by id": json.dumps({ANN: {"wallet": 1000, "bank": 234}, BOB: 0}, indent=2),
+    "JSON lines": f'{{"id": {ANN}, "chips": 1234}}\n{{"id": {BOB}, "chips": 0}}\n',
+}
+REFUSED = {
+    "a ruined id": (CLEAN + "1.23457E+17,5", "Line 4: A spreadsheet has ruined"),
+    "rounded ids": ("id,chips\n" + "".join(f"81234567890123{n}000,5\n" for n in (1, 2, 3)), "rounded every id"),
+    "a duplicate": (CLEAN + f"\n{ANN},5", "Line 5: .* twice"),
+    "an ambiguous number": (CLEAN.replace("1234", "1.234"), "Line 2: .* ambiguous"),
+    "a comma outside quotes": (CLEAN.replace("1234", "1,234"), "Line 2 has more cells"),
+    "a debt": (CLEAN.replace("1234", "-3"), "Line 2: .* negative"),
+    "too many chips": (CLEAN.replace("1234", "9" * 20), "Line 2: .* ceiling"),
+    "no chips": (CLEAN.replace(",1234", ""), "Line 2: .* not a number"),
+    "a name": (CLEAN + "Cat,5", "Line 4: 'Cat' is not a Discord id"),
+    "no header": (f"{ANN},5", "no header"),
+    "twin columns": (f"id,chips,chips\n{ANN},1,2", "Two columns"),
+    "no members": ("user_id,chips\n", "no members"),
+    "a duplicate key": (f'{{"{ANN}": 1, "{ANN}": 2}}', "Entry 2: .* twice"),
+    "a float for an id": ('[{"id": 1.2345e17, "chips": 1}]', "Entry 1: A spreadsheet"),
+    "other JSON": ("[1, 2]", "Entry 1 needs"),
+    "cut JSON": ('[\n{"id": ', "Line 2 is not JSON"),
+    "deep JSON": ("[" * 100_000, "nested"),
+}
+DAMAGE = {
+    "UPDATE accounts SET balance = balance + 1 WHERE id > 0": "sum to 1, not zero",
+    "DELETE FROM transfers WHERE source = -2": "its entries sum to",
+    "UPDATE seats SET net = net + 1": "its replay gives",
+    "UPDATE seats SET bet = 3 WHERE net ISNULL": "the open stakes are 3",
+    """UPDATE rounds SET moves = '[[0, "split"]]'""": "does not replay",
+    "UPDATE rounds SET moves = '[]'": "stored as over",
+    "UPDATE rounds SET moves = 'x'": "cannot be read",
+    "UPDATE rounds SET position = 0": "does not start where",
+    "UPDATE shoes SET position = 50": "does not stand where",
+    "UPDATE tallies SET rounds = 9": "totals of",
+    "DELETE FROM shoes": "names a missing row",
+}
+
+
+@pytest.fixture
+def played(tmp_path, stack):
+    """A database with one finished round and one open."""
+
+    async def play():
+        async with Casino(tmp_path / "blackjack.db", Settings()) as casino:
+            floor = Floor(casino)
+            await floor.do(ANN, hands.bet, "100")
+            await floor.do(ANN, hands.play, Move.STAY)
+            await floor.do(ANN, hands.bet, "10")
+
+    stack("TS 9H TD 9C 2S 3S 4S 5S")
+    asyncio.run(play())
+    return tmp_path / "blackjack.db"
+
+
+@pytest.mark.parametrize("content", SAVED.values(), ids=list(SAVED))
+def test_a_file_reads_however_it_was_saved(blackjack, content):
+    assert blackjack(IMPORT, content)[0] == 0
+    assert blackjack(EXPORT)[1] == CLEAN
+
+
+@pytest.mark.parametrize(("content", "cause"), REFUSED.values(), ids=list(REFUSED))
+def test_a_doubtful_file_is_refused_whole(blackjack, content, cause):
+    status, _, err = blackjack(IMPORT, content)
+    assert status == 1
+    assert re.search(cause, err)
+    assert not Path("blackjack.db").exists()
+
+
+def test_an_import_previews_and_doubles_nothing(blackjack, played):
+    assert "1 new, 1 changed, 0 the same. Chips in circulation: +144" in blackjack(f"{IMPORT} --dry-run", CLEAN)[1]
+    assert blackjack(EXPORT)[1] == f"user_id,chips\n{ANN},1090\n"
+    blackjack(IMPORT, CLEAN)
+    entries = sql(played, "SELECT * FROM transfers")
+    assert "0 new, 0 changed, 2 the same" in blackjack(IMPORT, blackjack(f"{EXPORT} --json")[1])[1]
+    assert sql(played, "SELECT * FROM transfers") == entries
+    assert blackjack("audit")[0] == 0
+
+
+def test_the_ledger_exports_with_no_formula_and_no_seed(blackjack, played):
+    header, *rows = (line.split(",") for line in blackjack(f"{EXPORT} --ledger")[1].splitlines())
+    assert header == ["id", "at", "from", "to", "chips", "round"]
+    assert [row[2:] for row in rows] == [
+        ["house:starting", str(ANN), "1000", ""],
+        [str(ANN), "table", "100", "1"],
+        ["house:play", "table", "100", "1"],
+        ["table", str(ANN), "200", "1"],
+        [str(ANN), "table", "10", "2"],
+    ]
+
+
+@pytest.mark.parametrize(("statement", "finding"), DAMAGE.items())
+def test_an_audit_finds_what_was_changed(blackjack, played, statement, finding):
+    sql(played, statement)
+    status, out, _ = blackjack("audit")
+    assert status == 1
+    assert finding in out
+
+
+def test_an_audit_fails_on_a_damaged_file(blackjack, played):
+    data = played.read_bytes()
+    played.write_bytes(data[:20_000] + b"\xff" * 20_000 + data[40_000:])
+    assert blackjack("audit")[0] == 1
+
+
+def test_a_backup_passes_its_audit_and_overwrites_nothing(blackjack, played):
+    assert blackjack("backup copy.db")[0] == 0
+    assert "2 round(s) replay" in blackjack("audit --db copy.db")[1]
+    assert "exists" in blackjack("backup blackjack.db")[2]
+    assert Path(blackjack("backup")[1].split()[-1]).parent.name == "blackjack.db.backups"
+
+
+@pytest.mark.parametrize("command", ["audit", "backup", EXPORT])
+def test_a_missing_database_is_not_made(blackjack, tmp_path, command):
+    assert "There is no database" in blackjack(command)[2]
+    assert [path.name for path in tmp_path.iterdir()] == ["file"]

@@ -1,0 +1,158 @@
+"""`blackjack run` as a process of its own, pointed at the double."""
+
+import asyncio
+import logging
+import os
+import random
+import re
+import subprocess
+import sys
+
+import pytest
+
+from bot.cli.run import SecretsHidden
+from engine.rules import PRESETS
+from tests.double import BotProcess, Double
+from tests.harness import assert_sound, blackjack, eventually, sql
+
+
+@pytest.fixture
+async def discord():
+    async with Double(shards=2) as double:
+        yield double
+    assert not double.violations
+
+
+async def move(member, hand, rng):
+    return await member.click(hand, rng.choice([each.label for each in hand.buttons if each.label != "Hint"]))
+
+
+async def test_whole_shoes_under_every_preset_with_the_bot_killed_mid_hand(discord, tmp_path):
+    discord.validate = False
+    players = {preset: discord.guild().member("Ann", admin=True) for preset in PRESETS}
+    rng, hands, nets = random.Random(2), {}, dict.fromkeys(PRESETS, 0)
+
+    async def play(preset, is_enough):
+        ann, hand = players[preset], hands[preset]
+        while not is_enough(hand):
+            if "Bet again" in hand.labels[0]:
+                nets[preset] += int(re.search(r": ([+−]?\d+)", hand.embeds[0]["title"])[1].replace("−", "-"))
+            await move(ann, hand, rng)
+
+    async with BotProcess(discord, tmp_path, {"BLACKJACK_STARTING_CHIPS": "100k"}) as bot:
+        for preset, ann in players.items():
+            await ann.click(await ann.slash("casino settings", name="rules", value=preset), "Apply")
+            hands[preset] = await ann.slash("bet", amount="11")
+            await play(preset, lambda hand: "Hit" in hand.labels and "Round 1 " not in hand.text)
+        first_rounds = {preset: hand.embeds[0]["footer"] for preset, hand in hands.items()}
+        await bot.kill()
+        await bot.start()
+
+        def is_new_shoe_done(preset):
+            return lambda hand: (
+                "New shoe" in hand.text
+                and "Bet again" in hand.labels[0]
+                and hand.embeds[0]["footer"] != first_rounds[preset]
+            )
+
+        await asyncio.gather(*(play(preset, is_new_shoe_done(preset)) for preset in PRESETS))
+        assert await bot.terminate() == 0
+
+    for preset, hand in hands.items():
+        last = int(re.search(r": ([+−]?\d+)", hand.embeds[0]["title"])[1].replace("−", "-"))
+        assert f"Balance **{100_000 + nets[preset] + last:,}**" in hand.text
+    assert sql(tmp_path / "blackjack.db", "SELECT count(DISTINCT guild_id) FROM shoes WHERE is_retired") == [(5,)]
+    assert_sound(tmp_path / "blackjack.db")
+    assert discord.syncs == 1
+    assert "permissions=274877959168" in bot.output
+    assert bot.output.rstrip().endswith("Stopped.")
+    assert not re.search(f"{discord.token}|token-|ERROR|WARNING", bot.output)
+
+
+async def test_two_bots_on_one_file_act_once_and_a_backup_is_safe_meanwhile(discord, tmp_path):
+    ann = discord.guild().member("Ann")
+    async with BotProcess(discord, tmp_path), BotProcess(discord, tmp_path):
+        backup = asyncio.create_task(asyncio.to_thread(blackjack, "backup", "copy.db", cwd=tmp_path))
+        bets = 0
+        while not backup.done():
+            bets += 1
+            await ann.slash("bet", amount="1")
+            await ann.slash("stay")
+    assert backup.result().returncode == 0
+    assert sql(tmp_path / "blackjack.db", "SELECT count(*) FROM rounds") == [(bets,)]
+    assert_sound(tmp_path / "blackjack.db")
+    assert_sound(tmp_path / "copy.db")
+
+
+async def test_commands_move_to_one_server_and_a_failed_login_is_retried(discord, tmp_path):
+    guild = discord.guild()
+    async with BotProcess(discord, tmp_path, args=("-m", "bot")):  # With a token, no subcommand is `run`.
+        assert discord.commands[None]
+    (tmp_path / ".env").write_text(f"discord_guild_id = '{guild.id}' # ours\r\n", "utf-16")
+    discord.fail_next(503, route="login")
+    async with BotProcess(discord, tmp_path) as bot:
+        assert "Cannot reach Discord" in bot.output
+        assert not discord.commands[None]
+        assert "1,000" in (await guild.member("Ann").slash("chips")).text
+
+
+async def test_a_bot_that_has_logged_in_too_often_waits_and_can_be_stopped(discord, tmp_path):
+    discord.logins_left = 400
+    bot = await BotProcess(discord, tmp_path).start(wait=False)
+    await eventually(lambda: "waits 864 s" in bot.output, within=30)
+    assert await bot.terminate() == 0
+    assert discord.identifies == 0
+
+
+@pytest.mark.parametrize(
+    ("env", "sentence"),
+    [
+        ({"DISCORD_TOKEN": "not.the.one"}, "Discord refused the token"),
+        ({"DISCORD_TOKEN": "client secret"}, "not a bot's token"),
+        ({"DISCORD_TOKEN": None}, "No DISCORD_TOKEN"),
+        ({"BLACKJACK_RULES": "vegas,decks=9"}, "BLACKJACK_RULES"),
+        ({"BLACKJACK_STARTING_CHIPS": "lots"}, "BLACKJACK_STARTING_CHIPS"),
+        ({"DISCORD_GUILD_ID": "my server"}, "DISCORD_GUILD_ID"),
+        ({"BLACKJACK_DB": "no/such/folder.db"}, "Cannot write to the database"),
+    ],
+)
+async def test_a_bad_start_gets_one_line(discord, tmp_path, env, sentence):
+    bot = await BotProcess(discord, tmp_path, env).start(wait=False)
+    assert await bot.wait(within=30) == 1
+    (line,) = bot.output.splitlines()
+    assert sentence in line
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It needs a pseudo-terminal.")
+async def test_a_terminal_is_asked_for_the_token_which_is_saved_for_its_owner(discord, tmp_path):
+    (tmp_path / ".env").write_text("DISCORD_TOKEN=\nBLACKJACK_RULES=vegas\n")
+    ours, theirs = os.openpty()
+    bot = subprocess.Popen(  # noqa: ASYNC220
+        [sys.executable, "-m", "bot", "run"],
+        cwd=tmp_path,
+        env=discord.child_env(),
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
+        start_new_session=True,
+    )
+    os.close(theirs)
+    screen = b""
+    try:
+        for awaited, typed in ((b"Token: ", "oops"), (b"whole.\r\nToken: ", discord.token), (b"Invite", "")):
+            while awaited not in screen:
+                screen += await asyncio.wait_for(asyncio.to_thread(os.read, ours, 1000), 30)
+            os.write(ours, f"{typed}\n".encode())
+    finally:
+        bot.kill()
+        bot.wait()
+        os.close(ours)
+    assert discord.token.encode() not in screen
+    assert (tmp_path / ".env").read_text() == f"BLACKJACK_RULES=vegas\nDISCORD_TOKEN={discord.token}\n"
+    assert (tmp_path / ".env").stat().st_mode & 0o777 == 0o600
+
+
+def test_no_token_reaches_a_log_through_a_traceback():
+    error = OSError("POST /webhooks/1/hook-secret/messages with Bot a.b.c")
+    record = logging.makeLogRecord({"msg": "Failed", "exc_info": (OSError, error, None)})
+    assert SecretsHidden("a.b.c").format(record).endswith("POST /webhooks/1/[token]/messages with Bot [token]")

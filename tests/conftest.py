@@ -1,0 +1,73 @@
+import itertools
+import logging
+import random
+import sqlite3
+from contextlib import closing, contextmanager
+
+import pytest
+
+from bot.casino import Casino, Settings
+from engine import Shoe
+from engine.cards import parse_cards
+from tests.harness import Clock, Floor, assert_sound
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def stack(monkeypatch):
+    """`stack("TS 9H")` moves these cards to the top of every shoe. They go to player, dealer, player, dealer."""
+
+    def put_on_top(text):
+        def order(decks, seeds):
+            top, rest = parse_cards(text), list(Shoe.ordered(decks).cards)
+            for card in top:
+                rest.remove(card)
+            random.Random(0).shuffle(rest)
+            return (*top, *rest)
+
+        monkeypatch.setattr("engine.shoe._shuffled_decks", order)
+
+    return put_on_top
+
+
+@pytest.fixture
+async def casino(tmp_path, clock, monkeypatch):
+    """On a real file, which must pass its audit after the test, while any stacked cards are still in place."""
+    seeds = (f"secret-seed-{number:04}" for number in itertools.count())
+    async with Casino(tmp_path / "blackjack.db", Settings(), clock, seeds.__next__) as opened:
+        yield opened
+    assert_sound(opened.path)
+
+
+@pytest.fixture
+def floor(casino):
+    return Floor(casino)
+
+
+@pytest.fixture
+def errors():
+    """Errors that were logged. A test that expects one takes it from the list."""
+    found = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = lambda record: found.append(logging.Formatter().format(record))
+    logging.getLogger().addHandler(handler)
+    yield found
+    logging.getLogger().removeHandler(handler)
+    assert not found
+
+
+@pytest.fixture
+def locked(casino):
+    """`with locked():` holds the database's write lock, as another process might."""
+
+    @contextmanager
+    def holding():
+        with closing(sqlite3.connect(casino.path, isolation_level=None, timeout=10)) as db:
+            db.execute("BEGIN IMMEDIATE")
+            yield
+
+    return holding

@@ -1,0 +1,278 @@
+"""Members and admins at random against the real casino and store, with faults. One seed repeats a whole run.
+
+A step is a few commands that arrive together, in any order. Some are repeats, and some press buttons from long ago.
+Replies get lost, commits fail, the disk fills, the clock jumps and the process restarts. After each step the books are
+checked with plain SQL that shares no code with the casino.
+"""
+
+import asyncio
+import itertools
+import json
+import random
+import sqlite3
+from collections import Counter, deque
+from contextlib import closing
+
+from bot.casino import (
+    AlreadyClaimed,
+    Casino,
+    Request,
+    Settings,
+    StoreError,
+    admin,
+    books,
+    breaks,
+    coach,
+    deadlines,
+    fair,
+    hands,
+    history,
+    leaderboard,
+    privacy,
+    tables,
+    upkeep,
+    wallets,
+)
+from bot.casino.house import EVERYWHERE
+from bot.casino.scenes import Solo, Stale, Table
+from engine import BlackjackError, Move, verify
+from tests.harness import DAY, HOUR, Clock, assert_sound
+
+GUILDS, MEMBERS = (1, 2), range(1, 13)
+AMOUNTS = ["1", "2", "7", "10", "25", "25", "100", "10%", "half", "all", "0", "1.5", "1m", None]
+RULES = ["classic", "simple", "vegas", "vegas", "downtown", "european", "vegas,decks=1,reshuffle_at=10,resplit_aces=yes"]
+SETTINGS = {
+    "min_bet": ["1", "1", "5"],
+    "max_bet": ["50", "10k", "10k"],
+    "starting_chips": ["100", "1k"],
+    "daily_bonus": ["off", "500", "500"],
+    "time_zone": ["UTC", "Pacific/Kiritimati", "Pacific/Pago_Pago"],
+    "rounds_per_day": ["off", "off", "20"],
+    "gifts": ["off", "500", "500"],
+}
+CONFIRMATIONS = {
+    breaks.propose: breaks.begin,
+    privacy.propose_deletion: privacy.delete,
+    admin.propose_season: admin.start_season,
+    admin.propose_rules: admin.apply_rules,
+}
+
+
+async def simulate(path, seed, commands):
+    """Returns how often each thing happened."""
+    world = World(path, seed)
+    try:
+        await world.run(commands)
+    except Exception as error:
+        raise AssertionError(f"Seed {seed} fails after {world.seen['commands']:,} commands: {error!r}") from error
+    return world.seen
+
+
+class World:
+    def __init__(self, path, seed):
+        self.path, self.random, self.clock = path, random.Random(seed), Clock()
+        self.ids, self.seeds = itertools.count(1), (f"{seed}:{number}" for number in itertools.count())
+        self.seen = Counter()
+        self.screens = {(guild, user): deque(maxlen=3) for guild in GUILDS for user in MEMBERS}
+        self.lobbies = {guild: deque(maxlen=2) for guild in GUILDS}
+        self.confirmations, self.answered = [], deque(maxlen=50)
+        self.pressed = set()
+        self.results, self.unchecked = {}, []  # The nets that members were shown, by server, member and round.
+        self.break_until = Counter()
+
+    async def run(self, commands):
+        while self.seen["commands"] < commands:
+            async with Casino(self.path, Settings(), self.clock, self.seeds.__next__) as self.casino:
+                self.seen["starts"] += 1
+                with closing(sqlite3.connect(self.path)) as self.db:
+                    while self.seen["commands"] < commands and not self.chance(0.003):
+                        await self.step()
+                        self.check(self.unchecked)
+                        self.unchecked.clear()
+        with closing(sqlite3.connect(self.path)) as self.db:
+            self.check(self.results)
+        assert_sound(self.path)
+
+    def chance(self, share):
+        return self.random.random() < share
+
+    async def step(self):
+        pick = self.random.choice
+        self.clock.now += pick([HOUR, DAY, 9 * DAY, -HOUR]) if self.chance(0.01) else pick([0, 0, 1, 2, 5])
+        batch = [self.command() for _ in range(self.random.randint(1, 8))]
+        if self.chance(0.2):  # A double click.
+            who, *rest = pick(batch)
+            batch.append((self.request(who.guild_id, who.user_id), *rest))
+        if self.chance(0.1):  # The same interaction again: at once, or long after.
+            batch.append(pick([*batch, *self.answered]))
+        self.random.shuffle(batch)
+        work = [self.casino.do(use_case, who, *args) for who, use_case, *args in batch]
+        fault = pick([_fail_commit, _fill_disk]) if self.chance(0.03) else None
+        if fault:
+            work.insert(0, self.casino.tend(fault, EVERYWHERE))
+        outcomes = await asyncio.gather(*work, return_exceptions=True)
+        if fault:
+            await self.casino.tend(_free_disk, EVERYWHERE)
+        for command, outcome in zip(batch, outcomes[bool(fault) :], strict=True):
+            self.note(command, outcome, may_fail=bool(fault))
+        await self.housework()
+
+    def request(self, guild, user):
+        return Request(next(self.ids), guild, user, f"Member {user}", (guild,))
+
+    def command(self):
+        pick = self.random.choice
+        if self.confirmations and self.chance(0.3):
+            guild, user, *rest = self.confirmations.pop()
+            return self.request(guild, user), *rest
+        guild, user, other = pick(GUILDS), pick(MEMBERS), pick(MEMBERS)
+        name, amount = pick(list(SETTINGS)), pick(AMOUNTS[:-1])
+        rare = [
+            (30, wallets.claim_daily),
+            (30, wallets.give, other, "Friend", amount),
+            (10, wallets.look, other),
+            (20, hands.show),
+            (10, coach.ask_hint),
+            (5, history.page),
+            (5, leaderboard.ranking, pick(list(leaderboard.Board)), self.chance(0.5)),
+            (10, fair.show),
+            (15, tables.open_table, amount),
+            (10, admin.adjust, "grant", other, "Friend", "500", "Luck"),
+            (5, admin.adjust, pick(["take", "set"]), other, "Friend", amount, "Spite"),
+            (8, admin.set_barred, other, self.chance(0.1), ""),
+            (5, admin.change_setting, name, pick(SETTINGS[name])),
+            (3, admin.propose_rules, pick(RULES)),
+            (1, admin.propose_season),
+            (1, breaks.propose, "2 min"),
+            (2, privacy.propose_deletion),
+        ]
+        if self.chance(0.2):
+            return self.request(guild, user), *self.random.choices(rare, [weight for weight, *_ in rare])[0][1:]
+        return self.request(guild, user), *self.play(guild, other if self.chance(0.02) else user)
+
+    def play(self, guild, user):
+        """What the member's screen invites. It may be an old screen, or somebody else's."""
+        pick, screens = self.random.choice, self.screens[guild, user]
+        screen = (pick(screens) if self.chance(0.1) else screens[-1]) if screens else None
+        scene = screen and screen.scene
+        if scene and not scene.view.is_over and self.chance(0.9):
+            move = pick(scene.view.legal_moves[scene.seat_of(user) or 0] or list(Move))
+            return hands.play, move, scene.turn if self.chance(0.7) else None
+        if isinstance(screen, Table) and screen.round_id and not scene and self.chance(0.7):
+            return pick([tables.deal_now, tables.deal_now, tables.join, tables.leave]), screen.id, screen.round_id
+        if self.lobbies[guild] and self.chance(0.4):
+            table = pick(self.lobbies[guild])
+            return tables.join, table.id, table.round_id, pick(AMOUNTS)
+        if isinstance(screen, Solo) and self.chance(0.3):
+            return hands.bet_again, scene.round_id
+        return hands.bet, pick(AMOUNTS)
+
+    def note(self, command, outcome, may_fail):
+        who, use_case, *args = command
+        self.seen["commands"] += 1
+        if isinstance(outcome, StoreError) and may_fail:
+            self.seen["failed commits"] += 1
+            return
+        was_answered = any(who.id == earlier.id for earlier, *_ in self.answered)
+        if isinstance(outcome, AlreadyClaimed):
+            self.seen["repeats"] += 1
+            return
+        assert not was_answered, "An interaction acted twice."
+        self.answered.append(command)
+        if isinstance(outcome, BlackjackError):
+            self.seen["stale buttons" if isinstance(outcome, Stale) else "refusals"] += 1
+            outcome = getattr(outcome, "game", None)
+        elif isinstance(outcome, BaseException):
+            raise outcome
+        else:
+            self.seen[use_case.__name__] += 1
+            self.accepted(who, use_case, args, outcome)
+        if self.chance(0.05):
+            self.seen["lost replies"] += 1
+        elif isinstance(outcome, Solo | Table):
+            self.show(who.guild_id, who.user_id, outcome)
+
+    def accepted(self, who, use_case, args, outcome):
+        member = who.guild_id, who.user_id
+        if use_case in (hands.bet, hands.bet_again, tables.open_table, tables.join):
+            assert self.clock.now >= self.break_until.pop(member, 0), "A bet was taken during a break."
+        if use_case is hands.bet_again or (use_case is hands.play and args[1]):
+            button = member, args[-1]
+            assert button not in self.pressed, "A button acted twice."
+            self.pressed.add(button)
+        elif use_case in CONFIRMATIONS:
+            self.confirmations.append((*member, CONFIRMATIONS[use_case], getattr(outcome, "proposal_id", outcome)))
+        elif use_case is breaks.begin:
+            self.break_until[member] = outcome
+        elif use_case is privacy.delete:
+            self.results = {key: net for key, net in self.results.items() if key[:2] != member}
+            self.unchecked = [key for key in self.unchecked if key in self.results]
+        elif use_case is fair.show and outcome.receipt:
+            verify(outcome.receipt.text)
+            self.confirmations.append((*member, fair.retire, outcome.current.shoe_id if outcome.current else 0))
+
+    def show(self, guild, user, game):
+        """`user` is None for a table's own message."""
+        scene = game.scene or game.last
+        for viewer in {user, *(player.user_id for player in getattr(game, "players", ()))} - {None}:
+            self.screens[guild, viewer].append(game)
+        if isinstance(game, Table) and game.round_id and not game.scene:
+            self.lobbies[guild].append(game)
+        if scene and scene.view.is_over:
+            for player, seat in zip(scene.players, scene.view.seats, strict=True):
+                if player.user_id:
+                    key = guild, player.user_id, scene.round_id
+                    assert self.results.setdefault(key, seat.net) == seat.net, "A result changed."
+                    self.unchecked.append(key)
+
+    async def housework(self):
+        tend = self.casino.tend
+        for table_id, guild, _, _, is_due, is_behind in await tend(deadlines.watch, EVERYWHERE):
+            if is_due:
+                self.seen["deadlines"] += 1
+                await asyncio.gather(*(tend(deadlines.fire, guild, table_id) for _ in range(2)))
+            if self.chance(0.005):
+                await tend(self.random.choice([deadlines.lose, deadlines.renew]), guild, table_id)
+            if is_behind and self.chance(0.3):
+                table, _ = await tend(deadlines.peek, guild, table_id)
+                if table:
+                    self.show(guild, None, table)
+                    await tend(deadlines.shown, guild, table_id, table.version, 77)
+        if self.chance(0.01):
+            await coach.grade_pending(self.casino, self.random.choice(GUILDS), None, 3)
+        if self.chance(0.005):
+            await tend(upkeep.tidy, EVERYWHERE, GUILDS)
+            await tend(books.import_balances, GUILDS[0], dict.fromkeys(self.random.sample(MEMBERS, 3), 800))
+
+    def check(self, results):
+        ask = self.db.execute
+        assert not ask("SELECT 1 FROM accounts GROUP BY guild_id HAVING sum(balance)").fetchall(), "Chips were minted."
+        assert not ask("SELECT 1 FROM accounts WHERE id >= 0 AND balance < 0").fetchall(), "A wallet is negative."
+        staked = Counter()
+        for guild, bet, seat, moves in ask(_OPEN_SEATS):
+            made = [move for mover, move, *_ in json.loads(moves) if mover == seat]
+            staked[guild] += bet * (1 + made.count("double") + made.count("split")) + bet // 2 * made.count("insure")
+        held = Counter(dict(ask("SELECT guild_id, balance FROM accounts WHERE id = 0")))
+        assert held == staked, "The table does not hold the open stakes."
+        for guild, user, round_id in results:
+            stored = ask("SELECT net FROM seats WHERE round_id = ? AND user_id = ?", (round_id, user)).fetchall()
+            assert stored == [(self.results[guild, user, round_id],)], "A result that was shown is not stored."
+
+
+_OPEN_SEATS = """
+    SELECT guild_id, bet, (SELECT count(*) FROM seats WHERE round_id = mine.round_id AND id < mine.id), moves
+    FROM seats AS mine INDEXED BY one_open_hand JOIN rounds ON rounds.id = round_id WHERE net IS NULL"""
+
+
+def _fail_commit(visit):
+    """SQLite checks a deferred key at COMMIT, after the whole batch has run."""
+    visit.db.execute("PRAGMA defer_foreign_keys = ON")
+    visit.db.execute("INSERT INTO accounts VALUES (-1, 1, 0)")
+
+
+def _fill_disk(visit):
+    visit.db.execute("PRAGMA max_page_count = 1")  # SQLite raises it to the file's present size.
+
+
+def _free_disk(visit):
+    visit.db.execute("PRAGMA max_page_count = 1000000000")

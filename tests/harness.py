@@ -1,0 +1,90 @@
+"""What the tests of every layer share."""
+
+import asyncio
+import itertools
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+
+from bot.casino import Request, admin, audit, reading, wallets
+
+ROOT = Path(__file__).parents[1]
+GUILD, CHANNEL = 900_000_000_000_000_001, 800_000_000_000_000_001
+ANN, BOB, CAT, ADMIN = (100_000_000_000_000_000 + number for number in (1, 2, 3, 99))
+MINUTE, HOUR, DAY = 60, 3600, 86_400
+
+
+class Clock:
+    """It stands still until it is moved. It starts on a Wednesday."""
+
+    def __init__(self):
+        self.set("2026-03-04T12:00+00:00")
+
+    def __call__(self):
+        return self.now
+
+    def set(self, moment):
+        self.now = seconds(moment)
+
+
+class Floor:
+    """The casino with no front end."""
+
+    def __init__(self, casino):
+        self.casino = casino
+        self._ids = itertools.count(1)
+
+    def request(self, user_id, guild_id=GUILD, channels=(CHANNEL,)):
+        return Request(next(self._ids), guild_id, user_id, f"Member {user_id % 100}", channels)
+
+    async def do(self, user_id, use_case, *args):
+        return await self.casino.do(use_case, self.request(user_id), *args)
+
+    async def tend(self, job, *args):
+        return await self.casino.tend(job, GUILD, *args)
+
+    async def set(self, **settings):
+        for name, value in settings.items():
+            await self.do(ADMIN, admin.change_setting, name, str(value))
+
+    async def chips(self, user_id):
+        return (await self.do(ADMIN, wallets.look, user_id)).chips
+
+
+def seconds(moment):
+    return int(datetime.fromisoformat(moment).timestamp())
+
+
+def assert_sound(path):
+    with reading(path) as tx:
+        findings = list(audit.findings(tx))
+    assert not findings, findings
+
+
+def sql(path, statement, *values):
+    with closing(sqlite3.connect(path, isolation_level=None, timeout=10)) as db:
+        return db.execute(statement, values).fetchall()
+
+
+async def eventually(condition, within=10):
+    async with asyncio.timeout(within):
+        while not condition():  # noqa: ASYNC110 - What is awaited is in a file or another process.
+            await asyncio.sleep(0.01)
+
+
+def blackjack(*args, cwd, typed="", env=None):
+    """Run the command in a process of its own, with no token, so that it cannot connect to anything."""
+    clean = {name: value for name, value in os.environ.items() if not name.startswith(("DISCORD_", "BLACKJACK_"))}
+    return subprocess.run(
+        [sys.executable, "-m", "bot", *map(str, args)],
+        cwd=cwd,
+        input=typed,
+        env=clean | {"PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"} | (env or {}),
+        capture_output=True,
+        encoding="utf-8",
+        timeout=60,
+    )
