@@ -40,7 +40,7 @@ def read_balances(text: str) -> dict[int, int]:
     if not balances:
         raise ParseError("The file has no members in it. Check that it is the right one.")
     # A spreadsheet may also keep 15 digits and write zeros for the rest. One real id in a thousand looks like that.
-    if len(balances) >= 3 and all(len(str(user_id).rstrip("0")) <= 15 < len(str(user_id)) for user_id in balances):
+    if len(balances) >= 3 and all(re.fullmatch(r"\d{8,14}[1-9]0{2,}", str(user_id)) for user_id in balances):
         raise ParseError("A spreadsheet has rounded every id to 15 digits. Export again, with that column as text.")
     return balances
 
