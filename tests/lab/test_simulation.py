@@ -45,11 +45,11 @@ def test_the_kernel_goes_on_to_the_discards_as_the_engine_does():
     rules = Rules.parse("vegas,decks=1,reshuffle_at=10,dealer_stays=19,resplit_aces=yes,soft_aces=no")
     chart = Chart({**strategy_chart(rules, "stay-on-19").rows, **{f"pair {name}": ("P",) * 10 for name in COLUMNS}})
     left, ran_dry = 52, 0
-    for *_, last in islice(watch(rules, chart, seed=0), 800):
+    for *_, last in islice(watch(rules, chart, seed=0), 1500):
         left -= len(last.dealer.cards) + sum(len(hand.cards) for hand in last.seats[0].hands)
         ran_dry, left = ran_dry + (left < 0), left if left > 10 else 52
     assert ran_dry >= 3
-    assert_same_games(rules, chart, 0, 800)
+    assert_same_games(rules, chart, 0, 1500)
 
 
 def test_the_kernel_starts_a_block_as_the_engine_does(monkeypatch):

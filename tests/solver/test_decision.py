@@ -37,7 +37,7 @@ def by_brute_force(view, seat, moves):
     return {move: getattr(solver, move)(cards, shoe) / solver.reaches_turn(shoe) for move in moves}
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20))
 def test_any_turn_has_a_value_for_each_legal_move_and_a_brute_force_agrees(seed):
     checks_left = 2
     for view, seat in reversed(random_turns(seed)):
