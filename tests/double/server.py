@@ -81,9 +81,9 @@ class Double:
         async with self.waiting(lambda: "a bot to connect", within):
             await self.gateway.claim_new_bot()
 
-    def guild(self, name="Casino"):
+    def guild(self, name="Casino", id=None):
         """A new server with the bot in it. Servers go to the shards in turn."""
-        guild = Guild(self, next(self._guild_ids), name)
+        guild = Guild(self, id or next(self._guild_ids), name)
         self.guilds.append(guild)
         guild.announce("GUILD_CREATE", guild.payload())
         return guild
