@@ -138,7 +138,7 @@ def test_the_chart_is_in_colour_in_a_terminal(blackjack, monkeypatch):
 )
 def test_without_matplotlib_a_study_still_answers(blackjack, monkeypatch, name):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    status, out, err = blackjack(f"study {name} --rules simple --json")
+    status, out, err = blackjack(f"study {name} --json")
     assert (status, list(Path().iterdir())) == (0, [])
     assert json.loads(out)["answer"].endswith(".")
     assert "Install the extra 'lab'" in err

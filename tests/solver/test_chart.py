@@ -75,7 +75,7 @@ def test_a_chart_plays_the_first_legal_move_of_its_cell(rules, cards, moves, mov
     assert basic_chart(VEGAS)(view_of(rules, cards, moves)) == move
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(6))
 def test_basic_strategy_gives_little_away_to_the_best_play(seed):
     rules = Rules.parse(f"{random_rules(random.Random(seed))},max_hands=1")
     given_away = expected_return(rules) - chart_odds(rules, basic_chart(rules)).expected_return

@@ -53,8 +53,8 @@ def test_any_turn_has_a_value_for_each_legal_move_and_a_brute_force_agrees(seed)
 @pytest.mark.parametrize(
     ("rules", "cards", "moves"),
     [
-        ("vegas,decks=1,max_hands=2", "AS 9H AD TC", ""),
-        ("vegas,decks=1,max_hands=2", "TS 9H KD AC", "decline"),
+        ("vegas,decks=1,max_hands=2", "AS 9H AD 9C", ""),
+        ("vegas,decks=1,max_hands=2", "TS 9H KD TC", ""),
         ("vegas,decks=1,max_hands=2,hole_card=hidden", "TS 9H KD TC", ""),
         ("vegas,decks=1,max_hands=2,hole_card=none", "9S 9D TC", ""),
         ("vegas,decks=1,max_hands=3", "TS 9H KD 9C 7S QH", "split stay"),
