@@ -4,6 +4,7 @@ import asyncio
 import logging
 from functools import partial
 
+import aiohttp
 import discord
 from discord import app_commands
 
@@ -23,6 +24,7 @@ PERMISSIONS = discord.Permissions(
 
 _CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 _FINISH_SECONDS = 5
+_CONNECTIONS = 200  # discord.py sets no limit, and a burst would use up the files that a process may open.
 
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
@@ -31,7 +33,10 @@ class Bot(discord.AutoShardedClient):
     def __init__(self, casino: Casino, only_guild_id: int | None = None) -> None:
         """With `only_guild_id`, the commands appear on that server alone."""
         super().__init__(
-            intents=discord.Intents(guilds=True), allowed_mentions=discord.AllowedMentions.none(), max_messages=None
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            connector=aiohttp.TCPConnector(limit=_CONNECTIONS),
         )
         self.casino = casino
         self.traffic = Traffic()

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar, cast
 import discord
 
 from bot.casino import AlreadyClaimed, Request, Settings, StoreError, Visit
+from bot.chat import traffic
 from bot.chat.delivery import UNDELIVERED, deliver
 from bot.chat.pages import Page, text
 from engine import BlackjackError
@@ -125,7 +126,8 @@ class Reply:
 
     @property
     def _shows_pictures(self) -> bool:
-        return self.settings.pictures and self.interaction.app_permissions.attach_files
+        is_allowed = self.settings.pictures and self.interaction.app_permissions.attach_files
+        return is_allowed and self.bot.traffic.total <= traffic.CROWD
 
     @property
     def _name(self) -> str:

@@ -6,7 +6,9 @@ from collections import Counter
 from bot.casino import Refusal
 
 EACH_MEMBER = 5
-EVERYONE = 1000
+EVERYONE = 400
+CROWD = 150
+"""With more than this waiting, hands go without their pictures."""
 
 
 class Traffic:

@@ -7,8 +7,6 @@ import re
 from bot.casino import admin
 from tests.harness import eventually, sql
 
-MOVES = {"Hit", "Stay", "Double", "Split", "Surrender", "Insure", "Decline"}
-
 
 async def test_an_evening_at_a_table(running, discord, guild, casino, floor, clock):
     rng = random.Random(6)
@@ -43,7 +41,7 @@ async def test_an_evening_at_a_table(running, discord, guild, casino, floor, clo
     async def finish_round():
         present = [member for member in members if rng.random() > 0.03]
         while waiting := [member for member in present if re.search(f"{member.name}.*to move", table.text)]:
-            moves = sorted(MOVES.intersection(table.labels))
+            moves = [each.label for each in table.buttons if each.label != "Hint" and not each.disabled]
             await asyncio.gather(*(press(member, rng.choice([*moves, "Stay", "Stay"])) for member in waiting))
             await painted()
         while "Next round" not in table.labels:

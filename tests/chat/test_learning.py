@@ -43,7 +43,7 @@ async def test_a_hint_values_each_move_in_chips(ann, configure, stack):
     hint = await ann.click(await play(ann), "Hint")
     assert hint.private
     assert "Best move: surrender" in hint.text
-    assert "**Surrender** −50.0 chips" in hint.text
+    assert "**Surrender** −50.00 chips" in hint.text
     assert re.search(r"\*\*Hit\*\* −53\.\d", hint.text)  # Published tables give 16 against a ten about -0.535.
     assert (await ann.slash("hint")).text == hint.text
 

@@ -1,13 +1,15 @@
-"""Request bodies against Discord's OpenAPI description, where a copy lies beside the repository."""
+"""Request bodies against Discord's OpenAPI description, where there is a copy."""
 
 import json
+import os
 from functools import cache
 from pathlib import Path
 
 from .refusals import invalid
 from .wire import Callback
 
-SPEC = Path(__file__).resolve().parents[3] / "shared" / "discord-api" / "openapi.json"
+_BESIDE = Path(__file__).resolve().parents[3] / "shared" / "discord-api" / "openapi.json"
+SPEC = Path(os.environ.get("DISCORD_OPENAPI", _BESIDE))
 
 CALLBACKS = {
     Callback.MESSAGE: "CreateMessageInteractionCallbackRequest",

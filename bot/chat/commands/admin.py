@@ -1,6 +1,7 @@
 """/casino. Discord decides who may use it, so that a server can delegate it; a check here would undo that."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 import discord
 from discord import app_commands
@@ -125,7 +126,8 @@ async def show_log(reply: Reply, number: str) -> None:
     ]
     page = note("" if entries else "Nothing has been done yet.", "Admin log", buttons if at or has_more else ())
     for entry in entries:
-        page.embed.add_field(name=f"<t:{entry.at}:f>", value=_log_line(entry), inline=False)
+        moment = datetime.fromtimestamp(entry.at, reply.settings.time_zone)
+        page.embed.add_field(name=f"{moment:%Y-%m-%d %H:%M %Z}", value=_log_line(entry), inline=False)
     await reply.show(page)
 
 

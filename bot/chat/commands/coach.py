@@ -23,7 +23,6 @@ from engine import Rules
 from engine.solver import basic_chart, expected_return
 
 _GRADED_ON_DEMAND = 100
-_CODES = "H hit · S stay · D double · P split · R surrender. A small letter is what to do where that is not allowed."
 
 
 @app_commands.command()
@@ -49,7 +48,7 @@ async def strategy(interaction: discord.Interaction) -> None:
     async with Reply(interaction) as reply:
         in_force = (await reply.ask(admin.settings)).rules
         chart = await asyncio.to_thread(basic_chart, in_force)
-        text = f"Find your hand on the left, and the dealer's card at the top.\n```\n{chart}\n```{_CODES}"
+        text = f"Find your hand on the left, and the dealer's card at the top.\n```\n{chart}\n```"
         page = note(text, "Basic strategy")
         page.embed.set_footer(text=str(in_force))
         page.picture = partial(_chart_picture, in_force)

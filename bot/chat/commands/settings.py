@@ -11,7 +11,8 @@ from bot.casino.settings import ABOUT, time_zones
 from bot.chat.commands.coach import rules_page
 from bot.chat.controls import control
 from bot.chat.pages import Page, confirmation, note
-from bot.chat.pages.text import average, plain
+from bot.chat.pages.text import plain
+from bot.chat.picture.words import signed
 from bot.chat.reply import Reply
 
 _MOST_CHOICES, _LONGEST_CHOICE = 25, 100
@@ -56,7 +57,7 @@ async def confirm_rules(reply: Reply, proposal_id: str) -> None:
 async def _rules_offer(offer: admin.RulesOffer) -> Page:
     page, edge = await rules_page(offer.settings.rules)
     largest = offer.settings.max_bet
-    text = f"In a hundred bets of {largest:,}, a perfect player makes **{average(100 * largest * edge)}** chips."
+    text = f"In a hundred bets of {largest:,}, a perfect player makes **{signed(round(100 * largest * edge))}** chips."
     if edge > 0:
         text += " The chips in circulation will keep growing: `vegas` makes for a lasting economy."
     text += "\nOpen hands finish under the old rules, and each next round starts a new shoe."

@@ -1,5 +1,6 @@
 """A round as a page, and a solo hand with its buttons."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from discord import ButtonStyle, Embed
@@ -30,7 +31,9 @@ def solo_page(solo: Solo, settings: Settings) -> Page:
         if chips < settings.min_bet and settings.daily_bonus:
             page.embed.description = f"{page.embed.description}\nOut of chips? /daily gives you more."
     else:
-        page.buttons = move_buttons(scene, settings, chips)
+        costs = {move: seat.cost(move) for move in scene.view.legal_moves[0]}
+        moves = ((move, move.title() + f" · {cost:,}" * bool(cost), cost <= chips) for move, cost in costs.items())
+        page.buttons = move_buttons(scene, settings, moves)
     return page
 
 
@@ -64,17 +67,14 @@ def seat_lines(scene: Scene) -> str:
     return "\n".join(lines)
 
 
-def move_buttons(scene: Scene, settings: Settings, chips: int | None = None) -> list[Button]:
-    """What any seat may do. `chips` is the wallet of a player who is alone."""
-    view, turn = scene.view, scene.turn
+def move_buttons(scene: Scene, settings: Settings, moves: Iterable[tuple[Move, str, bool]]) -> list[Button]:
+    """From each move, its label, and whether it can be pressed."""
+    turn = scene.turn
     stamp = turn.round_id, ",".join(map(str, turn.moves))
-    buttons = []
-    for move in Move:
-        if any(move in legal for legal in view.legal_moves):
-            cost = 0 if chips is None else view.seats[0].cost(move)
-            label = f"{move.title()} · {cost:,}" if cost else move.title()
-            style = _STYLES.get(move, ButtonStyle.secondary)
-            buttons.append(Button(label, action("move", *stamp, move), style, cost > (chips or 0)))
+    buttons = [
+        Button(label, action("move", *stamp, move), _STYLES.get(move, ButtonStyle.secondary), not is_enabled)
+        for move, label, is_enabled in moves
+    ]
     return [*buttons, Button("Hint", action("hint", *stamp))] if settings.hints else buttons
 
 

@@ -10,18 +10,28 @@ from bot.chat.pages import EVEN, FELT, Button, Page, action
 from bot.chat.pages.hand import move_buttons, round_page, seat_lines
 from bot.chat.pages.text import countdown, member_name
 from bot.chat.picture import draw_lobby
+from engine import Move, View
 
 
 def table_page(table: Table, settings: Settings) -> Page:
     if table.scene:
         page = round_page(table.scene)
         page.embed.title = "Blackjack table"
-        page.embed.add_field(name="Everyone plays at once", value=f"A silent seat stays {countdown(table.deadline)}.")
-        page.buttons = move_buttons(table.scene, settings)
+        clock = f"Time is up {countdown(table.deadline)}, and open hands then stay."
+        page.embed.add_field(name="Everyone plays at once", value=clock)
+        page.buttons = move_buttons(table.scene, settings, _moves(table.scene.view))
     else:
         page = _between_rounds(table)
     page.embed.set_footer(text=f"{table.rules} · Shoe commitment {table.commitment}")
     return page
+
+
+def _moves(view: View) -> list[tuple[Move, str, bool]]:
+    """Every move of the rules keeps its place, so that a neighbour's move never slides a button under a finger."""
+    rules, legal = view.rules, {move for moves in view.legal_moves for move in moves}
+    extras = {Move.DOUBLE: rules.double != "no", Move.SPLIT: rules.max_hands > 1, Move.SURRENDER: rules.surrender}
+    shown = [Move.INSURE, Move.DECLINE] if Move.INSURE in legal else [Move.HIT, Move.STAY, *filter(extras.get, extras)]
+    return [(move, move.title(), move in legal) for move in shown]
 
 
 def _between_rounds(table: Table) -> Page:
@@ -53,7 +63,7 @@ def _between_rounds(table: Table) -> Page:
 def _lobby_text(table: Table) -> str:
     lines = [f"{member_name(user_id, name)} · bet {bet:,}" for user_id, name, bet in table.players]
     if table.last:
-        lines.append(f"**Next round** repeats your bet; a newcomer's is {table.bet:,}.")
+        lines.append(f"Play on with the same bet, or join with {table.bet:,}.")
         if table.last.is_shoe_retired:
             lines.append("A new shoe begins.")
     lines.append(f"{'The deal comes' if table.players else 'The table closes'} {countdown(table.deadline)}.")

@@ -35,8 +35,7 @@ def percent(share: float, decimals: int = 1) -> str:
 
 def average(chips: float) -> str:
     """Chips that are a mean, and so need not be whole."""
-    decimals = 0 if abs(chips) >= 1000 else 1 if abs(chips) >= 10 else 2
-    return f"{chips:+z,.{decimals}f}".replace("-", "−")
+    return f"{chips:+z,.2f}".replace("-", "−")
 
 
 def countdown(moment: int) -> str:
