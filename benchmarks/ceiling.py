@@ -1,5 +1,6 @@
 """The ceiling: a discord.py bot that answers with a fixed embed and does nothing else. throughput.py starts it."""
 
+import gc
 import io
 import os
 
@@ -26,4 +27,6 @@ class Ceiling(discord.Client):
 if __name__ == "__main__":
     if "DOUBLE_ADDRESS" not in os.environ:
         raise SystemExit("This bot is for the double alone. Run benchmarks.throughput.")
+    gc.freeze()  # As the real bot does.
+    gc.set_threshold(20_000)
     Ceiling(intents=discord.Intents(guilds=True)).run(os.environ["DISCORD_TOKEN"], log_handler=None)

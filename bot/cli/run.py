@@ -1,6 +1,7 @@
 """`run`: the bot."""
 
 import asyncio
+import gc
 import logging
 import re
 import sys
@@ -51,6 +52,9 @@ def run(
 
     from bot.chat.serving import serve
 
+    # By default the collector walks every command in flight, again and again, and finds next to nothing.
+    gc.freeze()
+    gc.set_threshold(20_000)
     asyncio.run(serve(casino, token, guild_id, lambda link: typer.echo(f"Invite the bot to a server: {link}")))
 
 
@@ -66,6 +70,8 @@ class SecretsHidden(logging.Formatter):
 
 
 def _start_logging(token: str) -> None:
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    logging._srcfile = None  # The documented way to skip looking up each line's caller.
     handler = logging.StreamHandler()
     handler.setFormatter(SecretsHidden(token))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])

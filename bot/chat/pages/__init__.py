@@ -20,7 +20,7 @@ class Button(NamedTuple):
 
 
 class Menu(NamedTuple):
-    placeholder: str
+    prompt: str
     action: str
     options: dict[str, str]
     """Each value's label."""

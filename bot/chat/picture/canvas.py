@@ -1,10 +1,14 @@
 """The felt that sprites are laid on, and the PNG that it becomes."""
 
+import struct
+import zlib
 from functools import lru_cache
 from io import BytesIO
 from typing import NamedTuple
 
+from isal import isal_zlib
 from PIL import Image
+from PIL.PngImagePlugin import putchunk
 
 from bot.chat.picture.palette import FELT, GOLD, OPACITY, PALETTE, RIM, SHADE, WOOD, tint
 from bot.chat.picture.sprites import Sprite, rounded, solid
@@ -13,7 +17,8 @@ RAIL = 13
 MARGIN = 18
 """From the picture's edge to the felt that may be used."""
 
-_BYTES_WANTED = 30_000
+_MOST_PACKED_BYTES = 28_500  # With the palette, the file stays under 30 KB.
+_PALETTED = 3
 _CORNER = 34
 
 
@@ -41,13 +46,17 @@ class Canvas:
         self.put(sprite, area.left + (area.width - sprite.width) // 2, area.top + (area.height - sprite.height) // 2)
 
     def png(self) -> bytes:
-        """Encode, trading time for size only when the table is crowded."""
-        self._pixels.putpalette(PALETTE)
-        for level in (2, 6, 9):
-            file = BytesIO()
-            self._pixels.save(file, "PNG", compress_level=level, transparency=OPACITY)
-            if file.tell() < _BYTES_WANTED:
-                break
+        """`Image.save` would do, but ISA-L deflates ten times as fast, and that is most of a picture's cost."""
+        width, height = self._pixels.size
+        rows = self._pixels.crop((-1, 0, width, height)).tobytes()  # The zero before each row is PNG's "no filter".
+        packed = isal_zlib.compress(rows, 1)
+        if len(packed) > _MOST_PACKED_BYTES:  # A crowded table is worth the time.
+            packed = zlib.compress(rows, 7)
+        header = struct.pack(">IIBBBBB", width, height, 8, _PALETTED, 0, 0, 0)
+        file = BytesIO()
+        file.write(b"\x89PNG\r\n\x1a\n")
+        for name, data in {b"IHDR": header, b"PLTE": PALETTE, b"tRNS": OPACITY, b"IDAT": packed, b"IEND": b""}.items():
+            putchunk(file, name, data)
         return file.getvalue()
 
 
