@@ -26,7 +26,9 @@ class Run:
 
 
 @asynccontextmanager
-async def real_bot(*, pictures: bool, guild_id: int | None = None, db: Path | None = None) -> AsyncIterator[tuple[BotProcess, Guild]]:
+async def real_bot(
+    *, pictures: bool, guild_id: int | None = None, db: Path | None = None
+) -> AsyncIterator[tuple[BotProcess, Guild]]:
     """Its database is in the working folder: a temporary folder may be in memory, where a commit costs nothing."""
     with TemporaryDirectory(dir=".", prefix=".benchmark-") as folder:
         async with Double(validate=False, memory=2000) as discord:

@@ -56,6 +56,8 @@ def _number(text: str, way_out: str) -> int:
     word = re.sub(r"^\+| ?chips?$", "", _tidy(text))
     if word.startswith(("-", "−")):
         raise Refusal(f"{quote(text)} is negative. {way_out}")
+    if re.fullmatch(r"[\d.,]+e[-+]?\d+", word):
+        raise Refusal(f"{quote(text)} has an exponent, which may hide rounding. Write it in full.")
     found = _NUMBER.fullmatch(word)
     if not found or not (found["whole"] or found["decimals"]) or (found["gap"] and found["gap"] == found["point"]):
         raise Refusal(f"{quote(text)} is not a number of chips. {way_out}")

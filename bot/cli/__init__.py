@@ -1,7 +1,6 @@
 """The terminal front end: the `blackjack` command, with a file to each family of subcommands."""
 
 import io
-import os
 import sys
 
 import typer
@@ -37,12 +36,17 @@ def start(context: typer.Context) -> None:
 def main() -> None:
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):  # A console or a pipe may not be UTF-8.
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors="replace", newline=None)
     try:
         environment.load()
-        app(prog_name="blackjack")
+        sys.exit(app(prog_name="blackjack", standalone_mode=False))
     except (BlackjackError, StoreError) as error:
         sys.exit(str(error))
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python would flush it again on exit.
-        sys.exit(1)
+    except typer.Abort:
+        sys.exit(130)
+    except typer.TyperException as error:
+        message, context = error.format_message().rstrip("."), getattr(error, "ctx", None)
+        is_help_itself = "\n" in message
+        way_out = f". See `{context.command_path if context else 'blackjack'} --help`."
+        typer.echo(message if is_help_itself else message.rstrip("?") + way_out, err=True)
+        sys.exit(2)

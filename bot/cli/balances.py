@@ -64,7 +64,7 @@ def _read_sum(amounts: list[str]) -> int:
 
 def _columns(names: list[str]) -> tuple[int, list[int]] | None:
     """Where the id is, and where the amounts."""
-    plain = [re.sub(r"[^a-z]", "", name.lower()) for name in names]
+    plain = [re.sub(r"[^a-z0-9]", "", name.lower()) for name in names]
     ids = [plain.index(name) for name in _IDS if name in plain]
     whole = [plain.index(name) for name in _CHIPS if name in plain][:1]
     if whole and "bank" in plain and plain[whole[0]] not in ("chips", "total"):  # A balance beside a bank's.

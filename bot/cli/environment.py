@@ -20,7 +20,9 @@ FILE = Path(".env")
 DEFAULT_DATABASE = Path("blackjack.db")
 
 DatabaseOption = Annotated[Path, typer.Option("--db", envvar="BLACKJACK_DB", metavar="FILE", help="The database.")]
-RulesOption = Annotated[str, typer.Option(envvar="BLACKJACK_RULES", help="A preset, then overrides: vegas,decks=2.")]
+RulesOption = Annotated[
+    str, typer.Option("--rules", metavar="RULES", envvar="BLACKJACK_RULES", help="A rule set, as in vegas,decks=2.")
+]
 
 
 def load() -> None:

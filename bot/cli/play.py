@@ -101,7 +101,7 @@ class _Sitting:
                 break
             try:
                 # The request's id seeds a shoe, so it must not depend on how much else was typed.
-                return self._do(lambda visit, who: hands.bet(visit, replace(who, id=0), amount or None))  # noqa: B023
+                return self._do(lambda visit, who: hands.bet(visit, replace(who, id=0), amount))  # noqa: B023
             except Refusal as refusal:
                 print(refusal)
         return None

@@ -7,7 +7,7 @@ from bot.store.database import Tx
 
 QUALIFYING = 20
 """The rounds that a win rate needs, and the decisions that skill does. The schema's indexes say it too."""
-RANKED = 10_000
+RANKED = 5000
 """Counting those ahead costs as many steps, so ranks stop here."""
 
 

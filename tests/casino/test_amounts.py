@@ -20,7 +20,7 @@ REFUSED = {
     "0": "no chips", "0%": "no chips", "0.01%": "no chips", "-5": "negative", "−5": "negative",
     "1.5": "fraction", "1.0005k": "fraction", "0.500": "fraction", "1,50": "fraction",
     "1.000": "ambiguous", "12.345": "ambiguous", "1,000k": "ambiguous", "1,0000": "ambiguous", "1000,000": "ambiguous",
-    "": "not a number", "k": "not a number", "1e3": "not a number", "nan": "not a number", "1 2": "not a number",
+    "": "not a number", "k": "not a number", "1.2E+03": "exponent", "nan": "not a number", "1 2": "not a number",
     "1,00,000": "not a number", "1,000,00": "not a number", "10²": "not a number", "½": "not a number",
     "9" * 6000: "too long",
 }  # fmt: skip

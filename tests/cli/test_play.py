@@ -20,7 +20,7 @@ def play(blackjack):
 @pytest.mark.parametrize("hit", ["hit", "h", "/hit", " HIT\r"])
 def test_a_round_with_nonsense_in_it(play, stack, hit):
     stack("TS 9H 6D 9C 4S")
-    out = play("50", "lots", "51", "10", "dance", "double", hit, "stay", "-1", "10")
+    out = play("50", "lots", "", "51", "10", "dance", "double", hit, "stay", "-1", "10")
     for words in ("not a number", "too few", "not a move", "You can hit or stay", "Your 20 beats the dealer's 18"):
         assert words in out
     assert out.endswith("Rounds: 1 (1 won, 0 tied, 0 lost)\nChips: 60 (+10)\n")
@@ -68,3 +68,10 @@ def test_with_no_command_and_no_token_it_says_how_to_connect_and_plays_through_a
     assert "You have 70 chips" in done.stdout
     assert "Rounds: 1" in done.stdout
     assert [path.name for path in tmp_path.iterdir()] == [".env"]
+
+
+@pytest.mark.parametrize("arguments", ["plya", "play --sed 1", "import"])
+def test_a_mistyped_command_gets_one_line(blackjack, arguments):
+    status, _, err = blackjack(arguments)
+    assert (status, len(err.splitlines())) == (2, 1)
+    assert "--help" in err

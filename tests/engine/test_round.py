@@ -8,7 +8,7 @@ from functools import reduce
 
 import pytest
 
-from engine import Ending, EmptyShoe, IllegalMove, ParseError, Result, Rules, Shoe, act, deal
+from engine import EmptyShoe, Ending, IllegalMove, ParseError, Result, Rules, Shoe, act, deal
 
 ROUNDS = {  # name: (rules, shoe, moves, net on a bet of 10)
     "the higher total wins":               ("classic", "T 9 T 9",         "stay",             +10),
@@ -77,14 +77,14 @@ ROUNDS = {  # name: (rules, shoe, moves, net on a bet of 10)
     "both bust, dealer idle":              ("vegas",   "8 T 8 6 7 T 6 T", "split hit hit",    -20),
     "a split ten and ace is just 21":      ("vegas",   "K T T 9 A A",     "split",            +20),
     "a double after a split":              ("vegas",   "8 T 8 7 3 9 T",   "split double stay", +30),
-    "a resplit to four hands":             ("vegas",   "9 T 9 8 9 9 T T T T", "split split split stay stay stay stay", +40),
+    "a resplit to four hands":             ("vegas",   "9 T 9 8 9 9 T T T T", "split " * 3 + "stay " * 4, +40),
     "split aces take one card each":       ("vegas",   "A T A 7 2 9",     "split",              0),
     "split aces make no blackjack":        ("vegas",   "A T A 7 K Q",     "split",            +20),
     "split aces do not resplit":           ("vegas",   "A T A 7 A A",     "split",            -20),
     "unless resplit_aces":                 ("vegas,resplit_aces=yes", "A T A 7 A 9 9 9", "split split", +30),
     "the second ace resplits too":         ("vegas,resplit_aces=yes", "A T A 7 9 A 9 9", "split split", +30),
     "a new pair of aces may stay":         ("vegas,resplit_aces=yes", "A T A 7 A 9",     "split stay",    0),
-    "aces stop at max_hands":              ("vegas,resplit_aces=yes,max_hands=3", "A T A 7 A A A A", "split split", -30),
+    "aces stop at max_hands":             ("vegas,resplit_aces=yes,max_hands=3", "A T A 7 A A A A", "split split", -30),
     "split 21s tie a hidden blackjack":    ("max_hands=2", "A A A K K K", "split",              0),
 
     "surrender returns half":              ("vegas",   "T 5 6 T",         "surrender",         -5),

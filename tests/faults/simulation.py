@@ -40,7 +40,15 @@ from tests.harness import DAY, HOUR, Clock, assert_sound
 
 GUILDS, MEMBERS = (1, 2), range(1, 13)
 AMOUNTS = ["1", "2", "7", "10", "25", "25", "100", "10%", "half", "all", "0", "1.5", "1m", None]
-RULES = ["classic", "simple", "vegas", "vegas", "downtown", "european", "vegas,decks=1,reshuffle_at=10,resplit_aces=yes"]
+RULES = [
+    "classic",
+    "simple",
+    "vegas",
+    "vegas",
+    "downtown",
+    "european",
+    "vegas,decks=1,reshuffle_at=10,resplit_aces=yes",
+]
 SETTINGS = {
     "min_bet": ["1", "1", "5"],
     "max_bet": ["50", "10k", "10k"],

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bot.cli.environment import RulesOption
 from bot.cli.lab import options
 from engine import BlackjackError, Move, ParseError, Rules
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def analyze(
-    rules_text: options.RulesText = "classic",
+    rules_text: RulesOption = "classic",
     hand: Annotated[
         str | None, typer.Option(metavar="CARDS", help='Value each move of this hand, as in "T 6".')
     ] = None,

@@ -20,9 +20,6 @@ if TYPE_CHECKING:
 STRATEGIES = "basic, stay-on-N, mimic-dealer, never-bust, CHART.csv or FILE.py:FUNCTION."
 DEFAULT_STRATEGY = "By default basic, or stay-on-16 under simple."
 
-RulesText = Annotated[
-    str, typer.Option("--rules", metavar="RULES", envvar="BLACKJACK_RULES", help="A rule set, as in vegas,decks=2.")
-]
 StrategyText = Annotated[str | None, typer.Option(metavar="NAME", help=f"{STRATEGIES} {DEFAULT_STRATEGY}")]
 Seed = Annotated[
     int | None, typer.Option(metavar="N", help="The same seed deals the same games. By default a new one.")

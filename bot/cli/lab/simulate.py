@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.environment import RulesOption
 from bot.cli.lab import options
 from bot.cli.lab.options import listed, read_limits, read_strategy, seed_or_new, whole
 from engine import ParseError, Rules, View
@@ -14,7 +15,7 @@ _MAX_SHOWN = 1000
 
 
 def simulate(
-    rules_text: options.RulesText = "classic",
+    rules_text: RulesOption = "classic",
     strategy: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help=f"{options.STRATEGIES} Repeat it to compare. {options.DEFAULT_STRATEGY}"),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bot.cli.environment import RulesOption
 from bot.cli.lab import options
 from bot.cli.lab.options import read_limits, read_strategy, seed_or_new, whole
 from engine import ParseError, Rules
@@ -34,7 +35,7 @@ def study() -> None:
 
 @app.command()
 def variance(
-    rules_text: options.RulesText = "classic",
+    rules_text: RulesOption = "classic",
     strategy: options.StrategyText = None,
     games: Annotated[str, typer.Option(metavar="M", help="The games in each run.")] = "100,000",
     runs: Annotated[str, typer.Option(metavar="N", help="How many runs.")] = "100",
@@ -65,7 +66,7 @@ def variance(
 
 
 @app.command()
-def strategies(rules_text: options.RulesText = "classic", png: Png = None, as_json: options.AsJson = False) -> None:
+def strategies(rules_text: RulesOption = "classic", png: Png = None, as_json: options.AsJson = False) -> None:
     """On what total should a player stay?
 
     \b
@@ -86,7 +87,7 @@ def strategies(rules_text: options.RulesText = "classic", png: Png = None, as_js
 
 
 @app.command("rules")
-def each_rule(rules_text: options.RulesText = "classic", png: Png = None, as_json: options.AsJson = False) -> None:
+def each_rule(rules_text: RulesOption = "classic", png: Png = None, as_json: options.AsJson = False) -> None:
     """What is each rule worth?
 
     \b
@@ -113,7 +114,7 @@ def each_rule(rules_text: options.RulesText = "classic", png: Png = None, as_jso
 
 @app.command()
 def betting(
-    rules_text: options.RulesText = "classic",
+    rules_text: RulesOption = "classic",
     strategy: options.StrategyText = None,
     games: Annotated[str, typer.Option(metavar="N", help="The games in each sitting.")] = "100",
     sittings: Annotated[str, typer.Option(metavar="N", help="How many sittings.")] = "100,000",
