@@ -1,6 +1,6 @@
 """The game in words that a beginner follows, for both front ends."""
 
-from engine import Ending, Hand, Move, Rules, Seat
+from engine import Ending, Hand, Move, Rules, Seat, View
 
 MOVES = {
     Move.HIT: "take another card",
@@ -28,6 +28,11 @@ _HOLE_CARDS = {
     "peek": "The dealer checks for a blackjack first, and one ends the round at once.",
     "none": "The dealer takes a second card only after you finish; a blackjack then takes doubles and splits too.",
 }
+
+
+def dealer_score(view: View) -> str:
+    """A hidden blackjack is an ordinary 21."""
+    return "21" if view.dealer.is_blackjack and view.rules.hole_card == "hidden" else view.dealer.score
 
 
 def explain(hand: Hand, dealer: Hand) -> str:

@@ -23,11 +23,6 @@ class View:
     actions: tuple[Action, ...]
     is_over: bool
 
-    @property
-    def turn(self) -> int:
-        """How many moves have been made, by all seats."""
-        return len(self.actions)
-
     def __repr__(self) -> str:
         lines = [f"Dealer: {'?? ' * self.has_face_down}{self.dealer} ({self.dealer.score})"]
         for number, (seat, legal) in enumerate(zip(self.seats, self.legal_moves, strict=True)):

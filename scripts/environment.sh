@@ -1,5 +1,7 @@
 # Sourced by the scripts beside it, with $root set. `prepare EXTRAS` makes .venv and installs what it lacks.
 venv="$root/.venv"
+# The install compiles nothing, so that it is quick. Each module is compiled once, when it is first used.
+unset PYTHONDONTWRITEBYTECODE
 
 find_python() {
     for python in python3 python python3.14 python3.13 python3.12 python3.11; do

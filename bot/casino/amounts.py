@@ -20,11 +20,11 @@ _NUMBER = re.compile(
 _PERCENT = re.compile(r"(\d+(?:[.,]\d+)?) ?%", re.ASCII)
 
 
-def read_chips(text: str) -> int:
+def read_chips(text: str, most: int = CEILING) -> int:
     """A whole number from 0 to the ceiling: `100`, `1,000`, `1 000`, `2.5k` or `1m`."""
     chips = _number(text, "Write it like 100, 1,000 or 2.5k.")
-    if chips > CEILING:
-        raise Refusal(f"{quote(text)} is over the ceiling of {CEILING:,} chips. Write a smaller number.")
+    if chips > most:
+        raise Refusal(f"{quote(text)} is over the ceiling of {most:,} chips. Write a smaller number.")
     return chips
 
 

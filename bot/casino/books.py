@@ -21,13 +21,14 @@ class Import:
     unchanged: int
     gain: int
     """By how much the chips in circulation rise."""
+    had_wallets: bool
 
 
 def preview_import(tx: Tx, balances: Mapping[int, int]) -> Import:
     held = [(chips, balances[user_id]) for user_id, chips in ledger.wallets(tx) if user_id in balances]
     unchanged = sum(old == new for old, new in held)
     gain = sum(balances.values()) - sum(old for old, _ in held)
-    return Import(len(balances) - len(held), len(held) - unchanged, unchanged, gain)
+    return Import(len(balances) - len(held), len(held) - unchanged, unchanged, gain, ledger.count_wallets(tx) > 0)
 
 
 def import_balances(visit: Visit, balances: Mapping[int, int]) -> Import:

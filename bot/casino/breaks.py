@@ -30,17 +30,18 @@ class Offer(NamedTuple):
 
 
 def propose(visit: Visit, who: Request, duration: str) -> Offer:
-    until = visit.now + read_duration(duration)
+    seconds = read_duration(duration)
+    until = visit.now + seconds
     current = members.load(visit, who.user_id).break_until
     if until <= current:
         raise NotYet("Nobody can shorten a break. Yours ends", current)
-    return Offer(confirmations.propose(visit, who, "break", str(until)), until)
+    return Offer(confirmations.propose(visit, who, "break", str(seconds)), until)
 
 
 def begin(visit: Visit, who: Request, proposal_id: int) -> int:
     """Returns when it ends."""
     member = members.load(visit, who.user_id)
-    member.break_until = max(member.break_until, int(confirmations.take(visit, who, proposal_id)))
+    member.break_until = max(member.break_until, visit.now + int(confirmations.take(visit, who, proposal_id)))
     members.save(visit, member)
     return member.break_until
 

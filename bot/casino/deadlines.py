@@ -29,6 +29,8 @@ class Watch(NamedTuple):
 
 
 def watch(visit: Visit) -> list[Watch]:
+    """The most urgent first, since the tables of a channel take turns to be painted."""
+    found = sorted(tables.everywhere(visit), key=lambda table: (not _is_due(visit, table), table.round_id is None))
     return [
         Watch(
             table.id or 0,
@@ -38,7 +40,7 @@ def watch(visit: Visit) -> list[Watch]:
             _is_due(visit, table),
             table.shown != table.version,
         )
-        for table in tables.everywhere(visit)
+        for table in found
     ]
 
 
@@ -70,10 +72,10 @@ def renew(visit: Visit, table_id: int) -> None:
     """Give fresh time after the bot was away."""
     table, stored = _open_table(visit, table_id)
     if table and stored:
-        if stored.seats:
+        if stored.is_dealt or (stored.seats and not stored.shoe.is_restored):
             seating.restart_clock(visit, table, stored)
         else:
-            seating.next_lobby(visit, table, stored)
+            seating.unseat(visit, table, stored, list(stored.seats))
 
 
 def refresh_shoes(visit: Visit) -> None:
@@ -87,7 +89,9 @@ def refresh_shoes(visit: Visit) -> None:
 def shown(visit: Visit, table_id: int, version: int, message_id: int | None = None) -> None:
     """Note what a table's message shows. It may be older than what was noted before, and then it is painted again."""
     if table := tables.load(visit, table_id):
-        table.shown, table.message_id = version, table.message_id or message_id
+        table.shown = version
+        if message_id:  # From an interaction, whose token can edit it again.
+            table.message_id, table.is_lost = table.message_id or message_id, False
         tables.save(visit, table)
 
 

@@ -28,6 +28,7 @@ def open_table(visit: Visit, who: Request, amount: str | None) -> Table:
     _check_free(visit, who)
     usual = max(settings.min_bet, min(member.last_bet or _FIRST_BET, settings.max_bet, chips))
     bet = limits.allowed_bet(visit, who, member, chips, amount or usual)
+    _close_abandoned(visit, member.id)
     shoe = shoes.create(visit, visit.new_seed(), settings.rules)
     table = StoredTable(None, visit.guild_id, who.channels[0], member.id, bet, shoe.id)
     tables.save(visit, table)
@@ -73,7 +74,7 @@ def deal_now(visit: Visit, who: Request, table_id: int, round_id: int) -> Table:
 
 def deal(visit: Visit, table: StoredTable, lobby: StoredRound) -> Table:
     for seat in list(lobby.seats):
-        if not _admit(visit, seat):
+        if lobby.shoe.is_restored or not _admit(visit, seat):
             dealing.refund(visit, lobby, seat)
     if not lobby.seats:
         return next_lobby(visit, table, lobby)
@@ -187,6 +188,13 @@ def _lobby(visit: Visit, table_id: int, round_id: int) -> tuple[StoredTable, Sto
     if lobby is None or lobby.id != round_id or lobby.is_dealt:
         raise Stale(_describe(visit, table))
     return table, lobby
+
+
+def _close_abandoned(visit: Visit, opener_id: int) -> None:
+    """So that one member cannot fill a channel with empty tables."""
+    for table in tables.still_open(visit):
+        if table.opener_id == opener_id and (lobby := rounds.load(visit, table.round_id)) and not lobby.seats:
+            close(visit, table, lobby)
 
 
 def _put_away(visit: Visit, last: StoredRound) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.casino import days, privacy
 from bot.casino.house import Visit
-from bot.store import guilds, members, proposals, tallies
+from bot.store import guilds, log, members, proposals, tallies
 from bot.store.database import forget_old_claims
 from bot.store.file import backup_folder, copy
 from bot.store.guilds import save_sync, syncs
@@ -26,6 +26,7 @@ def tidy(visit: Visit, present: Collection[int]) -> list[int]:
         guilds.mark_removed(replace(visit, guild_id=guild_id))
     forget_old_claims(visit)
     proposals.forget_expired(visit)
+    log.forget_erased_actors(visit, visit.now - privacy.KEPT_SECONDS)
     members.forget_erased(visit, visit.now - privacy.KEPT_SECONDS)
     tallies.forget_weeks(visit, days.week(visit.now - 14 * days.DAY, visit.settings.time_zone))
     return guilds.delete_removed(visit, visit.now - REMOVED_DAYS * days.DAY)

@@ -7,7 +7,8 @@ at a time. Changes that come meanwhile are merged into the next.
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import NamedTuple
 
 import discord
@@ -28,13 +29,14 @@ EDIT_SECONDS = 1.2
 RETRY_SECONDS = 5.0
 
 _TOKEN_SECONDS = 14 * 60
-_UNKNOWN_MESSAGE, _ARCHIVED = 10008, 50083
+_UNKNOWN_MESSAGE, _TOO_OLD = 10008, 30046
 
 
 class _Token(NamedTuple):
-    """An interaction that can edit a table's message whatever the bot may do in the channel."""
+    """An interaction's way to edit a table's message, which holds whatever the bot may do in the channel."""
 
-    interaction: discord.Interaction
+    edit: Callable[..., Awaitable[object]]
+    may_attach: bool
     expires: float
 
 
@@ -55,8 +57,8 @@ class Croupier:
         except Exception:
             await self._casino.tend(deadlines.lose, reply.who.guild_id, table.id)
             raise
-        if reply.interaction.response.type is discord.InteractionResponseType.channel_message:
-            self._keep_token(table, reply)
+        is_follow_up = reply.interaction.response.type is not discord.InteractionResponseType.channel_message
+        self._keep_token(table, reply, message_id if is_follow_up else None)
         await self._casino.tend(deadlines.shown, reply.who.guild_id, table.id, table.version, message_id)
 
     async def answer(self, reply: Reply, table: Table) -> None:
@@ -123,9 +125,8 @@ class Croupier:
         try:
             if token := self._tokens.get(table.id):
                 try:
-                    pictures = settings.pictures and token.interaction.app_permissions.attach_files
-                    edit = token.interaction.edit_original_response
-                    await deliver(table_page(table, settings), edit, with_picture=pictures, is_edit=True)
+                    pictures = settings.pictures and token.may_attach
+                    await deliver(table_page(table, settings), token.edit, with_picture=pictures, is_edit=True)
                 except discord.HTTPException as error:
                     if error.status not in (401, 403, 404) or error.code == _UNKNOWN_MESSAGE:
                         raise
@@ -135,12 +136,16 @@ class Croupier:
                 message = self._client.get_partial_messageable(watch.channel_id).get_partial_message(watch.message_id)
                 await deliver(table_page(table, settings), message.edit, with_picture=settings.pictures, is_edit=True)
         except discord.HTTPException as error:
-            if error.status not in (403, 404) and error.code != _ARCHIVED:
+            if error.status >= 500 or (error.status == 429 and error.code != _TOO_OLD):  # It will pass.
                 raise
             log.info("Table %d lost its message (%d), and takes no more bets.", table.id, error.code)
             await self._casino.tend(deadlines.lose, watch.guild_id, table.id)
         else:
             await self._casino.tend(deadlines.shown, watch.guild_id, table.id, table.version)
 
-    def _keep_token(self, table: Table, reply: Reply) -> None:
-        self._tokens[table.id] = _Token(reply.interaction, time.monotonic() + _TOKEN_SECONDS)
+    def _keep_token(self, table: Table, reply: Reply, follow_up_id: int | None = None) -> None:
+        interaction, expires = reply.interaction, time.monotonic() + _TOKEN_SECONDS
+        edit: Callable[..., Awaitable[object]] = interaction.edit_original_response
+        if follow_up_id:
+            edit = partial(interaction.followup.edit_message, follow_up_id)
+        self._tokens[table.id] = _Token(edit, interaction.app_permissions.attach_files, expires)

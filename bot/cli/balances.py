@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from bot.casino.amounts import read_chips
+from bot.casino.amounts import CEILING, read_chips
 from bot.casino.settings import read_id
 from engine import BlackjackError, ParseError
 from engine.text import csv_rows, quote
 
 MOST_MEMBERS = 2_000_000
+
+_RICHEST = 10 * CEILING  # A payout can pass the ceiling, and an export must read back.
+_MOST_IN_ALL = 10**18
 
 # The likeliest name first, in lower case and letters only.
 _IDS = ("userid", "discordid", "memberid", "discorduserid", "uid", "id", "user", "member")
@@ -39,6 +42,8 @@ def read_balances(text: str) -> dict[int, int]:
             raise ParseError(f"The file has over {MOST_MEMBERS:,} members. Split it, and import each part.")
     if not balances:
         raise ParseError("The file has no members in it. Check that it is the right one.")
+    if sum(balances.values()) > _MOST_IN_ALL:
+        raise ParseError(f"The balances add up to over {_MOST_IN_ALL:,} chips. Scale them down.")
     # A spreadsheet may also keep 15 digits and write zeros for the rest. One real id in a thousand looks like that.
     if len(balances) >= 3 and all(re.fullmatch(r"\d{8,14}[1-9]0{2,}", str(user_id)) for user_id in balances):
         raise ParseError("A spreadsheet has rounded every id to 15 digits. Export again, with that column as text.")
@@ -56,7 +61,7 @@ def _read_user(text: str) -> int:
 
 def _read_sum(amounts: list[str]) -> int:
     if len(amounts) == 1:
-        return read_chips(amounts[0])
+        return read_chips(amounts[0], _RICHEST)
     # Cash may be in debt to the bank.
     signed = (-read_chips(amount[1:]) if amount.startswith("-") else read_chips(amount or "0") for amount in amounts)
     return read_chips(str(sum(signed)))

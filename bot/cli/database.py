@@ -62,7 +62,7 @@ def backup(
     Example:
       blackjack backup before-the-move.db
     """
-    db = db.expanduser()
+    db, target = db.expanduser(), target and target.expanduser()
     if target is None or target.is_dir():
         target = (target or upkeep.backup_folder(db)) / f"manual-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.db"
     if target.exists():
@@ -94,11 +94,13 @@ def import_balances(
         with reading(db, guild_id) as tx:
             outcome = books.preview_import(tx, balances)
     else:
-        outcome = books.Import(len(balances), 0, 0, sum(balances.values()))
+        outcome = books.Import(len(balances), 0, 0, sum(balances.values()), had_wallets=False)
     typer.echo(
         f"{'Would set' if dry_run else 'Set'} {len(balances):,} balance(s) in {db}: {outcome.opened:,} new, "
         f"{outcome.changed:,} changed, {outcome.unchanged:,} the same. Chips in circulation: {outcome.gain:+,}."
     )
+    if not outcome.had_wallets:
+        typer.echo(f"Server {guild_id} had no wallets here. If its members have played, check the id.", err=True)
     typer.echo("Chips are for play. Do not import a currency that was ever sold, or can be cashed in.", err=True)
 
 

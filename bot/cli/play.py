@@ -18,7 +18,7 @@ from bot.casino import Casino, Refusal, Request, Settings, Visit, coach, hands
 from bot.casino.amounts import CEILING, read_chips
 from bot.casino.scenes import Solo
 from bot.cli.environment import RulesOption
-from bot.words import MOVES, explain, explain_insurance
+from bot.words import MOVES, dealer_score, explain, explain_insurance
 from engine import BlackjackError, Hand, Move, Rules, View
 
 app = typer.Typer()
@@ -149,11 +149,11 @@ class _Sitting:
 
 def _show(view: View) -> None:
     seat = view.seats[0]
-    print(f"  Dealer: {'?? ' * view.has_face_down}{_cards(view.dealer)}")
+    print(f"  Dealer: {'?? ' * view.has_face_down}{_cards(view.dealer)} ({dealer_score(view)})")
     for index, hand in enumerate(seat.hands):
         whose = f"Hand {index + 1}:" if len(seat.hands) > 1 else "You:"
         is_pointed_at = len(seat.hands) > 1 and index == seat.active
-        print(f"  {whose:<7} {_cards(hand)}{' <' * is_pointed_at}")
+        print(f"  {whose:<7} {_cards(hand)} ({hand.score}){' <' * is_pointed_at}")
     if view.is_over:
         reasons = [*(explain(hand, view.dealer) for hand in seat.hands), explain_insurance(seat)]
         print(*filter(None, reasons), f"Net: {seat.net:+,}.")
@@ -161,4 +161,4 @@ def _show(view: View) -> None:
 
 def _cards(hand: Hand) -> str:
     has_symbols = (sys.stdout.encoding or "").lower().startswith("utf")
-    return f"{' '.join(card.face if has_symbols else str(card) for card in hand.cards)} ({hand.score})"
+    return " ".join(card.face if has_symbols else str(card) for card in hand.cards)

@@ -37,8 +37,13 @@ def about(tx: Tx, user_id: int) -> list[Entry]:
 
 
 def erase_member(tx: Tx, user_id: int) -> None:
-    for change in (
-        "subject_id = NULL, reason = '' WHERE guild_id = ? AND subject_id = ?",
-        "actor_id = NULL WHERE guild_id = ? AND actor_id = ?",
-    ):
-        tx.db.execute(f"UPDATE log SET {change}", (tx.guild_id, user_id))
+    """What the member did as an admin stays theirs for now, or deleting would hide it."""
+    tx.db.execute(
+        "UPDATE log SET subject_id = NULL, reason = '' WHERE guild_id = ? AND subject_id = ?", (tx.guild_id, user_id)
+    )
+
+
+def forget_erased_actors(tx: Tx, before: int) -> None:
+    """On every server."""
+    erased = "SELECT guild_id, id FROM members WHERE erased_at <= ?"
+    tx.db.execute(f"UPDATE log SET actor_id = NULL WHERE (guild_id, actor_id) IN ({erased})", (before,))

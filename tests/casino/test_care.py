@@ -95,3 +95,18 @@ async def test_deleting_at_a_table_stays_that_seat_and_lets_the_others_play(floo
     assert [player.user_id for player in result.players] == [None, BOB]
     assert [seat.net for seat in result.view.seats] == [100, 100]
     assert tables_that_name(floor.casino.path, ANN) == {"members"}
+
+
+async def test_a_break_runs_from_its_confirmation(floor, clock):
+    offer = await floor.do(ANN, breaks.propose, "5 min")
+    clock.now += 6 * MINUTE
+    assert await floor.do(ANN, breaks.begin, offer.proposal_id) == clock.now + 5 * MINUTE
+
+
+async def test_an_admins_deletion_hides_no_deed_for_a_year(floor, clock):
+    await floor.do(ADMIN, admin.adjust, "grant", BOB, "", "1m", "A friend")
+    await delete(floor, ADMIN)
+    for days, actor in ((364, ADMIN), (1, None)):
+        clock.now += days * DAY
+        await floor.casino.tend(upkeep.tidy, EVERYWHERE, {GUILD})
+        assert sql(floor.casino.path, "SELECT actor_id FROM log") == [(actor,)]

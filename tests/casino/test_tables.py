@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from bot.casino import Casino, Refusal, Settings, admin, breaks, deadlines, hands, tables
+from bot.casino import Casino, Refusal, Settings, admin, breaks, deadlines, hands, tables, upkeep
 from engine import Move
-from tests.harness import ADMIN, ANN, BOB, CAT, GUILD, HOUR
+from tests.harness import ADMIN, ANN, BOB, CAT, GUILD, HOUR, assert_sound
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ async def test_a_deadline_fires_once_with_two_casinos_on_one_file(floor, sit, st
 async def test_a_clock_that_jumps_forces_no_stay(sit, expire, stack, clock, late, left):
     stack("TS 9H TD 9C")
     table = await expire(await expire(await sit(ANN)), late)
-    assert (table.scene.view.turn, table.deadline) == (0, clock.now + left)
+    assert (table.scene.view.actions, table.deadline) == ((), clock.now + left)
 
 
 async def test_silence_over_insurance_costs_the_others_no_move(floor, sit, expire, stack):
@@ -89,3 +89,25 @@ async def test_new_rules_wait_for_an_empty_table_and_bring_a_new_commitment(floo
     third = await floor.tend(tables.look, first.id)
     assert (second.rules.preset, third.rules.preset) == ("vegas", "european")
     assert len({first.commitment, second.commitment, third.commitment}) == 3
+
+
+@pytest.mark.parametrize("job", [deadlines.renew, deadlines.fire])
+async def test_a_restored_lobby_deals_nothing_from_a_seed_that_may_be_known(floor, sit, clock, tmp_path, job):
+    table = await sit(ANN)
+    upkeep.copy(floor.casino.path, tmp_path / "restored.db")
+    clock.now = table.deadline
+    async with Casino(tmp_path / "restored.db", Settings(), clock) as restored:
+        await restored.tend(job, GUILD, table.id)
+        after = await restored.tend(tables.look, GUILD, table.id)
+    assert after.players == ()
+    assert after.commitment != table.commitment
+    assert_sound(restored.path)
+
+
+async def test_opening_a_table_closes_ones_empty_one_and_due_tables_go_first(floor, sit, clock):
+    first = await sit(ANN)
+    await floor.do(ANN, tables.leave, first.id, first.round_id)
+    second = await sit(ANN)
+    clock.now = second.deadline
+    assert (await floor.tend(tables.look, first.id)).round_id is None
+    assert [watch.table_id for watch in await floor.tend(deadlines.watch)] == [second.id, first.id]

@@ -20,6 +20,7 @@ ROUNDS = {  # name: (rules, shoe, buttons, what the last message says of a bet o
     "three aces and a six": ("classic", "AS 9H AD 9C AH 6S", "Hit Hit Stay", ["You · soft 19", "+100"]),
     "the dealer hits 17": ("classic", "TS TH 9D 7C 3S", "Stay", ["`10♥` `7♣` `3♠`", "dealer's 20 beats your 19"]),
     "a bust shows the hole card": ("classic", "TS 2H 9D 7C 5S", "Hit", ["over 21, with 24", "`2♥` `7♣`"]),
+    "a hidden blackjack is 21": ("classic", "7S AH 7D KC 7H", "Hit Stay", ["Dealer · 21", "tie at 21"]),
     "a blackjack": ("classic", "AS 9H KD 9C", "", ["Blackjack!", "+150", "1,150"]),
     "a double": ("vegas", "6S TH 5D 8C 9H", "Double", ["Doubled to 200", "+200", "1,200"]),
     "a split": (

@@ -89,6 +89,8 @@ async def test_every_suggested_value_is_taken(boss):
             assert re.search("Changed|Apply these rules", answer.text), answer
     zones = await boss.autocomplete("casino settings", focused="value", name="time_zone", value="new york")
     assert [choice.value for choice in zones] == ["America/New_York"]
+    bets = await boss.autocomplete("casino settings", focused="value", name="max_bet", value="50")
+    assert [choice.value for choice in bets] == ["50", "500"]
     assert not await boss.autocomplete("casino settings", focused="value", name="rules", value="x" * 6000)
     everything = (await boss.slash("casino settings")).text
     assert all(name in everything for name in ABOUT)
@@ -115,6 +117,13 @@ async def test_channels_and_private_hands_keep_a_server_quiet(ann, guild, config
     await configure(private_hands="on")
     hand = await ann.slash("bet", amount="1", channel=casino_channel)
     assert hand.private
+
+
+async def test_an_old_public_hand_deals_privately_once_hands_are_private(ann, configure, stack):
+    stack("AS 9H KD 9C")
+    hand = await ann.slash("bet", amount="1")
+    await configure(private_hands="on")
+    assert (await ann.click(hand, "Bet again")).private
 
 
 async def test_admins_deeds_are_logged_and_show_in_the_economy(boss, ann, bob):

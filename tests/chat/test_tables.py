@@ -167,3 +167,36 @@ async def test_a_burst_of_clicks_ends_on_the_latest_state(ann, guild, discord):
 async def test_names_stay_text(guild, bot):
     table = await guild.member("**@everyone** <@1> a://b").slash("table")
     assert "\\*\\*@\u200beveryone\\*\\* \\<@\u200b1\\> a:\u200b//b" in table.text
+
+
+async def test_an_edit_that_discord_keeps_refusing_holds_no_stake(dealt, discord, clock, casino):
+    discord.expire_tokens()
+    discord.fail_next(400, 30046, route="channel_edit", times=100)
+    clock.now += tables.MOVE_SECONDS
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE is_lost"))
+    clock.now += tables.MOVE_SECONDS
+    await eventually(lambda: not sql(casino.path, "SELECT 1 FROM seats WHERE net ISNULL"))
+
+
+async def test_a_click_finds_a_lost_table_again(dealt, ann, bob, discord, clock, casino):
+    lose("permission", dealt, discord)
+    await ann.slash("stay")
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE is_lost"))
+    await bob.click(dealt, "Hit")
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE NOT is_lost"))
+    clock.now += tables.MOVE_SECONDS
+    await dealt.until(saying("+100"))
+
+
+async def test_a_deferred_table_is_painted_without_the_channels_rights(
+    ann, guild, stack, locked, clock, casino, monkeypatch
+):
+    stack("TS 9H TD 9C")
+    monkeypatch.setattr("bot.chat.reply.DEFER_SECONDS", 0.01)
+    guild.channel.permissions &= ~Permission.VIEW_CHANNEL
+    with locked():
+        opening = await ann.slash("table", wait=False)
+        await opening.acknowledged()
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE message_id"))
+    clock.now += tables.COUNTDOWN_SECONDS
+    await opening.messages[1].until(saying("Everyone plays"))

@@ -1,5 +1,4 @@
 import io
-import os
 import shlex
 import sys
 from pathlib import Path
@@ -14,7 +13,8 @@ from bot.cli.environment import NAMES
 def blackjack(tmp_path, monkeypatch, capsys):
     """Runs a command line in a folder that holds `content` as `file`. Gives the exit status, output and errors."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(os, "environ", {name: value for name, value in os.environ.items() if name not in NAMES})
+    for name in NAMES:
+        monkeypatch.setenv(name, "")
 
     def run(arguments, content="", typed=""):
         Path("file").write_bytes(content.encode() if isinstance(content, str) else content)

@@ -137,3 +137,9 @@ def test_a_backup_passes_its_audit_and_overwrites_nothing(blackjack, played):
 def test_a_missing_database_is_not_made(blackjack, tmp_path, command):
     assert "There is no database" in blackjack(command)[2]
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+def test_a_balance_that_a_payout_took_past_the_ceiling_reads_back(blackjack):
+    content = f"user_id,chips\n{ANN},1000000000099\n"
+    assert "had no wallets" in blackjack(IMPORT, content)[2]
+    assert blackjack(EXPORT)[1] == content

@@ -22,8 +22,8 @@ _STORED = (
 )
 _KEPT = (
     "So that deleting is no way around a limit, your id is kept for a year, with the times of your last bonus and of "
-    "any break, that day's counts, and any bar for as long as it stands. If you come back in that year, you start with "
-    "no chips. Ledger entries and shared rounds stay, without your name. "
+    "any break, that day's counts, what you did as an admin, and any bar for as long as it stands. If you come back "
+    "in that year, you start with no chips. Ledger entries and shared rounds stay, without your name. "
     f"The bot's backups keep the rest for {BACKUPS} days."
 )
 

@@ -94,8 +94,12 @@ async def show_game(reply: Reply, asking: Awaitable[Solo | Table]) -> None:
 async def draw_game(reply: Reply, game: Solo | Table) -> None:
     if isinstance(game, Table):
         await reply.bot.croupier.answer(reply, game)
+        return
+    page, is_private, clicked = solo_page(game, reply.settings), reply.settings.private_hands, reply.interaction.message
+    if is_private and clicked and not clicked.flags.ephemeral:  # From before hands became private.
+        await reply.send(page)
     else:
-        await reply.show(solo_page(game, reply.settings), private=reply.settings.private_hands)
+        await reply.show(page, private=is_private)
 
 
 async def _play(interaction: discord.Interaction, move: Move) -> None:

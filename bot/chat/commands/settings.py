@@ -1,6 +1,6 @@
 """/casino settings."""
 
-from itertools import islice
+from itertools import chain
 
 import discord
 from discord import app_commands
@@ -14,6 +14,7 @@ from bot.chat.pages import Page, confirmation, note
 from bot.chat.pages.text import plain
 from bot.chat.picture.words import signed
 from bot.chat.reply import Reply
+from engine import BlackjackError
 
 _MOST_CHOICES, _LONGEST_CHOICE = 25, 100
 
@@ -37,13 +38,14 @@ async def settings(interaction: discord.Interaction, name: str | None = None, va
 @settings.autocomplete("value")
 async def suggest(interaction: discord.Interaction, typed: str) -> list[Choice[str]]:
     name, wanted = interaction.namespace.name, typed.strip().lower()
-    if name not in ABOUT:
+    if name not in ABOUT or len(typed) > _LONGEST_CHOICE:
         return []
     examples = ["default", *(time_zones().values() if name == "time_zone" else ABOUT[name]["examples"])]
     if name == "channels":
         examples.append(f"<#{interaction.channel_id}>")
     fitting = (example for example in examples if wanted.replace(" ", "_") in example.lower())
-    values = list(islice(fitting, _MOST_CHOICES)) or [typed.strip()] * (len(typed) <= _LONGEST_CHOICE)
+    # What was typed comes first, or pressing Enter after 50 would set 500.
+    values = list(dict.fromkeys(chain([typed.strip()] * _is_valid(name, typed), fitting)))[:_MOST_CHOICES]
     return [
         Choice(name="this channel" if text == f"<#{interaction.channel_id}>" else text, value=text) for text in values
     ]
@@ -52,6 +54,14 @@ async def suggest(interaction: discord.Interaction, typed: str) -> list[Choice[s
 @control("rules")
 async def confirm_rules(reply: Reply, proposal_id: str) -> None:
     await reply.show(_settings_page(await reply.ask(admin.apply_rules, int(proposal_id)), "Changed rules"))
+
+
+def _is_valid(name: str, text: str) -> bool:
+    try:
+        Settings().changed(name, text)
+    except BlackjackError:
+        return False
+    return True
 
 
 async def _rules_offer(offer: admin.RulesOffer) -> Page:

@@ -11,7 +11,7 @@ from bot.chat.pages import EVEN, FELT, LOSS, WIN, Button, Page, action
 from bot.chat.pages.text import cards, member_name
 from bot.chat.picture import draw_round
 from bot.chat.picture.words import signed, verdict
-from bot.words import explain, explain_insurance
+from bot.words import dealer_score, explain, explain_insurance
 from engine import Move, Seat, View
 
 _STYLES = {Move.HIT: ButtonStyle.primary, Move.STAY: ButtonStyle.success}
@@ -52,7 +52,7 @@ def round_page(scene: Scene) -> Page:
 def seat_lines(scene: Scene) -> str:
     """The dealer and each seat of a shared round."""
     view = scene.view
-    lines = [f"**Dealer** {_dealer_cards(view)} ({view.dealer.score})"]
+    lines = [f"**Dealer** {_dealer_cards(view)} ({dealer_score(view)})"]
     for player, seat, legal in zip(scene.players, view.seats, view.legal_moves, strict=True):
         state = f"**{signed(seat.net)}**" if view.is_over else "to move" if legal else "waiting"
         insured = f", insurance {seat.insurance:,}" if seat.insurance else ""
@@ -95,7 +95,7 @@ def _solo_embed(scene: Scene) -> Embed:
         embed = Embed(title="Your move", description=insured, colour=FELT)
     if name := scene.players[0].name:
         embed.set_author(name=name)  # Discord renders no markup here.
-    embed.add_field(name=f"Dealer · {view.dealer.score}", value=_dealer_cards(view))
+    embed.add_field(name=f"Dealer · {dealer_score(view)}", value=_dealer_cards(view))
     for index, hand in enumerate(seat.hands):
         whose = f"{_pointer(seat, index)}Hand {index + 1}" if len(seat.hands) > 1 else "You"
         doubled = f"\nDoubled to {hand.stake:,}" if hand.stake > seat.bet else ""

@@ -5,13 +5,14 @@ import re
 from bot.casino.refusals import NotYet, WrongChannel
 from engine import BlackjackError, Hand
 
-_MARKUP = re.compile(r"[\\*_~`|<>#\[\]]|^-")
+_MARKUP = re.compile(r"[\\*_~`|<>#\[\]]|^-|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )")
+_JOINERS = "\u200c\u200d"  # Persian and emoji need them.
 _LINKS = re.compile(r"(@|://|\.gg)", re.IGNORECASE)
 
 
 def plain(text: str) -> str:
     """Somebody's text, so that it shows as typed: no markdown, mention, timestamp or link."""
-    printable = "".join(filter(str.isprintable, text))
+    printable = "".join(char for char in text if char.isprintable() or char in _JOINERS)
     return _LINKS.sub(lambda found: f"{found[0][0]}\u200b{found[0][1:]}", _MARKUP.sub(r"\\\g<0>", printable))
 
 
