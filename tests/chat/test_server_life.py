@@ -155,3 +155,13 @@ async def test_a_servers_data_goes_after_a_removal_but_not_an_outage(discord, gu
         await chores.tidy(bot, casino)
         assert len(sql(casino.path, "SELECT * FROM members")) == left
     assert sql(casino.path, "SELECT DISTINCT guild_id FROM transfers") == [(other.id,)]
+
+
+async def test_a_removal_while_the_bot_is_off_counts_until_it_is_invited_back(running, guild, casino):
+    async with running():
+        await guild.member("Ann").slash("daily")
+    await guild.remove_bot()
+    async with running():
+        await eventually(lambda: sql(casino.path, "SELECT 1 FROM guilds WHERE removed_at"))
+        await guild.add_bot()
+        await eventually(lambda: sql(casino.path, "SELECT 1 FROM guilds WHERE removed_at ISNULL"))
