@@ -26,7 +26,7 @@ def page():
 
 
 def test_the_pages_code_stands_alone_in_twenty_lines():
-    assert len(list(filter(None, SOURCE.splitlines()))) <= 20
+    assert len(SOURCE.splitlines()) <= 20
     assert "engine" not in SOURCE
 
 
