@@ -30,6 +30,10 @@ _HOLE_CARDS = {
 }
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def dealer_score(view: View) -> str:
     """A hidden blackjack is an ordinary 21."""
     return "21" if view.dealer.is_blackjack and view.rules.hole_card == "hidden" else view.dealer.score
@@ -58,7 +62,7 @@ def describe(rules: Rules) -> list[str]:
     sentences = {
         "Get closer to 21 than the dealer without going over. A win pays your bet; a tie returns it.": True,
         f"Face cards count 10, and an ace {'1 or 11' if rules.soft_aces else '1'}.": True,
-        f"{rules.decks} deck{'s' * (rules.decks > 1)}, shuffled {cut}.": True,
+        f"{counted(rules.decks, 'deck')}, shuffled {cut}.": True,
         f"The dealer stays on {rules.dealer_stays}{soft}.": True,
         f"A blackjack, 21 on the first two cards, pays {pays.numerator}:{pays.denominator}.": rules.soft_aces,
         _HOLE_CARDS[rules.hole_card]: rules.soft_aces,

@@ -45,7 +45,7 @@ class Round:
         if not 0 <= seat < len(self.seats):
             raise ParseError(f"There is no seat {quote(seat)}. Seats count from 0 to {len(self.seats) - 1}.")
         mine = self.seats[seat]
-        if _insurance_is_open(self.seats):
+        if insurance_is_open(self.seats):
             return (Move.INSURE, Move.DECLINE) if mine.is_offered_insurance else ()
         active = mine.active
         return () if active is None else _moves(mine.hands[active], len(mine.hands), self.rules)
@@ -72,7 +72,7 @@ def deal(rules: Rules, shoe: Shoe, bets: Sequence[int]) -> Round:
     upcard, shoe = shoe.draw()
     offer = rules.insurance and rules.soft_aces and upcard.value == 1
     seats = tuple(
-        Seat(bet, (_end_if_forced(Hand((first, second), rules.soft_aces, bet), 1, rules),), offer and bet >= 2)
+        Seat(bet, (end_if_forced(Hand((first, second), rules.soft_aces, bet), 1, rules),), offer and bet >= 2)
         for bet, first, second in zip(bets, firsts, seconds, strict=True)
     )
     return _advance(Round(rules, start, shoe, Hand((*hole, upcard), rules.soft_aces), seats))
@@ -115,7 +115,7 @@ def _check_shoe(rules: Rules, shoe: Shoe) -> None:
         raise EmptyShoe("The shoe ran dry in an earlier round. Start a new one.")
 
 
-def _insurance_is_open(seats: tuple[Seat, ...]) -> bool:
+def insurance_is_open(seats: tuple[Seat, ...]) -> bool:
     return any(seat.is_offered_insurance for seat in seats)
 
 
@@ -147,7 +147,7 @@ def _moves(hand: Hand, hands: int, rules: Rules) -> tuple[Move, ...]:
     return tuple(moves)
 
 
-def _end_if_forced(hand: Hand, hands: int, rules: Rules) -> Hand:
+def end_if_forced(hand: Hand, hands: int, rules: Rules) -> Hand:
     forced = (
         hand.is_bust
         or hand.is_blackjack
@@ -164,7 +164,7 @@ def _play(seat: Seat, move: Move, shoe: Shoe, rules: Rules) -> tuple[Seat, Shoe]
     match move:
         case Move.HIT:
             card, shoe = shoe.draw()
-            hands[index] = _end_if_forced(hand.plus(card), len(hands), rules)
+            hands[index] = end_if_forced(hand.plus(card), len(hands), rules)
         case Move.DOUBLE:
             card, shoe = shoe.draw()
             hands[index] = replace(hand.plus(card), stake=2 * hand.stake, is_done=True)
@@ -176,14 +176,14 @@ def _play(seat: Seat, move: Move, shoe: Shoe, rules: Rules) -> tuple[Seat, Shoe]
     for index, hand in enumerate(hands):
         if len(hand.cards) == 1:
             card, shoe = shoe.draw()
-            hands[index] = _end_if_forced(hand.plus(card), len(hands), rules)
+            hands[index] = end_if_forced(hand.plus(card), len(hands), rules)
         if not hands[index].is_done:
             break
     return Seat(seat.bet, tuple(hands), insurance=seat.insurance), shoe
 
 
 def _advance(now: Round) -> Round:
-    if _insurance_is_open(now.seats):
+    if insurance_is_open(now.seats):
         return now
     peeked_blackjack = now.rules.hole_card == "peek" and now.dealer.is_blackjack
     if not peeked_blackjack and any(seat.active is not None for seat in now.seats):

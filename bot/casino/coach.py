@@ -61,6 +61,11 @@ def advise(question: Question) -> list[Option]:
     return sorted(options, key=lambda option: -option.chips)
 
 
+def best_move(options: list[Option]) -> Move:
+    """Of those that the player can afford."""
+    return next(option.move for option in options if option.is_affordable)
+
+
 def stats(visit: Visit, who: Request, user_id: int) -> Stats:
     return Stats(tallies.load(visit, user_id), next(iter(tallies.habits(visit, user_id, 1)), None))
 

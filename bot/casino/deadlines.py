@@ -45,7 +45,8 @@ def watch(visit: Visit) -> list[Watch]:
 
 
 def peek(visit: Visit, table_id: int) -> tuple[Table | None, Settings]:
-    return seating.look(visit, table_id) if tables.load(visit, table_id) else None, visit.settings
+    table = tables.load(visit, table_id)
+    return seating.describe(visit, table) if table else None, visit.settings
 
 
 def fire(visit: Visit, table_id: int) -> None:

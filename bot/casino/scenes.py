@@ -71,7 +71,6 @@ class Solo:
 class Table:
     id: int
     version: int
-    message_id: int | None
     bet: int
     """What a newcomer's Join stakes."""
     rules: Rules
@@ -85,7 +84,6 @@ class Table:
     last: Scene | None
     """Between rounds, the one before."""
     revealed_seed: str | None
-    receipt_shoe_id: int | None
 
 
 class Stale(Refusal):

@@ -11,6 +11,7 @@ from bot.store import members, rounds, shoes, tables
 from bot.store.rounds import StoredRound, StoredSeat
 from bot.store.tables import StoredTable
 from engine import Round, replay
+from engine.round import insurance_is_open
 from engine.rules import MAX_SEATS
 
 COUNTDOWN_SECONDS = 30
@@ -88,7 +89,7 @@ def deal(visit: Visit, table: StoredTable, lobby: StoredRound) -> Table:
 
 def moved(visit: Visit, stored: StoredRound, before: Round, after: Round) -> Table:
     table = stored_table(visit, stored.table_id)
-    is_insurance_over = _is_offering(before) and not _is_offering(after)
+    is_insurance_over = insurance_is_open(before.seats) and not insurance_is_open(after.seats)
     if after.is_over or is_insurance_over:
         return stepped(visit, table, stored)
     table.deadline = max(table.deadline, visit.now + GRACE_SECONDS)
@@ -140,11 +141,11 @@ def restart_clock(visit: Visit, table: StoredTable, stored: StoredRound) -> Tabl
 def changed(visit: Visit, table: StoredTable) -> Table:
     table.version += 1
     tables.save(visit, table)
-    return _describe(visit, table)
+    return describe(visit, table)
 
 
 def look(visit: Visit, table_id: int) -> Table:
-    return _describe(visit, stored_table(visit, table_id))
+    return describe(visit, stored_table(visit, table_id))
 
 
 def stored_table(visit: Visit, table_id: int | None) -> StoredTable:
@@ -153,7 +154,7 @@ def stored_table(visit: Visit, table_id: int | None) -> StoredTable:
     raise Refusal("That table is closed. Open another with /table.")
 
 
-def _describe(visit: Visit, table: StoredTable) -> Table:
+def describe(visit: Visit, table: StoredTable) -> Table:
     current = rounds.load(visit, table.round_id)
     shoe = current.shoe if current else shoes.load(visit, table.shoe_id)
     assert table.id
@@ -164,7 +165,6 @@ def _describe(visit: Visit, table: StoredTable) -> Table:
     return Table(
         table.id,
         table.version,
-        table.message_id,
         table.bet,
         shoe.rules,
         shoe.commitment,
@@ -174,7 +174,6 @@ def _describe(visit: Visit, table: StoredTable) -> Table:
         scene,
         last,
         revealed.server if revealed else None,
-        last.shoe_id if last and last.is_shoe_retired else None,
     )
 
 
@@ -186,7 +185,7 @@ def _lobby(visit: Visit, table_id: int, round_id: int) -> tuple[StoredTable, Sto
     table = stored_table(visit, table_id)
     lobby = rounds.load(visit, table.round_id)
     if lobby is None or lobby.id != round_id or lobby.is_dealt:
-        raise Stale(_describe(visit, table))
+        raise Stale(describe(visit, table))
     return table, lobby
 
 
@@ -228,7 +227,3 @@ def _check_room(lobby: StoredRound) -> None:
     if len(lobby.seats) >= rules.max_seats:
         why = f", since more could use up a shoe of {rules.decks} deck(s)" if rules.max_seats < MAX_SEATS else ""
         raise Refusal(f"This table is full at {rules.max_seats} seats{why}. Open another with /table.")
-
-
-def _is_offering(now: Round) -> bool:
-    return any(seat.is_offered_insurance for seat in now.seats)

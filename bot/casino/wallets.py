@@ -21,8 +21,6 @@ class Wallet:
     staked: int
     is_opened: bool
     """If not, `chips` is what it will start with."""
-    has_daily: bool
-    """Whether the server gives a bonus."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +61,7 @@ def look(visit: Visit, who: Request, user_id: int) -> Wallet:
         assert seat is not None
         staked = replay(stored.record()).seats[seat].staked if stored.is_dealt else stored.seats[seat].bet
     shown = _starting_chips(visit, members.load(visit, user_id)) if chips is None else chips
-    return Wallet(shown, staked, chips is not None, visit.settings.daily_bonus > 0)
+    return Wallet(shown, staked, chips is not None)
 
 
 def claim_daily(visit: Visit, who: Request) -> Bonus:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import discord
 
-from bot.casino import Casino, StoreError, deadlines
+from bot.casino import Casino, Settings, StoreError, deadlines
 from bot.casino.deadlines import Watch
 from bot.casino.house import EVERYWHERE
 from bot.casino.scenes import Table
@@ -123,18 +123,7 @@ class Croupier:
         if table is None or watch.message_id is None:
             return
         try:
-            if token := self._tokens.get(table.id):
-                try:
-                    pictures = settings.pictures and token.may_attach
-                    await deliver(table_page(table, settings), token.edit, with_picture=pictures, is_edit=True)
-                except discord.HTTPException as error:
-                    if error.status not in (401, 403, 404) or error.code == _UNKNOWN_MESSAGE:
-                        raise
-                    token = None
-                    self._tokens.pop(table.id, None)
-            if not token:
-                message = self._client.get_partial_messageable(watch.channel_id).get_partial_message(watch.message_id)
-                await deliver(table_page(table, settings), message.edit, with_picture=settings.pictures, is_edit=True)
+            await self._edit(table, settings, watch.channel_id, watch.message_id)
         except discord.HTTPException as error:
             if error.status >= 500 or (error.status == 429 and error.code != _TOO_OLD):  # It will pass.
                 raise
@@ -142,6 +131,20 @@ class Croupier:
             await self._casino.tend(deadlines.lose, watch.guild_id, table.id)
         else:
             await self._casino.tend(deadlines.shown, watch.guild_id, table.id, table.version)
+
+    async def _edit(self, table: Table, settings: Settings, channel_id: int, message_id: int) -> None:
+        """With an interaction's token while one works, and else with the bot's own."""
+        if token := self._tokens.get(table.id):
+            try:
+                pictures = settings.pictures and token.may_attach
+                await deliver(table_page(table, settings), token.edit, with_picture=pictures, is_edit=True)
+                return
+            except discord.HTTPException as error:
+                if error.status not in (401, 403, 404) or error.code == _UNKNOWN_MESSAGE:
+                    raise
+                self._tokens.pop(table.id, None)
+        message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        await deliver(table_page(table, settings), message.edit, with_picture=settings.pictures, is_edit=True)
 
     def _keep_token(self, table: Table, reply: Reply, follow_up_id: int | None = None) -> None:
         interaction, expires = reply.interaction, time.monotonic() + _TOKEN_SECONDS

@@ -33,17 +33,12 @@ def audit_database(db: DatabaseOption = DEFAULT_DATABASE) -> None:
     Example:
       blackjack audit
     """
-    from rich.console import Console
-    from rich.progress import Progress
+    from bot.cli.console import progress_bar
 
-    console = Console(stderr=True)
-    with (
-        reading(db.expanduser()) as tx,
-        Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
-    ):
+    with reading(db.expanduser()) as tx:
         rounds = audit.count_rounds(tx)
-        bar = progress.add_task("Auditing", total=rounds)
-        findings = list(audit.findings(tx, lambda: progress.advance(bar)))
+        with progress_bar("Auditing", rounds) as advance:
+            findings = list(audit.findings(tx, lambda: advance(1)))
     for finding in findings:
         typer.echo(finding)
     if findings:

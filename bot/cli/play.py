@@ -125,7 +125,7 @@ class _Sitting:
 
     def _hint(self) -> None:
         options = coach.advise(self._do(coach.ask_hint))
-        best = next(option.move for option in options if option.is_affordable)
+        best = coach.best_move(options)
         print(f"Best move: {best} ({MOVES[best]}). On average:")
         for move, chips, is_affordable in options:
             print(f"  {move:<9} {chips:+z,.2f} chips{'' if is_affordable else ' (you cannot afford it)'}")

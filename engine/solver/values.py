@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from engine import Card, Hand, Move, Round, Rules, Seat, Shoe
+from engine.round import end_if_forced
 
 Values = tuple[int, ...]
 
@@ -27,8 +28,6 @@ def hand_of(rules: Rules, cards: Values, hands: int = 1) -> Hand:
 def legal_moves(rules: Rules, cards: Values, hands: int = 1) -> tuple[Move, ...]:
     """What the engine offers one of a seat's `hands` hands. A hand that ends by itself counts as staying."""
     hand = hand_of(rules, cards, hands)
-    is_split_ace = hand.is_split and cards[0] == 1
-    may_resplit = hand.is_pair and rules.resplit_aces and hands < rules.max_hands
-    if hand.is_blackjack or (rules.auto_stay and hand.total == 21) or (is_split_ace and not may_resplit):
+    if end_if_forced(hand, hands, rules).is_done:
         return (Move.STAY,)
     return Round(rules, Shoe(()), Shoe(()), hand, (Seat(1, (hand,) * hands),)).legal_moves()

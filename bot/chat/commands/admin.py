@@ -12,9 +12,10 @@ from bot.casino.leaderboard import Winner
 from bot.chat.commands.chips import person, wallet_text
 from bot.chat.controls import control
 from bot.chat.pages import Button, action, confirmation, note
-from bot.chat.pages.text import count, member_name, plain
+from bot.chat.pages.text import member_name, plain
 from bot.chat.picture.words import signed
 from bot.chat.reply import Reply
+from bot.words import counted
 
 casino = app_commands.Group(
     name="casino", description="Run this server's casino.", default_permissions=discord.Permissions(manage_guild=True)
@@ -81,9 +82,9 @@ async def season(interaction: discord.Interaction) -> None:
         proposal_id = await reply.ask(admin.propose_season)
         text = (
             "Open hands stay and are settled, and the three richest members are kept as winners. Then **every wallet "
-            f"is set to {count(reply.settings.starting_chips, 'chip')}**. Statistics stay. This cannot be undone."
+            f"is set to {counted(reply.settings.starting_chips, 'chip')}**. Statistics stay. This cannot be undone."
         )
-        await reply.send(confirmation("Start a new season?", text, "Start it", "season", proposal_id))
+        await reply.send(note(text, "Start a new season?", confirmation("Start it", "season", proposal_id)))
 
 
 @casino.command()
@@ -100,8 +101,8 @@ async def economy(interaction: discord.Interaction) -> None:
         found = await reply.ask(admin.economy)
         sources = {title: -found.books[book] for book, title in _SOURCES.items()}
         total, staked = sum(sources.values()), found.books[Book.TABLE]
-        text = f"{total - staked:,} in {count(found.wallets, 'wallet')}, and {staked:,} on the table."
-        page = note(text, f"{count(total, 'chip')} in circulation")
+        text = f"{total - staked:,} in {counted(found.wallets, 'wallet')}, and {staked:,} on the table."
+        page = note(text, f"{counted(total, 'chip')} in circulation")
         lines = (f"{title}: **{signed(chips)}**" for title, chips in sources.items())
         page.embed.add_field(name="Where they came from", value="\n".join(lines), inline=False)
         for number in sorted({won.season for won in found.winners}, reverse=True)[:_SEASONS_SHOWN]:

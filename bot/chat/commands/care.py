@@ -38,7 +38,7 @@ async def take_break(interaction: discord.Interaction, duration: str) -> None:
             f"You could bet on this server again {when(offer.until)}. **Nobody can shorten it**, not even an admin. "
             "You keep your chips, and can finish an open hand."
         )
-        await reply.send(confirmation("Take a break?", text, "Start my break", "break", offer.proposal_id))
+        await reply.send(note(text, "Take a break?", confirmation("Start my break", "break", offer.proposal_id)))
 
 
 @app_commands.command()
@@ -69,7 +69,7 @@ async def press_download(reply: Reply) -> None:
 async def press_delete(reply: Reply) -> None:
     text = f"Your chips, history and statistics here go for good. An open hand stays and is settled first.\n\n{_KEPT}"
     proposal_id = await reply.ask(data.propose_deletion)
-    await reply.show(confirmation("Delete your data?", text, "Delete for good", "delete", proposal_id))
+    await reply.show(note(text, "Delete your data?", confirmation("Delete for good", "delete", proposal_id)))
 
 
 @control("delete")

@@ -8,17 +8,17 @@ from discord import app_commands
 
 from bot.casino import admin, coach
 from bot.casino.coach import Habit, Stats
-from bot.casino.scenes import Stale, Turn
+from bot.casino.scenes import Turn
 from bot.chat.chart_picture import draw_chart
 from bot.chat.commands.chips import person
-from bot.chat.commands.game import draw_game, read_turn
+from bot.chat.commands.game import read_turn, unless_stale
 from bot.chat.controls import control
 from bot.chat.pages import Page, note
-from bot.chat.pages.text import average, cards, count, percent, plain
+from bot.chat.pages.text import average, cards, percent, plain
 from bot.chat.picture import Picture
 from bot.chat.picture.words import signed
 from bot.chat.reply import Reply
-from bot.words import MOVES, describe
+from bot.words import MOVES, counted, describe
 from engine import Rules
 from engine.solver import basic_chart, expected_return
 
@@ -70,11 +70,7 @@ async def stats(interaction: discord.Interaction, member: discord.User | None = 
 
 @control("hint")
 async def press_hint(reply: Reply, round_id: str, moves: str) -> None:
-    try:
-        await _advise(reply, read_turn(round_id, moves))
-    except Stale as stale:
-        await draw_game(reply, stale.game)
-        raise
+    await _advise(reply, read_turn(round_id, moves))
 
 
 async def rules_page(rules: Rules) -> tuple[Page, float]:
@@ -89,9 +85,9 @@ async def rules_page(rules: Rules) -> tuple[Page, float]:
 
 
 async def _advise(reply: Reply, turn: Turn | None) -> None:
-    question = await reply.ask(coach.ask_hint, turn)
+    question = await unless_stale(reply, reply.ask(coach.ask_hint, turn))
     options = await asyncio.to_thread(coach.advise, question)
-    best = next(option.move for option in options if option.is_affordable)
+    best = coach.best_move(options)
     view, seat = question.view, question.view.seats[question.seat]
     hand = seat.hands[seat.active or 0]
     lines = [f"With {cards(hand)} ({hand.score}) against `{view.upcard.face}`, {MOVES[best]}.", ""]
@@ -116,8 +112,9 @@ def _stats_page(found: Stats) -> Page:
     if not tally.rounds:
         return note("No rounds played yet.")
     results = (
-        f"{count(tally.rounds, 'round')}: {tally.wins:,} won, {tally.pushes:,} pushed, {tally.losses:,} lost\n"
-        f"{count(tally.blackjacks, 'blackjack')}\nBest streak {tally.best_streak:,} · Biggest win {tally.biggest_win:,}"
+        f"{counted(tally.rounds, 'round')}: {tally.wins:,} won, {tally.pushes:,} pushed, {tally.losses:,} lost\n"
+        f"{counted(tally.blackjacks, 'blackjack')}\n"
+        f"Best streak {tally.best_streak:,} · Biggest win {tally.biggest_win:,}"
     )
     page = note(results, f"Net {signed(tally.net)}")
     skill = "No decisions without a hint yet."
@@ -131,12 +128,12 @@ def _stats_page(found: Stats) -> Page:
     if found.habit:
         page.embed.add_field(name="Costliest habit", value=_habit_text(found.habit), inline=False)
     if tally.graded < tally.rounds:
-        page.embed.set_footer(text=f"The coach has yet to see {count(tally.rounds - tally.graded, 'round')}.")
+        page.embed.set_footer(text=f"The coach has yet to see {counted(tally.rounds - tally.graded, 'round')}.")
     return page
 
 
 def _habit_text(habit: Habit) -> str:
     upcard = "an ace" if habit.upcard == 1 else f"the dealer's {habit.upcard}"
     where = "against an ace" if habit.hand == "insurance" else f"on {habit.hand.replace('T', '10')} against {upcard}"
-    cost = f"{count(habit.times, 'time')}, for {average(-habit.cost)} chips"
+    cost = f"{counted(habit.times, 'time')}, for {average(-habit.cost)} chips"
     return f"Choosing **{habit.move}** {where}, where **{habit.best}** is best: {cost}."

@@ -1,6 +1,7 @@
 """Betting and moving."""
 
 from collections.abc import Awaitable
+from typing import TypeVar
 
 import discord
 from discord import app_commands
@@ -13,6 +14,8 @@ from bot.chat.reply import Reply
 from engine import Move
 
 AMOUNT = "Chips: 100, 2.5k, 25%, half or all. Without it, your last bet."
+
+_T = TypeVar("_T")
 
 
 @app_commands.command()
@@ -82,16 +85,19 @@ def read_turn(round_id: str, moves: str) -> Turn:
 
 
 async def show_game(reply: Reply, asking: Awaitable[Solo | Table]) -> None:
-    """Show what the casino answers. After a stale button, that is the game as it stands, and then the refusal."""
+    await _draw_game(reply, await unless_stale(reply, asking))
+
+
+async def unless_stale(reply: Reply, asking: Awaitable[_T]) -> _T:
+    """What the casino answers. After a stale button, the game is shown as it stands, and then the refusal."""
     try:
-        game = await asking
+        return await asking
     except Stale as stale:
-        await draw_game(reply, stale.game)
+        await _draw_game(reply, stale.game)
         raise
-    await draw_game(reply, game)
 
 
-async def draw_game(reply: Reply, game: Solo | Table) -> None:
+async def _draw_game(reply: Reply, game: Solo | Table) -> None:
     if isinstance(game, Table):
         await reply.bot.croupier.answer(reply, game)
         return

@@ -72,7 +72,7 @@ async def _rules_offer(offer: admin.RulesOffer) -> Page:
         text += " The chips in circulation will keep growing: `vegas` makes for a lasting economy."
     text += "\nOpen hands finish under the old rules, and each next round starts a new shoe."
     page.embed.add_field(name="Apply these rules?", value=text, inline=False)
-    page.buttons = confirmation("", "", "Apply", "rules", offer.proposal_id).buttons
+    page.buttons = confirmation("Apply", "rules", offer.proposal_id)
     return page
 
 

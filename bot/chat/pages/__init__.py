@@ -50,6 +50,8 @@ def note(text: str, title: str | None = None, buttons: Sequence[Button] = ()) ->
     return Page(Embed(title=title, description=text, colour=FELT), buttons)
 
 
-def confirmation(title: str, text: str, label: str, name: str, proposal_id: int) -> Page:
-    yes = Button(label, action(name, proposal_id), ButtonStyle.danger)
-    return note(text, title, [yes, Button("Cancel", action("cancel", proposal_id))])
+def confirmation(label: str, name: str, proposal_id: int) -> list[Button]:
+    return [
+        Button(label, action(name, proposal_id), ButtonStyle.danger),
+        Button("Cancel", action("cancel", proposal_id)),
+    ]

@@ -41,7 +41,7 @@ def round_page(scene: Scene) -> Page:
     view = scene.view
     if scene.is_shared:
         names = [player.name for player in scene.players]
-        page = Page(Embed(colour=FELT, description=seat_lines(scene)), picture=partial(draw_round, view, names))
+        page = Page(Embed(colour=FELT, description=_seat_lines(scene)), picture=partial(draw_round, view, names))
     else:
         page = Page(_solo_embed(scene), picture=partial(draw_round, view))
     shoe = f" · New shoe, commitment {scene.commitment[:12]}…" if scene.is_new_shoe else ""
@@ -49,7 +49,7 @@ def round_page(scene: Scene) -> Page:
     return page
 
 
-def seat_lines(scene: Scene) -> str:
+def _seat_lines(scene: Scene) -> str:
     """The dealer and each seat of a shared round."""
     view = scene.view
     lines = [f"**Dealer** {_dealer_cards(view)} ({dealer_score(view)})"]

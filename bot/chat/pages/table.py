@@ -7,7 +7,7 @@ from discord import ButtonStyle, Embed
 from bot.casino import Settings
 from bot.casino.scenes import Table
 from bot.chat.pages import EVEN, FELT, Button, Page, action
-from bot.chat.pages.hand import move_buttons, round_page, seat_lines
+from bot.chat.pages.hand import move_buttons, round_page
 from bot.chat.pages.text import countdown, member_name
 from bot.chat.picture import draw_lobby
 from engine import Move, View
@@ -36,10 +36,11 @@ def _moves(view: View) -> list[tuple[Move, str, bool]]:
 
 def _between_rounds(table: Table) -> Page:
     page = Page(Embed(title="Blackjack table", colour=FELT))
-    if table.last:
-        page.embed.description = seat_lines(table.last)
-        page.picture = round_page(table.last).picture
-    receipt = [Button("Receipt", action("receipt", table.receipt_shoe_id))] if table.receipt_shoe_id else []
+    receipt = []
+    if last := table.last:
+        result = round_page(last)
+        page.embed.description, page.picture = result.embed.description, result.picture
+        receipt = [Button("Receipt", action("receipt", last.shoe_id))] if last.is_shoe_retired else []
     if table.round_id is None:
         page.embed.title, page.embed.colour = "This table is closed", EVEN
         page.embed.add_field(name="The shoe's server seed", value=f"`{table.revealed_seed}`\n/table opens another.")

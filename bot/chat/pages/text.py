@@ -26,10 +26,6 @@ def cards(hand: Hand) -> str:
     return " ".join([f"`{card.face}`" for card in hand.cards])
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def percent(share: float, decimals: int = 1) -> str:
     return f"{share:.{decimals}%}".replace("-", "−")
 

@@ -8,6 +8,7 @@ from bot.chat.picture.canvas import Area, Canvas
 from bot.chat.picture.cards import INDEX_HEIGHT, INDEX_WIDTH, card_height, card_sprite
 from bot.chat.picture.palette import FELT, GOLD, INK, MINT, PAPER, RED, ROSE, Colour
 from bot.chat.picture.sprites import Sprite, chip, label, pill, pointer, row, shrunk
+from bot.words import dealer_score
 from engine import Card, Hand, View
 
 CORNER_WIDTH = 124
@@ -43,7 +44,7 @@ def draw_dealer(canvas: Canvas, view: View, area: Area) -> None:
     draw_cards(canvas, [None] * view.has_face_down + list(hand.cards), area.inset(CORNER_WIDTH + 6))
     size = 34 if area.height > 100 else 26
     lines = [label("DEALER", 22, MINT, FELT)]
-    if hand.is_blackjack and view.rules.hole_card != "hidden":  # A hidden one is an ordinary 21.
+    if dealer_score(view) == "blackjack":
         lines.append(shrunk(lambda size: pill("BLACKJACK", size, PAPER, INK, FELT), size, CORNER_WIDTH))
     else:
         text = f"{hand.total} BUST" if hand.is_bust else words.total(hand)

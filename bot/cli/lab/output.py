@@ -1,7 +1,6 @@
 """How the lab's commands talk: results to standard output, progress and notes to standard error."""
 
 import json
-import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
@@ -10,18 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from rich import box
-from rich.console import Console, RenderableType
-from rich.progress import Progress as ProgressBar
+from rich.console import RenderableType
 from rich.table import Column, Table
 
+from bot.cli.console import plain_console
+from bot.words import counted
 from engine import ParseError
 from engine.lab import Estimate, Limits, Sittings, Summary
-from engine.lab.batches import Progress
 
 
 def show(*parts: RenderableType) -> None:
     """Print with a blank line between the parts."""
-    console = _console()
+    console = plain_console()
     for number, part in enumerate(parts):
         if number:
             console.line()
@@ -29,7 +28,7 @@ def show(*parts: RenderableType) -> None:
 
 
 def note(text: object) -> None:
-    _console(stderr=True).print(str(text), soft_wrap=True)
+    plain_console(stderr=True).print(str(text), soft_wrap=True)
 
 
 def show_json(result: Mapping[str, object]) -> None:
@@ -48,19 +47,6 @@ def plain(value: object) -> Any:
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
     return list(map(plain, value)) if isinstance(value, list) else value
-
-
-@contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Progress]:
-    """Shown in a terminal only. Meanwhile a warning is one plain line."""
-    console = _console(stderr=True)
-    with (
-        ProgressBar(console=console, transient=True, disable=not console.is_terminal) as bar,
-        warnings.catch_warnings(),
-    ):
-        warnings.showwarning = lambda message, *_, **__: console.print(str(message), soft_wrap=True)
-        task = bar.add_task(label, total=total)
-        yield lambda steps: bar.advance(task, steps)
 
 
 def check_target(path: Path) -> None:
@@ -107,10 +93,6 @@ def summaries_table(summaries: Mapping[str, Summary]) -> Table:
     return grid
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def sittings_heading(sittings: int, games: int, limits: Limits) -> str:
     return (
         f"{counted(sittings, 'sitting')} of {counted(games, 'game')}, with {counted(limits.bankroll, 'chip')} "
@@ -135,7 +117,3 @@ def _margin(estimate: Estimate) -> float:
 def _decimals(margin: float) -> int:
     """Enough to show two digits of the margin."""
     return max(1 - floor(log10(margin)), 1) if margin else 1
-
-
-def _console(*, stderr: bool = False) -> Console:
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)

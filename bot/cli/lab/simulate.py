@@ -8,6 +8,7 @@ import typer
 from bot.cli.environment import RulesOption
 from bot.cli.lab import options
 from bot.cli.lab.options import listed, read_limits, read_strategy, seed_or_new, whole
+from bot.words import counted
 from engine import ParseError, Rules, View
 from engine.record import result_json
 
@@ -42,6 +43,7 @@ def simulate(
       blackjack simulate --rules vegas --strategy basic,mimic-dealer --games 1e7
       blackjack simulate --rules vegas --betting martingale --bankroll 500
     """
+    from bot.cli.console import progress_bar
     from bot.cli.lab import output
     from engine import lab
     from engine.lab.batches import check_range
@@ -57,7 +59,7 @@ def simulate(
     players = dict(read_strategy(rules, text) for text in (listed(strategy) if strategy else [None]))
 
     runs = {}
-    with output.progress_bar("Playing", count * times * len(players)) as progress:
+    with progress_bar("Playing", count * times * len(players)) as progress:
         for name, player in players.items():
             if betting:
                 runs[name] = lab.simulate_betting(
@@ -88,7 +90,7 @@ def simulate(
         return
     parts = [_story(f"Game {number}, {name}", game) for name in runs for number, game in enumerate(shown[name], 1)]
     summaries = output.summaries_table({name: run.summary for name, run in runs.items()})
-    output.show(*parts, f"{output.counted(count * times, 'game')} of {rules}, seed {seed}", summaries)
+    output.show(*parts, f"{counted(count * times, 'game')} of {rules}, seed {seed}", summaries)
     if betting:
         by_system = {
             f"{name}, {system}" if len(runs) > 1 else system: outcome

@@ -50,12 +50,13 @@ def variance(
     Example:
       blackjack study variance --rules simple --games 10,000 --runs 50
     """
+    from bot.cli.console import progress_bar
     from bot.cli.lab import output
     from engine.lab import study_variance
 
     rules, seed, target = Rules.parse(rules_text), seed_or_new(seed), _target("variance", png)
     (name, player), count, times = read_strategy(rules, strategy), whole("--games", games), whole("--runs", runs)
-    with output.progress_bar("Playing", count * times) as progress:
+    with progress_bar("Playing", count * times) as progress:
         result = study_variance(rules, player, count, runs=times, seed=seed, jobs=jobs, progress=progress)
     grid = output.table("Games", "Deviation of the share won", "Predicted", "Dealer ahead", labels=0)
     for spread in result.spreads:
@@ -94,11 +95,12 @@ def each_rule(rules_text: RulesOption = "classic", png: Png = None, as_json: opt
     Example:
       blackjack study rules --rules vegas
     """
+    from bot.cli.console import progress_bar
     from bot.cli.lab import output
     from engine.lab.studies.rules import OVERRIDES, study_rules
 
     rules, target = Rules.parse(rules_text), _target("rules", png)
-    with output.progress_bar("Solving", len(OVERRIDES)) as progress:
+    with progress_bar("Solving", len(OVERRIDES)) as progress:
         result = study_rules(rules, progress=progress)
     changes = output.table("Change", "Points", "Return")
     for override, gain in result.changes.items():
@@ -132,13 +134,14 @@ def betting(
     Example:
       blackjack study betting --rules vegas --bankroll 2,000
     """
+    from bot.cli.console import progress_bar
     from bot.cli.lab import output
     from engine.lab import study_betting
 
     rules, seed, target = Rules.parse(rules_text), seed_or_new(seed), _target("betting", png)
     count, times = whole("--games", games), whole("--sittings", sittings)
     (name, player), limits = read_strategy(rules, strategy), read_limits(bankroll, min_bet, max_bet)
-    with output.progress_bar("Playing", count * times) as progress:
+    with progress_bar("Playing", count * times) as progress:
         result = study_betting(
             rules, player, count, sittings=times, limits=limits, seed=seed, jobs=jobs, progress=progress
         )
