@@ -1,0 +1,164 @@
+"""What each release offered and stored, against the code as it is now. The expected values are the release's own."""
+
+import json
+import re
+import shutil
+
+import pytest
+
+from tests.harness import assert_sound, blackjack, eventually, sql
+from tests.releases import surface
+from tests.releases.stage import CHANNELS, QUIET, RELEASES, frozen, resumed
+
+SAYS = {  # A control that moves no chips and shows no cards, and a word that tells its answer from any other's.
+    "history Older": "Round 16",
+    "replay All rounds": "Round 26",
+    "replay Receipt": "shoe-3.json",
+    "fair Set my seed": "seed: 25",
+    "fair Retire this shoe": "blackjack verify",
+    "board Next": "Hal",
+    "log Older": "took 30 chips",
+    "privacy Download my data": "all that the bot stores",
+    "privacy Delete my data": "Delete your data?",
+    "deletion Cancel": "Cancelled",
+    "break Start my break": "has begun",
+    "break Cancel": "Cancelled",
+    "season Cancel": "Cancelled",
+    "rules Apply": "european",
+    "rules Cancel": "Cancelled",
+}
+PRESSES = {
+    f"{release.name} {press['message']} {press['label']}": (release, press)
+    for release in RELEASES
+    for press in frozen(release, "presses.json")
+}
+
+
+@pytest.fixture(params=RELEASES, ids=lambda release: release.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "blackjack.db"
+
+
+def assert_kept(old, new, where=""):
+    """An object may gain fields, and nothing else may change."""
+    if isinstance(old, dict):
+        for name, value in old.items():
+            assert name in new, f"{where} lost {name}"
+            assert_kept(value, new[name], f"{where} {name}")
+    elif isinstance(old, list):
+        assert len(old) == len(new), where
+        for index, value in enumerate(old):
+            assert_kept(value, new[index], f"{where}[{index}]")
+    else:
+        assert new == (pytest.approx(old) if isinstance(old, float) else old), where
+
+
+def cards(text):
+    return re.findall(r"\w+[♠♥♦♣]", text)
+
+
+def test_public_names_keep_their_arguments(release):
+    now = surface.public_names()
+    for name, old in frozen(release, "names.json").items():
+        assert name in now
+        before, after = old.pop("arguments", []), now[name].get("arguments", [])
+        assert_kept(old, now[name], name)
+        named = {argument["name"]: argument for argument in after}
+        for place, argument in enumerate(before):
+            kept = named.pop(argument["name"])
+            assert kept["required"] <= argument["required"], name
+            assert argument["required"] or kept["default"] == argument["default"], name
+            assert argument["kind"] == "KEYWORD_ONLY" or (after[place], kept["kind"]) == (kept, argument["kind"]), name
+        assert not [argument for argument in named.values() if argument["required"]], name
+
+
+def test_subcommands_keep_their_flags(release):
+    now = surface.command_line()
+    for command, options in frozen(release, "command-line.json").items():
+        assert [option for option in options if option not in now[command]] == [], command
+        assert not [option for option in now[command] if option["required"] and option not in options], command
+
+
+async def test_slash_commands_keep_their_options(release, path):
+    shutil.copy(release / "database.sqlite", path)
+    async with resumed(release, path) as (stage, _):
+        now = surface.slash_commands(stage.discord.commands[None].values())
+    for command, old in frozen(release, "slash-commands.json").items():
+        assert now[command]["permissions"] == old["permissions"], command
+        for name, option in old["options"].items():
+            kept = now[command]["options"].pop(name)
+            assert (kept["type"], kept["required"] <= option["required"]) == (option["type"], True), command
+            assert set(kept["choices"]) >= set(option["choices"]), command
+        assert not [option for option in now[command]["options"].values() if option["required"]], command
+
+
+def test_commands_print_what_they_did_and_leave_old_files_alone(release, tmp_path):
+    folder = shutil.copytree(release, tmp_path / "copy")
+    for line, printed in frozen(release, "printed.json").items():
+        done = blackjack(*line.split(), cwd=folder)
+        assert done.returncode == 0, done.stderr
+        if "--json" in line:
+            assert_kept(json.loads(printed), json.loads(done.stdout), line)
+        else:
+            assert done.stdout == printed
+    assert {file.name: file.read_bytes() for file in folder.iterdir()} == {
+        file.name: file.read_bytes() for file in release.iterdir()
+    }
+
+
+@pytest.mark.parametrize(("release", "press"), PRESSES.values(), ids=list(PRESSES))
+async def test_an_old_control_does_what_it_did(release, press, path):
+    shutil.copy(release / "database.sqlite", path)
+    async with resumed(release, path) as (stage, messages):
+        outcome = await stage.use(press["member"], messages[press["message"]], press["label"])
+    assert (outcome["form"], outcome["moved"]) == (press["form"], press["moved"])
+    assert cards(outcome["text"]) == cards(press["text"])
+    if not (press["moved"] or cards(press["text"])):
+        assert SAYS[f"{press['message']} {press['label']}"] in outcome["text"]
+    assert not stage.discord.violations
+    assert_sound(path)
+
+
+async def test_a_members_data_is_whole(release, path):
+    shutil.copy(release / "database.sqlite", path)
+    async with resumed(release, path) as (stage, messages):
+        download = await stage.member("Ann").click(messages["privacy"], "Download my data")
+    assert_kept(frozen(release, "download.json"), json.loads(download.files[0].data))
+
+
+async def test_settings_bars_and_breaks_still_hold(release, path):
+    shutil.copy(release / "database.sqlite", path)
+    async with resumed(release, path) as (stage, _):
+        shown = (await stage.member("Boss", QUIET).slash("casino settings")).text
+        assert "barred" in (await stage.member("Kim").slash("bet", amount="1")).text
+        assert "on a break" in (await stage.member("Cat").slash("bet", amount="1")).text
+        assert "**0 chips**" in (await stage.member("Dan").slash("chips")).text
+    assert re.findall(r"\*\*(.*?)\*\*", shown)[:12] == [
+        *("downtown,decks=1,blackjack\\_pays=6:5", "5", "250", "300", "40", "Asia/Tokyo", "30"),
+        *(f"<#{CHANNELS[QUIET]}>", "off", "off", "off", "on"),
+    ]
+
+
+async def test_a_table_in_play_is_played_to_its_end(release, path):
+    shutil.copy(release / "database.sqlite", path)
+    async with resumed(release, path) as (stage, messages):
+        for name in ("Gus", "Hal"):
+            await stage.member(name).click(messages["table"], "Stay", wait=False)
+        table = await messages["table"].live.until(lambda message: "Next round" in message.labels)
+        await stage.member("Gus").click(table, "Next round", wait=False)
+        await eventually(
+            lambda: sql(path, "SELECT count(*) FROM rounds JOIN seats ON round_id = rounds.id AND table_id") == [(4,)]
+        )
+    assert_sound(path)
+
+
+async def test_a_backup_is_played_on(release, path):
+    shutil.copy(release / "backup.sqlite", path)
+    async with resumed(release, path) as (stage, _):
+        assert "New shoe" in (await stage.member("Bob").slash("bet", amount="10")).text
+    assert_sound(path)
