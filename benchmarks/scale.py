@@ -17,6 +17,7 @@ import typer
 
 from benchmarks.load import real_bot, verdict
 from bot.casino import Casino, Request, Settings, Visit, hands
+from bot.store import guilds
 from engine import Move
 from tests.double import Guild
 from tests.harness import GUILD, sql
@@ -57,6 +58,7 @@ async def fill(path: Path, members: int) -> None:
     rng, users = random.Random(1), range(FIRST_MEMBER, FIRST_MEMBER + members)
     rounds = [*users, *rng.choices(users, [rng.expovariate(1) ** 2 for _ in users], k=9 * members)]
     async with Casino(path, replace(Settings(), starting_chips=10**6)) as casino:
+        await casino.tend(guilds.add, GUILD)
         await casino.tend(play, GUILD, rounds, rng)
     sql(path, "UPDATE seats SET is_graded = 1")
 

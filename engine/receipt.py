@@ -8,7 +8,7 @@ from itertools import zip_longest
 from engine.errors import BlackjackError, ParseError
 from engine.record import Json, choices_json, read_field, read_object, read_record, replay, result_json
 from engine.round import Round
-from engine.rules import Rules
+from engine.rules import Rules, read_stored
 from engine.shuffle import Seeds, commitment
 from engine.text import quote
 from engine.view import View
@@ -57,7 +57,7 @@ def verify(receipt: str, expected_commitment: str | None = None) -> Verified:
     if read_field(source, "format", int, _FORMAT) > _FORMAT:
         raise ParseError("This receipt comes from a newer release. Upgrade to check it.")
     head = {name: read_field(source, name, str) for name in ("server_seed", "player_seed", "rules")}
-    rules = Rules.parse(head["rules"])
+    rules = read_stored(head["rules"])
     actual = commitment(head["server_seed"])
     claims = {"in the receipt": read_field(source, "commitment", str), "that you gave": expected_commitment}
     for whose, claimed in claims.items():

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from engine.errors import ParseError
 from engine.moves import Action, Move
 from engine.round import Round, act, deal
-from engine.rules import Rules
+from engine.rules import Rules, read_stored
 from engine.seat import Seat
 from engine.shoe import Shoe
 from engine.text import quote
@@ -119,7 +119,7 @@ def read_field(source: Json, name: str, kind: type[_T], default: _T | None = Non
 
 
 def read_record(source: Json) -> Record:
-    rules = Rules.parse(read_field(source, "rules", str, "classic"))
+    rules = read_stored(read_field(source, "rules", str, "classic"))
     for one, other in (("bet", "bets"), ("shoe", "server_seed")):
         if one in source and other in source:
             raise ParseError(f'A record has "{one}" or "{other}", not both. Remove one.')

@@ -139,9 +139,24 @@ def _cut(preset: Rules, decks: int) -> int | None:
 
 
 @lru_cache(maxsize=256)
+def read_stored(text: str) -> Rules:
+    """Read a `full_text`. A key that it lacks was added since and is `no`, whatever its preset says by now."""
+    rules = Rules.parse(text)
+    missing = _CHOICES.keys() - {part.partition("=")[0] for part in _parts(text)}
+    if any("no" not in _CHOICES[key] for key in missing):  # It never was a full text.
+        return rules
+    return replace(rules, **{key: _CHOICES[key]["no"] for key in missing})
+
+
+def _parts(text: str) -> list[str]:
+    return [part for part in "".join(text.lower().split()).split(",") if part]
+
+
+@lru_cache(maxsize=256)
 def _parse(text: str) -> Rules:
-    parts = [part for part in "".join(text.lower().split()).split(",") if part]
-    name = "classic" if parts and "=" in parts[0] else parts.pop(0) if parts else ""
+    name, *parts = _parts(text) or [""]
+    if "=" in name:
+        name, parts = "classic", [name, *parts]
     if name not in PRESETS:
         raise ParseError(f"{quote(name)} is not a rule set. Choose {either(PRESETS)}.")
     overrides: dict[str, Any] = {}

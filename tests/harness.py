@@ -10,11 +10,14 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
-from bot.casino import Request, admin, audit, reading, wallets
+from bot.casino import Request, admin, audit, presence, reading, seasons, upkeep, wallets
+from bot.casino.dispatcher import Dispatcher
+from bot.casino.house import EVERYWHERE
 
 ROOT = Path(__file__).parents[1]
 GUILD, CHANNEL = 900_000_000_000_000_001, 800_000_000_000_000_001
 ANN, BOB, CAT, ADMIN = (100_000_000_000_000_000 + number for number in (1, 2, 3, 99))
+BOT = 7
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 
 
@@ -35,14 +38,36 @@ class Floor:
     """The casino with no front end."""
 
     def __init__(self, casino):
-        self.casino = casino
+        self.casino, self.dispatcher = casino, Dispatcher(casino)
         self._ids = itertools.count(1)
 
     def request(self, user_id, guild_id=GUILD, channels=(CHANNEL,)):
         return Request(next(self._ids), guild_id, user_id, f"Member {user_id % 100}", channels)
 
-    async def do(self, user_id, use_case, *args):
-        return await self.casino.do(use_case, self.request(user_id), *args)
+    async def do(self, user_id, use_case, *args, guild_id=GUILD):
+        """Act for a member, and see any job that it starts to its end."""
+        result = (await self.casino.answer(use_case, self.request(user_id, guild_id), *args)).result()
+        await self.dispatcher.finish(guild_id)
+        return result
+
+    async def new_season(self):
+        await self.do(ADMIN, seasons.start, await self.do(ADMIN, seasons.propose))
+        return await self.do(ADMIN, seasons.last_winners)
+
+    async def tidy(self, present=(GUILD,), is_ours=lambda _: True):
+        """What the bot does each hour."""
+        await self.casino.tend(presence.roll_call, EVERYWHERE, BOT, set(present), is_ours)
+        await self.casino.tend(upkeep.tidy, EVERYWHERE)
+        await self.dispatcher.run_due()
+
+    async def run_for(self, days, **roll_call):
+        """Let days pass as they do while the bot runs, without a leap."""
+        clock = self.casino.clock
+        until = clock.now + days * DAY
+        await self.tidy(**roll_call)
+        while clock.now < until:
+            clock.now = min(until, clock.now + 15 * DAY)
+            await self.tidy(**roll_call)
 
     async def tend(self, job, *args):
         return await self.casino.tend(job, GUILD, *args)
@@ -68,6 +93,17 @@ def assert_sound(path):
 def sql(path, statement, *values):
     with closing(sqlite3.connect(path, isolation_level=None, timeout=10)) as db:
         return db.execute(statement, values).fetchall()
+
+
+def zero_a_page(path):
+    """The first of the table of transfers, which most commands never read."""
+    sql(path, "PRAGMA wal_checkpoint(TRUNCATE)")
+    ((page, size),) = sql(
+        path, "SELECT rootpage, page_size FROM sqlite_schema, pragma_page_size WHERE name = 'transfers'"
+    )
+    with path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(bytes(size))
 
 
 async def eventually(condition, within=10):

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from bot.casino import confirmations, deadlines, limits, wallets
 from bot.casino.amounts import read_chips
-from bot.casino.house import Request, Visit
+from bot.casino.house import Request, Visit, only_reads
 from bot.casino.refusals import Refusal
-from bot.casino.settings import Settings
+from bot.casino.settings import Settings, read_changes
 from bot.casino.wallets import Wallet
-from bot.store import boards, guilds, ledger, log, members, rounds, tables
-from bot.store.boards import Board, Winner
+from bot.store import boards, guilds, ledger, log, members
+from bot.store.boards import Winner
 from bot.store.ledger import Book
 from bot.store.log import HOST, Entry
 
@@ -19,8 +19,6 @@ __all__ = ["HOST", "Book", "Entry"]
 
 LONGEST_REASON = 200
 LOG_PAGE = 8
-
-_PODIUM = 3
 
 
 class RulesOffer(NamedTuple):
@@ -36,6 +34,7 @@ class Economy:
     winners: list[Winner]
 
 
+@only_reads
 def settings(visit: Visit, who: Request) -> Settings:
     return visit.settings
 
@@ -55,7 +54,7 @@ def propose_rules(visit: Visit, who: Request, text: str) -> RulesOffer:
 
 
 def apply_rules(visit: Visit, who: Request, proposal_id: int) -> Settings:
-    return change_setting(visit, who, "rules", confirmations.take(visit, who, proposal_id))
+    return change_setting(visit, who, "rules", confirmations.take(visit, who, "rules", proposal_id))
 
 
 def adjust(visit: Visit, who: Request, deed: str, user_id: int, name: str, amount: str, reason: str) -> Wallet:
@@ -88,39 +87,21 @@ def set_barred(visit: Visit, who: Request, user_id: int, is_barred: bool, reason
     log.add(visit, who.user_id, "barred" if is_barred else "lifted the bar on", user_id, _tidy(reason))
 
 
-def propose_season(visit: Visit, who: Request) -> int:
-    return confirmations.propose(visit, who, "season")
-
-
-def start_season(visit: Visit, who: Request, proposal_id: int) -> list[Winner]:
-    """Returns the winners of the season that ends."""
-    confirmations.take(visit, who, proposal_id)
-    at_tables = (rounds.load(visit, table.round_id) for table in tables.still_open(visit))
-    for stored in [*rounds.open_solo_rounds(visit), *filter(None, at_tables)]:
-        deadlines.clear(visit, stored)
-    podium = boards.top(visit, Board.CHIPS, 0, _PODIUM)
-    if not podium:
-        raise Refusal("Nobody has a wallet yet, so there is no season to end.")
-    boards.add_winners(visit, podium)
-    fresh = [(user_id, visit.settings.starting_chips) for user_id, _ in ledger.wallets(visit)]
-    ledger.set_wallets(visit, fresh, Book.SEASON)
-    log.add(visit, who.user_id, "started a new season")
-    return boards.winners(visit)[: len(podium)]
-
-
+@only_reads
 def read_log(visit: Visit, who: Request, page: int) -> tuple[list[Entry], bool]:
     """A page of entries, newest first, and whether there are more."""
     entries = log.latest(visit, LOG_PAGE + 1, page * LOG_PAGE)
     return entries[:LOG_PAGE], len(entries) > LOG_PAGE
 
 
+@only_reads
 def economy(visit: Visit, who: Request) -> Economy:
     return Economy(ledger.count_wallets(visit), ledger.books(visit), boards.winners(visit))
 
 
 def _with_change(visit: Visit, name: str, text: str) -> tuple[str, Settings]:
     """The server's stored changes with one more, and the settings that they give."""
-    changes = json.loads(guilds.settings(visit) or "{}")
+    changes = read_changes(visit.guild.changed_settings if visit.guild else "{}")
     if text.strip().lower() == "default":
         changes.pop(name, None)
     else:
@@ -128,7 +109,7 @@ def _with_change(visit: Visit, name: str, text: str) -> tuple[str, Settings]:
         changes[name] = changed.rules.full_text if name == "rules" else changed.text(name)
     stored = json.dumps(changes)
     after = visit.defaults.overridden(stored)
-    if after.min_bet > after.max_bet:
+    if name in ("min_bet", "max_bet") and after.min_bet > after.max_bet:
         raise Refusal(f"min_bet ({after.min_bet:,}) would be over max_bet ({after.max_bet:,}). Change the other first.")
     return stored, after
 

@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from bot.casino.books import account_name
-from bot.store import checks, rounds
+from bot.store import checks, ids, rounds
 from bot.store.checks import count_rounds
-from bot.store.database import Tx
-from bot.store.file import damage
 from bot.store.rounds import StoredRound
+from bot.store.transaction import Tx
 from engine import BlackjackError, Round, replay
 
 __all__ = ["count_rounds"]
@@ -16,13 +15,13 @@ __all__ = ["count_rounds"]
 
 def findings(tx: Tx, on_round: Callable[[], object] = lambda: None) -> Iterator[str]:
     """Each difference, as a sentence. Nothing if all is well."""
-    yield from (f"The file is damaged: {finding}" for finding in damage(tx.db))
+    yield from (f"The file is damaged: {finding}" for finding in checks.damage(tx.db))
     for guild_id, total in checks.unbalanced_guilds(tx):
         yield f"Server {guild_id}: the accounts sum to {total:,}, not zero."
     for guild_id, account, held, entered in checks.wrong_balances(tx):
         yield f"Server {guild_id}: {account_name(account)} holds {held:,}, but its entries sum to {entered:,}."
-    for round_id, user_id, net, paid in checks.wrong_payouts(tx):
-        yield f"Round {round_id}: the net of {user_id} is {net:,}, but the ledger moved {paid:,}."
+    for _, round_id, user_id, net, paid in checks.wrong_payouts(tx):
+        yield f"Round {ids.number(round_id)}: the net of {user_id} is {net:,}, but the ledger moved {paid:,}."
     for guild_id, user_id in checks.wrong_tallies(tx):
         yield f"Server {guild_id}: the totals of {user_id} are not those of their rounds."
     try:
@@ -42,10 +41,10 @@ def _replay_all(tx: Tx, on_round: Callable[[], object]) -> Iterator[str]:
         try:
             played = replay(stored.record())
         except BlackjackError as error:
-            yield f"Round {stored.id} does not replay: {error}"
+            yield f"Round {stored.number} does not replay: {error}"
             continue
         if stored.position != reached.pop(stored.shoe.id, (0, 0))[0]:
-            yield f"Round {stored.id} does not start where the one before it left the shoe."
+            yield f"Round {stored.number} does not start where the one before it left the shoe."
         yield from _compare(stored, played)
         if not played.is_over:
             staked[stored.guild_id] += sum(seat.staked for seat in played.seats)
@@ -54,7 +53,7 @@ def _replay_all(tx: Tx, on_round: Callable[[], object]) -> Iterator[str]:
             reached[stored.shoe.id] = stands_at, stored.shoe.position
     for shoe_id, (stands_at, position) in reached.items():
         if stands_at != position:
-            yield f"Shoe {shoe_id} does not stand where its last round left it."
+            yield f"Shoe {ids.number(shoe_id)} does not stand where its last round left it."
     for guild_id, held in checks.chips_on_tables(tx).items():
         if held != staked[guild_id]:
             yield f"Server {guild_id}: the table holds {held:,}, but the open stakes are {staked[guild_id]:,}."
@@ -62,7 +61,7 @@ def _replay_all(tx: Tx, on_round: Callable[[], object]) -> Iterator[str]:
 
 def _compare(stored: StoredRound, played: Round) -> Iterator[str]:
     if played.is_over != (stored.ended_at is not None):
-        yield f"Round {stored.id} is stored as {'open' if played.is_over else 'over'}, but its replay is not."
+        yield f"Round {stored.number} is stored as {'open' if played.is_over else 'over'}, but its replay is not."
     for number, (mine, seat) in enumerate(zip(stored.seats, played.seats, strict=True)):
         if mine.net != (net := seat.net if played.is_over else None):
-            yield f"Round {stored.id}, seat {number}: the stored net is {mine.net}, but its replay gives {net}."
+            yield f"Round {stored.number}, seat {number}: the stored net is {mine.net}, but its replay gives {net}."

@@ -1,43 +1,15 @@
-"""Balances moving in from another bot, and the books moving out."""
+"""A server's balances and ledger, for the host to take away."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from bot.casino.house import Visit
 from bot.casino.refusals import Refusal
-from bot.store import guilds, ledger, log
-from bot.store.database import Tx
+from bot.store import guilds, ids, ledger
 from bot.store.ledger import Book
+from bot.store.transaction import Tx
 
 Export = tuple[tuple[str, ...], Iterator[tuple[str | int | None, ...]]]
 """Column names and rows. Members' ids are text, since a JSON reader may round a number of their size."""
-
-
-@dataclass(frozen=True, slots=True)
-class Import:
-    opened: int
-    changed: int
-    unchanged: int
-    gain: int
-    """By how much the chips in circulation rise."""
-    had_wallets: bool
-
-
-def preview_import(tx: Tx, balances: Mapping[int, int]) -> Import:
-    held = [(chips, balances[user_id]) for user_id, chips in ledger.wallets(tx) if user_id in balances]
-    unchanged = sum(old == new for old, new in held)
-    gain = sum(balances.values()) - sum(old for old, _ in held)
-    return Import(len(balances) - len(held), len(held) - unchanged, unchanged, gain, ledger.count_wallets(tx) > 0)
-
-
-def import_balances(visit: Visit, balances: Mapping[int, int]) -> Import:
-    """Set wallets, so that a second run changes nothing. Other members, and stakes on the table, are left alone."""
-    outcome = preview_import(visit, balances)
-    if outcome.opened or outcome.changed:
-        ledger.set_wallets(visit, balances.items(), Book.IMPORT)
-        log.add(visit, log.HOST, f"imported {len(balances):,} balances")
-    return outcome
 
 
 def export_balances(tx: Tx) -> Export:
@@ -48,7 +20,7 @@ def export_balances(tx: Tx) -> Export:
 def export_ledger(tx: Tx) -> Export:
     _check_known(tx)
     return ("id", "at", "from", "to", "chips", "round"), (
-        (number, timestamp(at), account_name(source), account_name(target), chips, round_id)
+        (number, timestamp(at), account_name(source), account_name(target), chips, round_id and ids.number(round_id))
         for number, at, source, target, chips, round_id in ledger.transfers(tx)
     )
 
@@ -65,6 +37,6 @@ def timestamp(moment: int) -> str:
 
 
 def _check_known(tx: Tx) -> None:
-    if guilds.settings(tx) is None:
-        known = ", ".join(map(str, list(guilds.removals(tx))[:5])) or "none"
+    if guilds.load(tx) is None:
+        known = ", ".join(map(str, guilds.some_ids(tx, 5))) or "none"
         raise Refusal(f"The database has no server {tx.guild_id}. Check the id; it has: {known}.")

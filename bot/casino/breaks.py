@@ -41,7 +41,8 @@ def propose(visit: Visit, who: Request, duration: str) -> Offer:
 def begin(visit: Visit, who: Request, proposal_id: int) -> int:
     """Returns when it ends."""
     member = members.load(visit, who.user_id)
-    member.break_until = max(member.break_until, visit.now + int(confirmations.take(visit, who, proposal_id)))
+    member.break_until = max(member.break_until, visit.now + int(confirmations.take(visit, who, "break", proposal_id)))
+    member.break_seconds = member.break_until - visit.now
     members.save(visit, member)
     return member.break_until
 

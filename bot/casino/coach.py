@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.casino import days, hands
-from bot.casino.house import EVERYWHERE, Casino, Request, Visit
+from bot.casino.house import EVERYWHERE, Casino, Request, Visit, only_reads
 from bot.casino.refusals import Refusal
 from bot.casino.scenes import Turn
 from bot.store import ledger, rounds, tallies
@@ -66,6 +66,7 @@ def best_move(options: list[Option]) -> Move:
     return next(option.move for option in options if option.is_affordable)
 
 
+@only_reads
 def stats(visit: Visit, who: Request, user_id: int) -> Stats:
     return Stats(tallies.load(visit, user_id), next(iter(tallies.habits(visit, user_id, 1)), None))
 
@@ -80,7 +81,7 @@ async def grade_pending(casino: Casino, guild_id: int, user_id: int | None, limi
 
 
 async def next_guild_to_grade(casino: Casino, after: int) -> int | None:
-    return await casino.tend(rounds.next_guild_to_grade, EVERYWHERE, after)
+    return await casino.tend(_next_guild, EVERYWHERE, after)
 
 
 def grade(stored: StoredRound, user_id: int) -> Grade:
@@ -123,6 +124,12 @@ def _situation(view: View, seat: int) -> str:
     )
 
 
+@only_reads
+def _next_guild(visit: Visit, after: int) -> int | None:
+    return rounds.next_guild_to_grade(visit, after)
+
+
+@only_reads
 def _pending(visit: Visit, user_id: int | None, limit: int) -> list[tuple[int, StoredRound]]:
     found = rounds.ungraded(visit, user_id, limit)
     return [(member, stored) for member, round_id in found if (stored := rounds.load(visit, round_id))]

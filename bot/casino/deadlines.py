@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bot.casino import dealing, fair
 from bot.casino import tables as seating
-from bot.casino.house import Visit
+from bot.casino.house import Visit, only_reads
 from bot.casino.scenes import Table
 from bot.casino.settings import Settings
 from bot.store import rounds, tables
@@ -14,6 +14,8 @@ from engine import replay
 
 LATE_SECONDS = 15
 """A deadline missed by more than this was missed by the bot, not by the players."""
+
+_UNNOTICED_SECONDS = 2
 
 
 class Watch(NamedTuple):
@@ -28,6 +30,7 @@ class Watch(NamedTuple):
     """Whether its message shows an older state."""
 
 
+@only_reads
 def watch(visit: Visit) -> list[Watch]:
     """The most urgent first, since the tables of a channel take turns to be painted."""
     found = sorted(tables.everywhere(visit), key=lambda table: (not _is_due(visit, table), table.round_id is None))
@@ -44,6 +47,7 @@ def watch(visit: Visit) -> list[Watch]:
     ]
 
 
+@only_reads
 def peek(visit: Visit, table_id: int) -> tuple[Table | None, Settings]:
     table = tables.load(visit, table_id)
     return seating.describe(visit, table) if table else None, visit.settings
@@ -56,8 +60,10 @@ def fire(visit: Visit, table_id: int) -> None:
         return
     if table.message_id is None and not table.is_lost:  # The reply that should have shown it failed.
         lose(visit, table_id)
-    elif abs(visit.now - table.deadline) > LATE_SECONDS:
+    elif abs(visit.now - table.deadline) > LATE_SECONDS or visit.is_closed:
         seating.restart_clock(visit, table, stored)
+    elif table.owed_seconds and not table.is_lost:  # Its players have yet to see what their time is for.
+        return
     elif stored.is_dealt:
         now = replay(stored.record())
         # Seats that answered the insurance offer have had no chance to move, so only the silent ones stay.
@@ -91,6 +97,8 @@ def shown(visit: Visit, table_id: int, version: int, message_id: int | None = No
     """Note what a table's message shows. It may be older than what was noted before, and then it is painted again."""
     if table := tables.load(visit, table_id):
         table.shown = version
+        if version == table.version:
+            _start_clock(visit, table)
         if message_id:  # From an interaction, whose token can edit it again.
             table.message_id, table.is_lost = table.message_id or message_id, False
         tables.save(visit, table)
@@ -119,6 +127,14 @@ def clear(visit: Visit, stored: StoredRound, user_id: int | None = None) -> None
     dealing.force(visit, stored, seats)
     if table:
         seating.stepped(visit, table, stored)
+
+
+def _start_clock(visit: Visit, table: StoredTable) -> None:
+    """Time counts from when the cards show. If they were late, the message is painted again with the new deadline."""
+    deadline, table.owed_seconds = visit.now + table.owed_seconds, 0
+    if deadline > max(visit.now, table.deadline + _UNNOTICED_SECONDS):
+        table.deadline = deadline
+        table.version += 1
 
 
 def _open_table(visit: Visit, table_id: int) -> tuple[StoredTable | None, StoredRound | None]:

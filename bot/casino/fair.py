@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from bot.casino import days, wallets
-from bot.casino.house import Request, Visit
+from bot.casino import clock, days, wallets
+from bot.casino.house import Request, Visit, only_reads
 from bot.casino.refusals import NotYet, Refusal
-from bot.store import members, rounds, shoes
+from bot.store import ids, members, rounds, shoes
 from bot.store.members import Member
 from bot.store.shoes import StoredShoe
 from engine import replay
@@ -26,7 +26,7 @@ class Pledge:
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    shoe_id: int
+    shoe_number: int
     text: str
 
 
@@ -65,7 +65,7 @@ def retire(visit: Visit, who: Request, shoe_id: int) -> Fairness:
         raise Refusal("That shoe is retired already. Use /fair again to see your current one.")
     if rounds.open_round(visit, member.id):
         raise Refusal("A shoe retires only between rounds. Finish your hand first.")
-    if visit.now < member.may_retire_at:
+    if visit.now < member.may_retire_at < visit.now + clock.LEEWAY:
         raise NotYet("You can retire a shoe early once an hour. Try again", member.may_retire_at)
     shoes.retire(visit, current)
     member.may_retire_at = visit.now + days.HOUR
@@ -73,6 +73,7 @@ def retire(visit: Visit, who: Request, shoe_id: int) -> Fairness:
     return show(visit, who)
 
 
+@only_reads
 def receipt(visit: Visit, who: Request, shoe_id: int) -> Receipt:
     if found := _receipt(visit, shoe_id):
         return found
@@ -126,4 +127,4 @@ def _receipt(visit: Visit, shoe_id: int) -> Receipt | None:
     if shoe is None or seeds is None:
         return None
     played = (replay(stored.record()) for stored in rounds.of_shoe(visit, shoe_id))
-    return Receipt(shoe_id, write_receipt(shoe.rules, seeds, played))
+    return Receipt(ids.number(shoe_id), write_receipt(shoe.rules, seeds, played))

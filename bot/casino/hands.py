@@ -1,7 +1,7 @@
 """Playing a hand: betting alone, and moving alone or at a table."""
 
 from bot.casino import dealing, fair, limits, tables, wallets
-from bot.casino.house import Request, Visit
+from bot.casino.house import Request, Visit, only_reads
 from bot.casino.refusals import Refusal
 from bot.casino.scenes import Scene, Solo, Stale, Table, Turn
 from bot.store import ledger, members, rounds
@@ -38,6 +38,7 @@ def bet_again(visit: Visit, who: Request, round_id: int) -> Solo:
     return bet(visit, who, stored.seats[0].bet)
 
 
+@only_reads
 def show(visit: Visit, who: Request) -> Solo | Table:
     return _game(visit, who, _open_round(visit, who))
 
@@ -74,8 +75,10 @@ def _open_round(visit: Visit, who: Request) -> StoredRound:
 
 def _own_round(visit: Visit, who: Request, round_id: int | None) -> StoredRound:
     stored = rounds.load(visit, round_id)
-    if stored is None or stored.seat_of(who.user_id) is None:
-        if stored and stored.table_id:
+    if stored is None:
+        raise Refusal("That hand is no longer stored, so the button did nothing. /hand shows an open one; /bet deals.")
+    if stored.seat_of(who.user_id) is None:
+        if stored.table_id:
             raise Refusal("You have no seat in this round. Join the next one, or play alone with /bet.")
         raise Refusal("That is not your hand. Start your own with /bet.")
     return stored

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import islice
 
-from bot.casino.house import Request, Visit
+from bot.casino.house import Request, Visit, only_reads
 from bot.casino.refusals import Refusal
 from bot.casino.scenes import Scene
 from bot.store import rounds
@@ -29,6 +29,7 @@ class Step:
     """How many the whole round has."""
 
 
+@only_reads
 def page(visit: Visit, who: Request, mark: int = 0) -> Page:
     """The newest rounds, or those older than a positive `mark`, or those newer than a negative one."""
     if mark < 0:
@@ -46,6 +47,7 @@ def page(visit: Visit, who: Request, mark: int = 0) -> Page:
     )
 
 
+@only_reads
 def step(visit: Visit, who: Request, round_id: int, moves: int) -> Step:
     """One of the member's finished rounds, as it stood after this many moves."""
     stored = rounds.load(visit, round_id)

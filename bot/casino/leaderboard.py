@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bot.casino import days
-from bot.casino.house import Request, Visit
+from bot.casino import days, seasons
+from bot.casino.house import Request, Visit, only_reads
 from bot.store import boards, tallies
 from bot.store.boards import QUALIFYING, RANKED, Board, Standing, Winner
 
@@ -26,6 +26,7 @@ class Ranking:
     """Of the last season."""
 
 
+@only_reads
 def ranking(visit: Visit, who: Request, board: Board, is_weekly: bool, page: int = 0) -> Ranking:
     if is_weekly and board is Board.CHIPS:  # A balance has no week; what it gained in one is the profit.
         board = Board.PROFIT
@@ -40,6 +41,5 @@ def ranking(visit: Visit, who: Request, board: Board, is_weekly: bool, page: int
         rows.append((place, standing))
     score = boards.score_of(visit, board, period, who.user_id)
     rank = None if score is None else boards.rank_of(visit, board, period, score)
-    winners = boards.winners(visit) if board is Board.CHIPS else []
-    champions = tuple(winner for winner in winners if winner.season == winners[0].season)
+    champions = tuple(seasons.last_winners(visit, who)) if board is Board.CHIPS else ()
     return Ranking(board, is_weekly, page, tuple(rows), len(top) > PAGE, score, rank, champions)

@@ -27,6 +27,8 @@ class Scene:
     """A dealt round."""
 
     round_id: int
+    number: int
+    """What members know it by."""
     view: View
     players: tuple[Player, ...]
     is_shared: bool
@@ -41,6 +43,7 @@ class Scene:
         shoe = stored.shoe
         return Scene(
             stored.id,
+            stored.number,
             played.view(),
             players_of(stored),
             stored.table_id is not None,

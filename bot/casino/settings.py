@@ -1,6 +1,7 @@
 """A server's settings, and each one's text."""
 
 import json
+import logging
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
@@ -10,9 +11,11 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from bot.casino.amounts import read_chips
 from bot.casino.refusals import Refusal
-from engine import Rules
-from engine.rules import PRESETS
+from engine import BlackjackError, Rules
+from engine.rules import PRESETS, read_stored
 from engine.text import quote
+
+log = logging.getLogger(__name__)
 
 _MOST_CHANNELS = 25
 _SWITCHES = dict.fromkeys(("on", "yes", "true", "1"), True) | dict.fromkeys(("off", "no", "false", "0"), False)
@@ -21,6 +24,15 @@ _SWITCHES = dict.fromkeys(("on", "yes", "true", "1"), True) | dict.fromkeys(("of
 def read_id(text: str) -> int | None:
     """One of Discord's ids, if that is what the text is."""
     return int(text) if re.fullmatch(r"[0-9]{15,19}", text) and 0 < int(text) < 2**63 else None
+
+
+def read_changes(stored: str) -> dict[str, str]:
+    """What a server's admins changed, by name."""
+    try:
+        return dict(json.loads(stored))
+    except (ValueError, TypeError):
+        log.warning("A server's stored settings cannot be read, so the defaults hold.")
+        return {}
 
 
 @cache
@@ -89,6 +101,8 @@ class Settings:
     private_hands: bool = field(
         default=False, metadata=_about("Only its player sees a solo hand", _read_switch, "on", "off")
     )
+    unreadable: tuple[str, ...] = ()
+    """Those whose stored value means nothing any more, such as a time zone that this machine lacks."""
 
     def changed(self, name: str, text: str) -> "Settings":
         return replace(self, **{name: ABOUT[name]["read"](text.strip())})
@@ -96,8 +110,14 @@ class Settings:
     def overridden(self, changes: str) -> "Settings":
         """These settings under a server's stored changes."""
         settings = self
-        for name, text in json.loads(changes).items():
-            settings = settings.changed(name, text)
+        for name, text in read_changes(changes).items():
+            try:
+                value: Any = read_stored(text) if name == "rules" else ABOUT[name]["read"](text)
+            except (BlackjackError, LookupError, TypeError, AttributeError):
+                log.warning("The stored setting %s cannot be read, so its default holds.", quote(name))
+                settings = replace(settings, unreadable=(*settings.unreadable, name))
+            else:
+                settings = replace(settings, **{name: value})
         return settings
 
     def text(self, name: str) -> str:
@@ -115,4 +135,4 @@ class Settings:
         return not self.channels or any(channel in self.channels for channel in channels)
 
 
-ABOUT = {setting.name: setting.metadata for setting in fields(Settings)}
+ABOUT = {setting.name: setting.metadata for setting in fields(Settings) if setting.metadata}

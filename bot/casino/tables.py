@@ -19,6 +19,8 @@ MOVE_SECONDS = 60
 GRACE_SECONDS = 15
 """What is left at least after any move."""
 IDLE_SECONDS = 300
+MOST_IN_A_CHANNEL = 5
+"""Discord lets a bot edit about one message a second in a channel, and its tables take turns."""
 
 _FIRST_BET = 10
 
@@ -30,6 +32,8 @@ def open_table(visit: Visit, who: Request, amount: str | None) -> Table:
     usual = max(settings.min_bet, min(member.last_bet or _FIRST_BET, settings.max_bet, chips))
     bet = limits.allowed_bet(visit, who, member, chips, amount or usual)
     _close_abandoned(visit, member.id)
+    if sum(table.channel_id == who.channels[0] for table in tables.still_open(visit)) >= MOST_IN_A_CHANNEL:
+        raise Refusal(f"This channel has its {MOST_IN_A_CHANNEL} tables. Join one, or open yours in another channel.")
     shoe = shoes.create(visit, visit.new_seed(), settings.rules)
     table = StoredTable(None, visit.guild_id, who.channels[0], member.id, bet, shoe.id)
     tables.save(visit, table)
@@ -93,6 +97,7 @@ def moved(visit: Visit, stored: StoredRound, before: Round, after: Round) -> Tab
     if after.is_over or is_insurance_over:
         return stepped(visit, table, stored)
     table.deadline = max(table.deadline, visit.now + GRACE_SECONDS)
+    table.owed_seconds = max(table.owed_seconds, GRACE_SECONDS)
     return changed(visit, table)
 
 
@@ -134,7 +139,7 @@ def close(visit: Visit, table: StoredTable, last: StoredRound) -> Table:
 
 def restart_clock(visit: Visit, table: StoredTable, stored: StoredRound) -> Table:
     seconds = MOVE_SECONDS if stored.is_dealt else COUNTDOWN_SECONDS if stored.seats else IDLE_SECONDS
-    table.deadline = visit.now + seconds
+    table.deadline, table.owed_seconds = visit.now + seconds, seconds
     return changed(visit, table)
 
 

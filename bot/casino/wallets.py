@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from bot.casino import days, limits
+from bot.casino import clock, days, limits
 from bot.casino.amounts import read_amount
-from bot.casino.house import Request, Visit
+from bot.casino.house import Request, Visit, only_reads
 from bot.casino.refusals import NotYet, Refusal
 from bot.store import ledger, members, rounds
 from bot.store.ledger import Book
@@ -47,12 +47,15 @@ def enter(visit: Visit, user_id: int, name: str) -> tuple[Member, int]:
         ledger.open_account(visit, user_id)
         ledger.transfer(visit, chips, Book.STARTING, user_id)
     member.name, member.erased_at = name or member.name, None
-    if visit.now >= member.day_ends:
+    if member.daily_at > visit.now + clock.LEEWAY:
+        member.daily_at = member.daily_due = 0
+    if not visit.now < member.day_ends < visit.now + clock.LEEWAY:
         member.day_ends = days.next_midnight(visit.now, visit.settings.time_zone)
         member.rounds_today = member.gifts_today = 0
     return member, chips
 
 
+@only_reads
 def look(visit: Visit, who: Request, user_id: int) -> Wallet:
     chips = ledger.balance(visit, user_id)
     staked = 0

@@ -1,4 +1,4 @@
-"""What the bot does unasked: grading rounds in quiet moments, and an hourly tidy-up and backup."""
+"""What the bot does unasked: jobs, grading in quiet moments, and an hourly tidy-up and backup."""
 
 import asyncio
 import logging
@@ -6,14 +6,16 @@ from collections.abc import Awaitable, Callable
 
 import discord
 
-from bot.casino import Casino, StoreError, coach, upkeep
+from bot.casino import Casino, StoreError, backups, coach, presence, upkeep
 from bot.casino.house import EVERYWHERE
+from bot.chat.delivery import UNDELIVERED
 from bot.chat.traffic import Traffic
 
 log = logging.getLogger(__name__)
 
 TIDY_SECONDS = 3600.0
 GRADE_SECONDS = 2.0
+JOB_SECONDS = 1.0
 
 _QUIET_SECONDS = 0.1
 _GRADED_AT_ONCE = 4
@@ -25,7 +27,9 @@ async def repeat(chore: Callable[[], Awaitable[object]], seconds: float) -> None
         try:
             await chore()
         except StoreError as error:
-            log.warning("%s", error)
+            log.error("%s", error)
+        except UNDELIVERED as error:
+            log.warning("A chore could not reach Discord (%s).", error)
         except Exception:
             log.exception("A chore failed.")
         await asyncio.sleep(seconds)
@@ -39,12 +43,22 @@ async def grade(casino: Casino, traffic: Traffic) -> None:
             guild_id = found
 
 
-async def tidy(client: discord.Client, casino: Casino) -> None:
+async def tidy(client: discord.AutoShardedClient, casino: Casino) -> None:
     await client.wait_until_ready()
-    for guild_id in await casino.tend(upkeep.tidy, EVERYWHERE, {guild.id for guild in client.guilds}):
-        log.info("Deleted the data of server %d, which removed the bot.", guild_id)
+    assert client.application_id
+    present, shards, count = {guild.id for guild in client.guilds}, set(client.shards), client.shard_count
+    expired = await casino.tend(
+        presence.roll_call,
+        EVERYWHERE,
+        client.application_id,
+        present,
+        lambda guild_id: (guild_id >> 22) % count in shards,
+    )
+    for guild_id in expired:
+        log.info("Deleting the data of server %d, which removed the bot.", guild_id)
+    await casino.tend(upkeep.tidy, EVERYWHERE)
 
 
 async def back_up(casino: Casino) -> None:
-    if made := await asyncio.to_thread(upkeep.back_up_daily, casino.path, casino.clock()):
+    if made := await asyncio.to_thread(backups.back_up_daily, casino.path, casino.clock()):
         log.info("Backed up to %s", made)

@@ -2,18 +2,22 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from functools import partial
 
 import aiohttp
 import discord
 from discord import app_commands
 
-from bot.casino import Casino, Refusal
+from bot.casino import Casino, Refusal, presence
+from bot.casino.dispatcher import Dispatcher
 from bot.chat import chores, controls
 from bot.chat.commands import COMMANDS
 from bot.chat.croupier import Croupier
+from bot.chat.delivery import UNDELIVERED
+from bot.chat.download import Downloads
 from bot.chat.reply import Reply
-from bot.chat.sync import sync_commands
+from bot.chat.sync import sweep_servers, sync
 from bot.chat.traffic import Traffic
 
 log = logging.getLogger(__name__)
@@ -40,6 +44,8 @@ class Bot(discord.AutoShardedClient):
         )
         self.casino = casino
         self.traffic = Traffic()
+        self.dispatcher = Dispatcher(casino)
+        self.downloads = Downloads()
         self.croupier = Croupier(self, casino, self._is_reachable)
         self.tree = app_commands.CommandTree(
             self,
@@ -47,26 +53,33 @@ class Bot(discord.AutoShardedClient):
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
         for command in COMMANDS:
-            self.tree.add_command(command)
+            self.tree.add_command(command, guild=discord.Object(only_guild_id) if only_guild_id else None)
         self.tree.error(_on_command_error)
+        self.has_connected = False
         self._only_guild_id = only_guild_id
         self._live_shards: set[int] = set()
         self._background: list[asyncio.Task[None]] = []
 
     @property
     def invite_link(self) -> str:
+        return discord.utils.oauth_url(self._id, permissions=PERMISSIONS)
+
+    @property
+    def _id(self) -> int:
         assert self.application_id
-        return discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS)
+        return self.application_id
 
     async def setup_hook(self) -> None:
-        await sync_commands(self.tree, self.casino, self._only_guild_id)
-        jobs = (
+        await self._sync()
+        loops = (
             self.croupier.run(),
+            chores.repeat(self.dispatcher.run_due, chores.JOB_SECONDS),
+            chores.repeat(self._check_commands, chores.TIDY_SECONDS),
             chores.repeat(partial(chores.grade, self.casino, self.traffic), chores.GRADE_SECONDS),
             chores.repeat(partial(chores.tidy, self, self.casino), chores.TIDY_SECONDS),
             chores.repeat(partial(chores.back_up, self.casino), chores.TIDY_SECONDS),
         )
-        self._background = list(map(asyncio.create_task, jobs))
+        self._background = list(map(asyncio.create_task, loops))
 
     async def close(self) -> None:
         """Let the answers that are under way go out first."""
@@ -82,27 +95,39 @@ class Bot(discord.AutoShardedClient):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _CONTROLS:
             await controls.route(interaction)
+        elif "guild_id" in (interaction.data or ()) and interaction.guild_id != self._only_guild_id:
+            with suppress(*UNDELIVERED):  # A command of that server alone, left from another DISCORD_GUILD_ID.
+                await sync(self.tree, interaction.guild_id)
 
     async def on_ready(self) -> None:
         log.info("Ready as %s, on %d server(s) and %d shard(s).", self.user, len(self.guilds), self.shard_count)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         log.info("Added to server %d.", guild.id)
-        await chores.tidy(self, self.casino)
+        await self.casino.tend(presence.joined, guild.id, self._id)
         if guild.id == self._only_guild_id:
-            await sync_commands(self.tree, self.casino, guild.id, force=True)
+            await sync(self.tree, guild.id)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         log.info("Removed from server %d.", guild.id)
-        await chores.tidy(self, self.casino)
+        await self.casino.tend(presence.removed, guild.id, self._id)
 
     async def on_shard_connect(self, shard_id: int) -> None:
+        self.has_connected = True
         self._live_shards.add(shard_id)
 
     on_shard_resumed = on_shard_connect
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
         self._live_shards.discard(shard_id)
+
+    async def _sync(self) -> None:
+        for scope in {None, self._only_guild_id}:
+            await sync(self.tree, scope)
+
+    async def _check_commands(self) -> None:
+        await sweep_servers(self.tree)
+        await self._sync()
 
     def _is_reachable(self, guild_id: int) -> bool:
         guild = self.get_guild(guild_id)

@@ -17,7 +17,7 @@ from bot.casino import Casino, Settings, StoreError, deadlines
 from bot.casino.deadlines import Watch
 from bot.casino.house import EVERYWHERE
 from bot.casino.scenes import Table
-from bot.chat.delivery import UNDELIVERED, deliver
+from bot.chat.delivery import UNDELIVERED, deliver, draw
 from bot.chat.pages.table import table_page
 from bot.chat.reply import Reply
 
@@ -27,7 +27,10 @@ TICK_SECONDS = 0.25
 EDIT_SECONDS = 1.2
 """Between the croupier's own edits in a channel. Discord takes about five in five seconds."""
 RETRY_SECONDS = 5.0
+BOT_EDITS_A_SECOND = 20
+"""With the bot's own token, in all channels. Discord takes 50 requests, and a second process may need its share."""
 
+_MOST_BOT_EDITS_AT_ONCE = 5
 _TOKEN_SECONDS = 14 * 60
 _UNKNOWN_MESSAGE, _TOO_OLD = 10008, 30046
 
@@ -48,6 +51,7 @@ class Croupier:
         self._painting: set[int] = set()
         self._tokens: dict[int, _Token] = {}
         self._resting: dict[int, float] = {}
+        self._allowance = 0.0
 
     async def present(self, reply: Reply, table: Table) -> None:
         """Answer /table with the new table's message. If that fails, the stake goes back."""
@@ -91,13 +95,18 @@ class Croupier:
                 self._attended &= {watch.table_id for watch in watched if self._is_reachable(watch.guild_id)}
                 self._tokens = {table_id: token for table_id, token in self._tokens.items() if token.expires > now}
                 self._resting = {channel: until for channel, until in self._resting.items() if until > now}
+                self._allowance = min(self._allowance + TICK_SECONDS * BOT_EDITS_A_SECOND, _MOST_BOT_EDITS_AT_ONCE)
                 for watch in filter(self._needs_tending, watched):
+                    if watch.table_id not in self._tokens:
+                        self._allowance -= 1
                     self._painting.add(watch.table_id)
                     self._resting[watch.channel_id] = now + EDIT_SECONDS
                     errands.create_task(self._tend(watch))
 
     def _needs_tending(self, watch: Watch) -> bool:
         if watch.table_id in self._painting or watch.channel_id in self._resting:
+            return False
+        if watch.table_id not in self._tokens and self._allowance < 1:
             return False
         has_work = watch.is_due or watch.table_id not in self._attended or (watch.is_behind and watch.message_id)
         return bool(has_work) and self._is_reachable(watch.guild_id)
@@ -134,17 +143,18 @@ class Croupier:
 
     async def _edit(self, table: Table, settings: Settings, channel_id: int, message_id: int) -> None:
         """With an interaction's token while one works, and else with the bot's own."""
-        if token := self._tokens.get(table.id):
+        page, token = table_page(table, settings), self._tokens.get(table.id)
+        picture = await draw(page, with_picture=settings.pictures and (not token or token.may_attach))
+        if token:
             try:
-                pictures = settings.pictures and token.may_attach
-                await deliver(table_page(table, settings), token.edit, with_picture=pictures, is_edit=True)
+                await deliver(page, picture, token.edit, is_edit=True)
                 return
             except discord.HTTPException as error:
                 if error.status not in (401, 403, 404) or error.code == _UNKNOWN_MESSAGE:
                     raise
                 self._tokens.pop(table.id, None)
         message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
-        await deliver(table_page(table, settings), message.edit, with_picture=settings.pictures, is_edit=True)
+        await deliver(page, picture, message.edit, is_edit=True)
 
     def _keep_token(self, table: Table, reply: Reply, follow_up_id: int | None = None) -> None:
         interaction, expires = reply.interaction, time.monotonic() + _TOKEN_SECONDS

@@ -9,6 +9,7 @@ import discord
 
 from bot.chat.artist import Artist
 from bot.chat.pages import Page
+from bot.chat.picture import Picture
 
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 """discord.py raises a dropped connection as it is."""
@@ -21,7 +22,13 @@ _NO_FILE = "The file could not be attached. Try another channel, or ask an admin
 _ARTIST = Artist()
 
 
-async def deliver(page: Page, send: Callable[..., Awaitable[_T]], *, with_picture: bool, is_edit: bool) -> _T:
+async def draw(page: Page, *, with_picture: bool) -> Picture | None:
+    if page.picture and with_picture and not page.document:
+        return await _ARTIST.draw(page.picture)
+    return None
+
+
+async def deliver(page: Page, picture: Picture | None, send: Callable[..., Awaitable[_T]], *, is_edit: bool) -> _T:
     """Call one of discord.py's ways to send or edit a message."""
     parts: dict[str, Any] = {"embed": page.embed, "view": _Controls(page)}
     # Left out of an edit, the old picture would stay.
@@ -29,7 +36,7 @@ async def deliver(page: Page, send: Callable[..., Awaitable[_T]], *, with_pictur
     file = None
     if page.document:
         file = discord.File(io.BytesIO(page.document.data), page.document.name)
-    elif with_picture and page.picture and (picture := await _ARTIST.draw(page.picture)):
+    elif picture:
         file = discord.File(io.BytesIO(picture.data), picture.filename, description=picture.alt)
         page.embed.set_image(url=f"attachment://{picture.filename}")
     if file:
@@ -38,9 +45,9 @@ async def deliver(page: Page, send: Callable[..., Awaitable[_T]], *, with_pictur
         except discord.HTTPException as error:
             if error.status not in _FILE_REFUSALS:
                 raise
-            page.embed.set_image(url=None)
-            if page.document:
-                page.embed.add_field(name="No file", value=_NO_FILE, inline=False)
+        parts["embed"] = page.embed.copy().set_image(url=None)
+        if page.document:
+            parts["embed"].add_field(name="No file", value=_NO_FILE, inline=False)
     return await send(**parts, **{files: []})
 
 

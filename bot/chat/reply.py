@@ -4,8 +4,8 @@ import asyncio
 import logging
 import secrets
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, Self, TypeVar, cast
 
@@ -13,7 +13,7 @@ import discord
 
 from bot.casino import AlreadyClaimed, Request, Settings, StoreError, Visit
 from bot.chat import traffic
-from bot.chat.delivery import UNDELIVERED, deliver
+from bot.chat.delivery import UNDELIVERED, deliver, draw
 from bot.chat.pages import Page, text
 from engine import BlackjackError
 
@@ -24,10 +24,13 @@ log = logging.getLogger(__name__)
 
 DEFER_SECONDS = 1.5
 """Discord allows three, of which the way here and back takes some."""
+UPLOAD_SECONDS = 0.5
+"""How much longer a file that is on its way gets."""
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 _DEFAULTS = Settings()
+_ANSWERED_ALREADY, _TOO_LATE = 40060, 10062
 
 
 class Reply:
@@ -42,7 +45,7 @@ class Reply:
         channels = filter(None, (interaction.channel_id, getattr(channel, "parent_id", None)))
         self.who = Request(interaction.id, interaction.guild_id or 0, user.id, user.display_name, tuple(channels))
         self._began = time.perf_counter()
-        self._is_admitted = self._is_thinking = False
+        self._is_admitted = self._is_answered = self._is_thinking = False
         self._deferral: asyncio.Task[None] | None = None
 
     async def __aenter__(self) -> Self:
@@ -52,6 +55,7 @@ class Reply:
     async def __aexit__(self, _kind: object, error: BaseException | None, _traceback: object) -> bool:
         try:
             outcome = await self._explain(error) if isinstance(error, Exception) else "done"
+            await self._stop_deferring()
         finally:
             self._timer.cancel()
             if self._is_admitted:
@@ -70,22 +74,23 @@ class Reply:
     async def ask(
         self, use_case: Callable[Concatenate[Visit, Request, _P], _T], /, *args: _P.args, **kwargs: _P.kwargs
     ) -> _T:
-        """Have the casino act for the member. It does so once for an interaction."""
-
-        def noting_settings(visit: Visit, who: Request) -> _T:
-            self.settings = visit.settings
-            return use_case(visit, who, *args, **kwargs)
-
+        """Have the casino act for the member. It does so for one delivery of an interaction, and ignores any other."""
         self.admit()
-        return await self.bot.casino.do(noting_settings, self.who)
+        answer = await self.bot.casino.answer(use_case, self.who, *args, **kwargs)
+        self.who, self.settings = answer.who, answer.settings
+        return answer.result()
 
     async def send(self, page: Page, *, private: bool = True) -> int | None:
         """A new message, and its id. Outside the server's allowed channels, every one is private."""
         private = private or not self.settings.allows(self.who.channels)
-        send = partial(deliver, page, with_picture=self._shows_pictures, is_edit=False)
+        picture = await draw(page, with_picture=self._shows_pictures)
+        send = partial(deliver, page, picture, is_edit=False)
         await self._stop_deferring()
-        if not self.interaction.response.is_done():
-            return (await send(partial(self.interaction.response.send_message, ephemeral=private))).message_id
+        if not self._is_answered:
+            async with self._responding(is_upload=bool(picture or page.document)):
+                return (await send(partial(self.interaction.response.send_message, ephemeral=private))).message_id
+            if not self.interaction.response.is_done():  # The upload had arrived after all.
+                return (await self.interaction.original_response()).id
         if self._is_thinking and not private:  # The placeholder is private, and the first follow-up would fill it.
             await self.interaction.edit_original_response(content="That took a moment. Here it is.")
         self._is_thinking = False
@@ -96,24 +101,28 @@ class Reply:
         if self.interaction.message is None:
             await self.send(page, private=private)
             return
+        picture = await draw(page, with_picture=self._shows_pictures)
         await self._stop_deferring()
-        response = self.interaction.response
-        edit = self.interaction.edit_original_response if response.is_done() else response.edit_message
-        await deliver(page, edit, with_picture=self._shows_pictures, is_edit=True)
+        if not self._is_answered:
+            async with self._responding(is_upload=bool(picture or page.document)):
+                await deliver(page, picture, self.interaction.response.edit_message, is_edit=True)
+                return
+        await deliver(page, picture, self.interaction.edit_original_response, is_edit=True)
 
     async def whisper(self, content: str) -> None:
         await self._stop_deferring()
-        if self.interaction.response.is_done():
+        if self._is_answered:
             await self.interaction.followup.send(content, ephemeral=True)
         else:
             await self.interaction.response.send_message(content, ephemeral=True)
-        self._is_thinking = False
+        self._is_answered, self._is_thinking = True, False
 
     async def acknowledge(self) -> None:
         """Answer a click and change nothing."""
         await self._stop_deferring()
-        if not self.interaction.response.is_done():
+        if not self._is_answered:
             await self.interaction.response.defer()
+            self._is_answered = True
 
     async def open_form(self, title: str, action: str, *inputs: discord.ui.TextInput[discord.ui.Modal]) -> None:
         """Its handler gets the inputs' values after the arguments of `action`."""
@@ -134,19 +143,36 @@ class Reply:
         data = cast(dict[str, str], self.interaction.data)
         return f"/{data['name']}" if "name" in data else f"[{data['custom_id'].partition(':')[0]}]"
 
+    @asynccontextmanager
+    async def _responding(self, *, is_upload: bool) -> AsyncIterator[None]:
+        """Around the first response. An upload that is too slow is given up for a deferral, and the caller goes on."""
+        time_left = self._began + DEFER_SECONDS + UPLOAD_SECONDS - time.perf_counter()
+        try:
+            async with asyncio.timeout(time_left if is_upload and time_left > 0 else None) as limit:
+                yield
+            self._is_answered = True
+        except TimeoutError:
+            if not limit.expired():
+                raise
+            try:
+                await self._defer()
+            except discord.HTTPException as error:
+                if error.code != _ANSWERED_ALREADY:
+                    raise
+                self._is_answered = True
+
     def _start_deferring(self) -> None:
         self._deferral = asyncio.create_task(self._defer())
 
     async def _defer(self) -> None:
-        # Privately: after a public deferral, a refusal would be public too.
-        with suppress(*UNDELIVERED):
-            await self.interaction.response.defer(ephemeral=True)
-            self._is_thinking = self.interaction.message is None
+        await self.interaction.response.defer(ephemeral=True)  # After a public one, a refusal would be public too.
+        self._is_answered, self._is_thinking = True, self.interaction.message is None
 
     async def _stop_deferring(self) -> None:
         self._timer.cancel()
         if self._deferral:
-            await self._deferral
+            with suppress(*UNDELIVERED):
+                await self._deferral
 
     async def _explain(self, error: Exception) -> str:
         """Tell the member what went wrong, and return a few words for the log."""
@@ -159,7 +185,7 @@ class Reply:
                 "Discord did not take the answer, but nothing is lost. /hand shows an open hand, /history the last."
             )
             outcome = f"not delivered ({type(error).__name__} {getattr(error, 'code', '')})"
-        elif getattr(error, "code", None) == 40060:
+        elif getattr(error, "code", None) == _ANSWERED_ALREADY:
             return "answered already"
         else:
             error_id = secrets.token_hex(4)
@@ -167,7 +193,7 @@ class Reply:
             what = "The database could not be written" if isinstance(error, StoreError) else "Something went wrong"
             message = f"{what}. No chip is lost: see /hand and /chips. If it goes on, give the host error `{error_id}`."
             outcome = f"error {error_id}"
-        if getattr(error, "code", None) != 10062:  # Too late: the interaction is void.
+        if getattr(error, "code", None) != _TOO_LATE:
             with suppress(*UNDELIVERED):
                 await self.whisper(message)
         return outcome

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import discord
 
-from bot.casino import Casino
+from bot.casino import Casino, Superseded
 from bot.chat.client import Bot
 from bot.chat.delivery import UNDELIVERED
 from engine import BlackjackError
@@ -23,14 +23,18 @@ _AUTHENTICATION_FAILED = 4004
 
 
 async def serve(casino: Casino, token: str, guild_id: int | None, on_login: Callable[[str], object]) -> None:
-    """Until SIGTERM or Ctrl-C. `on_login` gets the invite link."""
+    """Until SIGTERM or Ctrl-C, or until a newer release takes the database. `on_login` gets the invite link."""
     loop = asyncio.get_running_loop()
     async with casino:
         running = asyncio.create_task(_keep_connected(casino, token, guild_id, on_login))
         for stop in (signal.SIGTERM, signal.SIGINT):  # The loop's own handlers do not exist on Windows.
             signal.signal(stop, lambda *_: loop.call_soon_threadsafe(running.cancel))
+        superseded = asyncio.create_task(casino.database.superseded.wait())
+        superseded.add_done_callback(lambda _: running.cancel())
         with suppress(asyncio.CancelledError):
             await running
+        if superseded.done():
+            raise Superseded
     log.info("Stopped.")
 
 
@@ -60,7 +64,10 @@ async def _keep_connected(casino: Casino, token: str, guild_id: int | None, on_l
             raise BlackjackError(f"Discord closed the connection with code {error.code}. Upgrade the bot.") from None
         except (*UNDELIVERED, discord.GatewayNotFound) as error:
             log.warning("Cannot reach Discord (%s). Trying again.", error)
+        except Exception as error:  # discord.py lets some of its own signals out, such as ReconnectWebSocket.
+            log.warning("The connection to Discord broke (%r). Trying again.", error)
         finally:
+            failures = 0 if bot.has_connected else failures
             await bot.close()
         await asyncio.sleep(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
         failures += 1

@@ -1,43 +1,55 @@
-"""Telling Discord the slash commands, only when they have changed."""
+"""Keeping the slash commands that Discord holds equal to the tree's. Discord is asked, since it can lose them."""
 
-import hashlib
-import json
+import asyncio
 import logging
 from typing import Any
 
 import discord
 from discord import app_commands
 
-from bot.casino import Casino, upkeep
-from bot.casino.house import EVERYWHERE
-
 log = logging.getLogger(__name__)
 
+Tree = app_commands.CommandTree[Any]
 
-async def sync_commands(
-    tree: app_commands.CommandTree[Any], casino: Casino, guild_id: int | None, *, force: bool = False
-) -> None:
-    """To one server or to all. They are taken from wherever else they were, or members would see each twice."""
-    application_id, wanted = tree.client.application_id, guild_id or EVERYWHERE
-    commands = [command.to_dict(tree) for command in tree.get_commands()]
-    digest = hashlib.sha256(json.dumps(commands, sort_keys=True).encode()).hexdigest()
-    known = await casino.tend(upkeep.syncs, EVERYWHERE, application_id)
-    for scope in known.keys() - {wanted}:
-        if await _put(tree.client, scope, []) or scope != EVERYWHERE:  # A server that refuses has removed the bot.
-            await casino.tend(upkeep.save_sync, EVERYWHERE, application_id, scope, None)
-    if (force or known.get(wanted) != digest) and await _put(tree.client, wanted, commands):
-        await casino.tend(upkeep.save_sync, EVERYWHERE, application_id, wanted, digest)
-        log.info("Synced %d commands to %s.", len(commands), f"server {guild_id}" if guild_id else "every server")
+_SERVERS_ASKED = 100
+_BETWEEN_SERVERS = 0.1
+# Discord sets the first three, and discord.py misreads the others: it drops their 0.
+_NOT_COMPARED = {"id", "application_id", "dm_permission", "contexts", "integration_types"}
 
 
-async def _put(client: discord.Client, scope: int, commands: list[Any]) -> bool:
-    assert client.application_id
+async def sync(tree: Tree, guild_id: int | None) -> None:
+    """For one server, or with None the global ones. Where the tree has none, Discord's are taken away."""
+    guild, where = (discord.Object(guild_id), f"server {guild_id}") if guild_id else (None, "every server")
+    ours = [command.to_dict(tree) for command in tree.get_commands(guild=guild)]
     try:
-        if scope == EVERYWHERE:
-            await client.http.bulk_upsert_global_commands(client.application_id, commands)
-        else:
-            await client.http.bulk_upsert_guild_commands(client.application_id, scope, commands)
+        held = list(map(_as_sent, await tree.fetch_commands(guild=guild)))
+        if _by_name(held) != _by_name(ours):
+            await tree.sync(guild=guild)
+            log.info("Synced %d commands to %s.", len(ours), where)
     except (discord.Forbidden, discord.NotFound):
-        log.warning("The bot is not in server %d. Invite it there, or check DISCORD_GUILD_ID.", scope)
-        return False
-    return True
+        if ours:
+            log.warning("The bot is not in %s. Invite it there, or check DISCORD_GUILD_ID.", where)
+
+
+async def sweep_servers(tree: Tree) -> None:
+    """A server's own copies would show beside the global ones. In a large bot, the rest go when one is used."""
+    await tree.client.wait_until_ready()
+    for guild in tree.client.guilds[:_SERVERS_ASKED]:
+        await sync(tree, guild.id)
+        await asyncio.sleep(_BETWEEN_SERVERS)
+
+
+def _as_sent(command: app_commands.AppCommand) -> dict[str, Any]:
+    permissions = command.default_member_permissions
+    return {**command.to_dict(), "nsfw": command.nsfw, "default_member_permissions": permissions and permissions.value}
+
+
+def _by_name(commands: list[dict[str, Any]]) -> dict[str, object]:
+    return {each["name"]: _essence({key: each[key] for key in each.keys() - _NOT_COMPARED}) for each in commands}
+
+
+def _essence(value: object) -> object:
+    """Without what is empty or false, which Discord leaves out."""
+    if isinstance(value, dict):
+        return {key: _essence(inner) for key, inner in value.items() if inner}
+    return list(map(_essence, value)) if isinstance(value, list) else value

@@ -11,7 +11,8 @@ from typing import Annotated
 
 import typer
 
-from bot.casino import Casino, Refusal, Settings, audit, books, reading, upkeep
+from bot.casino import Casino, Refusal, Settings, audit, backups, books, imports, reading
+from bot.casino.dispatcher import Dispatcher
 from bot.cli.balances import read_balances
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, read_guild
 from bot.cli.files import MEGABYTE, read_text
@@ -59,10 +60,10 @@ def backup(
     """
     db, target = db.expanduser(), target and target.expanduser()
     if target is None or target.is_dir():
-        target = (target or upkeep.backup_folder(db)) / f"manual-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.db"
+        target = (target or backups.backup_folder(db)) / f"manual-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.db"
     if target.exists():
         raise Refusal(f"{target} exists, and was left as it is. Choose another name.")
-    upkeep.copy(db, target)
+    backups.copy(db, target)
     typer.echo(f"Backed up to {target}")
 
 
@@ -87,9 +88,9 @@ def import_balances(
         outcome = asyncio.run(_import(db, guild_id, balances))
     elif db.exists():
         with reading(db, guild_id) as tx:
-            outcome = books.preview_import(tx, balances)
+            outcome = imports.preview(tx, balances)
     else:
-        outcome = books.Import(len(balances), 0, 0, sum(balances.values()), had_wallets=False)
+        outcome = imports.Preview(len(balances), 0, 0, sum(balances.values()), had_wallets=False)
     typer.echo(
         f"{'Would set' if dry_run else 'Set'} {len(balances):,} balance(s) in {db}: {outcome.opened:,} new, "
         f"{outcome.changed:,} changed, {outcome.unchanged:,} the same. Chips in circulation: {outcome.gain:+,}."
@@ -123,9 +124,21 @@ def export(
             writer.writerows(rows)
 
 
-async def _import(db: Path, guild_id: int, balances: dict[int, int]) -> books.Import:
+async def _import(db: Path, guild_id: int, balances: dict[int, int]) -> imports.Preview:
     async with Casino(db, Settings()) as casino:
-        return await casino.tend(books.import_balances, guild_id, balances)
+        dispatcher = Dispatcher(casino)
+        await dispatcher.finish(guild_id)  # Such as an import that was killed.
+        with reading(db, guild_id) as tx:
+            outcome = imports.preview(tx, balances)
+        if outcome.opened or outcome.changed:
+            import_id, members = await casino.tend(imports.begin, guild_id), sorted(balances)
+            for first in range(0, len(members), imports.HANDED_IN_AT_ONCE):
+                some = [(user_id, balances[user_id]) for user_id in members[first : first + imports.HANDED_IN_AT_ONCE]]
+                await dispatcher.take_turn(imports.hand_in, guild_id, import_id, some)
+            await dispatcher.finish(guild_id)
+            await casino.tend(imports.start, guild_id, import_id, len(balances))
+            await dispatcher.finish(guild_id)
+        return outcome
 
 
 def _print_json(rows: Iterable[object]) -> None:

@@ -144,7 +144,7 @@ class _Sitting:
 
     def _do(self, use_case: Callable[Concatenate[Visit, Request, _P], _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
         who = Request(next(self._requests), guild_id=1, user_id=_PLAYER)
-        return self._runner.run(self._casino.do(use_case, who, *args, **kwargs))
+        return self._runner.run(self._casino.answer(use_case, who, *args, **kwargs)).result()
 
 
 def _show(view: View) -> None:

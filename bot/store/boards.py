@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.store.database import Tx
+from bot.store.transaction import Tx
 
 QUALIFYING = 20
 """The rounds that a win rate needs, and the decisions that skill does. The schema's indexes say it too."""

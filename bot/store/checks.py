@@ -1,11 +1,33 @@
 """The queries behind an audit. They cover every server, and return only what is wrong."""
 
+import sqlite3
 from collections.abc import Iterator
 
-from bot.store.database import Tx
+from bot.store.transaction import Tx
 
 _ENTRIES = """SELECT guild_id, round_id, source AS account, -amount AS chips FROM transfers
               UNION ALL SELECT guild_id, round_id, target, amount FROM transfers"""
+
+
+def damage(db: sqlite3.Connection) -> Iterator[str]:
+    """What SQLite itself finds wrong with the file."""
+    try:
+        findings = db.execute("PRAGMA integrity_check").fetchall()
+        yield from (" ".join(finding.split()) for (finding,) in findings if finding != "ok")
+        yield from broken_keys(db)
+    except sqlite3.DatabaseError as error:
+        if not error.sqlite_errorname.startswith("SQLITE_CORRUPT"):
+            raise
+        yield str(error)
+
+
+def broken_keys(db: sqlite3.Connection) -> Iterator[str]:
+    for table, _, parent, _ in db.execute("PRAGMA foreign_key_check"):
+        yield f"A row of {table} names a missing row of {parent}."
+
+
+def closed_guilds(tx: Tx) -> set[int]:
+    return {guild_id for (guild_id,) in tx.db.execute("SELECT guild_id FROM jobs WHERE closes")}
 
 
 def unbalanced_guilds(tx: Tx) -> Iterator[tuple[int, int]]:
@@ -23,12 +45,13 @@ def wrong_balances(tx: Tx) -> Iterator[tuple[int, int, int, int]]:
     )
 
 
-def wrong_payouts(tx: Tx) -> Iterator[tuple[int, int, int, int]]:
-    """A finished round, a member, the net of their seat, and what the ledger gave them for it."""
+def wrong_payouts(tx: Tx) -> Iterator[tuple[int, int, int, int, int]]:
+    """A server, a finished round, a member, the net of their seat, and what the ledger gave them for it."""
     return tx.db.execute(
-        f"""SELECT round_id, account, sum(net), sum(chips) FROM (
-                SELECT round_id, account, NULL AS net, chips FROM ({_ENTRIES}) WHERE account > 0 AND round_id NOTNULL
-                UNION ALL SELECT round_id, user_id, net, 0 FROM seats WHERE user_id NOTNULL
+        f"""SELECT guild_id, round_id, account, sum(net), sum(chips) FROM (
+                SELECT guild_id, round_id, account, NULL AS net, chips FROM ({_ENTRIES})
+                WHERE account > 0 AND round_id NOTNULL
+                UNION ALL SELECT guild_id, round_id, user_id, net, 0 FROM seats WHERE user_id NOTNULL
             ) GROUP BY round_id, account HAVING sum(net) != sum(chips)"""
     )
 

@@ -1,8 +1,8 @@
 """Transactions.
 
-A piece of work is a plain function, run whole on aiosqlite's thread: one hop, however many statements it has. Work
-that arrives while a commit is under way shares the next one. Each piece has its own savepoint, so one that raises
-undoes only itself, and no result leaves before the commit is on disk.
+A piece of work is a plain function, run whole on a connection's thread: one hop, however many statements it has. Writes
+that arrive while a commit is under way share the next one. Each has its own savepoint, so one that raises undoes only
+itself, and no result leaves before the commit is on disk. Reads have a connection of their own, and wait for no write.
 """
 
 import asyncio
@@ -13,32 +13,29 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-import aiosqlite
-
-from bot.store.file import StoreError, open_for_writing
+from bot.store import claims
+from bot.store.connection import ThreadedConnection
+from bot.store.errors import StoreError
+from bot.store.file import open_for_reading, open_for_writing, when_unlocked
+from bot.store.migrate import latest_version, stored_version
 
 Connection = sqlite3.Connection
 
 _T = TypeVar("_T")
 _LARGEST_BATCH = 64
-_CLAIM_LIFE = (24 * 60 * 60 * 1000) << 22  # A day, as a difference between Discord's ids.
 
 
 class AlreadyClaimed(Exception):
     """This interaction has been acted on, perhaps by another process."""
 
 
-@dataclass(slots=True)
-class Tx:
-    """An open transaction, the server that it is about, and the time throughout it."""
-
-    db: Connection
-    guild_id: int
-    now: int
+class Superseded(StoreError):
+    def __str__(self) -> str:
+        return "A newer release has upgraded the database, so this one cannot use it. Start the newer one."
 
 
 @dataclass(slots=True)
-class _Job:
+class _Write:
     work: Callable[[Connection], Any]
     claim: int | None
     answer: asyncio.Future[Any]
@@ -46,78 +43,114 @@ class _Job:
     error: Exception | None = None
 
 
-class Database(aiosqlite.Connection):
+class Database:
     def __init__(self, path: Path) -> None:
-        super().__init__(lambda: open_for_writing(path), iter_chunk_size=64)
-        self._waiting: deque[_Job] = deque()
-        self._writer: asyncio.Task[None] | None = None
+        self.superseded = asyncio.Event()
+        self._writer = ThreadedConnection(lambda: open_for_writing(path))
+        self._reader = ThreadedConnection(lambda: open_for_reading(path))
+        self._waiting: deque[_Write] = deque()
+        self._writing: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
+        await self._writer.open()
         try:
-            await self
+            await self._reader.open()
         except BaseException:
-            # aiosqlite does not wait for its thread here, which would then report to a closed loop.
-            await asyncio.to_thread(self._thread.join)
+            await self._writer.close()
             raise
-
-    async def transact(self, work: Callable[[Connection], _T], claim: int | None = None) -> _T:
-        """Run `work` atomically. With a `claim`, at most once: the claim stands even if the work raises."""
-        answer: asyncio.Future[_T] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Job(work, claim, answer))
-        if self._writer is None or self._writer.done():
-            self._writer = asyncio.create_task(self._write())
-        return await answer
 
     async def close(self) -> None:
-        if self._writer:
-            await self._writer
-        await super().close()
+        if self._writing:
+            await self._writing
+        await self._reader.close()
+        await self._writer.close()  # The last to close folds the -wal into the file.
 
-    async def _write(self) -> None:
+    async def read(self, work: Callable[[Connection], _T]) -> _T:
+        """Run `work` on the database as the last commit left it."""
+        try:
+            return await self._reader.run(lambda db: _read(db, work))
+        except (sqlite3.OperationalError, Superseded) as error:
+            raise self._failure(error, "read") from error
+
+    async def write(self, work: Callable[[Connection], _T], claim: int | None = None) -> _T:
+        """Run `work` atomically. With a `claim`, at most once: the claim stands even if the work raises."""
+        answer: asyncio.Future[_T] = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Write(work, claim, answer))
+        if self._writing is None or self._writing.done():
+            self._writing = asyncio.create_task(self._write_all())
+        return await answer
+
+    async def empty_log(self) -> bool:
+        """Cut the -wal to nothing, and with it old copies of deleted rows. False if a reader still needs it."""
+        try:
+            return await self._writer.run(lambda db: not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
+        except sqlite3.OperationalError as error:
+            raise self._failure(error, "written") from error
+
+    async def _write_all(self) -> None:
         while self._waiting:
-            batch = [self._waiting.popleft() for _ in range(min(len(self._waiting), _LARGEST_BATCH))]
-            try:
-                await self._execute(_commit, self._conn, batch)  # type: ignore[no-untyped-call]
-            except Exception as error:
-                for job in batch:
-                    job.error = StoreError(f"The database could not be written ({error}).")
-                    job.error.__cause__ = error
-            for job in batch:
-                if job.answer.cancelled():
-                    continue
-                if job.error:
-                    job.answer.set_exception(job.error)
-                else:
-                    job.answer.set_result(job.result)
+            await self._write([self._waiting.popleft() for _ in range(min(len(self._waiting), _LARGEST_BATCH))])
+
+    async def _write(self, batch: list[_Write]) -> None:
+        try:
+            await self._writer.run(lambda db: _commit(db, batch))
+        except Exception as error:
+            for write in batch:
+                write.error = self._failure(error, "written")
+        for write in batch:
+            if write.answer.cancelled():
+                continue
+            if isinstance(write.error, sqlite3.OperationalError):
+                write.answer.set_exception(self._failure(write.error, "written"))
+            elif write.error:
+                write.answer.set_exception(write.error)
+            else:
+                write.answer.set_result(write.result)
+
+    def _failure(self, cause: Exception, attempt: str) -> StoreError:
+        if isinstance(cause, Superseded):
+            self.superseded.set()
+            return Superseded()
+        failure = StoreError(f"The database could not be {attempt} ({cause}).")
+        failure.__cause__ = cause
+        return failure
 
 
-def _commit(db: Connection, batch: list[_Job]) -> None:
+def _read(db: Connection, work: Callable[[Connection], _T]) -> _T:
     try:
-        db.execute("BEGIN IMMEDIATE")
-        for job in batch:
-            _run(db, job)
-        db.execute("COMMIT")
+        db.execute("BEGIN")
+        _check_version(db)
+        return work(db)
     finally:
-        if db.in_transaction:
-            db.execute("ROLLBACK")
+        db.rollback()
 
 
-def _run(db: Connection, job: _Job) -> None:
-    if job.claim is not None and not db.execute("INSERT OR IGNORE INTO claims VALUES (?)", (job.claim,)).rowcount:
-        job.error = AlreadyClaimed()
-        return
-    db.execute("SAVEPOINT job")
+def _commit(db: Connection, batch: list[_Write]) -> None:
     try:
-        job.result = job.work(db)
+        when_unlocked(db, "BEGIN IMMEDIATE")
+        _check_version(db)
+        for write in batch:
+            _run(db, write)
+        db.commit()
+    finally:
+        db.rollback()
+
+
+def _run(db: Connection, write: _Write) -> None:
+    if write.claim is not None and not claims.take(db, write.claim):
+        write.error = AlreadyClaimed()
+        return
+    db.execute("SAVEPOINT work")
+    try:
+        write.result = write.work(db)
     except Exception as error:
-        # After a full disk or an I/O error, SQLite may have rolled back the whole batch.
-        if isinstance(error, sqlite3.OperationalError) or not db.in_transaction:
+        if not db.in_transaction:  # After a full disk or an I/O error, SQLite may have rolled back the whole batch.
             raise
-        job.error = error
-        db.execute("ROLLBACK TO job")
-    db.execute("RELEASE job")
+        write.error = error
+        db.execute("ROLLBACK TO work")
+    db.execute("RELEASE work")
 
 
-def forget_old_claims(tx: Tx) -> None:
-    """Measured from the newest claim and not by the clock, which may jump."""
-    tx.db.execute("DELETE FROM claims WHERE id < (SELECT max(id) FROM claims) - ?", (_CLAIM_LIFE,))
+def _check_version(db: Connection) -> None:
+    if stored_version(db) != latest_version():
+        raise Superseded

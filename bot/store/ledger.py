@@ -1,10 +1,11 @@
 """The only module that writes balances. Chips only move, so a server's accounts always sum to zero."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from itertools import chain
 from typing import NamedTuple
 
-from bot.store.database import Tx
+from bot.store.transaction import BATCH, Tx
 
 
 class Book(IntEnum):
@@ -29,7 +30,6 @@ class Transfer(NamedTuple):
     round_id: int | None
 
 
-_WALLETS = "accounts WHERE guild_id = ? AND id > 0"
 _TRANSFERS = "SELECT id, at, source, target, amount, round_id FROM transfers WHERE guild_id = :guild"
 _RECORD = "INSERT INTO transfers (guild_id, at, source, target, amount, round_id) VALUES (?, ?, ?, ?, ?, ?)"
 
@@ -58,51 +58,48 @@ def transfer(tx: Tx, amount: int, source: int, target: int, round_id: int | None
         tx.db.execute(_RECORD, (tx.guild_id, tx.now, int(source), int(target), amount, round_id))
 
 
-def set_wallets(tx: Tx, balances: Iterable[tuple[int, int]], book: Book) -> None:
-    """Bring many wallets to these balances, opening those that are new. `book` gives or takes the differences."""
-    sides = {"guild": tx.guild_id, "now": tx.now, "book": int(book)}
-    tx.db.execute("CREATE TEMP TABLE wanted (id INTEGER PRIMARY KEY, balance INTEGER, gain INTEGER)")
-    tx.db.executemany(
-        """INSERT INTO wanted
-           VALUES (?2, ?3, ?3 - ifnull((SELECT balance FROM accounts WHERE (guild_id, id) = (?1, ?2)), 0))""",
-        ((tx.guild_id, *pair) for pair in balances),
-    )
+def set_wallets(tx: Tx, balances: Sequence[tuple[int, int]], book: Book) -> None:
+    """Bring wallets to these balances, opening those that are new. `book` gives or takes the differences."""
+    rows = ", ".join(f"(?{place}, ?{place + 1})" for place in range(4, 4 + 2 * len(balances), 2))
+    changes = f"""WITH wanted (id, chips) AS (VALUES {rows}), changes AS (
+                      SELECT wanted.id, chips, chips - ifnull(balance, 0) AS gain
+                      FROM wanted LEFT JOIN accounts ON (guild_id, accounts.id) = (?1, wanted.id))"""
     for statement in (
         """INSERT INTO transfers (guild_id, at, source, target, amount)
-           SELECT :guild, :now, iif(gain > 0, :book, id), iif(gain > 0, id, :book), abs(gain) FROM wanted WHERE gain""",
-        """INSERT INTO accounts SELECT :guild, id, balance FROM wanted WHERE true
+           SELECT ?1, ?2, iif(gain > 0, ?3, id), iif(gain > 0, id, ?3), abs(gain) FROM changes WHERE gain""",
+        "UPDATE accounts SET balance = balance - (SELECT sum(gain) FROM changes) WHERE guild_id = ?1 AND id = ?3",
+        """INSERT INTO accounts SELECT ?1, id, chips FROM wanted WHERE true
            ON CONFLICT DO UPDATE SET balance = excluded.balance WHERE balance != excluded.balance""",
-        """UPDATE accounts SET balance = balance - (SELECT ifnull(sum(gain), 0) FROM wanted)
-           WHERE guild_id = :guild AND id = :book""",
     ):
-        tx.db.execute(statement, sides)
-    tx.db.execute("DROP TABLE wanted")
+        tx.db.execute(f"{changes} {statement}", (tx.guild_id, tx.now, int(book), *chain.from_iterable(balances)))
 
 
-def erase_wallet(tx: Tx, user_id: int) -> None:
-    """Merge a wallet and its entries into the book of deleted members."""
+def erase_some(tx: Tx, user_id: int) -> bool:
+    """Move some of a wallet's entries to the book of deleted members, and in the end its chips."""
     names = {"guild": tx.guild_id, "user": user_id, "book": int(Book.DELETED), "chips": balance(tx, user_id) or 0}
-    for statement in (
-        "UPDATE transfers SET source = :book WHERE guild_id = :guild AND source = :user AND source > 0",
-        "UPDATE transfers SET target = :book WHERE guild_id = :guild AND target = :user AND target > 0",
-        "UPDATE accounts SET balance = balance + :chips WHERE guild_id = :guild AND id = :book",
-        "DELETE FROM accounts WHERE guild_id = :guild AND id = :user",
-    ):
-        tx.db.execute(statement, names)
+    for side in ("source", "target"):
+        some = f"SELECT id FROM transfers WHERE guild_id = :guild AND {side} = :user AND {side} > 0 LIMIT {BATCH}"
+        if tx.db.execute(f"UPDATE transfers SET {side} = :book WHERE id IN ({some})", names).rowcount:
+            return True
+    tx.db.execute("UPDATE accounts SET balance = balance + :chips WHERE guild_id = :guild AND id = :book", names)
+    tx.db.execute("DELETE FROM accounts WHERE guild_id = :guild AND id = :user", names)
+    return False
 
 
 def books(tx: Tx) -> dict[Book, int]:
     rows = tx.db.execute("SELECT id, balance FROM accounts WHERE guild_id = ? AND id <= 0", (tx.guild_id,))
-    return {Book(book): chips for book, chips in rows}
+    return dict.fromkeys(Book, 0) | {Book(book): chips for book, chips in rows}
 
 
-def wallets(tx: Tx) -> Iterator[tuple[int, int]]:
+def wallets(tx: Tx, after: int = 0, limit: int = -1) -> Iterator[tuple[int, int]]:
     """Each member's id and balance, by id."""
-    return tx.db.execute(f"SELECT id, balance FROM {_WALLETS} ORDER BY id", (tx.guild_id,))
+    query = "SELECT id, balance FROM accounts WHERE guild_id = ? AND id > ? ORDER BY id LIMIT ?"
+    return tx.db.execute(query, (tx.guild_id, after, limit))
 
 
 def count_wallets(tx: Tx) -> int:
-    return int(tx.db.execute(f"SELECT count(*) FROM {_WALLETS}", (tx.guild_id,)).fetchone()[0])
+    counted = tx.db.execute("SELECT count(*) FROM accounts WHERE guild_id = ? AND id > 0", (tx.guild_id,))
+    return int(counted.fetchone()[0])
 
 
 def transfers(tx: Tx, user_id: int | None = None) -> Iterator[Transfer]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.store.database import Tx
+from bot.store.transaction import Tx
 
 HOST = NOBODY = 0
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from operator import attrgetter
 
-from bot.store.database import Tx
+from bot.store.transaction import BATCH, Tx
 
 
 @dataclass(slots=True)
@@ -22,6 +22,7 @@ class Member:
     rounds_today: int = 0
     gifts_today: int = 0
     break_until: int = 0
+    break_seconds: int = 0
     is_barred: bool = False
     erased_at: int | None = None
 
@@ -42,6 +43,18 @@ def save(tx: Tx, member: Member) -> None:
     tx.db.execute(_SAVE, (tx.guild_id, *_values(member)))
 
 
-def forget_erased(tx: Tx, before: int) -> None:
+def forget_some_erased(tx: Tx, before: int) -> bool:
     """On every server, drop what was kept after a deletion, unless a break or a bar still needs it."""
-    tx.db.execute("DELETE FROM members WHERE erased_at <= ? AND break_until <= ? AND NOT is_barred", (before, tx.now))
+    some = f"SELECT guild_id, id FROM members WHERE erased_at <= ? AND break_until <= ? AND NOT is_barred LIMIT {BATCH}"
+    return tx.db.execute(f"DELETE FROM members WHERE (guild_id, id) IN ({some})", (before, tx.now)).rowcount > 0
+
+
+def bring_back_from_future(tx: Tx, leeway: int) -> None:
+    """On every server, a break or a deletion that has yet to begin counts from now."""
+    times = {"now": tx.now, "latest": tx.now + leeway}
+    tx.db.execute(
+        """UPDATE members SET break_until = :now + break_seconds
+           WHERE break_until > 0 AND break_until > :latest AND break_until - break_seconds > :latest""",
+        times,
+    )
+    tx.db.execute("UPDATE members SET erased_at = :now WHERE erased_at > :latest", times)

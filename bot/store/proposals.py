@@ -1,6 +1,14 @@
 """Requests that wait for their asker's confirmation."""
 
-from bot.store.database import Tx
+from typing import NamedTuple
+
+from bot.store.transaction import Tx
+
+
+class Proposal(NamedTuple):
+    kind: str
+    detail: str
+    expires_at: int
 
 
 def add(tx: Tx, user_id: int, kind: str, detail: str, expires_at: int) -> int:
@@ -12,18 +20,18 @@ def add(tx: Tx, user_id: int, kind: str, detail: str, expires_at: int) -> int:
     return added.lastrowid
 
 
-def take(tx: Tx, proposal_id: int, user_id: int) -> str | None:
-    """Its detail, once, and only for its asker."""
+def take(tx: Tx, proposal_id: int, user_id: int) -> Proposal | None:
+    """Once, and only for its asker."""
     rows = tx.db.execute(
-        "DELETE FROM proposals WHERE id = ? AND guild_id = ? AND user_id = ? AND expires_at > ? RETURNING detail",
-        (proposal_id, tx.guild_id, user_id, tx.now),
+        "DELETE FROM proposals WHERE id = ? AND guild_id = ? AND user_id = ? RETURNING kind, detail, expires_at",
+        (proposal_id, tx.guild_id, user_id),
     ).fetchall()
-    return rows[0][0] if rows else None
+    return Proposal(*rows[0]) if rows else None
 
 
-def forget_expired(tx: Tx) -> None:
-    """On every server."""
-    tx.db.execute("DELETE FROM proposals WHERE expires_at <= ?", (tx.now,))
+def forget_expired(tx: Tx, life: int) -> None:
+    """On every server, and with them any that a wrong clock gave a longer life."""
+    tx.db.execute("DELETE FROM proposals WHERE expires_at NOT BETWEEN ? AND ?", (tx.now, tx.now + life))
 
 
 def erase_member(tx: Tx, user_id: int) -> None:

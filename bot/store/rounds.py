@@ -8,9 +8,9 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from bot.store import shoes
-from bot.store.database import Tx
+from bot.store import ids, shoes
 from bot.store.shoes import StoredShoe
+from bot.store.transaction import BATCH, Tx
 from engine import Action, Move, Record
 
 NEWEST = 2**63 - 1
@@ -51,6 +51,10 @@ class StoredRound:
     ended_at: int | None = None
     moves: list[MarkedMove] = field(default_factory=list)
     seats: list[StoredSeat] = field(default_factory=list)
+
+    @property
+    def number(self) -> int:
+        return ids.number(self.id)
 
     @property
     def is_dealt(self) -> bool:
@@ -94,9 +98,10 @@ def open_round(tx: Tx, user_id: int) -> StoredRound | None:
     return next(_select(tx, f"rounds.id = ({mine})", tx.guild_id, user_id), None)
 
 
-def open_solo_rounds(tx: Tx) -> list[StoredRound]:
-    opened = "SELECT round_id FROM seats INDEXED BY one_open_hand WHERE guild_id = ? AND net IS NULL"
-    return list(_select(tx, f"rounds.id IN ({opened}) AND table_id IS NULL", tx.guild_id))
+def any_staked(tx: Tx) -> StoredRound | None:
+    """One of the server's rounds that has chips on the table."""
+    one = "SELECT round_id FROM seats INDEXED BY one_open_hand WHERE guild_id = ? AND net IS NULL LIMIT 1"
+    return next(_select(tx, f"rounds.id = ({one})", tx.guild_id), None)
 
 
 def of_shoe(tx: Tx, shoe_id: int) -> Iterator[StoredRound]:
@@ -190,14 +195,15 @@ def claim_grading(tx: Tx, round_id: int, user_id: int) -> bool:
     return claimed.rowcount == 1
 
 
-def erase_member(tx: Tx, user_id: int) -> None:
-    """Delete a member's own shoes with their rounds. A seat at a table stays, nameless: others' rounds need it."""
-    tx.db.execute(
-        """DELETE FROM shoes WHERE id IN (SELECT shoe_id FROM seats JOIN rounds ON rounds.id = round_id
-                                          WHERE guild_id = ? AND user_id = ? AND table_id IS NULL)""",
-        (tx.guild_id, user_id),
-    )
-    tx.db.execute(
-        "UPDATE seats SET user_id = NULL, word = '', is_graded = 1 WHERE guild_id = ? AND user_id = ?",
-        (tx.guild_id, user_id),
-    )
+def erase_some(tx: Tx, user_id: int) -> bool:
+    """Delete some of a member's shoes with their rounds. A seat at a table stays, nameless: others' rounds need it."""
+    some = f"""SELECT seats.id, shoe_id, table_id FROM seats JOIN rounds ON rounds.id = round_id
+               WHERE guild_id = ? AND user_id = ? LIMIT {BATCH}"""
+    for statement in (
+        f"""UPDATE seats SET user_id = NULL, word = '', is_graded = 1
+            WHERE id IN (SELECT id FROM ({some}) WHERE table_id NOTNULL)""",
+        f"DELETE FROM shoes WHERE id IN (SELECT shoe_id FROM ({some}) WHERE table_id ISNULL)",
+    ):
+        if tx.db.execute(statement, (tx.guild_id, user_id)).rowcount:
+            return True
+    return False

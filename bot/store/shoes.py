@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.store.database import Tx
+from bot.store.transaction import Tx
 from engine import Rules, Shoe, commitment
+from engine.rules import read_stored
 from engine.shuffle import Seeds
 
 COLUMNS = "shoes.id, server_seed, player_seed, rules, shoes.position, is_retired, is_restored"
@@ -35,7 +36,7 @@ class StoredShoe:
 
 
 def from_row(row: tuple[Any, ...]) -> StoredShoe:
-    return StoredShoe(row[0], row[1], row[2], Rules.parse(row[3]), row[4], bool(row[5]), bool(row[6]))
+    return StoredShoe(row[0], row[1], row[2], read_stored(row[3]), row[4], bool(row[5]), bool(row[6]))
 
 
 def create(tx: Tx, server_seed: str, rules: Rules) -> StoredShoe:

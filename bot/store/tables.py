@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from operator import attrgetter
 
-from bot.store.database import Tx
+from bot.store.transaction import Tx
 
 
 @dataclass(slots=True)
@@ -21,6 +21,7 @@ class StoredTable:
     is_lost: bool = False
     version: int = 0
     shown: int = 0
+    owed_seconds: int = 0
 
 
 _COLUMNS = [field.name for field in fields(StoredTable)]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import NamedTuple
 
-from bot.store.database import Tx
+from bot.store.transaction import BATCH, Tx
 from engine import Move
 
 ALL_TIME = 0
@@ -63,11 +63,12 @@ def load(tx: Tx, user_id: int, period: int = ALL_TIME) -> Tally:
 
 def add_round(tx: Tx, user_id: int, week: int, net: int, is_blackjack: bool) -> None:
     """A push neither extends a streak of wins nor ends it."""
+    # The last three are spelled out since SQLite 3.37 refuses a REAL column's default in an insert's second row.
     tx.db.execute(
-        """INSERT INTO tallies
-               (guild_id, user_id, period, rounds, wins, pushes, blackjacks, net, streak, best_streak, biggest_win)
-           VALUES (?1, ?2, 0,  1, ?4 > 0, ?4 = 0, ?5, ?4, ?4 > 0, ?4 > 0, max(?4, 0)),
-                  (?1, ?2, ?3, 1, ?4 > 0, ?4 = 0, ?5, ?4, ?4 > 0, ?4 > 0, max(?4, 0))
+        """INSERT INTO tallies (guild_id, user_id, period, rounds, wins, pushes, blackjacks, net, streak, best_streak,
+                                biggest_win, expected, mistakes, luck)
+           VALUES (?1, ?2, 0,  1, ?4 > 0, ?4 = 0, ?5, ?4, ?4 > 0, ?4 > 0, max(?4, 0), 0.0, 0.0, 0.0),
+                  (?1, ?2, ?3, 1, ?4 > 0, ?4 = 0, ?5, ?4, ?4 > 0, ?4 > 0, max(?4, 0), 0.0, 0.0, 0.0)
            ON CONFLICT DO UPDATE SET
                rounds = rounds + 1, wins = wins + (?4 > 0), pushes = pushes + (?4 = 0), blackjacks = blackjacks + ?5,
                net = net + ?4, streak = iif(?4 < 0, 0, streak + (?4 > 0)),
@@ -101,13 +102,11 @@ def habits(tx: Tx, user_id: int, limit: int = -1) -> list[Habit]:
     return [Habit(hand, upcard, Move(move), Move(best), times, cost) for hand, upcard, move, best, times, cost in rows]
 
 
-def forget_weeks(tx: Tx, before: int) -> None:
+def forget_some_weeks(tx: Tx, before: int) -> bool:
     """On every server."""
-    tx.db.execute(
-        """DELETE FROM tallies INDEXED BY tallies_by_profit
-           WHERE guild_id IN (SELECT id FROM guilds) AND period > 0 AND period < ?""",
-        (before,),
-    )
+    some = f"""SELECT guild_id, user_id, period FROM tallies INDEXED BY tallies_by_profit
+               WHERE guild_id IN (SELECT id FROM guilds) AND period > 0 AND period < ? LIMIT {BATCH}"""
+    return tx.db.execute(f"DELETE FROM tallies WHERE (guild_id, user_id, period) IN ({some})", (before,)).rowcount > 0
 
 
 def erase_member(tx: Tx, user_id: int) -> None:

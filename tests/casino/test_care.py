@@ -2,10 +2,9 @@
 
 import pytest
 
-from bot.casino import Refusal, admin, breaks, hands, privacy, tables, upkeep, wallets
-from bot.casino.house import EVERYWHERE
+from bot.casino import Refusal, admin, breaks, hands, privacy, reading, seasons, tables, wallets
 from engine import Move
-from tests.harness import ADMIN, ANN, BOB, DAY, GUILD, MINUTE, sql
+from tests.harness import ADMIN, ANN, BOB, MINUTE, sql
 
 
 async def take_break(floor, duration):
@@ -29,7 +28,7 @@ async def test_nothing_shortens_a_break(floor, clock):
         await floor.do(ADMIN, admin.set_barred, ANN, is_barred, "")
     await delete(floor)
     await floor.do(ADMIN, admin.adjust, "grant", ANN, "", "100", "Test")
-    await floor.do(ADMIN, admin.start_season, await floor.do(ADMIN, admin.propose_season))
+    await floor.new_season()
     clock.now = until - 1
     with pytest.raises(Refusal, match="on a break"):
         await floor.do(ANN, tables.open_table, "1")
@@ -50,7 +49,7 @@ async def test_deletion_leaves_one_row_for_a_year_and_is_no_fresh_start(floor, s
     await floor.do(ANN, wallets.claim_daily)
     await floor.do(BOB, wallets.give, ANN, "", "5")
     await floor.do(ADMIN, admin.adjust, "grant", ANN, "", "1", "A private reason")
-    await floor.do(ADMIN, admin.start_season, await floor.do(ADMIN, admin.propose_season))
+    await floor.new_season()
     await floor.do(ANN, hands.bet, "100")
     await delete(floor)
     assert tables_that_name(path, ANN) == {"members"}
@@ -60,8 +59,7 @@ async def test_deletion_leaves_one_row_for_a_year_and_is_no_fresh_start(floor, s
         await floor.do(ANN, wallets.claim_daily)
     await delete(floor)
     for days, chips in ((364, 0), (1, 1000)):
-        clock.now += days * DAY
-        await floor.casino.tend(upkeep.tidy, EVERYWHERE, {GUILD})
+        await floor.run_for(days)
         assert await floor.chips(ANN) == chips
     assert not tables_that_name(path, ANN)
 
@@ -70,16 +68,14 @@ async def test_a_bar_outlasts_a_deletion_and_its_year(floor, clock):
     await floor.do(ANN, wallets.claim_daily)
     await floor.do(ADMIN, admin.set_barred, ANN, True, "")
     await delete(floor)
-    clock.now += 800 * DAY
-    await floor.casino.tend(upkeep.tidy, EVERYWHERE, {GUILD})
+    await floor.run_for(800)
     with pytest.raises(Refusal, match="barred"):
         await floor.do(ANN, hands.bet, "1")
 
 
 async def test_deleting_with_no_wallet_leaves_no_row_for_ever(floor, clock):
     await delete(floor)
-    clock.now += 365 * DAY
-    await floor.casino.tend(upkeep.tidy, EVERYWHERE, {GUILD})
+    await floor.run_for(365)
     assert not tables_that_name(floor.casino.path, ANN)
 
 
@@ -107,6 +103,28 @@ async def test_an_admins_deletion_hides_no_deed_for_a_year(floor, clock):
     await floor.do(ADMIN, admin.adjust, "grant", BOB, "", "1m", "A friend")
     await delete(floor, ADMIN)
     for days, actor in ((364, ADMIN), (1, None)):
-        clock.now += days * DAY
-        await floor.casino.tend(upkeep.tidy, EVERYWHERE, {GUILD})
+        await floor.run_for(days)
         assert sql(floor.casino.path, "SELECT actor_id FROM log") == [(actor,)]
+
+
+async def test_a_confirmation_serves_only_what_it_was_asked_for(floor):
+    await floor.do(ANN, wallets.claim_daily)
+    offer = await floor.do(ANN, breaks.propose, "1 day")
+    for use_case in (seasons.start, privacy.delete, admin.apply_rules):
+        with pytest.raises(Refusal, match="Run the command again"):
+            await floor.do(ANN, use_case, offer.proposal_id)
+    assert await floor.do(ANN, breaks.begin, offer.proposal_id) == offer.until
+
+
+def is_on_disk(path, text):
+    return any(text.encode() in file.read_bytes() for file in path.parent.glob(f"{path.name}*") if file.is_file())
+
+
+async def test_a_deleted_name_is_in_no_file_once_the_last_reader_lets_go(floor):
+    path = floor.casino.path
+    await floor.casino.answer(wallets.claim_daily, floor.request(ANN))
+    with reading(path):
+        await delete(floor)
+        assert is_on_disk(path, "Member 1")
+    await floor.dispatcher.run_due()
+    assert not is_on_disk(path, "Member 1")

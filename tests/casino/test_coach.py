@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from bot.casino import admin, coach, hands
+from bot.casino import coach, hands
 from engine import Move
-from tests.harness import ADMIN, ANN, BOB, GUILD
+from tests.harness import ANN, BOB, GUILD
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +46,7 @@ async def test_a_double_that_cannot_be_afforded_is_not_missed(floor, stack):
 async def test_a_forced_stay_is_no_decision(floor, stack):
     stack("2S 9H 3D TC")
     await floor.do(ANN, hands.bet, "100")
-    await floor.do(ADMIN, admin.start_season, await floor.do(ADMIN, admin.propose_season))
+    await floor.new_season()
     await coach.grade_pending(floor.casino, GUILD, None, 10)
     tally = (await floor.do(ANN, coach.stats, ANN)).tally
     assert (tally.graded, tally.decisions, tally.mistakes) == (1, 0, 0)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.casino import Refusal, admin, breaks, hands, wallets
+from bot.casino import Refusal, admin, breaks, hands, seasons, wallets
 from bot.casino.amounts import CEILING
 from bot.casino.leaderboard import Board, ranking
 from engine import Move
@@ -117,9 +117,9 @@ async def test_gifts_are_capped_for_the_recipient_and_never_come_off_the_table(f
 async def test_servers_share_nothing(floor, stack):
     stack(WIN)
     turn = (await floor.do(ANN, hands.bet, "100")).scene.turn
-    with pytest.raises(Refusal, match="not your hand"):
-        await floor.casino.do(hands.play, floor.request(ANN, GUILD + 1), Move.STAY, turn)
-    assert (await floor.casino.do(hands.bet, floor.request(ANN, GUILD + 1), "all")).scene.players[0].bet == 1000
+    with pytest.raises(Refusal, match="no longer stored"):
+        await floor.do(ANN, hands.play, Move.STAY, turn, guild_id=GUILD + 1)
+    assert (await floor.do(ANN, hands.bet, "all", guild_id=GUILD + 1)).scene.players[0].bet == 1000
 
 
 async def test_boards_rank_play_by_week_and_share_ties(floor, stack, clock):
@@ -144,9 +144,10 @@ async def test_a_season_settles_open_hands_before_it_counts(floor, stack):
     stack(WIN)
     await floor.do(ANN, hands.bet, "all")
     await set_chips(floor, BOB, 1500)
-    proposal = await floor.do(ADMIN, admin.propose_season)
-    winners = await floor.do(ADMIN, admin.start_season, proposal)
+    proposal = await floor.do(ADMIN, seasons.propose)
+    await floor.do(ADMIN, seasons.start, proposal)
+    winners = await floor.do(ADMIN, seasons.last_winners)
     assert [(won.user_id, won.chips) for won in winners] == [(ANN, 2000), (BOB, 1500)]
     assert sql(floor.casino.path, "SELECT balance FROM accounts WHERE id >= 0") == [(0,), (1000,), (1000,)]
     with pytest.raises(Refusal, match="is used"):
-        await floor.do(ADMIN, admin.start_season, proposal)
+        await floor.do(ADMIN, seasons.start, proposal)

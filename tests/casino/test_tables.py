@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.casino import Casino, Refusal, Settings, admin, breaks, deadlines, hands, tables, upkeep
+from bot.casino import Casino, Refusal, Settings, admin, backups, breaks, deadlines, hands, tables
 from engine import Move
 from tests.harness import ADMIN, ANN, BOB, CAT, GUILD, HOUR, assert_sound
 
@@ -24,6 +24,7 @@ def sit(floor):
 @pytest.fixture
 def expire(floor, clock):
     async def fire(table, late=0):
+        await floor.tend(deadlines.shown, table.id, table.version)
         clock.now = table.deadline + late
         await floor.tend(deadlines.fire, table.id)
         return await floor.tend(tables.look, table.id)
@@ -94,7 +95,7 @@ async def test_new_rules_wait_for_an_empty_table_and_bring_a_new_commitment(floo
 @pytest.mark.parametrize("job", [deadlines.renew, deadlines.fire])
 async def test_a_restored_lobby_deals_nothing_from_a_seed_that_may_be_known(floor, sit, clock, tmp_path, job):
     table = await sit(ANN)
-    upkeep.copy(floor.casino.path, tmp_path / "restored.db")
+    backups.copy(floor.casino.path, tmp_path / "restored.db")
     clock.now = table.deadline
     async with Casino(tmp_path / "restored.db", Settings(), clock) as restored:
         await restored.tend(job, GUILD, table.id)
@@ -111,3 +112,24 @@ async def test_opening_a_table_closes_ones_empty_one_and_due_tables_go_first(flo
     clock.now = second.deadline
     assert (await floor.tend(tables.look, first.id)).round_id is None
     assert [watch.table_id for watch in await floor.tend(deadlines.watch)] == [second.id, first.id]
+
+
+async def test_a_players_time_starts_when_the_cards_show(floor, sit, expire, stack, clock):
+    stack("TS 9H TD 9C")
+    dealt = await expire(await sit(ANN))
+    clock.now = dealt.deadline
+    await floor.tend(deadlines.fire, dealt.id)
+    await floor.tend(deadlines.shown, dealt.id, dealt.version)
+    await floor.tend(deadlines.fire, dealt.id)
+    table = await floor.tend(tables.look, dealt.id)
+    assert (table.scene.view.actions, table.deadline) == ((), clock.now + 60)
+    assert (await expire(table)).last.view.actions == ((0, Move.STAY),)
+
+
+async def test_a_channel_holds_five_tables(floor, sit):
+    for user in range(ANN, ANN + 5):
+        await sit(user)
+    with pytest.raises(Refusal, match="has its 5 tables"):
+        await sit(ADMIN)
+    elsewhere = await floor.casino.answer(tables.open_table, floor.request(ADMIN, channels=(1,)), "100")
+    assert elsewhere.result().players[0].user_id == ADMIN

@@ -13,7 +13,7 @@ from tests.double import Double
 @pytest.fixture
 async def discord():
     async with Double() as double:
-        double.edit_window = 0.05
+        double.edit_window, double.has_global_limit = 0.05, False
         yield double
     assert not double.violations
 
@@ -29,11 +29,13 @@ def running(discord, guild, casino, errors, monkeypatch):
     monkeypatch.setattr(croupier, "TICK_SECONDS", 0.01)
     monkeypatch.setattr(croupier, "EDIT_SECONDS", 0.012)
     monkeypatch.setattr(croupier, "RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(croupier, "BOT_EDITS_A_SECOND", 1000)
+    monkeypatch.setattr(chores, "JOB_SECONDS", 0.05)
     monkeypatch.setattr(chores, "GRADE_SECONDS", 0.05)
 
     @asynccontextmanager
-    async def connected():
-        client = Bot(casino)
+    async def connected(only_guild_id=None):
+        client = Bot(casino, only_guild_id)
         client._connection.guild_ready_timeout = 0.02
         task = asyncio.create_task(client.start(discord.token))
         try:

@@ -12,7 +12,7 @@ async def test_an_evening_at_a_table(running, discord, guild, casino, floor, clo
     rng = random.Random(6)
     discord.validate = False  # Other tests check these messages against the schema, which is slow.
     for name, value in (("rules", "vegas"), ("starting_chips", "100k"), ("pictures", "off")):
-        await casino.do(admin.change_setting, floor.request(1, guild.id), name, value)
+        await floor.do(1, admin.change_setting, name, value, guild_id=guild.id)
     members = [guild.member(name) for name in ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus")]
     shown = []
 

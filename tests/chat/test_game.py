@@ -1,10 +1,12 @@
 """A solo hand, as a member sees it."""
 
 import asyncio
+import time
 
 import pytest
 
-from bot.chat import reply, traffic
+from bot.casino import wallets
+from bot.chat import picture, reply, traffic
 from tests.double import Permission
 from tests.harness import eventually, sql
 
@@ -229,17 +231,17 @@ async def test_a_slow_answer_is_deferred_and_keeps_its_audience(ann, bob, stack,
 
 async def test_a_flood_is_turned_away_and_others_are_served(ann, bob, locked):
     with locked():
-        flood = [await ann.slash("chips", wait=False) for _ in range(traffic.EACH_MEMBER + 3)]
+        flood = [await ann.slash("daily", wait=False) for _ in range(traffic.EACH_MEMBER + 3)]
         for extra in flood[traffic.EACH_MEMBER :]:
             assert "still being answered" in (await extra.answer()).text
-        other = await bob.slash("chips", wait=False)
-    assert "1,000" in (await other.answer()).text
+        other = await bob.slash("daily", wait=False)
+    assert "1,200" in (await other.answer()).text
 
 
 async def test_past_capacity_a_command_is_politely_refused(ann, bob, locked, monkeypatch):
     monkeypatch.setattr(traffic, "EVERYONE", 1)
     with locked():
-        await ann.slash("chips", wait=False)
+        await ann.slash("daily", wait=False)
         assert "very busy" in (await bob.slash("bet", amount="5")).text
 
 
@@ -249,3 +251,47 @@ async def test_nothing_is_kept_in_memory_for_a_message(bot, ann, stack):
     await ann.click(await ann.slash("fair"), "Set my seed")
     store = bot._connection._view_store
     assert not any([store._views, store._modals, store._synced_message_views])
+
+
+async def test_a_command_that_only_reads_waits_for_no_lock_and_leaves_no_claim(ann, boss, locked, casino):
+    await ann.slash("bet", amount="1")
+    claims = sql(casino.path, "SELECT * FROM claims")
+    with locked():
+        for command in ("chips", "hand", "history", "leaderboard", "rules", "casino log", "casino economy"):
+            assert "error" not in (await boss.slash(command)).text
+    assert sql(casino.path, "SELECT * FROM claims") == claims
+
+
+async def test_a_handler_may_ask_twice_and_a_repeat_still_acts_once(ann, stack, monkeypatch):
+    async def twice(answer, use_case, *args):
+        await ask(answer, wallets.claim_daily)
+        return await ask(answer, use_case, *args)
+
+    ask = reply.Reply.ask
+    stack("2S TH 3D 6C")
+    monkeypatch.setattr(reply.Reply, "ask", twice)
+    bet = await ann.slash("bet", amount="100", wait=False)
+    await bet.redeliver()
+    assert "Balance **1,100**" in (await bet.answer()).text
+    assert len(bet.messages) == 1
+
+
+@pytest.mark.parametrize("slow", ["drawing", "upload"])
+async def test_a_slow_picture_is_deferred_in_time(discord, ann, stack, monkeypatch, slow):
+    stack("2S TH 3D 6C 4S")
+    monkeypatch.setattr(reply, "DEFER_SECONDS", 0.1)
+    monkeypatch.setattr(reply, "UPLOAD_SECONDS", 0.1)
+    discord.deadline = 0.6
+    if slow == "drawing":
+        draw = picture.draw_solo
+        monkeypatch.setattr(picture, "draw_solo", lambda *args: time.sleep(0.7) or draw(*args))
+
+    async def answered(asking, count):
+        discord.delay_next(0.7, route="callback", times=slow == "upload")
+        asked = await asking()
+        await eventually(lambda: len(asked.messages) == count and asked.messages[-1].files)
+        return asked.messages[-1]
+
+    hand = await answered(lambda: ann.slash("bet", amount="100", wait=False), 2)
+    assert not hand.private
+    assert "You · 9" in (await answered(lambda: ann.click(hand, "Hit", wait=False), 1)).text

@@ -75,8 +75,8 @@ async def test_history_pages_and_replays(ann, configure, stack):
     page = await ann.slash("history")
     assert [option.label for option in page.options][:2] == [f"Round {n}: −{n}, 9 against 18" for n in (10, 9)]
     await ann.click(page, "Older")
-    assert [option.value for option in page.options] == ["2", "1"]
-    await ann.select(page, "2")
+    assert [option.label[:8] for option in page.options] == ["Round 2:", "Round 1:"]
+    await ann.select(page, page.options[0].value)
     assert "You · 5" in page.text
     assert "`??`" in page.text
     assert "Move 1 of 2 · hit" in (await ann.click(page, "Forward")).text

@@ -8,9 +8,8 @@ import zipfile
 import pytest
 
 from bot.casino.settings import ABOUT
-from bot.chat import chores
 from tests.double import ClientRefusal
-from tests.harness import DAY, eventually, seconds, sql
+from tests.harness import seconds, sql
 
 
 async def test_a_broke_player_is_told_of_the_bonus(ann, stack):
@@ -56,7 +55,7 @@ async def test_a_break_needs_its_askers_confirmation(ann, bob, stack):
     assert "on a break" in (await ann.click(hand, "Bet again")).text
 
 
-async def test_my_data_is_downloaded_and_deleted(ann, stack, monkeypatch):
+async def test_my_data_is_downloaded_and_deleted(ann, stack, clock, monkeypatch):
     stack("TS 9H TD 9C")
     await ann.slash("bet", amount="100")
     privacy = await ann.slash("privacy")
@@ -64,9 +63,14 @@ async def test_my_data_is_downloaded_and_deleted(ann, stack, monkeypatch):
     data = json.loads(file.data)
     assert (data["member"]["name"], data["chips"], len(data["ledger"])) == ("Ann", 900, 2)
     assert b"9H" not in file.data
+    assert f"<t:{clock.now + 300}:R>" in (await ann.click(privacy, "Download")).text
+    clock.now += 300
     monkeypatch.setattr("tests.double.limits.UPLOAD_BYTES", len(file.data) - 1)
     (packed,) = (await ann.click(privacy, "Download")).files
     assert zipfile.ZipFile(io.BytesIO(packed.data)).read(file.name) == file.data
+    clock.now += 300
+    monkeypatch.setattr("tests.double.limits.UPLOAD_BYTES", len(packed.data) - 1)
+    assert "more than Discord lets" in (await ann.click(privacy, "Download")).text
     await ann.click(privacy, "Delete my data")
     assert "is deleted" in (await ann.click(privacy, "Delete for good")).text
     assert "start with **0 chips**" in (await ann.slash("chips")).text
@@ -143,25 +147,14 @@ async def test_admins_deeds_are_logged_and_show_in_the_economy(boss, ann, bob):
     assert log.index("new season") < log.index("lifted the bar") < log.index("took 200")
 
 
-async def test_a_servers_data_goes_after_a_removal_but_not_an_outage(discord, guild, ann, bot, casino, clock):
-    other = discord.guild()
+@pytest.mark.parametrize(
+    "stored", ['{"time_zone": "Mars/Olympus", "min_bet": "7"}', '{"time_zone": 3, "lost": "", "min_bet": "7"}', "{"]
+)
+async def test_an_unreadable_setting_stops_nothing_and_can_be_reset(ann, boss, casino, stored):
     await ann.slash("daily")
-    await other.member("Bob").slash("daily")
-    await other.outage()
-    await guild.remove_bot()
-    await eventually(lambda: sql(casino.path, "SELECT id FROM guilds WHERE removed_at") == [(guild.id,)])
-    for days, left in ((29, 2), (1, 1)):
-        clock.now += days * DAY
-        await chores.tidy(bot, casino)
-        assert len(sql(casino.path, "SELECT * FROM members")) == left
-    assert sql(casino.path, "SELECT DISTINCT guild_id FROM transfers") == [(other.id,)]
-
-
-async def test_a_removal_while_the_bot_is_off_counts_until_it_is_invited_back(running, guild, casino):
-    async with running():
-        await guild.member("Ann").slash("daily")
-    await guild.remove_bot()
-    async with running():
-        await eventually(lambda: sql(casino.path, "SELECT 1 FROM guilds WHERE removed_at"))
-        await guild.add_bot()
-        await eventually(lambda: sql(casino.path, "SELECT 1 FROM guilds WHERE removed_at ISNULL"))
+    sql(casino.path, "UPDATE guilds SET changed_settings = ?", stored)
+    assert ("From 7 to" in (await ann.slash("rules")).text) == ("min_bet" in stored)
+    assert ("cannot be read" in (await boss.slash("casino settings")).text) == ("time_zone" in stored)
+    reset = (await boss.slash("casino settings", name="time_zone", value="default")).text
+    assert "Changed" in reset
+    assert "cannot be read" not in reset

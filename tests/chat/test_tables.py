@@ -6,10 +6,12 @@ import re
 import pytest
 
 from bot.casino import tables
+from bot.chat import croupier
 from engine import verify
 from tests.double import Permission
 from tests.harness import eventually, sql
 
+REAL_RATE = croupier.BOT_EDITS_A_SECOND
 ANN_20_BOB_15_DEALER_19 = "TS 9S TH KS 6D 9C 4S"
 
 
@@ -83,6 +85,7 @@ async def test_silent_seats_stay_and_an_idle_table_reveals_its_shoe(dealt, ann, 
     clock.now += tables.MOVE_SECONDS
     await dealt.until(saying("**Bob** · bet 100 · **−100**"))
     assert "secret-seed" not in dealt.text
+    await settled(casino)
     clock.now += tables.IDLE_SECONDS
     await dealt.until(saying("closed"))
     assert "secret-seed-0000" in dealt.text
@@ -200,3 +203,16 @@ async def test_a_deferred_table_is_painted_without_the_channels_rights(
     await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE message_id"))
     clock.now += tables.COUNTDOWN_SECONDS
     await opening.messages[1].until(saying("Everyone plays"))
+
+
+async def test_a_restart_paints_many_tables_within_discords_limit(running, discord, guild, casino, clock, monkeypatch):
+    discord.validate = False
+    async with running():
+        await guild.member("Boss", admin=True).slash("casino settings", name="pictures", value="off")
+        opened = [await guild.member("Ann").slash("table", channel=guild.add_channel()) for _ in range(55)]
+        await settled(casino)
+    monkeypatch.setattr(croupier, "BOT_EDITS_A_SECOND", REAL_RATE)
+    discord.has_global_limit = True
+    async with running():
+        await eventually(lambda: all(table.edits for table in opened))
+    assert not discord.refusals

@@ -9,7 +9,7 @@ import pytest
 
 from bot.casino import Casino, Settings, hands
 from engine import Move
-from tests.harness import ANN, BOB, GUILD, Floor, sql
+from tests.harness import ANN, BOB, GUILD, Floor, sql, zero_a_page
 
 IMPORT, EXPORT = f"import file --guild {GUILD}", f"export --guild {GUILD}"
 CLEAN = f"user_id,chips\n{ANN},1234\n{BOB},0\n"
@@ -131,6 +131,13 @@ def test_a_backup_passes_its_audit_and_overwrites_nothing(blackjack, played):
     assert "2 round(s) replay" in blackjack("audit --db copy.db")[1]
     assert "exists" in blackjack("backup blackjack.db")[2]
     assert Path(blackjack("backup")[1].split()[-1]).parent.name == "blackjack.db.backups"
+
+
+def test_a_damaged_file_makes_no_backup(blackjack, played):
+    zero_a_page(played)
+    status, out, err = blackjack("backup copy.db")
+    assert (status, out, list(Path().glob("*copy*")), list(Path().glob("*partial*"))) == (1, "", [], [])
+    assert "DAMAGED" in err
 
 
 @pytest.mark.parametrize("command", ["audit", "backup", EXPORT])

@@ -96,6 +96,24 @@ async def test_commands_move_to_one_server_and_a_failed_login_is_retried(discord
         assert "1,000" in (await guild.member("Ann").slash("chips")).text
 
 
+async def test_a_gateway_that_drops_then_fails_then_hangs_up_ends_nothing(discord, tmp_path):
+    discord.shards = 1
+    ann = discord.guild().member("Ann")
+    async with BotProcess(discord, tmp_path) as bot:
+        discord.fail_connections(503, "silent")
+        await discord.drop_gateway()
+        await discord.connected()
+        assert "1,000" in (await ann.slash("chips")).text
+        assert "ReconnectWebSocket" in bot.output
+
+
+async def test_a_bot_stops_once_a_newer_release_has_migrated_its_file(discord, tmp_path):
+    async with BotProcess(discord, tmp_path) as bot:
+        sql(tmp_path / "blackjack.db", "PRAGMA user_version = 99")
+        assert await bot.wait() == 1
+    assert bot.output.rstrip().endswith("Start the newer one.")
+
+
 async def test_a_bot_that_has_logged_in_too_often_waits_and_can_be_stopped(discord, tmp_path):
     discord.logins_left = 400
     bot = await BotProcess(discord, tmp_path).start(wait=False)

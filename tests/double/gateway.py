@@ -70,6 +70,7 @@ class Gateway:
         self._sessions, self._links = {}, set()
         self._changed = asyncio.Event()
         self._down_until = 0.0
+        self.fates = []
 
     def dispatch(self, guild_id, event, data):
         """Send JSON text to every session on the server's shard, and return how many are connected."""
@@ -111,8 +112,14 @@ class Gateway:
     async def serve(self, request):
         if (downtime := self._down_until - time.monotonic()) > 0:
             await asyncio.sleep(downtime)
+        fate = self.fates.pop(0) if self.fates else None
+        if isinstance(fate, int):
+            return web.Response(status=fate)
         socket = web.WebSocketResponse(autoping=False, compress=False, timeout=0.5)
         await socket.prepare(request)
+        if fate == "silent":
+            await socket.close(code=4000)
+            return socket
         link = Link(socket)
         self._links.add(link)
         writer = asyncio.create_task(link.write())

@@ -13,7 +13,7 @@ EDITS_PER_WINDOW = 5
 class Guild:
     def __init__(self, discord, guild_id, name):
         self.discord, self.id, self.name = discord, guild_id, name
-        self.has_bot = self.available = True
+        self.has_app = self.has_bot = self.available = True
         self.admin_role_id = snowflake()
         self.channel = Channel(self, "general")
         self.channels = [self.channel]
@@ -30,11 +30,12 @@ class Guild:
 
     async def remove_bot(self):
         self.announce("GUILD_DELETE", {"id": str(self.id)})
-        self.has_bot = False
+        self.has_app = self.has_bot = False
+        self.discord.commands.pop(self.id, None)
         await self.discord.gateway.flush()
 
     async def add_bot(self):
-        self.has_bot = True
+        self.has_app = self.has_bot = True
         self.announce("GUILD_CREATE", self.payload())
         await self.discord.gateway.flush()
 

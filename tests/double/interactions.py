@@ -62,6 +62,10 @@ class Interaction:
         reached = self._discord.gateway.dispatch(self.channel.guild.id, "INTERACTION_CREATE", self._event)
         self._deliveries += max(reached, 1)
 
+    def excuse_second_response(self):
+        """While a response is held up on its way, a bot is right to send another."""
+        self._deliveries += 1
+
     def call_back(self, callback, data, uploads):
         """Apply the first response, and return Discord's reply to it."""
         self._check_first(callback)

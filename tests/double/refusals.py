@@ -19,7 +19,9 @@ class Refusal(Exception):
 
     def payload(self):
         body = {"code": self.code, "message": self.message}
-        return body if self.retry_after is None else body | {"retry_after": self.retry_after, "global": False}
+        if self.retry_after is None:
+            return body
+        return body | {"retry_after": self.retry_after, "global": "X-RateLimit-Global" in self.headers}
 
 
 def invalid(reason):

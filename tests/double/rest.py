@@ -2,13 +2,16 @@
 
 import asyncio
 import json
+import time
+from collections import deque
 
 from aiohttp import web
 
 from . import limits, schema
-from .refusals import Refusal, invalid, missing_access, unknown_channel, unknown_message
+from .refusals import Refusal, invalid, missing_access, rate_limited, unknown_channel, unknown_message
 from .wire import APPLICATION_ID, BOT_USER, respond, snowflake, split_multipart, user_payload
 
+REQUESTS_A_SECOND = 50
 WEBHOOK = f"/webhooks/{APPLICATION_ID}/{{token}}"
 ROUTES = [
     ("callback", "POST", "/interactions/{interaction_id}/{token}/callback"),
@@ -22,13 +25,30 @@ ROUTES = [
     ("gateway", "GET", "/gateway/bot"),
     ("sync", "PUT", f"/applications/{APPLICATION_ID}/commands"),
     ("sync", "PUT", f"/applications/{APPLICATION_ID}/guilds/{{guild_id}}/commands"),
+    ("commands", "GET", f"/applications/{APPLICATION_ID}/commands"),
+    ("commands", "GET", f"/applications/{APPLICATION_ID}/guilds/{{guild_id}}/commands"),
     ("unknown", "*", "/{path:.*}"),
 ]
+
+
+def as_discord_keeps(command):
+    """It adds fields of its own, leaves out what is false, and writes permissions as text."""
+
+    def trimmed(option):
+        kept = {key: value for key, value in option.items() if value is not False and value != []}
+        return kept | ({"options": list(map(trimmed, kept["options"]))} if "options" in kept else {})
+
+    permissions = command.get("default_member_permissions")
+    kept = trimmed(command) | {"version": "1", "default_member_permissions": permissions and str(permissions)}
+    if "guild_id" in kept:
+        kept = {key: value for key, value in kept.items() if key not in ("contexts", "integration_types")}
+    return kept
 
 
 class Rest:
     def __init__(self, discord):
         self._discord = discord
+        self._recent = deque()
 
     def routes(self):
         return [web.route(method, "/api/v10" + path, self._handler(name)) for name, method, path in ROUTES]
@@ -43,7 +63,11 @@ class Rest:
                 return web.Response(status=400)
             discord.requests[route] += 1
             try:
+                if "token" not in request.match_info:
+                    self._count_globally()
                 if seconds := discord.faults.delay(route):
+                    if route == "callback" and (waiting := discord.interactions.get(request.match_info["token"])):
+                        waiting.excuse_second_response()
                     await asyncio.sleep(seconds)
                 discord.faults.strike(route)
                 if "token" not in request.match_info and request.headers.get("Authorization") != f"Bot {discord.token}":
@@ -125,9 +149,7 @@ class Rest:
         )
 
     def sync(self, commands, uploads, guild_id=None):
-        scope = guild_id and int(guild_id)
-        if scope and not any(guild.id == scope and guild.has_bot for guild in self._discord.guilds):
-            raise missing_access()
+        scope = self._scope(guild_id)
         limits.check_commands(commands)
         for command in commands:
             self._validate("ApplicationCommandUpdateRequest", command)
@@ -137,8 +159,29 @@ class Rest:
         self._discord.syncs += 1
         return respond(stored)
 
+    def commands(self, body, uploads, guild_id=None):
+        return respond(list(map(as_discord_keeps, self._discord.commands.get(self._scope(guild_id), {}).values())))
+
     def unknown(self, body, uploads, path):
         raise Refusal(404, 0, f"The double has no such route: /{path}", mistake=True)
+
+    def _scope(self, guild_id):
+        if guild_id and not any(guild.id == int(guild_id) and guild.has_app for guild in self._discord.guilds):
+            raise missing_access()
+        return guild_id and int(guild_id)
+
+    def _count_globally(self):
+        """Requests with the bot's token share one limit. Those of an interaction are exempt."""
+        now = time.monotonic()
+        while self._recent and self._recent[0] <= now - 1:
+            self._recent.popleft()
+        if len(self._recent) >= REQUESTS_A_SECOND and self._discord.has_global_limit:
+            refusal = rate_limited(
+                self._recent[0] + 1 - now, {"X-RateLimit-Global": "true", "X-RateLimit-Scope": "global"}
+            )
+            refusal.mistake = True
+            raise refusal
+        self._recent.append(now)
 
     def _holder(self, token):
         interaction = self._discord.interactions.get(token)

@@ -33,6 +33,7 @@ class Double:
 
         self.deadline = 3.0  # Seconds for a first response.
         self.edit_window = 5.0  # Seconds in which a channel takes five edits made with the bot token.
+        self.has_global_limit = True  # Off where a test has shortened the bot's waits.
         self.retry_after = 0.01  # What an ordered 429 asks for.
         self.patience = 10.0  # Seconds that a test waits for the bot.
         self.logins_left = 1000  # Of the day's thousand. Identifying does not count it down.
@@ -81,9 +82,10 @@ class Double:
         async with self.waiting(lambda: "a bot to connect", within):
             await self.gateway.claim_new_bot()
 
-    def guild(self, name="Casino", id=None):
-        """A new server with the bot in it. Servers go to the shards in turn."""
+    def guild(self, name="Casino", id=None, has_bot=True):
+        """A new server with the app in it, and unless told otherwise its bot user. Servers go to the shards in turn."""
         guild = Guild(self, id or next(self._guild_ids), name)
+        guild.has_bot = has_bot
         self.guilds.append(guild)
         guild.announce("GUILD_CREATE", guild.payload())
         return guild
@@ -97,6 +99,10 @@ class Double:
     async def drop_gateway(self, resumable=True, downtime=0.0):
         """Cut every connection. Returns before the bot is back, so what the test does next is missed."""
         self.gateway.drop(resumable, downtime)
+
+    def fail_connections(self, *fates):
+        """The next connections to the gateway get these: a status, or "silent" for a socket closed before HELLO."""
+        self.gateway.fates += fates
 
     def expire_tokens(self):
         for interaction in self.interactions.values():

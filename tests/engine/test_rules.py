@@ -1,8 +1,10 @@
+import json
 from fractions import Fraction
 
 import pytest
 
-from engine import ParseError, Rules, Shoe, deal
+from engine import ParseError, Record, Rules, Shoe, deal
+from engine.rules import read_stored
 
 KEYS = (
     "decks soft_aces dealer_stays hit_soft hole_card blackjack_pays auto_stay double double_after_split max_hands "
@@ -104,3 +106,11 @@ def test_rules_made_in_code_are_checked_too(bad):
 def test_odds_given_as_a_float_still_pay_whole_chips():
     net = deal(Rules(blackjack_pays=1.5), Shoe.stacked("AS 9H KD 9C"), [10**17 + 1]).seats[0].net
     assert net == 150_000_000_000_000_001
+
+
+def test_a_stored_text_gains_no_key_from_its_preset():
+    before_surrender = Rules.parse("vegas").full_text.replace(",surrender=yes", "")
+    assert Rules.parse(before_surrender).surrender
+    assert read_stored(before_surrender) == Rules.parse("vegas,surrender=no")
+    assert not Record.parse(json.dumps({"rules": before_surrender, "shoe": "TS", "bet": 1})).rules.surrender
+    assert read_stored("vegas,decks=2") == Rules.parse("vegas,decks=2")

@@ -11,7 +11,8 @@ import json
 import random
 import sqlite3
 from collections import Counter, deque
-from contextlib import closing
+from contextlib import closing, suppress
+from unittest import mock
 
 from bot.casino import (
     AlreadyClaimed,
@@ -20,15 +21,19 @@ from bot.casino import (
     Settings,
     StoreError,
     admin,
-    books,
     breaks,
     coach,
     deadlines,
+    dispatcher,
     fair,
     hands,
     history,
+    imports,
+    jobs,
     leaderboard,
+    presence,
     privacy,
+    seasons,
     tables,
     upkeep,
     wallets,
@@ -61,16 +66,18 @@ SETTINGS = {
 CONFIRMATIONS = {
     breaks.propose: breaks.begin,
     privacy.propose_deletion: privacy.delete,
-    admin.propose_season: admin.start_season,
+    seasons.propose: seasons.start,
     admin.propose_rules: admin.apply_rules,
 }
+READERS = {wallets.look, hands.show, history.page, leaderboard.ranking}
 
 
 async def simulate(path, seed, commands):
     """Returns how often each thing happened."""
     world = World(path, seed)
     try:
-        await world.run(commands)
+        with mock.patch.object(jobs, "SLICE_SECONDS", 0):  # A step to a slice, whatever the machine's speed.
+            await world.run(commands)
     except Exception as error:
         raise AssertionError(f"Seed {seed} fails after {world.seen['commands']:,} commands: {error!r}") from error
     return world.seen
@@ -114,16 +121,20 @@ class World:
         if self.chance(0.1):  # The same interaction again: at once, or long after.
             batch.append(pick([*batch, *self.answered]))
         self.random.shuffle(batch)
-        work = [self.casino.do(use_case, who, *args) for who, use_case, *args in batch]
+        work = [self.do(*command) for command in batch]
         fault = pick([_fail_commit, _fill_disk]) if self.chance(0.03) else None
         if fault:
             work.insert(0, self.casino.tend(fault, EVERYWHERE))
+        self.closed = {guild for (guild,) in self.db.execute("SELECT guild_id FROM jobs WHERE closes")}
         outcomes = await asyncio.gather(*work, return_exceptions=True)
         if fault:
             await self.casino.tend(_free_disk, EVERYWHERE)
         for command, outcome in zip(batch, outcomes[bool(fault) :], strict=True):
             self.note(command, outcome, may_fail=bool(fault))
         await self.housework()
+
+    async def do(self, who, use_case, *args):
+        return (await self.casino.answer(use_case, who, *args)).result()
 
     def request(self, guild, user):
         return Request(next(self.ids), guild, user, f"Member {user}", (guild,))
@@ -150,8 +161,8 @@ class World:
             (8, admin.set_barred, other, self.chance(0.1), ""),
             (5, admin.change_setting, name, pick(SETTINGS[name])),
             (3, admin.propose_rules, pick(RULES)),
-            (1, admin.propose_season),
-            (1, breaks.propose, "2 min"),
+            (1, seasons.propose),
+            (3, breaks.propose, "2 min"),
             (2, privacy.propose_deletion),
         ]
         if self.chance(0.2):
@@ -185,7 +196,7 @@ class World:
         if isinstance(outcome, AlreadyClaimed):
             self.seen["repeats"] += 1
             return
-        assert not was_answered, "An interaction acted twice."
+        assert not was_answered or use_case in READERS, "An interaction acted twice."
         self.answered.append(command)
         if isinstance(outcome, BlackjackError):
             self.seen["stale buttons" if isinstance(outcome, Stale) else "refusals"] += 1
@@ -202,6 +213,7 @@ class World:
 
     def accepted(self, who, use_case, args, outcome):
         member = who.guild_id, who.user_id
+        assert who.guild_id not in self.closed, "A command saw half of a job."
         if use_case in (hands.bet, hands.bet_again, tables.open_table, tables.join):
             assert self.clock.now >= self.break_until.pop(member, 0), "A bet was taken during a break."
         if use_case is hands.bet_again or (use_case is hands.play and args[1]):
@@ -236,21 +248,40 @@ class World:
     async def housework(self):
         tend = self.casino.tend
         for table_id, guild, _, _, is_due, is_behind in await tend(deadlines.watch, EVERYWHERE):
+            if is_due and self.chance(0.9):
+                await self.paint(guild, table_id)
             if is_due:
                 self.seen["deadlines"] += 1
                 await asyncio.gather(*(tend(deadlines.fire, guild, table_id) for _ in range(2)))
             if self.chance(0.005):
                 await tend(self.random.choice([deadlines.lose, deadlines.renew]), guild, table_id)
             if is_behind and self.chance(0.3):
-                table, _ = await tend(deadlines.peek, guild, table_id)
-                if table:
-                    self.show(guild, None, table)
-                    await tend(deadlines.shown, guild, table_id, table.version, 77)
+                await self.paint(guild, table_id)
         if self.chance(0.01):
             await coach.grade_pending(self.casino, self.random.choice(GUILDS), None, 3)
         if self.chance(0.005):
-            await tend(upkeep.tidy, EVERYWHERE, GUILDS)
-            await tend(books.import_balances, GUILDS[0], dict.fromkeys(self.random.sample(MEMBERS, 3), 800))
+            await tend(presence.roll_call, EVERYWHERE, 1, set(GUILDS), bool)
+            await tend(upkeep.tidy, EVERYWHERE)
+            await self.start_import(GUILDS[0], [(user, 800) for user in self.random.sample(MEMBERS, 3)])
+        for job_id, guild in self.db.execute(
+            "SELECT id, guild_id FROM jobs WHERE due_at <= ?", (self.clock.now,)
+        ).fetchall():
+            if self.chance(0.7):
+                self.seen["slices"] += 1
+                await tend(dispatcher.next_slice, guild, job_id)
+
+    async def paint(self, guild, table_id):
+        table, _ = await self.casino.tend(deadlines.peek, guild, table_id)
+        if table:
+            self.show(guild, None, table)
+            await self.casino.tend(deadlines.shown, guild, table_id, table.version, 77)
+
+    async def start_import(self, guild, balances):
+        import_id = await self.casino.tend(imports.begin, guild)
+        await self.casino.tend(imports.hand_in, guild, import_id, balances)
+        if self.chance(0.8):  # Else its process was killed.
+            with suppress(BlackjackError):
+                await self.casino.tend(imports.start, guild, import_id, len(balances))
 
     def check(self, results):
         ask = self.db.execute

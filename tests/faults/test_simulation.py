@@ -19,8 +19,8 @@ BUGS = {
     "a shoe that rewinds":  (dealing, "_settle", "over.shoe.position", "over.shoe.position - 1", "position|left the shoe"),
     "a one-sided transfer": (ledger, "transfer", "?2, -?2)", "?2, iif(id < 0, 0, -?2))", "minted"),
     "an unwritten entry":   (ledger, "transfer", "tx.db.execute(_RECORD", "amount == 7 or tx.db.execute(_RECORD", "its entries"),
-    "no claim":             (database, "_run", "job.claim is not None and", "False and", "interaction acted twice"),
-    "a hidden failure":     (database, "_commit", 'db.execute("COMMIT")', "db.execute('PRAGMA foreign_key_check').fetchall() or db.commit()", "not stored|changed|twice"),
+    "no claim":             (database, "_run", "write.claim is not None and", "False and", "interaction acted twice"),
+    "a hidden failure":     (database, "_commit", "db.commit()", "db.execute('PRAGMA foreign_key_check').fetchall() or db.commit()", "not stored|changed|twice"),
     "a turn unchecked":     (hands, "decision", "if turn and", "if False and", "button acted twice"),
     "bet again unchecked":  (hands, "bet_again", "latest != round_id", "False", "button acted twice"),
     "a break ignored":      (limits, "check_may_play", "visit.now < member.break_until", "False", "during a break"),
@@ -30,7 +30,16 @@ BUGS = {
 @pytest.mark.parametrize("seed", [1, 2])
 async def test_nothing_is_lost_or_minted(tmp_path, seed):
     seen = await simulate(tmp_path / "blackjack.db", seed, 4000)
-    for happening in ("failed commits", "repeats", "stale buttons", "lost replies", "deadlines", "deal_now", "play"):
+    for happening in (
+        "failed commits",
+        "repeats",
+        "stale buttons",
+        "lost replies",
+        "deadlines",
+        "slices",
+        "deal_now",
+        "play",
+    ):
         assert seen[happening] > 5, seen
 
 

@@ -16,7 +16,7 @@ SAYS = {  # A control that moves no chips and shows no cards, and a word that te
     "replay Receipt": "shoe-3.json",
     "fair Set my seed": "seed: 25",
     "fair Retire this shoe": "blackjack verify",
-    "board Next": "Hal",
+    "board Next": "Page 2",
     "log Older": "took 30 chips",
     "privacy Download my data": "all that the bot stores",
     "privacy Delete my data": "Delete your data?",

@@ -2,8 +2,9 @@
 
 import pytest
 
-from bot.casino import books, coach, fair, hands, history, wallets
+from bot.casino import coach, fair, hands, history, wallets
 from bot.casino.leaderboard import Board, ranking
+from bot.store import ledger
 from engine import Move
 from tests.harness import ANN, BOB
 
@@ -18,7 +19,7 @@ COMMANDS = {
 
 
 def grow(visit, floor, start, count):
-    books.import_balances(visit, dict.fromkeys(range(start, start + 10 * count), 5))
+    ledger.set_wallets(visit, [(user, 5) for user in range(start, start + 10 * count)], ledger.Book.IMPORT)
     for user in (ANN, BOB, *range(start, start + 3)) * count:
         hands.bet(visit, floor.request(user), "1")
         hands.play(visit, floor.request(user), Move.STAY)

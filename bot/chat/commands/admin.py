@@ -6,7 +6,7 @@ from datetime import datetime
 import discord
 from discord import app_commands
 
-from bot.casino import admin
+from bot.casino import admin, seasons
 from bot.casino.admin import HOST, LONGEST_REASON, Book, Entry
 from bot.casino.leaderboard import Winner
 from bot.chat.commands.chips import person, wallet_text
@@ -79,7 +79,7 @@ async def unbar(interaction: discord.Interaction, member: discord.User, reason: 
 async def season(interaction: discord.Interaction) -> None:
     """Start a new season: record the winners, and reset every balance."""
     async with Reply(interaction) as reply:
-        proposal_id = await reply.ask(admin.propose_season)
+        proposal_id = await reply.ask(seasons.propose)
         text = (
             "Open hands stay and are settled, and the three richest members are kept as winners. Then **every wallet "
             f"is set to {counted(reply.settings.starting_chips, 'chip')}**. Statistics stay. This cannot be undone."
@@ -113,7 +113,9 @@ async def economy(interaction: discord.Interaction) -> None:
 
 @control("season")
 async def confirm_season(reply: Reply, proposal_id: str) -> None:
-    winners = await reply.ask(admin.start_season, int(proposal_id))
+    await reply.ask(seasons.start, int(proposal_id))
+    await reply.bot.dispatcher.finish(reply.who.guild_id)
+    winners = await reply.ask(seasons.last_winners)
     await reply.show(note(f"Season {winners[0].season} ended so:\n{_podium(winners)}", "A new season has begun"))
 
 

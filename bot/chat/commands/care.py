@@ -1,17 +1,15 @@
 """A member's say over their own play and data."""
 
-import asyncio
-import io
-import zipfile
-
 import discord
 from discord import app_commands
 
-from bot.casino import Refusal, admin, breaks, confirmations
+from bot.casino import admin, backups, breaks, confirmations
 from bot.casino import privacy as data
-from bot.casino.upkeep import BACKUPS, REMOVED_DAYS
+from bot.casino.download import member_json
+from bot.casino.presence import REMOVED_DAYS
 from bot.chat.controls import control
-from bot.chat.pages import Button, Document, action, confirmation, note
+from bot.chat.download import pack
+from bot.chat.pages import Button, action, confirmation, note
 from bot.chat.pages.text import when
 from bot.chat.reply import Reply
 
@@ -24,7 +22,7 @@ _KEPT = (
     "So that deleting is no way around a limit, your id is kept for a year, with the times of your last bonus and of "
     "any break, that day's counts, what you did as an admin, and any bar for as long as it stands. If you come back "
     "in that year, you start with no chips. Ledger entries and shared rounds stay, without your name. "
-    f"The bot's backups keep the rest for {BACKUPS} days."
+    f"The bot's backups keep the rest for {backups.KEPT} days."
 )
 
 
@@ -59,9 +57,13 @@ async def confirm_break(reply: Reply, proposal_id: str) -> None:
 
 @control("download")
 async def press_download(reply: Reply) -> None:
-    await reply.ask(admin.settings)  # Claims the interaction, so that a repeat reads nothing.
+    await reply.ask(admin.settings)
+    bot, who = reply.bot, reply.who
+    bot.downloads.admit(who.guild_id, who.user_id, int(bot.casino.clock()))
     page = note("This is all that the bot stores about you on this server.", "Your data")
-    page.document = await asyncio.to_thread(_download, reply)
+    page.document = await pack(
+        member_json(bot.casino.path, who.guild_id, who.user_id), reply.interaction.filesize_limit
+    )
     await reply.send(page)
 
 
@@ -75,22 +77,11 @@ async def press_delete(reply: Reply) -> None:
 @control("delete")
 async def confirm_delete(reply: Reply, proposal_id: str) -> None:
     await reply.ask(data.delete, int(proposal_id))
+    await reply.bot.dispatcher.finish(reply.who.guild_id)
     await reply.show(note(_KEPT, "Your data is deleted"))
 
 
 @control("cancel")
 async def press_cancel(reply: Reply, proposal_id: str) -> None:
-    await reply.ask(confirmations.take, int(proposal_id))
+    await reply.ask(confirmations.cancel, int(proposal_id))
     await reply.show(note("Cancelled. Nothing has changed."))
-
-
-def _download(reply: Reply) -> Document:
-    document = Document("blackjack-data.json", data.download(reply.bot.casino.path, reply.who).encode())
-    if len(document.data) > reply.interaction.filesize_limit:
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr(*document)
-        document = Document("blackjack-data.zip", packed.getvalue())
-    if len(document.data) > reply.interaction.filesize_limit:
-        raise Refusal("Your data is more than Discord lets a bot upload. Ask the bot's host for a copy.")
-    return document

@@ -70,4 +70,4 @@ def _terms(pledge: Pledge) -> str:
 
 
 def _document(receipt: Receipt) -> Document:
-    return Document(f"shoe-{receipt.shoe_id}.json", receipt.text.encode())
+    return Document(f"shoe-{receipt.shoe_number}.json", receipt.text.encode())

@@ -63,4 +63,4 @@ def _summary(scene: Scene, user_id: int) -> str:
     seat = scene.view.seats[scene.seat_of(user_id) or 0]
     hands = f"{len(seat.hands)} hands" if len(seat.hands) > 1 else seat.hands[0].score
     kind = "Table round" if scene.is_shared else "Round"
-    return f"{kind} {scene.round_id}: {signed(seat.net)}, {hands} against {dealer_score(scene.view)}"
+    return f"{kind} {scene.number}: {signed(seat.net)}, {hands} against {dealer_score(scene.view)}"

@@ -80,5 +80,8 @@ def _settings_page(current: Settings, title: str) -> Page:
     shown = {name: current.text(name) if name == "channels" else plain(current.text(name)) for name in ABOUT}
     page = note("\n".join(f"`{name}` **{shown[name]}** · {about['meaning']}" for name, about in ABOUT.items()))
     page.embed.title = plain(title)
+    if unreadable := [f"`{name}`" for name in current.unreadable if name in ABOUT]:
+        text = "The stored value cannot be read, so the default holds. Set it again, or to default."
+        page.embed.add_field(name=", ".join(unreadable), value=text)
     page.embed.set_footer(text="To change one, give /casino settings its name and a value.")
     return page

@@ -45,7 +45,7 @@ def round_page(scene: Scene) -> Page:
     else:
         page = Page(_solo_embed(scene), picture=partial(draw_round, view))
     shoe = f" · New shoe, commitment {scene.commitment[:12]}…" if scene.is_new_shoe else ""
-    page.embed.set_footer(text=f"Round {scene.round_id}{shoe}")
+    page.embed.set_footer(text=f"Round {scene.number}{shoe}")
     return page
 
 

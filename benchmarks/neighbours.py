@@ -1,0 +1,202 @@
+"""How long one server's member waits while another server does something big: python -m benchmarks.neighbours
+
+The member bets and stays, twenty times a second. With --kills, each job is instead cut short by SIGKILL many times.
+"""
+
+import asyncio
+import random
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Awaitable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+import typer
+
+from benchmarks.load import verdict
+from benchmarks.scale import FIRST_MEMBER, fill, multiply
+from bot.casino import Casino, Request, Settings, Visit, hands, reading
+from bot.store import guilds, ledger
+from engine import Move
+from tests.double import BotProcess, Double
+from tests.harness import DAY, GUILD, assert_sound, sql
+
+CROWDED, WHALES, IMPORTING = (GUILD + number for number in (1, 2, 3))
+TINY = range(GUILD + 100, GUILD + 130)
+WALLETS, IMPORTED, ROUNDS = 200_000, 1_000_000, 100_000
+MOST_TIMES, MOST_MEGABYTES = 100, 200
+
+
+def open_wallets(visit: Visit, count: int) -> None:
+    guilds.add(visit)
+    for first in range(FIRST_MEMBER, FIRST_MEMBER + count, 1000):
+        wallets = [(user, user % 997) for user in range(first, min(first + 1000, FIRST_MEMBER + count))]
+        ledger.set_wallets(visit, wallets, ledger.Book.IMPORT)
+
+
+def play_alone(visit: Visit) -> None:
+    guilds.add(visit)
+    for number in range(ROUNDS):
+        who = Request(number, WHALES, FIRST_MEMBER, "Whale")
+        if not hands.bet(visit, who, 1).scene.view.is_over:
+            hands.play(visit, who, Move.STAY)
+
+
+async def build(folder: Path) -> Path:
+    path = folder / "blackjack.db"
+    await fill(folder / "small.db", 10_000)
+    multiply(folder / "small.db", path)
+    async with Casino(path, Settings(starting_chips=10**6)) as casino:
+        await casino.tend(open_wallets, CROWDED, WALLETS)
+        await casino.tend(play_alone, WHALES)
+        for guild_id in TINY:
+            await casino.tend(open_wallets, guild_id, 3)
+    sql(path, "UPDATE seats SET is_graded = 1")
+    rows = (f"{user},{user % 991}\n" for user in range(FIRST_MEMBER, FIRST_MEMBER + IMPORTED))
+    (folder / "balances.csv").write_text("user_id,chips\n" + "".join(rows))
+    return path
+
+
+class Scene:
+    """The bot, and the big things that can be asked of it. Each returns when it is done."""
+
+    def __init__(self, discord: Double, path: Path) -> None:
+        self.path, self.bot = path, BotProcess(discord, path.parent, {"BLACKJACK_STARTING_CHIPS": "1m"})
+        self.neighbour = discord.guild().member("Neighbour")
+        self.boss = discord.guild(id=CROWDED).member("Boss", admin=True)
+        self.whale = discord.guild(id=WHALES).member("Whale", id=FIRST_MEMBER)
+
+    async def back_up(self) -> None:
+        while not list(self.path.parent.glob("*.backups/daily-*")):  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+
+    async def season(self, wait: bool = True) -> None:
+        await self.boss.click(await self.boss.slash("casino season"), "Start it", wait=wait)
+
+    async def download(self) -> None:
+        answer = await self.whale.click(await self.whale.slash("privacy"), "Download")
+        assert answer.files, answer
+
+    async def delete_member(self, wait: bool = True) -> None:
+        asked = await self.whale.click(await self.whale.slash("privacy"), "Delete my data")
+        await self.whale.click(asked, "Delete for good", wait=wait)
+
+    def start_import(self) -> subprocess.Popen:
+        command = [sys.executable, "-m", "bot", "import", "balances.csv", "--guild", str(IMPORTING)]
+        return subprocess.Popen(command, cwd=self.path.parent, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+    async def run_import(self) -> None:
+        assert await asyncio.to_thread(self.start_import().wait) == 0
+
+    async def restart_without(self, guild_ids: range | list[int]) -> None:
+        """The tidy-up at its start then deletes them."""
+        await self.bot.terminate()
+        for guild_id in guild_ids:
+            sql(self.path, "UPDATE guilds SET left_at = ? WHERE id = ?", int(time.time()) - 31 * DAY, guild_id)
+        await self.bot.start()
+
+    async def deletions(self) -> None:
+        while sql(self.path, "SELECT 1 FROM guilds WHERE left_at"):  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+
+    async def waits_during(self, work: Awaitable[None]) -> tuple[list[float], float]:
+        """The neighbour's waits in milliseconds, and the most megabytes that the bot held."""
+        working, waits, most = asyncio.ensure_future(work), [], 0.0
+        while not working.done():
+            for command, options in (("bet", {"amount": "1"}), ("stay", {})):
+                began = time.perf_counter()
+                assert "error" not in (await self.neighbour.slash(command, **options)).text
+                waits.append((time.perf_counter() - began) * 1000)
+                most = max(most, psutil.Process(self.bot.pid).memory_info().rss / 1e6)
+                await asyncio.sleep(0.05)
+        await working
+        return waits, most
+
+
+async def measure(scene: Scene) -> None:
+    results = {}
+
+    async def during(name: str, work: Awaitable[None]) -> None:
+        began = time.perf_counter()
+        waits, megabytes = await scene.waits_during(work)
+        seconds = time.perf_counter() - began
+        await scene.waits_during(asyncio.sleep(2))
+        results[name] = seconds, max(waits), megabytes, Path(f"{scene.path}-wal").stat().st_size / 1e6  # noqa: ASYNC240
+
+    await during("the daily backup", scene.back_up())
+    usual = statistics.median((await scene.waits_during(asyncio.sleep(10)))[0])
+    await during("nothing", asyncio.sleep(20))
+    await during(f"a season, {WALLETS:,} wallets", scene.season())
+    await during(f"an import of {IMPORTED:,}", scene.run_import())
+    await during(f"a download, {ROUNDS:,} rounds", scene.download())
+    await during("deleting that member", scene.delete_member())
+    for name, guild_ids in (("deleting 30 tiny servers", TINY), ("deleting a million rounds", [GUILD])):
+        await scene.restart_without(guild_ids)
+        await during(name, scene.deletions())
+    print(f"The usual wait is {usual:.1f} ms.\n{'during':28} seconds  longest ms  times usual  bot MB  -wal MB after")
+    for name, (seconds, longest, megabytes, log) in results.items():
+        is_met = longest < MOST_TIMES * usual and megabytes < MOST_MEGABYTES and log < 9
+        print(
+            f"{name:28} {seconds:7.1f} {longest:11.0f} {longest / usual:12.0f} {megabytes:7.0f} {log:14.1f}",
+            verdict(is_met),
+        )
+
+
+async def kill(scene: Scene, rng: random.Random) -> None:
+    def balances(guild_id: int) -> list[int]:
+        with reading(scene.path, guild_id) as tx:
+            return [chips for _, chips in ledger.wallets(tx)]
+
+    async def kill_until_done(name: str) -> None:
+        kills = 0
+        await asyncio.sleep(3)  # For the job to begin.
+        while sql(scene.path, "SELECT 1 FROM jobs WHERE closes"):
+            await scene.bot.kill()
+            await scene.bot.start()
+            kills += 1
+            await asyncio.sleep(rng.random() * (1 + kills / 4))
+        print(f"{name}: done through {kills} kills", flush=True)
+
+    await scene.back_up()
+    await scene.season(wait=False)
+    await kill_until_done("A season")
+    assert balances(CROWDED) == [10**6] * WALLETS
+    await scene.delete_member(wait=False)
+    await kill_until_done("A member's deletion")
+    assert balances(WHALES) == []
+    for moment in ("SELECT 1 FROM imported_balances LIMIT 1", "SELECT 1 FROM jobs WHERE closes"):
+        assert balances(IMPORTING) == []
+        importing = scene.start_import()
+        while not sql(scene.path, moment):  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+        await asyncio.sleep(rng.random())
+        importing.kill()
+        importing.wait()
+    await kill_until_done("An import, itself killed twice")
+    assert balances(IMPORTING) == [user % 991 for user in range(FIRST_MEMBER, FIRST_MEMBER + IMPORTED)]
+    await scene.restart_without([GUILD])
+    await kill_until_done("A server's deletion")
+    assert sql(scene.path, "SELECT count(*) FROM seats") == [(0,)]
+    assert_sound(scene.path)
+    print("Each ended whole, and the audit passes.")
+
+
+async def run(folder: Path, kills: bool) -> None:
+    path = await build(folder)
+    print(f"{sql(path, 'SELECT count(*) FROM rounds')[0][0]:,} rounds, {path.stat().st_size / 1e6:.0f} MB", flush=True)
+    async with Double(validate=False, memory=2000) as discord:
+        discord.patience, scene = 600, Scene(discord, path)
+        async with scene.bot:
+            await (kill(scene, random.Random(1)) if kills else measure(scene))
+
+
+def main(kills: bool = False) -> None:
+    with TemporaryDirectory(dir=".", prefix=".benchmark-") as folder:
+        asyncio.run(run(Path(folder).resolve(), kills))
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,25 @@
+"""The interactions that have been acted on. Their ids hold Discord's own time, which no wrong clock here can change."""
+
+import sqlite3
+
+from bot.store.transaction import BATCH, Tx
+
+_SECOND = 1000 << 22  # As a difference between Discord's ids.
+_DISCORD_EPOCH = 1_420_070_400
+_LIFE = 24 * 60 * 60 * _SECOND
+
+
+def take(db: sqlite3.Connection, interaction_id: int) -> bool:
+    """False if it was taken before."""
+    return db.execute("INSERT OR IGNORE INTO claims VALUES (?)", (interaction_id,)).rowcount == 1
+
+
+def newest_time(tx: Tx) -> int:
+    """A moment that has certainly come."""
+    (newest,) = tx.db.execute("SELECT ifnull(max(id), 0) FROM claims").fetchone()
+    return int(_DISCORD_EPOCH + newest // _SECOND)
+
+
+def forget_some_old(tx: Tx) -> bool:
+    old = f"SELECT id FROM claims WHERE id < (SELECT max(id) FROM claims) - ? LIMIT {BATCH}"
+    return tx.db.execute(f"DELETE FROM claims WHERE id IN ({old})", (_LIFE,)).rowcount > 0

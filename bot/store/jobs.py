@@ -1,0 +1,76 @@
+"""Work that is long, or for later. A row lasts until its work is done."""
+
+import json
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.store.transaction import EVERYWHERE, Tx
+
+
+class Kind(StrEnum):
+    SEASON = "season"
+    IMPORT = "import"
+    ABANDONED_IMPORT = "abandoned import"
+    DELETE_MEMBER = "delete member"
+    DELETE_SERVER = "delete server"
+    TIDY = "tidy"
+
+
+@dataclass(slots=True)
+class Job:
+    id: int
+    guild_id: int
+    kind: Kind
+    state: dict[str, int]
+    """What it was asked, and how far it has come."""
+    closes: bool
+    """Whether its server waits for it."""
+    due_at: int
+
+
+_SELECT = "SELECT id, guild_id, kind, state, closes, due_at FROM jobs"
+
+
+def add(tx: Tx, kind: Kind, state: dict[str, int], *, closes: bool, due_at: int) -> Job:
+    added = tx.db.execute(
+        "INSERT INTO jobs (guild_id, kind, state, closes, due_at, saved_at) VALUES (?, ?, ?, ?, ?, ?)",
+        (tx.guild_id, kind, json.dumps(state), closes, due_at, tx.now),
+    )
+    assert added.lastrowid
+    return Job(added.lastrowid, tx.guild_id, kind, state, closes, due_at)
+
+
+def load(tx: Tx, job_id: int) -> Job | None:
+    return next(iter(_select(tx, "id = ?", job_id)), None)
+
+
+def due(tx: Tx) -> list[Job]:
+    """On every server. One that was saved in the future had a wrong clock, so its time says nothing."""
+    return _select(tx, "due_at <= ?1 OR saved_at > ?1 + 86400", tx.now)
+
+
+def closing(tx: Tx) -> list[Job]:
+    """The job that this server waits for, or with `EVERYWHERE` all such jobs."""
+    return _select(tx, "closes AND ? IN (guild_id, ?)", tx.guild_id, EVERYWHERE)
+
+
+def exists(tx: Tx, kind: Kind) -> bool:
+    return bool(_select(tx, "guild_id = ? AND kind = ?", tx.guild_id, kind))
+
+
+def save(tx: Tx, job: Job) -> None:
+    tx.db.execute(
+        "UPDATE jobs SET state = ?, due_at = ?, saved_at = ? WHERE id = ?",
+        (json.dumps(job.state), job.due_at, tx.now, job.id),
+    )
+
+
+def delete(tx: Tx, job: Job) -> None:
+    tx.db.execute("DELETE FROM jobs WHERE id = ?", (job.id,))
+
+
+def _select(tx: Tx, condition: str, *values: object) -> list[Job]:
+    return [
+        Job(job_id, guild_id, Kind(kind), json.loads(state), bool(closes), due_at)
+        for job_id, guild_id, kind, state, closes, due_at in tx.db.execute(f"{_SELECT} WHERE {condition}", values)
+    ]

@@ -1,0 +1,97 @@
+"""A host's clock that is wrong for a while, and then right again."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from bot.casino import Refusal, breaks, fair, hands, privacy, wallets
+from bot.casino.leaderboard import Board, ranking
+from engine import Move
+from tests.harness import ANN, BOB, DAY, GUILD, HOUR, sql
+
+FIVE_YEARS = 5 * 365 * DAY
+
+
+@pytest.fixture
+def wrong_by(clock):
+    @contextmanager
+    def moved(seconds):
+        clock.now += seconds
+        yield
+        clock.now -= seconds
+
+    return moved
+
+
+async def play(floor):
+    await floor.do(ANN, hands.bet, "1")
+    await floor.do(ANN, hands.play, Move.STAY)
+
+
+async def retire(floor):
+    await floor.do(ANN, fair.retire, (await floor.do(ANN, fair.show)).current.shoe_id)
+
+
+async def take_break(floor, duration):
+    await floor.do(ANN, breaks.begin, (await floor.do(ANN, breaks.propose, duration)).proposal_id)
+
+
+async def test_no_allowance_waits_for_the_future(floor, stack, wrong_by):
+    async def use_them_up():
+        await floor.do(ANN, wallets.claim_daily)
+        await floor.do(BOB, wallets.give, ANN, "", "500")
+        await play(floor)
+        await retire(floor)
+
+    stack("TS 9H TD 9C")
+    await floor.set(rounds_per_day=1)
+    with wrong_by(FIVE_YEARS):
+        await use_them_up()
+    await use_them_up()
+    assert await floor.chips(ANN) == 1000 + 2 * (200 + 500 + 1)
+    with pytest.raises(Refusal, match="had today's"):
+        await use_them_up()
+
+
+async def test_a_break_from_the_future_lasts_as_long_as_was_asked(floor, stack, clock, wrong_by):
+    stack("TS 9H TD 9C")
+    with wrong_by(FIVE_YEARS):
+        await take_break(floor, "3 days")
+    await floor.tidy()
+    with wrong_by(3 * DAY - 1), pytest.raises(Refusal, match="on a break"):
+        await play(floor)
+    clock.now += 3 * DAY
+    await play(floor)
+
+
+async def test_a_clock_that_is_behind_shortens_no_break(floor, clock, wrong_by):
+    await take_break(floor, "3 days")
+    sql(floor.casino.path, "INSERT INTO claims VALUES (?)", (clock.now - 1_420_070_400) * 1000 << 22)  # A real id.
+    with wrong_by(-FIVE_YEARS):
+        await floor.tidy()
+    with pytest.raises(Refusal, match="on a break"):
+        await play(floor)
+
+
+async def test_a_leap_expires_nothing(floor, stack, wrong_by):
+    stack("TS 9H TD 9C")
+    await floor.run_for(2)
+    await play(floor)
+    await floor.do(BOB, privacy.delete, await floor.do(BOB, privacy.propose_deletion))
+    await floor.tidy(present=())
+    for hours in range(3):
+        with wrong_by(FIVE_YEARS + hours * HOUR):
+            await floor.tidy(present=())
+    assert (await floor.do(ANN, ranking, Board.PROFIT, True)).my_score == 1
+    assert await floor.chips(BOB) == 0
+
+
+@pytest.mark.parametrize("error", [FIVE_YEARS, -FIVE_YEARS])
+async def test_a_removal_under_a_wrong_clock_still_gets_its_thirty_days(floor, wrong_by, error):
+    await floor.do(ANN, wallets.claim_daily)
+    await floor.tidy()
+    with wrong_by(error):
+        await floor.tidy(present=())
+    for days, left in ((29, [(GUILD,)]), (1, [])):
+        await floor.run_for(days, present=())
+        assert sql(floor.casino.path, "SELECT id FROM guilds") == left

@@ -1,0 +1,111 @@
+"""Which servers the bot takes to have removed it, and the commands that Discord holds."""
+
+import pytest
+
+from bot.chat import chores
+from tests.harness import DAY, eventually, sql
+
+
+@pytest.fixture
+def run_for(casino, clock):
+    """Days of hourly tidy-ups, a few of them. Gives the servers that are still stored."""
+
+    async def days_pass(bot, days):
+        for step in (0, days // 2, days - days // 2):
+            clock.now += step * DAY
+            await chores.tidy(bot, casino)
+            await bot.dispatcher.run_due()
+        return {guild_id for (guild_id,) in sql(casino.path, "SELECT DISTINCT guild_id FROM transfers")}
+
+    return days_pass
+
+
+def left(casino):
+    return [guild_id for (guild_id,) in sql(casino.path, "SELECT id FROM guilds WHERE left_at")]
+
+
+async def test_a_servers_data_goes_after_a_removal_but_not_an_outage(discord, guild, ann, bot, casino, run_for):
+    other = discord.guild()
+    await ann.slash("daily")
+    await other.member("Bob").slash("daily")
+    await other.outage()
+    await guild.remove_bot()
+    await eventually(lambda: left(casino) == [guild.id])
+    assert await run_for(bot, 29) == {guild.id, other.id}
+    assert await run_for(bot, 1) == {other.id}
+    assert sql(casino.path, "SELECT name FROM members") == [("Bob",)]
+
+
+async def test_a_removal_while_the_bot_is_off_counts_until_it_is_invited_back(running, guild, casino):
+    async with running():
+        await guild.member("Ann").slash("daily")
+        await eventually(lambda: sql(casino.path, "SELECT * FROM sightings"))
+    await guild.remove_bot()
+    async with running():
+        await eventually(lambda: left(casino))
+        await guild.add_bot()
+        await eventually(lambda: not left(casino))
+
+
+async def test_a_server_that_never_had_the_bot_user_is_kept(discord, bot, run_for):
+    guild = discord.guild(has_bot=False)
+    await guild.member("Ann").slash("daily")
+    for _ in range(3):
+        assert await run_for(bot, 30) == {guild.id}
+
+
+@pytest.mark.parametrize("command", ["chips", "hit", "fair"], ids=["a read", "a refusal", "a write"])
+async def test_any_use_after_the_bot_user_is_kicked_keeps_the_server(guild, ann, bot, casino, run_for, command):
+    await ann.slash("daily")
+    await guild.remove_bot()
+    await eventually(lambda: left(casino))
+    guild.has_app = True
+    await ann.slash(command)
+    assert await run_for(bot, 32) == {guild.id}
+
+
+async def test_a_server_on_another_processs_shard_is_kept(discord, running, guild, casino, run_for, monkeypatch):
+    discord.shards, other = 2, discord.guild()
+    async with running() as bot:
+        for server in (guild, other):
+            await server.member("Ann").slash("daily")
+        await run_for(bot, 0)
+        monkeypatch.setattr(type(bot), "guilds", [bot.get_guild(guild.id)])
+        monkeypatch.setattr(type(bot), "shards", {0: None})
+        assert await run_for(bot, 32) == {guild.id, other.id}
+
+
+async def test_commands_that_discord_lost_or_changed_come_back_and_others_are_left(discord, running):
+    for syncs, mishap in (
+        (1, lambda: None),
+        (1, lambda: None),
+        (2, discord.commands.clear),
+        (3, lambda: discord.commands[None].pop("hit")),
+        (4, lambda: discord.commands[None]["bet"]["options"][0].update(required=True)),
+        (5, lambda: discord.commands[None]["casino"].update(default_member_permissions=None)),
+    ):
+        mishap()
+        async with running():
+            assert discord.syncs == syncs
+
+
+async def test_commands_show_once_when_their_scope_changes(discord, running, guild):
+    for scope in (None, guild.id, guild.id, None):
+        async with running(scope):
+            await eventually(lambda: [where for where, held in discord.commands.items() if held] == [scope])  # noqa: B023
+            assert "1,000" in (await guild.member("Ann").slash("chips")).text
+    assert discord.syncs == 5
+
+
+async def test_a_servers_own_copies_go_when_one_is_used(discord, bot):
+    guild = discord.guild(has_bot=False)
+    discord.commands[guild.id] = {"chips": discord.commands[None]["chips"] | {"guild_id": str(guild.id)}}
+    assert "1,000" in (await guild.member("Ann").slash("chips")).text
+    await eventually(lambda: not discord.commands[guild.id])
+
+
+async def test_a_kick_takes_a_servers_commands_and_an_invitation_brings_them_back(discord, running, guild):
+    async with running(guild.id):
+        await guild.remove_bot()
+        await guild.add_bot()
+        await eventually(lambda: discord.commands.get(guild.id))

@@ -1,0 +1,91 @@
+"""Making, keeping and restoring backups."""
+
+import shutil
+
+import pytest
+
+from bot.casino import Casino, Refusal, Settings, StoreError, backups, breaks, fair, hands, tables, wallets
+from engine import Move
+from tests.harness import ANN, BOB, CAT, DAY, Floor, assert_sound, sql, zero_a_page
+
+
+def kept(casino):
+    return sorted(path.name for path in backups.backup_folder(casino.path).iterdir())
+
+
+async def test_a_restored_backup_finishes_its_hand_and_then_drops_the_shoes_it_knew(floor, stack, tmp_path):
+    stack("TS 9H TD 9C")
+    await floor.do(ANN, hands.bet, "100")
+    known = await floor.do(ANN, fair.show)
+    backups.copy(floor.casino.path, tmp_path / "backup.db")
+    await floor.do(ANN, hands.play, Move.HIT)
+    async with Casino(shutil.copy(tmp_path / "backup.db", tmp_path / "restored.db"), Settings()) as restored:
+        again = Floor(restored)
+        again.request = floor.request
+        assert (await again.do(ANN, hands.play, Move.STAY)).chips == 1100
+        scene = (await again.do(ANN, hands.bet, "1")).scene
+    assert scene.commitment not in (known.current.commitment, known.upcoming.commitment)
+    assert_sound(restored.path)
+
+
+@pytest.mark.parametrize("copied_by", ["the bot", "hand"])
+async def test_after_a_restore_no_old_button_finds_a_new_row(floor, stack, clock, tmp_path, copied_by):
+    async def buttons(where, bet):
+        turn = (await where.do(ANN, hands.bet, bet)).scene.turn
+        table = await where.do(BOB, tables.open_table, bet)
+        return [
+            (ANN, hands.play, Move.HIT, turn),
+            (CAT, tables.join, table.id, table.round_id),
+            (CAT, fair.set_seed, (await where.do(CAT, fair.show)).upcoming.shoe_id, "word"),
+            (CAT, breaks.begin, (await where.do(CAT, breaks.propose, "1 year")).proposal_id),
+        ]
+
+    stack("2S 9H 3D 9C")
+    await floor.do(ANN, wallets.claim_daily)
+    if copied_by == "hand":
+        sql(floor.casino.path, "PRAGMA wal_checkpoint(TRUNCATE)")
+    (shutil.copy if copied_by == "hand" else backups.copy)(floor.casino.path, tmp_path / "restored.db")
+    old = await buttons(floor, "1")
+    async with Casino(tmp_path / "restored.db", Settings(), clock) as restored:
+        again = Floor(restored)
+        again.request = floor.request
+        new = await buttons(again, "1000")
+        for press in old:
+            with pytest.raises(Refusal, match=r"no longer|closed|expired"):
+                await again.do(*press)
+        for press in new:
+            await again.do(*press)
+
+
+def test_a_week_of_daily_backups_is_kept(casino, clock):
+    for name in ("manual.db", "before-migration-2.db"):
+        backups.copy(casino.path, backups.backup_folder(casino.path) / name)
+    made = []
+    for half_days in range(-1, 17):
+        made.append(backups.back_up_daily(casino.path, clock.now + half_days * DAY // 2))
+        assert ("before-migration-2.db" in kept(casino)) == (len(list(filter(None, made))) < 7)
+    assert len(list(filter(None, made))) == 9
+    assert kept(casino) == [*(f"daily-2026-03-{day:02}.db" for day in range(6, 13)), "manual.db"]
+
+
+@pytest.mark.parametrize("years", [5, -50])
+def test_a_backup_under_a_wrong_clock_costs_one_other_at_most_and_expires(casino, clock, years):
+    for days in (*range(7), 365 * years):
+        backups.back_up_daily(casino.path, clock.now + days * DAY)
+    assert len([name for name in kept(casino) if "2026" in name]) == 6
+    backups.back_up_daily(casino.path, clock.now + 7 * DAY)
+    assert len(kept(casino)) == len([name for name in kept(casino) if "2026" in name]) == 7
+
+
+async def test_a_damaged_file_replaces_no_good_backup(tmp_path, clock):
+    async with Casino(tmp_path / "blackjack.db", Settings()) as casino:
+        await Floor(casino).do(ANN, wallets.claim_daily)
+    for days in range(7):
+        backups.back_up_daily(casino.path, clock.now + days * DAY)
+    good = kept(casino)
+    zero_a_page(casino.path)
+    for days in range(7, 15):
+        with pytest.raises(StoreError, match="DAMAGED"):
+            backups.back_up_daily(casino.path, clock.now + days * DAY)
+    assert kept(casino) == good
+    assert_sound(backups.backup_folder(casino.path) / good[-1])

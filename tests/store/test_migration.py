@@ -1,0 +1,105 @@
+"""Upgrading the first release's database, by the real migrations and by some that are written for the test."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from bot.casino import Casino, Settings, StoreError, Superseded, wallets
+from bot.store import file, migrate
+from tests.harness import ANN, DAY, ROOT, Floor, assert_sound, sql
+from tests.releases.stage import CLUB, QUIET
+
+REBUILD = """
+    CREATE TABLE new_shoes (id INTEGER PRIMARY KEY AUTOINCREMENT, guild_id INTEGER REFERENCES guilds ON DELETE CASCADE,
+        server_seed TEXT, player_seed TEXT, rules TEXT, position INT, is_retired INT, is_restored INT) STRICT;
+    INSERT INTO new_shoes SELECT * FROM shoes; DROP TABLE shoes;  -- A semicolon; in a comment.
+    ALTER TABLE new_shoes RENAME TO shoes;
+"""
+BROKEN = {
+    "SELECT nonsense;": "nonsense",
+    "SELECT 'unfinished;": "unrecognized token",
+    "DELETE FROM shoes;": "names a missing row",
+    "DELETE FROM seats;": "do not add up",
+    "UPDATE accounts SET balance = balance + 1 WHERE id > 0;": "do not add up",
+    "DELETE FROM transfers WHERE id = 1;": "do not add up",
+    "UPDATE seats SET net = net + 1;": "do not add up",
+}
+
+
+@pytest.fixture
+def old(tmp_path):
+    return shutil.copy(ROOT / "tests/releases/1.0.0/database.sqlite", tmp_path / "old.db")
+
+
+@pytest.fixture
+def upgrade(old, tmp_path, monkeypatch):
+    def with_one_more(script):
+        (tmp_path / "next.sql").write_text(script)
+        monkeypatch.setattr(migrate, "MIGRATIONS", [*migrate.MIGRATIONS, tmp_path / "next.sql"])
+        file.open_for_writing(old).close()
+
+    return with_one_more
+
+
+def dump(path):
+    with closing(sqlite3.connect(path)) as db:
+        return list(db.iterdump()), db.execute("PRAGMA user_version").fetchone()
+
+
+def test_a_table_is_rebuilt_as_sqlite_documents_and_keeps_what_refers_to_it(old, upgrade):
+    rounds = sql(old, "SELECT id, shoe_id, moves FROM rounds")
+    upgrade(REBUILD)
+    assert sql(old, "SELECT id, shoe_id, moves FROM rounds") == rounds != []
+    assert_sound(old)
+
+
+@pytest.mark.parametrize("ending", ["", ";", "; -- Done.", " -- Done."])
+def test_the_last_statement_runs_however_it_ends(old, upgrade, ending):
+    upgrade(f"CREATE TABLE extra (id INTEGER) STRICT{ending}")
+    assert sql(old, "SELECT * FROM extra") == []
+    assert sql(file.backup_folder(old) / "before-migration-2.db", "PRAGMA user_version") == [(1,)]
+
+
+@pytest.mark.parametrize(("script", "cause"), BROKEN.items())
+def test_a_migration_that_fails_or_breaks_the_keys_or_the_books_changes_nothing(old, upgrade, script, cause):
+    before = dump(old)
+    with pytest.raises(StoreError, match=f"left as it is.*{cause}"):
+        upgrade(script)
+    assert dump(old) == before
+
+
+@pytest.mark.parametrize(
+    "first_statement",  # Of the first release's transactions: for one server, the tidy-up, and the sync.
+    [
+        "SELECT settings FROM guilds WHERE id = 1",
+        "UPDATE guilds SET removed_at = NULL WHERE id = 1 AND removed_at IS NOT NULL",
+        "SELECT scope, digest FROM syncs WHERE application_id = 1",
+    ],
+)
+def test_the_first_release_cannot_go_on_after_the_upgrade(old, first_statement):
+    with closing(sqlite3.connect(old, isolation_level=None)) as running:
+        running.execute(first_statement).fetchall()
+        file.open_for_writing(old).close()
+        with pytest.raises(sqlite3.OperationalError, match="no such"):
+            running.execute(first_statement)
+
+
+async def test_this_release_neither_reads_nor_writes_after_a_later_upgrade(old):
+    async with Casino(old, Settings()) as casino:
+        sql(old, "PRAGMA user_version = 99")
+        before = dump(old)
+        for use_case, *args in ((wallets.claim_daily,), (wallets.look, ANN)):
+            with pytest.raises(Superseded):
+                await Floor(casino).do(ANN, use_case, *args)
+    assert dump(old) == before
+
+
+async def test_the_first_releases_verdict_on_a_server_in_use_is_withdrawn(old, clock):
+    sql(old, "UPDATE guilds SET removed_at = ?", clock.now + DAY)  # The club played on after that.
+    async with Casino(old, Settings(), clock) as casino:
+        floor = Floor(casino)
+        for days, left in ((29, [(CLUB,), (QUIET,)]), (1, [(CLUB,)])):
+            await floor.run_for(days, present=())
+            assert sql(old, "SELECT id FROM guilds") == left
