@@ -1,6 +1,5 @@
 """Reading text as people type and save it, and quoting it back to them."""
 
-import codecs
 import csv
 import io
 from collections.abc import Callable, Iterable, Iterator
@@ -24,23 +23,6 @@ def either(choices: Iterable[object]) -> str:
     """'a, b or c'."""
     *others, last = map(str, choices)
     return f"{', '.join(others)} or {last}" if others else last
-
-
-def decode(data: bytes) -> str:
-    """The text of a file in any encoding that editors and spreadsheets write, with plain line ends."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    else:
-        encoding = "utf-8-sig"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
 def csv_rows(text: str, is_header: Callable[[list[str]], bool]) -> Iterator[tuple[int, list[str]]]:

@@ -1,12 +1,16 @@
 """The one way that a command reads a user's file."""
 
+import io
 import sys
 from pathlib import Path
 
 from engine import ParseError
-from engine.text import decode
 
 MEGABYTE = 2**20
+
+# Other code pages read as Latin-1, which keeps their digits and English letters.
+_USUAL = ["utf_8", "cp1252", "latin_1"]
+_WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -23,4 +27,18 @@ def read_text(path: Path, limit: int) -> str:
         raise ParseError(f"{path} is over the limit of {limit // MEGABYTE} MB. Check that it is the right file.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ParseError(f"{path} is a workbook or an archive, not text. Save it as CSV or JSON.")
-    return decode(data)
+    return io.TextIOWrapper(io.BytesIO(data), _encoding(path, data)).read().rstrip("\x1a")
+
+
+def _encoding(path: Path, data: bytes) -> str:
+    from charset_normalizer import from_bytes  # Late, so that a command with no file to read starts quickly.
+
+    # Its defaults suit prose, and take "A=♠" for UTF-16. These rule a reading out only if it does not decode,
+    # or starts half unprintable, as UTF-16 does when read a byte at a time.
+    matches = from_bytes(
+        data, steps=1, chunk_size=16, threshold=4, cp_isolation=_USUAL + _WIDE, preemptive_behaviour=False
+    )
+    if not matches:
+        raise ParseError(f"{path} is not text in a known encoding. Save it as UTF-8.")
+    match = min(matches, key=lambda match: _USUAL.index(match.encoding) if match.encoding in _USUAL else len(_USUAL))
+    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
