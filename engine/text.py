@@ -4,12 +4,15 @@ import csv
 import io
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from typing import TextIO
 
 from engine.errors import ParseError
 
 _QUOTE_LENGTH = 40
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_HEADER = 50
+_LONGEST_ROW = 2**20
+_MOST_LINES = 10_000_000
 
 
 def quote(value: object) -> str:
@@ -25,13 +28,15 @@ def either(choices: Iterable[object]) -> str:
     return f"{', '.join(others)} or {last}" if others else last
 
 
-def csv_rows(text: str, is_header: Callable[[list[str]], bool]) -> Iterator[tuple[int, list[str]]]:
+def csv_rows(text: str | TextIO, is_header: Callable[[list[str]], bool]) -> Iterator[tuple[int, list[str]]]:
     """The header and the rows below it, each with its line number; nothing if there is no header.
 
     The delimiter is whichever makes a header appear. Titles above it and blank rows are skipped, and cells trimmed.
     """
+    stream = io.StringIO(text, newline=None) if isinstance(text, str) else text
     for delimiter in _DELIMITERS:
-        rows = _split(text, delimiter)
+        stream.seek(0)
+        rows = _split(stream, delimiter)
         for line, cells in islice(rows, _LINES_ABOVE_HEADER):
             if is_header(cells):
                 yield line, cells
@@ -39,10 +44,23 @@ def csv_rows(text: str, is_header: Callable[[list[str]], bool]) -> Iterator[tupl
                 return
 
 
-def _split(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+def _split(stream: TextIO, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    room = _LONGEST_ROW  # Split into cells, a row can take twenty times its length.
+
+    def lines() -> Iterator[str]:
+        nonlocal room
+        while line := stream.readline(room):
+            room -= len(line)
+            yield line
+
+    reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
+            if not room:
+                raise ParseError(f"Line {reader.line_num} is in a row of over a million characters. Remove that row.")
+            if reader.line_num > _MOST_LINES:
+                raise ParseError(f"The file has over {_MOST_LINES:,} lines. Remove the blank ones.")
+            room = _LONGEST_ROW
             cells = [cell.strip().lstrip("\ufeff") for cell in row]
             if any(cells):
                 yield reader.line_num, cells

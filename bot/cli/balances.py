@@ -1,13 +1,14 @@
 """Reading another bot's balances from CSV or JSON, however the file was saved."""
 
-import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
-from typing import Any
+from typing import Any, TextIO
 
 from bot.casino.amounts import CEILING, read_chips
 from bot.casino.settings import read_id
+from bot.cli.long_json import LONGEST, LongList, LongObject, json_values
 from engine import BlackjackError, ParseError
 from engine.text import csv_rows, quote
 
@@ -15,6 +16,7 @@ MOST_MEMBERS = 2_000_000
 
 _RICHEST = 10 * CEILING  # A payout can pass the ceiling, and an export must read back.
 _MOST_IN_ALL = 10**18
+_MOST_WRAPPER_TEXT = 10_000  # In the names of an object that wraps the members.
 
 # The likeliest name first, in lower case and letters only.
 _IDS = ("userid", "discordid", "memberid", "discorduserid", "uid", "id", "user", "member")
@@ -26,11 +28,12 @@ _Entry = tuple[str, str, list[str]]
 """Where it is in the file, the id, and the amounts to add up."""
 
 
-def read_balances(text: str) -> dict[int, int]:
+def read_balances(file: TextIO) -> dict[int, int]:
     """Each member's chips. The first entry that is in doubt is refused, with its place."""
-    is_json = re.match(r'\s*(\{|\[\s*[{\]\["0-9])', text)
+    is_json = re.match(r'\s*(\{|\[\s*[{\]\["0-9])', file.read(LONGEST))
+    file.seek(0)
     balances: dict[int, int] = {}
-    for where, id_text, amounts in _json_entries(text) if is_json else _csv_entries(text):
+    for where, id_text, amounts in _json_entries(file) if is_json else _csv_entries(file):
         try:
             user_id = _read_user(id_text)
             if user_id in balances:
@@ -67,7 +70,8 @@ def _read_sum(amounts: list[str]) -> int:
     return read_chips(str(sum(signed)))
 
 
-def _columns(names: list[str]) -> tuple[int, list[int]] | None:
+@lru_cache(maxsize=16)  # Most entries have the same names.
+def _columns(names: tuple[str, ...]) -> tuple[int, list[int]] | None:
     """Where the id is, and where the amounts."""
     plain = [re.sub(r"[^a-z0-9]", "", name.lower()) for name in names]
     ids = [plain.index(name) for name in _IDS if name in plain]
@@ -83,10 +87,10 @@ def _columns(names: list[str]) -> tuple[int, list[int]] | None:
     return ids[0], amounts
 
 
-def _csv_entries(text: str) -> Iterator[_Entry]:
-    rows = csv_rows(text, lambda cells: _columns(cells) is not None)
+def _csv_entries(file: TextIO) -> Iterator[_Entry]:
+    rows = csv_rows(file, lambda cells: _columns(tuple(cells)) is not None)
     _, header = next(rows, (0, []))
-    columns = _columns(header)
+    columns = _columns(tuple(header))
     if columns is None:
         raise ParseError(f"The file has no header row. It {_NO_COLUMNS}")
     id_column, amount_columns = columns
@@ -100,43 +104,76 @@ def _csv_entries(text: str) -> Iterator[_Entry]:
         yield f"Line {line}", cells[id_column], [cells[column] for column in amount_columns]
 
 
-def _json_entries(text: str) -> Iterator[_Entry]:
-    known: dict[tuple[str, ...], tuple[int, list[int]] | None] = {}
-    for number, member in enumerate(chain.from_iterable(map(_members, _json_values(text))), start=1):
-        names = tuple(name for name, _ in member) if isinstance(member, tuple) else ()
-        if names not in known:
-            known[names] = _columns(list(names))
-        if not (columns := known[names]):
-            raise ParseError(f"Entry {number} {_NO_COLUMNS}")
-        cells = [str(value).strip() if value is not None else "" for _, value in member]
-        yield f"Entry {number}", cells[columns[0]], [cells[column] for column in columns[1]]
+def _json_entries(file: TextIO) -> Iterator[_Entry]:
+    number = 0
+    for count, value in enumerate(json_values(file)):
+        if count > 2 * MOST_MEMBERS:  # Or a file of nothing but {} would take minutes.
+            raise ParseError(f"The file has over {MOST_MEMBERS:,} empty entries. Check that it is the right one.")
+        for member in _members(value, number + 1):
+            number += 1
+            if isinstance(member, LongObject):
+                raise _too_long(number)
+            if not (columns := _columns(_names(member))):
+                raise ParseError(f"Entry {number} {_NO_COLUMNS}")
+            cells = [str(value).strip() if value is not None else "" for _, value in member]
+            yield f"Entry {number}", cells[columns[0]], [cells[column] for column in columns[1]]
 
 
-def _json_values(text: str) -> Iterator[Any]:
-    """One value, or one after another. An object is a tuple of pairs, so that no repeated key is lost."""
-    decoder = json.JSONDecoder(object_pairs_hook=tuple, parse_int=str, parse_float=str)
-    start, gap = 0, re.compile(r"[\s\ufeff]*")
-    while (start := gap.match(text, start).end()) < len(text):  # type: ignore[union-attr]
-        try:
-            value, start = decoder.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            raise ParseError(f"Line {error.lineno} is not JSON ({error.msg}). Export the file again.") from None
-        except RecursionError:
-            raise ParseError("The JSON is nested too deeply. Check that it is the right file.") from None
-        yield value
+def _names(value: Any) -> tuple[str, ...]:
+    return tuple([name for name, _ in value]) if isinstance(value, tuple) else ()
 
 
-def _members(value: Any, depth: int = 0) -> list[Any]:
-    """From a list of members, an object by id, one member, or an object that wraps any of these."""
+def _members(value: Any, number: int, depth: int = 0) -> Iterable[Any]:
+    """From a list of members, an object by id, one member, or an object that wraps any of these.
+
+    `number` is that of the first, for a refusal to name.
+    """
     if isinstance(value, list):
         return value
-    if not value or _columns([name for name, _ in value] if isinstance(value, tuple) else []):
-        return [value] if value else []
-    if not isinstance(value, tuple):
+    if isinstance(value, LongList):
+        return value.items
+    if isinstance(value, LongObject):
+        return _long_members(value, number, depth)
+    if not value:
+        return []
+    if not isinstance(value, tuple) or _columns(_names(value)):
         return [value]
     if value[0][0][:1].isdigit():
-        return [
-            (("user_id", key), *(about if isinstance(about, tuple) else [("chips", about)])) for key, about in value
-        ]
+        return _by_id(value)
     wrapped = [inner for _, inner in value if isinstance(inner, list | tuple)]
-    return _members(wrapped[0], depth + 1) if len(wrapped) == 1 and depth < 2 else [value]
+    return _members(wrapped[0], number, depth + 1) if len(wrapped) == 1 and depth < 2 else [value]
+
+
+def _long_members(value: LongObject, number: int, depth: int) -> Iterator[Any]:
+    """The same, for an object that goes by once: what it wraps is read before it is known to wrap nothing else."""
+    names: tuple[str, ...] = ()
+    size = wrapped = 0
+    for name, inner in value.pairs:
+        if not names and name[:1].isdigit():
+            yield from _by_id(chain([(name, inner)], value.pairs))
+            return
+        names += (name,)
+        size += len(name) + 1
+        if size > _MOST_WRAPPER_TEXT:
+            raise ParseError(f"Entry {number} {_NO_COLUMNS}")
+        if isinstance(inner, list | tuple | LongList | LongObject):
+            wrapped += 1
+            if wrapped > 1 or depth >= 2 or _columns(names):
+                break
+            yield from _members(inner, number, depth + 1)
+    if _columns(names):
+        raise _too_long(number)
+    if names and (wrapped != 1 or depth >= 2):
+        raise ParseError(f"Entry {number} {_NO_COLUMNS}")
+
+
+def _by_id(pairs: Iterable[tuple[str, Any]]) -> Iterator[Any]:
+    for key, about in pairs:
+        if isinstance(about, LongList | LongObject):
+            yield about
+        else:
+            yield ("user_id", key), *(about if isinstance(about, tuple) else [("chips", about)])
+
+
+def _too_long(number: int) -> ParseError:
+    return ParseError(f"Entry {number} is over {LONGEST:,} characters long. Keep only each member's id and chips.")

@@ -15,7 +15,7 @@ from bot.casino import Casino, Refusal, Settings, audit, backups, books, imports
 from bot.casino.dispatcher import Dispatcher
 from bot.cli.balances import read_balances
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, read_guild
-from bot.cli.files import MEGABYTE, read_text
+from bot.cli.files import MEGABYTE, open_text
 
 app = typer.Typer()
 
@@ -83,7 +83,7 @@ def import_balances(
       blackjack import balances.csv --guild 1234567890123456789 --dry-run
     """
     db, guild_id = db.expanduser(), read_guild(guild, "--guild")
-    balances = read_balances(read_text(file, _LARGEST_IMPORT))
+    balances = read_balances(open_text(file, _LARGEST_IMPORT))
     if not dry_run:
         outcome = asyncio.run(_import(db, guild_id, balances))
     elif db.exists():

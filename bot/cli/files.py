@@ -3,6 +3,7 @@
 import io
 import sys
 from pathlib import Path
+from typing import TextIO
 
 from engine import ParseError
 
@@ -11,10 +12,23 @@ MEGABYTE = 2**20
 # Other code pages read as Latin-1, which keeps their digits and English letters.
 _USUAL = ["utf_8", "cp1252", "latin_1"]
 _WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+_SAMPLE = 8 * MEGABYTE
 
 
 def read_text(path: Path, limit: int) -> str:
     """The file's text however it was saved; `-` is standard input. More than `limit` bytes are refused."""
+    data = _read_bytes(path, limit)
+    return io.TextIOWrapper(io.BytesIO(data), _encoding(path, data)).read().rstrip("\x1a")
+
+
+def open_text(path: Path, limit: int) -> TextIO:
+    """The same text, to read in pieces: whole, one emoji would make it four times the size of the file."""
+    data = _read_bytes(path, limit).rstrip(b"\x1a")  # The end mark of DOS.
+    # Past the sample a stray byte, in a name perhaps, reads as U+FFFD, which no id or amount can hold.
+    return io.TextIOWrapper(io.BytesIO(data), _encoding(path, _sample(data)), errors="replace")
+
+
+def _read_bytes(path: Path, limit: int) -> bytes:
     try:
         if str(path) == "-":
             data = sys.stdin.buffer.read(limit + 1)
@@ -27,7 +41,14 @@ def read_text(path: Path, limit: int) -> str:
         raise ParseError(f"{path} is over the limit of {limit // MEGABYTE} MB. Check that it is the right file.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ParseError(f"{path} is a workbook or an archive, not text. Save it as CSV or JSON.")
-    return io.TextIOWrapper(io.BytesIO(data), _encoding(path, data)).read().rstrip("\x1a")
+    return data
+
+
+def _sample(data: bytes) -> bytes:
+    """The start of a long file, as the library decodes all that it is given. No character is cut in two."""
+    if len(data) <= _SAMPLE:
+        return data
+    return data[: next((end for end in range(_SAMPLE, 0, -4) if data[end - 2 : end].isascii()), _SAMPLE)]
 
 
 def _encoding(path: Path, data: bytes) -> str:
