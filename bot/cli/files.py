@@ -10,8 +10,8 @@ from engine import ParseError
 MEGABYTE = 2**20
 
 # Other code pages read as Latin-1, which keeps their digits and English letters.
-_USUAL = ["utf_8", "cp1252", "latin_1"]
-_WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+_USUAL = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+_WIDE = ["utf_32", "utf_16_le", "utf_16_be"]
 _SAMPLE = 8 * MEGABYTE
 
 
@@ -54,12 +54,12 @@ def _sample(data: bytes) -> bytes:
 def _encoding(path: Path, data: bytes) -> str:
     from charset_normalizer import from_bytes  # Late, so that a command with no file to read starts quickly.
 
-    # Its defaults suit prose, and take "A=♠" for UTF-16. These rule a reading out only if it does not decode,
-    # or starts half unprintable, as UTF-16 does when read a byte at a time.
-    matches = from_bytes(
-        data, steps=1, chunk_size=16, threshold=4, cp_isolation=_USUAL + _WIDE, preemptive_behaviour=False
-    )
-    if not matches:
+    # Scored as prose, UTF-8 such as "A=♠" loses to UTF-16. With no text to score, the first that decodes wins.
+    # Only UTF-16 with no mark needs a score, for its byte order, and its zero bytes would pass for UTF-8.
+    encodings, scored = (_WIDE, 16) if b"\0" in data[:2] else (_USUAL, 0)
+    match = from_bytes(
+        data, steps=1, chunk_size=scored, threshold=4, cp_isolation=encodings, preemptive_behaviour=False
+    ).best()
+    if match is None:
         raise ParseError(f"{path} is not text in a known encoding. Save it as UTF-8.")
-    match = min(matches, key=lambda match: _USUAL.index(match.encoding) if match.encoding in _USUAL else len(_USUAL))
     return "utf_8_sig" if match.encoding == "utf_8" else match.encoding

@@ -21,7 +21,11 @@ def read(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("text", ["", "é", "$^", "A=♠\n", "♠♥♦♣", "Ã©", "😀", "\x1b[0m", "# coding: cp1252 é", "中文"])
+FAMILY = "👨\u200d👩\u200d👧\u200d👦"
+ODD = ["", "é", "$^", "A=♠\n", "♠♥♦♣", "Ã©", "😀", "\x1b[0m", "# coding: cp1252 é", "中文", "\u200b", f"{FAMILY} bank"]
+
+
+@pytest.mark.parametrize("text", ODD)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_short_and_odd_text_is_not_misread(read, text, encoding):
     assert read(text.encode(encoding)) == text
