@@ -18,7 +18,11 @@ import typer
 
 from benchmarks.load import verdict
 from benchmarks.scale import FIRST_MEMBER, fill, multiply
-from bot.casino import Casino, Request, Settings, Visit, hands, reading
+from bot.casino.context import Context, Request
+from bot.casino.play import hands
+from bot.casino.runner import Casino
+from bot.casino.settings import Settings
+from bot.casino.snapshot import reading
 from bot.store import guilds, ledger
 from engine import Move
 from tests.double import BotProcess, Double
@@ -30,19 +34,19 @@ WALLETS, IMPORTED, ROUNDS = 200_000, 1_000_000, 100_000
 MOST_TIMES, MOST_MEGABYTES = 100, 200
 
 
-def open_wallets(visit: Visit, count: int) -> None:
-    guilds.add(visit)
+def open_wallets(ctx: Context, count: int) -> None:
+    guilds.add(ctx)
     for first in range(FIRST_MEMBER, FIRST_MEMBER + count, 1000):
         wallets = [(user, user % 997) for user in range(first, min(first + 1000, FIRST_MEMBER + count))]
-        ledger.set_wallets(visit, wallets, ledger.Book.IMPORT)
+        ledger.set_wallets(ctx, wallets, ledger.Book.IMPORT)
 
 
-def play_alone(visit: Visit) -> None:
-    guilds.add(visit)
+def play_alone(ctx: Context) -> None:
+    guilds.add(ctx)
     for number in range(ROUNDS):
         who = Request(number, WHALES, FIRST_MEMBER, "Whale")
-        if not hands.bet(visit, who, 1).scene.view.is_over:
-            hands.play(visit, who, Move.STAY)
+        if not hands.bet(ctx, who, 1).scene.view.is_over:
+            hands.play(ctx, who, Move.STAY)
 
 
 async def build(folder: Path) -> Path:
@@ -50,10 +54,10 @@ async def build(folder: Path) -> Path:
     await fill(folder / "small.db", 10_000)
     multiply(folder / "small.db", path)
     async with Casino(path, Settings(starting_chips=10**6)) as casino:
-        await casino.tend(open_wallets, CROWDED, WALLETS)
-        await casino.tend(play_alone, WHALES)
+        await casino.run(open_wallets, CROWDED, WALLETS)
+        await casino.run(play_alone, WHALES)
         for guild_id in TINY:
-            await casino.tend(open_wallets, guild_id, 3)
+            await casino.run(open_wallets, guild_id, 3)
     sql(path, "UPDATE seats SET is_graded = 1")
     rows = (f"{user},{user % 991}\n" for user in range(FIRST_MEMBER, FIRST_MEMBER + IMPORTED))
     (folder / "balances.csv").write_text("user_id,chips\n" + "".join(rows))

@@ -16,7 +16,10 @@ from tempfile import TemporaryDirectory
 import typer
 
 from benchmarks.load import real_bot, verdict
-from bot.casino import Casino, Request, Settings, Visit, hands
+from bot.casino.context import Context, Request
+from bot.casino.play import hands
+from bot.casino.runner import Casino
+from bot.casino.settings import Settings
 from bot.store import guilds
 from engine import Move
 from tests.double import Guild
@@ -46,11 +49,11 @@ COMMANDS = {
 }
 
 
-def play(visit: Visit, users: list[int], rng: random.Random) -> None:
+def play(ctx: Context, users: list[int], rng: random.Random) -> None:
     for user in users:
         who = Request(rng.getrandbits(60), GUILD, user, f"Member {user % APART}")
-        if not hands.bet(visit, who, rng.randint(1, 500)).scene.view.is_over:
-            hands.play(visit, who, Move.STAY)
+        if not hands.bet(ctx, who, rng.randint(1, 500)).scene.view.is_over:
+            hands.play(ctx, who, Move.STAY)
 
 
 async def fill(path: Path, members: int) -> None:
@@ -58,8 +61,8 @@ async def fill(path: Path, members: int) -> None:
     rng, users = random.Random(1), range(FIRST_MEMBER, FIRST_MEMBER + members)
     rounds = [*users, *rng.choices(users, [rng.expovariate(1) ** 2 for _ in users], k=9 * members)]
     async with Casino(path, replace(Settings(), starting_chips=10**6)) as casino:
-        await casino.tend(guilds.add, GUILD)
-        await casino.tend(play, GUILD, rounds, rng)
+        await casino.run(guilds.add, GUILD)
+        await casino.run(play, GUILD, rounds, rng)
     sql(path, "UPDATE seats SET is_graded = 1")
 
 

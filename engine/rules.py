@@ -1,6 +1,6 @@
 """Rule sets, written as a preset's name and then overrides: `vegas,decks=2,surrender=no`."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, Literal
@@ -32,6 +32,25 @@ _CHOICES: dict[str, dict[str, Any]] = {
 _WORDS = {key: {value: word for word, value in choices.items()} for key, choices in _CHOICES.items()}
 
 
+@dataclass(eq=False)
+class BadRules(ParseError):
+    """Its fields let a front end say it in another language."""
+
+    message: str
+    fault: Literal["length", "preset", "key", "value", "cut"]
+    given: str = ""
+    """Ready to be shown."""
+    key: str = ""
+    choices: tuple[str, ...] = ()
+    limit: int = 0
+
+    def __post_init__(self) -> None:
+        self.args = (self.message,)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return BadRules, astuple(self)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
     """One rule set; the defaults are `classic`. docs/rules.md explains each key."""
@@ -61,16 +80,16 @@ class Rules:
                 raise _bad_value(key, value)
             object.__setattr__(self, key, _CHOICES[key][words[value]])  # 1.5 equals 3:2, but no float may pay a bet.
         if self.reshuffle_at is not None and self.reshuffle_at >= 52 * self.decks:
-            raise ParseError(
-                f"reshuffle_at={self.reshuffle_at} is not below the shoe's {52 * self.decks} cards. "
-                "Lower it, or add decks."
-            )
+            cut, cards = str(self.reshuffle_at), 52 * self.decks
+            message = f"reshuffle_at={cut} is not below the shoe's {cards} cards. Lower it, or add decks."
+            raise BadRules(message, "cut", cut, "reshuffle_at", limit=cards)
 
     @staticmethod
     def parse(text: str) -> "Rules":
         """Read a rule set. Case and spaces are free, and without a preset's name the overrides apply to `classic`."""
         if len(text) > _MAX_TEXT:
-            raise ParseError(f"A rule set is at most {_MAX_TEXT:,} characters. Write one like vegas,decks=2.")
+            message = f"A rule set is at most {_MAX_TEXT:,} characters. Write one like vegas,decks=2."
+            raise BadRules(message, "length", limit=_MAX_TEXT)
         return _parse(text)
 
     @property
@@ -100,9 +119,10 @@ class Rules:
         return f"Rules.parse('{self}')"
 
 
-def _bad_value(key: str, value: object) -> ParseError:
-    choices = "always, or a number from 10 to below the shoe's size" if key == "reshuffle_at" else either(_CHOICES[key])
-    return ParseError(f"{key} cannot be {quote(value)}. Choose {choices}.")
+def _bad_value(key: str, value: object) -> BadRules:
+    choices = () if key == "reshuffle_at" else tuple(_CHOICES[key])
+    way_out = either(choices) if choices else "always, or a number from 10 to below the shoe's size"
+    return BadRules(f"{key} cannot be {quote(value)}. Choose {way_out}.", "value", quote(value), key, choices)
 
 
 _VEGAS = Rules(
@@ -158,12 +178,14 @@ def _parse(text: str) -> Rules:
     if "=" in name:
         name, parts = "classic", [name, *parts]
     if name not in PRESETS:
-        raise ParseError(f"{quote(name)} is not a rule set. Choose {either(PRESETS)}.")
+        message = f"{quote(name)} is not a rule set. Choose {either(PRESETS)}."
+        raise BadRules(message, "preset", quote(name), choices=tuple(PRESETS))
     overrides: dict[str, Any] = {}
     for part in parts:
         key, _, word = part.partition("=")
         if key not in _CHOICES:
-            raise ParseError(f"{quote(key)} is not a rule. Choose {either(_CHOICES)}.")
+            message = f"{quote(key)} is not a rule. Choose {either(_CHOICES)}."
+            raise BadRules(message, "key", quote(key), choices=tuple(_CHOICES))
         if word not in _CHOICES[key]:
             raise _bad_value(key, word)
         overrides[key] = _CHOICES[key][word]

@@ -24,7 +24,7 @@ class View:
     is_over: bool
 
     def __repr__(self) -> str:
-        lines = [f"Dealer: {'?? ' * self.has_face_down}{self.dealer} ({self.dealer.score})"]
+        lines = [f"Dealer: {'?? ' if self.has_face_down else ''}{self.dealer} ({self.dealer.score})"]
         for number, (seat, legal) in enumerate(zip(self.seats, self.legal_moves, strict=True)):
             name = f"Seat {number}" if len(self.seats) > 1 else "Player"
             hands = " | ".join(f"{hand} ({hand.score})" for hand in seat.hands)

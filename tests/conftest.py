@@ -6,7 +6,8 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from bot.casino import Casino, Settings
+from bot.casino.runner import Casino
+from bot.casino.settings import Settings
 from engine import Shoe
 from engine.cards import parse_cards
 from tests.harness import Clock, Floor, assert_sound

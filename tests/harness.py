@@ -10,9 +10,11 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
-from bot.casino import Request, admin, audit, presence, reading, seasons, upkeep, wallets
+from bot.casino.admin import audit, configuring, presence, seasons, upkeep
+from bot.casino.context import EVERYWHERE, Request
 from bot.casino.dispatcher import Dispatcher
-from bot.casino.house import EVERYWHERE
+from bot.casino.economy import leaderboard, wallets
+from bot.casino.snapshot import reading
 
 ROOT = Path(__file__).parents[1]
 GUILD, CHANNEL = 900_000_000_000_000_001, 800_000_000_000_000_001
@@ -52,12 +54,12 @@ class Floor:
 
     async def new_season(self):
         await self.do(ADMIN, seasons.start, await self.do(ADMIN, seasons.propose))
-        return await self.do(ADMIN, seasons.last_winners)
+        return await self.do(ADMIN, leaderboard.last_winners)
 
     async def tidy(self, present=(GUILD,), is_ours=lambda _: True):
         """What the bot does each hour."""
-        await self.casino.tend(presence.roll_call, EVERYWHERE, BOT, set(present), is_ours)
-        await self.casino.tend(upkeep.tidy, EVERYWHERE)
+        await self.casino.run(presence.roll_call, EVERYWHERE, BOT, set(present), is_ours)
+        await self.casino.run(upkeep.tidy, EVERYWHERE)
         await self.dispatcher.run_due()
 
     async def run_for(self, days, **roll_call):
@@ -69,12 +71,12 @@ class Floor:
             clock.now = min(until, clock.now + 15 * DAY)
             await self.tidy(**roll_call)
 
-    async def tend(self, job, *args):
-        return await self.casino.tend(job, GUILD, *args)
+    async def run(self, job, *args):
+        return await self.casino.run(job, GUILD, *args)
 
     async def set(self, **settings):
         for name, value in settings.items():
-            await self.do(ADMIN, admin.change_setting, name, str(value))
+            await self.do(ADMIN, configuring.change, name, str(value))
 
     async def chips(self, user_id):
         return (await self.do(ADMIN, wallets.look, user_id)).chips

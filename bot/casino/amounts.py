@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 
 from bot.casino.refusals import Refusal
+from bot.text.messages import Message, _
 from engine.text import quote
 
 CEILING = 10**12
@@ -22,9 +23,11 @@ _PERCENT = re.compile(r"(\d+(?:[.,]\d+)?) ?%", re.ASCII)
 
 def read_chips(text: str, most: int = CEILING) -> int:
     """A whole number from 0 to the ceiling: `100`, `1,000`, `1 000`, `2.5k` or `1m`."""
-    chips = _number(text, "Write it like 100, 1,000 or 2.5k.")
+    chips = _number(text, _("Write it like 100, 1,000 or 2.5k."))
     if chips > most:
-        raise Refusal(f"{quote(text)} is over the ceiling of {most:,} chips. Write a smaller number.")
+        raise Refusal(
+            _("{text} is over the ceiling of {most} chips. Write a smaller number.", text=quote(text), most=most)
+        )
     return chips
 
 
@@ -38,37 +41,42 @@ def read_amount(text: str, wallet: int, most: int) -> int:
     elif percent := _PERCENT.fullmatch(word):
         chips = wallet * Fraction(percent[1].replace(",", ".")) // 100
     else:
-        chips = _number(text, "Write it like 100, 1,000, 2.5k, 25%, half or all.")
+        chips = _number(text, _("Write it like 100, 1,000, 2.5k, 25%, half or all."))
     if chips < 1:
-        raise Refusal(f"{quote(text)} comes to no chips. Choose 1 or more.")
+        raise Refusal(_("{text} comes to no chips. Choose 1 or more.", text=quote(text)))
     return chips
 
 
 def _tidy(text: str) -> str:
     if len(text) > _LONGEST:
-        raise Refusal(f"{quote(text)} is too long for an amount. Write it like 100 or 2.5k.")
+        raise Refusal(_("{text} is too long for an amount. Write it like 100 or 2.5k.", text=quote(text)))
     return " ".join(text.translate(_FULL_WIDTH).lower().split())
 
 
-def _number(text: str, way_out: str) -> int:
+def _number(text: str, way_out: Message) -> int:
     if text.isascii() and text.isdigit() and len(text) <= _LONGEST:  # Most are, and an import reads millions.
         return int(text)
     word = re.sub(r"^\+| ?chips?$", "", _tidy(text))
     if word.startswith(("-", "−")):
-        raise Refusal(f"{quote(text)} is negative. {way_out}")
+        raise Refusal(_("{text} is negative. {way_out}", text=quote(text), way_out=way_out))
     if re.fullmatch(r"[\d.,]+e[-+]?\d+", word):
-        raise Refusal(f"{quote(text)} has an exponent, which may hide rounding. Write it in full.")
+        raise Refusal(_("{text} has an exponent, which may hide rounding. Write it in full.", text=quote(text)))
     found = _NUMBER.fullmatch(word)
     if not found or not (found["whole"] or found["decimals"]) or (found["gap"] and found["gap"] == found["point"]):
-        raise Refusal(f"{quote(text)} is not a number of chips. {way_out}")
+        raise Refusal(_("{text} is not a number of chips. {way_out}", text=quote(text), way_out=way_out))
     decimals, scale = found["decimals"] or "", found["scale"]
     # One mark before three digits groups thousands in some countries, and starts a fraction in others.
     is_lone_mark = found["gap"] and found["whole"].count(found["gap"]) == 1 and not decimals
     if is_lone_mark and found["gap"] in (".," if scale else "."):
-        raise Refusal(f"{quote(text)} is ambiguous: the mark may group thousands or start a fraction. Use digits only.")
+        raise Refusal(
+            _(
+                "{text} is ambiguous: the mark may group thousands or start a fraction. Use digits only.",
+                text=quote(text),
+            )
+        )
     chips = Fraction(f"{re.sub(r'[^0-9]', '', found['whole'])}.{decimals}0") * _SCALES[scale]
     if chips.denominator != 1:
-        raise Refusal(f"{quote(text)} holds a fraction of a chip. Use a whole number.")
+        raise Refusal(_("{text} holds a fraction of a chip. Use a whole number.", text=quote(text)))
     if len(decimals) > 2 and not scale:
-        raise Refusal(f"{quote(text)} is ambiguous: its thousands are not in threes. Use digits only.")
+        raise Refusal(_("{text} is ambiguous: its thousands are not in threes. Use digits only.", text=quote(text)))
     return int(chips)

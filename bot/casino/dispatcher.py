@@ -2,13 +2,15 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
-from bot.casino import imports, presence, privacy, seasons, upkeep
-from bot.casino.house import EVERYWHERE, Casino, Visit, only_reads
+from bot.casino.admin import presence, seasons, upkeep
+from bot.casino.context import EVERYWHERE, Context, only_reads
+from bot.casino.economy import imports
 from bot.casino.jobs import Steps, run_slice
+from bot.casino.members import privacy
+from bot.casino.runner import Casino
 from bot.store import jobs
 from bot.store.jobs import Job, Kind
 
@@ -26,7 +28,7 @@ RETRY_SECONDS = 60
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
-_LONGEST_REST = 0.05
+_REST_SECONDS = 0.005
 
 
 class Dispatcher:
@@ -37,31 +39,30 @@ class Dispatcher:
 
     async def run_due(self) -> None:
         """Every job that is due, in turns. One that fails is put off, and its server stays closed."""
-        while due := await self._casino.tend(_due, EVERYWHERE):
+        while due := await self._casino.run(_due, EVERYWHERE):
             for job in due:
                 try:
                     await self._advance(job)
                 except Exception:
                     log.exception("The %s job of server %d failed, and will be tried again.", job.kind, job.guild_id)
-                    await self._casino.tend(_put_off, job.guild_id, job.id)
+                    await self._casino.run(_put_off, job.guild_id, job.id)
         await self._empty_log()
 
     async def finish(self, guild_id: int) -> None:
         """See to the end the job that a server waits for, if there is one."""
-        for job in await self._casino.tend(_closing, guild_id):
+        for job in await self._casino.run(_closing, guild_id):
             while not await self._advance(job):
                 pass
         self._is_log_stale = True
         await self._empty_log()
 
     async def take_turn(
-        self, work: Callable[Concatenate[Visit, _P], _T], guild_id: int, *args: _P.args, **kwargs: _P.kwargs
+        self, work: Callable[Concatenate[Context, _P], _T], guild_id: int, *args: _P.args, **kwargs: _P.kwargs
     ) -> _T:
-        """Do one slice, and then rest as long: another process gets the write lock only while this one lets go."""
+        """Do one slice, and then rest: another process gets the write lock only while this one lets go."""
         async with self._turn:
-            began = time.perf_counter()
-            result = await self._casino.tend(work, guild_id, *args, **kwargs)
-            await asyncio.sleep(min(time.perf_counter() - began, _LONGEST_REST))
+            result = await self._casino.run(work, guild_id, *args, **kwargs)
+            await asyncio.sleep(_REST_SECONDS)
             return result
 
     async def _advance(self, job: Job) -> bool:
@@ -74,22 +75,22 @@ class Dispatcher:
             self._is_log_stale = not await self._casino.database.empty_log()
 
 
-def next_slice(visit: Visit, job_id: int) -> bool:
-    job = jobs.load(visit, job_id)  # Another process may have taken it further, or finished it.
-    return job is None or run_slice(visit, job, STEPS[job.kind])
+def next_slice(ctx: Context, job_id: int) -> bool:
+    job = jobs.load(ctx, job_id)  # Another process may have taken it further, or finished it.
+    return job is None or run_slice(ctx, job, STEPS[job.kind])
 
 
-def _put_off(visit: Visit, job_id: int) -> None:
-    if job := jobs.load(visit, job_id):
-        job.due_at = visit.now + RETRY_SECONDS
-        jobs.save(visit, job)
-
-
-@only_reads
-def _due(visit: Visit) -> list[Job]:
-    return jobs.due(visit)
+def _put_off(ctx: Context, job_id: int) -> None:
+    if job := jobs.load(ctx, job_id):
+        job.due_at = ctx.now + RETRY_SECONDS
+        jobs.save(ctx, job)
 
 
 @only_reads
-def _closing(visit: Visit) -> list[Job]:
-    return jobs.closing(visit)
+def _due(ctx: Context) -> list[Job]:
+    return jobs.due(ctx)
+
+
+@only_reads
+def _closing(ctx: Context) -> list[Job]:
+    return jobs.closing(ctx)

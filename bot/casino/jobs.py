@@ -8,27 +8,27 @@ place from what is left in the database, or from `job.state`.
 import time
 from collections.abc import Callable, Iterator
 
-from bot.casino.house import Visit
+from bot.casino.context import Context
 from bot.store import jobs
 from bot.store.jobs import Job, Kind
 
-Steps = Callable[[Visit, Job], Iterator[None]]
+Steps = Callable[[Context, Job], Iterator[None]]
 
 SLICE_SECONDS = 0.01
 
 
-def start(visit: Visit, kind: Kind, steps: Steps, **state: int) -> None:
+def start_job(ctx: Context, kind: Kind, steps: Steps, **state: int) -> None:
     """Begin work that must look atomic. If one slice is not enough, the server is closed until the last."""
-    visit.check_open()
-    run_slice(visit, jobs.add(visit, kind, state, closes=True, due_at=0), steps)
+    ctx.check_open()
+    run_slice(ctx, jobs.add(ctx, kind, state, closes=True, due_at=0), steps)
 
 
-def run_slice(visit: Visit, job: Job, steps: Steps) -> bool:
+def run_slice(ctx: Context, job: Job, steps: Steps) -> bool:
     """Whether the job is done."""
     until = time.perf_counter() + SLICE_SECONDS
-    for _ in steps(visit, job):
+    for _ in steps(ctx, job):
         if time.perf_counter() >= until:
-            jobs.save(visit, job)
+            jobs.save(ctx, job)
             return False
-    jobs.delete(visit, job)
+    jobs.delete(ctx, job)
     return True

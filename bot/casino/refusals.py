@@ -1,23 +1,16 @@
-"""Why the casino says no. Each message is plain text that names the cause and the way out."""
+"""Why the casino says no."""
 
+from bot.text.language import ENGLISH
+from bot.text.messages import Message
 from engine import BlackjackError
 
 
 class Refusal(BlackjackError):
-    """Nothing was changed."""
+    """Nothing was changed. The message names the cause and the way out; `str` gives it in English."""
 
-
-class NotYet(Refusal):
-    """The message stops short of its moment, which each front end writes in its own way."""
-
-    def __init__(self, message: str, until: int) -> None:
+    def __init__(self, message: Message) -> None:
         super().__init__(message)
-        self.until = until
+        self.message = message
 
-
-class WrongChannel(Refusal):
-    """The message stops short of the channels that would do."""
-
-    def __init__(self, channels: tuple[int, ...]) -> None:
-        super().__init__("Blackjack is not played in this channel. Go to")
-        self.channels = channels
+    def __str__(self) -> str:
+        return ENGLISH.plain(self.message)

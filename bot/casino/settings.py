@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from bot.casino.amounts import read_chips
 from bot.casino.refusals import Refusal
+from bot.text.messages import Message, _
 from engine import BlackjackError, Rules
 from engine.rules import PRESETS, read_stored
 from engine.text import quote
@@ -44,14 +45,14 @@ def time_zones() -> dict[str, str]:
 def _read_zone(text: str) -> ZoneInfo:
     name = time_zones().get(text.lower().replace(" ", "_"))
     if name is None:
-        raise Refusal(f"{quote(text)} is not a time zone. Write one like Europe/Paris or UTC.")
+        raise Refusal(_("{text} is not a time zone. Write one like Europe/Paris or UTC.", text=quote(text)))
     return ZoneInfo(name)
 
 
 def _read_bet(text: str) -> int:
     if chips := read_chips(text):
         return chips
-    raise Refusal("A bet is at least 1 chip. Choose 1 or more.")
+    raise Refusal(_("A bet is at least 1 chip. Choose 1 or more."))
 
 
 def _read_allowance(text: str) -> int:
@@ -62,13 +63,15 @@ def _read_rounds(text: str) -> int:
     if text.lower() in ("off", "no", "none", "unlimited"):
         return 0
     if not re.fullmatch(r"[0-9]{1,6}", digits := text.replace(",", "")):
-        raise Refusal(f"{quote(text)} is not a number of rounds. Write one below a million, like 50, or off.")
+        raise Refusal(
+            _("{text} is not a number of rounds. Write one below a million, like 50, or off.", text=quote(text))
+        )
     return int(digits)
 
 
 def _read_switch(text: str) -> bool:
     if text.lower() not in _SWITCHES:
-        raise Refusal(f"{quote(text)} is neither on nor off. Choose one of them.")
+        raise Refusal(_("{text} is neither on nor off. Choose one of them.", text=quote(text)))
     return _SWITCHES[text.lower()]
 
 
@@ -77,29 +80,37 @@ def _read_channels(text: str) -> tuple[int, ...]:
         return ()
     ids = [read_id(word) for word in re.split(r"[\s,<#>]+", text) if word]
     if not ids or not all(ids) or len(ids) > _MOST_CHANNELS:
-        raise Refusal(f"{quote(text)} is not 1 to {_MOST_CHANNELS} channels. Pick each after typing #, or write all.")
+        raise Refusal(
+            _(
+                "{text} is not 1 to {most} channels. Pick each after typing #, or write all.",
+                text=quote(text),
+                most=_MOST_CHANNELS,
+            )
+        )
     return tuple(dict.fromkeys(filter(None, ids)))
 
 
-def _about(meaning: str, read: Callable[[str], object], *examples: str) -> dict[str, Any]:
+def _about(meaning: Message, read: Callable[[str], object], *examples: str) -> dict[str, Any]:
     return {"meaning": meaning, "read": read, "examples": examples}
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    rules: Rules = field(default=PRESETS["classic"], metadata=_about("The game", Rules.parse, *PRESETS))
-    min_bet: int = field(default=1, metadata=_about("The smallest bet", _read_bet, "1", "10", "100"))
-    max_bet: int = field(default=10_000, metadata=_about("The largest bet", _read_bet, "500", "10,000"))
-    starting_chips: int = field(default=1000, metadata=_about("A new wallet's chips", read_chips, "1,000", "10,000"))
-    daily_bonus: int = field(default=200, metadata=_about("What /daily gives", _read_allowance, "200", "off"))
-    time_zone: ZoneInfo = field(default=ZoneInfo("UTC"), metadata=_about("Where days and weeks begin", _read_zone))
-    rounds_per_day: int = field(default=0, metadata=_about("Each member's daily rounds", _read_rounds, "50", "off"))
-    channels: tuple[int, ...] = field(default=(), metadata=_about("Where members may bet", _read_channels, "all"))
-    gifts: int = field(default=500, metadata=_about("The most received in gifts a day", _read_allowance, "500", "off"))
-    hints: bool = field(default=True, metadata=_about("The Hint button and /hint", _read_switch, "on", "off"))
-    pictures: bool = field(default=True, metadata=_about("A picture with each hand", _read_switch, "on", "off"))
+    rules: Rules = field(default=PRESETS["classic"], metadata=_about(_("The game"), Rules.parse, *PRESETS))
+    min_bet: int = field(default=1, metadata=_about(_("The smallest bet"), _read_bet, "1", "10", "100"))
+    max_bet: int = field(default=10_000, metadata=_about(_("The largest bet"), _read_bet, "500", "10,000"))
+    starting_chips: int = field(default=1000, metadata=_about(_("A new wallet's chips"), read_chips, "1,000", "10,000"))
+    daily_bonus: int = field(default=200, metadata=_about(_("What /daily gives"), _read_allowance, "200", "off"))
+    time_zone: ZoneInfo = field(default=ZoneInfo("UTC"), metadata=_about(_("Where days and weeks begin"), _read_zone))
+    rounds_per_day: int = field(default=0, metadata=_about(_("Each member's daily rounds"), _read_rounds, "50", "off"))
+    channels: tuple[int, ...] = field(default=(), metadata=_about(_("Where members may bet"), _read_channels, "all"))
+    gifts: int = field(
+        default=500, metadata=_about(_("The most received in gifts a day"), _read_allowance, "500", "off")
+    )
+    hints: bool = field(default=True, metadata=_about(_("The Hint button and /hint"), _read_switch, "on", "off"))
+    pictures: bool = field(default=True, metadata=_about(_("A picture with each hand"), _read_switch, "on", "off"))
     private_hands: bool = field(
-        default=False, metadata=_about("Only its player sees a solo hand", _read_switch, "on", "off")
+        default=False, metadata=_about(_("Only its player sees a solo hand"), _read_switch, "on", "off")
     )
     unreadable: tuple[str, ...] = ()
     """Those whose stored value means nothing any more, such as a time zone that this machine lacks."""

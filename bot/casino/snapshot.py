@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from bot.casino.context import EVERYWHERE
 from bot.casino.dispatcher import STEPS
-from bot.casino.house import EVERYWHERE, Visit, secret_seed
 from bot.casino.jobs import run_slice
+from bot.casino.runner import Casino
 from bot.casino.settings import Settings
 from bot.store import jobs
 from bot.store.file import scratch_copy, snapshot
@@ -25,8 +26,7 @@ def reading(path: Path, guild_id: int = EVERYWHERE) -> Iterator[Tx]:
         with scratch_copy(db) as scratch:
             scratch.execute("BEGIN")
             for job in unfinished:
-                while not run_slice(
-                    Visit(scratch, job.guild_id, now, Settings(), Settings(), secret_seed), job, STEPS[job.kind]
-                ):
-                    pass
+                with Casino(path, Settings()).context(scratch, job.guild_id) as ctx:
+                    while not run_slice(ctx, job, STEPS[job.kind]):
+                        pass
             yield Tx(scratch, guild_id, now)

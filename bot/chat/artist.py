@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from bot.chat.picture import Picture
+from bot.picture import Picture
 
 log = logging.getLogger(__name__)
 

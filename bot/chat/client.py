@@ -9,16 +9,20 @@ import aiohttp
 import discord
 from discord import app_commands
 
-from bot.casino import Casino, Refusal, presence
+from bot.casino.admin import presence
 from bot.casino.dispatcher import Dispatcher
-from bot.chat import chores, controls
-from bot.chat.commands import COMMANDS
-from bot.chat.croupier import Croupier
+from bot.casino.refusals import Refusal
+from bot.casino.runner import Casino
+from bot.chat import routing, slash
+from bot.chat.background import chores
+from bot.chat.background.croupier import Croupier
+from bot.chat.background.sync import sweep_servers, sync
+from bot.chat.commands.catalogue import COMMANDS
 from bot.chat.delivery import UNDELIVERED
-from bot.chat.download import Downloads
 from bot.chat.reply import Reply
-from bot.chat.sync import sweep_servers, sync
-from bot.chat.traffic import Traffic
+from bot.chat.services import Services
+from bot.text.language import ENGLISH, Language
+from bot.text.messages import _
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +38,7 @@ discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 class Bot(discord.AutoShardedClient):
-    def __init__(self, casino: Casino, only_guild_id: int | None = None) -> None:
+    def __init__(self, casino: Casino, only_guild_id: int | None = None, language: Language = ENGLISH) -> None:
         """With `only_guild_id`, the commands appear on that server alone."""
         super().__init__(
             intents=discord.Intents(guilds=True),
@@ -42,19 +46,16 @@ class Bot(discord.AutoShardedClient):
             max_messages=None,
             connector=aiohttp.TCPConnector(limit=_CONNECTIONS),
         )
-        self.casino = casino
-        self.traffic = Traffic()
-        self.dispatcher = Dispatcher(casino)
-        self.downloads = Downloads()
-        self.croupier = Croupier(self, casino, self._is_reachable)
+        croupier = Croupier(self, casino, language, self._is_reachable)
+        self.services = Services(casino, language, Dispatcher(casino), croupier)
         self.tree = app_commands.CommandTree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
-        for command in COMMANDS:
+        for command in slash.build(COMMANDS, self.services):
             self.tree.add_command(command, guild=discord.Object(only_guild_id) if only_guild_id else None)
-        self.tree.error(_on_command_error)
+        self.tree.error(self._on_command_error)
         self.has_connected = False
         self._only_guild_id = only_guild_id
         self._live_shards: set[int] = set()
@@ -71,13 +72,14 @@ class Bot(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         await self._sync()
+        services, casino = self.services, self.services.casino
         loops = (
-            self.croupier.run(),
-            chores.repeat(self.dispatcher.run_due, chores.JOB_SECONDS),
+            services.croupier.run(),
+            chores.repeat(services.dispatcher.run_due, chores.JOB_SECONDS),
             chores.repeat(self._check_commands, chores.TIDY_SECONDS),
-            chores.repeat(partial(chores.grade, self.casino, self.traffic), chores.GRADE_SECONDS),
-            chores.repeat(partial(chores.tidy, self, self.casino), chores.TIDY_SECONDS),
-            chores.repeat(partial(chores.back_up, self.casino), chores.TIDY_SECONDS),
+            chores.repeat(partial(chores.grade, casino, services.traffic), chores.GRADE_SECONDS),
+            chores.repeat(partial(chores.tidy, self, casino), chores.TIDY_SECONDS),
+            chores.repeat(partial(chores.back_up, casino), chores.TIDY_SECONDS),
         )
         self._background = list(map(asyncio.create_task, loops))
 
@@ -86,15 +88,16 @@ class Bot(discord.AutoShardedClient):
         for task in self._background:
             task.cancel()
         await asyncio.gather(*self._background, return_exceptions=True)
-        self.traffic.is_closing = True
-        for _ in range(100 * _FINISH_SECONDS):
-            if self.traffic.total:
+        self.services.traffic.is_closing = True
+        for _attempt in range(100 * _FINISH_SECONDS):
+            if self.services.traffic.total:
                 await asyncio.sleep(0.01)
         await super().close()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _CONTROLS:
-            await controls.route(interaction)
+            async with Reply(interaction, self.services) as reply:
+                await routing.route(reply)
         elif "guild_id" in (interaction.data or ()) and interaction.guild_id != self._only_guild_id:
             with suppress(*UNDELIVERED):  # A command of that server alone, left from another DISCORD_GUILD_ID.
                 await sync(self.tree, interaction.guild_id)
@@ -104,13 +107,13 @@ class Bot(discord.AutoShardedClient):
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         log.info("Added to server %d.", guild.id)
-        await self.casino.tend(presence.joined, guild.id, self._id)
+        await self.services.casino.run(presence.joined, guild.id, self._id)
         if guild.id == self._only_guild_id:
             await sync(self.tree, guild.id)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         log.info("Removed from server %d.", guild.id)
-        await self.casino.tend(presence.removed, guild.id, self._id)
+        await self.services.casino.run(presence.removed, guild.id, self._id)
 
     async def on_shard_connect(self, shard_id: int) -> None:
         self.has_connected = True
@@ -120,6 +123,17 @@ class Bot(discord.AutoShardedClient):
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
         self._live_shards.discard(shard_id)
+
+    async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
+        """For what fails before a command's own `Reply` exists."""
+        if interaction.type is discord.InteractionType.autocomplete:
+            return
+        async with Reply(interaction, self.services):
+            if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+                raise Refusal(_("That command has changed. Restart Discord, or see /help."))
+            if isinstance(error, app_commands.TransformerError):
+                raise Refusal(_("An option of that command could not be read. Pick it from Discord's list."))
+            raise error
 
     async def _sync(self) -> None:
         for scope in {None, self._only_guild_id}:
@@ -132,15 +146,3 @@ class Bot(discord.AutoShardedClient):
     def _is_reachable(self, guild_id: int) -> bool:
         guild = self.get_guild(guild_id)
         return (guild_id >> 22) % (self.shard_count or 1) in self._live_shards and not (guild and guild.unavailable)
-
-
-async def _on_command_error(interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
-    """For what fails before a command's own `Reply` exists."""
-    if interaction.type is discord.InteractionType.autocomplete:
-        return
-    async with Reply(interaction):
-        if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
-            raise Refusal("That command has changed. Restart Discord, or see /help.")
-        if isinstance(error, app_commands.TransformerError):
-            raise Refusal("An option of that command could not be read. Pick it from Discord's list.")
-        raise error

@@ -1,15 +1,19 @@
-"""Turning a page into a request, and falling back to text when its file cannot go with it."""
+"""Turning a page into a request in a language, and falling back to text when its file cannot go with it."""
 
 import io
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import aiohttp
 import discord
 
 from bot.chat.artist import Artist
-from bot.chat.pages import Page
-from bot.chat.picture import Picture
+from bot.chat.pages.page import Field, Form, Page
+from bot.picture import Picture
+from bot.text.language import Language
+from bot.text.messages import _
 
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 """discord.py raises a dropped connection as it is."""
@@ -18,54 +22,103 @@ _T = TypeVar("_T")
 _ROW, _BUTTON, _MENU = 1, 2, 3
 _ROW_LENGTH = 5
 _FILE_REFUSALS = (403, 413)
-_NO_FILE = "The file could not be attached. Try another channel, or ask an admin to allow the bot Attach Files."
+_NO_FILE = Field(
+    _("No file"),
+    _("The file could not be attached. Try another channel, or ask an admin to allow the bot Attach Files."),
+)
 _ARTIST = Artist()
 
 
-async def draw(page: Page, *, with_picture: bool) -> Picture | None:
-    if page.picture and with_picture and not page.document:
-        return await _ARTIST.draw(page.picture)
-    return None
+@dataclass(frozen=True, slots=True)
+class Parcel:
+    """A page that is ready to go, by any of discord.py's ways to send or edit a message."""
+
+    page: Page
+    language: Language
+    picture: Picture | None
+
+    @property
+    def has_file(self) -> bool:
+        return bool(self.picture or self.page.document)
+
+    async def deliver(self, send: Callable[..., Awaitable[_T]], *, is_edit: bool) -> _T:
+        embed, view = _embed(self.page, self.language), _Controls(self.page, self.language)
+        files = "attachments" if is_edit else "files"  # Left out of an edit, the old picture would stay.
+        if file := self._file():
+            if self.picture:
+                embed.set_image(url=f"attachment://{file.filename}")
+            try:
+                return await send(embed=embed, view=view, **{files: [file]})
+            except discord.HTTPException as error:
+                if error.status not in _FILE_REFUSALS:
+                    raise
+            embed.set_image(url=None)
+            if self.page.document:
+                _add_field(embed, _NO_FILE, self.language)
+        return await send(embed=embed, view=view, **{files: []})
+
+    def _file(self) -> discord.File | None:
+        """A new one each time, since one serves a single send."""
+        if self.picture:
+            return discord.File(io.BytesIO(self.picture.data), self.picture.filename, description=self.picture.alt)
+        document = self.page.document
+        return discord.File(io.BytesIO(document.data), document.name) if document else None
 
 
-async def deliver(page: Page, picture: Picture | None, send: Callable[..., Awaitable[_T]], *, is_edit: bool) -> _T:
-    """Call one of discord.py's ways to send or edit a message."""
-    parts: dict[str, Any] = {"embed": page.embed, "view": _Controls(page)}
-    # Left out of an edit, the old picture would stay.
-    files = "attachments" if is_edit else "files"
-    file = None
-    if page.document:
-        file = discord.File(io.BytesIO(page.document.data), page.document.name)
-    elif picture:
-        file = discord.File(io.BytesIO(picture.data), picture.filename, description=picture.alt)
-        page.embed.set_image(url=f"attachment://{picture.filename}")
-    if file:
-        try:
-            return await send(**parts, **{files: [file]})
-        except discord.HTTPException as error:
-            if error.status not in _FILE_REFUSALS:
-                raise
-        parts["embed"] = page.embed.copy().set_image(url=None)
-        if page.document:
-            parts["embed"].add_field(name="No file", value=_NO_FILE, inline=False)
-    return await send(**parts, **{files: []})
+async def pack(page: Page, language: Language, *, with_picture: bool) -> Parcel:
+    picture = await _ARTIST.draw(partial(page.picture, language)) if page.picture and with_picture else None
+    return Parcel(page, language, picture)
+
+
+def modal(form: Form, language: Language) -> discord.ui.Modal:
+    built = discord.ui.Modal(title=language.plain(form.title), custom_id=form.id)
+    for label, longest, example, is_required in form.inputs:
+        box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+            placeholder=language.plain(example) if example else None, max_length=longest, required=is_required
+        )
+        built.add_item(discord.ui.Label(text=language.plain(label), component=box))
+    built.stop()  # Or discord.py would keep it for ever.
+    return built
+
+
+def _embed(page: Page, language: Language) -> discord.Embed:
+    embed = discord.Embed(
+        title=language.markdown(page.title) if page.title else None,
+        description=language.markdown(page.text) if page.text else None,
+        colour=page.colour,
+    )
+    if page.author:
+        embed.set_author(name=language.plain(page.author))
+    for field in page.fields:
+        _add_field(embed, field, language)
+    if page.footer:
+        embed.set_footer(text=language.plain(page.footer))
+    return embed
+
+
+def _add_field(embed: discord.Embed, field: Field, language: Language) -> None:
+    embed.add_field(name=language.markdown(field.name), value=language.markdown(field.value), inline=field.is_inline)
 
 
 class _Controls(discord.ui.View):
-    """A page's controls, written straight as Discord's JSON: items would only be built to be turned into it."""
+    """A page's controls, written straight as Discord's JSON: items would only be built to be turned into it.
 
-    def __init__(self, page: Page) -> None:
+    `to_components` is not public, which is why pyproject.toml pins discord.py.
+    """
+
+    def __init__(self, page: Page, language: Language) -> None:
         super().__init__(timeout=None)
-        self._page = page
+        self._page, self._say = page, language.plain
         self.stop()  # Or discord.py would keep it for ever. Clicks are routed by their ids alone.
 
     def to_components(self) -> list[dict[str, Any]]:
+        say = self._say
         buttons: list[dict[str, Any]] = [
-            {"type": _BUTTON, "label": label, "custom_id": action, "style": style.value, "disabled": is_disabled}
-            for label, action, style, is_disabled in self._page.buttons
+            {"type": _BUTTON, "label": say(label), "custom_id": control_id, "style": style, "disabled": is_disabled}
+            for label, control_id, style, is_disabled in self._page.buttons
         ]
         rows = [buttons[start : start + _ROW_LENGTH] for start in range(0, len(buttons), _ROW_LENGTH)]
         if menu := self._page.menu:
-            options = [{"label": label, "value": value} for value, label in menu.options.items()]
-            rows.insert(0, [{"type": _MENU, "custom_id": menu.action, "placeholder": menu.prompt, "options": options}])
+            options = [{"label": say(label), "value": value} for value, label in menu.options.items()]
+            rows.insert(0, [{"type": _MENU, "custom_id": menu.id, "placeholder": say(menu.prompt), "options": options}])
         return [{"type": _ROW, "components": row} for row in rows]

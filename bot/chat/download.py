@@ -6,11 +6,17 @@ import time
 import zipfile
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from pathlib import Path
 
-from bot.casino import Refusal, days, jobs
-from bot.casino.refusals import NotYet
-from bot.chat.pages import Document
+from bot.casino import days, jobs
+from bot.casino.context import Request
+from bot.casino.members.download import member_json
+from bot.casino.refusals import Refusal
+from bot.casino.runner import Casino
+from bot.casino.snapshot import reading
+from bot.chat.pages.page import Document
+from bot.text.mentions import when
+from bot.text.messages import _
 
 COOLDOWN_SECONDS = 5 * days.MINUTE
 
@@ -22,30 +28,30 @@ class Downloads:
     def __init__(self) -> None:
         self._allowed_at: dict[tuple[int, int], int] = {}
 
-    def admit(self, guild_id: int, user_id: int, now: int) -> None:
+    async def pack(self, casino: Casino, who: Request, limit: int) -> Document:
+        """As JSON, or zipped if that is over `limit` bytes."""
+        self._admit((who.guild_id, who.user_id), int(casino.clock()))
+        loop, slices = asyncio.get_running_loop(), _zip_in_slices(casino.path, who, limit)
+        try:
+            while (document := await loop.run_in_executor(_THREAD, slices.__next__)) is None:
+                pass
+            return document
+        finally:
+            _THREAD.submit(slices.close)
+
+    def _admit(self, member: tuple[int, int], now: int) -> None:
         self._allowed_at = {key: at for key, at in self._allowed_at.items() if now < at <= now + COOLDOWN_SECONDS}
-        if allowed_at := self._allowed_at.get((guild_id, user_id)):
-            raise NotYet("You asked for your data a moment ago. Ask again", allowed_at)
-        self._allowed_at[guild_id, user_id] = now + COOLDOWN_SECONDS
+        if allowed_at := self._allowed_at.get(member):
+            raise Refusal(_("You asked for your data a moment ago. Ask again {when}.", when=when(allowed_at)))
+        self._allowed_at[member] = now + COOLDOWN_SECONDS
 
 
-async def pack(pieces: Generator[str, None, None], limit: int) -> Document:
-    """As JSON, or zipped if that is over `limit` bytes."""
-    loop, slices = asyncio.get_running_loop(), _zip_in_slices(pieces, limit)
-    try:
-        while (document := await loop.run_in_executor(_THREAD, slices.__next__)) is None:
-            pass
-        return document
-    finally:
-        _THREAD.submit(slices.close)
-
-
-def _zip_in_slices(pieces: Generator[str, None, None], limit: int) -> Generator[Document | None, None, None]:
+def _zip_in_slices(path: Path, who: Request, limit: int) -> Generator[Document | None, None, None]:
     """Yields nothing after each slice, and in the end the file."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        with closing(pieces), archive.open(f"{_NAME}.json", "w") as file:
-            for text in _joined_by_slice(pieces):
+        with reading(path, who.guild_id) as tx, archive.open(f"{_NAME}.json", "w") as file:
+            for text in _joined_by_slice(member_json(tx, who.user_id)):
                 file.write(text.encode())
                 _check_fits(packed, limit)
                 yield None
@@ -69,4 +75,4 @@ def _joined_by_slice(pieces: Iterator[str]) -> Iterator[str]:
 
 def _check_fits(packed: io.BytesIO, limit: int) -> None:
     if packed.getbuffer().nbytes > limit:
-        raise Refusal("Your data is more than Discord lets a bot upload. Ask the bot's host for a copy.")
+        raise Refusal(_("Your data is more than Discord lets a bot upload. Ask the bot's host for a copy."))

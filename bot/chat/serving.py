@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import discord
 
-from bot.casino import Casino, Superseded
+from bot.casino.runner import Casino, Superseded
 from bot.chat.client import Bot
 from bot.chat.delivery import UNDELIVERED
 from engine import BlackjackError

@@ -3,7 +3,8 @@
 import time
 from collections import Counter
 
-from bot.casino import Refusal
+from bot.casino.refusals import Refusal
+from bot.text.messages import _
 
 EACH_MEMBER = 5
 EVERYONE = 400
@@ -20,11 +21,11 @@ class Traffic:
 
     def enter(self, user_id: int) -> None:
         if self.is_closing:
-            raise Refusal("The bot is stopping, so this did nothing. Try again once it is back.")
+            raise Refusal(_("The bot is stopping, so this did nothing. Try again once it is back."))
         if self._by_member[user_id] >= EACH_MEMBER:
-            raise Refusal("Your earlier commands are still being answered, so this one did nothing. Try again.")
+            raise Refusal(_("Your earlier commands are still being answered, so this one did nothing. Try again."))
         if self.total >= EVERYONE:
-            raise Refusal("The casino is very busy, so this did nothing. Try again in a moment.")
+            raise Refusal(_("The casino is very busy, so this did nothing. Try again in a moment."))
         self.total += 1
         self._by_member[user_id] += 1
 

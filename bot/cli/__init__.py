@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bot.casino import StoreError
+from bot.casino.runner import StoreError
 from bot.cli import database, environment, lab, play, records, run
 from engine import BlackjackError
 

@@ -11,11 +11,16 @@ from typing import Annotated
 
 import typer
 
-from bot.casino import Casino, Refusal, Settings, audit, backups, books, imports, reading
+from bot.casino.admin import audit, backups
 from bot.casino.dispatcher import Dispatcher
+from bot.casino.economy import exports, imports
+from bot.casino.runner import Casino
+from bot.casino.settings import Settings
+from bot.casino.snapshot import reading
 from bot.cli.balances import read_balances
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, read_guild
 from bot.cli.files import MEGABYTE, open_text
+from engine import BlackjackError
 
 app = typer.Typer()
 
@@ -43,7 +48,7 @@ def audit_database(db: DatabaseOption = DEFAULT_DATABASE) -> None:
     for finding in findings:
         typer.echo(finding)
     if findings:
-        raise Refusal(f"The audit found {len(findings):,} difference(s). Keep this file, and restore a backup.")
+        raise BlackjackError(f"The audit found {len(findings):,} difference(s). Keep this file, and restore a backup.")
     typer.echo(f"All is well: the file is sound, the ledger balances, and {rounds:,} round(s) replay as paid.")
 
 
@@ -62,7 +67,7 @@ def backup(
     if target is None or target.is_dir():
         target = (target or backups.backup_folder(db)) / f"manual-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.db"
     if target.exists():
-        raise Refusal(f"{target} exists, and was left as it is. Choose another name.")
+        raise BlackjackError(f"{target} exists, and was left as it is. Choose another name.")
     backups.copy(db, target)
     typer.echo(f"Backed up to {target}")
 
@@ -114,7 +119,7 @@ def export(
       blackjack export --guild 1234567890123456789 > balances.csv
     """
     with reading(db.expanduser(), read_guild(guild, "--guild")) as tx:
-        columns, rows = books.export_ledger(tx) if ledger else books.export_balances(tx)
+        columns, rows = exports.export_ledger(tx) if ledger else exports.export_balances(tx)
         if as_json:
             _print_json(dict(zip(columns, row, strict=True)) for row in rows)
         else:
@@ -131,12 +136,12 @@ async def _import(db: Path, guild_id: int, balances: dict[int, int]) -> imports.
         with reading(db, guild_id) as tx:
             outcome = imports.preview(tx, balances)
         if outcome.opened or outcome.changed:
-            import_id, members = await casino.tend(imports.begin, guild_id), sorted(balances)
+            import_id, members = await casino.run(imports.begin, guild_id), sorted(balances)
             for first in range(0, len(members), imports.HANDED_IN_AT_ONCE):
                 some = [(user_id, balances[user_id]) for user_id in members[first : first + imports.HANDED_IN_AT_ONCE]]
                 await dispatcher.take_turn(imports.hand_in, guild_id, import_id, some)
             await dispatcher.finish(guild_id)
-            await casino.tend(imports.start, guild_id, import_id, len(balances))
+            await casino.run(imports.start, guild_id, import_id, len(balances))
             await dispatcher.finish(guild_id)
         return outcome
 
@@ -145,5 +150,5 @@ def _print_json(rows: Iterable[object]) -> None:
     """A row at a time, since a ledger can outgrow memory."""
     print("[", end="")
     for number, row in enumerate(rows):
-        print("," * bool(number), json.dumps(row), sep="\n  ", end="")
+        print("," if number else "", json.dumps(row), sep="\n  ", end="")
     print("\n]")

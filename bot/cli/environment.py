@@ -9,8 +9,7 @@ from typing import Annotated
 import dotenv
 import typer
 
-from bot.casino import Settings
-from bot.casino.settings import read_id
+from bot.casino.settings import Settings, read_id
 from bot.cli.files import MEGABYTE, read_text
 from engine import BlackjackError
 from engine.text import quote

@@ -14,11 +14,17 @@ from typing import Annotated, Concatenate, ParamSpec, TypeVar
 
 import typer
 
-from bot.casino import Casino, Refusal, Request, Settings, Visit, coach, hands
 from bot.casino.amounts import CEILING, read_chips
-from bot.casino.scenes import Solo
+from bot.casino.coach import grades, hints
+from bot.casino.context import Context, Request
+from bot.casino.play import hands
+from bot.casino.play.scenes import Solo
+from bot.casino.refusals import Refusal
+from bot.casino.runner import Casino
+from bot.casino.settings import Settings
 from bot.cli.environment import RulesOption
-from bot.words import MOVES, dealer_score, explain, explain_insurance
+from bot.text.game import MOVES, dealer_score, explain, explain_insurance
+from bot.text.language import ENGLISH
 from engine import BlackjackError, Hand, Move, Rules, View
 
 app = typer.Typer()
@@ -46,7 +52,7 @@ def play(
     """
     settings = replace(Settings(), rules=Rules.parse(rules), starting_chips=read_chips(chips), max_bet=CEILING)
     if not settings.starting_chips:
-        raise Refusal("You need chips to play. Start with 1 or more.")
+        raise BlackjackError("You need chips to play. Start with 1 or more.")
     root, shoes = secrets.token_hex() if seed is None else seed, count()
 
     def new_seed() -> str:
@@ -72,7 +78,7 @@ class _Sitting:
         print(f"Blackjack, {self._settings.rules} rules. Type hint for advice, or quit to leave.")
         while not (ending := self._play_round()):
             pass
-        tally = self._do(coach.stats, _PLAYER).tally
+        tally = self._do(grades.stats, _PLAYER).tally
         print(f"\n{ending}")
         print(f"Rounds: {tally.rounds:,} ({tally.wins:,} won, {tally.pushes:,} tied, {tally.losses:,} lost)")
         print(f"Chips: {self._chips:,} ({tally.net:+,})")
@@ -101,7 +107,7 @@ class _Sitting:
                 break
             try:
                 # The request's id seeds a shoe, so it must not depend on how much else was typed.
-                return self._do(lambda visit, who: hands.bet(visit, replace(who, id=0), amount))  # noqa: B023
+                return self._do(lambda ctx, who: hands.bet(ctx, replace(who, id=0), amount))  # noqa: B023
             except Refusal as refusal:
                 print(refusal)
         return None
@@ -124,9 +130,9 @@ class _Sitting:
                 print(refusal)
 
     def _hint(self) -> None:
-        options = coach.advise(self._do(coach.ask_hint))
-        best = coach.best_move(options)
-        print(f"Best move: {best} ({MOVES[best]}). On average:")
+        options = hints.advise(self._do(hints.ask))
+        best = hints.best_move(options)
+        print(f"Best move: {best} ({ENGLISH.plain(MOVES[best].meaning)}). On average:")
         for move, chips, is_affordable in options:
             print(f"  {move:<9} {chips:+z,.2f} chips{'' if is_affordable else ' (you cannot afford it)'}")
 
@@ -142,21 +148,22 @@ class _Sitting:
             self._has_left = typed in ("q", "quit", "exit")
         return None if self._has_left else typed
 
-    def _do(self, use_case: Callable[Concatenate[Visit, Request, _P], _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
+    def _do(self, use_case: Callable[Concatenate[Context, Request, _P], _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
         who = Request(next(self._requests), guild_id=1, user_id=_PLAYER)
         return self._runner.run(self._casino.answer(use_case, who, *args, **kwargs)).result()
 
 
 def _show(view: View) -> None:
     seat = view.seats[0]
-    print(f"  Dealer: {'?? ' * view.has_face_down}{_cards(view.dealer)} ({dealer_score(view)})")
+    face_down = "?? " if view.has_face_down else ""
+    print(f"  Dealer: {face_down}{_cards(view.dealer)} ({ENGLISH.plain(dealer_score(view))})")
     for index, hand in enumerate(seat.hands):
         whose = f"Hand {index + 1}:" if len(seat.hands) > 1 else "You:"
-        is_pointed_at = len(seat.hands) > 1 and index == seat.active
-        print(f"  {whose:<7} {_cards(hand)} ({hand.score}){' <' * is_pointed_at}")
+        pointer = " <" if len(seat.hands) > 1 and index == seat.active else ""
+        print(f"  {whose:<7} {_cards(hand)} ({hand.score}){pointer}")
     if view.is_over:
         reasons = [*(explain(hand, view.dealer) for hand in seat.hands), explain_insurance(seat)]
-        print(*filter(None, reasons), f"Net: {seat.net:+,}.")
+        print(*(ENGLISH.plain(reason) for reason in reasons if reason), f"Net: {seat.net:+,}.")
 
 
 def _cards(hand: Hand) -> str:

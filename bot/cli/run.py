@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from bot.casino import Casino
+from bot.casino.runner import Casino
 from bot.cli import environment
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, RulesOption
 from engine import BlackjackError

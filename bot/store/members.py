@@ -39,8 +39,27 @@ def load(tx: Tx, user_id: int) -> Member:
     return Member(*row) if row else Member(user_id)
 
 
-def save(tx: Tx, member: Member) -> None:
-    tx.db.execute(_SAVE, (tx.guild_id, *_values(member)))
+class Roster:
+    """The members that a transaction has looked at, each loaded once. What it changed in them is saved at its end."""
+
+    def __init__(self, tx: Tx) -> None:
+        self._tx = tx
+        self._members: dict[int, Member] = {}
+        self._as_stored: dict[int, object] = {}
+
+    def get(self, user_id: int) -> Member:
+        if user_id not in self._members:
+            member = self._members[user_id] = load(self._tx, user_id)
+            self._as_stored[user_id] = _values(member)
+        return self._members[user_id]
+
+    def replace(self, member: Member) -> None:
+        self._members[member.id] = member
+
+    def save_changes(self) -> None:
+        for user_id, member in self._members.items():
+            if (values := _values(member)) != self._as_stored.get(user_id):
+                self._tx.db.execute(_SAVE, (self._tx.guild_id, *values))
 
 
 def forget_some_erased(tx: Tx, before: int) -> bool:

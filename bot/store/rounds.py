@@ -1,17 +1,17 @@
 """Rounds and their seats. A round is stored as its record; the engine deals it again when it is needed."""
 
 import json
-from collections.abc import Iterator
+from bisect import insort
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
-from itertools import groupby
-from operator import itemgetter
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import NamedTuple
 
 from bot.store import ids, shoes
 from bot.store.shoes import StoredShoe
 from bot.store.transaction import BATCH, Tx
-from engine import Action, Move, Record
+from engine import Action, Move, Record, Round, act, replay
 
 NEWEST = 2**63 - 1
 
@@ -51,6 +51,18 @@ class StoredRound:
     ended_at: int | None = None
     moves: list[MarkedMove] = field(default_factory=list)
     seats: list[StoredSeat] = field(default_factory=list)
+    _played: Round | None = field(default=None, repr=False)
+
+    @property
+    def played(self) -> Round:
+        """As it stands after its moves. It is dealt again once, however often it is asked for."""
+        if self._played is None:
+            self._played = replay(self.record())
+        return self._played
+
+    def play(self, seat: int, move: Move, marks: Iterable[Mark]) -> None:
+        self._played = act(self.played, move, seat)
+        self.moves.append(MarkedMove(seat, move, tuple(marks)))
 
     @property
     def number(self) -> int:
@@ -78,15 +90,20 @@ _SELECT = f"""
 
 
 def _select(tx: Tx, condition: str, *values: object) -> Iterator[StoredRound]:
-    rows = tx.db.execute(f"{_SELECT} WHERE {condition} ORDER BY rounds.id", values)
-    return (_from_rows(list(group)) for _, group in groupby(rows, itemgetter(0)))
-
-
-def _from_rows(rows: list[Any]) -> StoredRound:
-    round_id, guild_id, table_id, position, ended_at, moves = rows[0][:6]
-    marked = [MarkedMove(seat, Move(move), tuple(marks)) for seat, move, *marks in json.loads(moves)]
-    seats = [StoredSeat(*row[6:13]) for row in sorted(rows, key=itemgetter(6)) if row[6] is not None]
-    return StoredRound(round_id, guild_id, shoes.from_row(rows[0][13:]), table_id, position, ended_at, marked, seats)
+    """A round comes as a row for each seat, or as one row if it has none."""
+    stored = None
+    for row in tx.db.execute(f"{_SELECT} WHERE {condition} ORDER BY rounds.id", values):
+        round_id, guild_id, table_id, position, ended_at, moves, *rest = row
+        seat_id, user_id, name, bet, word, net, is_hinted, *shoe = rest
+        if stored is None or stored.id != round_id:
+            if stored:
+                yield stored
+            marked = [MarkedMove(seat, Move(move), tuple(marks)) for seat, move, *marks in json.loads(moves)]
+            stored = StoredRound(round_id, guild_id, shoes.from_row(shoe), table_id, position, ended_at, marked)
+        if seat_id is not None:
+            insort(stored.seats, StoredSeat(seat_id, user_id, name, bet, word, net, is_hinted), key=attrgetter("id"))
+    if stored:
+        yield stored
 
 
 def load(tx: Tx, round_id: int | None) -> StoredRound | None:

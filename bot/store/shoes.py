@@ -1,5 +1,6 @@
 """Shoes. A server seed is stored here alone, and leaves as text only through `reveal`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,8 +36,12 @@ class StoredShoe:
         return Shoe.seeded(self.rules.decks, self._server_seed, self.player_seed, position)
 
 
-def from_row(row: tuple[Any, ...]) -> StoredShoe:
-    return StoredShoe(row[0], row[1], row[2], read_stored(row[3]), row[4], bool(row[5]), bool(row[6]))
+def from_row(row: Sequence[Any]) -> StoredShoe:
+    """From the values of `COLUMNS`."""
+    shoe_id, server_seed, player_seed, rules, position, is_retired, is_restored = row
+    return StoredShoe(
+        shoe_id, server_seed, player_seed, read_stored(rules), position, bool(is_retired), bool(is_restored)
+    )
 
 
 def create(tx: Tx, server_seed: str, rules: Rules) -> StoredShoe:

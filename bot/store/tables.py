@@ -46,8 +46,10 @@ def still_open(tx: Tx) -> list[StoredTable]:
 
 def save(tx: Tx, table: StoredTable) -> None:
     table.id = tx.db.execute(_SAVE, _values(table)).lastrowid
-    if table.round_id is None and table.version and (table.is_lost or table.shown == table.version):
-        tx.db.execute("DELETE FROM tables WHERE id = ?", (table.id,))
+
+
+def delete(tx: Tx, table: StoredTable) -> None:
+    tx.db.execute("DELETE FROM tables WHERE id = ?", (table.id,))
 
 
 def erase_member(tx: Tx, user_id: int) -> None:

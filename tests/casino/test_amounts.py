@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.casino import Refusal
 from bot.casino.amounts import CEILING, read_amount, read_chips
-from bot.casino.breaks import read_duration
+from bot.casino.members.breaks import read_duration
+from bot.casino.refusals import Refusal
 from tests.harness import DAY, HOUR
 
 READ = {  # With 999 chips, of which 500 may be bet.

@@ -2,7 +2,13 @@
 
 import pytest
 
-from bot.casino import Refusal, admin, breaks, hands, privacy, reading, seasons, tables, wallets
+from bot.casino.admin import chips, configuring, seasons
+from bot.casino.admin.deeds import Deed
+from bot.casino.economy import wallets
+from bot.casino.members import breaks, privacy
+from bot.casino.play import hands, seating
+from bot.casino.refusals import Refusal
+from bot.casino.snapshot import reading
 from engine import Move
 from tests.harness import ADMIN, ANN, BOB, MINUTE, sql
 
@@ -25,13 +31,13 @@ async def test_nothing_shortens_a_break(floor, clock):
     with pytest.raises(Refusal, match="Nobody can shorten"):
         await take_break(floor, "1 hour")
     for is_barred in (True, False):
-        await floor.do(ADMIN, admin.set_barred, ANN, is_barred, "")
+        await floor.do(ADMIN, chips.set_barred, ANN, is_barred, "")
     await delete(floor)
-    await floor.do(ADMIN, admin.adjust, "grant", ANN, "", "100", "Test")
+    await floor.do(ADMIN, chips.adjust, Deed.GRANT, ANN, "", "100", "Test")
     await floor.new_season()
     clock.now = until - 1
     with pytest.raises(Refusal, match="on a break"):
-        await floor.do(ANN, tables.open_table, "1")
+        await floor.do(ANN, seating.open_table, "1")
     clock.now = until
     await floor.do(ANN, hands.bet, "1")
 
@@ -48,7 +54,7 @@ async def test_deletion_leaves_one_row_for_a_year_and_is_no_fresh_start(floor, s
     path = floor.casino.path
     await floor.do(ANN, wallets.claim_daily)
     await floor.do(BOB, wallets.give, ANN, "", "5")
-    await floor.do(ADMIN, admin.adjust, "grant", ANN, "", "1", "A private reason")
+    await floor.do(ADMIN, chips.adjust, Deed.GRANT, ANN, "", "1", "A private reason")
     await floor.new_season()
     await floor.do(ANN, hands.bet, "100")
     await delete(floor)
@@ -58,15 +64,15 @@ async def test_deletion_leaves_one_row_for_a_year_and_is_no_fresh_start(floor, s
     with pytest.raises(Refusal, match="had today's"):
         await floor.do(ANN, wallets.claim_daily)
     await delete(floor)
-    for days, chips in ((364, 0), (1, 1000)):
+    for days, wallet in ((364, 0), (1, 1000)):
         await floor.run_for(days)
-        assert await floor.chips(ANN) == chips
+        assert await floor.chips(ANN) == wallet
     assert not tables_that_name(path, ANN)
 
 
 async def test_a_bar_outlasts_a_deletion_and_its_year(floor, clock):
     await floor.do(ANN, wallets.claim_daily)
-    await floor.do(ADMIN, admin.set_barred, ANN, True, "")
+    await floor.do(ADMIN, chips.set_barred, ANN, True, "")
     await delete(floor)
     await floor.run_for(800)
     with pytest.raises(Refusal, match="barred"):
@@ -82,9 +88,9 @@ async def test_deleting_with_no_wallet_leaves_no_row_for_ever(floor, clock):
 async def test_deleting_at_a_table_stays_that_seat_and_lets_the_others_play(floor, stack):
     stack("TS 9S 6H KS 9D AC")
     await floor.set(rules="vegas")
-    table = await floor.do(ANN, tables.open_table, "100")
-    await floor.do(BOB, tables.join, table.id, table.round_id)
-    await floor.do(ANN, tables.deal_now, table.id, table.round_id)
+    table = await floor.do(ANN, seating.open_table, "100")
+    await floor.do(BOB, seating.join, table.id, table.round_id)
+    await floor.do(ANN, seating.deal_now, table.id, table.round_id)
     await delete(floor)
     await floor.do(BOB, hands.play, Move.DECLINE)
     result = (await floor.do(BOB, hands.play, Move.STAY)).last
@@ -100,7 +106,7 @@ async def test_a_break_runs_from_its_confirmation(floor, clock):
 
 
 async def test_an_admins_deletion_hides_no_deed_for_a_year(floor, clock):
-    await floor.do(ADMIN, admin.adjust, "grant", BOB, "", "1m", "A friend")
+    await floor.do(ADMIN, chips.adjust, Deed.GRANT, BOB, "", "1m", "A friend")
     await delete(floor, ADMIN)
     for days, actor in ((364, ADMIN), (1, None)):
         await floor.run_for(days)
@@ -110,7 +116,7 @@ async def test_an_admins_deletion_hides_no_deed_for_a_year(floor, clock):
 async def test_a_confirmation_serves_only_what_it_was_asked_for(floor):
     await floor.do(ANN, wallets.claim_daily)
     offer = await floor.do(ANN, breaks.propose, "1 day")
-    for use_case in (seasons.start, privacy.delete, admin.apply_rules):
+    for use_case in (seasons.start, privacy.delete, configuring.apply_rules):
         with pytest.raises(Refusal, match="Run the command again"):
             await floor.do(ANN, use_case, offer.proposal_id)
     assert await floor.do(ANN, breaks.begin, offer.proposal_id) == offer.until

@@ -4,8 +4,11 @@ from contextlib import contextmanager
 
 import pytest
 
-from bot.casino import Refusal, breaks, fair, hands, privacy, wallets
-from bot.casino.leaderboard import Board, ranking
+from bot.casino.economy import wallets
+from bot.casino.economy.leaderboard import Board, Period, ranking
+from bot.casino.members import breaks, privacy
+from bot.casino.play import fairness, hands
+from bot.casino.refusals import Refusal
 from engine import Move
 from tests.harness import ANN, BOB, DAY, GUILD, HOUR, sql
 
@@ -29,7 +32,7 @@ async def play(floor):
 
 
 async def retire(floor):
-    await floor.do(ANN, fair.retire, (await floor.do(ANN, fair.show)).current.shoe_id)
+    await floor.do(ANN, fairness.retire, (await floor.do(ANN, fairness.show)).current.shoe_id)
 
 
 async def take_break(floor, duration):
@@ -82,7 +85,7 @@ async def test_a_leap_expires_nothing(floor, stack, wrong_by):
     for hours in range(3):
         with wrong_by(FIVE_YEARS + hours * HOUR):
             await floor.tidy(present=())
-    assert (await floor.do(ANN, ranking, Board.PROFIT, True)).my_score == 1
+    assert (await floor.do(ANN, ranking, Board.PROFIT, Period.WEEK)).my_score == 1
     assert await floor.chips(BOB) == 0
 
 

@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from bot.casino import coach, hands
+from bot.casino.coach import grades, hints
+from bot.casino.play import hands
 from engine import Move
 from tests.harness import ANN, BOB, GUILD
 
@@ -17,9 +18,9 @@ async def vegas(floor):
 async def stats_after(floor, *moves, amount="100"):
     await floor.do(ANN, hands.bet, amount)
     for move in moves:
-        await (floor.do(ANN, coach.ask_hint) if move == "hint" else floor.do(ANN, hands.play, Move(move)))
-    await asyncio.gather(*(coach.grade_pending(floor.casino, GUILD, ANN, 10) for _ in range(2)))
-    return await floor.do(BOB, coach.stats, ANN)
+        await (floor.do(ANN, hints.ask) if move == "hint" else floor.do(ANN, hands.play, Move(move)))
+    await asyncio.gather(*(grades.grade_pending(floor.casino, GUILD, ANN, 10) for _ in range(2)))
+    return await floor.do(BOB, grades.stats, ANN)
 
 
 async def test_a_mistake_costs_its_expected_value_and_the_rest_is_luck(floor, stack):
@@ -47,8 +48,8 @@ async def test_a_forced_stay_is_no_decision(floor, stack):
     stack("2S 9H 3D TC")
     await floor.do(ANN, hands.bet, "100")
     await floor.new_season()
-    await coach.grade_pending(floor.casino, GUILD, None, 10)
-    tally = (await floor.do(ANN, coach.stats, ANN)).tally
+    await grades.grade_pending(floor.casino, GUILD, None, 10)
+    tally = (await floor.do(ANN, grades.stats, ANN)).tally
     assert (tally.graded, tally.decisions, tally.mistakes) == (1, 0, 0)
 
 

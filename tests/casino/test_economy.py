@@ -2,9 +2,14 @@
 
 import pytest
 
-from bot.casino import Refusal, admin, breaks, hands, seasons, wallets
+from bot.casino.admin import chips, seasons
+from bot.casino.admin.deeds import Deed
 from bot.casino.amounts import CEILING
-from bot.casino.leaderboard import Board, ranking
+from bot.casino.economy import leaderboard, wallets
+from bot.casino.economy.leaderboard import Board, Period, ranking
+from bot.casino.members import breaks
+from bot.casino.play import hands
+from bot.casino.refusals import Refusal
 from engine import Move
 from tests.harness import ADMIN, ANN, BOB, CAT, DAY, GUILD, seconds, sql
 
@@ -16,8 +21,8 @@ async def play(floor, user, amount="100"):
     return await floor.do(user, hands.play, Move.STAY)
 
 
-async def set_chips(floor, user, chips):
-    await floor.do(ADMIN, admin.adjust, "set", user, "", str(chips), "Test")
+async def set_chips(floor, user, amount):
+    await floor.do(ADMIN, chips.adjust, Deed.SET, user, "", str(amount), "Test")
 
 
 async def test_all_is_the_most_allowed_and_limits_hold(floor, stack):
@@ -39,7 +44,7 @@ async def test_the_ceiling_refuses_a_bet_a_gift_and_a_grant_but_no_payout(floor,
         (ANN, hands.bet, "1"),
         (ANN, wallets.claim_daily),
         (BOB, wallets.give, ANN, "", "1"),
-        (ADMIN, admin.adjust, "grant", ANN, "", "1", "Test"),
+        (ADMIN, chips.adjust, Deed.GRANT, ANN, "", "1", "Test"),
     ):
         with pytest.raises(Refusal, match="ceiling"):
             await floor.do(user, *command)
@@ -50,7 +55,7 @@ async def test_no_limit_traps_an_open_hand_and_it_keeps_its_rules(floor, stack):
     await floor.set(rules="vegas")
     await floor.do(ANN, hands.bet, "100")
     await floor.set(rules="classic", max_bet=5, rounds_per_day=1, channels=str(GUILD))
-    await floor.do(ADMIN, admin.set_barred, ANN, True, "")
+    await floor.do(ADMIN, chips.set_barred, ANN, True, "")
     await floor.do(ANN, breaks.begin, (await floor.do(ANN, breaks.propose, "1 day")).proposal_id)
     assert (await floor.do(ANN, hands.play, Move.DOUBLE)).chips == 1200
 
@@ -131,13 +136,13 @@ async def test_boards_rank_play_by_week_and_share_ties(floor, stack, clock):
     clock.set("2026-03-09T00:00+00:00")  # Monday
     await play(floor, BOB, "20")
 
-    async def board(kind, is_weekly):
-        found = await floor.do(BOB, ranking, kind, is_weekly)
+    async def board(kind, period):
+        found = await floor.do(BOB, ranking, kind, period)
         return [(rank, row.user_id, row.score) for rank, row in found.rows], found.my_rank
 
-    assert await board(Board.CHIPS, False) == ([(1, CAT, 9000), (2, ANN, 1020), (2, BOB, 1020)], 2)
-    assert await board(Board.PROFIT, True) == ([(1, BOB, 20)], 1)
-    assert await board(Board.WIN_RATE, False) == ([(1, ANN, 1.0)], None)
+    assert await board(Board.CHIPS, Period.ALL) == ([(1, CAT, 9000), (2, ANN, 1020), (2, BOB, 1020)], 2)
+    assert await board(Board.PROFIT, Period.WEEK) == ([(1, BOB, 20)], 1)
+    assert await board(Board.WIN_RATE, Period.ALL) == ([(1, ANN, 1.0)], None)
 
 
 async def test_a_season_settles_open_hands_before_it_counts(floor, stack):
@@ -146,7 +151,7 @@ async def test_a_season_settles_open_hands_before_it_counts(floor, stack):
     await set_chips(floor, BOB, 1500)
     proposal = await floor.do(ADMIN, seasons.propose)
     await floor.do(ADMIN, seasons.start, proposal)
-    winners = await floor.do(ADMIN, seasons.last_winners)
+    winners = await floor.do(ADMIN, leaderboard.last_winners)
     assert [(won.user_id, won.chips) for won in winners] == [(ANN, 2000), (BOB, 1500)]
     assert sql(floor.casino.path, "SELECT balance FROM accounts WHERE id >= 0") == [(0,), (1000,), (1000,)]
     with pytest.raises(Refusal, match="is used"):

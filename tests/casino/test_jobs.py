@@ -5,23 +5,16 @@ import shutil
 
 import pytest
 
-from bot.casino import (
-    Casino,
-    Refusal,
-    Settings,
-    audit,
-    dispatcher,
-    hands,
-    imports,
-    jobs,
-    presence,
-    privacy,
-    reading,
-    seasons,
-    tables,
-    wallets,
-)
-from bot.casino.house import EVERYWHERE
+from bot.casino import dispatcher, jobs
+from bot.casino.admin import audit, presence, seasons
+from bot.casino.context import EVERYWHERE
+from bot.casino.economy import imports, leaderboard, wallets
+from bot.casino.members import privacy
+from bot.casino.play import hands, seating
+from bot.casino.refusals import Refusal
+from bot.casino.runner import Casino
+from bot.casino.settings import Settings
+from bot.casino.snapshot import reading
 from bot.store import ledger
 from engine import Move
 from tests.harness import ADMIN, ANN, BOB, BOT, CAT, DAY, GUILD, sql
@@ -35,16 +28,16 @@ BEFORE = dict.fromkeys(CROWD, 5) | {ANN: 1000 + 110 - 10, BOB: 990, CAT: 990}
 async def past(floor, stack, monkeypatch):
     """Ann has won 110 rounds and has a hand open. So has Bob, and Cat waits at a table."""
 
-    def play(visit):
-        ledger.set_wallets(visit, [(user, 5) for user in CROWD], ledger.Book.IMPORT)
+    def play(ctx):
+        ledger.set_wallets(ctx, [(user, 5) for user in CROWD], ledger.Book.IMPORT)
         for _ in range(110):
-            hands.bet(visit, floor.request(ANN), "1")
-            hands.play(visit, floor.request(ANN), Move.STAY)
+            hands.bet(ctx, floor.request(ANN), "1")
+            hands.play(ctx, floor.request(ANN), Move.STAY)
 
     stack("TS 9H TD 9C")
     await floor.set(rules="decks=1,reshuffle_at=always")
-    await floor.tend(play)
-    for user, use_case in ((ANN, hands.bet), (BOB, hands.bet), (CAT, tables.open_table)):
+    await floor.run(play)
+    for user, use_case in ((ANN, hands.bet), (BOB, hands.bet), (CAT, seating.open_table)):
         await floor.do(user, use_case, "10")
     await floor.do(ANN, wallets.claim_daily, guild_id=NEIGHBOUR)
     monkeypatch.setattr(jobs, "SLICE_SECONDS", 0)
@@ -63,20 +56,20 @@ async def start_deletion(floor):
 
 
 async def hand_in(floor):
-    import_id = await floor.tend(imports.begin)
-    await floor.tend(imports.hand_in, import_id, [(user, 9) for user in range(1100, 1400)])
+    import_id = await floor.run(imports.begin)
+    await floor.run(imports.hand_in, import_id, [(user, 9) for user in range(1100, 1400)])
     return import_id
 
 
 async def start_import(floor):
-    await floor.tend(imports.start, await hand_in(floor), 300)
+    await floor.run(imports.start, await hand_in(floor), 300)
 
 
 async def start_removal(floor):
-    await floor.tend(presence.removed, BOT)
+    await floor.run(presence.removed, BOT)
     for _ in range(2):
         floor.casino.clock.now += 15 * DAY
-        await floor.casino.tend(presence.roll_call, EVERYWHERE, BOT, {NEIGHBOUR}, bool)
+        await floor.casino.run(presence.roll_call, EVERYWHERE, BOT, {NEIGHBOUR}, bool)
 
 
 def seen_by_an_export(path):
@@ -113,7 +106,7 @@ async def test_a_job_closes_only_its_server_and_ends_whole_after_a_crash_anywher
             dict(sql(restarted.path, "SELECT id, balance FROM accounts WHERE id > 0 AND guild_id = ?", GUILD)) == after
         )
 
-        await floor.tend(dispatcher.next_slice, waiting[0][0])
+        await floor.run(dispatcher.next_slice, waiting[0][0])
         slices += 1
     assert slices > 2
     assert seen_by_an_export(path) == after
@@ -123,7 +116,7 @@ async def test_two_processes_run_one_season_once(floor, clock):
     await start_season(floor)
     async with Casino(floor.casino.path, Settings(), clock) as twin:
         await asyncio.gather(dispatcher.Dispatcher(twin).run_due(), floor.dispatcher.run_due())
-    winners = await floor.do(ADMIN, seasons.last_winners)
+    winners = await floor.do(ADMIN, leaderboard.last_winners)
     assert [(won.season, won.user_id, won.chips) for won in winners] == [(1, ANN, 1120), (1, BOB, 1010), (1, CAT, 1000)]
     assert sql(floor.casino.path, "SELECT count(*) FROM transfers WHERE -6 IN (source, target)") == [(252,)]
 
@@ -132,9 +125,9 @@ async def test_an_import_that_is_killed_before_its_start_leaves_nothing(floor, c
     import_id = await hand_in(floor)
     assert await floor.chips(1100) == 5
     clock.now += 600
-    await floor.tend(dispatcher.next_slice, import_id)
+    await floor.run(dispatcher.next_slice, import_id)
     with pytest.raises(Refusal, match="nothing was imported"):
-        await floor.tend(imports.start, import_id, 300)
+        await floor.run(imports.start, import_id, 300)
     await floor.dispatcher.run_due()
     assert seen_by_an_export(floor.casino.path) == BEFORE
     assert sql(floor.casino.path, "SELECT user_id FROM imported_balances UNION SELECT id FROM jobs") == []
@@ -154,18 +147,18 @@ async def test_a_job_that_fails_is_tried_again_later(floor, clock, monkeypatch, 
 
 @pytest.mark.parametrize("start", [start for start, _ in JOBS.values()], ids=list(JOBS))
 async def test_a_job_reads_nothing_of_a_big_neighbour(floor, start):
-    def grow(visit):
+    def grow(ctx):
         for first in range(1, 20_000, 1000):
-            ledger.set_wallets(visit, [(user, 5) for user in range(first, first + 1000)], ledger.Book.IMPORT)
+            ledger.set_wallets(ctx, [(user, 5) for user in range(first, first + 1000)], ledger.Book.IMPORT)
 
-    def steps_of_slice(visit, job_id):
+    def steps_of_slice(ctx, job_id):
         steps = []
-        visit.db.set_progress_handler(lambda: steps.append(1000), 1000)
-        dispatcher.next_slice(visit, job_id)
-        visit.db.set_progress_handler(None, 1)
+        ctx.db.set_progress_handler(lambda: steps.append(1000), 1000)
+        dispatcher.next_slice(ctx, job_id)
+        ctx.db.set_progress_handler(None, 1)
         return sum(steps)
 
-    await floor.casino.tend(grow, NEIGHBOUR)
+    await floor.casino.run(grow, NEIGHBOUR)
     await start(floor)
     while waiting := sql(floor.casino.path, "SELECT id FROM jobs WHERE closes"):
-        assert await floor.tend(steps_of_slice, waiting[0][0]) < 40_000  # Reading a row takes three or more.
+        assert await floor.run(steps_of_slice, waiting[0][0]) < 40_000  # Reading a row takes three or more.

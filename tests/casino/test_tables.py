@@ -4,7 +4,12 @@ import asyncio
 
 import pytest
 
-from bot.casino import Casino, Refusal, Settings, admin, backups, breaks, deadlines, hands, tables
+from bot.casino.admin import backups, chips
+from bot.casino.members import breaks
+from bot.casino.play import hands, seating, table_clock, table_states
+from bot.casino.refusals import Refusal
+from bot.casino.runner import Casino
+from bot.casino.settings import Settings
 from engine import Move
 from tests.harness import ADMIN, ANN, BOB, CAT, GUILD, HOUR, assert_sound
 
@@ -12,10 +17,10 @@ from tests.harness import ADMIN, ANN, BOB, CAT, GUILD, HOUR, assert_sound
 @pytest.fixture
 def sit(floor):
     async def open_with(opener, *others):
-        table = await floor.do(opener, tables.open_table, "100")
-        await floor.tend(deadlines.shown, table.id, table.version, 555)
+        table = await floor.do(opener, seating.open_table, "100")
+        await floor.run(table_clock.shown, table.id, table.version, 555)
         for user in others:
-            table = await floor.do(user, tables.join, table.id, table.round_id)
+            table = await floor.do(user, seating.join, table.id, table.round_id)
         return table
 
     return open_with
@@ -24,10 +29,10 @@ def sit(floor):
 @pytest.fixture
 def expire(floor, clock):
     async def fire(table, late=0):
-        await floor.tend(deadlines.shown, table.id, table.version)
+        await floor.run(table_clock.shown, table.id, table.version)
         clock.now = table.deadline + late
-        await floor.tend(deadlines.fire, table.id)
-        return await floor.tend(tables.look, table.id)
+        await floor.run(table_clock.fire, table.id)
+        return await floor.run(table_states.look, table.id)
 
     return fire
 
@@ -37,11 +42,13 @@ async def test_a_deadline_fires_once_with_two_casinos_on_one_file(floor, sit, st
     table = await sit(ANN)
     clock.now = table.deadline
     async with Casino(floor.casino.path, Settings(), clock) as twin:
-        await asyncio.gather(*(casino.tend(deadlines.fire, GUILD, table.id) for casino in (floor.casino, twin) * 2))
-    assert (await floor.tend(tables.look, table.id)).scene.view.legal_moves == ((Move.HIT, Move.STAY),)
+        await asyncio.gather(*(casino.run(table_clock.fire, GUILD, table.id) for casino in (floor.casino, twin) * 2))
+    assert (await floor.run(table_states.look, table.id)).scene.view.legal_moves == ((Move.HIT, Move.STAY),)
 
 
-@pytest.mark.parametrize(("late", "left"), [(HOUR, tables.MOVE_SECONDS), (-HOUR, tables.MOVE_SECONDS), (-1, 1)])
+@pytest.mark.parametrize(
+    ("late", "left"), [(HOUR, table_states.MOVE_SECONDS), (-HOUR, table_states.MOVE_SECONDS), (-1, 1)]
+)
 async def test_a_clock_that_jumps_forces_no_stay(sit, expire, stack, clock, late, left):
     stack("TS 9H TD 9C")
     table = await expire(await expire(await sit(ANN)), late)
@@ -60,7 +67,7 @@ async def test_silence_over_insurance_costs_the_others_no_move(floor, sit, expir
 async def test_a_break_or_a_bar_after_joining_returns_the_stake(floor, sit, expire, stack):
     stack("TS 9H TD 9C")
     table = await sit(ANN, BOB, CAT)
-    await floor.do(ADMIN, admin.set_barred, ANN, True, "")
+    await floor.do(ADMIN, chips.set_barred, ANN, True, "")
     await floor.do(BOB, breaks.begin, (await floor.do(BOB, breaks.propose, "1 day")).proposal_id)
     assert [player.user_id for player in (await expire(table)).players] == [CAT]
     assert [await floor.chips(user) for user in (ANN, BOB, CAT)] == [1000, 1000, 900]
@@ -87,19 +94,19 @@ async def test_new_rules_wait_for_an_empty_table_and_bring_a_new_commitment(floo
     assert (dealt.rules.preset, dealt.commitment) == ("classic", first.commitment)
     second = await expire(dealt)
     await floor.set(rules="european")
-    third = await floor.tend(tables.look, first.id)
+    third = await floor.run(table_states.look, first.id)
     assert (second.rules.preset, third.rules.preset) == ("vegas", "european")
     assert len({first.commitment, second.commitment, third.commitment}) == 3
 
 
-@pytest.mark.parametrize("job", [deadlines.renew, deadlines.fire])
+@pytest.mark.parametrize("job", [table_clock.renew, table_clock.fire])
 async def test_a_restored_lobby_deals_nothing_from_a_seed_that_may_be_known(floor, sit, clock, tmp_path, job):
     table = await sit(ANN)
     backups.copy(floor.casino.path, tmp_path / "restored.db")
     clock.now = table.deadline
     async with Casino(tmp_path / "restored.db", Settings(), clock) as restored:
-        await restored.tend(job, GUILD, table.id)
-        after = await restored.tend(tables.look, GUILD, table.id)
+        await restored.run(job, GUILD, table.id)
+        after = await restored.run(table_states.look, GUILD, table.id)
     assert after.players == ()
     assert after.commitment != table.commitment
     assert_sound(restored.path)
@@ -107,21 +114,21 @@ async def test_a_restored_lobby_deals_nothing_from_a_seed_that_may_be_known(floo
 
 async def test_opening_a_table_closes_ones_empty_one_and_due_tables_go_first(floor, sit, clock):
     first = await sit(ANN)
-    await floor.do(ANN, tables.leave, first.id, first.round_id)
+    await floor.do(ANN, seating.leave, first.id, first.round_id)
     second = await sit(ANN)
     clock.now = second.deadline
-    assert (await floor.tend(tables.look, first.id)).round_id is None
-    assert [watch.table_id for watch in await floor.tend(deadlines.watch)] == [second.id, first.id]
+    assert (await floor.run(table_states.look, first.id)).round_id is None
+    assert [watch.table_id for watch in await floor.run(table_clock.watch)] == [second.id, first.id]
 
 
 async def test_a_players_time_starts_when_the_cards_show(floor, sit, expire, stack, clock):
     stack("TS 9H TD 9C")
     dealt = await expire(await sit(ANN))
     clock.now = dealt.deadline
-    await floor.tend(deadlines.fire, dealt.id)
-    await floor.tend(deadlines.shown, dealt.id, dealt.version)
-    await floor.tend(deadlines.fire, dealt.id)
-    table = await floor.tend(tables.look, dealt.id)
+    await floor.run(table_clock.fire, dealt.id)
+    await floor.run(table_clock.shown, dealt.id, dealt.version)
+    await floor.run(table_clock.fire, dealt.id)
+    table = await floor.run(table_states.look, dealt.id)
     assert (table.scene.view.actions, table.deadline) == ((), clock.now + 60)
     assert (await expire(table)).last.view.actions == ((0, Move.STAY),)
 
@@ -131,5 +138,5 @@ async def test_a_channel_holds_five_tables(floor, sit):
         await sit(user)
     with pytest.raises(Refusal, match="has its 5 tables"):
         await sit(ADMIN)
-    elsewhere = await floor.casino.answer(tables.open_table, floor.request(ADMIN, channels=(1,)), "100")
+    elsewhere = await floor.casino.answer(seating.open_table, floor.request(ADMIN, channels=(1,)), "100")
     assert elsewhere.result().players[0].user_id == ADMIN

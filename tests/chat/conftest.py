@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from bot.chat import chores, croupier
+from bot.chat.background import chores, croupier
 from bot.chat.client import Bot
 from tests.double import Double
 
@@ -24,14 +24,18 @@ def guild(discord):
 
 
 @pytest.fixture
-def running(discord, guild, casino, errors, monkeypatch):
-    """`async with running() as bot:`, as often as a test likes."""
+def quick_background(monkeypatch):
     monkeypatch.setattr(croupier, "TICK_SECONDS", 0.01)
     monkeypatch.setattr(croupier, "EDIT_SECONDS", 0.012)
     monkeypatch.setattr(croupier, "RETRY_SECONDS", 0.05)
     monkeypatch.setattr(croupier, "BOT_EDITS_A_SECOND", 1000)
     monkeypatch.setattr(chores, "JOB_SECONDS", 0.05)
     monkeypatch.setattr(chores, "GRADE_SECONDS", 0.05)
+
+
+@pytest.fixture
+def running(discord, guild, casino, errors, quick_background):
+    """`async with running() as bot:`, as often as a test likes."""
 
     @asynccontextmanager
     async def connected(only_guild_id=None):

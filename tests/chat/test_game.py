@@ -5,8 +5,9 @@ import time
 
 import pytest
 
-from bot.casino import wallets
-from bot.chat import picture, reply, traffic
+from bot import picture
+from bot.casino.economy import wallets
+from bot.chat import reply, traffic
 from tests.double import Permission
 from tests.harness import eventually, sql
 
@@ -194,7 +195,7 @@ async def test_without_a_picture_the_hand_goes_on_as_text(discord, ann, configur
     elif cause == "refusal":
         discord.fail_next(403, 50013, route="callback")
     else:
-        monkeypatch.setattr("bot.chat.picture.draw_solo", None)
+        monkeypatch.setattr("bot.picture.draw_solo", None)
     await ann.click(hand, "Hit")
     assert "You · 9" in hand.text
     assert not hand.files
@@ -204,7 +205,7 @@ async def test_without_a_picture_the_hand_goes_on_as_text(discord, ann, configur
 
 
 async def test_a_crash_undoes_the_command_and_gives_an_id_that_finds_its_traceback(ann, monkeypatch, errors):
-    monkeypatch.setattr("bot.casino.dealing.deal", lambda *_: 1 / 0)
+    monkeypatch.setattr("bot.casino.play.dealing.deal", lambda *_: 1 / 0)
     answer = await ann.slash("bet", amount="100")
     logged = errors.pop()
     assert answer.private

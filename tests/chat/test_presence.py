@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.chat import chores
+from bot.chat.background import chores
 from tests.harness import DAY, eventually, sql
 
 
@@ -14,7 +14,7 @@ def run_for(casino, clock):
         for step in (0, days // 2, days - days // 2):
             clock.now += step * DAY
             await chores.tidy(bot, casino)
-            await bot.dispatcher.run_due()
+            await bot.services.dispatcher.run_due()
         return {guild_id for (guild_id,) in sql(casino.path, "SELECT DISTINCT guild_id FROM transfers")}
 
     return days_pass

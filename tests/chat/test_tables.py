@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from bot.casino import tables
-from bot.chat import croupier
+from bot.casino.play import table_states
+from bot.chat.background import croupier
 from engine import verify
 from tests.double import Permission
 from tests.harness import eventually, sql
@@ -75,18 +75,18 @@ async def test_a_seat_is_left_with_its_stake_and_taken_with_another_bet(lobby, a
     await bob.submit(await bob.click(lobby, "Other bet"), "half", "my lucky word", wait=False)
     await lobby.until(saying("Bob · bet 500"))
     assert sql(casino.path, "SELECT player_seed FROM shoes") == [("",)]
-    clock.now += tables.COUNTDOWN_SECONDS
+    clock.now += table_states.COUNTDOWN_SECONDS
     await lobby.until(saying("Everyone plays"))
     assert sql(casino.path, "SELECT player_seed FROM shoes") == [(f"{lobby.id} my lucky word",)]
 
 
 async def test_silent_seats_stay_and_an_idle_table_reveals_its_shoe(dealt, ann, clock, casino):
     commitment = re.search("[0-9a-f]{64}", dealt.text)[0]
-    clock.now += tables.MOVE_SECONDS
+    clock.now += table_states.MOVE_SECONDS
     await dealt.until(saying("**Bob** · bet 100 · **−100**"))
     assert "secret-seed" not in dealt.text
     await settled(casino)
-    clock.now += tables.IDLE_SECONDS
+    clock.now += table_states.IDLE_SECONDS
     await dealt.until(saying("closed"))
     assert "secret-seed-0000" in dealt.text
     receipt = (await ann.click(dealt, "Receipt")).files[0].data.decode()
@@ -103,7 +103,7 @@ async def test_hints_and_the_one_open_hand_hold_at_a_table(dealt, ann, guild):
 
 async def test_an_expired_token_gives_way_to_the_bots_own(dealt, discord, clock):
     discord.expire_tokens()
-    clock.now += tables.MOVE_SECONDS
+    clock.now += table_states.MOVE_SECONDS
     await dealt.until(saying("+100"))
     assert discord.requests["channel_edit"]
 
@@ -124,7 +124,7 @@ def lose(how, table, discord):
 @pytest.mark.parametrize("how", ["message", "channel", "permission", "archive"])
 async def test_a_lobby_that_is_lost_returns_its_stakes(lobby, discord, clock, casino, how):
     lose(how, lobby, discord)
-    clock.now += tables.COUNTDOWN_SECONDS
+    clock.now += table_states.COUNTDOWN_SECONDS
     await eventually(lambda: not sql(casino.path, "SELECT * FROM tables"))
     assert sql(casino.path, "SELECT balance FROM accounts WHERE id > 0") == [(1000,), (1000,)]
 
@@ -133,7 +133,7 @@ async def test_a_round_whose_message_is_deleted_goes_on_by_commands(dealt, ann, 
     dealt.delete()
     await bob.slash("hit")
     await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE is_lost"))
-    clock.now += tables.MOVE_SECONDS
+    clock.now += table_states.MOVE_SECONDS
     await eventually(lambda: not sql(casino.path, "SELECT * FROM tables"))
     assert sql(casino.path, "SELECT balance FROM accounts WHERE id > 0") == [(1100,), (1000,)]
 
@@ -148,10 +148,10 @@ async def test_a_table_that_could_not_be_shown_returns_its_stake(discord, ann, c
 async def test_an_outage_gives_fresh_time(dealt, guild, clock, casino):
     await guild.outage()
     await asyncio.sleep(0.05)
-    clock.now += tables.MOVE_SECONDS + 1
+    clock.now += table_states.MOVE_SECONDS + 1
     await asyncio.sleep(0.05)
     await guild.recover()
-    await dealt.until(saying(f"<t:{clock.now + tables.MOVE_SECONDS}:R>"))
+    await dealt.until(saying(f"<t:{clock.now + table_states.MOVE_SECONDS}:R>"))
     assert sql(casino.path, "SELECT moves FROM rounds") == [("[]",)]
 
 
@@ -175,9 +175,9 @@ async def test_names_stay_text(guild, bot):
 async def test_an_edit_that_discord_keeps_refusing_holds_no_stake(dealt, discord, clock, casino):
     discord.expire_tokens()
     discord.fail_next(400, 30046, route="channel_edit", times=100)
-    clock.now += tables.MOVE_SECONDS
+    clock.now += table_states.MOVE_SECONDS
     await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE is_lost"))
-    clock.now += tables.MOVE_SECONDS
+    clock.now += table_states.MOVE_SECONDS
     await eventually(lambda: not sql(casino.path, "SELECT 1 FROM seats WHERE net ISNULL"))
 
 
@@ -187,7 +187,7 @@ async def test_a_click_finds_a_lost_table_again(dealt, ann, bob, discord, clock,
     await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE is_lost"))
     await bob.click(dealt, "Hit")
     await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE NOT is_lost"))
-    clock.now += tables.MOVE_SECONDS
+    clock.now += table_states.MOVE_SECONDS
     await dealt.until(saying("+100"))
 
 
@@ -201,7 +201,7 @@ async def test_a_deferred_table_is_painted_without_the_channels_rights(
         opening = await ann.slash("table", wait=False)
         await opening.acknowledged()
     await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE message_id"))
-    clock.now += tables.COUNTDOWN_SECONDS
+    clock.now += table_states.COUNTDOWN_SECONDS
     await opening.messages[1].until(saying("Everyone plays"))
 
 

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.casino import Casino, Settings, hands
+from bot.casino.play import hands
+from bot.casino.runner import Casino
+from bot.casino.settings import Settings
 from engine import Move
 from tests.harness import ANN, BOB, GUILD, Floor, sql, zero_a_page
 

@@ -1,16 +1,15 @@
 """The manual's examples run, and its lists are the code's."""
 
+import inspect
 import re
 from pathlib import Path
 
 import pytest
 import typer
-from discord import app_commands
 
-from bot.casino import Settings
 from bot.casino.amounts import read_amount
-from bot.casino.settings import ABOUT
-from bot.chat.commands import COMMANDS
+from bot.casino.settings import ABOUT, Settings
+from bot.chat.commands.catalogue import CASINO, COMMANDS
 from bot.cli import app
 from bot.cli.environment import NAMES
 from tests.engine.pages import DOCS, blocks, table
@@ -19,9 +18,10 @@ from tests.harness import ROOT
 SUBCOMMANDS = typer.main.get_command(app).commands
 
 
-def usage(command):
-    options = (option.name if option.required else f"[{option.name}]" for option in command.parameters)
-    return " ".join([f"/{command.qualified_name}", *options])
+def usage(command, group=""):
+    _, *parameters = inspect.signature(command.handler).parameters.values()
+    options = (option.name if option.default is option.empty else f"[{option.name}]" for option in parameters)
+    return " ".join([f"/{group}{command.name}", *options])
 
 
 def first_column(name, heading):
@@ -29,9 +29,8 @@ def first_column(name, heading):
 
 
 def test_every_slash_command_is_listed_with_its_options():
-    (casino,) = (command for command in COMMANDS if isinstance(command, app_commands.Group))
-    assert first_column("playing.md", "command") == {usage(command) for command in COMMANDS if command is not casino}
-    assert first_column("server.md", "command") == set(map(usage, casino.commands))
+    assert first_column("playing.md", "command") == {usage(command) for command in COMMANDS if command is not CASINO}
+    assert first_column("server.md", "command") == {usage(command, "casino ") for command in CASINO.commands}
 
 
 def test_every_setting_is_listed_with_its_default():

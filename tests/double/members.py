@@ -28,9 +28,9 @@ class Member:
         return await self._send(Kind.AUTOCOMPLETE, data, channel, None, wait)
 
     async def click(self, message, label, *, force=False, wait=True):
-        """Press the button with this label, or else the only one that begins so. `force` ignores what is in the way."""
+        """Press a button, or the one with this label, or the only one that begins so. `force` ignores all obstacles."""
         buttons = message.buttons
-        found = [one for one in buttons if one.label == label] or [
+        found = [one for one in buttons if label in (one, one.label)] or [
             one for one in buttons if one.label.startswith(label)
         ]
         if len(found) != 1 or not found[0].custom_id:

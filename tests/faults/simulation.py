@@ -14,32 +14,17 @@ from collections import Counter, deque
 from contextlib import closing, suppress
 from unittest import mock
 
-from bot.casino import (
-    AlreadyClaimed,
-    Casino,
-    Request,
-    Settings,
-    StoreError,
-    admin,
-    breaks,
-    coach,
-    deadlines,
-    dispatcher,
-    fair,
-    hands,
-    history,
-    imports,
-    jobs,
-    leaderboard,
-    presence,
-    privacy,
-    seasons,
-    tables,
-    upkeep,
-    wallets,
-)
-from bot.casino.house import EVERYWHERE
-from bot.casino.scenes import Solo, Stale, Table
+from bot.casino import dispatcher, jobs
+from bot.casino.admin import chips, configuring, presence, seasons, upkeep
+from bot.casino.admin.deeds import Deed
+from bot.casino.coach import grades, hints
+from bot.casino.context import EVERYWHERE, Request
+from bot.casino.economy import imports, leaderboard, wallets
+from bot.casino.members import breaks, privacy
+from bot.casino.play import fairness, hands, history, seating, table_clock
+from bot.casino.play.scenes import Solo, Stale, Table
+from bot.casino.runner import AlreadyClaimed, Casino, StoreError
+from bot.casino.settings import Settings
 from engine import BlackjackError, Move, verify
 from tests.harness import DAY, HOUR, Clock, assert_sound
 
@@ -67,7 +52,7 @@ CONFIRMATIONS = {
     breaks.propose: breaks.begin,
     privacy.propose_deletion: privacy.delete,
     seasons.propose: seasons.start,
-    admin.propose_rules: admin.apply_rules,
+    configuring.propose_rules: configuring.apply_rules,
 }
 READERS = {wallets.look, hands.show, history.page, leaderboard.ranking}
 
@@ -124,11 +109,11 @@ class World:
         work = [self.do(*command) for command in batch]
         fault = pick([_fail_commit, _fill_disk]) if self.chance(0.03) else None
         if fault:
-            work.insert(0, self.casino.tend(fault, EVERYWHERE))
+            work.insert(0, self.casino.run(fault, EVERYWHERE))
         self.closed = {guild for (guild,) in self.db.execute("SELECT guild_id FROM jobs WHERE closes")}
         outcomes = await asyncio.gather(*work, return_exceptions=True)
         if fault:
-            await self.casino.tend(_free_disk, EVERYWHERE)
+            await self.casino.run(_free_disk, EVERYWHERE)
         for command, outcome in zip(batch, outcomes[bool(fault) :], strict=True):
             self.note(command, outcome, may_fail=bool(fault))
         await self.housework()
@@ -151,16 +136,16 @@ class World:
             (30, wallets.give, other, "Friend", amount),
             (10, wallets.look, other),
             (20, hands.show),
-            (10, coach.ask_hint),
+            (10, hints.ask),
             (5, history.page),
-            (5, leaderboard.ranking, pick(list(leaderboard.Board)), self.chance(0.5)),
-            (10, fair.show),
-            (15, tables.open_table, amount),
-            (10, admin.adjust, "grant", other, "Friend", "500", "Luck"),
-            (5, admin.adjust, pick(["take", "set"]), other, "Friend", amount, "Spite"),
-            (8, admin.set_barred, other, self.chance(0.1), ""),
-            (5, admin.change_setting, name, pick(SETTINGS[name])),
-            (3, admin.propose_rules, pick(RULES)),
+            (5, leaderboard.ranking, pick(list(leaderboard.Board)), pick(list(leaderboard.Period))),
+            (10, fairness.show),
+            (15, seating.open_table, amount),
+            (10, chips.adjust, Deed.GRANT, other, "Friend", "500", "Luck"),
+            (5, chips.adjust, pick([Deed.TAKE, Deed.SET]), other, "Friend", amount, "Spite"),
+            (8, chips.set_barred, other, self.chance(0.1), ""),
+            (5, configuring.change, name, pick(SETTINGS[name])),
+            (3, configuring.propose_rules, pick(RULES)),
             (1, seasons.propose),
             (3, breaks.propose, "2 min"),
             (2, privacy.propose_deletion),
@@ -178,12 +163,12 @@ class World:
             move = pick(scene.view.legal_moves[scene.seat_of(user) or 0] or list(Move))
             return hands.play, move, scene.turn if self.chance(0.7) else None
         if isinstance(screen, Table) and screen.round_id and not scene and self.chance(0.7):
-            return pick([tables.deal_now, tables.deal_now, tables.join, tables.leave]), screen.id, screen.round_id
+            return pick([seating.deal_now, seating.deal_now, seating.join, seating.leave]), screen.id, screen.round_id
         if self.lobbies[guild] and self.chance(0.4):
             table = pick(self.lobbies[guild])
-            return tables.join, table.id, table.round_id, pick(AMOUNTS)
-        if isinstance(screen, Solo) and self.chance(0.3):
-            return hands.bet_again, scene.round_id
+            return seating.join, table.id, table.round_id, pick(AMOUNTS)
+        if isinstance(screen, Solo) and self.chance(0.5):
+            return hands.bet_again, pick([scene, scene, screens[0].scene or scene]).round_id
         return hands.bet, pick(AMOUNTS)
 
     def note(self, command, outcome, may_fail):
@@ -214,7 +199,7 @@ class World:
     def accepted(self, who, use_case, args, outcome):
         member = who.guild_id, who.user_id
         assert who.guild_id not in self.closed, "A command saw half of a job."
-        if use_case in (hands.bet, hands.bet_again, tables.open_table, tables.join):
+        if use_case in (hands.bet, hands.bet_again, seating.open_table, seating.join):
             assert self.clock.now >= self.break_until.pop(member, 0), "A bet was taken during a break."
         if use_case is hands.bet_again or (use_case is hands.play and args[1]):
             button = member, args[-1]
@@ -227,9 +212,9 @@ class World:
         elif use_case is privacy.delete:
             self.results = {key: net for key, net in self.results.items() if key[:2] != member}
             self.unchecked = [key for key in self.unchecked if key in self.results]
-        elif use_case is fair.show and outcome.receipt:
+        elif use_case is fairness.show and outcome.receipt:
             verify(outcome.receipt.text)
-            self.confirmations.append((*member, fair.retire, outcome.current.shoe_id if outcome.current else 0))
+            self.confirmations.append((*member, fairness.retire, outcome.current.shoe_id if outcome.current else 0))
 
     def show(self, guild, user, game):
         """`user` is None for a table's own message."""
@@ -246,42 +231,42 @@ class World:
                     self.unchecked.append(key)
 
     async def housework(self):
-        tend = self.casino.tend
-        for table_id, guild, _, _, is_due, is_behind in await tend(deadlines.watch, EVERYWHERE):
+        run = self.casino.run
+        for table_id, guild, _, _, is_due, is_behind in await run(table_clock.watch, EVERYWHERE):
             if is_due and self.chance(0.9):
                 await self.paint(guild, table_id)
             if is_due:
                 self.seen["deadlines"] += 1
-                await asyncio.gather(*(tend(deadlines.fire, guild, table_id) for _ in range(2)))
+                await asyncio.gather(*(run(table_clock.fire, guild, table_id) for _ in range(2)))
             if self.chance(0.005):
-                await tend(self.random.choice([deadlines.lose, deadlines.renew]), guild, table_id)
+                await run(self.random.choice([table_clock.lose, table_clock.renew]), guild, table_id)
             if is_behind and self.chance(0.3):
                 await self.paint(guild, table_id)
         if self.chance(0.01):
-            await coach.grade_pending(self.casino, self.random.choice(GUILDS), None, 3)
+            await grades.grade_pending(self.casino, self.random.choice(GUILDS), None, 3)
         if self.chance(0.005):
-            await tend(presence.roll_call, EVERYWHERE, 1, set(GUILDS), bool)
-            await tend(upkeep.tidy, EVERYWHERE)
+            await run(presence.roll_call, EVERYWHERE, 1, set(GUILDS), bool)
+            await run(upkeep.tidy, EVERYWHERE)
             await self.start_import(GUILDS[0], [(user, 800) for user in self.random.sample(MEMBERS, 3)])
         for job_id, guild in self.db.execute(
             "SELECT id, guild_id FROM jobs WHERE due_at <= ?", (self.clock.now,)
         ).fetchall():
             if self.chance(0.7):
                 self.seen["slices"] += 1
-                await tend(dispatcher.next_slice, guild, job_id)
+                await run(dispatcher.next_slice, guild, job_id)
 
     async def paint(self, guild, table_id):
-        table, _ = await self.casino.tend(deadlines.peek, guild, table_id)
+        table, _ = await self.casino.run(table_clock.peek, guild, table_id)
         if table:
             self.show(guild, None, table)
-            await self.casino.tend(deadlines.shown, guild, table_id, table.version, 77)
+            await self.casino.run(table_clock.shown, guild, table_id, table.version, 77)
 
     async def start_import(self, guild, balances):
-        import_id = await self.casino.tend(imports.begin, guild)
-        await self.casino.tend(imports.hand_in, guild, import_id, balances)
+        import_id = await self.casino.run(imports.begin, guild)
+        await self.casino.run(imports.hand_in, guild, import_id, balances)
         if self.chance(0.8):  # Else its process was killed.
             with suppress(BlackjackError):
-                await self.casino.tend(imports.start, guild, import_id, len(balances))
+                await self.casino.run(imports.start, guild, import_id, len(balances))
 
     def check(self, results):
         ask = self.db.execute
@@ -303,15 +288,15 @@ _OPEN_SEATS = """
     FROM seats AS mine INDEXED BY one_open_hand JOIN rounds ON rounds.id = round_id WHERE net IS NULL"""
 
 
-def _fail_commit(visit):
+def _fail_commit(ctx):
     """SQLite checks a deferred key at COMMIT, after the whole batch has run."""
-    visit.db.execute("PRAGMA defer_foreign_keys = ON")
-    visit.db.execute("INSERT INTO accounts VALUES (-1, 1, 0)")
+    ctx.db.execute("PRAGMA defer_foreign_keys = ON")
+    ctx.db.execute("INSERT INTO accounts VALUES (-1, 1, 0)")
 
 
-def _fill_disk(visit):
-    visit.db.execute("PRAGMA max_page_count = 1")  # SQLite raises it to the file's present size.
+def _fill_disk(ctx):
+    ctx.db.execute("PRAGMA max_page_count = 1")  # SQLite raises it to the file's present size.
 
 
-def _free_disk(visit):
-    visit.db.execute("PRAGMA max_page_count = 1000000000")
+def _free_disk(ctx):
+    ctx.db.execute("PRAGMA max_page_count = 1000000000")

@@ -1,58 +1,108 @@
 """A short run of the simulation, and the proof that its checks can fail."""
 
-# ruff: noqa: E501 - A bug reads best on one line.
-import inspect
-import textwrap
+import sqlite3
+from contextlib import suppress
+from functools import wraps
 
 import pytest
 
-from bot.casino import dealing, hands, limits
-from bot.store import database, ledger
+from bot.casino.context import Context
+from bot.casino.economy import limits
+from bot.casino.play import dealing, hands
+from bot.store import claims, database, ledger, rounds, shoes
+from engine import Move, Seat
 from tests.faults.simulation import simulate
 
-# name: (module, function, right code, wrong code, what catches it)
-BUGS = {
-    "a free double":        (dealing, "move", "visit, cost(chosen), mine", "visit, 0, mine", "open stakes|CHECK"),
-    "a kept stake":         (dealing, "refund", "visit, seat.bet,", "visit, 0,", "open stakes"),
-    "a win left unpaid":    (dealing, "_settle", "visit, seat.paid,", "visit, min(seat.paid, seat.staked),", "open stakes"),
-    "a wrong stored net":   (dealing, "_settle", "mine, seat.net)", "mine, seat.paid)", "shown is not stored"),
-    "a shoe that rewinds":  (dealing, "_settle", "over.shoe.position", "over.shoe.position - 1", "position|left the shoe"),
-    "a one-sided transfer": (ledger, "transfer", "?2, -?2)", "?2, iif(id < 0, 0, -?2))", "minted"),
-    "an unwritten entry":   (ledger, "transfer", "tx.db.execute(_RECORD", "amount == 7 or tx.db.execute(_RECORD", "its entries"),
-    "no claim":             (database, "_run", "write.claim is not None and", "False and", "interaction acted twice"),
-    "a hidden failure":     (database, "_commit", "db.commit()", "db.execute('PRAGMA foreign_key_check').fetchall() or db.commit()", "not stored|changed|twice"),
-    "a turn unchecked":     (hands, "decision", "if turn and", "if False and", "button acted twice"),
-    "bet again unchecked":  (hands, "bet_again", "latest != round_id", "False", "button acted twice"),
-    "a break ignored":      (limits, "check_may_play", "visit.now < member.break_until", "False", "during a break"),
-}  # fmt: skip
+BUGS = {}
+
+
+def bug(owner, name, caught_by):
+    """It stands in for one function, and gets the real one and its arguments."""
+    return lambda broken: BUGS.setdefault(broken.__name__, (owner, name, broken, caught_by))
+
+
+@bug(Seat, "cost", "open stakes|CHECK")
+def a_free_double(real, seat, move):
+    return 0 if move is Move.DOUBLE else real(seat, move)
+
+
+@bug(dealing, "refund", "open stakes")
+def a_kept_stake(real, ctx, stored, seat):
+    rounds.remove_seat(ctx, stored, seat)
+
+
+@bug(ledger, "transfer", "open stakes")
+def a_win_half_paid(real, tx, amount, source, *rest):
+    real(tx, amount // 2 if source == ledger.Book.TABLE else amount, source, *rest)
+
+
+@bug(rounds, "close_seat", "shown is not stored")
+def a_wrong_stored_net(real, tx, seat, net):
+    real(tx, seat, net + seat.bet)
+
+
+@bug(shoes, "advance", "position|left the shoe")
+def a_shoe_that_rewinds(real, tx, shoe, position):
+    real(tx, shoe, position - 1)
+
+
+@bug(ledger, "transfer", "minted")
+def a_one_sided_transfer(real, tx, amount, source, *rest):
+    real(tx, amount, source, *rest)
+    tx.db.execute("UPDATE accounts SET balance = 0 WHERE id = ? AND id < 0", (int(source),))
+
+
+@bug(ledger, "transfer", "its entries")
+def an_unwritten_entry(real, tx, *transfer):
+    real(tx, *transfer)
+    tx.db.execute("DELETE FROM transfers WHERE id = last_insert_rowid() AND amount = 7")
+
+
+@bug(claims, "take", "interaction acted twice")
+def no_claim(real, db, interaction_id):
+    return True
+
+
+@bug(database, "_commit", "not stored|changed|twice")
+def a_hidden_failure(real, db, batch):
+    with suppress(sqlite3.IntegrityError):
+        real(db, batch)
+
+
+@bug(hands, "decision", "button acted twice")
+def a_turn_unchecked(real, ctx, who, turn):
+    return real(ctx, who, None)
+
+
+@bug(hands, "bet_again", "button acted twice")
+def bet_again_unchecked(real, ctx, who, round_id):
+    return hands.bet(ctx, who, 5)
+
+
+@bug(limits, "check_may_play", "during a break")
+def a_break_ignored(real, ctx, member):
+    limits.check_not_barred(member)
+
+
+@bug(Context, "check_open", "half of a job")
+def a_server_left_open(real, ctx):
+    pass
 
 
 @pytest.mark.parametrize("seed", [1, 2])
 async def test_nothing_is_lost_or_minted(tmp_path, seed):
     seen = await simulate(tmp_path / "blackjack.db", seed, 4000)
-    for happening in (
-        "failed commits",
-        "repeats",
-        "stale buttons",
-        "lost replies",
-        "deadlines",
-        "slices",
-        "deal_now",
-        "play",
-    ):
-        assert seen[happening] > 5, seen
+    common = ("failed commits", "repeats", "stale buttons", "lost replies", "deadlines", "slices", "deal_now", "play")
+    assert [happening for happening in common if seen[happening] <= 5] == [], seen
 
 
 async def test_a_seed_repeats_its_run(tmp_path):
     assert await simulate(tmp_path / "one.db", 3, 500) == await simulate(tmp_path / "two.db", 3, 500)
 
 
-@pytest.mark.parametrize(("module", "name", "right", "wrong", "symptom"), BUGS.values(), ids=list(BUGS))
-async def test_a_bug_is_caught_and_its_seed_named(tmp_path, monkeypatch, module, name, right, wrong, symptom):
-    function = getattr(module, name)
-    source, broken = textwrap.dedent(inspect.getsource(function)), {}
-    assert right in source
-    exec(source.replace(right, wrong), vars(module), broken)
-    monkeypatch.setattr(function, "__code__", broken[name].__code__)
+@pytest.mark.parametrize(("owner", "name", "broken", "symptom"), BUGS.values(), ids=list(BUGS))
+async def test_a_bug_is_caught_and_its_seed_named(tmp_path, monkeypatch, owner, name, broken, symptom):
+    real = getattr(owner, name)
+    monkeypatch.setattr(owner, name, wraps(real)(lambda *arguments: broken(real, *arguments)))
     with pytest.raises(AssertionError, match=f"Seed 1 fails .*({symptom})"):
         await simulate(tmp_path / "blackjack.db", 1, 4000)

@@ -7,8 +7,10 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from unittest import mock
 
-from bot.casino import Casino, Settings
+from bot.casino.runner import Casino
+from bot.casino.settings import Settings
 from bot.chat.client import Bot
+from bot.text.language import ENGLISH
 from tests.double import Double, Message, Modal
 from tests.harness import Clock, sql
 
@@ -24,12 +26,15 @@ def frozen(release, name):
 
 
 class Stage:
-    def __init__(self, discord, path, clock):
-        self.discord, self.path, self.clock = discord, path, clock
+    def __init__(self, discord, bot, path, clock):
+        self.discord, self.bot, self.path, self.clock = discord, bot, path, clock
         self.guilds = {guild_id: discord.guild(id=guild_id) for guild_id in CHANNELS}
         for guild_id, guild in self.guilds.items():
             guild.channel.id = CHANNELS[guild_id]
             discord.channels[guild.channel.id] = guild.channel
+
+    def is_idle(self):
+        return not self.bot.services.traffic.total
 
     def member(self, name, guild_id=CLUB):
         return self.guilds[guild_id].member(name, admin=name == "Boss", id=IDS[name])
@@ -60,12 +65,14 @@ class Stage:
 
 
 @asynccontextmanager
-async def staged(path, now, first_id):
+async def staged(path, now, first_id, language=ENGLISH):
     """Its seeds and its interactions' ids follow from `first_id`, so the same acts deal the same cards."""
     clock, seeds = Clock(), (f"seed-{first_id}-{number}" for number in itertools.count())
     clock.now = now
     async with Double(validate=False) as discord, Casino(path, Settings(), clock, seeds.__next__) as casino:
-        stage, bot = Stage(discord, path, clock), Bot(casino)
+        bot = Bot(casino, language=language)
+        stage = Stage(discord, bot, path, clock)
+        discord.edit_window = 0.05
         with (
             discord.point_here(),
             mock.patch("tests.double.interactions.snowflake", itertools.count(first_id).__next__),
@@ -85,10 +92,10 @@ async def _connected(discord, bot):
 
 
 @asynccontextmanager
-async def resumed(release, path):
+async def resumed(release, path, language=ENGLISH):
     """The stage as the release left it, and its messages by name. Whatever is at `path` is the database."""
     saved = frozen(release, "messages.json")
-    async with staged(path, saved["now"], 2 * 10**18) as (stage, connected):
+    async with staged(path, saved["now"], 2 * 10**18, language) as (stage, connected):
         messages = {name: stage.put_back(message) for name, message in saved["messages"].items()}
         async with connected:
             yield stage, messages

@@ -5,7 +5,7 @@ import random
 import pytest
 from PIL import Image, ImageColor
 
-from bot.chat.chart_picture import COLOURS, draw_chart
+from bot.picture.chart import COLOURS, draw_chart
 from engine import BlackjackError, Rules
 from engine.solver import Chart, basic_chart, chart_odds, expected_return
 from engine.solver.chart import CELLS, row_names

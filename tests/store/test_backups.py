@@ -4,7 +4,13 @@ import shutil
 
 import pytest
 
-from bot.casino import Casino, Refusal, Settings, StoreError, backups, breaks, fair, hands, tables, wallets
+from bot.casino.admin import backups
+from bot.casino.economy import wallets
+from bot.casino.members import breaks
+from bot.casino.play import fairness, hands, seating
+from bot.casino.refusals import Refusal
+from bot.casino.runner import Casino, StoreError
+from bot.casino.settings import Settings
 from engine import Move
 from tests.harness import ANN, BOB, CAT, DAY, Floor, assert_sound, sql, zero_a_page
 
@@ -16,7 +22,7 @@ def kept(casino):
 async def test_a_restored_backup_finishes_its_hand_and_then_drops_the_shoes_it_knew(floor, stack, tmp_path):
     stack("TS 9H TD 9C")
     await floor.do(ANN, hands.bet, "100")
-    known = await floor.do(ANN, fair.show)
+    known = await floor.do(ANN, fairness.show)
     backups.copy(floor.casino.path, tmp_path / "backup.db")
     await floor.do(ANN, hands.play, Move.HIT)
     async with Casino(shutil.copy(tmp_path / "backup.db", tmp_path / "restored.db"), Settings()) as restored:
@@ -32,11 +38,11 @@ async def test_a_restored_backup_finishes_its_hand_and_then_drops_the_shoes_it_k
 async def test_after_a_restore_no_old_button_finds_a_new_row(floor, stack, clock, tmp_path, copied_by):
     async def buttons(where, bet):
         turn = (await where.do(ANN, hands.bet, bet)).scene.turn
-        table = await where.do(BOB, tables.open_table, bet)
+        table = await where.do(BOB, seating.open_table, bet)
         return [
             (ANN, hands.play, Move.HIT, turn),
-            (CAT, tables.join, table.id, table.round_id),
-            (CAT, fair.set_seed, (await where.do(CAT, fair.show)).upcoming.shoe_id, "word"),
+            (CAT, seating.join, table.id, table.round_id),
+            (CAT, fairness.set_seed, (await where.do(CAT, fairness.show)).upcoming.shoe_id, "word"),
             (CAT, breaks.begin, (await where.do(CAT, breaks.propose, "1 year")).proposal_id),
         ]
 

@@ -6,7 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from bot.casino import Refusal, StoreError, wallets
+from bot.casino.economy import wallets
+from bot.casino.refusals import Refusal
+from bot.casino.runner import StoreError
 from bot.store import file, ledger
 from tests.harness import ANN, BOB, sql
 
@@ -42,8 +44,8 @@ def test_a_file_that_is_not_ours_is_refused_untouched(tmp_path, kind, cause):
 
 
 async def test_a_refusal_undoes_itself_alone_in_a_shared_commit(floor):
-    def regret(visit, who):
-        wallets.claim_daily(visit, who)
+    def regret(ctx, who):
+        wallets.claim_daily(ctx, who)
         raise Refusal("No.")
 
     await asyncio.gather(floor.do(ANN, regret), floor.do(BOB, wallets.claim_daily), return_exceptions=True)
@@ -54,13 +56,13 @@ async def test_the_ledger_refuses_an_overdraft_and_an_unknown_account(floor):
     await floor.do(ANN, wallets.claim_daily)
     for amount, target, cause in ((1201, ledger.Book.TABLE, "CHECK"), (1, BOB, "two open accounts")):
         with pytest.raises(Exception, match=cause):
-            await floor.tend(ledger.transfer, amount, ANN, target)
+            await floor.run(ledger.transfer, amount, ANN, target)
     assert await floor.chips(ANN) == 1200
 
 
 async def test_a_faulty_query_fails_no_bystander(floor):
-    def faulty(visit, who):
-        visit.db.execute("SELECT no_such_column FROM guilds")
+    def faulty(ctx, who):
+        ctx.db.execute("SELECT no_such_column FROM guilds")
 
     failed, bonus = await asyncio.gather(
         floor.do(ANN, faulty), floor.do(BOB, wallets.claim_daily), return_exceptions=True

@@ -6,7 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from bot.casino import Casino, Settings, StoreError, Superseded, wallets
+from bot.casino.economy import wallets
+from bot.casino.runner import Casino, StoreError, Superseded
+from bot.casino.settings import Settings
 from bot.store import file, migrate
 from tests.harness import ANN, DAY, ROOT, Floor, assert_sound, sql
 from tests.releases.stage import CLUB, QUIET
@@ -103,3 +105,20 @@ async def test_the_first_releases_verdict_on_a_server_in_use_is_withdrawn(old, c
         for days, left in ((29, [(CLUB,), (QUIET,)]), (1, [(CLUB,)])):
             await floor.run_for(days, present=())
             assert sql(old, "SELECT id FROM guilds") == left
+
+
+def test_each_phrase_of_the_first_releases_log_is_taken_apart(old):
+    phrases = ["granted 1,700 chips to", "took 1 chips from", "set to 1,234 (from 10,000) the chips of", "barred"]
+    phrases += ["lifted the bar on", "started a new season", "imported 2,000 balances", "changed max_bet to 10,000"]
+    sql(old, "DELETE FROM log")
+    for phrase in phrases:
+        sql(old, "INSERT INTO log VALUES (NULL, ?, 0, 0, ?, 0, '')", CLUB, phrase)
+    file.open_for_writing(old).close()
+    assert sql(old, "SELECT deed, amount, before, setting, value FROM log") == [
+        ("grant", 1700, None, None, None),
+        ("take", 1, None, None, None),
+        ("set", 1234, 10_000, None, None),
+        *((deed, None, None, None, None) for deed in ("bar", "unbar", "season")),
+        ("import", 2000, None, None, None),
+        ("setting", None, None, "max_bet", "10,000"),
+    ]

@@ -2,36 +2,38 @@
 
 import pytest
 
-from bot.casino import coach, fair, hands, history, wallets
-from bot.casino.leaderboard import Board, ranking
+from bot.casino.coach import grades
+from bot.casino.economy import wallets
+from bot.casino.economy.leaderboard import Board, Period, ranking
+from bot.casino.play import fairness, hands, history
 from bot.store import ledger
 from engine import Move
 from tests.harness import ANN, BOB
 
 COMMANDS = {
-    "stats": (coach.stats, ANN),
+    "stats": (grades.stats, ANN),
     "history": (history.page,),
     "wallet": (wallets.look, ANN),
-    "fair": (fair.show,),
+    "fair": (fairness.show,),
     "bet": (hands.bet, "1"),
-    **{board.value: (ranking, board, False) for board in Board},
+    **{board.value: (ranking, board, Period.ALL) for board in Board},
 }
 
 
-def grow(visit, floor, start, count):
-    ledger.set_wallets(visit, [(user, 5) for user in range(start, start + 10 * count)], ledger.Book.IMPORT)
+def grow(ctx, floor, start, count):
+    ledger.set_wallets(ctx, [(user, 5) for user in range(start, start + 10 * count)], ledger.Book.IMPORT)
     for user in (ANN, BOB, *range(start, start + 3)) * count:
-        hands.bet(visit, floor.request(user), "1")
-        hands.play(visit, floor.request(user), Move.STAY)
+        hands.bet(ctx, floor.request(user), "1")
+        hands.play(ctx, floor.request(user), Move.STAY)
 
 
-def steps_of(visit, who, use_case, *args):
+def steps_of(ctx, who, use_case, *args):
     steps = []
-    visit.db.execute("SAVEPOINT trial")
-    visit.db.set_progress_handler(lambda: steps.append(1), 1)
-    use_case(visit, who, *args)
-    visit.db.set_progress_handler(None, 1)
-    visit.db.execute("ROLLBACK TO trial")
+    ctx.db.execute("SAVEPOINT trial")
+    ctx.db.set_progress_handler(lambda: steps.append(1), 1)
+    use_case(ctx, who, *args)
+    ctx.db.set_progress_handler(None, 1)
+    ctx.db.execute("ROLLBACK TO trial")
     return len(steps)
 
 
@@ -40,6 +42,6 @@ async def test_a_commands_work_does_not_grow_with_the_rounds_stored(floor, stack
     await floor.set(rules="decks=1,reshuffle_at=always")
     costs = []
     for start, count in ((1000, 25), (10_000, 100)):
-        await floor.tend(grow, floor, start, count)
+        await floor.run(grow, floor, start, count)
         costs.append({name: await floor.do(ANN, steps_of, *command) for name, command in COMMANDS.items()})
     assert costs[1] == {name: pytest.approx(cost, abs=150) for name, cost in costs[0].items()}

@@ -3,89 +3,75 @@
 from collections.abc import Awaitable
 from typing import TypeVar
 
-import discord
-from discord import app_commands
-
-from bot.casino import hands
-from bot.casino.scenes import Solo, Stale, Table, Turn
-from bot.chat.controls import control
+from bot.casino.play import hands
+from bot.casino.play.scenes import Solo, Stale, Table, Turn
+from bot.chat import controls
+from bot.chat.controls import Counts
 from bot.chat.pages.hand import solo_page
+from bot.chat.pages.table import table_page
 from bot.chat.reply import Reply
+from bot.chat.routing import handles
+from bot.chat.slash import command
+from bot.text.messages import _
 from engine import Move
 
-AMOUNT = "Chips: 100, 2.5k, 25%, half or all. Without it, your last bet."
+AMOUNT = _("Chips: 100, 2.5k, 25%, half or all. Without it, your last bet.")
 
 _T = TypeVar("_T")
 
 
-@app_commands.command()
-@app_commands.describe(amount=AMOUNT)
-async def bet(interaction: discord.Interaction, amount: str | None = None) -> None:
-    """Bet chips and get a hand."""
-    async with Reply(interaction) as reply:
-        await show_game(reply, reply.ask(hands.bet, amount))
+@command("bet", _("Bet chips and get a hand."), amount=AMOUNT)
+async def bet(reply: Reply, amount: str | None = None) -> None:
+    await show_game(reply, reply.ask(hands.bet, amount))
 
 
-@app_commands.command()
-async def hit(interaction: discord.Interaction) -> None:
-    """Take another card."""
-    await _play(interaction, Move.HIT)
+@command("hit", _("Take another card."))
+async def hit(reply: Reply) -> None:
+    await show_game(reply, reply.ask(hands.play, Move.HIT))
 
 
-@app_commands.command()
-async def stay(interaction: discord.Interaction) -> None:
-    """Keep your hand, and let the dealer play."""
-    await _play(interaction, Move.STAY)
+@command("stay", _("Keep your hand, and let the dealer play."))
+async def stay(reply: Reply) -> None:
+    await show_game(reply, reply.ask(hands.play, Move.STAY))
 
 
-@app_commands.command()
-async def double(interaction: discord.Interaction) -> None:
-    """Double your bet and take one last card."""
-    await _play(interaction, Move.DOUBLE)
+@command("double", _("Double your bet and take one last card."))
+async def double(reply: Reply) -> None:
+    await show_game(reply, reply.ask(hands.play, Move.DOUBLE))
 
 
-@app_commands.command()
-async def split(interaction: discord.Interaction) -> None:
-    """Play a pair as two hands."""
-    await _play(interaction, Move.SPLIT)
+@command("split", _("Play a pair as two hands."))
+async def split(reply: Reply) -> None:
+    await show_game(reply, reply.ask(hands.play, Move.SPLIT))
 
 
-@app_commands.command()
-async def surrender(interaction: discord.Interaction) -> None:
-    """Give up your hand for half the bet back."""
-    await _play(interaction, Move.SURRENDER)
+@command("surrender", _("Give up your hand for half the bet back."))
+async def surrender(reply: Reply) -> None:
+    await show_game(reply, reply.ask(hands.play, Move.SURRENDER))
 
 
-@app_commands.command()
-@app_commands.describe(take="False declines it.")
-async def insurance(interaction: discord.Interaction, take: bool = True) -> None:
-    """Insure against the dealer's ace, or decline to."""
-    await _play(interaction, Move.INSURE if take else Move.DECLINE)
+@command("insurance", _("Insure against the dealer's ace, or decline to."), take=_("False declines it."))
+async def insurance(reply: Reply, take: bool = True) -> None:
+    await show_game(reply, reply.ask(hands.play, Move.INSURE if take else Move.DECLINE))
 
 
-@app_commands.command()
-async def hand(interaction: discord.Interaction) -> None:
-    """Show your open hand again."""
-    async with Reply(interaction) as reply:
-        await show_game(reply, reply.ask(hands.show))
+@command("hand", _("Show your open hand again."))
+async def hand(reply: Reply) -> None:
+    await show_game(reply, reply.ask(hands.show))
 
 
-@control("move")
-async def press_move(reply: Reply, round_id: str, moves: str, move: str) -> None:
-    await show_game(reply, reply.ask(hands.play, Move(move), read_turn(round_id, moves)))
+@handles(controls.MOVE)
+async def press_move(reply: Reply, round_id: int, moves: Counts, move: Move) -> None:
+    await show_game(reply, reply.ask(hands.play, move, Turn(round_id, moves)))
 
 
-@control("again")
-async def press_again(reply: Reply, round_id: str) -> None:
-    await show_game(reply, reply.ask(hands.bet_again, int(round_id)))
-
-
-def read_turn(round_id: str, moves: str) -> Turn:
-    return Turn(int(round_id), tuple(map(int, moves.split(","))))
+@handles(controls.BET_AGAIN)
+async def press_again(reply: Reply, round_id: int) -> None:
+    await show_game(reply, reply.ask(hands.bet_again, round_id))
 
 
 async def show_game(reply: Reply, asking: Awaitable[Solo | Table]) -> None:
-    await _draw_game(reply, await unless_stale(reply, asking))
+    await _show(reply, await unless_stale(reply, asking))
 
 
 async def unless_stale(reply: Reply, asking: Awaitable[_T]) -> _T:
@@ -93,21 +79,30 @@ async def unless_stale(reply: Reply, asking: Awaitable[_T]) -> _T:
     try:
         return await asking
     except Stale as stale:
-        await _draw_game(reply, stale.game)
+        await _show(reply, stale.game)
         raise
 
 
-async def _draw_game(reply: Reply, game: Solo | Table) -> None:
-    if isinstance(game, Table):
-        await reply.bot.croupier.answer(reply, game)
-        return
-    page, is_private, clicked = solo_page(game, reply.settings), reply.settings.private_hands, reply.interaction.message
-    if is_private and clicked and not clicked.flags.ephemeral:  # From before hands became private.
+async def _show(reply: Reply, game: Solo | Table) -> None:
+    await (_show_table(reply, game) if isinstance(game, Table) else _show_solo(reply, game))
+
+
+async def _show_solo(reply: Reply, solo: Solo) -> None:
+    page, is_private = solo_page(solo, reply.settings), reply.settings.private_hands
+    if is_private and reply.public_message:  # From before hands became private.
         await reply.send(page)
     else:
         await reply.show(page, private=is_private)
 
 
-async def _play(interaction: discord.Interaction, move: Move) -> None:
-    async with Reply(interaction) as reply:
-        await show_game(reply, reply.ask(hands.play, move))
+async def _show_table(reply: Reply, table: Table) -> None:
+    """A click on the table's message repaints it. Anything else gets a private copy."""
+    croupier, page = reply.services.croupier, table_page(table, reply.settings)
+    if not reply.public_message:
+        await reply.show(page)
+    elif croupier.is_painting(table):
+        await reply.acknowledge()
+        croupier.keep_token(table, reply.interaction)
+    else:
+        async with croupier.repainting(table, reply.interaction, reply.public_message.id):
+            await reply.show(page)

@@ -1,45 +1,37 @@
 """Opening a shared table, and its lobby's buttons. Its moves are those of any hand."""
 
-import discord
-from discord import app_commands
-from discord.ui import TextInput
-
-from bot.casino import tables
-from bot.casino.fair import LONGEST_SEED
+from bot.casino.play import seating
+from bot.chat import controls
 from bot.chat.commands.game import AMOUNT, show_game
-from bot.chat.controls import control
-from bot.chat.pages import action
+from bot.chat.pages.table import join_form, table_page
 from bot.chat.reply import Reply
+from bot.chat.routing import handles
+from bot.chat.slash import command
+from bot.text.messages import _
 
 
-@app_commands.command()
-@app_commands.describe(bet=AMOUNT)
-async def table(interaction: discord.Interaction, bet: str | None = None) -> None:
-    """Open a table here for up to seven players."""
-    async with Reply(interaction) as reply:
-        await reply.bot.croupier.present(reply, await reply.ask(tables.open_table, bet))
+@command("table", _("Open a table here for up to seven players."), bet=AMOUNT)
+async def table(reply: Reply, bet: str | None = None) -> None:
+    opened = await reply.ask(seating.open_table, bet)
+    sending = reply.send(table_page(opened, reply.settings), private=False)
+    await reply.services.croupier.present(opened, reply.interaction, sending)
 
 
-@control("join")
-async def press_join(reply: Reply, table_id: str, round_id: str, amount: str | None = None, word: str = "") -> None:
-    await show_game(reply, reply.ask(tables.join, int(table_id), int(round_id), amount, word))
+@handles(controls.JOIN)
+async def press_join(reply: Reply, table_id: int, round_id: int, amount: str = "", word: str = "") -> None:
+    await show_game(reply, reply.ask(seating.join, table_id, round_id, amount, word))
 
 
-@control("ask-bet")
-async def press_other_bet(reply: Reply, table_id: str, round_id: str) -> None:
-    await reply.open_form(
-        "Join the table",
-        action("join", table_id, round_id),
-        TextInput(label="Your bet", placeholder="100, 2.5k, half or all", max_length=40),
-        TextInput(label="A word for a new shoe's shuffle", required=False, max_length=LONGEST_SEED),
-    )
+@handles(controls.ASK_TABLE_BET)
+async def press_other_bet(reply: Reply, table_id: int, round_id: int) -> None:
+    await reply.open_form(join_form(table_id, round_id))
 
 
-@control("leave")
-async def press_leave(reply: Reply, table_id: str, round_id: str) -> None:
-    await show_game(reply, reply.ask(tables.leave, int(table_id), int(round_id)))
+@handles(controls.LEAVE)
+async def press_leave(reply: Reply, table_id: int, round_id: int) -> None:
+    await show_game(reply, reply.ask(seating.leave, table_id, round_id))
 
 
-@control("deal")
-async def press_deal(reply: Reply, table_id: str, round_id: str) -> None:
-    await show_game(reply, reply.ask(tables.deal_now, int(table_id), int(round_id)))
+@handles(controls.DEAL)
+async def press_deal(reply: Reply, table_id: int, round_id: int) -> None:
+    await show_game(reply, reply.ask(seating.deal_now, table_id, round_id))

@@ -1,111 +1,123 @@
 """A round as a page, and a solo hand with its buttons."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import partial
 
-from discord import ButtonStyle, Embed
+from bot.casino.play.scenes import Scene, Solo
+from bot.casino.settings import Settings
+from bot.chat import controls
+from bot.chat.pages.page import EVEN, LOSS, WIN, Button, Field, Page, Style
+from bot.picture import draw_round
+from bot.text import game
+from bot.text.game import MOVES
+from bot.text.mentions import member_name
+from bot.text.messages import Text, _, joined, layout, lines, ngettext, raw
+from bot.text.numbers import signed
+from engine import Hand, Move, Seat, View
 
-from bot.casino import Settings
-from bot.casino.scenes import Scene, Solo
-from bot.chat.pages import EVEN, FELT, LOSS, WIN, Button, Page, action
-from bot.chat.pages.text import cards, member_name
-from bot.chat.picture import draw_round
-from bot.chat.picture.words import signed, verdict
-from bot.words import dealer_score, explain, explain_insurance
-from engine import Move, Seat, View
-
-_STYLES = {Move.HIT: ButtonStyle.primary, Move.STAY: ButtonStyle.success}
+_STYLES = {Move.HIT: Style.BLUE, Move.STAY: Style.GREEN}
 
 
 def solo_page(solo: Solo, settings: Settings) -> Page:
     scene, chips = solo.scene, solo.chips
-    page = round_page(scene)
-    seat = scene.view.seats[0]
-    page.embed.add_field(name="Chips", value=f"Bet **{seat.bet:,}** · Balance **{chips:,}**", inline=False)
+    page, seat = round_page(scene), scene.view.seats[0]
+    page.fields.append(Field(_("Chips"), _("Bet **{bet}** · Balance **{chips}**", bet=seat.bet, chips=chips)))
     if scene.view.is_over:
         is_allowed = settings.min_bet <= seat.bet <= min(chips, settings.max_bet)
-        again = Button(
-            f"Bet again · {seat.bet:,}", action("again", scene.round_id), ButtonStyle.primary, not is_allowed
-        )
-        page.buttons = [again]
+        label = _("Bet again · {bet}", bet=seat.bet)
+        page.buttons = [Button(label, controls.BET_AGAIN.id(scene.round_id), Style.BLUE, not is_allowed)]
         if chips < settings.min_bet and settings.daily_bonus:
-            page.embed.description = f"{page.embed.description}\nOut of chips? /daily gives you more."
+            page.text = lines(page.text, _("Out of chips? /daily gives you more."))
     else:
         costs = {move: seat.cost(move) for move in scene.view.legal_moves[0]}
-        moves = ((move, move.title() + f" · {cost:,}" * bool(cost), cost <= chips) for move, cost in costs.items())
-        page.buttons = move_buttons(scene, settings, moves)
+        page.buttons = [move_button(scene, move, cost <= chips, cost) for move, cost in costs.items()]
+        page.buttons += hint_buttons(scene, settings)
     return page
 
 
 def round_page(scene: Scene) -> Page:
-    view = scene.view
-    if scene.is_shared:
-        names = [player.name for player in scene.players]
-        page = Page(Embed(colour=FELT, description=_seat_lines(scene)), picture=partial(draw_round, view, names))
-    else:
-        page = Page(_solo_embed(scene), picture=partial(draw_round, view))
-    shoe = f" · New shoe, commitment {scene.commitment[:12]}…" if scene.is_new_shoe else ""
-    page.embed.set_footer(text=f"Round {scene.number}{shoe}")
+    page = Page(lines(*_seat_lines(scene))) if scene.is_shared else _solo_round(scene)
+    names = [player.name for player in scene.players] if scene.is_shared else []
+    page.picture = partial(draw_round, view=scene.view, names=names)
+    page.footer = _("Round {number}", number=str(scene.number))
+    if scene.is_new_shoe:
+        page.footer = layout("{} · {}", page.footer, _("New shoe, commitment {start}…", start=scene.commitment[:12]))
     return page
 
 
-def _seat_lines(scene: Scene) -> str:
+def move_button(scene: Scene, move: Move, is_enabled: bool, cost: int = 0) -> Button:
+    label = layout("{} · {}", MOVES[move].label, cost) if cost else MOVES[move].label
+    return Button(label, controls.MOVE.id(*scene.turn, move), _STYLES.get(move, Style.GREY), not is_enabled)
+
+
+def hint_buttons(scene: Scene, settings: Settings) -> list[Button]:
+    return [Button(_("Hint"), controls.HINT.id(*scene.turn))] if settings.hints else []
+
+
+def cards(hand: Hand) -> Text:
+    return raw(" ".join([f"`{card.face}`" for card in hand.cards]))
+
+
+def _seat_lines(scene: Scene) -> Iterator[Text]:
     """The dealer and each seat of a shared round."""
     view = scene.view
-    lines = [f"**Dealer** {_dealer_cards(view)} ({dealer_score(view)})"]
+    yield layout("**{}** {} ({})", _("Dealer"), _dealer_cards(view), game.dealer_score(view))
     for player, seat, legal in zip(scene.players, view.seats, view.legal_moves, strict=True):
-        state = f"**{signed(seat.net)}**" if view.is_over else "to move" if legal else "waiting"
-        insured = f", insurance {seat.insurance:,}" if seat.insurance else ""
-        lines.append(f"**{member_name(player.user_id, player.name)}** · bet {seat.bet:,}{insured} · {state}")
+        insurance = _("insurance {chips}", chips=seat.insurance) if seat.insurance else None
+        stakes = joined(", ", [_("bet {chips}", chips=seat.bet), insurance])
+        state: Text = _("to move") if legal else _("waiting")
+        if view.is_over:
+            state = layout("**{}**", signed(seat.net))
+        yield layout("**{}** · {} · {}", member_name(player.user_id, player.name), stakes, state)
         for index, hand in enumerate(seat.hands):
             remarks = [
-                hand.score,
-                "doubled" * (hand.stake > seat.bet),
-                verdict(hand) * (verdict(hand) not in hand.score),
+                game.score(hand),
+                _("doubled") if hand.stake > seat.bet else None,
+                game.verdict_beside_score(hand),
             ]
-            lines.append(f"{_pointer(seat, index)}{cards(hand)} ({', '.join(filter(None, remarks))})")
-    return "\n".join(lines)
+            yield layout("{} ({})", _pointed_at(cards(hand), seat, index), joined(", ", remarks))
 
 
-def move_buttons(scene: Scene, settings: Settings, moves: Iterable[tuple[Move, str, bool]]) -> list[Button]:
-    """From each move, its label, and whether it can be pressed."""
-    turn = scene.turn
-    stamp = turn.round_id, ",".join(map(str, turn.moves))
-    buttons = [
-        Button(label, action("move", *stamp, move), _STYLES.get(move, ButtonStyle.secondary), not is_enabled)
-        for move, label, is_enabled in moves
-    ]
-    return [*buttons, Button("Hint", action("hint", *stamp))] if settings.hints else buttons
-
-
-def _solo_embed(scene: Scene) -> Embed:
+def _solo_round(scene: Scene) -> Page:
     view, seat = scene.view, scene.view.seats[0]
-    if view.is_over:
-        outcome, colour = ("You win", WIN) if seat.net > 0 else ("You lose", LOSS) if seat.net else ("Even", EVEN)
-        reasons = [explain(hand, view.dealer) for hand in seat.hands]
-        if len(reasons) > 1:
-            reasons = [f"Hand {number}: {reason}" for number, reason in enumerate(reasons, start=1)]
-        story = "\n".join(filter(None, [*reasons, explain_insurance(seat)]))
-        embed = Embed(title=f"{outcome}: {signed(seat.net)}", description=story, colour=colour)
-    elif seat.is_offered_insurance:
-        offer = f"For {seat.cost(Move.INSURE):,} chips, it pays 2 to 1 if the dealer has a blackjack."
-        embed = Embed(title="Insurance?", description=offer, colour=FELT)
-    else:
-        insured = f"Insured for {seat.insurance:,}." if seat.insurance else None
-        embed = Embed(title="Your move", description=insured, colour=FELT)
-    if name := scene.players[0].name:
-        embed.set_author(name=name)  # Discord renders no markup here.
-    embed.add_field(name=f"Dealer · {dealer_score(view)}", value=_dealer_cards(view))
+    page = _result(view) if view.is_over else _prompt(seat)
+    page.author = scene.players[0].name or None
+    page.fields.append(Field(layout("{} · {}", _("Dealer"), game.dealer_score(view)), _dealer_cards(view), True))
     for index, hand in enumerate(seat.hands):
-        whose = f"{_pointer(seat, index)}Hand {index + 1}" if len(seat.hands) > 1 else "You"
-        doubled = f"\nDoubled to {hand.stake:,}" if hand.stake > seat.bet else ""
-        embed.add_field(name=f"{whose} · {hand.score}", value=cards(hand) + doubled)
-    return embed
+        whose = _pointed_at(_("Hand {number}", number=index + 1), seat, index) if len(seat.hands) > 1 else _("You")
+        doubled = _("Doubled to {stake}", stake=hand.stake) if hand.stake > seat.bet else None
+        page.fields.append(Field(layout("{} · {}", whose, game.score(hand)), lines(cards(hand), doubled), True))
+    return page
 
 
-def _dealer_cards(view: View) -> str:
-    return "`??` " * view.has_face_down + cards(view.dealer)
+def _result(view: View) -> Page:
+    seat = view.seats[0]
+    reasons = [game.explain(hand, view.dealer) for hand in seat.hands]
+    if len(reasons) > 1:
+        reasons = [_("Hand {number}: {story}", number=number, story=story) for number, story in enumerate(reasons, 1)]
+    story, net = lines(*reasons, game.explain_insurance(seat)), signed(seat.net)
+    if seat.net > 0:
+        return Page(story, _("You win: {net}", net=net), colour=WIN)
+    if seat.net < 0:
+        return Page(story, _("You lose: {net}", net=net), colour=LOSS)
+    return Page(story, _("Even: {net}", net=net), colour=EVEN)
 
 
-def _pointer(seat: Seat, index: int) -> str:
-    return "▸ " if len(seat.hands) > 1 and index == seat.active else ""
+def _prompt(seat: Seat) -> Page:
+    if seat.is_offered_insurance:
+        offer = ngettext(
+            "For {count} chip, it pays 2 to 1 if the dealer has a blackjack.",
+            "For {count} chips, it pays 2 to 1 if the dealer has a blackjack.",
+            seat.cost(Move.INSURE),
+        )
+        return Page(offer, _("Insurance?"))
+    return Page(_("Insured for {chips}.", chips=seat.insurance) if seat.insurance else None, _("Your move"))
+
+
+def _dealer_cards(view: View) -> Text:
+    return layout("`??` {}", cards(view.dealer)) if view.has_face_down else cards(view.dealer)
+
+
+def _pointed_at(text: Text, seat: Seat, index: int) -> Text:
+    """If it is the one in play of several hands."""
+    return layout("▸ {}", text) if len(seat.hands) > 1 and index == seat.active else text

@@ -67,15 +67,16 @@ def _analyze_hand(rules: Rules, hand: str, dealer: str, seen: str, as_json: bool
 
 
 def _analyze_game(rules: Rules, strategy: str, csv: Path | None, png: Path | None, as_json: bool) -> None:
-    from bot.chat.chart_picture import draw_chart
     from bot.cli.lab import output
+    from bot.picture.chart import draw_chart
+    from bot.text.language import ENGLISH
     from engine.solver import Chart, chart_odds, dealer_outcomes, expected_return
 
     name, chart = options.read_strategy(rules, strategy)
     if not isinstance(chart, Chart):
         raise ParseError(f"{name} is a function, and exact odds need a chart. Simulate it instead.")
     if png:
-        output.write_file(png, draw_chart(chart, f"{name} for {rules}"))
+        output.write_file(png, draw_chart(ENGLISH, chart, f"{name} for {rules}"))
     if str(csv) == "-":
         print(chart.to_csv(), end="")
         return
@@ -108,7 +109,7 @@ def _analyze_game(rules: Rules, strategy: str, csv: Path | None, png: Path | Non
 def _coloured(chart: "Chart") -> "Text":
     from rich.text import Text
 
-    from bot.chat.chart_picture import COLOURS
+    from bot.picture.chart import COLOURS
 
     text = Text(str(chart))
     for letter, (ink, paper) in COLOURS.items():

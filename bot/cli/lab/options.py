@@ -39,6 +39,10 @@ def whole(option: str, text: str) -> int:
     return int(re.sub("[,_ ]", "", match[1]) + "0" * int(match[2] or 0))
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
 def seed_or_new(seed: int | None) -> int:
     return secrets.randbelow(10**9) if seed is None else seed
 

@@ -13,7 +13,7 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 
 from bot.cli.console import plain_console
-from bot.words import counted
+from bot.cli.lab.options import counted
 from engine import ParseError
 from engine.lab import Estimate, Limits, Sittings, Summary
 

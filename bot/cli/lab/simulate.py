@@ -7,8 +7,7 @@ import typer
 
 from bot.cli.environment import RulesOption
 from bot.cli.lab import options
-from bot.cli.lab.options import listed, read_limits, read_strategy, seed_or_new, whole
-from bot.words import counted
+from bot.cli.lab.options import counted, listed, read_limits, read_strategy, seed_or_new, whole
 from engine import ParseError, Rules, View
 from engine.record import result_json
 

@@ -1,0 +1,60 @@
+"""Changing a server's settings."""
+
+import json
+from typing import NamedTuple
+
+from bot.casino import confirmations
+from bot.casino.context import Context, Request, only_reads
+from bot.casino.play import table_clock
+from bot.casino.refusals import Refusal
+from bot.casino.settings import Settings, read_changes
+from bot.store import guilds, log
+from bot.store.log import Deed, Entry
+from bot.text.messages import _
+
+
+class RulesOffer(NamedTuple):
+    proposal_id: int
+    settings: Settings
+    """As they would be."""
+
+
+@only_reads
+def current(ctx: Context, who: Request) -> Settings:
+    return ctx.settings
+
+
+def change(ctx: Context, who: Request, name: str, text: str) -> Settings:
+    changes, after = _with_change(ctx, name, text)
+    guilds.save_settings(ctx, changes)
+    log.add(ctx, Entry(ctx.now, who.user_id, Deed.SETTING, setting=name, value=after.text(name)))
+    ctx.settings = after
+    table_clock.refresh_shoes(ctx)
+    return after
+
+
+def propose_rules(ctx: Context, who: Request, text: str) -> RulesOffer:
+    _changes, after = _with_change(ctx, "rules", text)
+    return RulesOffer(confirmations.propose(ctx, who, "rules", text), after)
+
+
+def apply_rules(ctx: Context, who: Request, proposal_id: int) -> Settings:
+    return change(ctx, who, "rules", confirmations.take(ctx, who, "rules", proposal_id))
+
+
+def _with_change(ctx: Context, name: str, text: str) -> tuple[str, Settings]:
+    """The server's stored changes with one more, and the settings that they give."""
+    changes = read_changes(ctx.guild.changed_settings) if ctx.guild else {}
+    if text.strip().lower() == "default":
+        changes.pop(name, None)
+    else:
+        changed = ctx.settings.changed(name, text)
+        changes[name] = changed.rules.full_text if name == "rules" else changed.text(name)
+    stored = json.dumps(changes)
+    after = ctx.defaults.overridden(stored)
+    if name in ("min_bet", "max_bet") and after.min_bet > after.max_bet:
+        least, most = after.min_bet, after.max_bet
+        raise Refusal(
+            _("min_bet ({least}) would be over max_bet ({most}). Change the other first.", least=least, most=most)
+        )
+    return stored, after

@@ -1,0 +1,43 @@
+"""A new season: open hands are settled, the richest are recorded, and every wallet starts again."""
+
+from collections.abc import Iterator
+
+from bot.casino import confirmations
+from bot.casino.context import Context, Request
+from bot.casino.jobs import start_job
+from bot.casino.play import table_clock
+from bot.casino.refusals import Refusal
+from bot.store import boards, ledger, log, rounds, tallies
+from bot.store.boards import Board
+from bot.store.jobs import Job, Kind
+from bot.store.ledger import Book
+from bot.store.log import Deed, Entry
+from bot.store.transaction import BATCH
+from bot.text.messages import _
+
+_PODIUM = 3
+
+
+def propose(ctx: Context, who: Request) -> int:
+    return confirmations.propose(ctx, who, "season")
+
+
+def start(ctx: Context, who: Request, proposal_id: int) -> None:
+    confirmations.take(ctx, who, "season", proposal_id)
+    if not list(ledger.wallets(ctx, limit=1)):
+        raise Refusal(_("Nobody has a wallet yet, so there is no season to end."))
+    log.add(ctx, Entry(ctx.now, who.user_id, Deed.SEASON))
+    start_job(ctx, Kind.SEASON, change_season, chips=ctx.settings.starting_chips)
+
+
+def change_season(ctx: Context, job: Job) -> Iterator[None]:
+    if "last_wallet" not in job.state:
+        while stored := rounds.any_staked(ctx):
+            table_clock.clear(ctx, stored)
+            yield
+        boards.add_winners(ctx, boards.top(ctx, Board.CHIPS, tallies.ALL_TIME, _PODIUM))
+        job.state["last_wallet"] = 0
+    while owners := [user_id for user_id, _chips in ledger.wallets(ctx, job.state["last_wallet"], BATCH)]:
+        ledger.set_wallets(ctx, [(user_id, job.state["chips"]) for user_id in owners], Book.SEASON)
+        job.state["last_wallet"] = owners[-1]
+        yield

@@ -1,0 +1,102 @@
+"""How well a member played their finished rounds.
+
+The solver is slow beside a transaction, so it runs between two of them, on a thread of its own.
+"""
+
+import asyncio
+from dataclasses import dataclass
+
+from bot.casino import days
+from bot.casino.context import EVERYWHERE, Context, Request, only_reads
+from bot.casino.runner import Casino
+from bot.store import rounds, tallies
+from bot.store.rounds import Mark, StoredRound
+from bot.store.tallies import Grade, Habit, Tally
+from engine import Move, View
+from engine.record import steps
+
+__all__ = ["Habit", "Tally"]
+
+_CLOSE_ENOUGH = 1e-9
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    tally: Tally
+    habit: Habit | None
+    """The costliest."""
+
+
+@only_reads
+def stats(ctx: Context, who: Request, user_id: int) -> Stats:
+    return Stats(tallies.load(ctx, user_id), next(iter(tallies.habits(ctx, user_id, 1)), None))
+
+
+async def grade_pending(casino: Casino, guild_id: int, user_id: int | None, limit: int) -> int:
+    """Grade some finished rounds of one member or of any, and say how many there were."""
+    pending = await casino.run(_pending, guild_id, user_id, limit)
+    if pending:
+        grades = await asyncio.to_thread(lambda: [grade(stored, member) for member, stored in pending])
+        await casino.run(_keep, guild_id, pending, grades)
+    return len(pending)
+
+
+async def next_guild_to_grade(casino: Casino, after: int) -> int | None:
+    return await casino.run(_next_guild, EVERYWHERE, after)
+
+
+def grade(stored: StoredRound, user_id: int) -> Grade:
+    from engine.solver import expected_return, move_values
+
+    seat = stored.seat_of(user_id)
+    assert seat is not None
+    bet, net = stored.seats[seat].bet, stored.seats[seat].net or 0
+    decisions = best_decisions = 0
+    mistakes = []
+    for before, (mover, move, marks) in zip(steps(stored.record()), stored.moves, strict=False):
+        if mover != seat or Mark.FORCED in marks:
+            continue
+        view = before.view()
+        values = move_values(view, seat)
+        within_means = [legal for legal in values if not (Mark.SHORT in marks and view.seats[seat].cost(legal))]
+        best = max(within_means, key=values.__getitem__)
+        is_best = values[move] >= values[best] - _CLOSE_ENOUGH
+        if not is_best:
+            cost = (values[best] - values[move]) * bet
+            mistakes.append(Habit(_situation(view, seat), view.upcard.value, move, best, 1, cost))
+        if Mark.HINTED not in marks:
+            decisions += 1
+            best_decisions += is_best
+    expected = expected_return(stored.shoe.rules) * bet
+    luck = net - expected + sum(mistake.cost for mistake in mistakes)
+    return Grade(decisions, best_decisions, expected, luck, tuple(mistakes))
+
+
+def _situation(view: View, seat: int) -> str:
+    """The row of the strategy chart that a decision belongs to."""
+    from engine.solver.chart import pair_row, total_row
+
+    mine = view.seats[seat]
+    if mine.is_offered_insurance:
+        return "insurance"
+    hand = mine.hands[mine.active or 0]
+    return (
+        pair_row(hand.cards[0].value) if Move.SPLIT in view.legal_moves[seat] else total_row(hand.total, hand.is_soft)
+    )
+
+
+@only_reads
+def _next_guild(ctx: Context, after: int) -> int | None:
+    return rounds.next_guild_to_grade(ctx, after)
+
+
+@only_reads
+def _pending(ctx: Context, user_id: int | None, limit: int) -> list[tuple[int, StoredRound]]:
+    found = rounds.ungraded(ctx, user_id, limit)
+    return [(member, stored) for member, round_id in found if (stored := rounds.load(ctx, round_id))]
+
+
+def _keep(ctx: Context, pending: list[tuple[int, StoredRound]], grades: list[Grade]) -> None:
+    for (user_id, stored), graded in zip(pending, grades, strict=True):
+        if rounds.claim_grading(ctx, stored.id, user_id):
+            tallies.add_grade(ctx, user_id, days.week(stored.ended_at or 0, ctx.settings.time_zone), graded)

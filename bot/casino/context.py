@@ -1,0 +1,68 @@
+"""What a use case is given: the transaction that it runs in, and who asks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ParamSpec, TypeVar
+
+from bot.casino.refusals import Refusal
+from bot.casino.settings import Settings
+from bot.store.guilds import Guild
+from bot.store.jobs import Kind
+from bot.store.members import Roster
+from bot.store.transaction import EVERYWHERE, Tx
+from bot.text.messages import _
+
+__all__ = ["EVERYWHERE"]
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+READERS: set[object] = set()
+
+_CLOSED = {
+    Kind.SEASON: _("The casino is closed for a moment, while a new season begins. Try again shortly."),
+    Kind.IMPORT: _("The casino is closed for a moment, while balances are imported. Try again shortly."),
+    Kind.DELETE_MEMBER: _("The casino is closed for a moment, while a member's data is deleted. Try again shortly."),
+    Kind.DELETE_SERVER: _("The casino is closed for a moment, while its old data is deleted. Try again shortly."),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """Who asks, and where. Requests with the same id act once between them."""
+
+    id: int
+    guild_id: int
+    user_id: int
+    name: str = ""
+    channels: tuple[int, ...] = ()
+    """The channel, and after a thread its parent."""
+    is_claimed: bool = False
+    """Whether this id has acted already, and may go on."""
+
+
+@dataclass(slots=True)
+class Context(Tx):
+    """All that a use case may touch."""
+
+    guild: Guild | None
+    """As the transaction found it. None for a server that is not stored."""
+    settings: Settings
+    defaults: Settings
+    members: Roster
+    """Change a member from here, and the change is saved with the transaction."""
+    new_seed: Callable[[], str]
+
+    @property
+    def is_closed(self) -> bool:
+        return bool(self.guild and self.guild.closed_by)
+
+    def check_open(self) -> None:
+        if self.guild and self.guild.closed_by:
+            raise Refusal(_CLOSED[Kind(self.guild.closed_by)])
+
+
+def only_reads(use_case: Callable[_P, _T]) -> Callable[_P, _T]:
+    """Such a use case takes no write lock and no claim, and waits for no commit."""
+    READERS.add(use_case)
+    return use_case

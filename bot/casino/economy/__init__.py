@@ -1,0 +1,1 @@
+"""Wallets, the limits on them, rankings, and balances moving in and out."""

@@ -1,0 +1,42 @@
+"""A server's balances and ledger, for the host to take away."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from bot.store import guilds, ids, ledger
+from bot.store.ledger import Book
+from bot.store.transaction import Tx
+from engine import BlackjackError
+
+Export = tuple[tuple[str, ...], Iterator[tuple[str | int | None, ...]]]
+"""Column names and rows. Members' ids are text, since a JSON reader may round a number of their size."""
+
+
+def export_balances(tx: Tx) -> Export:
+    _check_known(tx)
+    return ("user_id", "chips"), ((str(user_id), chips) for user_id, chips in ledger.wallets(tx))
+
+
+def export_ledger(tx: Tx) -> Export:
+    _check_known(tx)
+    return ("id", "at", "from", "to", "chips", "round"), (
+        (number, timestamp(at), account_name(source), account_name(target), chips, round_id and ids.number(round_id))
+        for number, at, source, target, chips, round_id in ledger.transfers(tx)
+    )
+
+
+def account_name(account: int) -> str:
+    """A member's id, `table`, or one of the house's books."""
+    if account > 0:
+        return str(account)
+    return "table" if account == Book.TABLE else f"house:{Book(account).name.lower()}"
+
+
+def timestamp(moment: int) -> str:
+    return datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def _check_known(tx: Tx) -> None:
+    if guilds.load(tx) is None:
+        known = ", ".join(map(str, guilds.some_ids(tx, 5))) or "none"
+        raise BlackjackError(f"The database has no server {tx.guild_id}. Check the id; it has: {known}.")

@@ -1,0 +1,57 @@
+"""Who leads. It reads running totals, never rounds."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.casino import days
+from bot.casino.context import Context, Request, only_reads
+from bot.store import boards, tallies
+from bot.store.boards import QUALIFYING, RANKED, Board, Standing, Winner
+
+__all__ = ["QUALIFYING", "RANKED", "Board", "Winner"]
+
+PAGE = 10
+
+
+class Period(StrEnum):
+    WEEK = "week"
+    ALL = "all"
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    board: Board
+    period: Period
+    page: int
+    rows: tuple[tuple[int, Standing], ...]
+    """Each with its rank, which equal scores share."""
+    has_more: bool
+    my_score: float | None
+    my_rank: int | None
+    champions: tuple[Winner, ...]
+    """Of the last season."""
+
+
+@only_reads
+def ranking(ctx: Context, who: Request, board: Board, period: Period, page: int = 0) -> Ranking:
+    if period is Period.WEEK and board is Board.CHIPS:  # A balance has no week; what it gained in one is the profit.
+        board = Board.PROFIT
+    week = days.week(ctx.now, ctx.settings.time_zone) if period is Period.WEEK else tallies.ALL_TIME
+    top = boards.top(ctx, board, week, PAGE + 1, page * PAGE)
+    rows: list[tuple[int, Standing]] = []
+    for place, standing in enumerate(top[:PAGE], start=page * PAGE + 1):
+        if not rows:
+            place = boards.rank_of(ctx, board, week, standing.score) or place
+        elif rows[-1][1].score == standing.score:
+            place = rows[-1][0]
+        rows.append((place, standing))
+    score = boards.score_of(ctx, board, week, who.user_id)
+    rank = None if score is None else boards.rank_of(ctx, board, week, score)
+    champions = tuple(last_winners(ctx, who)) if board is Board.CHIPS else ()
+    return Ranking(board, period, page, tuple(rows), len(top) > PAGE, score, rank, champions)
+
+
+@only_reads
+def last_winners(ctx: Context, who: Request) -> list[Winner]:
+    winners = boards.winners(ctx)
+    return [winner for winner in winners if winner.season == winners[0].season]

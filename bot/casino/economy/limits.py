@@ -1,0 +1,93 @@
+"""Who may bet, where, and how much. These guard new bets only, so none can trap an open hand."""
+
+from bot.casino.amounts import CEILING, read_amount
+from bot.casino.context import Context, Request
+from bot.casino.refusals import Refusal
+from bot.store.members import Member
+from bot.text.mentions import channel, when
+from bot.text.messages import Message, _, either, ngettext
+
+
+def allowed_bet(ctx: Context, who: Request, member: Member, chips: int, amount: str | int | None) -> int:
+    """The bet that a member typed or a button holds; with neither, their last one."""
+    settings = ctx.settings
+    if not settings.allows(who.channels):
+        channels = either(map(channel, settings.channels))
+        raise Refusal(_("Blackjack is not played in this channel. Go to {channels}.", channels=channels))
+    check_may_play(ctx, member)
+    if chips < settings.min_bet:
+        raise Refusal(_too_few_for_any_bet(ctx, chips))
+    if chips >= CEILING:
+        raise Refusal(
+            _("Your wallet has reached the ceiling of {most} chips. Ask an admin for a new season.", most=CEILING)
+        )
+    most = min(chips, settings.max_bet)
+    bet = read_amount(amount, chips, most) if isinstance(amount, str) else amount or member.last_bet
+    if bet is None:
+        raise Refusal(
+            ngettext(
+                "You have {count} chip. Say how many to bet, from {least} to {most}.",
+                "You have {count} chips. Say how many to bet, from {least} to {most}.",
+                chips,
+                least=settings.min_bet,
+                most=most,
+            )
+        )
+    if bet > chips:
+        raise Refusal(
+            ngettext(
+                "You have {count} chip, too few for a bet of {bet}. Bet {most} or less.",
+                "You have {count} chips, too few for a bet of {bet}. Bet {most} or less.",
+                chips,
+                bet=bet,
+                most=most,
+            )
+        )
+    check_size(ctx, bet)
+    return bet
+
+
+def check_may_play(ctx: Context, member: Member) -> None:
+    check_not_barred(member)
+    if ctx.now < member.break_until:
+        raise Refusal(_("You are on a break from betting. It ends {when}.", when=when(member.break_until)))
+    if 0 < ctx.settings.rounds_per_day <= member.rounds_today:
+        raise Refusal(
+            ngettext(
+                "You have played the {count} round that a day allows here. Play again {when}.",
+                "You have played the {count} rounds that a day allows here. Play again {when}.",
+                ctx.settings.rounds_per_day,
+                when=when(member.day_ends),
+            )
+        )
+
+
+def check_size(ctx: Context, bet: int) -> None:
+    least, most = ctx.settings.min_bet, ctx.settings.max_bet
+    if not least <= bet <= most:
+        raise Refusal(
+            _("A bet of {bet} is outside the limits here. Bet from {least} to {most}.", bet=bet, least=least, most=most)
+        )
+
+
+def check_not_barred(member: Member) -> None:
+    if member.is_barred:
+        raise Refusal(_("You are barred from this server's casino. Its admins can lift that."))
+
+
+def check_ceiling(chips: int) -> None:
+    if chips > CEILING:
+        raise Refusal(_("That would take the wallet past the ceiling of {most} chips, so nothing moved.", most=CEILING))
+
+
+def _too_few_for_any_bet(ctx: Context, chips: int) -> Message:
+    way_out = _("Claim a bonus with /daily.") if ctx.settings.daily_bonus else _("Ask an admin for more.")
+    if not chips:
+        return _("You have no chips. {way_out}", way_out=way_out)
+    return ngettext(
+        "You have {count} chip, and the smallest bet is {least}. {way_out}",
+        "You have {count} chips, and the smallest bet is {least}. {way_out}",
+        chips,
+        least=ctx.settings.min_bet,
+        way_out=way_out,
+    )

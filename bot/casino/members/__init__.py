@@ -1,0 +1,1 @@
+"""A member's say over their own play and data."""

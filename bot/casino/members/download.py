@@ -1,0 +1,94 @@
+"""All that is stored of a member, as JSON."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from bot.casino.economy.exports import account_name, timestamp
+from bot.store import boards, ids, ledger, log, members, rounds, shoes, tallies
+from bot.store.log import Deed, Entry
+from bot.store.rounds import StoredRound
+from bot.store.transaction import Tx
+from engine.receipt import round_json
+from engine.record import Json
+
+_DEEDS = {  # The field `deed` is promised in this form, in every language.
+    Deed.GRANT: "granted {amount:,} chips to",
+    Deed.TAKE: "took {amount:,} chips from",
+    Deed.SET: "set to {amount:,} (from {before:,}) the chips of",
+    Deed.BAR: "barred",
+    Deed.UNBAR: "lifted the bar on",
+    Deed.SEASON: "started a new season",
+    Deed.SETTING: "changed {setting} to {value}",
+}
+
+
+def member_json(tx: Tx, user_id: int) -> Iterator[str]:
+    """The text in small pieces, since all of it can outgrow memory."""
+    yield json.dumps(_summary(tx, user_id), ensure_ascii=False, indent=1).removesuffix("\n}")
+    yield from _long_list("ledger", _entries(tx, user_id))
+    yield from _long_list("rounds", (_round_json(stored, user_id) for stored in rounds.of_member(tx, user_id)))
+    yield "\n}\n"
+
+
+def _long_list(name: str, items: Iterator[Json]) -> Iterator[str]:
+    yield f',\n "{name}": ['
+    for index, item in enumerate(items):
+        yield f"{',' if index else ''}\n  {json.dumps(item, ensure_ascii=False)}"
+    yield "\n ]"
+
+
+def _summary(tx: Tx, user_id: int) -> Json:
+    member = members.load(tx, user_id)
+    upcoming = shoes.load(tx, member.next_shoe_id)
+    named = {"last_round_id": member.last_round_id, "shoe_id": member.shoe_id, "next_shoe_id": member.next_shoe_id}
+    numbers = {name: row_id and ids.number(row_id) for name, row_id in named.items()}
+    return {
+        "server": str(tx.guild_id),
+        "member": asdict(member) | numbers | {"id": str(user_id)},
+        "chips": ledger.balance(tx, user_id),
+        "next_player_seed": upcoming.player_seed if upcoming else None,
+        "totals": asdict(tallies.load(tx, user_id)),
+        "habits": [habit._asdict() for habit in tallies.habits(tx, user_id)],
+        "seasons": [
+            {"season": won.season, "place": won.place, "chips": won.chips}
+            for won in boards.winners(tx)
+            if won.user_id == user_id
+        ],
+        "admin_log": [
+            {
+                "at": timestamp(entry.at),
+                "deed": _deed(entry),
+                "reason": entry.reason,
+                "by_me": entry.actor_id == user_id,
+            }
+            for entry in log.about(tx, user_id)
+        ],
+    }
+
+
+def _deed(entry: Entry) -> str:
+    return _DEEDS[entry.deed].format_map(entry._asdict())
+
+
+def _entries(tx: Tx, user_id: int) -> Iterator[Json]:
+    for _, at, source, target, chips, _ in ledger.transfers(tx, user_id):
+        yield {"at": timestamp(at), "from": account_name(source), "to": account_name(target), "chips": chips}
+
+
+def _round_json(stored: StoredRound, user_id: int) -> Json:
+    seat = stored.seat_of(user_id) or 0
+    about: Json = {
+        "round": stored.number,
+        "seat": seat,
+        "rules": str(stored.shoe.rules),
+        "word": stored.seats[seat].word,
+        "commitment": stored.shoe.commitment,
+        "player_seed": stored.shoe.player_seed,
+    }
+    if not stored.is_dealt:
+        return about | {"bet": stored.seats[seat].bet}
+    view = stored.played.view()
+    if stored.ended_at is None:
+        return about | {"open": str(view)}
+    return about | {"at": timestamp(stored.ended_at)} | round_json(view)

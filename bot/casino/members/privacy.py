@@ -1,0 +1,50 @@
+"""Deleting a member's data. docs/privacy.md states what is kept."""
+
+from collections.abc import Iterator
+
+from bot.casino import confirmations, days
+from bot.casino.context import Context, Request
+from bot.casino.jobs import start_job
+from bot.casino.play import table_clock
+from bot.store import boards, ledger, log, proposals, rounds, shoes, tables, tallies
+from bot.store.jobs import Job, Kind
+from bot.store.members import Member
+
+KEPT_SECONDS = days.YEAR
+"""How long the little that outlasts a deletion does."""
+
+
+def propose_deletion(ctx: Context, who: Request) -> int:
+    return confirmations.propose(ctx, who, "deletion")
+
+
+def delete(ctx: Context, who: Request, proposal_id: int) -> None:
+    confirmations.take(ctx, who, "deletion", proposal_id)
+    if stored := rounds.open_round(ctx, who.user_id):
+        table_clock.clear(ctx, stored, who.user_id)
+    old = ctx.members.get(who.user_id)
+    shoes.delete(ctx, old.next_shoe_id)
+    # Just enough that deleting is no way around a limit, or to more starting chips or a second bonus.
+    kept = Member(
+        old.id,
+        may_retire_at=old.may_retire_at,
+        daily_at=old.daily_at,
+        daily_due=old.daily_due,
+        day_ends=old.day_ends,
+        rounds_today=old.rounds_today,
+        gifts_today=old.gifts_today,
+        break_until=old.break_until,
+        break_seconds=old.break_seconds,
+        is_barred=old.is_barred,
+        erased_at=ctx.now,
+    )
+    ctx.members.replace(kept)
+    start_job(ctx, Kind.DELETE_MEMBER, erase_member, user_id=who.user_id)
+
+
+def erase_member(ctx: Context, job: Job) -> Iterator[None]:
+    user_id = job.state["user_id"]
+    while rounds.erase_some(ctx, user_id) or ledger.erase_some(ctx, user_id):
+        yield
+    for records in (tables, tallies, boards, log, proposals):
+        records.erase_member(ctx, user_id)

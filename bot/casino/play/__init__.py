@@ -1,0 +1,1 @@
+"""Rounds: dealing them, alone or at a table, their shoes, and looking back at them."""

@@ -1,0 +1,86 @@
+"""A round's steps and the chips that each one moves, alike for a solo hand and a shared table."""
+
+from collections.abc import Collection
+
+from bot.casino import days
+from bot.casino.context import Context
+from bot.casino.refusals import Refusal
+from bot.store import ledger, rounds, shoes, tallies
+from bot.store.ledger import Book
+from bot.store.members import Member
+from bot.store.rounds import Mark, StoredRound, StoredSeat
+from bot.text.game import MOVES
+from bot.text.messages import ngettext
+from engine import Move, Result
+
+
+def take_seat(ctx: Context, stored: StoredRound, member: Member, bet: int, word: str = "") -> None:
+    rounds.add_seat(ctx, stored, member.id, member.name, bet, word)
+    ledger.transfer(ctx, bet, member.id, Book.TABLE, stored.id)
+    member.last_bet = bet
+
+
+def refund(ctx: Context, stored: StoredRound, seat: StoredSeat) -> None:
+    assert seat.user_id
+    assert not stored.is_dealt
+    ledger.transfer(ctx, seat.bet, Book.TABLE, seat.user_id, stored.id)
+    rounds.remove_seat(ctx, stored, seat)
+
+
+def deal(ctx: Context, stored: StoredRound) -> None:
+    stored.position = stored.shoe.position
+    _keep(ctx, stored)
+
+
+def move(ctx: Context, stored: StoredRound, seat: int, chosen: Move) -> int:
+    """Returns the chips that the mover is left with."""
+    before, mine = stored.played, stored.seats[seat]
+    assert mine.user_id
+    chips, cost = ledger.balance(ctx, mine.user_id) or 0, before.seats[seat].cost
+    marks = [Mark.HINTED] if mine.is_hinted else []
+    if any(cost(legal) > chips for legal in before.legal_moves(seat)):
+        marks.append(Mark.SHORT)
+    stored.play(seat, chosen, marks)
+    if cost(chosen) > chips:
+        raise Refusal(
+            ngettext(
+                "To {move} takes {count} more chip, and you have {chips}. Choose another move.",
+                "To {move} takes {count} more chips, and you have {chips}. Choose another move.",
+                cost(chosen),
+                move=MOVES[chosen].name,
+                chips=chips,
+            )
+        )
+    ledger.transfer(ctx, cost(chosen), mine.user_id, Book.TABLE, stored.id)
+    rounds.set_hinted(ctx, mine, False)
+    force(ctx, stored, ())
+    return chips - cost(chosen) + stored.played.seats[seat].paid
+
+
+def force(ctx: Context, stored: StoredRound, seats: Collection[int]) -> None:
+    """These seats decline insurance and stay, as far as the round lets them move."""
+    # So does a member who deleted their data while insurance was open, and still has a stay to make.
+    silent = [index for index, seat in enumerate(stored.seats) if index in seats or seat.user_id is None]
+    while waiting := [seat for seat in silent if stored.played.legal_moves(seat)]:
+        is_offered_insurance = stored.played.seats[waiting[0]].is_offered_insurance
+        stored.play(waiting[0], Move.DECLINE if is_offered_insurance else Move.STAY, [Mark.FORCED])
+    _keep(ctx, stored)
+
+
+def _keep(ctx: Context, stored: StoredRound) -> None:
+    if stored.played.is_over:
+        _settle(ctx, stored)
+    rounds.save(ctx, stored)
+
+
+def _settle(ctx: Context, stored: StoredRound) -> None:
+    assert stored.ended_at is None
+    stored.ended_at = ctx.now
+    over, week = stored.played, days.week(ctx.now, ctx.settings.time_zone)
+    ledger.transfer(ctx, sum(seat.net for seat in over.seats), Book.PLAY, Book.TABLE, stored.id)
+    for mine, seat in zip(stored.seats, over.seats, strict=True):
+        ledger.transfer(ctx, seat.paid, Book.TABLE, mine.user_id or Book.DELETED, stored.id)
+        rounds.close_seat(ctx, mine, seat.net)
+        if mine.user_id:
+            tallies.add_round(ctx, mine.user_id, week, seat.net, seat.hands[0].result is Result.BLACKJACK)
+    shoes.advance(ctx, stored.shoe, over.shoe.position)

@@ -1,0 +1,132 @@
+"""A member's own shoes: commitments before play, and receipts after it."""
+
+from dataclasses import dataclass
+
+from bot.casino import clock, days
+from bot.casino.context import Context, Request, only_reads
+from bot.casino.economy import wallets
+from bot.casino.refusals import Refusal
+from bot.store import ids, rounds, shoes
+from bot.store.members import Member
+from bot.store.shoes import StoredShoe
+from bot.text.mentions import when
+from bot.text.messages import _
+from engine.receipt import write_receipt
+
+LONGEST_SEED = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Pledge:
+    """All that may be told of a shoe that is not retired."""
+
+    shoe_id: int
+    commitment: str
+    player_seed: str
+    cards_left: int
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    shoe_number: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fairness:
+    current: Pledge | None
+    upcoming: Pledge
+    receipt: Receipt | None
+    """For the latest retired shoe that the member played."""
+
+
+def show(ctx: Context, who: Request) -> Fairness:
+    member, _chips = wallets.enter(ctx, who.user_id, who.name)
+    current, upcoming = _current(ctx, member), _upcoming(ctx, member)
+    retired = shoes.last_retired(ctx, member.id)
+    return Fairness(
+        _pledge(current) if current else None, _pledge(upcoming), _receipt(ctx, retired) if retired else None
+    )
+
+
+def set_seed(ctx: Context, who: Request, shoe_id: int, text: str) -> Fairness:
+    """`shoe_id` names the shoe whose commitment the member saw, so that a seed never comes before its commitment."""
+    member = ctx.members.get(who.user_id)
+    upcoming = _upcoming(ctx, member)
+    if upcoming.id != shoe_id:
+        raise Refusal(_("That shoe is no longer your next one. Use /fair again to see the new commitment."))
+    shoes.prepare(ctx, upcoming, read_seed(text), ctx.settings.rules)
+    return show(ctx, who)
+
+
+def retire(ctx: Context, who: Request, shoe_id: int) -> Fairness:
+    member = ctx.members.get(who.user_id)
+    current = _current(ctx, member)
+    if current is None or current.id != shoe_id:
+        raise Refusal(_("That shoe is retired already. Use /fair again to see your current one."))
+    if rounds.open_round(ctx, member.id):
+        raise Refusal(_("A shoe retires only between rounds. Finish your hand first."))
+    if ctx.now < member.may_retire_at < ctx.now + clock.LEEWAY:
+        raise Refusal(_("You can retire a shoe early once an hour. Try again {when}.", when=when(member.may_retire_at)))
+    shoes.retire(ctx, current)
+    member.may_retire_at = ctx.now + days.HOUR
+    return show(ctx, who)
+
+
+@only_reads
+def receipt(ctx: Context, who: Request, shoe_id: int) -> Receipt:
+    if found := _receipt(ctx, shoe_id):
+        return found
+    raise Refusal(_("That shoe has no receipt: it is still in play, or its data was deleted. /fair shows your shoes."))
+
+
+def read_seed(text: str) -> str:
+    seed = " ".join(text.split())
+    if not (0 < len(seed) <= LONGEST_SEED and seed.isprintable()):
+        raise Refusal(
+            _("A seed is 1 to {most} printable characters. Type any that nobody could guess.", most=LONGEST_SEED)
+        )
+    return seed
+
+
+def shoe_to_deal(ctx: Context, who: Request, member: Member) -> StoredShoe:
+    """The member's current shoe, or else their next one begun."""
+    if current := _current(ctx, member):
+        return current
+    shoe = _upcoming(ctx, member)
+    shoes.prepare(ctx, shoe, shoe.player_seed or str(who.id), ctx.settings.rules)
+    member.shoe_id, member.next_shoe_id = shoe.id, None
+    return shoe
+
+
+def is_outdated(ctx: Context, shoe: StoredShoe) -> bool:
+    """Whether a shoe must deal no further round, although it has not reached its cut."""
+    return shoe.is_restored or shoe.rules != ctx.settings.rules
+
+
+def _current(ctx: Context, member: Member) -> StoredShoe | None:
+    shoe = shoes.load(ctx, member.shoe_id)
+    if shoe and not shoe.is_retired and is_outdated(ctx, shoe) and not rounds.open_round(ctx, member.id):
+        shoes.retire(ctx, shoe)
+    return shoe if shoe and not shoe.is_retired else None
+
+
+def _upcoming(ctx: Context, member: Member) -> StoredShoe:
+    shoe = shoes.load(ctx, member.next_shoe_id)
+    if shoe is None or shoe.is_restored:
+        shoes.delete(ctx, member.next_shoe_id)
+        shoe = shoes.create(ctx, ctx.new_seed(), ctx.settings.rules)
+        member.next_shoe_id = shoe.id
+    return shoe
+
+
+def _pledge(shoe: StoredShoe) -> Pledge:
+    return Pledge(shoe.id, shoe.commitment, shoe.player_seed, shoe.cards_left)
+
+
+def _receipt(ctx: Context, shoe_id: int) -> Receipt | None:
+    shoe, seeds = shoes.load(ctx, shoe_id), shoes.reveal(ctx, shoe_id)
+    if shoe is None or seeds is None:
+        return None
+    played = (stored.played for stored in rounds.of_shoe(ctx, shoe_id))
+    return Receipt(ids.number(shoe_id), write_receipt(shoe.rules, seeds, played))

@@ -1,0 +1,138 @@
+"""Runs a use case in a transaction, with the server's settings and the time."""
+
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
+
+from bot.casino.context import READERS, Context, Request
+from bot.casino.settings import Settings
+from bot.store import guilds
+from bot.store.database import AlreadyClaimed, Connection, Database, Superseded
+from bot.store.errors import StoreError
+from bot.store.members import Roster
+from bot.store.transaction import EVERYWHERE, Tx
+from engine import BlackjackError
+
+__all__ = ["AlreadyClaimed", "StoreError", "Superseded"]
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True, slots=True)
+class Answer(Generic[_T]):
+    who: Request
+    """What to ask as, if the same interaction asks again."""
+    settings: Settings
+    """As the use case left them."""
+    outcome: _T | BlackjackError
+
+    def result(self) -> _T:
+        if isinstance(self.outcome, BlackjackError):
+            raise self.outcome
+        return self.outcome
+
+
+def _secret_seed() -> str:
+    return secrets.token_hex(32)
+
+
+class Casino:
+    """Use it with `async with`. `defaults` hold on each server until its admins change them."""
+
+    def __init__(
+        self,
+        path: Path,
+        defaults: Settings,
+        clock: Callable[[], float] = time.time,
+        new_seed: Callable[[], str] = _secret_seed,
+    ) -> None:
+        self.path = path
+        self.clock = clock
+        self.database = Database(path)
+        self._defaults = defaults
+        self._new_seed = new_seed
+        self._settings_from = lru_cache(maxsize=4096)(defaults.overridden)
+
+    async def __aenter__(self) -> Self:
+        await self.database.open()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.database.close()
+
+    async def answer(
+        self,
+        use_case: Callable[Concatenate[Context, Request, _P], _T],
+        who: Request,
+        /,
+        *args: _P.args,
+        **kwargs: _P.kwargs,
+    ) -> Answer[_T]:
+        """Act for a member. A refusal undoes all of it, and a result leaves only after the commit."""
+        writes = use_case not in READERS
+        next_time = replace(who, is_claimed=True) if writes else who
+
+        def work(db: Connection) -> Answer[_T]:
+            with self.context(db, who.guild_id) as ctx:
+                try:
+                    _admit_server(ctx, writes)
+                    result = use_case(ctx, who, *args, **kwargs)
+                except BlackjackError as refusal:
+                    raise _Undo(Answer(next_time, ctx.settings, refusal)) from None
+            return Answer(next_time, ctx.settings, result)
+
+        try:
+            if writes:
+                return await self.database.write(work, claim=None if who.is_claimed else who.id)
+            return await self.database.read(work)
+        except _Undo as undo:
+            return undo.answer
+        except _Returned:  # Use is presence, also if the use case only reads or will refuse.
+            await self.run(guilds.mark_present, who.guild_id, who.guild_id)
+            return await self.answer(use_case, next_time, *args, **kwargs)
+
+    async def run(
+        self, use_case: Callable[Concatenate[Context, _P], _T], guild_id: int, /, *args: _P.args, **kwargs: _P.kwargs
+    ) -> _T:
+        """Act with no member asking: a deadline, a slice of a job, a tidy-up."""
+
+        def work(db: Connection) -> _T:
+            with self.context(db, guild_id) as ctx:
+                return use_case(ctx, *args, **kwargs)
+
+        return await (self.database.read(work) if use_case in READERS else self.database.write(work))
+
+    @contextmanager
+    def context(self, db: Connection, guild_id: int) -> Iterator[Context]:
+        """Inside a transaction that is open on `db`."""
+        tx = Tx(db, guild_id, int(self.clock()))
+        guild = None if guild_id == EVERYWHERE else guilds.load(tx)
+        settings = self._settings_from(guild.changed_settings) if guild else self._defaults
+        ctx = Context(db, guild_id, tx.now, guild, settings, self._defaults, Roster(tx), self._new_seed)
+        yield ctx
+        ctx.members.save_changes()
+
+
+def _admit_server(ctx: Context, writes: bool) -> None:
+    ctx.check_open()
+    if ctx.guild and ctx.guild.is_left:
+        raise _Returned
+    if ctx.guild is None and writes:
+        guilds.add(ctx)
+
+
+class _Undo(Exception):
+    """Rolls a refused use case back, and carries its answer out."""
+
+    def __init__(self, answer: Answer[Any]) -> None:
+        self.answer = answer
+
+
+class _Returned(Exception):
+    """A server that was thought gone has used the bot."""

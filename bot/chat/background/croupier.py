@@ -1,0 +1,166 @@
+"""Keeps each shared table's message up to date, and runs its clock.
+
+All that matters is in the database, so a new process, or a second one, takes over by looking. A message gets one edit
+at a time. Changes that come meanwhile are merged into the next.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import NamedTuple
+
+import discord
+
+from bot.casino.context import EVERYWHERE
+from bot.casino.play import table_clock
+from bot.casino.play.scenes import Table
+from bot.casino.play.table_clock import Watch
+from bot.casino.runner import Casino, StoreError
+from bot.casino.settings import Settings
+from bot.chat.delivery import UNDELIVERED, pack
+from bot.chat.pages.table import table_page
+from bot.text.language import Language
+
+log = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.25
+EDIT_SECONDS = 1.2
+"""Between the croupier's own edits in a channel. Discord takes about five in five seconds."""
+RETRY_SECONDS = 5.0
+BOT_EDITS_A_SECOND = 20
+"""With the bot's own token, in all channels. Discord takes 50 requests, and a second process may need its share."""
+
+_MOST_BOT_EDITS_AT_ONCE = 5
+_TOKEN_SECONDS = 14 * 60
+_UNKNOWN_MESSAGE, _TOO_OLD = 10008, 30046
+
+
+class _Token(NamedTuple):
+    """An interaction's way to edit a table's message, which holds whatever the bot may do in the channel."""
+
+    edit: Callable[..., Awaitable[object]]
+    may_attach: bool
+    expires: float
+
+
+class Croupier:
+    def __init__(
+        self, client: discord.Client, casino: Casino, language: Language, is_reachable: Callable[[int], bool]
+    ) -> None:
+        """`is_reachable` tells whether a server's clicks can get here now."""
+        self._client, self._casino, self._language, self._is_reachable = client, casino, language, is_reachable
+        self._attended: set[int] = set()
+        self._painting: set[int] = set()
+        self._tokens: dict[int, _Token] = {}
+        self._resting: dict[int, float] = {}
+        self._allowance = 0.0
+
+    async def present(self, table: Table, interaction: discord.Interaction, sending: Awaitable[int | None]) -> None:
+        """Take on a new table, whose message `sending` gives. If that fails, the stake goes back."""
+        self._attended.add(table.id)
+        try:
+            message_id = await sending
+        except Exception:
+            await self._casino.run(table_clock.lose, table.guild_id, table.id)
+            raise
+        is_follow_up = interaction.response.type is not discord.InteractionResponseType.channel_message
+        self.keep_token(table, interaction, message_id if is_follow_up else None)
+        await self._casino.run(table_clock.shown, table.guild_id, table.id, table.version, message_id)
+
+    def is_painting(self, table: Table) -> bool:
+        return table.id in self._painting
+
+    @asynccontextmanager
+    async def repainting(self, table: Table, interaction: discord.Interaction, message_id: int) -> AsyncIterator[None]:
+        """Around a click's own edit of the table's message."""
+        self._painting.add(table.id)
+        try:
+            yield
+            self.keep_token(table, interaction)
+            await self._casino.run(table_clock.shown, table.guild_id, table.id, table.version, message_id)
+        finally:
+            self._painting.remove(table.id)
+
+    def keep_token(self, table: Table, interaction: discord.Interaction, follow_up_id: int | None = None) -> None:
+        edit: Callable[..., Awaitable[object]] = interaction.edit_original_response
+        if follow_up_id:
+            edit = partial(interaction.followup.edit_message, follow_up_id)
+        expires = time.monotonic() + _TOKEN_SECONDS
+        self._tokens[table.id] = _Token(edit, interaction.app_permissions.attach_files, expires)
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as errands:
+            while True:
+                await asyncio.sleep(TICK_SECONDS)
+                try:
+                    watched = await self._casino.run(table_clock.watch, EVERYWHERE)
+                except StoreError as error:
+                    log.warning("The tables wait. %s", error)
+                    continue
+                now = time.monotonic()
+                self._attended &= {watch.table_id for watch in watched if self._is_reachable(watch.guild_id)}
+                self._tokens = {table_id: token for table_id, token in self._tokens.items() if token.expires > now}
+                self._resting = {channel: until for channel, until in self._resting.items() if until > now}
+                self._allowance = min(self._allowance + TICK_SECONDS * BOT_EDITS_A_SECOND, _MOST_BOT_EDITS_AT_ONCE)
+                for watch in filter(self._needs_tending, watched):
+                    if watch.table_id not in self._tokens:
+                        self._allowance -= 1
+                    self._painting.add(watch.table_id)
+                    self._resting[watch.channel_id] = now + EDIT_SECONDS
+                    errands.create_task(self._tend(watch))
+
+    def _needs_tending(self, watch: Watch) -> bool:
+        if watch.table_id in self._painting or watch.channel_id in self._resting:
+            return False
+        if watch.table_id not in self._tokens and self._allowance < 1:
+            return False
+        has_work = watch.is_due or watch.table_id not in self._attended or (watch.is_behind and watch.message_id)
+        return bool(has_work) and self._is_reachable(watch.guild_id)
+
+    async def _tend(self, watch: Watch) -> None:
+        try:
+            if watch.table_id not in self._attended:
+                await self._casino.run(table_clock.renew, watch.guild_id, watch.table_id)
+                self._attended.add(watch.table_id)
+            # Before a deadline too: only a failed edit tells that the message is gone, or that Discord is down.
+            await self._paint(watch)
+            if watch.is_due:
+                await self._casino.run(table_clock.fire, watch.guild_id, watch.table_id)
+        except Exception as error:
+            is_passing = isinstance(error, (*UNDELIVERED, StoreError))
+            log.warning("Table %d waits: %s", watch.table_id, type(error).__name__, exc_info=not is_passing)
+            self._resting[watch.channel_id] = time.monotonic() + RETRY_SECONDS
+        finally:
+            self._painting.remove(watch.table_id)
+
+    async def _paint(self, watch: Watch) -> None:
+        table, settings = await self._casino.run(table_clock.peek, watch.guild_id, watch.table_id)
+        if table is None or watch.message_id is None:
+            return
+        try:
+            await self._edit(table, settings, watch.channel_id, watch.message_id)
+        except discord.HTTPException as error:
+            if error.status >= 500 or (error.status == 429 and error.code != _TOO_OLD):  # It will pass.
+                raise
+            log.info("Table %d lost its message (%d), and takes no more bets.", table.id, error.code)
+            await self._casino.run(table_clock.lose, watch.guild_id, table.id)
+        else:
+            await self._casino.run(table_clock.shown, watch.guild_id, table.id, table.version)
+
+    async def _edit(self, table: Table, settings: Settings, channel_id: int, message_id: int) -> None:
+        """With an interaction's token while one works, and else with the bot's own."""
+        page, token = table_page(table, settings), self._tokens.get(table.id)
+        parcel = await pack(page, self._language, with_picture=settings.pictures and (not token or token.may_attach))
+        if token:
+            try:
+                await parcel.deliver(token.edit, is_edit=True)
+                return
+            except discord.HTTPException as error:
+                if error.status not in (401, 403, 404) or error.code == _UNKNOWN_MESSAGE:
+                    raise
+                self._tokens.pop(table.id, None)
+        message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        await parcel.deliver(message.edit, is_edit=True)

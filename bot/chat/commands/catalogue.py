@@ -1,0 +1,47 @@
+"""Every slash command, in the order that /help lists them."""
+
+import discord
+
+from bot.chat.commands import admin, chips, coach, fair, game, history, leaderboard, privacy, settings, tables
+from bot.chat.pages.help import help_page
+from bot.chat.reply import Reply
+from bot.chat.slash import Command, Group, command
+from bot.text.messages import _
+
+SECTIONS = (
+    (_("Play"), (game.bet, game.hit, game.stay, game.hand, tables.table)),
+    (_("Where the rules allow"), (game.double, game.split, game.surrender, game.insurance)),
+    (_("Chips"), (chips.chips, chips.daily, chips.give, leaderboard.show_leaderboard)),
+    (_("Learn"), (coach.rules, coach.hint, coach.strategy, coach.stats, history.show_history)),
+    (_("Trust and care"), (fair.fair, privacy.take_break, privacy.show_privacy)),
+)
+# Discord decides who may use it, so that a server can delegate it; a check in a handler would undo that.
+CASINO = Group(
+    "casino",
+    _("Run this server's casino."),
+    discord.Permissions(manage_guild=True),
+    (
+        admin.grant,
+        admin.take,
+        admin.set_chips,
+        admin.bar,
+        admin.unbar,
+        admin.season,
+        admin.log,
+        admin.economy,
+        settings.settings,
+    ),
+)
+
+
+@command("help", _("How to play, and every command."))
+async def show_help(reply: Reply) -> None:
+    sections = ((title, {each.name: each.description for each in commands}) for title, commands in SECTIONS)
+    await reply.send(help_page(sections, (each.name for each in CASINO.commands)))
+
+
+COMMANDS: tuple[Command | Group, ...] = (
+    *(each for _title, commands in SECTIONS for each in commands),
+    show_help,
+    CASINO,
+)

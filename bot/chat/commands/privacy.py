@@ -1,0 +1,64 @@
+"""A member's say over their own play and data."""
+
+from bot.casino import confirmations
+from bot.casino.admin import configuring
+from bot.casino.members import breaks, privacy
+from bot.chat import controls
+from bot.chat.pages.privacy import (
+    break_offer_page,
+    break_page,
+    cancelled_page,
+    deleted_page,
+    deletion_offer_page,
+    download_page,
+    privacy_page,
+)
+from bot.chat.reply import Reply
+from bot.chat.routing import handles
+from bot.chat.slash import command
+from bot.text.messages import _
+
+
+@command(
+    "break",
+    _("Lock yourself out of betting for a time."),
+    duration=_("Like 12 hours, 3 days or 6 months; up to a year."),
+)
+async def take_break(reply: Reply, duration: str) -> None:
+    await reply.send(break_offer_page(await reply.ask(breaks.propose, duration)))
+
+
+@command("privacy", _("See, download or delete what is stored about you."))
+async def show_privacy(reply: Reply) -> None:
+    await reply.send(privacy_page())
+
+
+@handles(controls.CONFIRM_BREAK)
+async def confirm_break(reply: Reply, proposal_id: int) -> None:
+    await reply.show(break_page(await reply.ask(breaks.begin, proposal_id)))
+
+
+@handles(controls.DOWNLOAD)
+async def press_download(reply: Reply) -> None:
+    await reply.ask(configuring.current)  # Which refuses while the server is closed.
+    services = reply.services
+    document = await services.downloads.pack(services.casino, reply.who, reply.interaction.filesize_limit)
+    await reply.send(download_page(document))
+
+
+@handles(controls.ASK_DELETE)
+async def press_delete(reply: Reply) -> None:
+    await reply.show(deletion_offer_page(await reply.ask(privacy.propose_deletion)))
+
+
+@handles(controls.CONFIRM_DELETE)
+async def confirm_delete(reply: Reply, proposal_id: int) -> None:
+    await reply.ask(privacy.delete, proposal_id)
+    await reply.finish_job()
+    await reply.show(deleted_page())
+
+
+@handles(controls.CANCEL)
+async def press_cancel(reply: Reply, proposal_id: int) -> None:
+    await reply.ask(confirmations.cancel, proposal_id)
+    await reply.show(cancelled_page())

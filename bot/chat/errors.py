@@ -1,0 +1,47 @@
+"""What a member is told when a command does not go through, and what the log says of it."""
+
+import logging
+import secrets
+from typing import NamedTuple
+
+from bot.casino.refusals import Refusal
+from bot.casino.runner import AlreadyClaimed, StoreError
+from bot.chat.delivery import UNDELIVERED
+from bot.text.messages import Text, _, raw, sentences
+from bot.text.rules import bad_rules, illegal_move
+from engine import IllegalMove
+from engine.rules import BadRules
+
+log = logging.getLogger(__name__)
+
+ANSWERED_ALREADY, _TOO_LATE = 40060, 10062
+
+
+class Explanation(NamedTuple):
+    for_member: Text | None
+    for_log: str
+
+
+def explain(error: Exception, command: str) -> Explanation:
+    code = getattr(error, "code", None)
+    match error:
+        case Refusal():
+            return Explanation(error.message, "refused")
+        case IllegalMove():
+            return Explanation(illegal_move(error), "refused")
+        case BadRules():
+            return Explanation(bad_rules(error), "refused")
+        case AlreadyClaimed():
+            return Explanation(None, "a repeat, ignored")
+    if code == ANSWERED_ALREADY:
+        return Explanation(None, "answered already")
+    if isinstance(error, UNDELIVERED) and getattr(error, "status", None) not in (400, 403):
+        told = _("Discord did not take the answer, but nothing is lost. /hand shows an open hand, /history the last.")
+        return Explanation(None if code == _TOO_LATE else told, f"not delivered ({type(error).__name__} {code or ''})")
+    error_id = secrets.token_hex(4)
+    log.error("Error %s in %s", error_id, command, exc_info=error)
+    what = _("The database could not be written.") if isinstance(error, StoreError) else _("Something went wrong.")
+    advice = _(
+        "No chip is lost: see /hand and /chips. If it goes on, give the host error {id}.", id=raw(f"`{error_id}`")
+    )
+    return Explanation(sentences(what, advice), f"error {error_id}")

@@ -1,0 +1,145 @@
+"""Learning the game: the rules and their odds, a hint, the chart, and how well one plays."""
+
+from collections.abc import Iterator
+from functools import lru_cache, partial
+
+from bot.casino.coach.grades import Habit, Stats, Tally
+from bot.casino.coach.hints import Option, Question, best_move
+from bot.casino.settings import Settings
+from bot.chat.pages.hand import cards
+from bot.chat.pages.page import Field, Page
+from bot.picture import Picture
+from bot.picture.chart import draw_chart
+from bot.text import game
+from bot.text.chart import Grid
+from bot.text.game import MOVES
+from bot.text.language import Language
+from bot.text.messages import Message, Text, _, layout, lines, ngettext, raw, sentences
+from bot.text.numbers import average, percent, signed
+from bot.text.rules import describe
+from engine import Rules
+from engine.solver import Chart
+
+
+def rules_page(rules: Rules, edge: float) -> Page:
+    """A rule set in words, and its exact return."""
+    share = percent(abs(edge), 2)
+    if edge > 0:
+        side = _("**These rules favour the player.**")
+        odds = _("Perfect play from a fresh shoe wins {share} of each bet, on average.", share=share)
+    else:
+        side = _("These rules favour the house.")
+        odds = _("Perfect play from a fresh shoe loses {share} of each bet, on average.", share=share)
+    return Page(
+        lines(*(layout("- {}", sentence) for sentence in describe(rules))),
+        _("Rules: {preset}", preset=rules.preset),
+        fields=[Field(_("The odds"), sentences(side, odds))],
+        footer=str(rules),
+    )
+
+
+def house_rules_page(settings: Settings, edge: float) -> Page:
+    page = rules_page(settings.rules, edge)
+    limits = _("From {least} to {most}.", least=settings.min_bet, most=game.chips(settings.max_bet))
+    page.fields.append(Field(_("Bets"), limits, True))
+    return page
+
+
+def hint_page(question: Question, options: list[Option]) -> Page:
+    best, view, seat = MOVES[best_move(options)], question.view, question.view.seats[question.seat]
+    hand = seat.hands[seat.active or 0]
+    advice = _(
+        "With {cards} ({score}) against {upcard}, {advice}.",
+        cards=cards(hand),
+        score=game.score(hand),
+        upcard=raw(f"`{view.upcard.face}`"),
+        advice=best.meaning,
+    )
+    text = lines(
+        advice,
+        "",
+        _("What each move wins or loses on average, if you play well after it:"),
+        *map(_worth, options),
+        _("Every move loses here in the long run. The best one loses least.") if options[0].chips < 0 else None,
+    )
+    footer = _("From the cards on the table alone. A hinted move does not count as skill.")
+    return Page(text, _("Best move: {move}", move=best.name), footer=footer)
+
+
+def strategy_page(rules: Rules, chart: Chart) -> Page:
+    text = layout("{}\n```\n{}\n```", _("Find your hand on the left, and the dealer's card at the top."), Grid(chart))
+    picture = partial(_chart_picture, chart=chart, title=str(rules))
+    return Page(text, _("Basic strategy"), footer=str(rules), picture=picture)
+
+
+def stats_page(name: str, stats: Stats) -> Page:
+    tally = stats.tally
+    if not tally.rounds:
+        return Page(_("No rounds played yet."), author=name)
+    page = Page(lines(*_results(tally)), _("Net {net}", net=signed(tally.net)), author=name)
+    causes = ((_("The rules' own edge"), tally.expected), (_("Mistakes"), -tally.mistakes), (_("Luck"), tally.luck))
+    origins = lines(*(layout("{}: **{}**", cause, average(chips)) for cause, chips in causes))
+    page.fields += [Field(_("Skill"), _skill(tally)), Field(_("Where the net came from"), origins)]
+    if stats.habit:
+        page.fields.append(Field(_("Costliest habit"), _habit(stats.habit)))
+    if ungraded := tally.rounds - tally.graded:
+        page.footer = ngettext(
+            "The coach has yet to see {count} round.", "The coach has yet to see {count} rounds.", ungraded
+        )
+    return page
+
+
+def _worth(option: Option) -> Text:
+    move, chips = MOVES[option.move].label, average(option.chips)
+    if option.is_affordable:
+        return _("**{move}** {chips} chips", move=move, chips=chips)
+    return _("**{move}** {chips} chips (you cannot afford it)", move=move, chips=chips)
+
+
+@lru_cache(maxsize=16)
+def _chart_picture(language: Language, chart: Chart, title: str) -> Picture:
+    alt = language.plain(_("The basic strategy chart. The message holds the same chart as text."))
+    return Picture(draw_chart(language, chart, title), "strategy.png", alt)
+
+
+def _results(tally: Tally) -> Iterator[Message]:
+    yield ngettext(
+        "{count} round: {wins} won, {pushes} pushed, {losses} lost",
+        "{count} rounds: {wins} won, {pushes} pushed, {losses} lost",
+        tally.rounds,
+        wins=tally.wins,
+        pushes=tally.pushes,
+        losses=tally.losses,
+    )
+    yield ngettext("{count} blackjack", "{count} blackjacks", tally.blackjacks)
+    yield _("Best streak {streak} · Biggest win {win}", streak=tally.best_streak, win=tally.biggest_win)
+
+
+def _skill(tally: Tally) -> Message:
+    if not tally.decisions:
+        return _("No decisions without a hint yet.")
+    return _(
+        "**{share}** of decisions were the best: {best} of {all}.",
+        share=percent(tally.best_decisions / tally.decisions),
+        best=tally.best_decisions,
+        all=tally.decisions,
+    )
+
+
+def _habit(habit: Habit) -> Message:
+    move, best = MOVES[habit.move].name, MOVES[habit.best].name
+    cost = ngettext(
+        "{count} time, for {chips} chips", "{count} times, for {chips} chips", habit.times, chips=average(-habit.cost)
+    )
+    if habit.hand == "insurance":
+        return _(
+            "Choosing **{move}** against an ace, where **{best}** is best: {cost}.", move=move, best=best, cost=cost
+        )
+    return _(
+        "Choosing **{move}** on {hand} against {upcard}, where **{best}** is best: {cost}.",
+        move=move,
+        hand=game.chart_row(habit.hand),
+        upcard=_("an ace") if habit.upcard == 1 else _("the dealer's {card}", card=habit.upcard),
+        best=best,
+        cost=cost,
+    )

@@ -1,0 +1,60 @@
+"""Past rounds: a list, and each again move by move."""
+
+from bot.casino.play.history import Rounds, Step
+from bot.casino.play.scenes import Scene
+from bot.chat import controls
+from bot.chat.pages.hand import round_page
+from bot.chat.pages.page import Button, Field, Menu, Page, Style
+from bot.text import game
+from bot.text.mentions import countdown, member_name
+from bot.text.messages import Text, _, layout, lines, ngettext
+from bot.text.numbers import signed
+
+
+def history_page(rounds: Rounds, mark: int, user_id: int) -> Page:
+    rows = (layout("{} · {}", _summary(scene, user_id), countdown(scene.ended_at or 0)) for scene in rounds.scenes)
+    buttons = [
+        Button(_("Newer"), controls.HISTORY.id(rounds.newer or -1), is_disabled=not rounds.newer),
+        Button(_("Older"), controls.HISTORY.id(rounds.older or 1), is_disabled=not rounds.older),
+    ]
+    choices = {str(scene.round_id): _summary(scene, user_id) for scene in rounds.scenes}
+    menu = Menu(_("See a round again"), controls.PICK_ROUND.id(mark, 0), choices)
+    return Page(lines(*rows), _("Your rounds"), buttons, menu=menu)
+
+
+def step_page(step: Step, mark: int, made: int, user_id: int) -> Page:
+    scene, page = step.scene, round_page(step.scene)
+    if not scene.view.is_over:
+        page.title = _("Replay")
+    bet = scene.players[scene.seat_of(user_id) or 0].bet
+    page.fields.append(Field(_("Bet {chips}", chips=bet), _moment(step)))
+    page.buttons = [
+        Button(_("Back"), controls.STEP.id(mark, made - 1, scene.round_id), is_disabled=not made),
+        Button(_("Forward"), controls.STEP.id(mark, made + 1, scene.round_id), Style.BLUE, made >= step.moves),
+        Button(_("All rounds"), controls.HISTORY.id(mark)),
+        Button(_("Receipt"), controls.RECEIPT.id(scene.shoe_id), is_disabled=not scene.is_shoe_retired),
+    ]
+    return page
+
+
+def _moment(step: Step) -> Text:
+    actions = step.scene.view.actions
+    if not actions:
+        return _("The deal")
+    player = step.scene.players[actions[-1].seat]
+    move: Text = game.MOVES[actions[-1].move].name
+    if step.scene.is_shared:
+        move = layout("{}: {}", member_name(player.user_id, player.name), move)
+    return _("Move {number} of {moves} · {move}", number=len(actions), moves=step.moves, move=move)
+
+
+def _summary(scene: Scene, user_id: int) -> Text:
+    seat, number = scene.view.seats[scene.seat_of(user_id) or 0], str(scene.number)
+    hands = len(seat.hands)
+    return _(
+        "{round}: {net}, {mine} against {dealer}",
+        round=_("Table round {number}", number=number) if scene.is_shared else _("Round {number}", number=number),
+        net=signed(seat.net),
+        mine=ngettext("{count} hand", "{count} hands", hands) if hands > 1 else game.score(seat.hands[0]),
+        dealer=game.dealer_score(scene.view),
+    )

@@ -1,0 +1,61 @@
+"""The leaderboards."""
+
+from bot.casino.economy.leaderboard import QUALIFYING, RANKED, Board, Period, Ranking
+from bot.chat import controls
+from bot.chat.pages.page import Button, Field, Page
+from bot.text.mentions import member_name
+from bot.text.messages import Text, _, layout, lines
+from bot.text.numbers import percent, signed
+
+TITLES = {
+    Board.CHIPS: _("Chips"),
+    Board.PROFIT: _("Profit from play"),
+    Board.WIN_RATE: _("Win rate"),
+    Board.SKILL: _("Skill"),
+}
+_WHO_IS_ON = {
+    Board.CHIPS: _("Everyone with a wallet"),
+    Board.PROFIT: _("Everyone who has played"),
+    Board.WIN_RATE: _("From {least} rounds", least=QUALIFYING),
+    Board.SKILL: _("The share of best moves, from {least} decisions without a hint", least=QUALIFYING),
+}
+
+
+def leaderboard_page(ranking: Ranking, user_id: int, name: str) -> Page:
+    board, period, number = ranking.board, ranking.period, ranking.page
+    rows = [
+        layout("`{}` {} · **{}**", f"{rank:>2}", member_name(row.user_id, row.name), _score(board, row.score))
+        for rank, row in ranking.rows
+    ]
+    page = Page(
+        lines(*rows) if rows else _("Nobody is here yet."),
+        layout("{} · {}", TITLES[board], _("this week") if period is Period.WEEK else _("all time")),
+        fields=[Field(_("Your rank"), layout("{}: {}", member_name(user_id, name), _my_place(ranking)), True)],
+        footer=layout("{} · {}", _WHO_IS_ON[board], _("Page {number}", number=number + 1)),
+    )
+    if ranking.champions:
+        names = (layout("{} · {}", member_name(won.user_id, won.name), won.chips) for won in ranking.champions)
+        page.fields.append(
+            Field(_("Winners of season {number}", number=ranking.champions[0].season), lines(*names), True)
+        )
+    if number or ranking.has_more:
+        page.buttons = [
+            Button(_("Previous"), controls.BOARD.id(user_id, board, period, number - 1), is_disabled=not number),
+            Button(_("Next"), controls.BOARD.id(user_id, board, period, number + 1), is_disabled=not ranking.has_more),
+        ]
+    return page
+
+
+def _my_place(ranking: Ranking) -> Text:
+    if ranking.my_score is None:
+        return _("not ranked yet")
+    score = _score(ranking.board, ranking.my_score)
+    if ranking.my_rank is None:
+        return _("outside the top {most}, with {score}", most=RANKED, score=score)
+    return _("rank {rank}, with {score}", rank=ranking.my_rank, score=score)
+
+
+def _score(board: Board, score: float) -> Text:
+    if board in (Board.WIN_RATE, Board.SKILL):
+        return percent(score)
+    return signed(int(score)) if board is Board.PROFIT else int(score)

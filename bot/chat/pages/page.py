@@ -1,0 +1,82 @@
+"""A page as plain data: the same one can be a reply, an edit or a follow-up."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from bot.chat import controls
+from bot.chat.controls import Control
+from bot.picture import Picture
+from bot.text.language import Language
+from bot.text.messages import Text, _
+
+FELT, WIN, LOSS, EVEN = 0x1F7A4D, 0xF2C14E, 0xB23A48, 0x8A939B
+
+
+class Style(IntEnum):
+    """A button's, by Discord's numbers."""
+
+    BLUE = 1
+    GREY = 2
+    GREEN = 3
+    RED = 4
+
+
+class Button(NamedTuple):
+    label: Text
+    id: str
+    """From one of `controls`."""
+    style: Style = Style.GREY
+    is_disabled: bool = False
+
+
+class Menu(NamedTuple):
+    prompt: Text
+    id: str
+    options: Mapping[str, Text]
+    """Each value's label."""
+
+
+class Field(NamedTuple):
+    name: Text
+    value: Text
+    is_inline: bool = False
+
+
+class Document(NamedTuple):
+    name: str
+    data: bytes
+
+
+@dataclass(slots=True)
+class Page:
+    text: Text | None = None
+    title: Text | None = None
+    buttons: Sequence[Button] = ()
+    fields: list[Field] = field(default_factory=list)
+    author: Text | None = None
+    footer: Text | None = None
+    colour: int = FELT
+    menu: Menu | None = None
+    picture: Callable[[Language], Picture] | None = None
+    """Called off the event loop, and only if it can be shown."""
+    document: Document | None = None
+
+
+class Input(NamedTuple):
+    label: Text
+    longest: int
+    example: Text | None = None
+    is_required: bool = True
+
+
+class Form(NamedTuple):
+    title: Text
+    id: str
+    """Its handler gets the inputs' values after the id's own arguments."""
+    inputs: Sequence[Input]
+
+
+def confirmation(label: Text, control: Control[int], proposal_id: int) -> list[Button]:
+    return [Button(label, control.id(proposal_id), Style.RED), Button(_("Cancel"), controls.CANCEL.id(proposal_id))]

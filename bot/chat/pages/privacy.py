@@ -1,0 +1,62 @@
+"""A member's say over their own play and data."""
+
+from bot.casino.admin import backups
+from bot.casino.admin.presence import REMOVED_DAYS
+from bot.casino.members.breaks import Offer
+from bot.chat import controls
+from bot.chat.pages.page import Button, Document, Field, Page, confirmation
+from bot.text.mentions import when
+from bot.text.messages import _, lines
+
+_STORED = _(
+    "On this server the bot stores your Discord id and display name, your chips and each change to them, your rounds "
+    "and seeds, your statistics, your bonus and break times, and what admins did to your account. It cannot read "
+    "messages. All of it goes {days} days after the bot is removed from the server.",
+    days=REMOVED_DAYS,
+)
+_KEPT = _(
+    "So that deleting is no way around a limit, your id is kept for a year, with the times of your last bonus and of "
+    "any break, that day's counts, what you did as an admin, and any bar for as long as it stands. If you come back "
+    "in that year, you start with no chips. Ledger entries and shared rounds stay, without your name. "
+    "The bot's backups keep the rest for {days} days.",
+    days=backups.KEPT,
+)
+
+
+def break_offer_page(offer: Offer) -> Page:
+    text = _(
+        "You could bet on this server again {when}. **Nobody can shorten it**, not even an admin. "
+        "You keep your chips, and can finish an open hand.",
+        when=when(offer.until),
+    )
+    return Page(text, _("Take a break?"), confirmation(_("Start my break"), controls.CONFIRM_BREAK, offer.proposal_id))
+
+
+def break_page(until: int) -> Page:
+    return Page(_("It ends {when}. Take care.", when=when(until)), _("Your break has begun"))
+
+
+def privacy_page() -> Page:
+    buttons = [
+        Button(_("Download my data"), controls.DOWNLOAD.id()),
+        Button(_("Delete my data"), controls.ASK_DELETE.id()),
+    ]
+    return Page(_STORED, _("Your data"), buttons, [Field(_("What outlasts a deletion"), _KEPT, True)])
+
+
+def download_page(document: Document) -> Page:
+    return Page(_("This is all that the bot stores about you on this server."), _("Your data"), document=document)
+
+
+def deletion_offer_page(proposal_id: int) -> Page:
+    warning = _("Your chips, history and statistics here go for good. An open hand stays and is settled first.")
+    buttons = confirmation(_("Delete for good"), controls.CONFIRM_DELETE, proposal_id)
+    return Page(lines(warning, "", _KEPT), _("Delete your data?"), buttons)
+
+
+def deleted_page() -> Page:
+    return Page(_KEPT, _("Your data is deleted"))
+
+
+def cancelled_page() -> Page:
+    return Page(_("Cancelled. Nothing has changed."))

@@ -1,0 +1,40 @@
+"""A server's settings, and the preview of new rules. Names and values show as they are typed, in any language."""
+
+from bot.casino.admin.configuring import RulesOffer
+from bot.casino.settings import ABOUT, Settings
+from bot.chat import controls
+from bot.chat.pages.coach import rules_page
+from bot.chat.pages.page import Field, Page, confirmation
+from bot.text.messages import Text, _, joined, layout, lines, raw, sentences
+from bot.text.numbers import signed
+
+
+def settings_page(settings: Settings, changed: str | None = None) -> Page:
+    rows = (
+        layout("`{}` **{}** · {}", raw(name), shown_value(name, settings.text(name)), about["meaning"])
+        for name, about in ABOUT.items()
+    )
+    page = Page(lines(*rows), _("Changed {name}", name=changed) if changed else _("Settings"))
+    if unreadable := [raw(f"`{name}`") for name in settings.unreadable if name in ABOUT]:
+        advice = _("The stored value cannot be read, so the default holds. Set it again, or to default.")
+        page.fields.append(Field(joined(", ", unreadable), advice))
+    page.footer = _("To change one, give /casino settings its name and a value.")
+    return page
+
+
+def shown_value(name: str, text: str) -> Text:
+    return raw(text) if name == "channels" else text  # Those are mentions.
+
+
+def rules_offer_page(offer: RulesOffer, edge: float) -> Page:
+    page, largest = rules_page(offer.settings.rules, edge), offer.settings.max_bet
+    profit = _(
+        "In a hundred bets of {bet}, a perfect player makes **{net}** chips.",
+        bet=largest,
+        net=signed(round(100 * largest * edge)),
+    )
+    warning = _("The chips in circulation will keep growing: `vegas` makes for a lasting economy.")
+    change = _("Open hands finish under the old rules, and each next round starts a new shoe.")
+    page.fields.append(Field(_("Apply these rules?"), lines(sentences(profit, warning if edge > 0 else None), change)))
+    page.buttons = confirmation(_("Apply"), controls.CONFIRM_RULES, offer.proposal_id)
+    return page

@@ -1,0 +1,20 @@
+"""What lasts as long as the bot, and every handler may use."""
+
+from dataclasses import dataclass, field
+
+from bot.casino.dispatcher import Dispatcher
+from bot.casino.runner import Casino
+from bot.chat.background.croupier import Croupier
+from bot.chat.download import Downloads
+from bot.chat.traffic import Traffic
+from bot.text.language import Language
+
+
+@dataclass(frozen=True)
+class Services:
+    casino: Casino
+    language: Language
+    dispatcher: Dispatcher
+    croupier: Croupier
+    traffic: Traffic = field(default_factory=Traffic)
+    downloads: Downloads = field(default_factory=Downloads)

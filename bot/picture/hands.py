@@ -1,0 +1,100 @@
+"""One hand on the felt: its cards, its total and its stake. Solo and shared tables are both made of these."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from bot.picture.canvas import Area, Canvas
+from bot.picture.cards import INDEX_HEIGHT, INDEX_WIDTH, card_height, card_sprite
+from bot.picture.palette import FELT, GOLD, INK, MINT, PAPER, RED, ROSE, Colour
+from bot.picture.sprites import Sprite, chip, label, pill, pointer, row, shrunk
+from bot.text import game
+from bot.text.language import Language
+from bot.text.messages import _, pgettext
+from bot.text.numbers import brief
+from engine import Card, Hand, Result, View
+
+CORNER_WIDTH = 124
+"""The room on each side of the dealer's cards."""
+
+_CARD_WIDTHS = (100, 84, 70, 60, 50, 42, 34, 28)
+_VERDICT_COLOURS = {Result.PLAYER_WINS: GOLD, Result.DEALER_WINS: ROSE}
+
+
+def fan_width(cards: int, card_width: int) -> int:
+    """The least room for one row of cards with every index showing."""
+    return card_width + (cards - 1) * ceil(card_width * INDEX_WIDTH)
+
+
+def draw_cards(canvas: Canvas, cards: Sequence[Card | None], area: Area) -> None:
+    """Fan cards out as large as the area allows, in more than one row if that makes them larger."""
+    for width in _CARD_WIDTHS:
+        most = max(1, 1 + (area.width - width) // ceil(width * INDEX_WIDTH))
+        rows, drop = ceil(len(cards) / most), ceil(width * INDEX_HEIGHT)
+        height = card_height(width) + (rows - 1) * drop
+        if height <= area.height:
+            break
+    across = ceil(len(cards) / rows)
+    step = min(width + width // 14, (area.width - width) // max(1, across - 1))
+    left = area.left + (area.width - width - (across - 1) * step) // 2
+    top = area.top + (area.height - height) // 2
+    for index, card in enumerate(cards):
+        canvas.put(card_sprite(card, width), left + index % across * step, top + index // across * drop)
+
+
+def draw_dealer(canvas: Canvas, language: Language, view: View, area: Area) -> None:
+    hand = view.dealer
+    face_down = [None] if view.has_face_down else []
+    draw_cards(canvas, [*face_down, *hand.cards], area.inset(CORNER_WIDTH + 6))
+    if game.shows_blackjack(view):
+        text = language.plain(_("blackjack")).upper()
+    else:
+        text = language.plain(_("{total} BUST", total=hand.total) if hand.is_bust else game.total(hand))
+    title, fill = language.plain(pgettext("in a picture", "DEALER")), RED if hand.is_bust else INK
+    lines = [
+        shrunk(lambda size: label(title, size, MINT, FELT), 22, CORNER_WIDTH),
+        shrunk(lambda size: pill(text, size, PAPER, fill, FELT), 34 if area.height > 100 else 26, CORNER_WIDTH),
+    ]
+    draw_stack(canvas, lines, area._replace(width=CORNER_WIDTH))
+
+
+def draw_stack(canvas: Canvas, lines: Sequence[Sprite], area: Area) -> None:
+    gap = 4
+    down = (area.height - sum(line.height + gap for line in lines) + gap) // 2
+    for line in lines:
+        canvas.centre(line, area.band(down, line.height))
+        down += line.height + gap
+
+
+def score(language: Language, hand: Hand, is_active: bool, size: int, ground: Colour) -> Sprite:
+    """The total and the result. Words and a pointer carry the meaning; colour only repeats it."""
+    result, total = game.known_result(hand), language.plain(game.total(hand))
+    verdict = language.plain(game.verdict(hand) or "").upper()
+    if result is Result.BLACKJACK:
+        return pill(verdict, size, INK, GOLD, ground)
+    if result is Result.SURRENDER:
+        return pill(verdict, size, PAPER, INK, ground)
+    if is_active:
+        return row([pointer(size, GOLD, ground), pill(total, size, INK, GOLD, ground)], size // 4, ground)
+    parts = [pill(total, size, PAPER, INK, ground)]
+    if result:
+        parts.append(label(verdict, size * 7 // 8, _VERDICT_COLOURS.get(result, PAPER), ground))
+    return row(parts, size // 4, ground)
+
+
+def stake(language: Language, chips: int, size: int, ground: Colour, *, is_brief: bool) -> Sprite:
+    text = label(language.plain(brief(chips) if is_brief else chips), size, PAPER, ground)
+    return row([chip(chips, text.height, ground), text], size // 4, ground)
+
+
+def net_colours(net: int) -> tuple[Colour, Colour]:
+    """Text and fill: a win is the only one that is dark on light."""
+    return (INK, GOLD) if net > 0 else (PAPER, RED if net < 0 else INK)
+
+
+def columns(area: Area, weights: Sequence[int], gap: int) -> list[Area]:
+    """Divide an area from left to right, in proportion."""
+    room, left, parts = area.width - gap * (len(weights) - 1), area.left, []
+    for weight in weights:
+        parts.append(area._replace(left=left, width=room * weight // sum(weights)))
+        left += parts[-1].width + gap
+    return parts

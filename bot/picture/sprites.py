@@ -1,0 +1,123 @@
+"""The small parts of a picture, as images of palette indices. Cached ones are shared, so none is ever drawn on."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw
+
+from bot.picture.lettering import letters, line_height
+from bot.picture.palette import BLUE, INDEX, INK, PAPER, RED, WOOD, Colour, quantise, tint
+from bot.picture.sketch import Sketch
+
+_SMALLEST_TEXT = 10
+_CHIP_COLOURS = ((10_000, WOOD), (1000, INK), (100, BLUE), (0, RED))
+
+
+class Sprite(NamedTuple):
+    pixels: Image.Image
+    mask: Image.Image | None = None
+    """Without one the sprite is a solid rectangle, which is quicker to paste."""
+
+    @property
+    def width(self) -> int:
+        return self.pixels.width
+
+    @property
+    def height(self) -> int:
+        return self.pixels.height
+
+
+@lru_cache(maxsize=512)
+def label(text: str, size: int, colour: Colour, ground: Colour) -> Sprite:
+    return Sprite(tint(letters(text, size), colour, ground))
+
+
+@lru_cache(maxsize=512)
+def pill(text: str, size: int, colour: Colour, fill: Colour, ground: Colour) -> Sprite:
+    words = label(text, size, colour, fill)
+    height = line_height(size) + size // 6
+    width = max(height, words.width + size * 2 // 3) if len(text) > 1 else height
+    pixels = tint(rounded(width, height, height // 2), fill, ground)
+    inset = size // 10  # Keeps the corners of the text's ground inside the round ends.
+    ink = words.pixels.crop((0, inset, words.width, words.height - inset))
+    pixels.paste(ink, ((width - ink.width) // 2, (height - ink.height) // 2))
+    return Sprite(pixels)
+
+
+@lru_cache(maxsize=64)
+def plate(width: int, height: int, fill: Colour, edge: Colour, ground: Colour) -> Sprite:
+    """A panel with round corners and a border."""
+    radius, border = 14, 3
+    outline = rounded(width, height, radius)
+    inside = rounded(width - 2 * border, height - 2 * border, radius - border)
+    pixels = tint(outline, edge, ground)
+    pixels.paste(tint(inside, fill, edge), (border, border), solid(inside))
+    return Sprite(pixels, solid(outline))
+
+
+def chip(amount: int, size: int, ground: Colour) -> Sprite:
+    return _chip(next(colour for least, colour in _CHIP_COLOURS if amount >= least), size, ground)
+
+
+@lru_cache(maxsize=32)
+def pointer(size: int, colour: Colour, ground: Colour) -> Sprite:
+    sketch = Sketch((size * 2 // 3, size), 10, ground)
+    sketch.shape("M 0,1.5 L 10,7.5 0,13.5", colour)
+    return Sprite(quantise(sketch.finish()))
+
+
+def divider(height: int, colour: Colour) -> Sprite:
+    return Sprite(Image.new("L", (2, height), INDEX[colour]))
+
+
+def row(parts: list[Sprite], gap: int, ground: Colour) -> Sprite:
+    """Solid sprites side by side."""
+    if len(parts) == 1:
+        return parts[0]
+    width, height = sum(part.width + gap for part in parts) - gap, max(part.height for part in parts)
+    pixels, x = Image.new("L", (width, height), INDEX[ground]), 0
+    for part in parts:
+        pixels.paste(part.pixels, (x, (height - part.height) // 2))
+        x += part.width + gap
+    return Sprite(pixels)
+
+
+def shrunk(make: Callable[[int], Sprite], size: int, width: int) -> Sprite:
+    """What `make` gives for the largest text size, up to `size`, that fits the width."""
+    while (sprite := make(size)).width > width and size > _SMALLEST_TEXT:
+        size = max(_SMALLEST_TEXT, min(size - 1, size * width // sprite.width + 1))
+    return sprite
+
+
+def rounded(width: int, height: int, radius: int) -> Image.Image:
+    """A greyscale rectangle with round corners."""
+    shape = Image.new("L", (width, height), 255)
+    for index, corner in enumerate(_corners(radius)):
+        shape.paste(corner, (index % 2 * (width - radius), index // 2 * (height - radius)))
+    return shape
+
+
+def solid(coverage: Image.Image) -> Image.Image:
+    """A mask of all that a shape touches. Palette indices cannot be blended, so it has no greys."""
+    return Image.frombytes("1", coverage.size, coverage.tobytes(), "raw", "1;8")
+
+
+@lru_cache(maxsize=64)
+def _corners(radius: int) -> tuple[Image.Image, ...]:
+    disc = Image.new("L", (8 * radius, 8 * radius))
+    ImageDraw.Draw(disc).ellipse((0, 0, disc.width - 1, disc.height - 1), 255)
+    disc = disc.reduce(4)
+    return tuple(disc.crop((x, y, x + radius, y + radius)) for y in (0, radius) for x in (0, radius))
+
+
+@lru_cache(maxsize=128)
+def _chip(colour: Colour, size: int, ground: Colour) -> Sprite:
+    sketch = Sketch((size, size), 100, ground)
+    sketch.disc(50, 50, 50, PAPER)
+    for angle in range(15, 360, 60):
+        sketch.wedge((4, 4, 96, 96), angle - 3, angle + 33, colour)
+    sketch.disc(50, 50, 34, colour)
+    sketch.disc(50, 50, 26, PAPER)
+    sketch.disc(50, 50, 21, colour)
+    return Sprite(quantise(sketch.finish()))

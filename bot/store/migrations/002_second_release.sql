@@ -1,0 +1,76 @@
+-- Version 1 does not look at the version again once it has started. Each of its transactions reads one of these two
+-- columns or `syncs` before it acts, so under new names a process that is still running can change nothing.
+ALTER TABLE guilds RENAME COLUMN settings TO changed_settings;
+ALTER TABLE guilds RENAME COLUMN removed_at TO left_at;
+DROP TABLE syncs;
+
+-- Version 1 also marked servers that merely lack the bot's user. One that has played since is present, and the others
+-- get their full time again to show that they are.
+UPDATE guilds SET left_at = NULL
+WHERE id IN (SELECT guild_id FROM transfers JOIN guilds ON guilds.id = guild_id WHERE at > left_at);
+UPDATE guilds SET left_at = CAST(strftime('%s') AS INTEGER) WHERE left_at NOTNULL;
+CREATE INDEX guilds_left ON guilds (left_at) WHERE left_at NOTNULL;
+
+-- The servers that a bot's user was seen in. Only from those can its absence mean a removal.
+CREATE TABLE sightings (
+    bot_id   INTEGER NOT NULL,
+    guild_id INTEGER NOT NULL,
+    PRIMARY KEY (bot_id, guild_id)
+) STRICT, WITHOUT ROWID;
+
+-- One row, by which a leap of the host's clock is noticed.
+CREATE TABLE clock (
+    seen_at       INTEGER NOT NULL,
+    doubted_until INTEGER NOT NULL
+) STRICT;
+INSERT INTO clock VALUES (CAST(strftime('%s') AS INTEGER), 0);
+
+-- A break's length, by which one that began under a wrong clock is noticed. Version 1 kept none, and allowed a year.
+ALTER TABLE members ADD COLUMN break_seconds INTEGER NOT NULL DEFAULT 0;
+UPDATE members SET break_seconds = 365 * 86400 WHERE break_until;
+CREATE INDEX members_on_break ON members (break_until) WHERE break_until > 0;
+
+-- The time that its players get once its message shows them where things stand.
+ALTER TABLE tables ADD COLUMN owed_seconds INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE jobs (
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    guild_id INTEGER NOT NULL,  -- 0 is every server. No key: the job that deletes a server outlasts it.
+    kind     TEXT NOT NULL,
+    state    TEXT NOT NULL,     -- A JSON object of whole numbers.
+    closes   INTEGER NOT NULL,  -- Whether its server waits for it.
+    due_at   INTEGER NOT NULL,
+    saved_at INTEGER NOT NULL
+) STRICT;
+CREATE UNIQUE INDEX one_closing_job ON jobs (guild_id) WHERE closes;
+
+CREATE TABLE imported_balances (
+    import_id INTEGER NOT NULL,  -- The id of the job that handed them in.
+    user_id   INTEGER NOT NULL,
+    chips     INTEGER NOT NULL,
+    PRIMARY KEY (import_id, user_id)
+) STRICT, WITHOUT ROWID;
+
+-- Without these, deleting a server reads every other server's rows.
+CREATE INDEX transfers_by_guild ON transfers (guild_id);
+CREATE INDEX shoes_by_guild ON shoes (guild_id);
+CREATE INDEX tables_by_guild ON tables (guild_id);
+CREATE INDEX proposals_by_member ON proposals (guild_id, user_id);
+
+-- `deed` becomes the kind of an entry. Version 1 wrote one of eight English phrases there, which are taken apart.
+ALTER TABLE log ADD COLUMN amount INTEGER;
+ALTER TABLE log ADD COLUMN before INTEGER;
+ALTER TABLE log ADD COLUMN setting TEXT;
+ALTER TABLE log ADD COLUMN value TEXT;
+UPDATE log SET deed = 'setting', setting = substr(deed, 9, instr(deed, ' to ') - 9),
+               value = substr(deed, instr(deed, ' to ') + 4)
+WHERE deed GLOB 'changed * to *';
+UPDATE log SET deed = 'set', amount = CAST(replace(substr(deed, 8), ',', '') AS INTEGER),
+               before = CAST(replace(substr(deed, instr(deed, '(from ') + 6), ',', '') AS INTEGER)
+WHERE deed GLOB 'set to *';
+UPDATE log SET deed = CASE WHEN deed GLOB 'granted *' THEN 'grant' WHEN deed GLOB 'took *' THEN 'take' ELSE 'import' END,
+               amount = CAST(replace(substr(deed, instr(deed, ' ') + 1), ',', '') AS INTEGER)
+WHERE deed GLOB 'granted *' OR deed GLOB 'took *' OR deed GLOB 'imported *';
+UPDATE log SET deed = 'bar' WHERE deed = 'barred';
+UPDATE log SET deed = 'unbar' WHERE deed = 'lifted the bar on';
+UPDATE log SET deed = 'season' WHERE deed = 'started a new season';

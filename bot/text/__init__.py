@@ -1,0 +1,1 @@
+"""All that members read, as data, and the languages that turn it into text."""

@@ -1,0 +1,117 @@
+"""A round in words that a beginner follows, for messages, pictures and the terminal."""
+
+from typing import NamedTuple
+
+from bot.text.messages import Message, Text, _, ngettext, pgettext
+from engine import Ending, Hand, Move, Result, Seat, View
+
+
+class MoveWords(NamedTuple):
+    label: Message
+    name: Message
+    """Inside a sentence."""
+    meaning: Message
+
+
+MOVES = {
+    Move.HIT: MoveWords(_("Hit"), _("hit"), _("take another card")),
+    Move.STAY: MoveWords(_("Stay"), _("stay"), _("keep this hand")),
+    Move.DOUBLE: MoveWords(_("Double"), _("double"), _("double the bet and take one last card")),
+    Move.SPLIT: MoveWords(_("Split"), _("split"), _("play the pair as two hands, with a second bet")),
+    Move.SURRENDER: MoveWords(_("Surrender"), _("surrender"), _("give up and get half the bet back")),
+    Move.INSURE: MoveWords(_("Insure"), _("insure"), _("bet that the dealer has a blackjack")),
+    Move.DECLINE: MoveWords(_("Decline"), _("decline"), _("play on without insurance")),
+}
+_VERDICTS = {
+    Result.PLAYER_WINS: pgettext("a hand's result", "win"),
+    Result.DEALER_WINS: pgettext("a hand's result", "lose"),
+    Result.TIE: pgettext("a hand's result", "push"),
+    Result.BLACKJACK: _("blackjack"),
+    Result.SURRENDER: pgettext("a hand's result", "surrender"),
+}
+
+
+def chips(count: int) -> Message:
+    return ngettext("{count} chip", "{count} chips", count)
+
+
+def total(hand: Hand) -> Text:
+    return _("soft {total}", total=hand.total) if hand.is_soft and not hand.is_blackjack else hand.total
+
+
+def score(hand: Hand) -> Text:
+    """The total as a dealer calls it."""
+    if hand.is_blackjack:
+        return _("blackjack")
+    return _("bust {total}", total=hand.total) if hand.is_bust else total(hand)
+
+
+def shows_blackjack(view: View) -> bool:
+    """A hidden blackjack is an ordinary 21."""
+    return view.dealer.is_blackjack and view.rules.hole_card != "hidden"
+
+
+def dealer_score(view: View) -> Text:
+    return 21 if view.dealer.is_blackjack and not shows_blackjack(view) else score(view.dealer)
+
+
+def known_result(hand: Hand) -> Result | None:
+    """Some results are plain before the round is over."""
+    if hand.result:
+        return hand.result
+    if hand.is_surrendered:
+        return Result.SURRENDER
+    if hand.is_blackjack:
+        return Result.BLACKJACK
+    return Result.DEALER_WINS if hand.is_bust else None
+
+
+def verdict(hand: Hand) -> Message | None:
+    """A word for how a hand ended, or nothing while it waits on a move or the dealer."""
+    if hand.is_bust:
+        return pgettext("a hand's result", "bust")
+    result = known_result(hand)
+    return _VERDICTS[result] if result else None
+
+
+def verdict_beside_score(hand: Hand) -> Message | None:
+    """Unless the score says it already."""
+    return None if hand.is_bust or known_result(hand) is Result.BLACKJACK else verdict(hand)
+
+
+def explain(hand: Hand, dealer: Hand) -> Message:
+    """Why a hand ended as it did."""
+    match hand.ending:
+        case Ending.SURRENDER:
+            return _("You surrendered, and half the bet comes back.")
+        case Ending.BUST:
+            return _("You went over 21, with {mine}.", mine=hand.total)
+        case Ending.BLACKJACK:
+            return _("Blackjack!")
+        case Ending.BOTH_BLACKJACK:
+            return _("You and the dealer both have a blackjack.")
+        case Ending.DEALER_BLACKJACK:
+            return _("The dealer has a blackjack.")
+        case Ending.DEALER_BUST:
+            return _("The dealer went over 21, with {dealer}.", dealer=dealer.total)
+        case Ending.HIGHER:
+            return _("Your {mine} beats the dealer's {dealer}.", mine=hand.total, dealer=dealer.total)
+        case Ending.LOWER:
+            return _("The dealer's {dealer} beats your {mine}.", mine=hand.total, dealer=dealer.total)
+        case Ending.EQUAL:
+            return _("You and the dealer tie at {mine}.", mine=hand.total)
+    raise ValueError("The hand has not ended.")
+
+
+def explain_insurance(seat: Seat) -> Message | None:
+    if seat.insurance_paid:
+        return _("Insurance won {chips}.", chips=seat.insurance_paid - seat.insurance)
+    return _("Insurance lost {chips}.", chips=seat.insurance) if seat.insurance else None
+
+
+def chart_row(row: str) -> Message:
+    """From the solver's name for it, such as `soft 18` or `pair T`."""
+    kind, value = row.replace("T", "10").split()
+    if kind == "pair":
+        return _("pair {card}", card=value)
+    return _("soft {total}", total=value) if kind == "soft" else _("hard {total}", total=value)

@@ -1,0 +1,94 @@
+"""Nothing that a member or an admin reads is English, unless it was asked for."""
+
+import logging
+import re
+import shutil
+
+from bot.casino.settings import ABOUT
+from bot.chat import controls
+from bot.chat.routing import ROUTES
+from bot.picture import chart, ribbon, sprites
+from engine import Rules
+from engine.rules import PRESETS
+from tests.chat.tour import Tour
+from tests.double import Message, Modal
+from tests.releases.freeze import SETTINGS
+from tests.releases.stage import NAMES, RELEASES, resumed
+from tests.releases.surface import slash_commands
+from tests.text.made_up import made_up_language
+
+SAME_IN_ANY_LANGUAGE = {
+    *NAMES,  # What members typed: their names, reasons, values and mistakes.
+    *["A", "prize", "fine", "mistake", "quarrel", "fresh", "start", "second", "page", "m", "e"],
+    *re.findall(
+        "[A-Za-z]+", f"{[*ABOUT, *PRESETS, *SETTINGS.values()]} {Rules().full_text} always default all UTC JST"
+    ),
+    *[
+        "yes",
+        "H",
+        "S",
+        "D",
+        "P",
+        "R",
+        "Dh",
+        "Ds",
+        "Rh",
+        "Rs",
+        "Rp",
+        "T",
+        "K",
+        "Q",
+        "J",
+    ],  # The codes of a chart, and the ranks.
+    "oder",  # From Babel's German.
+}
+NOT_WORDS = r"<t:\d+:\w>|`blackjack verify \S+`|seed-\d+-\d+|\b[0-9a-f]{12,64}\b|\*\*/\w+\*\*( (\w+, )+\w+$)?"
+
+
+def texts(thing):
+    """From a message, a form, suggestions or a command."""
+    if isinstance(thing, Message):
+        yield from (thing.text, *thing.labels, *(file.description or "" for file in thing.files))
+        yield from texts(thing.components)
+    elif isinstance(thing, Modal):
+        yield from (thing.title, *texts(thing.components))
+    elif isinstance(thing, dict):
+        yield from (thing[key] or "" for key in ("label", "placeholder", "description") if key in thing)
+        yield from (choice["name"] for choice in thing.get("choices", ()))
+        yield from texts([value for value in thing.values() if isinstance(value, list | dict)])
+    elif isinstance(thing, list):
+        yield from (text for item in thing for text in ([item.label] if isinstance(item, tuple) else texts(item)))
+
+
+def spy(monkeypatch, drawn, owner, name, place):
+    real = getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *args, **options: drawn.append(args[place]) or real(*args, **options))
+
+
+async def test_a_tour_in_a_made_up_language_meets_no_english(tmp_path, monkeypatch, caplog, quick_background, errors):
+    drawn = []
+    for owner, name, place in ((sprites, "letters", 0), (chart.ImageDraw.ImageDraw, "text", 2)):
+        spy(monkeypatch, drawn, owner, name, place)
+    for module in ("solo", "shared"):
+        monkeypatch.setattr(
+            f"bot.picture.{module}.ribbon", lambda text, width: drawn.append(text) or ribbon.ribbon(text, width)
+        )
+    caplog.set_level(logging.INFO, "bot.chat.reply")
+    path = shutil.copy(RELEASES[0] / "database.sqlite", tmp_path / "blackjack.db")
+    async with resumed(RELEASES[0], path, made_up_language()) as (stage, messages):
+        tour = Tour(stage, messages)
+        await tour.take()
+        commands = list(stage.discord.commands[None].values())
+
+    used = set(re.findall(r"[/\[]([\w-]+)\]? on server", caplog.text))
+    declared = {control.name for control in vars(controls).values() if isinstance(control, controls.Control)}
+    assert declared == set(ROUTES)
+    assert {*declared, *(command["name"] for command in commands)} == used
+    assert {name for name in slash_commands(commands) if " " in name} <= tour.commands
+
+    everything = [*texts([*tour.seen, commands]), *(text for text in drawn if len(text) > 1)]
+    assert len(everything) > 1000
+    for text in everything:
+        words = re.findall("[A-Za-z]+", re.sub(NOT_WORDS, "", text, flags=re.MULTILINE))
+        assert {word for word in words if word.strip("qQ")} - SAME_IN_ANY_LANGUAGE == set(), text
+        assert not re.search(r"\d,\d{3}", text.replace("1,0000", "")) or "min_bet" in text, text

@@ -1,0 +1,131 @@
+"""A tour of every command and control, from the first release's database. It knows buttons by their ids alone."""
+
+from tests.double import Modal, Permission
+from tests.harness import DAY, eventually, sql
+from tests.releases.stage import QUIET
+
+MISTAKES = [
+    *(("bet", {"amount": text}) for text in ("0", "-5", "1.5", "1.000", "9" * 50, "1m", "?", "1e3", "1,0000")),
+    *(("break", {"duration": text}) for text in ("3", "2 y")),
+    *(("casino settings", {"name": name, "value": "?"}) for name in ("rules", "time_zone", "channels", "hints")),
+    *(("casino settings", {"name": "rules", "value": text}) for text in ("1=1", "decks=9", "reshuffle_at=400")),
+    ("casino settings", {"name": "min_bet", "value": "1m"}),
+    ("casino settings", {"value": "1"}),
+    ("hand", {}),
+]
+
+
+class Tour:
+    def __init__(self, stage, messages):
+        self.stage, self.messages = stage, messages
+        self.commands = set()
+        self.seen = []
+        """Each message as it was, each form, and each list of suggestions."""
+
+    async def take(self):
+        stage = self.stage
+        boss, ann, bob = map(stage.member, ("Boss", "Ann", "Bob"))
+        await self.play_alone(ann)
+        await self.play_at_a_table(ann, bob)
+        for command, options in MISTAKES:
+            await self.slash(boss, command, **options)
+        for name in ("Cat", "Dan", "Kim"):
+            await self.slash(stage.member(name), "bet", amount="1")
+        for name in ("Ann", "Dan", "Eve", "Jon"):
+            await self.slash(ann, "chips", member=stage.member(name))
+            await self.slash(ann, "stats", member=stage.member(name))
+        for _ in range(2):
+            stage.clock.now += DAY
+            await self.slash(ann, "daily")
+        for amount in ("5", "501", "1m"):
+            await self.slash(ann, "give", member=bob, amount=amount)
+        for by in ("chips", "profit", "win_rate", "skill"):
+            await self.slash(ann, "leaderboard", by=by, period="week")
+        for deed in ("grant", "take", "set"):
+            await self.slash(boss, f"casino {deed}", member=bob, amount="7", reason="1")
+        for deed in ("bar", "bar", "unbar", "unbar"):
+            await self.slash(boss, f"casino {deed}", member=bob)
+        self.seen.append(await boss.autocomplete("casino settings", focused="value", name="channels"))
+        for command in ("help", "strategy", "rules", "daily", "history", "leaderboard", "fair", "privacy"):
+            await self.explore(ann, await self.slash(ann, command))
+        await self.explore(bob, await self.slash(bob, "break", duration="1 d"))
+        for rules in ("simple", "downtown", "european,max_hands=3,resplit_aces=yes,double_after_split=no"):
+            await self.explore(boss, await self.slash(boss, "casino settings", name="rules", value=rules))
+        for command in ("settings", "season", "economy", "log"):
+            await self.explore(boss, await self.slash(boss, f"casino {command}"), depth=4)
+        await self.slash(stage.member("Boss", QUIET), "casino log")
+        await self.slash(stage.member("Ann", QUIET), "bet", channel=stage.guilds[QUIET].add_channel())
+
+    async def play_alone(self, ann):
+        eve, fay = map(self.stage.member, ("Eve", "Fay"))
+        for member, commands in ((fay, "hand hit hint insurance split stay"), (eve, "bet split hint double stay stay")):
+            for command in commands.split():
+                await self.slash(member, command)
+        await self.press(eve, self.messages["pair"], "move")
+        await self.press(ann, self.messages["pair"], "move")
+        hand = self.messages["result"]
+        for turn in range(60):
+            if turn % 9 == 4 and "hint" in names(hand):
+                await self.press(ann, hand, "hint")
+            moves = [button for button in hand.buttons if button.custom_id.startswith(("move", "again"))]
+            hand = await self.click(ann, hand, moves[turn % len(moves)])
+        for command in ("insurance", "surrender", "stay", "stay"):
+            await self.slash(ann, command)
+
+    async def play_at_a_table(self, ann, bob):
+        table = await self.slash(ann, "table", bet="10")
+        for member, name in (
+            (bob, "deal"),
+            (bob, "join"),
+            (bob, "join"),
+            (bob, "leave"),
+            (bob, "ask-bet"),
+            (ann, "deal"),
+        ):
+            await self.painted()
+            await self.press(member, table, name)
+        while open_tables := sql(self.stage.path, "SELECT max(deadline) FROM tables")[0][0]:
+            await self.painted()
+            self.seen.append(table.snapshot())
+            self.stage.clock.now = open_tables
+            await eventually(lambda: not sql(self.stage.path, "SELECT 1 FROM tables WHERE deadline <= ?", open_tables))
+        self.seen.append(table.snapshot())
+        table.channel.permissions &= ~Permission.ATTACH_FILES
+        await self.press(ann, table, "receipt")
+        table.channel.permissions |= Permission.ATTACH_FILES
+
+    async def explore(self, member, message, depth=2):
+        """Press each button and pick from each menu, and the same on the pages that they lead to."""
+        page = message.snapshot()
+        if depth and page.options:
+            await self.explore(member, await self.note(member.select(page, page.options[1].value, wait=False)), 1)
+        for button in page.buttons if depth else ():
+            if not button.disabled:
+                await self.explore(member, await self.click(member, page, button), depth - 1)
+
+    async def slash(self, member, command, /, **options):
+        self.commands.add(command)
+        return await self.note(member.slash(command, wait=False, **options))
+
+    async def press(self, member, message, name):
+        return await self.click(member, message, message.buttons[names(message).index(name)])
+
+    async def click(self, member, message, button):
+        answer = await self.note(member.click(message, button, wait=False, force=True))
+        if isinstance(answer, Modal):
+            answer = await self.note(member.submit(answer, "25", wait=False))
+        return answer
+
+    async def note(self, asking):
+        asked = await asking
+        answer = await asked.answer()
+        await eventually(self.stage.is_idle)
+        self.seen += [answer] if isinstance(answer, Modal) else [message.snapshot() for message in asked.messages]
+        return answer
+
+    async def painted(self):
+        await eventually(lambda: not sql(self.stage.path, "SELECT 1 FROM tables WHERE shown != version"))
+
+
+def names(message):
+    return [button.custom_id.partition(":")[0] for button in message.buttons]
