@@ -1,4 +1,8 @@
-"""The ceiling: a discord.py bot that answers with a fixed embed and does nothing else. throughput.py starts it."""
+"""The ceiling: a discord.py bot that sends the least that any game must, and works nothing out.
+
+/bet gets a fixed hand with its fields and buttons. Hit puts the same in its place, and Stay a fixed result.
+throughput.py starts it.
+"""
 
 import gc
 import io
@@ -8,20 +12,40 @@ import discord
 from discord import app_commands
 
 UPLOAD = os.urandom(int(os.environ["UPLOAD_BYTES"]))
-EMBED = discord.Embed(title="Your move", description="A fixed embed.")
+
+
+def fixed(title: str, *labels: str) -> dict[str, object]:
+    embed = discord.Embed(title=title, colour=0x1F7A4D).set_author(name="Player").set_footer(text="Round 1234")
+    embed.add_field(name="Dealer · 9", value="`??` `9♣`").add_field(name="You · 16", value="`10♠` `6♦`")
+    embed.add_field(name="Chips", value="Bet **10** · Balance **999,990**", inline=False)
+    if UPLOAD:
+        embed.set_image(url="attachment://table.png")
+    view = discord.ui.View(timeout=None)
+    for label in labels:
+        view.add_item(discord.ui.Button(label=label, custom_id=label))
+    view.stop()
+    return {"embed": embed, "view": view}
+
+
+def files() -> list[discord.File]:
+    return [discord.File(io.BytesIO(UPLOAD), "table.png")] if UPLOAD else []
 
 
 class Ceiling(discord.Client):
     async def setup_hook(self) -> None:
+        self.hand, self.result = fixed("Your move", "Hit", "Stay", "Hint"), fixed("You win: +10", "Bet again · 10")
         tree = app_commands.CommandTree(self)
 
-        async def answer(interaction: discord.Interaction, amount: str = "") -> None:
-            files = [discord.File(io.BytesIO(UPLOAD), "table.png")] if UPLOAD else []
-            await interaction.response.send_message(embed=EMBED, files=files)
+        @tree.command(description="Bet.")
+        async def bet(interaction: discord.Interaction, amount: str) -> None:
+            await interaction.response.send_message(**self.hand, files=files())
 
-        for name in ("bet", "hit", "stay"):
-            tree.command(name=name, description=name)(answer)
         await tree.sync()
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type is discord.InteractionType.component:
+            page = self.hand if interaction.data["custom_id"] == "Hit" else self.result
+            await interaction.response.edit_message(**page, attachments=files())
 
 
 if __name__ == "__main__":

@@ -42,16 +42,15 @@ async def real_bot(
 
 
 async def play(member: Member, until: float, latencies: list[float]) -> None:
-    """Bet, hit one time in three, and stay. A ceiling's hands have no buttons, so it gets only bets."""
-    rng, labels = random.Random(member.id), []
+    """A typed bet, and then clicks: hit one time in three, or stay."""
+    rng, hand = random.Random(member.id), None
     while time.perf_counter() < until:
-        if "Hit" in labels:
-            asked = await member.slash(rng.choice(["hit", "stay", "stay"]), wait=False)
+        if hand and "Hit" in hand.labels:
+            asked = await member.click(hand, rng.choice(["Hit", "Stay", "Stay"]), wait=False)
         else:
             asked = await member.slash("bet", amount="10", wait=False)
-        answer = await asked.answer()
-        assert answer.embeds, answer
-        labels = answer.labels
+        hand = await asked.answer()
+        assert hand.embeds, hand
         latencies.append(asked.latency)
 
 

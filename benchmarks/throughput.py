@@ -11,7 +11,7 @@ import typer
 from benchmarks.load import measure, median_run, real_bot, verdict
 from tests.double import BotProcess, Double, Guild
 
-TARGETS = {"text": 0.6, "pictures": 0.4}
+TARGETS = {"text": 0.6, "pictures": 0.5}
 
 
 @asynccontextmanager
@@ -38,6 +38,7 @@ async def compare(members: int, seconds: float, repeats: int) -> None:
                 process = psutil.Process(bot.pid)
                 process.resume()
                 runs[name].append(await measure(bot, players[name], seconds))
+                await asyncio.sleep(0.05)  # For it to read the last responses.
                 process.suspend()  # Or the bot would grade its rounds during the ceiling's turn.
     runs = {name: each[1:] for name, each in runs.items()}  # The first is a warm-up.
     print(f"{'':18} commands/s  median ms  p99 ms  CPU ms   MB")

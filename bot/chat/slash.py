@@ -73,8 +73,8 @@ def _command(declared: Command, services: Services) -> app_commands.Command[Any,
     say = services.language.plain
     built: app_commands.Command[Any, ..., None]
     built = app_commands.Command(name=declared.name, description=say(declared.description), callback=callback)
+    app_commands.describe(**{name: say(option.description) for name, option in declared.options.items()})(built)
     for name, option in declared.options.items():
-        app_commands.describe(**{name: say(option.description)})(built)
         if option.choices:
             app_commands.choices(**{name: _choices(option.choices, services)})(built)
         if option.suggest:

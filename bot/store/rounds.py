@@ -144,9 +144,13 @@ def finished(tx: Tx, user_id: int, limit: int, *, before: int = NEWEST, after: i
 
 
 def create(tx: Tx, shoe: StoredShoe, table_id: int | None = None) -> StoredRound:
-    added = tx.db.execute("INSERT INTO rounds (shoe_id, table_id) VALUES (?, ?)", (shoe.id, table_id))
+    """A table's round waits for its bets. Any other is dealt from where the shoe stands."""
+    position = None if table_id else shoe.position
+    added = tx.db.execute(
+        "INSERT INTO rounds (shoe_id, table_id, position) VALUES (?, ?, ?)", (shoe.id, table_id, position)
+    )
     assert added.lastrowid
-    return StoredRound(added.lastrowid, tx.guild_id, shoe, table_id)
+    return StoredRound(added.lastrowid, tx.guild_id, shoe, table_id, position)
 
 
 def save(tx: Tx, stored: StoredRound) -> None:

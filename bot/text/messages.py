@@ -13,7 +13,7 @@ from bot.text.language import Language, Say, Text
 __all__ = ["Text"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Not frozen, which would triple the cost of making one.
 class Message:
     english: str
     arguments: dict[str, Text]
@@ -27,6 +27,8 @@ class Message:
             template = language.catalogue.pgettext(self.context, self.english)
         else:
             template = language.catalogue.gettext(self.english)
+        if not self.arguments:
+            return template
         return template.format_map({name: say(argument) for name, argument in self.arguments.items()})
 
 
@@ -44,7 +46,7 @@ def ngettext(one: str, other: str, count: int, /, **arguments: Text) -> Message:
     return Message(one, {"count": count, **arguments}, plural=(other, count))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Layout:
     template: str
     parts: tuple[Text, ...]
@@ -58,9 +60,17 @@ def layout(template: str, *parts: Text) -> _Layout:
     return _Layout(template, parts)
 
 
-def raw(markup: str) -> _Layout:
+@dataclass(slots=True)
+class _Raw:
+    markup: str
+
+    def said(self, language: Language, say: Say) -> str:
+        return self.markup
+
+
+def raw(markup: str) -> _Raw:
     """The bot's own text that is the same in any language and must not be escaped, such as a code or a mention."""
-    return _Layout(markup.replace("{", "{{").replace("}", "}}"), ())
+    return _Raw(markup)
 
 
 def joined(separator: str, parts: Iterable[Text | None]) -> _Layout:

@@ -88,6 +88,7 @@ async def test_a_tour_in_a_made_up_language_meets_no_english(tmp_path, monkeypat
 
     everything = [*texts([*tour.seen, commands]), *(text for text in drawn if len(text) > 1)]
     assert len(everything) > 1000
+    assert "…" not in everything  # What discord.py puts for a missing description.
     for text in everything:
         words = re.findall("[A-Za-z]+", re.sub(NOT_WORDS, "", text, flags=re.MULTILINE))
         assert {word for word in words if word.strip("qQ")} - SAME_IN_ANY_LANGUAGE == set(), text

@@ -28,8 +28,9 @@ def refund(ctx: Context, stored: StoredRound, seat: StoredSeat) -> None:
 
 
 def deal(ctx: Context, stored: StoredRound) -> None:
-    stored.position = stored.shoe.position
-    _keep(ctx, stored)
+    is_stored_as_dealt, stored.position = stored.is_dealt, stored.shoe.position
+    if stored.played.is_over or not is_stored_as_dealt:
+        _keep(ctx, stored)
 
 
 def move(ctx: Context, stored: StoredRound, seat: int, chosen: Move) -> int:
