@@ -61,14 +61,21 @@ def load(tx: Tx, user_id: int, period: int = ALL_TIME) -> Tally:
     return Tally(*tx.db.execute(query, (tx.guild_id, user_id, period)).fetchone() or ())
 
 
+def streak(tx: Tx, user_id: int) -> int:
+    """The rounds that a member has won in a row."""
+    query = "SELECT streak FROM tallies WHERE guild_id = ? AND user_id = ? AND period = 0"
+    row = tx.db.execute(query, (tx.guild_id, user_id)).fetchone()
+    return row[0] if row else 0
+
+
 def add_round(tx: Tx, user_id: int, week: int, net: int, is_blackjack: bool) -> None:
     """A push neither extends a streak of wins nor ends it."""
-    # The last three are spelled out since SQLite 3.37 refuses a REAL column's default in an insert's second row.
+    # The last five are spelled out since SQLite 3.37 refuses a REAL column's default in an insert's second row.
     tx.db.execute(
         """INSERT INTO tallies (guild_id, user_id, period, rounds, wins, pushes, blackjacks, net, streak, best_streak,
-                                biggest_win, expected, mistakes, luck)
-           VALUES (?1, ?2, 0,  1, ?4 > 0, ?4 = 0, ?5, ?4, ?4 > 0, ?4 > 0, max(?4, 0), 0.0, 0.0, 0.0),
-                  (?1, ?2, ?3, 1, ?4 > 0, ?4 = 0, ?5, ?4, ?4 > 0, ?4 > 0, max(?4, 0), 0.0, 0.0, 0.0)
+                                biggest_win, expected, mistakes, luck, rounding, forgone)
+           VALUES (?1, ?2, 0,  1, ?4 > 0, ?4 = 0, ?5, ?4, ?4 > 0, ?4 > 0, max(?4, 0), 0.0, 0.0, 0.0, 0.0, 0.0),
+                  (?1, ?2, ?3, 1, ?4 > 0, ?4 = 0, ?5, ?4, ?4 > 0, ?4 > 0, max(?4, 0), 0.0, 0.0, 0.0, 0.0, 0.0)
            ON CONFLICT DO UPDATE SET
                rounds = rounds + 1, wins = wins + (?4 > 0), pushes = pushes + (?4 = 0), blackjacks = blackjacks + ?5,
                net = net + ?4, streak = iif(?4 < 0, 0, streak + (?4 > 0)),

@@ -74,3 +74,7 @@ WHERE deed GLOB 'granted *' OR deed GLOB 'took *' OR deed GLOB 'imported *';
 UPDATE log SET deed = 'bar' WHERE deed = 'barred';
 UPDATE log SET deed = 'unbar' WHERE deed = 'lifted the bar on';
 UPDATE log SET deed = 'season' WHERE deed = 'started a new season';
+
+-- What is neither skill nor luck. Rounds that version 1 graded keep theirs inside `luck`.
+ALTER TABLE tallies ADD COLUMN rounding REAL NOT NULL DEFAULT 0;
+ALTER TABLE tallies ADD COLUMN forgone REAL NOT NULL DEFAULT 0;
