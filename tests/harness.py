@@ -68,7 +68,7 @@ class Floor:
         until = clock.now + days * DAY
         await self.tidy(**roll_call)
         while clock.now < until:
-            clock.now = min(until, clock.now + 15 * DAY)
+            clock.now = min(until, clock.now + 2 * DAY)
             await self.tidy(**roll_call)
 
     async def run(self, job, *args):

@@ -11,6 +11,7 @@ from bot.casino.jobs import run_slice
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
 from bot.store import jobs
+from bot.store.errors import explained
 from bot.store.file import scratch_copy, snapshot
 from bot.store.transaction import Tx
 
@@ -26,7 +27,11 @@ def reading(path: Path, guild_id: int = EVERYWHERE) -> Iterator[Tx]:
         with scratch_copy(db) as scratch:
             scratch.execute("BEGIN")
             for job in unfinished:
-                with Casino(path, Settings()).context(scratch, job.guild_id) as ctx:
+                problem = f"The {job.kind} job of server {job.guild_id} cannot be finished"
+                with (
+                    explained(problem, "Restore a backup from before it began."),
+                    Casino(path, Settings()).context(scratch, job.guild_id) as ctx,
+                ):
                     while not run_slice(ctx, job, STEPS[job.kind]):
                         pass
             yield Tx(scratch, guild_id, now)

@@ -71,7 +71,8 @@ class Bot(discord.AutoShardedClient):
         return self.application_id
 
     async def setup_hook(self) -> None:
-        await self._sync()
+        with suppress(*UNDELIVERED):  # Buttons work without it, and a chore tries again.
+            await self._sync()
         services, casino = self.services, self.services.casino
         loops = (
             services.croupier.run(),

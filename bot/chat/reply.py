@@ -176,5 +176,9 @@ class Reply:
     async def _stop_deferring(self) -> None:
         self._timer.cancel()
         if self._deferral:
-            with suppress(*UNDELIVERED):
-                await self._deferral
+            deferral, self._deferral = self._deferral, None
+            try:
+                await deferral
+            except UNDELIVERED as error:  # Its first try, or another process's, may have been taken.
+                if getattr(error, "code", None) == ANSWERED_ALREADY:
+                    self._is_answered, self._is_thinking = True, self.interaction.message is None

@@ -141,7 +141,7 @@ async def _import(db: Path, guild_id: int, balances: dict[int, int]) -> imports.
                 some = [(user_id, balances[user_id]) for user_id in members[first : first + imports.HANDED_IN_AT_ONCE]]
                 await dispatcher.take_turn(imports.hand_in, guild_id, import_id, some)
             await dispatcher.finish(guild_id)
-            await casino.run(imports.start, guild_id, import_id, len(balances))
+            await casino.run(imports.start, guild_id, import_id, len(balances), sum(balances.values()))
             await dispatcher.finish(guild_id)
         return outcome
 

@@ -69,7 +69,7 @@ class Database:
         """Run `work` on the database as the last commit left it."""
         try:
             return await self._reader.run(lambda db: _read(db, work))
-        except (sqlite3.OperationalError, Superseded) as error:
+        except (sqlite3.DatabaseError, Superseded) as error:
             raise self._failure(error, "read") from error
 
     async def write(self, work: Callable[[Connection], _T], claim: int | None = None) -> _T:

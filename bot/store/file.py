@@ -103,6 +103,8 @@ def copy(path: Path, target: Path) -> None:
                 _check_sound(backup, path)
                 backup.execute("PRAGMA journal_mode = DELETE")  # One file, with no -wal beside it.
                 backup.execute("UPDATE shoes SET is_restored = 1 WHERE NOT is_retired")
+                if stored_version(backup) > 1:  # A server that seems gone may be back by the time this is restored.
+                    backup.execute("UPDATE guilds SET left_at = (SELECT seen_at FROM clock) WHERE left_at NOTNULL")
         except BaseException:
             os.close(handle)
             for leftover in target.parent.glob(f"{Path(name).name}*"):

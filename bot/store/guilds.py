@@ -69,8 +69,9 @@ def mark_present(tx: Tx, guild_id: int) -> None:
     tx.db.execute("UPDATE guilds SET left_at = NULL WHERE id = ?", (guild_id,))
 
 
-def restart_absences(tx: Tx) -> None:
-    tx.db.execute("UPDATE guilds SET left_at = ? WHERE left_at NOTNULL", (tx.now,))
+def shift_absences(tx: Tx, seconds: int) -> None:
+    """So that these seconds count towards no server's deletion."""
+    tx.db.execute("UPDATE guilds SET left_at = left_at + ? WHERE left_at NOTNULL", (seconds,))
 
 
 def delete_some(tx: Tx) -> bool:

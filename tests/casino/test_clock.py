@@ -98,3 +98,14 @@ async def test_a_removal_under_a_wrong_clock_still_gets_its_thirty_days(floor, w
     for days, left in ((29, [(GUILD,)]), (1, [])):
         await floor.run_for(days, present=())
         assert sql(floor.casino.path, "SELECT id FROM guilds") == left
+
+
+@pytest.mark.parametrize("gap", [3, 19, 400])
+async def test_days_that_the_bot_did_not_see_count_towards_no_deletion(floor, clock, gap):
+    await floor.do(ANN, wallets.claim_daily)
+    await floor.tidy()
+    await floor.run_for(28, present=())
+    clock.now += gap * DAY
+    for days, left in ((1, [(GUILD,)]), (1, [])):
+        await floor.run_for(days, present=())
+        assert sql(floor.casino.path, "SELECT id FROM guilds") == left

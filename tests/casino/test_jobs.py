@@ -62,13 +62,13 @@ async def hand_in(floor):
 
 
 async def start_import(floor):
-    await floor.run(imports.start, await hand_in(floor), 300)
+    await floor.run(imports.start, await hand_in(floor), 300, 2700)
 
 
 async def start_removal(floor):
     await floor.run(presence.removed, BOT)
-    for _ in range(2):
-        floor.casino.clock.now += 15 * DAY
+    for _ in range(15):
+        floor.casino.clock.now += 2 * DAY
         await floor.casino.run(presence.roll_call, EVERYWHERE, BOT, {NEIGHBOUR}, bool)
 
 
@@ -127,10 +127,17 @@ async def test_an_import_that_is_killed_before_its_start_leaves_nothing(floor, c
     clock.now += 600
     await floor.run(dispatcher.next_slice, import_id)
     with pytest.raises(Refusal, match="nothing was imported"):
-        await floor.run(imports.start, import_id, 300)
+        await floor.run(imports.start, import_id, 300, 2700)
     await floor.dispatcher.run_due()
     assert seen_by_an_export(floor.casino.path) == BEFORE
     assert sql(floor.casino.path, "SELECT user_id FROM imported_balances UNION SELECT id FROM jobs") == []
+
+
+async def test_a_job_that_would_overflow_a_book_is_refused_before_it_begins(floor):
+    await floor.run(ledger.transfer, 4 * 10**18, ledger.Book.IMPORT, BOB)
+    with pytest.raises(Refusal, match="more chips than a server's books can hold"):
+        await floor.run(imports.start, await hand_in(floor), 300, 10**18)
+    assert await floor.chips(1100) == 5
 
 
 async def test_a_job_that_fails_is_tried_again_later(floor, clock, monkeypatch, errors):

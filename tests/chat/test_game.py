@@ -296,3 +296,13 @@ async def test_a_slow_picture_is_deferred_in_time(discord, ann, stack, monkeypat
     hand = await answered(lambda: ann.slash("bet", amount="100", wait=False), 2)
     assert not hand.private
     assert "You · 9" in (await answered(lambda: ann.click(hand, "Hit", wait=False), 1)).text
+
+
+async def test_a_deferral_that_another_process_got_in_first_is_still_filled(discord, ann, locked, monkeypatch):
+    monkeypatch.setattr(reply, "DEFER_SECONDS", 0.01)
+    with locked():
+        asked = await ann.slash("daily", wait=False)
+        asked.call_back(5, {"flags": 64}, {})
+        asked.excuse_second_response()
+        await eventually(lambda: discord.refusals)
+    await eventually(lambda: "200 chips" in asked.messages[-1].text)

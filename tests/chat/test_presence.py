@@ -11,7 +11,7 @@ def run_for(casino, clock):
     """Days of hourly tidy-ups, a few of them. Gives the servers that are still stored."""
 
     async def days_pass(bot, days):
-        for step in (0, days // 2, days - days // 2):
+        for step in (0, *[2] * (days // 2), days % 2):
             clock.now += step * DAY
             await chores.tidy(bot, casino)
             await bot.services.dispatcher.run_due()
@@ -109,3 +109,12 @@ async def test_a_kick_takes_a_servers_commands_and_an_invitation_brings_them_bac
         await guild.remove_bot()
         await guild.add_bot()
         await eventually(lambda: discord.commands.get(guild.id))
+
+
+async def test_the_bot_connects_while_the_commands_cannot_be_synced_and_syncs_later(discord, running, monkeypatch):
+    monkeypatch.setattr(chores, "RETRY_SECONDS", 0.01)
+    discord.chaos = lambda route: 503 if route == "commands" else None
+    async with running():
+        assert not discord.commands
+        discord.chaos = None
+        await eventually(lambda: discord.commands)

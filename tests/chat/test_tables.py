@@ -2,13 +2,14 @@
 
 import asyncio
 import re
+from unittest.mock import Mock
 
 import pytest
 
 from bot.casino.play import table_states
 from bot.chat.background import croupier
 from engine import verify
-from tests.double import Permission
+from tests.double import Permission, Refusal
 from tests.harness import eventually, sql
 
 REAL_RATE = croupier.BOT_EDITS_A_SECOND
@@ -216,3 +217,26 @@ async def test_a_restart_paints_many_tables_within_discords_limit(running, disco
     async with running():
         await eventually(lambda: all(table.edits for table in opened))
     assert not discord.refusals
+
+
+async def test_a_table_that_cannot_be_painted_holds_up_no_neighbour(running, guild, clock, stack, casino):
+    stack("TS 9H TD 9C")
+    async with running():
+        broken = await guild.member("Ann").slash("table")
+        healthy = await guild.member("Bob").slash("table")
+    broken.edit = Mock(side_effect=Refusal(503, 0, "Unavailable"))
+    async with running():
+        await healthy.until(lambda message: message.edits)
+        await eventually(
+            lambda: sql(casino.path, "SELECT 1 FROM tables WHERE shown = version AND message_id = ?", healthy.id)
+        )
+        clock.now += table_states.COUNTDOWN_SECONDS
+        await healthy.until(saying("Everyone plays"))
+
+
+async def test_the_croupier_outlives_a_fault_of_its_own(lobby, clock, monkeypatch, caplog):
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.store.tables.everywhere", None)
+        await eventually(lambda: "The tables wait" in caplog.text)
+    clock.now += table_states.COUNTDOWN_SECONDS
+    await lobby.until(saying("Everyone plays"))

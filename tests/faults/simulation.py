@@ -266,7 +266,7 @@ class World:
         await self.casino.run(imports.hand_in, guild, import_id, balances)
         if self.chance(0.8):  # Else its process was killed.
             with suppress(BlackjackError):
-                await self.casino.run(imports.start, guild, import_id, len(balances))
+                await self.casino.run(imports.start, guild, import_id, len(balances), 2400)
 
     def check(self, results):
         ask = self.db.execute

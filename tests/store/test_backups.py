@@ -95,3 +95,13 @@ async def test_a_damaged_file_replaces_no_good_backup(tmp_path, clock):
             backups.back_up_daily(casino.path, clock.now + days * DAY)
     assert kept(casino) == good
     assert_sound(backups.backup_folder(casino.path) / good[-1])
+
+
+async def test_a_restored_server_that_seemed_gone_gets_its_thirty_days_again(floor, clock, tmp_path):
+    await floor.do(ANN, wallets.claim_daily)
+    await floor.tidy()
+    await floor.run_for(29, present=())
+    backups.copy(floor.casino.path, tmp_path / "restored.db")
+    async with Casino(tmp_path / "restored.db", Settings(), clock) as restored:
+        await Floor(restored).run_for(29, present=())
+        assert await Floor(restored).chips(ANN) == 1200

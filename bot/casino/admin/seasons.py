@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bot.casino import confirmations
 from bot.casino.context import Context, Request
+from bot.casino.economy import limits
 from bot.casino.jobs import start_job
 from bot.casino.play import table_clock
 from bot.casino.refusals import Refusal
@@ -24,8 +25,9 @@ def propose(ctx: Context, who: Request) -> int:
 
 def start(ctx: Context, who: Request, proposal_id: int) -> None:
     confirmations.take(ctx, who, "season", proposal_id)
-    if not list(ledger.wallets(ctx, limit=1)):
+    if not (wallets := ledger.count_wallets(ctx)):
         raise Refusal(_("Nobody has a wallet yet, so there is no season to end."))
+    limits.check_books_hold(ctx, wallets * ctx.settings.starting_chips)
     log.add(ctx, Entry(ctx.now, who.user_id, Deed.SEASON))
     start_job(ctx, Kind.SEASON, change_season, chips=ctx.settings.starting_chips)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from bot.casino import days
 from bot.casino.context import Context
+from bot.casino.economy import limits
 from bot.casino.jobs import start_job
 from bot.casino.refusals import Refusal
 from bot.store import guilds, imports, jobs, ledger, log
@@ -56,9 +57,10 @@ def hand_in(ctx: Context, import_id: int, balances: Sequence[tuple[int, int]]) -
     imports.add(ctx, import_id, balances)
 
 
-def start(ctx: Context, import_id: int, count: int) -> None:
+def start(ctx: Context, import_id: int, count: int, chips: int) -> None:
     """Wallets are set, so a second run changes nothing. Other members, and stakes on the table, are left alone."""
     jobs.delete(ctx, _watchdog(ctx, import_id))
+    limits.check_books_hold(ctx, chips)
     if ctx.guild is None:
         guilds.add(ctx)
     log.add(ctx, Entry(ctx.now, log.HOST, Deed.IMPORT, amount=count))

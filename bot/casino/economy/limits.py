@@ -3,9 +3,12 @@
 from bot.casino.amounts import CEILING, read_amount
 from bot.casino.context import Context, Request
 from bot.casino.refusals import Refusal
+from bot.store import ledger
 from bot.store.members import Member
 from bot.text.mentions import channel, when
 from bot.text.messages import Message, _, either, ngettext
+
+_MOST_IN_BOOKS = 2**62
 
 
 def allowed_bet(ctx: Context, who: Request, member: Member, chips: int, amount: str | int | None) -> int:
@@ -91,3 +94,9 @@ def _too_few_for_any_bet(ctx: Context, chips: int) -> Message:
         least=ctx.settings.min_bet,
         way_out=way_out,
     )
+
+
+def check_books_hold(ctx: Context, chips: int) -> None:
+    """Before a job hands out this many. It cannot be refused half way, so it must not overflow a book."""
+    if sum(map(abs, ledger.books(ctx).values())) + chips > _MOST_IN_BOOKS:
+        raise Refusal(_("That is more chips than a server's books can hold, so nothing changed. Use smaller amounts."))

@@ -18,23 +18,26 @@ log = logging.getLogger(__name__)
 TIDY_SECONDS = 3600.0
 GRADE_SECONDS = 2.0
 JOB_SECONDS = 1.0
+RETRY_SECONDS = 30.0
 
 _QUIET_SECONDS = 0.1
 _GRADED_AT_ONCE = 4
 
 
 async def repeat(chore: Callable[[], Awaitable[object]], seconds: float) -> None:
-    """A chore that fails is tried again at its next time."""
+    """A chore that fails is tried again at its next time, or soon if Discord was out of reach."""
     while True:
+        wait = seconds
         try:
             await chore()
         except StoreError as error:
             log.error("%s", error)
         except UNDELIVERED as error:
             log.warning("A chore could not reach Discord (%s).", error)
+            wait = min(seconds, RETRY_SECONDS)
         except Exception:
             log.exception("A chore failed.")
-        await asyncio.sleep(seconds)
+        await asyncio.sleep(wait)
 
 
 async def grade(casino: Casino, traffic: Traffic) -> None:

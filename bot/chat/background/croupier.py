@@ -56,6 +56,9 @@ class Croupier:
         self._painting: set[int] = set()
         self._tokens: dict[int, _Token] = {}
         self._resting: dict[int, float] = {}
+        """Until when a channel that was just painted is left alone."""
+        self._failing: dict[int, float] = {}
+        """And a table that failed, so that its neighbours get their turns."""
         self._allowance = 0.0
 
     async def present(self, table: Table, interaction: discord.Interaction, sending: Awaitable[int | None]) -> None:
@@ -97,13 +100,15 @@ class Croupier:
                 await asyncio.sleep(TICK_SECONDS)
                 try:
                     watched = await self._casino.run(table_clock.watch, EVERYWHERE)
-                except StoreError as error:
-                    log.warning("The tables wait. %s", error)
+                except Exception as error:
+                    log.warning("The tables wait. %s", error, exc_info=not isinstance(error, StoreError))
+                    await asyncio.sleep(RETRY_SECONDS)
                     continue
                 now = time.monotonic()
                 self._attended &= {watch.table_id for watch in watched if self._is_reachable(watch.guild_id)}
                 self._tokens = {table_id: token for table_id, token in self._tokens.items() if token.expires > now}
                 self._resting = {channel: until for channel, until in self._resting.items() if until > now}
+                self._failing = {table_id: until for table_id, until in self._failing.items() if until > now}
                 self._allowance = min(self._allowance + TICK_SECONDS * BOT_EDITS_A_SECOND, _MOST_BOT_EDITS_AT_ONCE)
                 for watch in filter(self._needs_tending, watched):
                     if watch.table_id not in self._tokens:
@@ -113,7 +118,7 @@ class Croupier:
                     errands.create_task(self._tend(watch))
 
     def _needs_tending(self, watch: Watch) -> bool:
-        if watch.table_id in self._painting or watch.channel_id in self._resting:
+        if watch.table_id in self._painting or watch.table_id in self._failing or watch.channel_id in self._resting:
             return False
         if watch.table_id not in self._tokens and self._allowance < 1:
             return False
@@ -132,7 +137,7 @@ class Croupier:
         except Exception as error:
             is_passing = isinstance(error, (*UNDELIVERED, StoreError))
             log.warning("Table %d waits: %s", watch.table_id, type(error).__name__, exc_info=not is_passing)
-            self._resting[watch.channel_id] = time.monotonic() + RETRY_SECONDS
+            self._failing[watch.table_id] = time.monotonic() + RETRY_SECONDS
         finally:
             self._painting.remove(watch.table_id)
 
