@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bot.casino.coach import worth
 from bot.casino.context import Context, Request
 from bot.casino.play import hands
 from bot.casino.play.scenes import Turn
@@ -36,11 +37,9 @@ def ask(ctx: Context, who: Request, turn: Turn | None = None) -> Question:
 
 def advise(question: Question) -> list[Option]:
     """Every legal move, the best first."""
-    from engine.solver import move_values
-
     mine = question.view.seats[question.seat]
-    values = move_values(question.view, question.seat)
-    options = (Option(move, value * mine.bet, mine.cost(move) <= question.chips) for move, value in values.items())
+    values = worth.of_moves(question.view, question.seat)
+    options = (Option(move, value, mine.cost(move) <= question.chips) for move, value in values.items())
     return sorted(options, key=lambda option: -option.chips)
 
 
