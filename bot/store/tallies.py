@@ -11,7 +11,7 @@ ALL_TIME = 0
 
 @dataclass(frozen=True, slots=True)
 class Tally:
-    """Over the `graded` rounds, the net is `expected` − `mistakes` + `luck`."""
+    """Over the `graded` rounds, the net is `expected` − `mistakes` − `forgone` + `luck`."""
 
     rounds: int = 0
     wins: int = 0
@@ -26,6 +26,10 @@ class Tally:
     expected: float = 0.0
     mistakes: float = 0.0
     luck: float = 0.0
+    rounding: float = 0.0
+    """The part of `expected` that whole chips cause. Never above zero."""
+    forgone: float = 0.0
+    """The mean cost of moves that were made for the member, and of those that they could not afford."""
 
     @property
     def losses(self) -> int:
@@ -49,6 +53,8 @@ class Grade(NamedTuple):
     decisions: int
     best_decisions: int
     expected: float
+    rounding: float
+    forgone: float
     luck: float
     mistakes: tuple[Habit, ...]
 
@@ -86,11 +92,13 @@ def add_round(tx: Tx, user_id: int, week: int, net: int, is_blackjack: bool) -> 
 
 def add_grade(tx: Tx, user_id: int, week: int, grade: Grade) -> None:
     cost = sum(mistake.cost for mistake in grade.mistakes)
+    chips = (grade.expected, grade.rounding, grade.forgone, grade.luck, cost)
     tx.db.execute(
         """UPDATE tallies SET graded = graded + 1, decisions = decisions + ?, best_decisions = best_decisions + ?,
-                              expected = expected + ?, luck = luck + ?, mistakes = mistakes + ?
+                              expected = expected + ?, rounding = rounding + ?, forgone = forgone + ?,
+                              luck = luck + ?, mistakes = mistakes + ?
            WHERE guild_id = ? AND user_id = ? AND period IN (0, ?)""",
-        (grade.decisions, grade.best_decisions, grade.expected, grade.luck, cost, tx.guild_id, user_id, week),
+        (grade.decisions, grade.best_decisions, *chips, tx.guild_id, user_id, week),
     )
     tx.db.executemany(
         """INSERT INTO habits VALUES (?, ?, ?, ?, ?, ?, ?, ?)

@@ -60,3 +60,46 @@ async def test_streaks_and_the_biggest_win_are_counted(floor, stack):
     await stats_after(floor, "surrender")
     tally = (await stats_after(floor, "stay", amount="10")).tally
     assert (tally.wins, tally.losses, tally.best_streak, tally.biggest_win, tally.net) == (3, 1, 2, 30, 10)
+
+
+@pytest.mark.parametrize(("bet", "surrender"), [(1, -1), (5, -3)])
+async def test_a_surrender_that_rounds_down_is_worse_than_a_hit(floor, stack, bet, surrender):
+    stack("TS 9H 6D TC KS")
+    await floor.do(ANN, hands.bet, bet)
+    options = hints.advise(await floor.do(ANN, hints.ask))
+    assert hints.best_move(options) is Move.HIT
+    assert options[0].chips == pytest.approx(-0.5346756 * bet, abs=1e-6)
+    assert hints.Option(Move.SURRENDER, surrender, True) in options
+    await floor.do(ANN, hands.play, Move.HIT)
+    assert (await stats_after(floor, "hit", amount=bet)).habit is None
+    stats = await stats_after(floor, "surrender", amount=bet)
+    assert stats.habit[:5] == ("hard 16", 10, Move.SURRENDER, Move.HIT, 1)
+    assert stats.tally.mistakes == pytest.approx(-0.5346756 * bet - surrender, abs=1e-6)
+
+
+async def test_insurance_is_valued_at_the_chips_that_it_takes(floor, stack):
+    stack("9S 9H 7D AC")
+    await floor.do(ANN, hands.bet, 5)
+    decline, insure = hints.advise(await floor.do(ANN, hints.ask))
+    assert (decline.move, decline.chips) == (Move.DECLINE, 0)
+    assert insure.chips == pytest.approx(2 * (2 * 96 - 213) / 309)  # Two chips at 2 to 1, on 96 tens among 309 cards.
+
+
+async def test_a_forced_stay_is_forgone_and_the_parts_add_up_to_the_net(floor, stack):
+    stack("6S 9H 5D AC")
+    await floor.do(ANN, hands.bet, 5)
+    await floor.new_season()
+    await grades.grade_pending(floor.casino, GUILD, None, 10)
+    tally = (await floor.do(ANN, grades.stats, ANN)).tally
+    assert tally.forgone == pytest.approx(5 * (0.1475957 + 0.6618828), abs=1e-5)
+    assert tally.rounding < 0
+    assert tally.expected - tally.rounding == pytest.approx(5 * -0.0033027, abs=3e-4)
+    assert tally.expected - tally.mistakes - tally.forgone + tally.luck == pytest.approx(tally.net)
+
+
+async def test_a_split_that_cannot_be_afforded_is_forgone_and_a_worse_move_is_still_a_mistake(floor, stack):
+    stack("2S 9H 2D 5C")
+    tally = (await stats_after(floor, "stay", amount="all")).tally
+    bet = abs(tally.net)
+    assert tally.forgone / bet == pytest.approx(0.17411 + 0.0049627, abs=0.003)
+    assert tally.mistakes / bet == pytest.approx(0.1579594 - 0.0049627, abs=1e-6)

@@ -7,6 +7,7 @@ import asyncio
 from dataclasses import dataclass
 
 from bot.casino import days
+from bot.casino.coach import worth
 from bot.casino.context import EVERYWHERE, Context, Request, only_reads
 from bot.casino.runner import Casino
 from bot.store import rounds, tallies
@@ -46,30 +47,36 @@ async def next_guild_to_grade(casino: Casino, after: int) -> int | None:
 
 
 def grade(stored: StoredRound, user_id: int) -> Grade:
-    from engine.solver import expected_return, move_values
-
+    """Whatever a move gives up against the best legal one is a mistake or forgone, so luck is left to average zero."""
     seat = stored.seat_of(user_id)
     assert seat is not None
     bet, net = stored.seats[seat].bet, stored.seats[seat].net or 0
+    expected, rounding = worth.of_round(stored.shoe.rules, bet)
     decisions = best_decisions = 0
+    forgone = 0.0
     mistakes = []
     for before, (mover, move, marks) in zip(steps(stored.record()), stored.moves, strict=False):
-        if mover != seat or Mark.FORCED in marks:
+        if mover != seat:
             continue
         view = before.view()
-        values = move_values(view, seat)
+        values = worth.of_moves(view, seat)
+        # The edge leaves insurance out, but other seats' cards can make it a good bet.
+        expected += max(values.get(Move.INSURE, 0.0), 0.0)
+        if Mark.FORCED in marks:
+            forgone += max(values.values()) - values[move]
+            continue
         within_means = [legal for legal in values if not (Mark.SHORT in marks and view.seats[seat].cost(legal))]
         best = max(within_means, key=values.__getitem__)
-        is_best = values[move] >= values[best] - _CLOSE_ENOUGH
+        forgone += max(values.values()) - values[best]
+        cost = values[best] - values[move]
+        is_best = cost <= _CLOSE_ENOUGH * bet
         if not is_best:
-            cost = (values[best] - values[move]) * bet
             mistakes.append(Habit(_situation(view, seat), view.upcard.value, move, best, 1, cost))
         if Mark.HINTED not in marks:
             decisions += 1
             best_decisions += is_best
-    expected = expected_return(stored.shoe.rules) * bet
-    luck = net - expected + sum(mistake.cost for mistake in mistakes)
-    return Grade(decisions, best_decisions, expected, luck, tuple(mistakes))
+    luck = net - expected + sum(mistake.cost for mistake in mistakes) + forgone
+    return Grade(decisions, best_decisions, expected, rounding, forgone, luck, tuple(mistakes))
 
 
 def _situation(view: View, seat: int) -> str:
