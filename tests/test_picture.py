@@ -18,7 +18,7 @@ from bot.text.language import ENGLISH
 from engine import Rules, Shoe, act, deal
 from engine.cards import DECK
 
-NAMES = ["Ada", "Zoë Ångström", "山田太郎", "W" * 32, "jp_99", "Łukasz", "🎲" * 32]
+NAMES = ["Ada", "Zoë Ångström", "山田太郎", "W" * 32, "jp_99", "Дмитрий", "🎲" * 32]
 TRILLION = 10**12
 
 draw_round, draw_lobby = partial(bot.picture.draw_round, ENGLISH), partial(bot.picture.draw_lobby, ENGLISH)
@@ -214,27 +214,41 @@ def test_alt_text_reads_out_each_seats_result():
 @pytest.mark.parametrize(
     ("name", "drawn"),
     [
-        ("Zoë Ångström", "Zoe Angstrom"),
-        ("Łukasz Groß", "Lukasz Gross"),
+        ("Zoë Ångström", "Zoë Ångström"),
+        ("Zoe\u0308", "Zoë"),
+        ("Łukasz Groß", "Łukasz Groß"),
+        ("Nguyễn Ấn", "Nguyễn Ấn"),
+        ("Дмитрий7", "Дмитрий7"),
+        ("Ґанна Їжак", "Ґанна Їжак"),
+        ("Οδυσσέας", "Οδυσσέας"),
+        ("B" + "\u0336\u0489" * 4 + "ob", "Bob"),
+        ("q" + "\u0301\u0316" * 50_000, "q"),
+        ("\u202eAda", "Ada"),
+        ("שרה", ""),
+        ("محمد 7", ""),
+        ("\ufdfa" * 100_000, ""),
         ("𝓐𝓭𝓪", "Ada"),
         ("🎲 Ada 🎲", "Ada"),
         ("a\nb\u202e\x00\ud800", "a b"),
-        ("Дмитрий7", "Seat 3"),
-        ("山田太郎", "Seat 3"),
-        ("🎲", "Seat 3"),
-        ("", "Seat 3"),
+        ("山田太郎", ""),
+        ("🎲", ""),
+        ("", ""),
         ("x" * 100_000, "x" * 32),
     ],
     ids=lambda text: ascii(text[:12]),
 )
-def test_an_odd_name_is_folded_or_replaced(draw_checked, name, drawn):
-    assert ENGLISH.plain(drawable_name(name, 3)) == drawn
+def test_an_odd_name_is_drawn_as_far_as_the_font_can(draw_checked, name, drawn):
+    assert drawable_name(name) == drawn
     assert draw_checked(draw_lobby, [(name, 10)] * 4, 4).alt.isprintable()
 
 
 def test_the_font_has_the_whole_alphabet():
     missing = letters("山", 24).tobytes()
     assert [character for character in ALPHABET if letters(character, 24).tobytes() == missing] == []
+
+
+def test_a_capital_keeps_both_of_its_accents():
+    assert len({letters(capital, 22).crop((0, 0, 12, 4)).tobytes() for capital in "ÂẤẦẨẪ"}) == 5
 
 
 def test_threads_draw_what_one_thread_does():

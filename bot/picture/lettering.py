@@ -1,16 +1,34 @@
-"""Text, from the small font inside Pillow, thickened so that it survives being scaled down."""
+"""Text, in a Noto Sans that is bold enough to survive being scaled down, and a little narrow."""
 
-from functools import cache, lru_cache
+from bisect import bisect_right
+from functools import lru_cache
+from importlib.resources import files
+from itertools import accumulate
 
 from PIL import Image, ImageDraw, ImageFont
 
-ALPHABET = frozenset(map(chr, range(32, 127))) | frozenset("−…·‘’“”«»°")
+_LATIN = (range(0x20, 0x2B0), range(0x1E00, 0x1F00))
+_GREEK = (range(0x370, 0x3E2), range(0x1F00, 0x2000))
+_CYRILLIC = (range(0x400, 0x483), range(0x48A, 0x530))
+ALPHABET = frozenset(
+    filter(str.isprintable, (chr(code) for block in (*_LATIN, *_GREEK, *_CYRILLIC) for code in block))
+) | frozenset("−–—…‘’ʻʼ“”€")
+"""What the font has that can be set letter by letter, from left to right."""
 
+_FILE = files("fontpkg_noto_sans") / "files" / "NotoSans[wdth,wght].ttf"
+_WEIGHT, _WIDTH = 700, 90
 _EM = 120
 _LINE = 144
 _BASELINE = 114  # Centres capitals and digits in the line.
-_WEIGHT = 3
-_BLEED = 12  # Room for what overhangs a letter's own width.
+_BLEED = 24  # Room for what overhangs a letter's own width.
+
+
+@lru_cache(maxsize=32)
+def font(size: int) -> ImageFont.FreeTypeFont:
+    # The basic layout is the one that every build of Pillow has.
+    face = ImageFont.truetype(str(_FILE), size, layout_engine=ImageFont.Layout.BASIC)
+    face.set_variation_by_axes([_WEIGHT, _WIDTH])
+    return face
 
 
 def line_height(size: int) -> int:
@@ -35,31 +53,22 @@ def letters(text: str, size: int) -> Image.Image:
 def clip(text: str, size: int, width: int) -> str:
     if measure(text, size) <= width:
         return text
-    while text and measure(text + "…", size) > width:
-        text = text[:-1].rstrip()
-    return text + "…"
+    ends = list(accumulate(_glyph(character, size)[1] for character in text))
+    return text[: bisect_right(ends, width - measure("…", size))].rstrip() + "…"
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=4096)
 def _glyph(character: str, size: int) -> tuple[Image.Image, int]:
     master, scale = _master(character), size / _EM
     glyph = master.resize((round(master.width * scale), line_height(size)), Image.Resampling.HAMMING)
     return glyph, round((master.width - 2 * _BLEED) * scale)
 
 
-@lru_cache(maxsize=len(ALPHABET))
+@lru_cache(maxsize=256)
 def _master(character: str) -> Image.Image:
-    is_minus = character == "−"  # The font has none, so it is the bar of a plus.
-    advance = round(_font().getlength("+" if is_minus else character)) + 2 * _WEIGHT
-    master = Image.new("L", (advance + 2 * _BLEED, _LINE))
-    draw = ImageDraw.Draw(master)
-    if is_minus:
-        draw.rectangle((_BLEED + 6, _BASELINE - 46, _BLEED + advance - 8, _BASELINE - 31), 255)
-    else:
-        draw.text((_BLEED + _WEIGHT, _BASELINE), character, 255, _font(), "ls", stroke_width=_WEIGHT)
+    face = font(_EM)
+    # A capital with two accents is taller than the line, and is squeezed into it.
+    baseline = max(_BASELINE, -int(face.getbbox(character, anchor="ls")[1]))
+    master = Image.new("L", (round(face.getlength(character)) + 2 * _BLEED, baseline + _LINE - _BASELINE))
+    ImageDraw.Draw(master).text((_BLEED, baseline), character, 255, face, "ls")
     return master
-
-
-@cache
-def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(_EM)

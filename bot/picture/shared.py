@@ -95,7 +95,7 @@ def _panels(rows: list[list[int]], first: Area) -> list[Area]:
 def _draw_panel(canvas: Canvas, language: Language, area: Area, number: int, name: str, edge: Colour) -> None:
     canvas.centre(plate(area.width, area.height, SHADE, edge, FELT), area)
     badge = pill(str(number), 20, INK, MINT, SHADE)
-    text = clip(language.plain(drawable_name(name, number)), 22, area.width - badge.width - 2 * _PADDING - 7)
+    text = clip(drawable_name(name), 22, area.width - badge.width - 2 * _PADDING - 7)
     canvas.put(row([badge, label(text, 22, PAPER, SHADE)], 5, SHADE), area.left + _PADDING + 1, area.top + 7)
 
 

@@ -35,13 +35,11 @@ def label(text: str, size: int, colour: Colour, ground: Colour) -> Sprite:
 
 @lru_cache(maxsize=512)
 def pill(text: str, size: int, colour: Colour, fill: Colour, ground: Colour) -> Sprite:
-    words = label(text, size, colour, fill)
+    words = letters(text, size)
     height = line_height(size) + size // 6
     width = max(height, words.width + size * 2 // 3) if len(text) > 1 else height
     pixels = tint(rounded(width, height, height // 2), fill, ground)
-    inset = size // 10  # Keeps the corners of the text's ground inside the round ends.
-    ink = words.pixels.crop((0, inset, words.width, words.height - inset))
-    pixels.paste(ink, ((width - ink.width) // 2, (height - ink.height) // 2))
+    pixels.paste(tint(words, colour, fill), ((width - words.width) // 2, (height - words.height) // 2), solid(words))
     return Sprite(pixels)
 
 
