@@ -1,10 +1,12 @@
-"""A strategy chart as a picture, narrow enough for a phone."""
+"""A strategy chart as a picture, in the shape that a phone shows largest: about five wide to seven tall."""
 
 import io
 import textwrap
+from collections.abc import Mapping
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from bot.picture.lettering import font
 from bot.text.chart import SECTIONS, legend
 from bot.text.language import Language
 from bot.text.messages import _
@@ -20,47 +22,68 @@ COLOURS = {
 }
 """Ink and paper by a code's first letter. They differ in lightness or as blue from yellow, never as red from green."""
 
-_MARGIN, _LABEL, _CELL, _ROW, _GAP = 24, 104, 62, 42, 18
+_MARGIN, _LABEL, _CELL, _ROW, _GAP, _LEADING = 24, 104, 62, 31, 8, 3
 _WIDTH = 2 * _MARGIN + _LABEL + len(COLUMNS) * _CELL
+_ROOM = _WIDTH - 2 * _MARGIN
+# Height is what a phone runs out of, so the letters fill their rows.
+_LARGE, _SMALL, _SMALLEST = 31, 25, 12
 
 
 def draw_chart(language: Language, chart: Chart, title: str) -> bytes:
     """A PNG of the chart under its title, with a legend."""
-    large, normal, small = (ImageFont.load_default(size) for size in (32, 27, 22))
-    heading = textwrap.wrap(title.replace(",", ", ").replace(",  ", ", "), 40, max_lines=8, placeholder="...")
-    sections, meanings = chart.sections(), legend(chart)
-    lines = len(heading) + 1 + sum(len(rows) + 1 for rows in sections.values()) + (len(meanings) + 1) // 2
-    image = Image.new("RGB", (_WIDTH, 2 * _MARGIN + lines * _ROW + len(sections) * _GAP), _WHITE)
+    heading = textwrap.wrap(title.replace(",", ", ").replace(",  ", ", "), 56, max_lines=6, placeholder="…")
+    sections = chart.sections()
+    meanings = _flow({code: language.plain(meaning) for code, meaning in legend(chart).items()})
+    lines = len(heading) + 1 + sum(len(rows) + 1 for rows in sections.values()) + len(meanings)
+    height = lines * _ROW + (len(sections) + 3) * _GAP + len(meanings) * _LEADING
+    image = Image.new("RGB", (_WIDTH, height), _WHITE)
     draw = ImageDraw.Draw(image)
 
-    def cell(x: int, y: int, code: str) -> None:
-        ink, paper = COLOURS[code[0]]
-        draw.rounded_rectangle((x + 1, y + 1, x + _CELL - 2, y + _ROW - 2), 5, paper)
-        draw.text((x + _CELL / 2, y + _ROW / 2), code, ink, normal, "mm")
+    def write(x: int, y: int, text: str, size: int, room: int, ink: str = _DARK) -> None:
+        while font(size).getlength(text) > room and size > _SMALLEST:
+            size -= 1
+        draw.text((x, y + _ROW - 5), text, ink, font(size), "ls")
 
-    y, left = _MARGIN, _MARGIN + _LABEL
+    def cell(x: int, y: int, text: str, ink: str, paper: str) -> None:
+        draw.rectangle((x + 1, y, x + _CELL - 2, y + _ROW - 2), paper)
+        draw.text((x + _CELL // 2, y + _ROW - 5), text, ink, font(_LARGE), "ms")
+
+    y, left = _GAP, _MARGIN + _LABEL
     for line in heading:
-        draw.text((_MARGIN, y + _ROW / 2), line, _DARK, large, "lm")
+        write(_MARGIN, y, line, _LARGE, _ROOM)
         y += _ROW
-    key = language.plain(_("Your hand down the side, the dealer's card across."))
-    draw.text((_MARGIN, y + _ROW / 2), key, "#555b63", small, "lm")
-    y += _ROW
+    write(_MARGIN, y, language.plain(_("Your hand down the side, the dealer's card across.")), _SMALL, _ROOM, "#555b63")
+    y += _ROW + _GAP
     for kind, rows in sections.items():
-        draw.text((_MARGIN, y + _ROW / 2), language.plain(SECTIONS[kind]), _DARK, normal, "lm", stroke_width=0.6)
+        write(_MARGIN, y, language.plain(SECTIONS[kind]), _LARGE, _LABEL, COLOURS["D"][1])
         for column, name in enumerate(COLUMNS):
-            middle = (left + (column + 0.5) * _CELL, y + _ROW / 2)
-            draw.text(middle, name.replace("T", "10"), _DARK, normal, "mm", stroke_width=0.6)
+            cell(left + column * _CELL, y, name.replace("T", "10"), COLOURS["D"][1], _WHITE)
         for label, codes in rows:
             y += _ROW
-            draw.text((_MARGIN, y + _ROW / 2), label.replace("T", "10"), _DARK, normal, "lm")
+            write(_MARGIN, y, label.replace("T", "10"), _LARGE, _LABEL)
             for column, code in enumerate(codes):
-                cell(left + column * _CELL, y, code)
+                cell(left + column * _CELL, y, code, *COLOURS[code[0]])
         y += _ROW + _GAP
-    for index, (code, meaning) in enumerate(meanings.items()):
-        x, top = _MARGIN + index % 2 * (_WIDTH // 2 - _MARGIN), y + index // 2 * _ROW
-        cell(x, top, code)
-        draw.text((x + _CELL + 12, top + _ROW / 2), language.plain(meaning), _DARK, small, "lm")
+    for entries in meanings:
+        for x, code, meaning in entries:
+            cell(_MARGIN + x, y, code, *COLOURS[code[0]])
+            write(_MARGIN + x + _CELL + _GAP, y, meaning, _SMALL, _ROOM - x - _CELL - _GAP)
+        y += _ROW + _LEADING
 
     file = io.BytesIO()
     image.save(file, "PNG")
     return file.getvalue()
+
+
+def _flow(meanings: Mapping[str, str]) -> list[list[tuple[int, str, str]]]:
+    """The legend in lines, each entry after its distance from the left. Single moves come first."""
+    lines: list[list[tuple[int, str, str]]] = []
+    x = _ROOM
+    for code in sorted(meanings, key=len):
+        width = _CELL + _GAP + round(font(_SMALL).getlength(meanings[code]))
+        if x + width > _ROOM:
+            lines.append([])
+            x = 0
+        lines[-1].append((x, code, meanings[code]))
+        x += width + 2 * _GAP
+    return lines
