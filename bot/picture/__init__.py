@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bot.picture.alt import lobby_alt, round_alt
+from bot.picture.alt import lobby_alt, shared_alt, solo_alt
+from bot.picture.feats import feats_of
+from bot.picture.place import Place
 from bot.picture.shared import draw_shared, draw_waiting
 from bot.picture.solo import draw_solo
 from bot.text.language import Language
 from engine import View
 
-__all__ = ["Picture", "draw_lobby", "draw_round"]
+__all__ = ["Picture", "Place", "draw_lobby", "draw_round"]
 
 _FILENAME = "table.png"
 
@@ -21,16 +23,31 @@ class Picture:
     alt: str
 
 
-def draw_round(language: Language, view: View, names: Sequence[str] = ()) -> Picture:
-    """A solo hand, or a shared table when given a name for each seat."""
-    if len(view.seats) != (len(names) or 1):
-        raise ValueError(f"Give one name for each seat: got {len(names)} for {len(view.seats)}.")
-    canvas = draw_shared(language, view, names) if names else draw_solo(language, view)
-    return Picture(canvas.png(), _FILENAME, round_alt(language, view, names))
+def draw_round(
+    language: Language, view: View, places: Sequence[Place] = (), *, streak: int = 0, is_big_win: bool = False
+) -> Picture:
+    """A solo hand, or a shared table when given a place for each of the view's seats, in their order.
+
+    Only a solo hand shows a big win, or the `streak` of rounds won in a row, this one included.
+    """
+    if len(view.seats) != (len(places) or 1):
+        raise ValueError(f"Give one place for each seat: got {len(places)} for {len(view.seats)}.")
+    if places:
+        _check_numbers(places)
+        return Picture(draw_shared(language, view, places).png(), _FILENAME, shared_alt(language, view, places))
+    feats = feats_of(view, streak, is_big_win)
+    return Picture(draw_solo(language, view, feats).png(), _FILENAME, solo_alt(language, view, feats))
 
 
-def draw_lobby(language: Language, seats: Sequence[tuple[str, int]], capacity: int) -> Picture:
-    """A shared table before the deal, from the name and bet of each seat that is taken."""
+def draw_lobby(language: Language, seats: Sequence[tuple[Place, int]], capacity: int) -> Picture:
+    """A shared table before the deal, from the place and bet of each seat that is taken."""
     if capacity < max(1, len(seats)):
         raise ValueError(f"A table for {capacity} cannot seat {len(seats)}.")
+    _check_numbers([place for place, _bet in seats])
     return Picture(draw_waiting(language, seats, capacity).png(), _FILENAME, lobby_alt(language, seats, capacity))
+
+
+def _check_numbers(places: Sequence[Place]) -> None:
+    numbers = [place.number for place in places]
+    if len({number for number in numbers if number >= 1}) < len(numbers):
+        raise ValueError(f"Give each place a number of its own, from 1: got {numbers}.")

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
+from bot.picture.feats import Feats
+from bot.picture.hands import dealer_score
 from bot.picture.names import tidy
+from bot.picture.place import Place, so_far
 from bot.text import game
 from bot.text.language import Language
-from bot.text.messages import Text, _, joined, layout, sentences
+from bot.text.messages import Text, _, joined, layout, ngettext, sentences
 from bot.text.numbers import signed
 from engine import Card, Hand, Seat, View
 
@@ -13,23 +16,38 @@ _LIMIT = 1024
 _RANKS: dict[str, Text] = {"A": _("ace"), "T": 10, "J": _("jack"), "Q": _("queen"), "K": _("king")}
 
 
-def round_alt(language: Language, view: View, names: Sequence[str]) -> str:
+def solo_alt(language: Language, view: View, feats: Feats) -> str:
+    big_win = _("A big win!") if feats.is_big_win else None
+    streak = ngettext("{count} win in a row.", "{count} wins in a row.", feats.streak) if feats.streak else None
+    return _round_alt(language, view, [(_("Player"), view.seats[0], None)], big_win, streak)
+
+
+def shared_alt(language: Language, view: View, places: Sequence[Place]) -> str:
+    in_order = sorted(zip(places, view.seats, strict=True), key=lambda pair: pair[0].number)
+    return _round_alt(language, view, [(_title(place), seat, so_far(place)) for place, seat in in_order])
+
+
+def lobby_alt(language: Language, seats: Sequence[tuple[Place, int]], capacity: int) -> str:
+    head = _("Blackjack table before the deal. Seats taken: {taken} of {seats}.", taken=len(seats), seats=capacity)
+    taken = (
+        layout("{}: {}.", _title(place), joined("; ", [_("bet {bet}", bet=bet), so_far(place)]))
+        for place, bet in sorted(seats)
+    )
+    return language.plain(sentences(head, *taken))[:_LIMIT]
+
+
+def _round_alt(
+    language: Language, view: View, seats: Sequence[tuple[Text, Seat, Text | None]], *closing: Text | None
+) -> str:
     """The fullest description that fits: cards by name, then totals, then only each seat's chips."""
     dealers = [_("a face-down card") if view.has_face_down else None, *map(_card, view.dealer.cards)]
-    dealer = _("Dealer: {cards} ({score}).", cards=joined(", ", dealers), score=game.score(view.dealer))
-    titles = [_title(name, number) for number, name in enumerate(names, start=1)] or [_("Player")]
+    dealer = _("Dealer: {cards} ({score}).", cards=joined(", ", dealers), score=dealer_score(view))
     for telling in (_by_cards, _by_totals, _by_chips):
-        seats = (layout("{}: {}.", title, telling(seat, view)) for title, seat in zip(titles, view.seats, strict=True))
-        alt = language.plain(sentences(_("Blackjack table."), dealer, *seats))
+        told = (layout("{}: {}.", title, joined("; ", [telling(seat, view), net])) for title, seat, net in seats)
+        alt = language.plain(sentences(_("Blackjack table."), dealer, *told, *closing))
         if len(alt) <= _LIMIT:
             break
     return alt[:_LIMIT]
-
-
-def lobby_alt(language: Language, seats: Sequence[tuple[str, int]], capacity: int) -> str:
-    head = _("Blackjack table before the deal. Seats taken: {taken} of {seats}.", taken=len(seats), seats=capacity)
-    taken = (_("{seat}: bet {bet}.", seat=_title(name, number), bet=bet) for number, (name, bet) in enumerate(seats, 1))
-    return language.plain(sentences(head, *taken))[:_LIMIT]
 
 
 def _by_cards(seat: Seat, view: View) -> Text:
@@ -68,5 +86,5 @@ def _card(card: Card) -> Text:
     return _("{rank} of clubs", rank=rank)
 
 
-def _title(name: str, number: int) -> Text:
-    return joined(", ", [_("Seat {number}", number=number), tidy(name) or None])
+def _title(place: Place) -> Text:
+    return joined(", ", [_("Seat {number}", number=place.number), tidy(place.name) or None])

@@ -10,7 +10,7 @@ from isal import isal_zlib
 from PIL import Image
 from PIL.PngImagePlugin import putchunk
 
-from bot.picture.palette import FELT, GOLD, OPACITY, PALETTE, RIM, SHADE, WOOD, tint
+from bot.picture.palette import FELT, GOLD, OPACITY, PALETTE, RIM, SHADE, WOOD, Colour, tint
 from bot.picture.sprites import Sprite, rounded, solid
 
 RAIL = 13
@@ -36,8 +36,8 @@ class Area(NamedTuple):
 
 
 class Canvas:
-    def __init__(self, width: int, height: int) -> None:
-        self._pixels = _table(width, height).copy()
+    def __init__(self, ground: Image.Image) -> None:
+        self._pixels = ground.copy()
 
     def put(self, sprite: Sprite, x: int, y: int) -> None:
         self._pixels.paste(sprite.pixels, (x, y), sprite.mask)
@@ -50,8 +50,9 @@ class Canvas:
         width, height = self._pixels.size
         rows = self._pixels.crop((-1, 0, width, height)).tobytes()  # The zero before each row is PNG's "no filter".
         packed = isal_zlib.compress(rows, 1)
-        if len(packed) > _MOST_PACKED_BYTES:  # A crowded table is worth the time.
-            packed = zlib.compress(rows, 7)
+        for level in (5, 7):
+            if len(packed) > _MOST_PACKED_BYTES:  # A crowded table is worth the time.
+                packed = zlib.compress(rows, level)
         header = struct.pack(">IIBBBBB", width, height, 8, _PALETTED, 0, 0, 0)
         file = BytesIO()
         file.write(b"\x89PNG\r\n\x1a\n")
@@ -60,12 +61,12 @@ class Canvas:
         return file.getvalue()
 
 
-@lru_cache(maxsize=8)
-def _table(width: int, height: int) -> Image.Image:
-    table = rounded(width, height, _CORNER).point(RIM)
+@lru_cache(maxsize=16)
+def table(width: int, height: int, rail: Colour = WOOD) -> Image.Image:
+    pixels = rounded(width, height, _CORNER).point(RIM)
     under = WOOD
-    for inset, colour in ((2, WOOD), (7, GOLD), (9, SHADE), (RAIL, FELT)):
+    for inset, colour in ((2, rail), (7, GOLD), (9, SHADE), (RAIL, FELT)):
         shape = rounded(width - 2 * inset, height - 2 * inset, _CORNER - inset)
-        table.paste(tint(shape, colour, under), (inset, inset), solid(shape))
+        pixels.paste(tint(shape, colour, under), (inset, inset), solid(shape))
         under = colour
-    return table
+    return pixels

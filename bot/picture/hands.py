@@ -6,18 +6,19 @@ from math import ceil
 from bot.picture.canvas import Area, Canvas
 from bot.picture.cards import INDEX_HEIGHT, INDEX_WIDTH, card_height, card_sprite
 from bot.picture.palette import FELT, GOLD, INK, MINT, PAPER, RED, ROSE, Colour
-from bot.picture.sprites import Sprite, chip, label, pill, pointer, row, shrunk
+from bot.picture.sprites import Sprite, chip, fitted, label, pill, pointer, row, shrunk
 from bot.text import game
 from bot.text.language import Language
-from bot.text.messages import _, pgettext
+from bot.text.messages import Text, _, pgettext
 from bot.text.numbers import brief
 from engine import Card, Hand, Result, View
 
-CORNER_WIDTH = 124
-"""The room on each side of the dealer's cards."""
-
 _CARD_WIDTHS = (100, 84, 70, 60, 50, 42, 34, 28)
-_VERDICT_COLOURS = {Result.PLAYER_WINS: GOLD, Result.DEALER_WINS: ROSE}
+_VERDICT_COLOURS: dict[Result | None, Colour] = {
+    Result.PLAYER_WINS: GOLD,
+    Result.BLACKJACK: GOLD,
+    Result.DEALER_WINS: ROSE,
+}
 
 
 def fan_width(cards: int, card_width: int) -> int:
@@ -31,7 +32,7 @@ def draw_cards(canvas: Canvas, cards: Sequence[Card | None], area: Area) -> None
         most = max(1, 1 + (area.width - width) // ceil(width * INDEX_WIDTH))
         rows, drop = ceil(len(cards) / most), ceil(width * INDEX_HEIGHT)
         height = card_height(width) + (rows - 1) * drop
-        if height <= area.height:
+        if height <= area.height and width <= area.width:
             break
     across = ceil(len(cards) / rows)
     step = min(width + width // 14, (area.width - width) // max(1, across - 1))
@@ -41,24 +42,28 @@ def draw_cards(canvas: Canvas, cards: Sequence[Card | None], area: Area) -> None
         canvas.put(card_sprite(card, width), left + index % across * step, top + index // across * drop)
 
 
-def draw_dealer(canvas: Canvas, language: Language, view: View, area: Area) -> None:
+def draw_dealer(canvas: Canvas, language: Language, view: View, corner: Area, cards: Area) -> None:
     hand = view.dealer
     face_down = [None] if view.has_face_down else []
-    draw_cards(canvas, [*face_down, *hand.cards], area.inset(CORNER_WIDTH + 6))
+    draw_cards(canvas, [*face_down, *hand.cards], cards)
     if game.shows_blackjack(view):
         text = language.plain(_("blackjack")).upper()
     else:
-        text = language.plain(_("{total} BUST", total=hand.total) if hand.is_bust else game.total(hand))
+        text = language.plain(_("{total} BUST", total=hand.total) if hand.is_bust else dealer_score(view))
     title, fill = language.plain(pgettext("in a picture", "DEALER")), RED if hand.is_bust else INK
     lines = [
-        shrunk(lambda size: label(title, size, MINT, FELT), 22, CORNER_WIDTH),
-        shrunk(lambda size: pill(text, size, PAPER, fill, FELT), 34 if area.height > 100 else 26, CORNER_WIDTH),
+        fitted(title, 24, corner.width, MINT, FELT),
+        shrunk(lambda size: pill(text, size, PAPER, fill, FELT), 46 if corner.height > 100 else 34, corner.width),
     ]
-    draw_stack(canvas, lines, area._replace(width=CORNER_WIDTH))
+    draw_stack(canvas, lines, corner)
 
 
-def draw_stack(canvas: Canvas, lines: Sequence[Sprite], area: Area) -> None:
-    gap = 4
+def dealer_score(view: View) -> Text:
+    """A lone ace is not called soft."""
+    return view.dealer.total if len(view.dealer.cards) == 1 else game.dealer_score(view)
+
+
+def draw_stack(canvas: Canvas, lines: Sequence[Sprite], area: Area, gap: int = 4) -> None:
     down = (area.height - sum(line.height + gap for line in lines) + gap) // 2
     for line in lines:
         canvas.centre(line, area.band(down, line.height))
@@ -68,21 +73,28 @@ def draw_stack(canvas: Canvas, lines: Sequence[Sprite], area: Area) -> None:
 def score(language: Language, hand: Hand, is_active: bool, size: int, ground: Colour) -> Sprite:
     """The total and the result. Words and a pointer carry the meaning; colour only repeats it."""
     result, total = game.known_result(hand), language.plain(game.total(hand))
-    verdict = language.plain(game.verdict(hand) or "").upper()
     if result is Result.BLACKJACK:
-        return pill(verdict, size, INK, GOLD, ground)
+        return pill(_verdict_word(language, hand), size, INK, GOLD, ground)
     if result is Result.SURRENDER:
-        return pill(verdict, size, PAPER, INK, ground)
+        return pill(_verdict_word(language, hand), size, PAPER, INK, ground)
     if is_active:
         return row([pointer(size, GOLD, ground), pill(total, size, INK, GOLD, ground)], size // 4, ground)
     parts = [pill(total, size, PAPER, INK, ground)]
     if result:
-        parts.append(label(verdict, size * 7 // 8, _VERDICT_COLOURS.get(result, PAPER), ground))
+        parts.append(verdict(language, hand, size * 7 // 8, ground))
     return row(parts, size // 4, ground)
 
 
-def stake(language: Language, chips: int, size: int, ground: Colour, *, is_brief: bool) -> Sprite:
-    text = label(language.plain(brief(chips) if is_brief else chips), size, PAPER, ground)
+def verdict(language: Language, hand: Hand, size: int, ground: Colour) -> Sprite:
+    return label(_verdict_word(language, hand), size, _VERDICT_COLOURS.get(game.known_result(hand), PAPER), ground)
+
+
+def _verdict_word(language: Language, hand: Hand) -> str:
+    return language.plain(game.verdict(hand) or "").upper()
+
+
+def stake(language: Language, chips: int, size: int, ground: Colour) -> Sprite:
+    text = label(language.plain(brief(chips)), size, PAPER, ground)
     return row([chip(chips, text.height, ground), text], size // 4, ground)
 
 

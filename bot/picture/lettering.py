@@ -42,10 +42,10 @@ def measure(text: str, size: int) -> int:
 def letters(text: str, size: int) -> Image.Image:
     """A line of text in greyscale. Setting it from cached glyphs is many times quicker than asking the font."""
     line = Image.new("L", (measure(text, size), line_height(size)))
-    x = -round(_BLEED * size / _EM)
+    draw, x = ImageDraw.Draw(line), -round(_BLEED * size / _EM)
     for character in text:
         glyph, advance = _glyph(character, size)
-        line.paste(255, (x, 0), glyph)
+        draw.bitmap((x, 0), glyph, 255)
         x += advance
     return line
 

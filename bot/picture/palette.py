@@ -23,6 +23,7 @@ ROSE = (252, 176, 164)
 BLUE = (32, 68, 148)
 CREAM = (252, 236, 196)
 WOOD = (104, 60, 32)
+GLOW = (53, 132, 101)  # The first shade from FELT towards MINT.
 
 _NEIGHBOURS = {
     FELT: (SHADE, MINT, INK, PAPER, GOLD, RED, ROSE),

@@ -1,62 +1,78 @@
-"""A table of up to seven seats, each on a panel as wide as its hands need."""
+"""A table of up to seven seats. A seat's number fixes its row and its place there, and its hands its width."""
 
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+from math import ceil
 
-from bot.picture.canvas import MARGIN, Area, Canvas
-from bot.picture.hands import columns, draw_cards, draw_dealer, fan_width, net_colours, score, stake
+from bot.picture.canvas import MARGIN, Area, Canvas, table
+from bot.picture.hands import columns, draw_cards, draw_dealer, draw_stack, fan_width, net_colours, score, stake
 from bot.picture.lettering import clip
-from bot.picture.names import drawable_name
-from bot.picture.palette import FELT, GOLD, INK, MINT, PAPER, SHADE, Colour
+from bot.picture.names import drawable_name, tidy
+from bot.picture.palette import FELT, GOLD, INK, MINT, PAPER, ROSE, SHADE, Colour
+from bot.picture.place import Place, so_far
 from bot.picture.ribbon import RIBBON_HEIGHT, ribbon
-from bot.picture.sprites import Sprite, chip, divider, label, pill, plate, row, shrunk
+from bot.picture.sprites import Sprite, chip, divider, fitted, label, pill, plate, row, shrunk
 from bot.text.language import Language
 from bot.text.messages import _, pgettext
 from bot.text.numbers import brief, signed
 from engine import Hand, Seat, View
 
 _WIDTH = 640
+_FIRST_ROW, _NEXT_ROW = 4, 3
 _GAP = 6
-_HAND_GAP = 14
+_HAND_GAP = 10
 _PADDING = 6
 _SEAT_WIDTH = 146
-_HEADER = 38
-_FOOTER = 96
-_TALLEST = 0.9  # Of the width. Discord would shrink a taller picture.
+_TIGHTEST = 0.78  # The share of its width that a seat can be squeezed to.
+_HEADER, _SCORE, _CHIPS, _RUNNING_NET = 38, 34, 31, 27
 
 
-def draw_shared(language: Language, view: View, names: Sequence[str]) -> Canvas:
-    needs = [_seat_width(seat) for seat in view.seats]
+def draw_shared(language: Language, view: View, places: Sequence[Place]) -> Canvas:
+    needs = {place.number: _seat_width(seat) for place, seat in zip(places, view.seats, strict=True)}
+    rows = _rows(needs)
     # A crowded table is drawn larger, not denser: it then still reads when opened at full size.
-    for width in count(max(_WIDTH, max(needs) + 2 * MARGIN), 40):
-        rows = _even_rows(needs, width - 2 * MARGIN)
-        dealer_height, cards_height = (140, 118) if len(rows) == 1 else (84, 84)
-        top, seat_height = MARGIN + dealer_height + 14, _HEADER + cards_height + _FOOTER
-        height = top + len(rows) * (seat_height + _GAP) - _GAP + MARGIN
-        if height <= _TALLEST * width:
-            break
-    canvas, felt = Canvas(width, height), Area(0, 0, width, height).inset(MARGIN)
-    draw_dealer(canvas, language, view, felt.band(MARGIN + 5, dealer_height).inset(8 + (width - _WIDTH) // 4))
-    for index, area in enumerate(_panels(rows, felt.band(top, seat_height))):
-        _draw_panel(canvas, language, area, index + 1, names[index], GOLD if view.legal_moves[index] else SHADE)
-        _draw_seat(canvas, language, view, index, area.inset(_PADDING))
+    widest = max(sum(needs[number] + _GAP for number in numbers if number in needs) for numbers in rows)
+    width = max(_WIDTH, ceil((widest * _TIGHTEST + 2 * MARGIN) / 40) * 40)
+    dealer_height, cards_height = (140, 118) if len(rows) == 1 else (84, 84)
+    body = _HEADER + cards_height + _SCORE + _CHIPS
+    top, seat_height = MARGIN + dealer_height + 10, body + _foot_height(places)
+    canvas, felt = _felt(width, top + len(rows) * (seat_height + _GAP))
+    dealer = felt.band(MARGIN + 3, dealer_height).inset(8 + (width - _WIDTH) // 4)
+    draw_dealer(canvas, language, view, dealer._replace(width=130), dealer.inset(134))
+    panels = _panels(rows, needs, felt.band(top, seat_height))
+    for place, seat, moves in zip(places, view.seats, view.legal_moves, strict=True):
+        area = panels[place.number]
+        _draw_panel(canvas, language, area, place, GOLD if moves else SHADE)
+        inner = area.inset(_PADDING)
+        _draw_hands(canvas, language, seat, bool(moves), inner.band(_HEADER, cards_height + _SCORE))
+        _draw_chips(canvas, language, seat, view.is_over, inner.band(body - _CHIPS, _CHIPS))
     return canvas
 
 
-def draw_waiting(language: Language, seats: Sequence[tuple[str, int]], capacity: int) -> Canvas:
-    rows = _even_rows([_SEAT_WIDTH] * capacity, _WIDTH - 2 * MARGIN)
-    top, seat_height = MARGIN + RIBBON_HEIGHT + 16, 156
-    height = top + len(rows) * (seat_height + _GAP) - _GAP + MARGIN
-    canvas, felt = Canvas(_WIDTH, height), Area(0, 0, _WIDTH, height).inset(MARGIN)
+def draw_waiting(language: Language, seats: Sequence[tuple[Place, int]], capacity: int) -> Canvas:
+    taken = {place.number: (place, bet) for place, bet in seats}
+    needs = dict.fromkeys([*range(1, capacity + 1), *taken], _SEAT_WIDTH)
+    rows = _rows(needs)
+    top, seat_height = MARGIN + RIBBON_HEIGHT + 12, 132 + _foot_height([place for place, _bet in seats])
+    canvas, felt = _felt(_WIDTH, top + len(rows) * (seat_height + _GAP))
     canvas.centre(ribbon(language.plain(_("PLACE YOUR BETS")), _WIDTH), felt.band(MARGIN + 4, RIBBON_HEIGHT))
-    for index, area in enumerate(_panels(rows, felt.band(top, seat_height))):
-        if index < len(seats):
-            _draw_bet(canvas, language, area, index + 1, *seats[index])
+    for number, area in _panels(rows, needs, felt.band(top, seat_height)).items():
+        if number in taken:
+            _draw_bet(canvas, language, area, *taken[number])
         else:
             canvas.centre(plate(area.width, area.height, FELT, SHADE, FELT), area)
-            canvas.centre(pill(str(index + 1), 40, MINT, SHADE, FELT), area.band(32, 56))
-            canvas.centre(label(language.plain(pgettext("an empty seat", "Free")), 24, MINT, FELT), area.band(98, 30))
+            free = fitted(language.plain(pgettext("an empty seat", "Free")), 24, area.width - 16, MINT, FELT)
+            draw_stack(canvas, [pill(str(number), 40, MINT, SHADE, FELT), free], area)
     return canvas
+
+
+def _felt(width: int, bottom: int) -> tuple[Canvas, Area]:
+    height = bottom - _GAP + MARGIN
+    return Canvas(table(width, height)), Area(0, 0, width, height).inset(MARGIN)
+
+
+def _foot_height(places: Sequence[Place]) -> int:
+    return _PADDING + (_RUNNING_NET if any(place.running_net is not None for place in places) else 0)
 
 
 def _seat_width(seat: Seat) -> int:
@@ -68,76 +84,80 @@ def _hand_width(hand: Hand) -> int:
     return min(max(fan_width(len(hand.cards), 50), 100), 300)
 
 
-def _even_rows(needs: Sequence[int], room: int) -> list[list[int]]:
-    """The fewest rows that keep the seats in order, filled as evenly as they can be."""
-    fillings = [_fill_rows(needs, limit) for limit in range(room, max(needs) - 1, -20)]
-    return min(reversed(fillings), key=len)
+def _rows(numbers: Collection[int]) -> list[range]:
+    """Seats 1 to 4 over 5 to 7, without a row that is empty."""
+    last = max(numbers)
+    rows = [range(1, min(last, _FIRST_ROW) + 1)]
+    rows += [range(first, first + _NEXT_ROW) for first in range(_FIRST_ROW + 1, last + 1, _NEXT_ROW)]
+    return [seats for seats in rows if any(number in numbers for number in seats)]
 
 
-def _fill_rows(needs: Sequence[int], room: int) -> list[list[int]]:
-    rows = [[needs[0]]]
-    for need in needs[1:]:
-        if sum(rows[-1]) + _GAP * len(rows[-1]) + need <= room:
-            rows[-1].append(need)
-        else:
-            rows.append([need])
-    return rows
-
-
-def _panels(rows: list[list[int]], first: Area) -> list[Area]:
-    panels = []
-    for index, needs in enumerate(rows):
+def _panels(rows: list[range], needs: Mapping[int, int], first: Area) -> dict[int, Area]:
+    """An empty seat leaves its gap, unless its neighbours need the room."""
+    panels: dict[int, Area] = {}
+    for index, numbers in enumerate(rows):
+        taken = [needs[number] for number in numbers if number in needs]
+        spare = max(0, first.width - _GAP * (len(numbers) - 1) - sum(taken))
+        empty = min(_SEAT_WIDTH, spare // max(1, len(numbers) - len(taken)))
+        weights = [needs.get(number, empty) for number in numbers]
         area = first.band(index * (first.height + _GAP), first.height)
-        panels += columns(area.inset(max(0, area.width - 2 * sum(needs)) // 2), needs, _GAP)
+        areas = columns(area.inset(max(0, area.width - 2 * sum(weights)) // 2), weights, _GAP)
+        panels |= {number: panel for number, panel in zip(numbers, areas, strict=True) if number in needs}
     return panels
 
 
-def _draw_panel(canvas: Canvas, language: Language, area: Area, number: int, name: str, edge: Colour) -> None:
+def _draw_panel(canvas: Canvas, language: Language, area: Area, place: Place, edge: Colour) -> None:
     canvas.centre(plate(area.width, area.height, SHADE, edge, FELT), area)
-    badge = pill(str(number), 20, INK, MINT, SHADE)
-    text = clip(drawable_name(name), 22, area.width - badge.width - 2 * _PADDING - 7)
-    canvas.put(row([badge, label(text, 22, PAPER, SHADE)], 5, SHADE), area.left + _PADDING + 1, area.top + 7)
+    header = _header(place.number, tidy(place.name), area.width - 2 * _PADDING - 2)
+    canvas.put(header, area.left + _PADDING + 1, area.top + 7)
+    if words := so_far(place, is_brief=True):
+        net = place.running_net or 0
+        colour = GOLD if net > 0 else ROSE if net < 0 else MINT
+        line = fitted(language.plain(words), 22, area.width - 16, colour, SHADE)
+        canvas.centre(line, area.band(area.height - _PADDING - _RUNNING_NET, _RUNNING_NET))
 
 
-def _draw_bet(canvas: Canvas, language: Language, area: Area, number: int, name: str, bet: int) -> None:
-    _draw_panel(canvas, language, area, number, name, SHADE)
-    canvas.centre(chip(bet, 64, SHADE), area.band(44, 64))
-    canvas.centre(label(language.plain(brief(bet)), 28, GOLD, SHADE), area.band(114, 34))
+@lru_cache(maxsize=512)
+def _header(number: int, name: str, width: int) -> Sprite:
+    badge, gap = pill(str(number), 22, INK, MINT, SHADE), 5
+    text = clip(drawable_name(name), 22, width - badge.width - gap)
+    return row([badge, label(text, 22, PAPER, SHADE)], gap, SHADE)
 
 
-def _draw_seat(canvas: Canvas, language: Language, view: View, place: int, area: Area) -> None:
-    seat, may_move = view.seats[place], bool(view.legal_moves[place])
+def _draw_bet(canvas: Canvas, language: Language, area: Area, place: Place, bet: int) -> None:
+    _draw_panel(canvas, language, area, place, SHADE)
+    canvas.centre(chip(bet, 54, SHADE), area.band(42, 54))
+    canvas.centre(fitted(language.plain(brief(bet)), 28, area.width - 16, PAPER, SHADE), area.band(98, 34))
+
+
+def _draw_hands(canvas: Canvas, language: Language, seat: Seat, may_move: bool, area: Area) -> None:
     active = seat.active if may_move and not seat.is_offered_insurance else None
-    body = area.band(_HEADER, area.height - _HEADER - 36)
-    for index, column in enumerate(columns(body, [_hand_width(hand) for hand in seat.hands], _HAND_GAP)):
+    for index, column in enumerate(columns(area, [_hand_width(hand) for hand in seat.hands], _HAND_GAP)):
         if index:
             canvas.put(divider(column.height, FELT), column.left - _HAND_GAP // 2 - 1, column.top)
         _draw_hand(canvas, language, seat.hands[index], index == active, column)
-    footer = shrunk(lambda size: _footer(language, seat, may_move, view.is_over, size), 22, area.width - 4)
-    canvas.centre(footer, area.band(area.height - 35, 29))
 
 
 def _draw_hand(canvas: Canvas, language: Language, hand: Hand, is_active: bool, area: Area) -> None:
-    down = area.height - 60
+    down = area.height - _SCORE
     draw_cards(canvas, hand.cards, area.band(0, down))
-    canvas.centre(
-        shrunk(lambda size: score(language, hand, is_active, size, SHADE), 22, area.width), area.band(down + 3, 29)
-    )
-    chips = shrunk(lambda size: stake(language, hand.stake, size, SHADE, is_brief=True), 20, area.width)
-    canvas.centre(chips, area.band(down + 34, 24))
+    total = shrunk(lambda size: score(language, hand, is_active, size, SHADE), 24, area.width)
+    canvas.centre(total, area.band(down + 1, _SCORE - 1))
 
 
-def _footer(language: Language, seat: Seat, may_move: bool, is_over: bool, size: int) -> Sprite:
-    parts = []
-    if seat.insurance:
-        chips = brief(seat.insurance)
-        insured = pgettext("insurance", "ins. {chips}", chips=chips) if is_over else _("insured {chips}", chips=chips)
-        parts.append(label(language.plain(insured), size - 2, MINT, SHADE))
+def _draw_chips(canvas: Canvas, language: Language, seat: Seat, is_over: bool, area: Area) -> None:
+    canvas.centre(shrunk(lambda size: _chips(language, seat, is_over, size), 22, area.width - 4), area)
+
+
+def _chips(language: Language, seat: Seat, is_over: bool, size: int) -> Sprite:
+    """What is at stake, or in the end what came of it."""
     if is_over:
         net = signed(seat.net, is_brief=True) if seat.net else pgettext("neither won nor lost", "even")
-        parts.append(pill(language.plain(net), size, *net_colours(seat.net), SHADE))
-    if parts:
-        return row(parts, 6, SHADE)
-    if may_move:
-        return label(language.plain(_("insure?") if seat.is_offered_insurance else _("to play")), size - 2, GOLD, SHADE)
-    return label(language.plain(_("done") if seat.active is None else _("waiting")), size - 2, MINT, SHADE)
+        return pill(language.plain(net), size, *net_colours(seat.net), SHADE)
+    if seat.is_offered_insurance:
+        return label(language.plain(_("insure?")), size, GOLD, SHADE)
+    parts = [stake(language, sum(hand.stake for hand in seat.hands), size, SHADE)]
+    if seat.insurance:
+        insured = pgettext("insurance", "ins. {chips}", chips=brief(seat.insurance))
+        parts.append(label(language.plain(insured), size - 2, MINT, SHADE))
+    return row(parts, 6, SHADE)

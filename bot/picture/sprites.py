@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from bot.picture.lettering import letters, line_height
+from bot.picture.lettering import letters, line_height, measure
 from bot.picture.palette import BLUE, INDEX, INK, PAPER, RED, WOOD, Colour, quantise, tint
 from bot.picture.sketch import Sketch
 
@@ -84,8 +84,20 @@ def row(parts: list[Sprite], gap: int, ground: Colour) -> Sprite:
 def shrunk(make: Callable[[int], Sprite], size: int, width: int) -> Sprite:
     """What `make` gives for the largest text size, up to `size`, that fits the width."""
     while (sprite := make(size)).width > width and size > _SMALLEST_TEXT:
-        size = max(_SMALLEST_TEXT, min(size - 1, size * width // sprite.width + 1))
+        size = _smaller(size, sprite.width, width)
     return sprite
+
+
+@lru_cache(maxsize=512)
+def fitted(text: str, size: int, width: int, colour: Colour, ground: Colour) -> Sprite:
+    """A label that is shrunk to the width. Measuring first saves setting it more than once."""
+    while (wide := measure(text, size)) > width and size > _SMALLEST_TEXT:
+        size = _smaller(size, wide, width)
+    return label(text, size, colour, ground)
+
+
+def _smaller(size: int, wide: int, width: int) -> int:
+    return max(_SMALLEST_TEXT, min(size - 1, size * width // wide + 1))
 
 
 def rounded(width: int, height: int, radius: int) -> Image.Image:
