@@ -19,9 +19,10 @@ import typer
 
 from bot.store.file import LOCK_SECONDS
 from tests.double import BotProcess, ClientRefusal, Double, Member
-from tests.harness import assert_sound, sql
+from tests.harness import assert_sound, shown_net, shown_round, sql
 
 CHIPS = 1_000_000
+SKIPPED = "Hint|Other|Receipt|Half|Twice|Max|Open"
 ENV = {"BLACKJACK_RULES": "vegas", "BLACKJACK_STARTING_CHIPS": CHIPS}
 
 
@@ -55,7 +56,7 @@ class Crowd:
         is_solo = member in self.soloists
         key = member if is_solo else "table"
         screen = self.screens.get(key)
-        labels = [label for label in (screen.labels if screen else ()) if label not in ("Hint", "Other bet", "Receipt")]
+        labels = [label for label in (screen.labels if screen else ()) if not re.match(SKIPPED, label)]
         if labels and (not is_solo or self.rng.random() < 0.9):
             asked = await member.click(screen, self.rng.choice(labels), wait=False)
         elif is_solo:
@@ -70,9 +71,9 @@ class Crowd:
             self.screens.pop(key, None)
         elif answer.embeds and not answer.private:
             self.screens[key] = answer
-            if found := re.search(r"(?:You win|You lose|Even): ([+−]?\d+)\n.*Round (\d+)", answer.text, re.DOTALL):
-                net = int(found[1].replace("−", "-"))
-                assert self.results.setdefault((member.id, int(found[2])), net) == net, "A result changed."
+            if "Bet again" in "".join(answer.labels):
+                net = shown_net(answer)
+                assert self.results.setdefault((member.id, shown_round(answer)), net) == net, "A result changed."
 
     async def expect_play(self) -> None:
         """The bot must come back by itself, and finish rounds again."""

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -84,6 +85,17 @@ class Floor:
 
 def seconds(moment):
     return int(datetime.fromisoformat(moment).timestamp())
+
+
+def shown_net(hand):
+    """From a finished solo hand's title."""
+    found = re.search(r"(win|lose) ([\d,]+)", hand.embeds[0]["title"])
+    return int(found[2].replace(",", "")) * (1 if found[1] == "win" else -1) if found else 0
+
+
+def shown_round(hand):
+    """Its id, from a solo hand that has a move or "Bet again" first."""
+    return int(hand.buttons[0].custom_id.split(":")[1])
 
 
 def assert_sound(path):

@@ -18,6 +18,7 @@ _NUMBER = re.compile(
         (?: (?P<point>[.,]) (?P<decimals>\d+) )? \ ? (?P<scale>[kmb]?)""",
     re.VERBOSE | re.ASCII,
 )
+_POWER = re.compile(r"(\d+(?:\.\d+)?)e\+?(\d{1,2})", re.ASCII)
 _PERCENT = re.compile(r"(\d+(?:[.,]\d+)?) ?%", re.ASCII)
 
 
@@ -32,7 +33,7 @@ def read_chips(text: str, most: int = CEILING) -> int:
 
 
 def read_amount(text: str, wallet: int, most: int) -> int:
-    """One chip or more: a number, a share of the `wallet`, or with `all` or `max` the `most` allowed."""
+    """One chip or more: a number or `2e3`, a share of the `wallet`, or with `all` or `max` the `most` allowed."""
     word = _tidy(text)
     if word in ("all", "max", "all in", "all-in", "allin"):
         chips = most
@@ -40,6 +41,8 @@ def read_amount(text: str, wallet: int, most: int) -> int:
         chips = wallet // 2
     elif percent := _PERCENT.fullmatch(word):
         chips = wallet * Fraction(percent[1].replace(",", ".")) // 100
+    elif power := _POWER.fullmatch(word):
+        chips = _whole(text, Fraction(power[1]) * 10 ** int(power[2]))
     else:
         chips = _number(text, _("Write it like 100, 1,000, 2.5k, 25%, half or all."))
     if chips < 1:
@@ -74,9 +77,13 @@ def _number(text: str, way_out: Message) -> int:
                 text=quote(text),
             )
         )
-    chips = Fraction(f"{re.sub(r'[^0-9]', '', found['whole'])}.{decimals}0") * _SCALES[scale]
-    if chips.denominator != 1:
-        raise Refusal(_("{text} holds a fraction of a chip. Use a whole number.", text=quote(text)))
+    chips = _whole(text, Fraction(f"{re.sub(r'[^0-9]', '', found['whole'])}.{decimals}0") * _SCALES[scale])
     if len(decimals) > 2 and not scale:
         raise Refusal(_("{text} is ambiguous: its thousands are not in threes. Use digits only.", text=quote(text)))
+    return chips
+
+
+def _whole(text: str, chips: Fraction) -> int:
+    if chips.denominator != 1:
+        raise Refusal(_("{text} holds a fraction of a chip. Use a whole number.", text=quote(text)))
     return int(chips)

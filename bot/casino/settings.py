@@ -5,11 +5,12 @@ import logging
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
+from datetime import timedelta, timezone, tzinfo
 from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from bot.casino.amounts import read_chips
+from bot.casino.amounts import CEILING, read_chips
 from bot.casino.refusals import Refusal
 from bot.text.messages import Message, _
 from engine import BlackjackError, Rules
@@ -19,6 +20,7 @@ from engine.text import quote
 log = logging.getLogger(__name__)
 
 _MOST_CHANNELS = 25
+_OFF = ("off", "no", "none", "unlimited")
 _SWITCHES = dict.fromkeys(("on", "yes", "true", "1"), True) | dict.fromkeys(("off", "no", "false", "0"), False)
 
 
@@ -42,11 +44,17 @@ def time_zones() -> dict[str, str]:
     return {name.lower(): name for name in sorted(available_timezones() - {"localtime", "Factory"})}
 
 
-def _read_zone(text: str) -> ZoneInfo:
-    name = time_zones().get(text.lower().replace(" ", "_"))
-    if name is None:
-        raise Refusal(_("{text} is not a time zone. Write one like Europe/Paris or UTC.", text=quote(text)))
-    return ZoneInfo(name)
+def _read_zone(text: str) -> tzinfo:
+    """`UTC-5` is five hours behind. The zone that is named Etc/GMT-5 is five ahead."""
+    offset = re.fullmatch(
+        r"(?:utc|gmt)?([-+])([01]?\d)(?::?([03]0|45))?", text.lower().replace("−", "-").replace(" ", "")
+    )
+    if offset and int(offset[2]) <= 14:
+        ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        return timezone(ahead if offset[1] == "+" else -ahead)
+    if name := time_zones().get(text.lower().replace(" ", "_")):
+        return ZoneInfo(name)
+    raise Refusal(_("{text} is not a time zone. Write one like Europe/Paris or UTC-5.", text=quote(text)))
 
 
 def _read_bet(text: str) -> int:
@@ -55,12 +63,16 @@ def _read_bet(text: str) -> int:
     raise Refusal(_("A bet is at least 1 chip. Choose 1 or more."))
 
 
+def _read_largest_bet(text: str) -> int:
+    return CEILING if text.lower() in _OFF else _read_bet(text)
+
+
 def _read_allowance(text: str) -> int:
-    return 0 if text.lower() in ("off", "no", "none") else read_chips(text)
+    return 0 if text.lower() in _OFF else read_chips(text)
 
 
 def _read_rounds(text: str) -> int:
-    if text.lower() in ("off", "no", "none", "unlimited"):
+    if text.lower() in _OFF:
         return 0
     if not re.fullmatch(r"[0-9]{1,6}", digits := text.replace(",", "")):
         raise Refusal(
@@ -90,6 +102,21 @@ def _read_channels(text: str) -> tuple[int, ...]:
     return tuple(dict.fromkeys(filter(None, ids)))
 
 
+def _edit_channels(current: tuple[int, ...], text: str) -> tuple[int, ...]:
+    """Channels add to those chosen before, unless `only` or `remove` comes first."""
+    first, _space, rest = text.partition(" ")
+    if first.lower() == "only" or text.lower() == "all":
+        return _read_channels(rest or text)
+    if first.lower() != "remove":
+        added = tuple(dict.fromkeys((*current, *_read_channels(text))))
+        if len(added) > _MOST_CHANNELS:
+            raise Refusal(_("That makes over {most} channels. Remove some first.", most=_MOST_CHANNELS))
+        return added
+    if left := tuple(channel for channel in current if channel not in _read_channels(rest)):
+        return left
+    raise Refusal(_("That would leave no channel on the list. Add the ones that you want first, or write all."))
+
+
 def _about(meaning: Message, read: Callable[[str], object], *examples: str) -> dict[str, Any]:
     return {"meaning": meaning, "read": read, "examples": examples}
 
@@ -98,10 +125,12 @@ def _about(meaning: Message, read: Callable[[str], object], *examples: str) -> d
 class Settings:
     rules: Rules = field(default=PRESETS["classic"], metadata=_about(_("The game"), Rules.parse, *PRESETS))
     min_bet: int = field(default=1, metadata=_about(_("The smallest bet"), _read_bet, "1", "10", "100"))
-    max_bet: int = field(default=10_000, metadata=_about(_("The largest bet"), _read_bet, "500", "10,000"))
+    max_bet: int = field(
+        default=10_000, metadata=_about(_("The largest bet"), _read_largest_bet, "500", "10,000", "off")
+    )
     starting_chips: int = field(default=1000, metadata=_about(_("A new wallet's chips"), read_chips, "1,000", "10,000"))
     daily_bonus: int = field(default=200, metadata=_about(_("What /daily gives"), _read_allowance, "200", "off"))
-    time_zone: ZoneInfo = field(default=ZoneInfo("UTC"), metadata=_about(_("Where days and weeks begin"), _read_zone))
+    time_zone: tzinfo = field(default=ZoneInfo("UTC"), metadata=_about(_("Where days and weeks begin"), _read_zone))
     rounds_per_day: int = field(default=0, metadata=_about(_("Each member's daily rounds"), _read_rounds, "50", "off"))
     channels: tuple[int, ...] = field(default=(), metadata=_about(_("Where members may bet"), _read_channels, "all"))
     gifts: int = field(
@@ -116,6 +145,8 @@ class Settings:
     """Those whose stored value means nothing any more, such as a time zone that this machine lacks."""
 
     def changed(self, name: str, text: str) -> "Settings":
+        if name == "channels":
+            return replace(self, channels=_edit_channels(self.channels, text.strip()))
         return replace(self, **{name: ABOUT[name]["read"](text.strip())})
 
     def overridden(self, changes: str) -> "Settings":
@@ -136,6 +167,8 @@ class Settings:
         match value := getattr(self, name):
             case bool():
                 return "on" if value else "off"
+            case int() if name == "max_bet" and value == CEILING:
+                return "off"
             case int():
                 return f"{value:,}" if value or name == "starting_chips" else "off"
             case tuple():

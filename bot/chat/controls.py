@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVarTuple
 
 from bot.casino.economy.leaderboard import Board, Period
+from bot.casino.play.scenes import Offer
 from engine import Move
 
 _Arguments = TypeVarTuple("_Arguments")
@@ -30,8 +31,16 @@ def _written(argument: object) -> str:
 MOVE = Control[int, Counts, Move]("move")  # The round, and the moves that each seat had made.
 HINT = Control[int, Counts]("hint")
 BET_AGAIN = Control[int]("again")
+BET = Control[Offer, str]("bet")
+ASK_BET = Control[Offer]("ask-amount")
+TYPED_BET = Control[Offer]("bet")  # A form, whose text is the last argument of BET.
+DAILY = Control[int]("daily")  # Whose message it is on.
+OPEN_COMMAND = Control[str]("open")  # A slash command's name.
+PICK_COMMAND = Control[*tuple[()]]("open")
 
 JOIN = Control[int, int]("join")  # The table and its round.
+JOIN_WITH = Control[int, int, int]("join")  # And a bet.
+OPEN_TABLE = Control[int]("table")  # The bet.
 ASK_TABLE_BET = Control[int, int]("ask-bet")
 LEAVE = Control[int, int]("leave")
 DEAL = Control[int, int]("deal")
@@ -46,6 +55,7 @@ SEED = Control[int]("seed")
 RETIRE = Control[int]("retire")
 RECEIPT = Control[int]("receipt")
 
+ASK_BREAK = Control[*tuple[()]]("ask-break")
 DOWNLOAD = Control[*tuple[()]]("download")
 ASK_DELETE = Control[*tuple[()]]("ask-delete")
 LOG = Control[int]("log")  # The page.

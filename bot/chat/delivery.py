@@ -21,6 +21,7 @@ UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 _T = TypeVar("_T")
 _ROW, _BUTTON, _MENU = 1, 2, 3
 _ROW_LENGTH = 5
+_PHONE_ROW_LENGTH = 3  # A longer row wraps on a phone, and the next still starts a line of its own.
 _FILE_REFUSALS = (403, 413)
 _NO_FILE = Field(
     _("No file"),
@@ -43,19 +44,20 @@ class Parcel:
 
     async def deliver(self, send: Callable[..., Awaitable[_T]], *, is_edit: bool) -> _T:
         embed, view = _embed(self.page, self.language), _Controls(self.page, self.language)
+        content = self.language.markdown(self.page.content) if self.page.content else None
         files = "attachments" if is_edit else "files"  # Left out of an edit, the old picture would stay.
         if file := self._file():
-            if self.picture:
+            if self.picture and not self.page.leads_with_picture:
                 embed.set_image(url=f"attachment://{file.filename}")
             try:
-                return await send(embed=embed, view=view, **{files: [file]})
+                return await send(content=content, embed=embed, view=view, **{files: [file]})
             except discord.HTTPException as error:
                 if error.status not in _FILE_REFUSALS:
                     raise
             embed.set_image(url=None)
             if self.page.document:
                 _add_field(embed, _NO_FILE, self.language)
-        return await send(embed=embed, view=view, **{files: []})
+        return await send(content=content, embed=embed, view=view, **{files: []})
 
     def _file(self) -> discord.File | None:
         """A new one each time, since one serves a single send."""
@@ -117,8 +119,9 @@ class _Controls(discord.ui.View):
             {"type": _BUTTON, "label": say(label), "custom_id": control_id, "style": style, "disabled": is_disabled}
             for label, control_id, style, is_disabled in self._page.buttons
         ]
-        rows = [buttons[start : start + _ROW_LENGTH] for start in range(0, len(buttons), _ROW_LENGTH)]
+        length = _ROW_LENGTH if len(buttons) <= _ROW_LENGTH else _PHONE_ROW_LENGTH
+        rows = [buttons[start : start + length] for start in range(0, len(buttons), length)]
         if menu := self._page.menu:
             options = [{"label": say(label), "value": value} for value, label in menu.options.items()]
-            rows.insert(0, [{"type": _MENU, "custom_id": menu.id, "placeholder": say(menu.prompt), "options": options}])
+            rows.append([{"type": _MENU, "custom_id": menu.id, "placeholder": say(menu.prompt), "options": options}])
         return [{"type": _ROW, "components": row} for row in rows]

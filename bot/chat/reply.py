@@ -17,6 +17,7 @@ from bot.chat import traffic
 from bot.chat.delivery import UNDELIVERED, Parcel, modal, pack
 from bot.chat.errors import ANSWERED_ALREADY, explain
 from bot.chat.pages.page import Form, Page
+from bot.chat.sent import Sent
 from bot.chat.services import Services
 from bot.text.messages import Text, _
 
@@ -32,6 +33,12 @@ _T = TypeVar("_T")
 _DEFAULTS = Settings()
 
 
+def request_of(interaction: discord.Interaction) -> Request:
+    user, parent_id = interaction.user, getattr(interaction.channel, "parent_id", None)
+    channels = tuple(filter(None, (interaction.channel_id, parent_id)))
+    return Request(interaction.id, interaction.guild_id or 0, user.id, user.display_name, channels)
+
+
 class Reply:
     """A handler runs inside its `async with`, where a refusal or a crash becomes a private message."""
 
@@ -39,9 +46,9 @@ class Reply:
         self.interaction, self.services, self.language = interaction, services, services.language
         self.settings = _DEFAULTS
         """The server's, once `ask` has run."""
-        user, channel = interaction.user, interaction.channel
-        channels = filter(None, (interaction.channel_id, getattr(channel, "parent_id", None)))
-        self.who = Request(interaction.id, interaction.guild_id or 0, user.id, user.display_name, tuple(channels))
+        self.who = request_of(interaction)
+        self.is_shown = False
+        """Whether the clicked message has been given its new page."""
         self._began = time.perf_counter()
         self._is_admitted = self._is_answered = self._is_thinking = False
         self._deferral: asyncio.Task[None] | None = None
@@ -70,6 +77,11 @@ class Reply:
         message = self.interaction.message
         return message if message and not message.flags.ephemeral else None
 
+    @property
+    def clicked(self) -> Sent:
+        assert self.interaction.message
+        return Sent(self.interaction, self.interaction.message.id, self.interaction.message.flags.ephemeral)
+
     async def ask(
         self, use_case: Callable[Concatenate[Context, Request, _P], _T], /, *args: _P.args, **kwargs: _P.kwargs
     ) -> _T:
@@ -87,35 +99,35 @@ class Reply:
         """Wait for the long work that `ask` began."""
         await self.services.dispatcher.finish(self.who.guild_id)
 
-    async def send(self, page: Page, *, private: bool = True) -> int | None:
-        """A new message, and its id. Outside the server's allowed channels, every one is private."""
+    async def send(self, page: Page, *, private: bool = True) -> Sent:
+        """A new message. Outside the server's allowed channels, every one is private."""
         interaction, private = self.interaction, private or not self.settings.allows(self.who.channels)
         parcel = await self._pack(page)
         if not self._is_answered:
             async with self._responding(parcel):
                 respond = partial(interaction.response.send_message, ephemeral=private)
-                return (await parcel.deliver(respond, is_edit=False)).message_id
+                return Sent(interaction, (await parcel.deliver(respond, is_edit=False)).message_id or 0, private)
             if not interaction.response.is_done():  # The deferral was refused, since the upload had arrived after all.
-                return (await interaction.original_response()).id
+                return Sent(interaction, (await interaction.original_response()).id, private)
         if self._is_thinking and not private:  # The placeholder is private, and the first follow-up would fill it.
             await interaction.edit_original_response(
                 content=self.language.markdown(_("That took a moment. Here it is."))
             )
         self._is_thinking = False
         follow_up = partial(interaction.followup.send, ephemeral=private, wait=True)
-        return (await parcel.deliver(follow_up, is_edit=False)).id
+        return Sent(interaction, (await parcel.deliver(follow_up, is_edit=False)).id, private, is_follow_up=True)
 
-    async def show(self, page: Page, *, private: bool = True) -> None:
+    async def show(self, page: Page, *, private: bool = True) -> Sent:
         """In place of the message that was clicked; after a slash command, as a new one."""
         if self.interaction.message is None:
-            await self.send(page, private=private)
-            return
-        parcel = await self._pack(page)
+            return await self.send(page, private=private)
+        parcel, self.is_shown = await self._pack(page), True
         if not self._is_answered:
             async with self._responding(parcel):
                 await parcel.deliver(self.interaction.response.edit_message, is_edit=True)
-                return
+                return self.clicked
         await parcel.deliver(self.interaction.edit_original_response, is_edit=True)
+        return self.clicked
 
     async def whisper(self, text: Text) -> None:
         """A private line with no embed."""

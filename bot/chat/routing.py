@@ -7,6 +7,7 @@ import inspect
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple, TypeVarTuple, cast
 
+from bot.casino.play.scenes import Offer
 from bot.casino.refusals import Refusal
 from bot.chat.controls import Control, Counts
 from bot.chat.reply import Reply
@@ -21,7 +22,13 @@ class _Route(NamedTuple):
     readers: list[Callable[[str], object]]
 
 
+def _read_counts(text: str) -> Counts:
+    return tuple(map(int, text.split(",")))
+
+
 ROUTES: dict[str, _Route] = {}
+
+_READERS: dict[object, Callable[[str], object]] = {Counts: _read_counts, Offer: lambda text: Offer(*_read_counts(text))}
 
 
 def handles(control: Control[*_Arguments]) -> Callable[[_Handler[*_Arguments]], _Handler[*_Arguments]]:
@@ -30,7 +37,7 @@ def handles(control: Control[*_Arguments]) -> Callable[[_Handler[*_Arguments]], 
     def register(handler: _Handler[*_Arguments]) -> _Handler[*_Arguments]:
         assert control.name not in ROUTES
         _reply, *parameters = inspect.signature(handler).parameters.values()
-        readers = [_read_counts if each.annotation == Counts else each.annotation for each in parameters]
+        readers = [_READERS.get(each.annotation, each.annotation) for each in parameters]
         ROUTES[control.name] = _Route(handler, readers)
         return handler
 
@@ -46,7 +53,3 @@ async def route(reply: Reply) -> None:
     texts += [(part.get("component") or part["components"][0])["value"] for part in data.get("components", ())]
     handler, readers = ROUTES[name]
     await handler(reply, *(read(text) for read, text in zip(readers, texts, strict=False)))
-
-
-def _read_counts(text: str) -> Counts:
-    return tuple(map(int, text.split(",")))

@@ -6,6 +6,7 @@ from bot.casino.dispatcher import Dispatcher
 from bot.casino.runner import Casino
 from bot.chat.background.croupier import Croupier
 from bot.chat.download import Downloads
+from bot.chat.open_hands import OpenHands
 from bot.chat.traffic import Traffic
 from bot.text.language import Language
 
@@ -16,5 +17,6 @@ class Services:
     language: Language
     dispatcher: Dispatcher
     croupier: Croupier
+    open_hands: OpenHands = field(default_factory=OpenHands)
     traffic: Traffic = field(default_factory=Traffic)
     downloads: Downloads = field(default_factory=Downloads)

@@ -3,17 +3,37 @@
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 import discord
 from discord import app_commands
 
-from bot.chat.reply import Reply
+from bot.casino.context import Context, Request
+from bot.casino.refusals import Refusal
+from bot.casino.runner import StoreError
+from bot.chat.reply import Reply, request_of
 from bot.chat.services import Services
 from bot.text.messages import Message, Text
 
+_MOST_SUGGESTIONS = 25
+
 _Handler = Callable[..., Awaitable[None]]
-_Suggester = Callable[[discord.Interaction, str], Mapping[str, Text]]
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Typing:
+    """An option that a member is filling in."""
+
+    interaction: discord.Interaction
+    services: Services
+    text: str
+
+    async def ask(self, reader: Callable[[Context, Request], _T]) -> _T:
+        return (await self.services.casino.answer(reader, request_of(self.interaction))).result()
+
+
+_Suggester = Callable[[Typing], Awaitable[Mapping[str, Text]]]
 
 
 @dataclass(frozen=True)
@@ -87,7 +107,10 @@ def _autocomplete(
 ) -> None:
     @built.autocomplete(name)
     async def callback(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return _choices(suggest(interaction, typed), services)
+        try:
+            return _choices(await suggest(Typing(interaction, services, typed.strip())), services)[:_MOST_SUGGESTIONS]
+        except (Refusal, StoreError):  # The command itself will say why.
+            return []
 
 
 def _choices(labels: Mapping[str, Text], services: Services) -> list[app_commands.Choice[str]]:

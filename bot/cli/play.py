@@ -25,7 +25,7 @@ from bot.casino.settings import Settings
 from bot.cli.environment import RulesOption
 from bot.text.game import MOVES, dealer_score, explain, explain_insurance
 from bot.text.language import ENGLISH
-from engine import BlackjackError, Hand, Move, Rules, View
+from engine import BlackjackError, Hand, IllegalMove, Move, Rules, View
 
 app = typer.Typer()
 
@@ -123,7 +123,10 @@ class _Sitting:
                 if typed in ("hint", "?"):
                     self._hint()
                 else:
-                    game = self._do(hands.play, Move.parse((_SHORT_MOVES | _OTHER_MOVES).get(typed, typed)))
+                    move = Move.parse((_SHORT_MOVES | _OTHER_MOVES).get(typed, typed))
+                    if move not in view.legal_moves[0]:  # The casino's own refusal would speak of a server.
+                        raise IllegalMove(move, view.legal_moves[0])
+                    game = self._do(hands.play, move)
                     assert isinstance(game, Solo)
                     return game
             except BlackjackError as refusal:

@@ -23,6 +23,7 @@ class Member:
     gifts_today: int = 0
     break_until: int = 0
     break_seconds: int = 0
+    last_offer_id: int = 0
     is_barred: bool = False
     erased_at: int | None = None
 

@@ -22,12 +22,23 @@ class Mark(StrEnum):
     HINTED = "hinted"
     FORCED = "forced"  # Made for the member, not by them.
     SHORT = "short"  # They could not afford a further stake.
+    LAST_STAKE = "last stake"  # They could afford a split, but no stake after it.
 
 
 class MarkedMove(NamedTuple):
     seat: int
     move: Move
     marks: tuple[str, ...]
+
+
+class Place(NamedTuple):
+    """At a table: a member's number, and their net over their earlier rounds there."""
+
+    number: int | None
+    earlier_net: int | None
+
+
+NO_PLACE = Place(None, None)
 
 
 @dataclass(slots=True)
@@ -39,6 +50,8 @@ class StoredSeat:
     word: str
     net: int | None = None
     is_hinted: bool = False
+    place: int | None = None
+    earlier_net: int | None = None
 
 
 @dataclass(slots=True)
@@ -83,7 +96,7 @@ class StoredRound:
 
 _SELECT = f"""
     SELECT rounds.id, shoes.guild_id, table_id, rounds.position, ended_at, moves,
-           seats.id, user_id, ifnull(name, ''), bet, word, net, is_hinted, {shoes.COLUMNS}
+           seats.id, user_id, ifnull(name, ''), bet, word, net, is_hinted, place, earlier_net, {shoes.COLUMNS}
     FROM rounds JOIN shoes ON shoes.id = rounds.shoe_id
     LEFT JOIN seats ON round_id = rounds.id
     LEFT JOIN members ON members.guild_id = seats.guild_id AND members.id = user_id"""
@@ -94,14 +107,15 @@ def _select(tx: Tx, condition: str, *values: object) -> Iterator[StoredRound]:
     stored = None
     for row in tx.db.execute(f"{_SELECT} WHERE {condition} ORDER BY rounds.id", values):
         round_id, guild_id, table_id, position, ended_at, moves, *rest = row
-        seat_id, user_id, name, bet, word, net, is_hinted, *shoe = rest
+        seat_id, user_id, name, bet, word, net, is_hinted, place, earlier_net, *shoe = rest
         if stored is None or stored.id != round_id:
             if stored:
                 yield stored
             marked = [MarkedMove(seat, Move(move), tuple(marks)) for seat, move, *marks in json.loads(moves)]
             stored = StoredRound(round_id, guild_id, shoes.from_row(shoe), table_id, position, ended_at, marked)
         if seat_id is not None:
-            insort(stored.seats, StoredSeat(seat_id, user_id, name, bet, word, net, is_hinted), key=attrgetter("id"))
+            seat = StoredSeat(seat_id, user_id, name, bet, word, net, is_hinted, place, earlier_net)
+            insort(stored.seats, seat, key=attrgetter("id"))
     if stored:
         yield stored
 
@@ -165,13 +179,31 @@ def delete(tx: Tx, stored: StoredRound) -> None:
     tx.db.execute("DELETE FROM rounds WHERE id = ?", (stored.id,))
 
 
-def add_seat(tx: Tx, stored: StoredRound, user_id: int, name: str, bet: int, word: str) -> None:
+def add_seat(tx: Tx, stored: StoredRound, user_id: int, name: str, bet: int, word: str, place: Place) -> None:
     added = tx.db.execute(
-        "INSERT INTO seats (round_id, guild_id, user_id, bet, word) VALUES (?, ?, ?, ?, ?)",
-        (stored.id, tx.guild_id, user_id, bet, word),
+        "INSERT INTO seats (round_id, guild_id, user_id, bet, word, place, earlier_net) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (stored.id, tx.guild_id, user_id, bet, word, *place),
     )
     assert added.lastrowid
-    stored.seats.append(StoredSeat(added.lastrowid, user_id, name, bet, word))
+    stored.seats.append(StoredSeat(added.lastrowid, user_id, name, bet, word, None, False, *place))
+
+
+def last_place(tx: Tx, table_id: int, user_id: int) -> Place | None:
+    """From the member's latest round at a table, unless they have played many elsewhere since."""
+    recent = "SELECT * FROM seats WHERE guild_id = ? AND user_id = ? ORDER BY id DESC LIMIT 50"
+    row = tx.db.execute(
+        f"""SELECT place, ifnull(earlier_net, 0) + net FROM ({recent}) AS recent
+            CROSS JOIN rounds ON rounds.id = round_id WHERE table_id = ? ORDER BY recent.id DESC LIMIT 1""",
+        (tx.guild_id, user_id, table_id),
+    ).fetchone()
+    return Place(*row) if row else None
+
+
+def follow(tx: Tx, stored: StoredRound) -> bool:
+    """Note that a button under its result has bet. False if one had before."""
+    return (
+        tx.db.execute("UPDATE rounds SET is_followed = 1 WHERE id = ? AND NOT is_followed", (stored.id,)).rowcount == 1
+    )
 
 
 def remove_seat(tx: Tx, stored: StoredRound, seat: StoredSeat) -> None:

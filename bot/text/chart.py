@@ -14,10 +14,12 @@ SECTIONS = {
     "Pair": pgettext("a chart's section, 5 letters at most", "Pair"),
 }
 
+_LETTERS = {"Dh": "D", "Ds": "d", "Rh": "R", "Rs": "r", "Rp": "p"}
+
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """A chart as text, for a code block."""
+    """A chart as text, for a code block. With a letter to a cell it is 25 wide, which a phone does not wrap."""
 
     chart: Chart
 
@@ -26,16 +28,19 @@ class Grid:
             [_line(language.plain(SECTIONS[kind]), COLUMNS), *(_line(label, codes) for label, codes in rows)]
             for kind, rows in self.chart.sections().items()
         ]
-        blocks.append([f"{code:<3}{language.plain(meaning)}" for code, meaning in legend(self.chart).items()])
-        return "\n\n".join(map("\n".join, blocks))
+        return "\n".join(line for block in blocks for line in block)
 
 
 def legend(chart: Chart) -> dict[str, Text]:
     return {code: _meaning(code) for code in chart.legend()}
 
 
+def letter(code: str) -> str:
+    return _LETTERS.get(code, code)
+
+
 def _line(label: str, codes: Sequence[str]) -> str:
-    return f"{label:<6}{''.join(code.ljust(3) for code in codes)}".rstrip()
+    return f"{label:<5} {' '.join(map(letter, codes))}"
 
 
 def _meaning(code: str) -> Text:

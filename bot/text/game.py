@@ -20,7 +20,7 @@ MOVES = {
     Move.SPLIT: MoveWords(_("Split"), _("split"), _("play the pair as two hands, with a second bet")),
     Move.SURRENDER: MoveWords(_("Surrender"), _("surrender"), _("give up and get half the bet back")),
     Move.INSURE: MoveWords(_("Insure"), _("insure"), _("bet that the dealer has a blackjack")),
-    Move.DECLINE: MoveWords(_("Decline"), _("decline"), _("play on without insurance")),
+    Move.DECLINE: MoveWords(_("No insurance"), _("decline"), _("play on without insurance")),
 }
 _VERDICTS = {
     Result.PLAYER_WINS: pgettext("a hand's result", "win"),
@@ -113,5 +113,5 @@ def chart_row(row: str) -> Message:
     """From the solver's name for it, such as `soft 18` or `pair T`."""
     kind, value = row.replace("T", "10").split()
     if kind == "pair":
-        return _("pair {card}", card=value)
-    return _("soft {total}", total=value) if kind == "soft" else _("hard {total}", total=value)
+        return _("a pair of aces") if value == "A" else _("a pair of {card}s", card=value)
+    return _("a soft {total}", total=value) if kind == "soft" else _("a hard {total}", total=value)

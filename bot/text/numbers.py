@@ -41,4 +41,4 @@ def percent(share: float, decimals: int = 1) -> Text:
 
 def average(chips: float) -> Text:
     """Chips that are a mean, and so need not be whole."""
-    return _Number(round(chips, 2) or 0.0, "+#,##0.00;-#,##0.00")
+    return _Number(round(chips, 2), "+#,##0.00;-#,##0.00") if round(chips, 2) else 0

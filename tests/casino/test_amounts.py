@@ -14,13 +14,13 @@ READ = {  # With 999 chips, of which 500 may be bet.
     "1,000": 1000, "1 000": 1000, "1\u202f000": 1000, "1'000": 1000, "1,000.0": 1000, "1.000,00": 1000,
     "1.000.000": 1_000_000, "1,234,567": 1_234_567,
     "2.5k": 2500, "2,5K": 2500, ".5k": 500, "2 k": 2000, "1m": 1_000_000, "1.1k": 1100,
-    "half": 499, "25%": 249, "12.5 %": 124, "100%": 999, "ALL": 500, "max": 500,
+    "2e3": 2000, "1.2E+03": 1200, "half": 499, "25%": 249, "12.5 %": 124, "100%": 999, "ALL": 500, "max": 500,
 }  # fmt: skip
 REFUSED = {
     "0": "no chips", "0%": "no chips", "0.01%": "no chips", "-5": "negative", "−5": "negative",
     "1.5": "fraction", "1.0005k": "fraction", "0.500": "fraction", "1,50": "fraction",
     "1.000": "ambiguous", "12.345": "ambiguous", "1,000k": "ambiguous", "1,0000": "ambiguous", "1000,000": "ambiguous",
-    "": "not a number", "k": "not a number", "1.2E+03": "exponent", "nan": "not a number", "1 2": "not a number",
+    "": "not a number", "k": "not a number", "1.25e1": "fraction", "nan": "not a number", "1 2": "not a number",
     "1,00,000": "not a number", "1,000,00": "not a number", "10²": "not a number", "½": "not a number",
     "9" * 6000: "too long",
 }  # fmt: skip
@@ -35,6 +35,11 @@ def test_an_amount_reads_as_people_type_it(text, chips):
 def test_a_bad_amount_is_refused_with_its_cause(text, cause):
     with pytest.raises(Refusal, match=cause):
         read_amount(text, wallet=999, most=500)
+
+
+def test_an_imported_amount_may_not_have_an_exponent():
+    with pytest.raises(Refusal, match="exponent"):
+        read_chips("1.2E+03")
 
 
 @settings(derandomize=True)

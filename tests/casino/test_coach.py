@@ -103,3 +103,14 @@ async def test_a_split_that_cannot_be_afforded_is_forgone_and_a_worse_move_is_st
     bet = abs(tally.net)
     assert tally.forgone / bet == pytest.approx(0.17411 + 0.0049627, abs=0.003)
     assert tally.mistakes / bet == pytest.approx(0.1579594 - 0.0049627, abs=1e-6)
+
+
+@pytest.mark.parametrize(("bet", "best"), [("300", Move.SPLIT), ("500", Move.HIT)])
+async def test_fours_are_split_only_with_chips_left_to_double(floor, stack, bet, best):
+    stack("4S TH 4D 5C TS")  # Published charts split 4,4 against a 5 where one may double after it, and else hit.
+    await floor.do(ANN, hands.bet, bet)
+    assert hints.best_move(hints.advise(await floor.do(ANN, hints.ask))) is best
+    for move in (Move.HIT, Move.STAY):
+        await floor.do(ANN, hands.play, move)
+    await grades.grade_pending(floor.casino, GUILD, ANN, 10)
+    assert ((await floor.do(ANN, grades.stats, ANN)).habit is None) == (best is Move.HIT)

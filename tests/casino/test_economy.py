@@ -90,7 +90,7 @@ async def test_a_streak_grows_for_a_week_and_a_missed_day_ends_it(floor, clock):
 async def test_a_day_with_a_clock_change_has_one_bonus(floor, clock):
     await floor.set(time_zone="America/New_York")
     clock.set("2026-03-08T00:30-05:00")
-    assert (await floor.do(ANN, wallets.claim_daily)).next_at == seconds("2026-03-09T00:00-04:00")
+    assert (await floor.do(ANN, wallets.claim_daily)).means.bonus.due_at == seconds("2026-03-09T00:00-04:00")
 
 
 @pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Asia/Tokyo", "Pacific/Pago_Pago"])

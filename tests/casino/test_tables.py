@@ -1,6 +1,7 @@
 """A table's clock and limits."""
 
 import asyncio
+from functools import partial
 
 import pytest
 
@@ -17,7 +18,7 @@ from tests.harness import ADMIN, ANN, BOB, CAT, GUILD, HOUR, assert_sound
 @pytest.fixture
 def sit(floor):
     async def open_with(opener, *others):
-        table = await floor.do(opener, seating.open_table, "100")
+        table = await floor.do(opener, partial(seating.open_table, is_insisting=True), "100")
         await floor.run(table_clock.shown, table.id, table.version, 555)
         for user in others:
             table = await floor.do(user, seating.join, table.id, table.round_id)
@@ -73,10 +74,10 @@ async def test_a_break_or_a_bar_after_joining_returns_the_stake(floor, sit, expi
     assert [await floor.chips(user) for user in (ANN, BOB, CAT)] == [1000, 1000, 900]
 
 
-async def test_a_small_shoe_seats_fewer_and_says_why(floor, sit):
+async def test_a_full_table_deals_at_once_and_a_small_shoe_seats_fewer(floor, sit, stack):
+    stack("TS 9S TH KS 6D 9C")
     await floor.set(rules="vegas,decks=1")
-    with pytest.raises(Refusal, match="full at 2 seats, since more could use up a shoe of 1 deck"):
-        await sit(ANN, BOB, CAT)
+    assert len((await sit(ANN, BOB)).scene.players) == 2
 
 
 async def test_a_solo_hand_keeps_a_member_from_a_seat(floor, sit, stack):
@@ -140,3 +141,45 @@ async def test_a_channel_holds_five_tables(floor, sit):
         await sit(ADMIN)
     elsewhere = await floor.casino.answer(seating.open_table, floor.request(ADMIN, channels=(1,)), "100")
     assert elsewhere.result().players[0].user_id == ADMIN
+
+
+async def test_a_seat_keeps_its_number_and_its_net_and_the_deal_comes_once_all_are_back(floor, sit, stack):
+    async def play(table, *users):
+        for user in users:
+            assert table.scene is None
+            table = await floor.do(user, seating.join, table.id, table.round_id)
+        if not table.scene:
+            table = await floor.do(ANN, seating.deal_now, table.id, table.round_id)
+        seats = {player.user_id: (player.place, player.earlier_net) for player in table.players}
+        for user in seats:
+            table = await floor.do(user, hands.play, Move.STAY)
+        return table, seats
+
+    stack("TS " * 4 + "TH " * 4 + "TD " * 4 + "TC " * 4 + "KS KH KD KC " * 4)
+    await floor.set(rules="dealer_stays=17")
+    table, seats = await play(await sit(ANN), BOB)
+    table, seats = await play(table, CAT, BOB, ANN)
+    assert seats == {CAT: (3, None), BOB: (2, 0), ANN: (1, 0)}
+    table, seats = await play(table, ANN, CAT)
+    table, seats = await play(table, ADMIN, BOB, ANN)
+    assert seats == {ADMIN: (2, None), BOB: (4, 0), ANN: (1, 0)}
+
+
+async def test_the_running_net_adds_up(floor, sit, stack):
+    stack("TS 9H TD 9C KS 9S KD 9D 2S 2H 2D 2C")
+    table = await sit(ANN)
+    await floor.do(ANN, seating.deal_now, table.id, table.round_id)
+    for net in (100, 200):
+        table = await floor.do(ANN, hands.play, Move.STAY)
+        assert (await floor.do(ANN, seating.join, table.id, table.round_id)).scene.players[0].earlier_net == net
+
+
+async def test_one_straggler_is_waited_for_briefly(floor, sit, expire, stack, clock):
+    stack("TS 9S 8S TH KS 6D 7D 9C")
+    await expire(await sit(ANN, BOB, CAT))
+    assert (await floor.do(ANN, hands.play, Move.STAY)).deadline == clock.now + 60
+    table = await floor.do(BOB, hands.play, Move.STAY)
+    assert table.deadline == clock.now + 15
+    table = await expire(table)
+    for user, wait in ((ANN, 30), (BOB, 15)):
+        assert (await floor.do(user, seating.join, table.id, table.round_id)).deadline == clock.now + wait

@@ -32,11 +32,18 @@ async def test_an_evening_at_a_table(running, discord, guild, casino, floor, clo
         await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE shown > ?", version))
 
     async def start_round():
-        await asyncio.gather(*(press(member, "Next round" if shown else "Join") for member in members))
+        """Whoever comes last brings the deal on, unless someone sits out."""
+        await press(members[0], "Join")
+        coming = [member for member in members[1:] if rng.random() > 0.03]
         if rng.random() < 0.2:
-            await press(rng.choice(members[1:]), "Leave")
-        await (press(members[0], "Deal") if rng.random() < 0.8 else let_the_clock_run_out())
+            await press(coming[0], "Join")
+            await press(coming[0], "Leave")
+        rounds = sql(casino.path, "SELECT count(position) FROM rounds")
+        await asyncio.gather(*(press(member, "Join") for member in coming))
         await painted()
+        if sql(casino.path, "SELECT count(position) FROM rounds") == rounds:
+            await (press(members[0], "Deal") if rng.random() < 0.8 else let_the_clock_run_out())
+            await painted()
 
     async def finish_round():
         present = [member for member in members if rng.random() > 0.03]
@@ -44,7 +51,7 @@ async def test_an_evening_at_a_table(running, discord, guild, casino, floor, clo
             moves = [each.label for each in table.buttons if each.label != "Hint" and not each.disabled]
             await asyncio.gather(*(press(member, rng.choice([*moves, "Stay", "Stay"])) for member in waiting))
             await painted()
-        while "Next round" not in table.labels:
+        while "Join next round" not in table.labels:
             await let_the_clock_run_out()
         nets = re.findall(r"· \*\*([+−]?\d+)\*\*", table.text)
         shown.append([int(net.replace("−", "-")) for net in nets])
@@ -62,7 +69,7 @@ async def test_an_evening_at_a_table(running, discord, guild, casino, floor, clo
                 await finish_round()
                 await start_round()
 
-    stored = sql(casino.path, "SELECT round_id, net FROM seats WHERE net NOT NULL ORDER BY id")
+    stored = sql(casino.path, "SELECT round_id, net FROM seats WHERE net NOT NULL ORDER BY round_id, place")
     nets = [net for each in shown for net in each]
     assert len(nets) > 650
     assert nets == [net for _, net in stored][: len(nets)]

@@ -1,6 +1,7 @@
 """A solo hand, as a member sees it."""
 
 import asyncio
+import re
 import time
 
 import pytest
@@ -12,30 +13,20 @@ from tests.double import Permission
 from tests.harness import eventually, sql
 
 ROUNDS = {  # name: (rules, shoe, buttons, what the last message says of a bet of 100 from 1,000)
-    "a win shows the gain alone": (
-        "classic",
-        "TS 9H TD 9C",
-        "Stay",
-        ["+100", "Your 20 beats the dealer's 18", "1,100"],
-    ),
-    "a tie returns the bet": ("classic", "TS 9H 8D 9C", "Stay", ["Even: 0", "tie at 18", "Balance **1,000**"]),
-    "ace ace ten is twelve": ("classic", "AS 9H AD 9C TS", "Hit Stay", ["You · 12", "−100", "900"]),
-    "three aces and a six": ("classic", "AS 9H AD 9C AH 6S", "Hit Hit Stay", ["You · soft 19", "+100"]),
-    "the dealer hits 17": ("classic", "TS TH 9D 7C 3S", "Stay", ["`10♥` `7♣` `3♠`", "dealer's 20 beats your 19"]),
-    "a bust shows the hole card": ("classic", "TS 2H 9D 7C 5S", "Hit", ["over 21, with 24", "`2♥` `7♣`"]),
-    "a hidden blackjack is 21": ("classic", "7S AH 7D KC 7H", "Hit Stay", ["Dealer · 21", "tie at 21"]),
-    "a blackjack": ("classic", "AS 9H KD 9C", "", ["Blackjack!", "+150", "1,150"]),
-    "a double": ("vegas", "6S TH 5D 8C 9H", "Double", ["Doubled to 200", "+200", "1,200"]),
-    "a split": (
-        "vegas",
-        "8S TH 8D 7C TS 2S",
-        "Split Stay Stay",
-        ["Hand 1: Your 18", "Hand 2: The dealer's 17", "Even"],
-    ),
-    "a surrender": ("vegas", "TS TH 6D KC", "Surrender", ["−50", "950"]),
-    "insurance pays": ("vegas", "TS KH 9D AC", "Insure", ["Insurance won 100", "has a blackjack", "**1,000**"]),
-    "insurance loses": ("vegas", "TS 7H 9D AC", "Insure Stay", ["Insurance lost 50", "+50", "1,050"]),
-}
+    "a win shows the gain": ("classic", "TS 9H TD 9C", "Stay", ["You win 100", "`9♣` · 18", "`10♦` · 20", "1,100"]),
+    "a tie returns the bet": ("classic", "TS 9H 8D 9C", "Stay", ["A tie: you keep your bet", "Balance **1,000**"]),
+    "ace ace ten is twelve": ("classic", "AS 9H AD 9C TS", "Hit Stay", ["`10♠` · 12", "You lose 100", "900"]),
+    "three aces and a six": ("classic", "AS 9H AD 9C AH 6S", "Hit Hit Stay", ["`6♠` · soft 19", "You win 100"]),
+    "the dealer hits 17": ("classic", "TS TH 9D 7C 3S", "Stay", ["`10♥` `7♣` `3♠` · 20", "You lose 100"]),
+    "a bust shows the hole card": ("classic", "TS 2H 9D 7C 5S", "Hit", ["Bust! You lose 100", "24", "`2♥` `7♣`"]),
+    "a hidden blackjack is 21": ("classic", "7S AH 7D KC 7H", "Hit Stay", ["`A♥` `K♣` · 21", "A tie"]),
+    "a blackjack": ("classic", "AS 9H KD 9C", "", ["Blackjack! You win 150", "1,150"]),
+    "a double": ("vegas", "6S TH 5D 8C 9H", "Double", ["20 · doubled", "You win 200", "1,200"]),
+    "a split": ("vegas", "8S TH 8D 7C TS 2S", "Split Stay Stay", ["18 · win", "10 · lose", "You break even"]),
+    "a surrender": ("vegas", "TS TH 6D KC", "Surrender", ["You surrender, and lose 50", "950"]),
+    "insurance pays": ("vegas", "TS KH 9D AC", "Insure", ["Insurance won 100", "· blackjack", "**1,000**"]),
+    "insurance loses": ("vegas", "TS 7H 9D AC", "Insure Stay", ["Insurance lost 50", "You win 50", "1,050"]),
+}  # fmt: skip
 
 
 @pytest.mark.parametrize(("rules", "shoe", "buttons", "expected"), ROUNDS.values(), ids=list(ROUNDS))
@@ -46,7 +37,7 @@ async def test_a_round_is_told(ann, configure, stack, rules, shoe, buttons, expe
     for label in buttons.split():
         assert await ann.click(hand, label) is hand
     assert [words for words in expected if words not in hand.text] == []
-    assert hand.labels == ["Bet again · 100"]
+    assert hand.labels[0] == "Bet again · 100"
 
 
 async def test_a_deal_hides_the_hole_card_and_takes_the_stake(ann, stack):
@@ -57,6 +48,7 @@ async def test_a_deal_hides_the_hole_card_and_takes_the_stake(ann, stack):
     assert "2♥" not in hand.text
     assert "2 of hearts" not in hand.files[0].description
     assert "New shoe" in hand.text
+    assert not re.search("[0-9a-f]{8}", hand.text)
     assert hand.labels == ["Hit", "Stay", "Hint"]
     assert "**900 chips**, and 100 on the table" in (await ann.slash("chips")).text
 
@@ -65,8 +57,8 @@ async def test_buttons_and_commands_mix_and_the_last_bet_is_remembered(ann, stac
     stack("2S TH 3D 8C 4S TD 5S 9H 5D 9C")
     first = await ann.slash("bet", amount="2.5%")
     await ann.click(first, "Hit")
-    assert "You · 19" in (await ann.slash("hit")).text
-    assert "+25" in (await ann.slash("stay")).text
+    assert "`4♠` `10♦` · 19" in (await ann.slash("hit")).text
+    assert "You win 25" in (await ann.slash("stay")).text
     again = await ann.slash("bet")
     assert "Bet **25**" in again.text
     assert "New shoe" not in again.text
@@ -75,11 +67,11 @@ async def test_buttons_and_commands_mix_and_the_last_bet_is_remembered(ann, stac
 @pytest.mark.parametrize(
     ("command", "options", "shoe", "expected"),
     [
-        ("double", {}, "6S TH 5D 8C 9H", "+200"),
-        ("split", {}, "8S TH 8D 7C TS", "▸ Hand 1"),
-        ("surrender", {}, "TS TH 6D KC", "−50"),
+        ("double", {}, "6S TH 5D 8C 9H", "You win 200"),
+        ("split", {}, "8S TH 8D 7C TS", "**Ann 1** ▸"),
+        ("surrender", {}, "TS TH 6D KC", "lose 50"),
         ("insurance", {}, "TS KH 9D AC", "Insurance won"),
-        ("insurance", {"take": False}, "TS KH 9D AC", "−100"),
+        ("insurance", {"take": False}, "TS KH 9D AC", "You lose 100"),
         ("hit", {}, "TS KH 9D AC", "First insure or decline"),
         ("split", {}, "TS TH 6D KC", "You can hit, stay, double or surrender"),
     ],
@@ -106,7 +98,7 @@ async def test_the_same_chips_cannot_be_bet_from_two_channels(ann, guild, stack,
     stack("TS 2H 6D 9C")
     channels = guild.channel, guild.add_channel()
     hands = await asyncio.gather(*(ann.slash("bet", amount="all", channel=channel) for channel in channels))
-    assert hands[0].text == hands[1].text
+    assert hands[0].embeds == hands[1].embeds
     assert sql(casino.path, "SELECT bet FROM seats") == [(1000,)]
 
 
@@ -119,7 +111,7 @@ async def test_a_double_without_the_chips_is_disabled_and_refused(ann, configure
     assert "you have 499" in (await ann.slash("double")).text
 
 
-@pytest.mark.parametrize(("label", "expected"), [("Hit", "`2♠` `3♦` `K♠`\n"), ("Stay", "Balance **1,100**")])
+@pytest.mark.parametrize(("label", "expected"), [("Hit", "`2♠` `3♦` `K♠` · 15"), ("Stay", "Balance **1,100**")])
 async def test_a_double_click_acts_once(ann, stack, label, expected):
     stack("2S TH 3D 6C KS 4S")
     hand = await ann.slash("bet", amount="100")
@@ -146,7 +138,7 @@ async def test_a_repeated_interaction_acts_once(ann, stack):
     await hit.redeliver()
     await hit.answer()
     await hit.redeliver()
-    assert "You · 9" in (await ann.slash("hand")).text
+    assert "`4♠` · 9" in (await ann.slash("hand")).text
 
 
 async def test_only_its_owner_moves_a_hand(ann, bob, stack):
@@ -197,7 +189,7 @@ async def test_without_a_picture_the_hand_goes_on_as_text(discord, ann, configur
     else:
         monkeypatch.setattr("bot.picture.draw_solo", None)
     await ann.click(hand, "Hit")
-    assert "You · 9" in hand.text
+    assert "`4♠` · 9" in hand.text
     assert not hand.files
     assert "image" not in hand.embeds[0]
     if cause == "crash":
@@ -223,7 +215,7 @@ async def test_a_slow_answer_is_deferred_and_keeps_its_audience(ann, bob, stack,
         refused = await bob.slash("hit", wait=False)
         dealt = await bob.slash("bet", amount="10", wait=False)
         assert [await each.acknowledged() for each in (click, refused, dealt)] == [6, 5, 5]
-    assert "You · 9" in (await click.answer()).text
+    assert "`4♠` · 9" in (await click.answer()).text
     assert (await refused.answer()).private
     await eventually(lambda: len(dealt.messages) == 2)
     assert not dealt.messages[1].private
@@ -295,7 +287,7 @@ async def test_a_slow_picture_is_deferred_in_time(discord, ann, stack, monkeypat
 
     hand = await answered(lambda: ann.slash("bet", amount="100", wait=False), 2)
     assert not hand.private
-    assert "You · 9" in (await answered(lambda: ann.click(hand, "Hit", wait=False), 1)).text
+    assert "`4♠` · 9" in (await answered(lambda: ann.click(hand, "Hit", wait=False), 1)).text
 
 
 async def test_a_deferral_that_another_process_got_in_first_is_still_filled(discord, ann, locked, monkeypatch):

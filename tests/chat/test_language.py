@@ -7,7 +7,7 @@ import shutil
 from bot.casino.settings import ABOUT
 from bot.chat import controls
 from bot.chat.routing import ROUTES
-from bot.picture import chart, ribbon, sprites
+from bot.picture import chart, shared, sprites
 from engine import Rules
 from engine.rules import PRESETS
 from tests.chat.tour import Tour
@@ -35,6 +35,9 @@ SAME_IN_ANY_LANGUAGE = {
         "Rh",
         "Rs",
         "Rp",
+        "d",
+        "r",
+        "p",
         "T",
         "K",
         "Q",
@@ -42,7 +45,10 @@ SAME_IN_ANY_LANGUAGE = {
     ],  # The codes of a chart, and the ranks.
     "oder",  # From Babel's German.
 }
-NOT_WORDS = r"<t:\d+:\w>|`blackjack verify \S+`|seed-\d+-\d+|\b[0-9a-f]{12,64}\b|\*\*/\w+\*\*( (\w+, )+\w+$)?"
+NOT_WORDS = (
+    r"https://\S+|#channel|"
+    r"<t:\d+:\w>|`blackjack verify \S+`|seed-\d+-\d+|\b[0-9a-f]{12,64}\b|\*\*/\w+\*\*( (\w+, )+\w+$)?"
+)
 
 
 def texts(thing):
@@ -69,10 +75,7 @@ async def test_a_tour_in_a_made_up_language_meets_no_english(tmp_path, monkeypat
     drawn = []
     for owner, name, place in ((sprites, "letters", 0), (chart.ImageDraw.ImageDraw, "text", 2)):
         spy(monkeypatch, drawn, owner, name, place)
-    for module in ("solo", "shared"):
-        monkeypatch.setattr(
-            f"bot.picture.{module}.ribbon", lambda text, width: drawn.append(text) or ribbon.ribbon(text, width)
-        )
+    spy(monkeypatch, drawn, shared, "ribbon", 0)
     caplog.set_level(logging.INFO, "bot.chat.reply")
     path = shutil.copy(RELEASES[0] / "database.sqlite", tmp_path / "blackjack.db")
     async with resumed(RELEASES[0], path, made_up_language()) as (stage, messages):

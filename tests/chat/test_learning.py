@@ -34,7 +34,8 @@ async def test_the_chart_comes_as_text_and_as_a_picture(ann, configure, rules):
     await configure(rules=rules)
     chart = await ann.slash("strategy")
     assert chart.files[0].data.startswith(b"\x89PNG")
-    assert "```" in chart.text
+    assert "image" not in chart.embeds[0]  # So it stands above the text.
+    assert max(map(len, chart.text.split("```")[1].splitlines())) == 25
 
 
 async def test_a_hint_values_each_move_in_chips(ann, configure, stack):
@@ -42,7 +43,7 @@ async def test_a_hint_values_each_move_in_chips(ann, configure, stack):
     stack("TS 5H 6D TC")
     hint = await ann.click(await play(ann), "Hint")
     assert hint.private
-    assert "Best move: surrender" in hint.text
+    assert "Best move: Surrender" in hint.text
     assert "**Surrender** −50.00 chips" in hint.text
     assert re.search(r"\*\*Hit\*\* −53\.\d", hint.text)  # Published tables give 16 against a ten about -0.535.
     assert (await ann.slash("hint")).text == hint.text
@@ -63,7 +64,7 @@ async def test_stats_name_the_costliest_habit(ann, bob, stack, casino):
     stats = (await bob.slash("stats", member=ann)).text
     assert "1 round: 0 won, 0 pushed, 1 lost" in stats
     assert "**0.0%** of decisions" in stats
-    assert "**hit** on hard 20 against the dealer's 6, where **stay** is best" in stats
+    assert "**hit** on a hard 20 against the dealer's 6, where **stay** is best" in stats
     assert "No rounds" in (await bob.slash("stats")).text
 
 
@@ -77,10 +78,10 @@ async def test_history_pages_and_replays(ann, configure, stack):
     await ann.click(page, "Older")
     assert [option.label[:8] for option in page.options] == ["Round 2:", "Round 1:"]
     await ann.select(page, page.options[0].value)
-    assert "You · 5" in page.text
+    assert "`3♦` · 5" in page.text
     assert "`??`" in page.text
     assert "Move 1 of 2 · hit" in (await ann.click(page, "Forward")).text
-    assert "You lose: −2" in (await ann.click(page, "Forward")).text
+    assert "You lose 2" in (await ann.click(page, "Forward")).text
     assert json.loads((await ann.click(page, "Receipt")).files[0].data)["rounds"][0]["bet"] == 2
     await ann.click(page, "All rounds")
     assert len((await ann.click(page, "Newer")).options) == 8
@@ -94,7 +95,7 @@ async def test_a_shoe_is_committed_to_before_the_seed_and_can_be_checked_after(a
     assert commitment in fair.text
     assert r"my \*own\* seed" in fair.text
     hand = await play(ann)
-    assert commitment[:12] in hand.text
+    assert commitment[:8] not in hand.text
     assert "no longer your next" in (await ann.submit(late_form, "too late")).text
     fair = await ann.slash("fair")
     assert "between rounds" in (await ann.click(fair, "Retire")).text

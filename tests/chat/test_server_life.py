@@ -12,13 +12,16 @@ from tests.double import ClientRefusal
 from tests.harness import seconds, sql
 
 
-async def test_a_broke_player_is_told_of_the_bonus(ann, stack):
+async def test_a_broke_player_is_told_of_the_bonus(ann, stack, configure):
+    await configure(rules="reshuffle_at=always")
     stack("TS TH 6D 9C")
     hand = await ann.click(await ann.slash("bet", amount="all"), "Stay")
-    assert "/daily" in hand.text
-    assert hand.buttons[0].disabled
-    assert "/daily" in (await ann.slash("bet", amount="1")).text
+    assert "daily bonus is ready" in hand.text
+    for command, options in (("bet", {"amount": "1"}), ("chips", {})):
+        assert (await ann.slash(command, **options)).labels == ["Daily bonus · 200"]
     assert "**200 chips**" in (await ann.slash("daily")).text
+    await ann.click(await ann.slash("bet", amount="all"), "Stay")
+    assert "Your next bonus is due <t:" in (await ann.slash("bet", amount="1")).text
     again = await ann.slash("daily")
     assert again.private
     assert f"<t:{seconds('2026-03-05T00:00+00:00')}:R>" in again.text
@@ -51,7 +54,7 @@ async def test_a_break_needs_its_askers_confirmation(ann, bob, stack):
     offer = await ann.slash("break", duration="3 days")
     assert "not yours" in (await bob.click(offer, "Start", force=True)).text
     assert "has begun" in (await ann.click(offer, "Start")).text
-    assert "+100" in (await ann.click(hand, "Stay")).text
+    assert "You win 100" in (await ann.click(hand, "Stay")).text
     assert "on a break" in (await ann.click(hand, "Bet again")).text
 
 
@@ -89,8 +92,9 @@ async def test_help_lists_every_command(ann, discord):
 async def test_every_suggested_value_is_taken(boss):
     for name in ABOUT:
         for choice in (await boss.autocomplete("casino settings", focused="value", name=name))[:4]:
-            answer = await boss.slash("casino settings", name=name, value=choice.value)
-            assert re.search("Changed|Apply these rules", answer.text), answer
+            for value in choice:  # Discord sends back either.
+                answer = await boss.slash("casino settings", name=name, value=value)
+                assert re.search("Changed|Apply these rules|no channel on the list", answer.text), answer
     zones = await boss.autocomplete("casino settings", focused="value", name="time_zone", value="new york")
     assert [choice.value for choice in zones] == ["America/New_York"]
     bets = await boss.autocomplete("casino settings", focused="value", name="max_bet", value="50")

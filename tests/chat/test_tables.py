@@ -42,20 +42,20 @@ def saying(words):
 
 async def test_a_round_together(lobby, ann, bob, casino):
     commitment = re.search("[0-9a-f]{64}", lobby.text)[0]
-    assert "Ann · bet 100\nBob · bet 100" in lobby.text
+    assert "`1` Ann · 100\n`2` Bob · 100" in lobby.text
     assert "The deal comes <t:" in lobby.text
     assert "opener" in (await bob.click(lobby, "Deal")).text
     await ann.click(lobby, "Deal")
     assert "`??` `9♣`" in lobby.text
     copy = await bob.slash("hit")
     assert copy.private
-    await lobby.until(saying("`9♠` `6♦` `4♠` (19)"))
+    await lobby.until(saying("`9♠` `6♦` `4♠` · 19"))
     await bob.click(copy, "Stay")
     await ann.click(lobby, "Stay", wait=False)
     await lobby.until(saying("Next round"))
-    assert "**Ann** · bet 100 · **+100**" in lobby.text
-    assert "**Bob** · bet 100 · **0**" in lobby.text
-    assert commitment in lobby.text
+    assert "`1` **Ann** `10♠` `K♠` · 20 · **+100**" in lobby.text
+    assert "`4♠` · 19 · **0**" in lobby.text
+    assert commitment not in lobby.text
     assert [message for message in lobby.channel.messages if not message.private] == [lobby]
     assert "Table round" in (await bob.slash("history")).text
     assert "1 won" in (await ann.slash("stats")).text
@@ -74,30 +74,32 @@ async def test_a_seat_is_left_with_its_stake_and_taken_with_another_bet(lobby, a
     await bob.click(lobby, "Leave")
     assert "**1,000 chips**." in (await bob.slash("chips")).text
     await bob.submit(await bob.click(lobby, "Other bet"), "half", "my lucky word", wait=False)
-    await lobby.until(saying("Bob · bet 500"))
+    await lobby.until(saying("Bob · 500"))
     assert sql(casino.path, "SELECT player_seed FROM shoes") == [("",)]
     clock.now += table_states.COUNTDOWN_SECONDS
     await lobby.until(saying("Everyone plays"))
     assert sql(casino.path, "SELECT player_seed FROM shoes") == [(f"{lobby.id} my lucky word",)]
 
 
-async def test_silent_seats_stay_and_an_idle_table_reveals_its_shoe(dealt, ann, clock, casino):
-    commitment = re.search("[0-9a-f]{64}", dealt.text)[0]
+async def test_silent_seats_stay_and_an_idle_table_reveals_its_shoe(lobby, ann, clock, casino):
+    commitment = re.search("[0-9a-f]{64}", lobby.text)[0]
+    dealt = await ann.click(lobby, "Deal")
+    assert commitment[:8] not in dealt.text
+    await settled(casino)
     clock.now += table_states.MOVE_SECONDS
-    await dealt.until(saying("**Bob** · bet 100 · **−100**"))
+    await dealt.until(saying("· 15 · **−100**"))
     assert "secret-seed" not in dealt.text
     await settled(casino)
     clock.now += table_states.IDLE_SECONDS
     await dealt.until(saying("closed"))
-    assert "secret-seed-0000" in dealt.text
     receipt = (await ann.click(dealt, "Receipt")).files[0].data.decode()
     assert [seat.net for seat in verify(receipt, commitment).rounds[0].seats] == [100, -100]
     await eventually(lambda: not sql(casino.path, "SELECT * FROM tables"))
 
 
 async def test_hints_and_the_one_open_hand_hold_at_a_table(dealt, ann, guild):
-    assert "Best move: stay" in (await ann.click(dealt, "Hint")).text
-    assert "Blackjack table" in (await ann.slash("bet", amount="5")).text
+    assert "Best move: Stay" in (await ann.click(dealt, "Hint")).text
+    assert "Everyone plays" in (await ann.slash("bet", amount="5")).text
     assert "hand open" in (await ann.slash("table")).text
     assert "no seat" in (await guild.member("Cat").click(dealt, "Hit")).text
 
@@ -156,21 +158,22 @@ async def test_an_outage_gives_fresh_time(dealt, guild, clock, casino):
     assert sql(casino.path, "SELECT moves FROM rounds") == [("[]",)]
 
 
-async def test_a_burst_of_clicks_ends_on_the_latest_state(ann, guild, discord):
+async def test_a_burst_of_clicks_ends_on_the_latest_state(ann, guild, discord, bot):
     table = await ann.slash("table", bet="10")
     discord.delay_next(0.1, route="callback")
     friends = [guild.member(f"Friend {number}") for number in range(7)]
     clicks = [await friend.click(table, "Join", wait=False) for friend in friends]
-    await table.until(saying("7 of 7"))
+    await table.until(saying("`7` **Friend 5**"))
     await asyncio.gather(*(click.acknowledged() for click in clicks))
-    assert "full at 7 seats" in clicks[-1].messages[0].text
+    await eventually(lambda: not bot.services.traffic.total)
+    assert any("out of date" in message.text for message in clicks[-1].messages)
     assert table.edits <= 3
     assert not discord.refusals
 
 
 async def test_names_stay_text(guild, bot):
-    table = await guild.member("**@everyone** <@1> a://b").slash("table")
-    assert "\\*\\*@\u200beveryone\\*\\* \\<@\u200b1\\> a:\u200b//b" in table.text
+    table = await guild.member("*<@1> a://b").slash("table")
+    assert "\\*\\<@\u200b1\\> a:\u200b//b" in table.text
 
 
 async def test_an_edit_that_discord_keeps_refusing_holds_no_stake(dealt, discord, clock, casino):
@@ -188,6 +191,7 @@ async def test_a_click_finds_a_lost_table_again(dealt, ann, bob, discord, clock,
     await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE is_lost"))
     await bob.click(dealt, "Hit")
     await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE NOT is_lost"))
+    await settled(casino)
     clock.now += table_states.MOVE_SECONDS
     await dealt.until(saying("+100"))
 
@@ -223,7 +227,8 @@ async def test_a_table_that_cannot_be_painted_holds_up_no_neighbour(running, gui
     stack("TS 9H TD 9C")
     async with running():
         broken = await guild.member("Ann").slash("table")
-        healthy = await guild.member("Bob").slash("table")
+        bob = guild.member("Bob")
+        healthy = await bob.click(await bob.slash("table"), "Open another")
     broken.edit = Mock(side_effect=Refusal(503, 0, "Unavailable"))
     async with running():
         await healthy.until(lambda message: message.edits)
@@ -240,3 +245,17 @@ async def test_the_croupier_outlives_a_fault_of_its_own(lobby, clock, monkeypatc
         await eventually(lambda: "The tables wait" in caplog.text)
     clock.now += table_states.COUNTDOWN_SECONDS
     await lobby.until(saying("Everyone plays"))
+
+
+async def test_a_table_with_room_is_offered_before_another_is_opened(lobby, guild, ann):
+    cat, dan = guild.member("Cat"), guild.member("Dan")
+    offer = await cat.slash("table", bet="30")
+    assert (offer.private, offer.labels) == (True, ["Join · 30", "Open another"])
+    assert f"/{guild.channel.id}/{lobby.id}" in offer.text
+    await cat.click(offer, "Join")
+    await lobby.until(saying("`3` Cat · 30"))
+    await ann.click(lobby, "Deal", wait=False)
+    await lobby.until(saying("Everyone plays"))
+    offer = await dan.slash("table")
+    assert offer.labels == ["Open another"]
+    assert "Seats · 1 of 7" in (await dan.click(offer, "Open another")).text

@@ -45,8 +45,11 @@ class Tour:
             await self.slash(boss, f"casino {deed}", member=bob, amount="7", reason="1")
         for deed in ("bar", "bar", "unbar", "unbar"):
             await self.slash(boss, f"casino {deed}", member=bob)
+        self.seen.append(await ann.autocomplete("bet", focused="amount"))
+        self.seen.append(await boss.autocomplete("casino settings", focused="value", name="rules"))
+        await self.play_by_thumb(stage.member("Jon"))
         self.seen.append(await boss.autocomplete("casino settings", focused="value", name="channels"))
-        for command in ("help", "strategy", "rules", "daily", "history", "leaderboard", "fair", "privacy"):
+        for command in ("help", "strategy", "rules", "history", "leaderboard", "fair", "privacy"):
             await self.explore(ann, await self.slash(ann, command))
         await self.explore(bob, await self.slash(bob, "break", duration="1 d"))
         for rules in ("simple", "downtown", "european,max_hands=3,resplit_aces=yes,double_after_split=no"):
@@ -67,13 +70,27 @@ class Tour:
         for turn in range(60):
             if turn % 9 == 4 and "hint" in names(hand):
                 await self.press(ann, hand, "hint")
-            moves = [button for button in hand.buttons if button.custom_id.startswith(("move", "again"))]
+            moves = [button for button in hand.buttons if button.custom_id.startswith(("move", "again", "daily"))]
             hand = await self.click(ann, hand, moves[turn % len(moves)])
         for command in ("insurance", "surrender", "stay", "stay"):
             await self.slash(ann, command)
 
+    async def play_by_thumb(self, jon):
+        home = await self.slash(jon, "blackjack")
+        await self.note(jon.submit(await self.note(jon.select(home, "break", wait=False)), "1 d", wait=False))
+        for name in ("ask-amount", "open"):
+            await self.press(jon, home, name)
+        for command in ("insurance", "stay", "stay"):
+            await self.slash(jon, command)
+        await self.slash(self.stage.member("Boss"), "casino set", member=jon, amount="0", reason="1")
+        for _ in range(2):
+            await self.press(jon, await self.slash(jon, "blackjack"), "daily")
+            await self.slash(self.stage.member("Boss"), "casino set", member=jon, amount="0", reason="1")
+            await self.slash(jon, "chips")
+            await self.slash(jon, "bet")
+
     async def play_at_a_table(self, ann, bob):
-        table = await self.slash(ann, "table", bet="10")
+        table = await self.press(ann, await self.slash(ann, "table", bet="10"), "table")
         for member, name in (
             (bob, "deal"),
             (bob, "join"),

@@ -13,7 +13,7 @@ import pytest
 from bot.cli.run import SecretsHidden
 from engine.rules import PRESETS
 from tests.double import BotProcess, Double
-from tests.harness import assert_sound, blackjack, eventually, sql
+from tests.harness import assert_sound, blackjack, eventually, shown_net, shown_round, sql
 
 
 @pytest.fixture
@@ -24,7 +24,9 @@ async def discord():
 
 
 async def move(member, hand, rng):
-    return await member.click(hand, rng.choice([each.label for each in hand.buttons if each.label != "Hint"]))
+    return await member.click(
+        hand, rng.choice([label for label in hand.labels if not re.match("Hint|Half|Twice|Max|Other", label)])
+    )
 
 
 async def test_whole_shoes_under_every_preset_with_the_bot_killed_mid_hand(discord, tmp_path):
@@ -36,30 +38,28 @@ async def test_whole_shoes_under_every_preset_with_the_bot_killed_mid_hand(disco
         ann, hand = players[preset], hands[preset]
         while not is_enough(hand):
             if "Bet again" in hand.labels[0]:
-                nets[preset] += int(re.search(r": ([+−]?\d+)", hand.embeds[0]["title"])[1].replace("−", "-"))
+                nets[preset] += shown_net(hand)
             await move(ann, hand, rng)
 
     async with BotProcess(discord, tmp_path, {"BLACKJACK_STARTING_CHIPS": "100k"}) as bot:
         for preset, ann in players.items():
             await ann.click(await ann.slash("casino settings", name="rules", value=preset), "Apply")
             hands[preset] = await ann.slash("bet", amount="11")
-            await play(preset, lambda hand: "Hit" in hand.labels and "Round 1 " not in hand.text)
-        first_rounds = {preset: hand.embeds[0]["footer"] for preset, hand in hands.items()}
+            await play(preset, lambda hand: "Hit" in hand.labels)
+        first_rounds = {preset: shown_round(hand) for preset, hand in hands.items()}
         await bot.kill()
         await bot.start()
 
         def is_new_shoe_done(preset):
             return lambda hand: (
-                "New shoe" in hand.text
-                and "Bet again" in hand.labels[0]
-                and hand.embeds[0]["footer"] != first_rounds[preset]
+                "New shoe" in hand.text and "Bet again" in hand.labels[0] and shown_round(hand) != first_rounds[preset]
             )
 
         await asyncio.gather(*(play(preset, is_new_shoe_done(preset)) for preset in PRESETS))
         assert await bot.terminate() == 0
 
     for preset, hand in hands.items():
-        last = int(re.search(r": ([+−]?\d+)", hand.embeds[0]["title"])[1].replace("−", "-"))
+        last = shown_net(hand)
         assert f"Balance **{100_000 + nets[preset] + last:,}**" in hand.text
     assert sql(tmp_path / "blackjack.db", "SELECT count(DISTINCT guild_id) FROM shoes WHERE is_retired") == [(5,)]
     assert_sound(tmp_path / "blackjack.db")

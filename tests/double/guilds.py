@@ -109,11 +109,14 @@ class Channel:
                     message.delete()
         self.guild.announce("THREAD_DELETE" if self.parent else "CHANNEL_DELETE", self.payload())
 
-    def check_bot_may_edit(self, body):
+    def check_bot_may_see(self):
         if self.deleted:
             raise unknown_channel()
         if not (self.guild.has_bot and self.allows(Permission.VIEW_CHANNEL)):
             raise missing_access()
+
+    def check_bot_may_edit(self, body):
+        self.check_bot_may_see()
         if self.archived:
             raise Refusal(400, 50083, "Thread is archived")
         may_send = self.allows(Permission.SEND_MESSAGES_IN_THREADS if self.parent else Permission.SEND_MESSAGES)

@@ -66,7 +66,7 @@ class Message:
             parts += [embed.get("author", {}).get("name"), embed.get("title"), embed.get("description")]
             parts += [field[part] for field in embed.get("fields") or () for part in ("name", "value")]
             parts.append(embed.get("footer", {}).get("text"))
-        return "\n".join(filter(None, parts))
+        return "\n".join(filter(None, parts)).replace("\u00a0", " ")  # As it reads.
 
     @property
     def buttons(self):

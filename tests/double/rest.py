@@ -20,6 +20,7 @@ ROUTES = [
     ("fetch", "GET", WEBHOOK + "/messages/{message_id}"),
     ("delete", "DELETE", WEBHOOK + "/messages/{message_id}"),
     ("channel_edit", "PATCH", "/channels/{channel_id}/messages/{message_id}"),
+    ("channel_delete", "DELETE", "/channels/{channel_id}/messages/{message_id}"),
     ("login", "GET", "/users/@me"),
     ("application", "GET", "/oauth2/applications/@me"),
     ("gateway", "GET", "/gateway/bot"),
@@ -129,6 +130,18 @@ class Rest:
             refusal.headers = headers  # A refused edit counts too.
             raise
         return respond(message.payload(), headers=headers)
+
+    def channel_delete(self, body, uploads, channel_id, message_id):
+        """A bot needs no Manage Messages for its own."""
+        channel = self._discord.channels.get(int(channel_id))
+        if channel is None:
+            raise unknown_channel()
+        channel.check_bot_may_see()
+        message = channel.by_id.get(int(message_id))
+        if message is None or message.private:
+            raise unknown_message()
+        message.delete()
+        return web.Response(status=204)
 
     def login(self, body, uploads):
         return respond(BOT_USER)

@@ -22,7 +22,7 @@ from bot.casino.context import EVERYWHERE, Request
 from bot.casino.economy import imports, leaderboard, wallets
 from bot.casino.members import breaks, privacy
 from bot.casino.play import fairness, hands, history, seating, table_clock
-from bot.casino.play.scenes import Solo, Stale, Table
+from bot.casino.play.scenes import Offer, Solo, Stale, Table
 from bot.casino.runner import AlreadyClaimed, Casino, StoreError
 from bot.casino.settings import Settings
 from engine import BlackjackError, Move, verify
@@ -66,6 +66,10 @@ async def simulate(path, seed, commands):
     except Exception as error:
         raise AssertionError(f"Seed {seed} fails after {world.seen['commands']:,} commands: {error!r}") from error
     return world.seen
+
+
+def open_another_table(ctx, who, amount):
+    return seating.open_table(ctx, who, amount, is_insisting=True)
 
 
 class World:
@@ -140,7 +144,8 @@ class World:
             (5, history.page),
             (5, leaderboard.ranking, pick(list(leaderboard.Board)), pick(list(leaderboard.Period))),
             (10, fairness.show),
-            (15, seating.open_table, amount),
+            (5, seating.open_table, amount),
+            (10, open_another_table, amount),
             (10, chips.adjust, Deed.GRANT, other, "Friend", "500", "Luck"),
             (5, chips.adjust, pick([Deed.TAKE, Deed.SET]), other, "Friend", amount, "Spite"),
             (8, chips.set_barred, other, self.chance(0.1), ""),
@@ -168,7 +173,9 @@ class World:
             table = pick(self.lobbies[guild])
             return seating.join, table.id, table.round_id, pick(AMOUNTS)
         if isinstance(screen, Solo) and self.chance(0.5):
-            return hands.bet_again, pick([scene, scene, screens[0].scene or scene]).round_id
+            offers = [Offer(user, each.round_id) for each in (scene, scene, screens[0].scene or scene)]
+            offers.append(Offer(user, page_id=self.seen["commands"] // 200 + 1))
+            return hands.take_offer, pick(offers), pick([None, None, "5"])
         return hands.bet, pick(AMOUNTS)
 
     def note(self, command, outcome, may_fail):
@@ -199,10 +206,10 @@ class World:
     def accepted(self, who, use_case, args, outcome):
         member = who.guild_id, who.user_id
         assert who.guild_id not in self.closed, "A command saw half of a job."
-        if use_case in (hands.bet, hands.bet_again, seating.open_table, seating.join):
+        if use_case in (hands.bet, hands.take_offer, seating.open_table, open_another_table, seating.join):
             assert self.clock.now >= self.break_until.pop(member, 0), "A bet was taken during a break."
-        if use_case is hands.bet_again or (use_case is hands.play and args[1]):
-            button = member, args[-1]
+        if use_case is hands.take_offer or (use_case is hands.play and args[1]):
+            button = member, args[0 if use_case is hands.take_offer else 1]
             assert button not in self.pressed, "A button acted twice."
             self.pressed.add(button)
         elif use_case in CONFIRMATIONS:
@@ -210,6 +217,7 @@ class World:
         elif use_case is breaks.begin:
             self.break_until[member] = outcome
         elif use_case is privacy.delete:
+            self.pressed = {button for button in self.pressed if button[0] != member}
             self.results = {key: net for key, net in self.results.items() if key[:2] != member}
             self.unchecked = [key for key in self.unchecked if key in self.results]
         elif use_case is fairness.show and outcome.receipt:

@@ -74,8 +74,8 @@ def a_turn_unchecked(real, ctx, who, turn):
     return real(ctx, who, None)
 
 
-@bug(hands, "bet_again", "button acted twice")
-def bet_again_unchecked(real, ctx, who, round_id):
+@bug(hands, "take_offer", "button acted twice")
+def an_offer_unchecked(real, ctx, who, offer, amount):
     return hands.bet(ctx, who, 5)
 
 

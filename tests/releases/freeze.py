@@ -41,8 +41,8 @@ PRINTED = [
 
 
 async def finish(member, hand):
-    while not any(label.startswith("Bet again") for label in hand.labels):
-        await member.click(hand, "Decline" if "Decline" in hand.labels else "Stay")
+    while hand.buttons[0].custom_id.startswith("move"):
+        await member.click(hand, "No insurance" if "No insurance" in hand.labels else "Stay")
     return hand
 
 
@@ -112,13 +112,13 @@ async def leave_messages(stage):
     }
     table = await gus.slash("table", bet="50")
     while "Hit" not in table.labels:
-        for member in (gus, hal):
-            await member.click(table, table.labels[0] if "Insure" not in table.labels else "Decline")
+        for member in (hal, gus):
+            await member.click(table, table.labels[0] if "Insure" not in table.labels else "No insurance")
             await painted(stage)
         if "Deal" in table.labels:
             await gus.click(table, "Deal")
             await painted(stage)
-    lobby = await ivy.slash("table", bet="20")
+    lobby = await ivy.click(await ivy.slash("table", bet="20"), "Open another")
     await painted(stage)
     history = await ann.slash("history")
     replay = await ann.slash("history")

@@ -149,8 +149,8 @@ async def test_a_table_in_play_is_played_to_its_end(release, path):
     async with resumed(release, path) as (stage, messages):
         for name in ("Gus", "Hal"):
             await stage.member(name).click(messages["table"], "Stay", wait=False)
-        table = await messages["table"].live.until(lambda message: "Next round" in message.labels)
-        await stage.member("Gus").click(table, "Next round", wait=False)
+        table = await messages["table"].live.until(lambda message: "Join next round" in message.labels)
+        await stage.member("Gus").click(table, "Join next round", wait=False)
         await eventually(
             lambda: sql(path, "SELECT count(*) FROM rounds JOIN seats ON round_id = rounds.id AND table_id") == [(4,)]
         )

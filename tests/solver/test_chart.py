@@ -6,6 +6,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from bot.picture.chart import COLOURS, draw_chart
+from bot.text.language import ENGLISH
 from engine import BlackjackError, Rules
 from engine.solver import Chart, basic_chart, chart_odds, expected_return
 from engine.solver.chart import CELLS, row_names
@@ -101,7 +102,7 @@ def test_a_chart_is_a_value():
 
 def test_the_picture_colours_every_cell_by_its_move():
     chart = basic_chart(VEGAS)
-    image = Image.open(io.BytesIO(draw_chart(chart, VEGAS.full_text + " 名\n")))
+    image = Image.open(io.BytesIO(draw_chart(ENGLISH, chart, VEGAS.full_text + " 名\n")))
     letters = {ImageColor.getrgb(paper): letter for letter, (_, paper) in COLOURS.items()}
     rows = [cells for section in chart.sections().values() for _, cells in section]
     left_edges = range(image.width - 24 - 620 + 4, image.width - 24, 62)

@@ -30,7 +30,7 @@ async def test_a_restored_backup_finishes_its_hand_and_then_drops_the_shoes_it_k
         again.request = floor.request
         assert (await again.do(ANN, hands.play, Move.STAY)).chips == 1100
         scene = (await again.do(ANN, hands.bet, "1")).scene
-    assert scene.commitment not in (known.current.commitment, known.upcoming.commitment)
+    assert scene.shoe_id not in (known.current.shoe_id, known.upcoming.shoe_id)
     assert_sound(restored.path)
 
 

@@ -66,9 +66,10 @@ def grade(stored: StoredRound, user_id: int) -> Grade:
             forgone += max(values.values()) - values[move]
             continue
         within_means = [legal for legal in values if not (Mark.SHORT in marks and view.seats[seat].cost(legal))]
-        best = max(within_means, key=values.__getitem__)
-        forgone += max(values.values()) - values[best]
-        cost = values[best] - values[move]
+        to_them = worth.on_last_stake(view, seat) if Mark.LAST_STAKE in marks else values
+        best = max(within_means, key=to_them.__getitem__)
+        cost = to_them[best] - to_them[move]
+        forgone += max(values.values()) - values[move] - cost
         is_best = cost <= _CLOSE_ENOUGH * bet
         if not is_best:
             mistakes.append(Habit(_situation(view, seat), view.upcard.value, move, best, 1, cost))

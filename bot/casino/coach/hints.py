@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bot.casino.coach import worth
 from bot.casino.context import Context, Request
 from bot.casino.play import hands
+from bot.casino.play.dealing import is_last_stake
 from bot.casino.play.scenes import Turn
 from bot.casino.refusals import Refusal
 from bot.store import ledger, rounds
@@ -38,7 +39,12 @@ def ask(ctx: Context, who: Request, turn: Turn | None = None) -> Question:
 def advise(question: Question) -> list[Option]:
     """Every legal move, the best first."""
     mine = question.view.seats[question.seat]
-    values = worth.of_moves(question.view, question.seat)
+    value = (
+        worth.on_last_stake
+        if is_last_stake(question.view.legal_moves[question.seat], mine.bet, question.chips)
+        else worth.of_moves
+    )
+    values = value(question.view, question.seat)
     options = (Option(move, value, mine.cost(move) <= question.chips) for move, value in values.items())
     return sorted(options, key=lambda option: -option.chips)
 

@@ -3,6 +3,7 @@
 The solver counts per chip, as if a chip could be halved. It is imported late, since NumPy is slow to load.
 """
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -35,6 +36,12 @@ def of_moves(view: View, seat: int) -> dict[Move, float]:
     if Move.INSURE in chips:  # The solver stakes exactly half a chip.
         chips[Move.INSURE] = 2 * per_chip[Move.INSURE] * mine.cost(Move.INSURE)
     return chips
+
+
+def on_last_stake(view: View, seat: int) -> dict[Move, float]:
+    """The same for a player who can afford a split, but no double or split after it."""
+    rules = replace(view.rules, double_after_split=False, max_hands=len(view.seats[seat].hands) + 1)
+    return of_moves(replace(view, rules=rules), seat)
 
 
 def of_round(rules: Rules, bet: int) -> Edge:

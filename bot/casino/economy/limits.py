@@ -2,6 +2,7 @@
 
 from bot.casino.amounts import CEILING, read_amount
 from bot.casino.context import Context, Request
+from bot.casino.economy.bonus import next_bonus
 from bot.casino.refusals import Refusal
 from bot.store import ledger
 from bot.store.members import Member
@@ -9,6 +10,10 @@ from bot.text.mentions import channel, when
 from bot.text.messages import Message, _, either, ngettext
 
 _MOST_IN_BOOKS = 2**62
+
+
+class BetOutOfReach(Refusal):
+    """Another amount would do, or the bonus would help."""
 
 
 def allowed_bet(ctx: Context, who: Request, member: Member, chips: int, amount: str | int | None) -> int:
@@ -19,7 +24,7 @@ def allowed_bet(ctx: Context, who: Request, member: Member, chips: int, amount: 
         raise Refusal(_("Blackjack is not played in this channel. Go to {channels}.", channels=channels))
     check_may_play(ctx, member)
     if chips < settings.min_bet:
-        raise Refusal(_too_few_for_any_bet(ctx, chips))
+        raise BetOutOfReach(_too_few_for_any_bet(ctx, member, chips))
     if chips >= CEILING:
         raise Refusal(
             _("Your wallet has reached the ceiling of {most} chips. Ask an admin for a new season.", most=CEILING)
@@ -27,17 +32,17 @@ def allowed_bet(ctx: Context, who: Request, member: Member, chips: int, amount: 
     most = min(chips, settings.max_bet)
     bet = read_amount(amount, chips, most) if isinstance(amount, str) else amount or member.last_bet
     if bet is None:
-        raise Refusal(
+        raise BetOutOfReach(
             ngettext(
-                "You have {count} chip. Say how many to bet, from {least} to {most}.",
-                "You have {count} chips. Say how many to bet, from {least} to {most}.",
+                "You have {count} chip. Choose your bet, from {least} to {most}.",
+                "You have {count} chips. Choose your bet, from {least} to {most}.",
                 chips,
                 least=settings.min_bet,
                 most=most,
             )
         )
     if bet > chips:
-        raise Refusal(
+        raise BetOutOfReach(
             ngettext(
                 "You have {count} chip, too few for a bet of {bet}. Bet {most} or less.",
                 "You have {count} chips, too few for a bet of {bet}. Bet {most} or less.",
@@ -67,8 +72,10 @@ def check_may_play(ctx: Context, member: Member) -> None:
 
 def check_size(ctx: Context, bet: int) -> None:
     least, most = ctx.settings.min_bet, ctx.settings.max_bet
+    if bet < least and most == CEILING:
+        raise BetOutOfReach(_("A bet of {bet} is too small here. Bet {least} or more.", bet=bet, least=least))
     if not least <= bet <= most:
-        raise Refusal(
+        raise BetOutOfReach(
             _("A bet of {bet} is outside the limits here. Bet from {least} to {most}.", bet=bet, least=least, most=most)
         )
 
@@ -83,8 +90,12 @@ def check_ceiling(chips: int) -> None:
         raise Refusal(_("That would take the wallet past the ceiling of {most} chips, so nothing moved.", most=CEILING))
 
 
-def _too_few_for_any_bet(ctx: Context, chips: int) -> Message:
-    way_out = _("Claim a bonus with /daily.") if ctx.settings.daily_bonus else _("Ask an admin for more.")
+def _too_few_for_any_bet(ctx: Context, member: Member, chips: int) -> Message:
+    way_out = _("Ask an admin for more.")
+    if bonus := next_bonus(ctx, member):
+        way_out = _("Your daily bonus is ready: /daily.")
+        if bonus.due_at:
+            way_out = _("Your next bonus is due {when}.", when=when(bonus.due_at))
     if not chips:
         return _("You have no chips. {way_out}", way_out=way_out)
     return ngettext(

@@ -6,15 +6,14 @@ from bot.casino import clock, days
 from bot.casino.amounts import read_amount
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits
+from bot.casino.economy.bonus import NextBonus, next_bonus
 from bot.casino.refusals import Refusal
 from bot.store import ledger, rounds
 from bot.store.ledger import Book
 from bot.store.members import Member
+from bot.text import game
 from bot.text.mentions import when
 from bot.text.messages import _, ngettext
-
-LONGEST_STREAK = 7
-"""Each day of a streak up to this one adds a tenth of the bonus."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,11 +25,32 @@ class Wallet:
 
 
 @dataclass(frozen=True, slots=True)
+class Means:
+    """What a member can bet. If `most` is below `least`, nothing."""
+
+    chips: int
+    least: int
+    most: int
+    last_bet: int | None
+    bonus: NextBonus | None
+
+    def round_bets(self) -> list[int]:
+        """Up to three round numbers, from about a hundredth of the wallet to a tenth."""
+        step = 10 ** max(0, len(str(min(self.chips, 10 * self.most))) - 3)
+        bets = {max(bet, self.least) for bet in (step, 5 * step, 10 * step)}
+        return sorted(bet for bet in bets if bet <= self.most)
+
+
+@dataclass(frozen=True, slots=True)
 class Bonus:
     amount: int
     streak: int
-    chips: int
-    next_at: int
+    means: Means
+    """Afterwards, with tomorrow's bonus."""
+
+    @property
+    def chips(self) -> int:
+        return self.means.chips
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +69,6 @@ def enter(ctx: Context, user_id: int, name: str) -> tuple[Member, int]:
         ledger.open_account(ctx, user_id)
         ledger.transfer(ctx, chips, Book.STARTING, user_id)
     member.name, member.erased_at = name or member.name, None
-    if member.daily_at > ctx.now + clock.LEEWAY:
-        member.daily_at = member.daily_due = 0
     if not ctx.now < member.day_ends < ctx.now + clock.LEEWAY:
         member.day_ends = days.next_midnight(ctx.now, ctx.settings.time_zone)
         member.rounds_today = member.gifts_today = 0
@@ -69,22 +87,35 @@ def look(ctx: Context, who: Request, user_id: int) -> Wallet:
     return Wallet(shown, staked, chips is not None)
 
 
+@only_reads
+def means(ctx: Context, who: Request) -> Means:
+    member, chips = ctx.members.get(who.user_id), ledger.balance(ctx, who.user_id)
+    return means_of(ctx, member, _starting_chips(ctx, member) if chips is None else chips, member.last_bet)
+
+
+def means_of(ctx: Context, member: Member, chips: int, last_bet: int | None) -> Means:
+    return Means(chips, ctx.settings.min_bet, min(chips, ctx.settings.max_bet), last_bet, next_bonus(ctx, member))
+
+
 def claim_daily(ctx: Context, who: Request) -> Bonus:
-    base, zone = ctx.settings.daily_bonus, ctx.settings.time_zone
-    if not base:
-        raise Refusal(_("This server gives no daily bonus. Its admins can grant chips."))
     member, chips = enter(ctx, who.user_id, who.name)
+    bonus = next_bonus(ctx, member)
+    if bonus is None:
+        raise Refusal(_("This server gives no daily bonus. Its admins can grant chips."))
     limits.check_not_barred(member)
-    # The day must be over both in the zone of the last claim and in today's, or a change of zone would pay twice.
-    due = max(member.daily_due, days.next_midnight(member.daily_at, zone))
-    if ctx.now < due:
-        raise Refusal(_("You have had today's bonus. The next is due {when}.", when=when(due)))
-    streak = member.daily_streak + 1 if ctx.now < days.next_midnight(due, zone) else 1
-    amount = base + base * (min(streak, LONGEST_STREAK) - 1) // 10
-    limits.check_ceiling(chips + amount)
-    ledger.transfer(ctx, amount, Book.DAILY, member.id)
-    member.daily_at, member.daily_due, member.daily_streak = ctx.now, days.next_midnight(ctx.now, zone), streak
-    return Bonus(amount, streak, chips + amount, member.daily_due)
+    if bonus.due_at:
+        raise Refusal(
+            _(
+                "You have had today's bonus. The next, of {chips}, is due {when}.",
+                chips=game.chips(bonus.amount),
+                when=when(bonus.due_at),
+            )
+        )
+    limits.check_ceiling(chips + bonus.amount)
+    ledger.transfer(ctx, bonus.amount, Book.DAILY, member.id)
+    member.daily_at, member.daily_streak = ctx.now, bonus.streak
+    member.daily_due = days.next_midnight(ctx.now, ctx.settings.time_zone)
+    return Bonus(bonus.amount, bonus.streak, means_of(ctx, member, chips + bonus.amount, member.last_bet))
 
 
 def give(ctx: Context, who: Request, user_id: int, name: str, amount_text: str) -> Gift:

@@ -45,7 +45,7 @@ def _summary(tx: Tx, user_id: int) -> Json:
     numbers = {name: row_id and ids.number(row_id) for name, row_id in named.items()}
     return {
         "server": str(tx.guild_id),
-        "member": asdict(member) | numbers | {"id": str(user_id)},
+        "member": asdict(member) | numbers | {"id": str(user_id), "last_offer_id": str(member.last_offer_id)},
         "chips": ledger.balance(tx, user_id),
         "next_player_seed": upcoming.player_seed if upcoming else None,
         "totals": asdict(tallies.load(tx, user_id)),
@@ -82,6 +82,7 @@ def _round_json(stored: StoredRound, user_id: int) -> Json:
         "round": stored.number,
         "seat": seat,
         "rules": str(stored.shoe.rules),
+        "place": stored.seats[seat].place,
         "word": stored.seats[seat].word,
         "commitment": stored.shoe.commitment,
         "player_seed": stored.shoe.player_seed,

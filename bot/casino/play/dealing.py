@@ -8,14 +8,16 @@ from bot.casino.refusals import Refusal
 from bot.store import ledger, rounds, shoes, tallies
 from bot.store.ledger import Book
 from bot.store.members import Member
-from bot.store.rounds import Mark, StoredRound, StoredSeat
+from bot.store.rounds import NO_PLACE, Mark, Place, StoredRound, StoredSeat
 from bot.text.game import MOVES
 from bot.text.messages import ngettext
 from engine import Move, Result
 
 
-def take_seat(ctx: Context, stored: StoredRound, member: Member, bet: int, word: str = "") -> None:
-    rounds.add_seat(ctx, stored, member.id, member.name, bet, word)
+def take_seat(
+    ctx: Context, stored: StoredRound, member: Member, bet: int, word: str = "", place: Place = NO_PLACE
+) -> None:
+    rounds.add_seat(ctx, stored, member.id, member.name, bet, word, place)
     ledger.transfer(ctx, bet, member.id, Book.TABLE, stored.id)
     member.last_bet = bet
 
@@ -41,6 +43,8 @@ def move(ctx: Context, stored: StoredRound, seat: int, chosen: Move) -> int:
     marks = [Mark.HINTED] if mine.is_hinted else []
     if any(cost(legal) > chips for legal in before.legal_moves(seat)):
         marks.append(Mark.SHORT)
+    if is_last_stake(before.legal_moves(seat), mine.bet, chips):
+        marks.append(Mark.LAST_STAKE)
     stored.play(seat, chosen, marks)
     if cost(chosen) > chips:
         raise Refusal(
@@ -56,6 +60,10 @@ def move(ctx: Context, stored: StoredRound, seat: int, chosen: Move) -> int:
     rounds.set_hinted(ctx, mine, False)
     force(ctx, stored, ())
     return chips - cost(chosen) + stored.played.seats[seat].paid
+
+
+def is_last_stake(legal: Collection[Move], bet: int, chips: int) -> bool:
+    return Move.SPLIT in legal and bet <= chips < 2 * bet
 
 
 def force(ctx: Context, stored: StoredRound, seats: Collection[int]) -> None:

@@ -1,20 +1,32 @@
 """Playing a hand: betting alone, and moving alone or at a table."""
 
+from contextlib import suppress
+
+from bot.casino.amounts import read_chips
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits, wallets
+from bot.casino.economy.wallets import Means
 from bot.casino.play import dealing, fairness, table_states
-from bot.casino.play.scenes import Scene, Solo, Stale, Table, Turn
+from bot.casino.play.scenes import Offer, Scene, Solo, Stale, Table, Turn, moves_of
 from bot.casino.refusals import Refusal
-from bot.store import ledger, rounds
+from bot.store import ledger, rounds, tallies
 from bot.store.rounds import StoredRound
-from bot.text.messages import _
-from engine import Move
+from bot.text.messages import Message, _
+from engine import Move, Rules
+
+_NO_INSURANCE = _("These rules have no insurance.")
+_NOT_IN_RULES = {
+    Move.DOUBLE: _("These rules have no doubling."),
+    Move.SPLIT: _("These rules have no splitting."),
+    Move.SURRENDER: _("These rules have no surrender."),
+    Move.INSURE: _NO_INSURANCE,
+    Move.DECLINE: _NO_INSURANCE,
+}
 
 
 def bet(ctx: Context, who: Request, amount: str | int | None) -> Solo:
     if stored := rounds.open_round(ctx, who.user_id):
-        why = _("You have a hand open, so no new bet was taken. Finish this one first.")
-        raise Stale(_game(ctx, who, stored), why)
+        raise Stale(_game(ctx, who, stored), _not_taken(amount))
     member, chips = wallets.enter(ctx, who.user_id, who.name)
     stake = limits.allowed_bet(ctx, who, member, chips, amount)
     stored = rounds.create(ctx, fairness.shoe_to_deal(ctx, who, member))
@@ -22,19 +34,36 @@ def bet(ctx: Context, who: Request, amount: str | int | None) -> Solo:
     member.last_round_id = stored.id
     member.rounds_today += 1
     dealing.deal(ctx, stored)
-    return Solo(Scene.of(stored), chips + stored.played.seats[0].net)
+    return _after_step(ctx, who, stored, chips + stored.played.seats[0].net)
 
 
-def bet_again(ctx: Context, who: Request, round_id: int) -> Solo:
-    """Repeat the bet of a member's latest round. Once they have played on, the button is spent."""
-    stored = _own_round(ctx, who, round_id)
-    latest = ctx.members.get(who.user_id).last_round_id
-    if latest != round_id:
-        raise Stale(_game(ctx, who, _own_round(ctx, who, latest)))
+def take_offer(ctx: Context, who: Request, offer: Offer, amount: str | None) -> Solo:
+    """Bet by a button, however old. With no amount, it repeats the bet of the round that it stands under."""
+    check_own(who, offer)
+    member = ctx.members.get(who.user_id)
+    if offer.page_id:
+        if offer.page_id <= member.last_offer_id:
+            raise Refusal(_("That button was out of date, so it took no bet. Tap again, or use /blackjack."))
+        member.last_offer_id = offer.page_id
+        return bet(ctx, who, amount)
+    stored = _own_round(ctx, who, offer.round_id)
+    if not rounds.follow(ctx, stored):
+        raise Stale(_game(ctx, who, _own_round(ctx, who, member.last_round_id)))
     try:
-        return bet(ctx, who, stored.seats[0].bet)
-    except Stale:
-        raise Refusal(_("You have a seat at a table. Finish there first; /hand shows it.")) from None
+        return bet(ctx, who, amount or stored.seats[0].bet)
+    except Stale:  # Showing the open hand here would overwrite this result.
+        raise Refusal(_("You have a hand open, so this took no bet. Finish it first; /hand shows it.")) from None
+
+
+def check_own(who: Request, offer: Offer) -> None:
+    if offer.user_id != who.user_id:
+        raise Refusal(_("That is not your hand. Start your own with /blackjack."))
+
+
+@only_reads
+def home(ctx: Context, who: Request) -> tuple[Means, bool]:
+    """What the member can bet, and whether they have a hand open."""
+    return wallets.means(ctx, who), rounds.open_round(ctx, who.user_id) is not None
 
 
 @only_reads
@@ -45,13 +74,14 @@ def show(ctx: Context, who: Request) -> Solo | Table:
 def play(ctx: Context, who: Request, move: Move, turn: Turn | None = None) -> Solo | Table:
     """Make a move in the member's open round. A button passes the turn that it was drawn for."""
     stored, seat = decision(ctx, who, turn)
+    _check_in_rules(stored.shoe.rules, move)
     was_insuring = stored.played.seats[seat].is_offered_insurance
     if was_insuring and move not in (Move.INSURE, Move.DECLINE):
         raise Refusal(_("The dealer shows an ace and offers insurance. First insure or decline."))
     chips = dealing.move(ctx, stored, seat, move)
     if stored.table_id:
         return table_states.moved(ctx, stored, was_insuring)
-    return Solo(Scene.of(stored), chips)
+    return _after_step(ctx, who, stored, chips)
 
 
 def decision(ctx: Context, who: Request, turn: Turn | None) -> tuple[StoredRound, int]:
@@ -75,7 +105,7 @@ def _is_past(turn: Turn, stored: StoredRound, seat: int) -> bool:
 def _open_round(ctx: Context, who: Request) -> StoredRound:
     if stored := rounds.open_round(ctx, who.user_id):
         return stored
-    raise Refusal(_("You have no hand open. Start one with /bet."))
+    raise Refusal(_("You have no hand open. Start one with /bet or /blackjack."))
 
 
 def _own_round(ctx: Context, who: Request, round_id: int | None) -> StoredRound:
@@ -85,11 +115,35 @@ def _own_round(ctx: Context, who: Request, round_id: int | None) -> StoredRound:
     if stored.seat_of(who.user_id) is None:
         if stored.table_id:
             raise Refusal(_("You have no seat in this round. Join the next one, or play alone with /bet."))
-        raise Refusal(_("That is not your hand. Start your own with /bet."))
+        raise Refusal(_("That is not your hand. Start your own with /blackjack."))
     return stored
 
 
 def _game(ctx: Context, who: Request, stored: StoredRound) -> Solo | Table:
     if stored.table_id:
         return table_states.look(ctx, stored.table_id)
-    return Solo(Scene.of(stored), ledger.balance(ctx, who.user_id) or 0)
+    return _solo(ctx, who, stored, ledger.balance(ctx, who.user_id) or 0)
+
+
+def _after_step(ctx: Context, who: Request, stored: StoredRound, chips: int) -> Solo:
+    is_won = stored.played.is_over and stored.played.seats[0].net > 0
+    return _solo(ctx, who, stored, chips, tallies.streak(ctx, who.user_id) if is_won else 0)
+
+
+def _solo(ctx: Context, who: Request, stored: StoredRound, chips: int, streak: int = 0) -> Solo:
+    if not stored.played.is_over:
+        return Solo(Scene.of(stored), chips)
+    means = wallets.means_of(ctx, ctx.members.get(who.user_id), chips, stored.seats[0].bet)
+    return Solo(Scene.of(stored), chips, means, streak)
+
+
+def _not_taken(amount: str | int | None) -> Message:
+    with suppress(Refusal):
+        chips = read_chips(str(amount))
+        return _("Your new bet of {bet} was not taken. Finish this hand first.", bet=chips)
+    return _("Your new bet was not taken. Finish this hand first.")
+
+
+def _check_in_rules(rules: Rules, move: Move) -> None:
+    if move not in moves_of(rules):
+        raise Refusal(_("{lack} An admin can change them with /casino settings.", lack=_NOT_IN_RULES[move]))

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bot.casino.context import Request
+from bot.casino.economy.wallets import Means
 from bot.casino.refusals import Refusal
 from bot.store.rounds import StoredRound
 from bot.text.messages import Message, _
-from engine import Round, Rules, View
+from engine import Move, Round, Rules, View
 
 _OUT_OF_DATE = _("That button was out of date, so it did nothing. The message now shows where things stand.")
 
@@ -16,6 +18,24 @@ class Player(NamedTuple):
     """None once the member's data is deleted."""
     name: str
     bet: int
+    place: int | None
+    """Their number at a table."""
+    earlier_net: int | None
+    """Over their earlier rounds there."""
+
+
+class Offer(NamedTuple):
+    """Whose bet buttons these are, and where they stand. Between them they bet once."""
+
+    user_id: int
+    round_id: int = 0
+    """Under this round's result."""
+    page_id: int = 0
+    """Or on the page that the request with this id was answered with."""
+
+    @staticmethod
+    def on_page(who: Request) -> "Offer":
+        return Offer(who.user_id, page_id=who.id)
 
 
 class Turn(NamedTuple):
@@ -37,7 +57,6 @@ class Scene:
     is_shared: bool
     ended_at: int | None
     shoe_id: int
-    commitment: str
     is_new_shoe: bool
     is_shoe_retired: bool
 
@@ -53,7 +72,6 @@ class Scene:
             stored.table_id is not None,
             stored.ended_at,
             shoe.id,
-            shoe.commitment,
             stored.position == 0,
             shoe.is_retired,
         )
@@ -72,6 +90,16 @@ class Solo:
     scene: Scene
     chips: int
     """The player's wallet now."""
+    means: Means | None = None
+    """For the next bet, once the round is over."""
+    streak: int = 0
+    """The rounds won in a row, if this one was just won."""
+
+    @property
+    def is_big_win(self) -> bool:
+        """Three times the bet, or half as much again as the wallet held."""
+        seat = self.scene.view.seats[0]
+        return self.streak > 0 and (seat.net >= 3 * seat.bet or 3 * seat.net >= self.chips)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +111,10 @@ class Table:
     """What a newcomer's Join stakes."""
     rules: Rules
     commitment: str
+    is_new_shoe: bool
+    """Whether no card of it has been dealt, so that its commitment binds the next round."""
+    channel_id: int
+    message_id: int | None
     deadline: int
     round_id: int | None
     """The round that takes bets or is in play. None once the table is closed."""
@@ -91,7 +123,6 @@ class Table:
     """The round in play."""
     last: Scene | None
     """Between rounds, the one before."""
-    revealed_seed: str | None
 
 
 class Stale(Refusal):
@@ -103,4 +134,17 @@ class Stale(Refusal):
 
 
 def players_of(stored: StoredRound) -> tuple[Player, ...]:
-    return tuple(Player(seat.user_id, seat.name, seat.bet) for seat in stored.seats)
+    return tuple(Player(seat.user_id, seat.name, seat.bet, seat.place, seat.earlier_net) for seat in stored.seats)
+
+
+def moves_of(rules: Rules) -> list[Move]:
+    """Those that can ever be legal."""
+    insurance = rules.insurance and rules.soft_aces
+    has = {
+        Move.DOUBLE: rules.double != "no",
+        Move.SPLIT: rules.max_hands > 1,
+        Move.SURRENDER: rules.surrender,
+        Move.INSURE: insurance,
+        Move.DECLINE: insurance,
+    }
+    return [move for move in Move if has.get(move, True)]

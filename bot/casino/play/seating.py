@@ -2,14 +2,13 @@
 
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits, wallets
-from bot.casino.play import dealing, fairness, table_states
+from bot.casino.play import dealing, fairness, places, table_states
 from bot.casino.play.scenes import Stale, Table
 from bot.casino.refusals import Refusal
 from bot.store import rounds, shoes, tables
-from bot.store.rounds import StoredRound
+from bot.store.rounds import Place, StoredRound
 from bot.store.tables import StoredTable
-from bot.text.messages import _, ngettext
-from engine.rules import MAX_SEATS
+from bot.text.messages import _
 
 MOST_IN_A_CHANNEL = 5
 """Discord lets a bot edit about one message a second in a channel, and its tables take turns."""
@@ -17,12 +16,20 @@ MOST_IN_A_CHANNEL = 5
 _FIRST_BET = 10
 
 
-def open_table(ctx: Context, who: Request, amount: str | None) -> Table:
+class TableHasRoom(Refusal):
+    def __init__(self, table: Table, bet: int) -> None:
+        super().__init__(_("A table in this channel has room."))
+        self.table, self.bet = table, bet
+
+
+def open_table(ctx: Context, who: Request, amount: str | None, *, is_insisting: bool = False) -> Table:
     settings = ctx.settings
     member, chips = wallets.enter(ctx, who.user_id, who.name)
     _check_free(ctx, who)
     usual = max(settings.min_bet, min(member.last_bet or _FIRST_BET, settings.max_bet, chips))
     bet = limits.allowed_bet(ctx, who, member, chips, amount or usual)
+    if not is_insisting and (with_room := _table_with_room(ctx, who.channels[0])):
+        raise TableHasRoom(with_room, bet)
     _close_abandoned(ctx, member.id)
     if sum(table.channel_id == who.channels[0] for table in tables.still_open(ctx)) >= MOST_IN_A_CHANNEL:
         raise Refusal(
@@ -33,7 +40,7 @@ def open_table(ctx: Context, who: Request, amount: str | None) -> Table:
     tables.save(ctx, table)
     lobby = rounds.create(ctx, shoe, table.id)
     table.round_id = lobby.id
-    dealing.take_seat(ctx, lobby, member, bet)  # With no word: this request came before the commitment.
+    dealing.take_seat(ctx, lobby, member, bet, place=Place(1, None))  # No word: this came before the commitment.
     return table_states.restart_clock(ctx, table, lobby)
 
 
@@ -43,15 +50,15 @@ def join(ctx: Context, who: Request, table_id: int, round_id: int, amount: str |
     if lobby.seat_of(who.user_id) is not None:
         raise Refusal(_("You have a seat already. To change your bet, leave and join again."))
     _check_free(ctx, who)
-    _check_room(lobby)
+    if len(lobby.seats) >= lobby.shoe.rules.max_seats:  # Only one that filled under the first release has not dealt.
+        raise Refusal(_("This table is full. Open another with /table."))
     member, chips = wallets.enter(ctx, who.user_id, who.name)
     before = rounds.load(ctx, table.last_round_id)
     usual = next((seat.bet for seat in (before.seats if before else ()) if seat.user_id == member.id), table.bet)
     bet = limits.allowed_bet(ctx, who, member, chips, amount or usual)
-    dealing.take_seat(ctx, lobby, member, bet, fairness.read_seed(word) if word.strip() else str(who.id))
-    if len(lobby.seats) == 1:
-        return table_states.restart_clock(ctx, table, lobby)
-    return table_states.changed(ctx, table, lobby)
+    word = fairness.read_seed(word) if word.strip() else str(who.id)
+    dealing.take_seat(ctx, lobby, member, bet, word, places.choose(ctx, lobby, before, member.id))
+    return table_states.joined(ctx, table, lobby, before)
 
 
 def leave(ctx: Context, who: Request, table_id: int, round_id: int) -> Table:
@@ -79,6 +86,14 @@ def _lobby(ctx: Context, table_id: int, round_id: int) -> tuple[StoredTable, Sto
     return table, lobby
 
 
+def _table_with_room(ctx: Context, channel_id: int) -> Table | None:
+    """One that takes bets now, before one that is in play."""
+    here = (table for table in tables.still_open(ctx) if table.channel_id == channel_id and not table.is_lost)
+    described = (table_states.describe(ctx, table) for table in here)
+    with_room = (table for table in described if len(table.players) < table.rules.max_seats)
+    return min(with_room, key=lambda table: table.scene is not None, default=None)
+
+
 def _close_abandoned(ctx: Context, opener_id: int) -> None:
     """So that one member cannot fill a channel with empty tables."""
     for table in tables.still_open(ctx):
@@ -89,21 +104,3 @@ def _close_abandoned(ctx: Context, opener_id: int) -> None:
 def _check_free(ctx: Context, who: Request) -> None:
     if rounds.open_round(ctx, who.user_id):
         raise Refusal(_("You have a hand open. Finish it first; /hand shows it."))
-
-
-def _check_room(lobby: StoredRound) -> None:
-    rules = lobby.shoe.rules
-    if len(lobby.seats) < rules.max_seats:
-        return
-    if rules.max_seats == MAX_SEATS:
-        raise Refusal(_("This table is full at {seats} seats. Open another with /table.", seats=MAX_SEATS))
-    raise Refusal(
-        ngettext(
-            "This table is full at {seats} seats, since more could use up a shoe of {count} deck. "
-            "Open another with /table.",
-            "This table is full at {seats} seats, since more could use up a shoe of {count} decks. "
-            "Open another with /table.",
-            rules.decks,
-            seats=rules.max_seats,
-        )
-    )

@@ -16,8 +16,20 @@ from bot.text.messages import _
 COUNTDOWN_SECONDS = 30
 MOVE_SECONDS = 60
 GRACE_SECONDS = 15
-"""What is left at least after any move."""
+"""What is left at least after any move, and at most once only one player is waited for."""
 IDLE_SECONDS = 300
+
+
+def joined(ctx: Context, table: StoredTable, lobby: StoredRound, last: StoredRound | None) -> Table:
+    """Nobody waits for a countdown once the table is full, or everyone from the last round is back."""
+    awaited = {seat.user_id for seat in last.seats} - {seat.user_id for seat in lobby.seats} - {None} if last else None
+    if len(lobby.seats) == lobby.shoe.rules.max_seats or awaited == set():
+        return deal(ctx, table, lobby)
+    if len(lobby.seats) == 1:
+        return restart_clock(ctx, table, lobby)
+    if awaited and len(awaited) == 1:
+        _hurry(ctx, table)
+    return changed(ctx, table, lobby)
 
 
 def deal(ctx: Context, table: StoredTable, lobby: StoredRound) -> Table:
@@ -41,6 +53,9 @@ def moved(ctx: Context, stored: StoredRound, was_insuring: bool) -> Table:
         return stepped(ctx, table, stored)
     table.deadline = max(table.deadline, ctx.now + GRACE_SECONDS)
     table.owed_seconds = max(table.owed_seconds, GRACE_SECONDS)
+    waited_for = [seat for seat in range(len(stored.seats)) if stored.played.legal_moves(seat)]
+    if len(waited_for) == 1 < len(stored.seats):
+        _hurry(ctx, table)
     return changed(ctx, table, stored)
 
 
@@ -123,7 +138,6 @@ def describe(ctx: Context, table: StoredTable, *loaded: StoredRound) -> Table:
     shoe = current.shoe if current else shoes.load(ctx, table.shoe_id)
     assert table.id
     assert shoe
-    revealed = None if current else shoes.reveal(ctx, shoe.id)
     return Table(
         id=table.id,
         guild_id=table.guild_id,
@@ -131,13 +145,20 @@ def describe(ctx: Context, table: StoredTable, *loaded: StoredRound) -> Table:
         bet=table.bet,
         rules=shoe.rules,
         commitment=shoe.commitment,
+        is_new_shoe=shoe.position == 0 and not in_play,
+        channel_id=table.channel_id,
+        message_id=table.message_id,
         deadline=table.deadline,
         round_id=table.round_id,
         players=players_of(current) if current else (),
         scene=Scene.of(in_play) if in_play else None,
         last=Scene.of(last) if last else None,
-        revealed_seed=revealed.server if revealed else None,
     )
+
+
+def _hurry(ctx: Context, table: StoredTable) -> None:
+    table.deadline = min(table.deadline, ctx.now + GRACE_SECONDS)
+    table.owed_seconds = min(table.owed_seconds, GRACE_SECONDS)
 
 
 def _lobby_seconds(lobby: StoredRound) -> int:

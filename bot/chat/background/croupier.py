@@ -7,10 +7,7 @@ at a time. Changes that come meanwhile are merged into the next.
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Awaitable, Callable
 
 import discord
 
@@ -22,6 +19,7 @@ from bot.casino.runner import Casino, StoreError
 from bot.casino.settings import Settings
 from bot.chat.delivery import UNDELIVERED, pack
 from bot.chat.pages.table import table_page
+from bot.chat.sent import Sent
 from bot.text.language import Language
 
 log = logging.getLogger(__name__)
@@ -34,16 +32,7 @@ BOT_EDITS_A_SECOND = 20
 """With the bot's own token, in all channels. Discord takes 50 requests, and a second process may need its share."""
 
 _MOST_BOT_EDITS_AT_ONCE = 5
-_TOKEN_SECONDS = 14 * 60
 _UNKNOWN_MESSAGE, _TOO_OLD = 10008, 30046
-
-
-class _Token(NamedTuple):
-    """An interaction's way to edit a table's message, which holds whatever the bot may do in the channel."""
-
-    edit: Callable[..., Awaitable[object]]
-    may_attach: bool
-    expires: float
 
 
 class Croupier:
@@ -54,45 +43,36 @@ class Croupier:
         self._client, self._casino, self._language, self._is_reachable = client, casino, language, is_reachable
         self._attended: set[int] = set()
         self._painting: set[int] = set()
-        self._tokens: dict[int, _Token] = {}
+        self._tokens: dict[int, Sent] = {}
         self._resting: dict[int, float] = {}
         """Until when a channel that was just painted is left alone."""
         self._failing: dict[int, float] = {}
         """And a table that failed, so that its neighbours get their turns."""
         self._allowance = 0.0
 
-    async def present(self, table: Table, interaction: discord.Interaction, sending: Awaitable[int | None]) -> None:
+    async def present(self, table: Table, sending: Awaitable[Sent]) -> None:
         """Take on a new table, whose message `sending` gives. If that fails, the stake goes back."""
         self._attended.add(table.id)
         try:
-            message_id = await sending
+            message = await sending
         except Exception:
             await self._casino.run(table_clock.lose, table.guild_id, table.id)
             raise
-        is_follow_up = interaction.response.type is not discord.InteractionResponseType.channel_message
-        self.keep_token(table, interaction, message_id if is_follow_up else None)
-        await self._casino.run(table_clock.shown, table.guild_id, table.id, table.version, message_id)
+        await self._note_shown(table, message)
 
     def is_painting(self, table: Table) -> bool:
         return table.id in self._painting
 
-    @asynccontextmanager
-    async def repainting(self, table: Table, interaction: discord.Interaction, message_id: int) -> AsyncIterator[None]:
-        """Around a click's own edit of the table's message."""
+    async def repaint(self, table: Table, editing: Awaitable[Sent]) -> None:
+        """By a click's own edit of the table's message."""
         self._painting.add(table.id)
         try:
-            yield
-            self.keep_token(table, interaction)
-            await self._casino.run(table_clock.shown, table.guild_id, table.id, table.version, message_id)
+            await self._note_shown(table, await editing)
         finally:
             self._painting.remove(table.id)
 
-    def keep_token(self, table: Table, interaction: discord.Interaction, follow_up_id: int | None = None) -> None:
-        edit: Callable[..., Awaitable[object]] = interaction.edit_original_response
-        if follow_up_id:
-            edit = partial(interaction.followup.edit_message, follow_up_id)
-        expires = time.monotonic() + _TOKEN_SECONDS
-        self._tokens[table.id] = _Token(edit, interaction.app_permissions.attach_files, expires)
+    def keep_token(self, table: Table, message: Sent) -> None:
+        self._tokens[table.id] = message
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as errands:
@@ -106,7 +86,7 @@ class Croupier:
                     continue
                 now = time.monotonic()
                 self._attended &= {watch.table_id for watch in watched if self._is_reachable(watch.guild_id)}
-                self._tokens = {table_id: token for table_id, token in self._tokens.items() if token.expires > now}
+                self._tokens = {table_id: token for table_id, token in self._tokens.items() if token.has_token}
                 self._resting = {channel: until for channel, until in self._resting.items() if until > now}
                 self._failing = {table_id: until for table_id, until in self._failing.items() if until > now}
                 self._allowance = min(self._allowance + TICK_SECONDS * BOT_EDITS_A_SECOND, _MOST_BOT_EDITS_AT_ONCE)
@@ -116,6 +96,10 @@ class Croupier:
                     self._painting.add(watch.table_id)
                     self._resting[watch.channel_id] = now + EDIT_SECONDS
                     errands.create_task(self._tend(watch))
+
+    async def _note_shown(self, table: Table, message: Sent) -> None:
+        self.keep_token(table, message)
+        await self._casino.run(table_clock.shown, table.guild_id, table.id, table.version, message.id)
 
     def _needs_tending(self, watch: Watch) -> bool:
         if watch.table_id in self._painting or watch.table_id in self._failing or watch.channel_id in self._resting:
@@ -158,7 +142,11 @@ class Croupier:
     async def _edit(self, table: Table, settings: Settings, channel_id: int, message_id: int) -> None:
         """With an interaction's token while one works, and else with the bot's own."""
         page, token = table_page(table, settings), self._tokens.get(table.id)
-        parcel = await pack(page, self._language, with_picture=settings.pictures and (not token or token.may_attach))
+        parcel = await pack(
+            page,
+            self._language,
+            with_picture=settings.pictures and (not token or token.interaction.app_permissions.attach_files),
+        )
         if token:
             try:
                 await parcel.deliver(token.edit, is_edit=True)

@@ -1,15 +1,18 @@
-"""Every slash command, in the order that /help lists them."""
+"""Every slash command, in the order that /help lists them, and running one from a button or a menu."""
 
 import discord
 
-from bot.chat.commands import admin, chips, coach, fair, game, history, leaderboard, privacy, settings, tables
+from bot.chat import controls
+from bot.chat.commands import admin, bets, chips, coach, fair, game, history, leaderboard, privacy, settings, tables
 from bot.chat.pages.help import help_page
+from bot.chat.pages.privacy import break_form
 from bot.chat.reply import Reply
+from bot.chat.routing import handles
 from bot.chat.slash import Command, Group, command
 from bot.text.messages import _
 
 SECTIONS = (
-    (_("Play"), (game.bet, game.hit, game.stay, game.hand, tables.table)),
+    (_("Play"), (bets.blackjack, bets.bet, game.hit, game.stay, game.hand, tables.table)),
     (_("Where the rules allow"), (game.double, game.split, game.surrender, game.insurance)),
     (_("Chips"), (chips.chips, chips.daily, chips.give, leaderboard.show_leaderboard)),
     (_("Learn"), (coach.rules, coach.hint, coach.strategy, coach.stats, history.show_history)),
@@ -45,3 +48,15 @@ COMMANDS: tuple[Command | Group, ...] = (
     show_help,
     CASINO,
 )
+
+_FOR_EVERYONE = {each.name: each for each in COMMANDS if isinstance(each, Command)}
+
+
+@handles(controls.OPEN_COMMAND)
+async def open_command(reply: Reply, name: str) -> None:
+    if name == "break":  # The one that cannot do without its option.
+        await reply.open_form(break_form())
+        return
+    if not reply.public_message:  # A menu keeps its choice, and could not be picked again, until it is drawn anew.
+        await bets.show_home(reply)
+    await _FOR_EVERYONE[name].handler(reply)

@@ -3,27 +3,37 @@
 import discord
 
 from bot.casino.economy import wallets
+from bot.casino.play.scenes import Offer
 from bot.casino.refusals import Refusal
+from bot.chat import controls
 from bot.chat.pages.chips import bonus_page, gift_page, wallet_page
 from bot.chat.reply import Reply
+from bot.chat.routing import handles
 from bot.chat.slash import command
 from bot.text.messages import _
 
 WHOSE = _("Whose. Without it, yours.")
 
 
-@command("chips", _("See your chips, or another member's."), member=WHOSE)
+@command("chips", _("See your balance of chips, or another member's."), member=WHOSE)
 async def chips(reply: Reply, member: discord.User | None = None) -> None:
     owner = person(member or reply.interaction.user)
     wallet = await reply.ask(wallets.look, owner.id)
-    page = wallet_page(owner.display_name, wallet, owner.id == reply.who.user_id, reply.settings)
-    await reply.send(page, private=reply.settings.private_hands)
+    own = await reply.ask(wallets.means) if owner.id == reply.who.user_id else None
+    await reply.send(wallet_page(owner.display_name, wallet, own, owner.id), private=reply.settings.private_hands)
 
 
 @command("daily", _("Claim today's bonus."))
 async def daily(reply: Reply) -> None:
-    bonus = await reply.ask(wallets.claim_daily)
-    await reply.send(bonus_page(reply.who.name, bonus), private=reply.settings.private_hands)
+    await claim_bonus(reply, reply.who.user_id)
+
+
+@handles(controls.DAILY)
+async def claim_bonus(reply: Reply, owner_id: int) -> None:
+    """Anyone may press it, and gets their own."""
+    page = bonus_page(reply.who.name, await reply.ask(wallets.claim_daily), Offer.on_page(reply.who))
+    show = reply.show if owner_id == reply.who.user_id else reply.send
+    await show(page, private=reply.settings.private_hands)
 
 
 @command(

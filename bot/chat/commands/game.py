@@ -1,4 +1,4 @@
-"""Betting and moving."""
+"""Moving, and showing a hand or a table."""
 
 from collections.abc import Awaitable
 from typing import TypeVar
@@ -8,21 +8,15 @@ from bot.casino.play.scenes import Solo, Stale, Table, Turn
 from bot.chat import controls
 from bot.chat.controls import Counts
 from bot.chat.pages.hand import solo_page
+from bot.chat.pages.page import Page
 from bot.chat.pages.table import table_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import command
-from bot.text.messages import _
+from bot.text.messages import Text, _, layout
 from engine import Move
 
-AMOUNT = _("Chips: 100, 2.5k, 25%, half or all. Without it, your last bet.")
-
 _T = TypeVar("_T")
-
-
-@command("bet", _("Bet chips and get a hand."), amount=AMOUNT)
-async def bet(reply: Reply, amount: str | None = None) -> None:
-    await show_game(reply, reply.ask(hands.bet, amount))
 
 
 @command("hit", _("Take another card."))
@@ -30,7 +24,7 @@ async def hit(reply: Reply) -> None:
     await show_game(reply, reply.ask(hands.play, Move.HIT))
 
 
-@command("stay", _("Keep your hand, and let the dealer play."))
+@command("stay", _("Stand: keep your hand, and let the dealer play."))
 async def stay(reply: Reply) -> None:
     await show_game(reply, reply.ask(hands.play, Move.STAY))
 
@@ -65,13 +59,16 @@ async def press_move(reply: Reply, round_id: int, moves: Counts, move: Move) -> 
     await show_game(reply, reply.ask(hands.play, move, Turn(round_id, moves)))
 
 
-@handles(controls.BET_AGAIN)
-async def press_again(reply: Reply, round_id: int) -> None:
-    await show_game(reply, reply.ask(hands.bet_again, round_id))
-
-
 async def show_game(reply: Reply, asking: Awaitable[Solo | Table]) -> None:
-    await _show(reply, await unless_stale(reply, asking))
+    try:
+        game = await asking
+    except Stale as stale:
+        if reply.interaction.message:
+            await _show(reply, stale.game)
+            raise
+        await _show(reply, stale.game, stale.message)  # A typed command gets one answer, which says both.
+    else:
+        await _show(reply, game)
 
 
 async def unless_stale(reply: Reply, asking: Awaitable[_T]) -> _T:
@@ -83,26 +80,32 @@ async def unless_stale(reply: Reply, asking: Awaitable[_T]) -> _T:
         raise
 
 
-async def _show(reply: Reply, game: Solo | Table) -> None:
-    await (_show_table(reply, game) if isinstance(game, Table) else _show_solo(reply, game))
+async def _show(reply: Reply, game: Solo | Table, warning: Text | None = None) -> None:
+    page = table_page(game, reply.settings) if isinstance(game, Table) else solo_page(game, reply.settings)
+    if warning:
+        page.content = layout("⚠️ **{}**", warning)
+    await (_show_table(reply, game, page) if isinstance(game, Table) else _show_solo(reply, game, page))
 
 
-async def _show_solo(reply: Reply, solo: Solo) -> None:
-    page, is_private = solo_page(solo, reply.settings), reply.settings.private_hands
-    if is_private and reply.public_message:  # From before hands became private.
-        await reply.send(page)
+async def _show_solo(reply: Reply, solo: Solo, page: Page) -> None:
+    """In place of the clicked message, unless that is another page, or public from before hands became private."""
+    is_private = reply.settings.private_hands
+    if reply.is_shown or (is_private and reply.public_message):
+        message = await reply.send(page, private=is_private)
     else:
-        await reply.show(page, private=is_private)
+        message = await reply.show(page, private=is_private)
+    await reply.services.open_hands.replace(reply.who, solo.scene, message)
 
 
-async def _show_table(reply: Reply, table: Table) -> None:
+async def _show_table(reply: Reply, table: Table, page: Page) -> None:
     """A click on the table's message repaints it. Anything else gets a private copy."""
-    croupier, page = reply.services.croupier, table_page(table, reply.settings)
-    if not reply.public_message:
+    croupier = reply.services.croupier
+    if reply.is_shown:
+        await reply.send(page)
+    elif not reply.public_message:
         await reply.show(page)
     elif croupier.is_painting(table):
         await reply.acknowledge()
-        croupier.keep_token(table, reply.interaction)
+        croupier.keep_token(table, reply.clicked)
     else:
-        async with croupier.repainting(table, reply.interaction, reply.public_message.id):
-            await reply.show(page)
+        await croupier.repaint(table, reply.show(page))

@@ -11,7 +11,7 @@ from bot.text.messages import _
 
 @command("history", _("Go through your past rounds."))
 async def show_history(reply: Reply) -> None:
-    await show_rounds(reply, 0)
+    await reply.send(history_page(await reply.ask(history.page), 0, reply.who.user_id))
 
 
 @handles(controls.HISTORY)

@@ -33,6 +33,11 @@ async def show_privacy(reply: Reply) -> None:
     await reply.send(privacy_page())
 
 
+@handles(controls.ASK_BREAK)
+async def submit_break(reply: Reply, duration: str = "") -> None:
+    await take_break.handler(reply, duration)
+
+
 @handles(controls.CONFIRM_BREAK)
 async def confirm_break(reply: Reply, proposal_id: int) -> None:
     await reply.show(break_page(await reply.ask(breaks.begin, proposal_id)))

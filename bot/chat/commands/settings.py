@@ -11,25 +11,53 @@ from bot.chat import controls
 from bot.chat.pages.settings import rules_offer_page, settings_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
-from bot.chat.slash import Option, command
+from bot.chat.slash import Option, Typing, command
 from bot.text.messages import Text, _
 from engine import BlackjackError
 from engine.solver import expected_return
 
-_MOST_CHOICES, _LONGEST_CHOICE = 25, 100
+_LONGEST_CHOICE = 100
+_PRESETS = {
+    "classic": _("classic: hit and stay only; favours the player"),
+    "simple": _("simple: one deck, and an ace counts 1"),
+    "vegas": _("vegas: double, split, surrender; a small house edge"),
+    "downtown": _("downtown: two decks; the dealer hits a soft 17"),
+    "european": _("european: no hole card, and few doubles"),
+}
 
 
-def _suggest(interaction: discord.Interaction, typed: str) -> dict[str, Text]:
-    name, typed, here = interaction.namespace.name, typed.strip(), f"<#{interaction.channel_id}>"
+def _examples(name: str, interaction: discord.Interaction) -> dict[str, Text]:
+    """Each value's label."""
+    examples: dict[str, Text] = {"default": "default"}
+    if name == "channels":
+        here = f"<#{interaction.channel_id}>"
+        examples |= {
+            here: _("this channel"),
+            f"only {here}": _("only this channel"),
+            f"remove {here}": _("remove this channel"),
+        }
+        channels = interaction.guild.text_channels if interaction.guild else []
+        examples |= {each.mention: f"#{each.name}"[:_LONGEST_CHOICE] for each in channels if each.mention != here}
+    # The zones under Etc have the sign that nobody expects.
+    zones = (zone for zone in time_zones().values() if not zone.startswith("Etc/"))
+    values = zones if name == "time_zone" else ABOUT[name]["examples"]
+    return examples | {value: _PRESETS.get(value, value) for value in values}
+
+
+async def _suggest(typing: Typing) -> dict[str, Text]:
+    name, typed, say = typing.interaction.namespace.name, typing.text, typing.services.language.plain
     if name not in ABOUT or len(typed) > _LONGEST_CHOICE:
         return {}
-    examples = ["default", *(time_zones().values() if name == "time_zone" else ABOUT[name]["examples"])]
-    if name == "channels":
-        examples.append(here)
-    values = [example for example in examples if typed.lower().replace(" ", "_") in example.lower()]
-    if _is_valid(name, typed):  # It comes first, or pressing Enter after 50 would set 500.
-        values.insert(0, typed)
-    return {value: _("this channel") if value == here else value for value in values[:_MOST_CHOICES]}
+    examples, wanted = _examples(name, typing.interaction), typed.lower().replace("_", " ")
+    fitting = {value: label for value, label in examples.items() if wanted in say(label).lower().replace("_", " ")}
+    # What was typed comes first, or pressing Enter after 50 would set 500.
+    return {typed: examples.get(typed, typed)} | fitting if _is_valid(name, typed) else fitting
+
+
+def _chosen(reply: Reply, name: str, text: str) -> str:
+    """Discord may send back a suggestion's label in place of its value."""
+    examples = _examples(name, reply.interaction)
+    return next((value for value, label in examples.items() if reply.language.plain(label) == text.strip()), text)
 
 
 @command(
@@ -44,10 +72,10 @@ async def settings(reply: Reply, name: str | None = None, value: str | None = No
     elif name is None:
         raise Refusal(_("Say which setting gets that value: fill in name too."))
     elif name == "rules":
-        offer = await reply.ask(configuring.propose_rules, value)
+        offer = await reply.ask(configuring.propose_rules, _chosen(reply, name, value))
         await reply.send(rules_offer_page(offer, await asyncio.to_thread(expected_return, offer.settings.rules)))
     else:
-        await reply.send(settings_page(await reply.ask(configuring.change, name, value), name))
+        await reply.send(settings_page(await reply.ask(configuring.change, name, _chosen(reply, name, value)), name))
 
 
 @handles(controls.CONFIRM_RULES)

@@ -1,8 +1,7 @@
 """What /casino shows of members, seasons, the economy and the log."""
 
 from collections.abc import Iterable
-from datetime import datetime
-from zoneinfo import ZoneInfo
+from datetime import datetime, tzinfo
 
 from bot.casino.admin.chips import Book, Economy
 from bot.casino.admin.deeds import HOST, Deed, Entry, LogPage
@@ -49,7 +48,7 @@ def season_offer_page(proposal_id: int, starting_chips: int) -> Page:
 
 
 def season_page(winners: list[Winner]) -> Page:
-    ended = _("Season {number} ended so:", number=winners[0].season)
+    ended = _("The winners of season {number}:", number=winners[0].season)
     return Page(lines(ended, _podium(winners)), _("A new season has begun"))
 
 
@@ -72,7 +71,7 @@ def economy_page(economy: Economy) -> Page:
     return page
 
 
-def log_page(log: LogPage, zone: ZoneInfo) -> Page:
+def log_page(log: LogPage, zone: tzinfo) -> Page:
     page = Page(None if log.entries else _("Nothing has been done yet."), _("Admin log"))
     for entry in log.entries:
         moment = raw(f"{datetime.fromtimestamp(entry.at, zone):%Y-%m-%d %H:%M %Z}")
@@ -99,7 +98,7 @@ def _deed(entry: Entry) -> Message:
             return _("{admin} took {chips} from {member}", admin=admin, chips=chips(amount), member=member)
         case Deed.SET:
             return _(
-                "{admin} set to {amount} (from {before}) the chips of {member}",
+                "{admin} set the chips of {member} to {amount}, from {before}",
                 admin=admin,
                 amount=amount,
                 before=entry.before or 0,

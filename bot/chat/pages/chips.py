@@ -1,16 +1,19 @@
 """Wallets, the daily bonus and gifts."""
 
-from bot.casino.economy.wallets import Bonus, Gift, Wallet
-from bot.casino.settings import Settings
+from bot.casino.economy.wallets import Bonus, Gift, Means, Wallet
+from bot.casino.play.scenes import Offer
+from bot.chat.pages.bets import bet_buttons, bonus_buttons, way_to_more
 from bot.chat.pages.page import Page
 from bot.text.game import chips
-from bot.text.mentions import when
-from bot.text.messages import Message, _, lines, ngettext, sentences
+from bot.text.mentions import countdown
+from bot.text.messages import Message, _, lines, ngettext
 
 
-def wallet_page(name: str, wallet: Wallet, is_own: bool, settings: Settings) -> Page:
-    needs_bonus = is_own and settings.daily_bonus and wallet.chips < settings.min_bet
-    return Page(sentences(wallet_text(name, wallet), _("/daily gives you more.") if needs_bonus else None))
+def wallet_page(name: str, wallet: Wallet, own: Means | None, user_id: int) -> Page:
+    """`own` is for a member who looks at their own."""
+    if own and not wallet.staked and (way_out := way_to_more(own)):
+        return Page(lines(wallet_text(name, wallet), way_out), buttons=bonus_buttons(own, user_id))
+    return Page(wallet_text(name, wallet))
 
 
 def wallet_text(name: str, wallet: Wallet) -> Message:
@@ -22,11 +25,15 @@ def wallet_text(name: str, wallet: Wallet) -> Message:
     return _("**{name}** has **{chips}**.", name=name, chips=held)
 
 
-def bonus_page(name: str, bonus: Bonus) -> Page:
-    paid = _("**{name}** gets **{chips}**, and has {total}.", name=name, chips=chips(bonus.amount), total=bonus.chips)
-    streak = ngettext("That makes {count} day in a row.", "That makes {count} days in a row.", bonus.streak)
-    next_due = _("The next is due {when}.", when=when(bonus.next_at))
-    return Page(lines(sentences(paid, streak if bonus.streak > 1 else None), next_due), _("Daily bonus"))
+def bonus_page(name: str, bonus: Bonus, offer: Offer) -> Page:
+    tomorrow = bonus.means.bonus
+    assert tomorrow
+    text = lines(
+        _("**{name}** gets **{chips}**, and has {total}.", name=name, chips=chips(bonus.amount), total=bonus.chips),
+        ngettext("Streak: {count} day.", "Streak: {count} days in a row.", bonus.streak),
+        _("Tomorrow's is **{chips}**, {countdown}.", chips=tomorrow.amount, countdown=countdown(tomorrow.due_at or 0)),
+    )
+    return Page(text, _("Daily bonus"), bet_buttons(bonus.means, offer))
 
 
 def gift_page(giver: str, recipient: str, gift: Gift) -> Page:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
+from bot.casino.amounts import CEILING
 from bot.casino.coach.grades import Habit, Stats, Tally
 from bot.casino.coach.hints import Option, Question, best_move
 from bot.casino.settings import Settings
@@ -11,13 +12,13 @@ from bot.chat.pages.page import Field, Page
 from bot.picture import Picture
 from bot.picture.chart import draw_chart
 from bot.text import game
-from bot.text.chart import Grid
+from bot.text.chart import Grid, legend, letter
 from bot.text.game import MOVES
 from bot.text.language import Language
-from bot.text.messages import Message, Text, _, layout, lines, ngettext, raw, sentences
+from bot.text.messages import Message, Text, _, joined, layout, lines, ngettext, raw, sentences
 from bot.text.numbers import average, percent, signed
 from bot.text.rules import describe
-from engine import Rules
+from engine import Move, Rules
 from engine.solver import Chart
 
 
@@ -41,6 +42,8 @@ def rules_page(rules: Rules, edge: float) -> Page:
 def house_rules_page(settings: Settings, edge: float) -> Page:
     page = rules_page(settings.rules, edge)
     limits = _("From {least} to {most}.", least=settings.min_bet, most=game.chips(settings.max_bet))
+    if settings.max_bet == CEILING:
+        limits = _("From {least}, with no upper limit.", least=game.chips(settings.min_bet))
     page.fields.append(Field(_("Bets"), limits, True))
     return page
 
@@ -63,13 +66,16 @@ def hint_page(question: Question, options: list[Option]) -> Page:
         _("Every move loses here in the long run. The best one loses least.") if options[0].chips < 0 else None,
     )
     footer = _("From the cards on the table alone. A hinted move does not count as skill.")
-    return Page(text, _("Best move: {move}", move=best.name), footer=footer)
+    return Page(text, _("Best move: {move}", move=best.label), footer=footer)
 
 
 def strategy_page(rules: Rules, chart: Chart) -> Page:
-    text = layout("{}\n```\n{}\n```", _("Find your hand on the left, and the dealer's card at the top."), Grid(chart))
+    key = joined(" · ", (layout("`{}` {}", letter(code), meaning) for code, meaning in legend(chart).items()))
+    text = layout(
+        "{}\n```\n{}\n```{}", _("Your hand is on the left, and the dealer's card at the top."), Grid(chart), key
+    )
     picture = partial(_chart_picture, chart=chart, title=str(rules))
-    return Page(text, _("Basic strategy"), footer=str(rules), picture=picture)
+    return Page(text, _("Basic strategy"), footer=str(rules), picture=picture, leads_with_picture=True)
 
 
 def stats_page(name: str, stats: Stats) -> Page:
@@ -77,20 +83,20 @@ def stats_page(name: str, stats: Stats) -> Page:
     if not tally.rounds:
         return Page(_("No rounds played yet."), author=name)
     page = Page(lines(*_results(tally)), _("Net {net}", net=signed(tally.net)), author=name)
-    causes = ((_("The rules' own edge"), tally.expected), (_("Mistakes"), -tally.mistakes), (_("Luck"), tally.luck))
-    origins = lines(*(layout("{}: **{}**", cause, average(chips)) for cause, chips in causes))
-    page.fields += [Field(_("Skill"), _skill(tally)), Field(_("Where the net came from"), origins)]
+    page.fields += [Field(_("Skill"), _skill(tally)), Field(_("Where the net came from"), lines(*_causes(tally)))]
     if stats.habit:
         page.fields.append(Field(_("Costliest habit"), _habit(stats.habit)))
     if ungraded := tally.rounds - tally.graded:
         page.footer = ngettext(
-            "The coach has yet to see {count} round.", "The coach has yet to see {count} rounds.", ungraded
+            "{count} recent round is still being graded.", "{count} recent rounds are still being graded.", ungraded
         )
     return page
 
 
 def _worth(option: Option) -> Text:
     move, chips = MOVES[option.move].label, average(option.chips)
+    if option.move is Move.DECLINE:
+        return _("**{move}** costs nothing", move=move)
     if option.is_affordable:
         return _("**{move}** {chips} chips", move=move, chips=chips)
     return _("**{move}** {chips} chips (you cannot afford it)", move=move, chips=chips)
@@ -113,6 +119,16 @@ def _results(tally: Tally) -> Iterator[Message]:
     )
     yield ngettext("{count} blackjack", "{count} blackjacks", tally.blackjacks)
     yield _("Best streak {streak} · Biggest win {win}", streak=tally.best_streak, win=tally.biggest_win)
+
+
+def _causes(tally: Tally) -> Iterator[Message]:
+    yield _("The rules' own edge: **{chips}**", chips=average(tally.expected))
+    if tally.rounding:
+        yield _("…of which rounding down: {chips}", chips=average(tally.rounding))
+    yield _("Mistakes: **{chips}**", chips=average(-tally.mistakes))
+    if tally.forgone:
+        yield _("Out of time or chips: **{chips}**", chips=average(-tally.forgone))
+    yield _("Luck: **{chips}**", chips=average(tally.luck))
 
 
 def _skill(tally: Tally) -> Message:

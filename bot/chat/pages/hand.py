@@ -1,48 +1,73 @@
-"""A round as a page, and a solo hand with its buttons."""
+"""A round as a page, and a solo hand with its buttons. A phone shows about 38 letters in a line, and few lines."""
 
 from collections.abc import Iterator
 from functools import partial
 
-from bot.casino.play.scenes import Scene, Solo
+from bot.casino.play.scenes import Offer, Player, Scene, Solo
 from bot.casino.settings import Settings
 from bot.chat import controls
-from bot.chat.pages.page import EVEN, LOSS, WIN, Button, Field, Page, Style
-from bot.picture import draw_round
+from bot.chat.pages.bets import bet_buttons, way_to_more
+from bot.chat.pages.page import EVEN, LOSS, WIN, Button, Page, Style
+from bot.picture import Place, draw_round
 from bot.text import game
 from bot.text.game import MOVES
 from bot.text.mentions import member_name
-from bot.text.messages import Text, _, joined, layout, lines, ngettext, raw
+from bot.text.messages import Message, Text, _, joined, layout, lines, ngettext, raw, sentences
 from bot.text.numbers import signed
-from engine import Hand, Move, Seat, View
+from engine import Ending, Hand, Move, Seat, View
 
 _STYLES = {Move.HIT: Style.BLUE, Move.STAY: Style.GREEN}
+_SHORTEST_STREAK = 3
+_LONGEST_NAME = 12
 
 
 def solo_page(solo: Solo, settings: Settings) -> Page:
-    scene, chips = solo.scene, solo.chips
-    page, seat = round_page(scene), scene.view.seats[0]
-    page.fields.append(Field(_("Chips"), _("Bet **{bet}** · Balance **{chips}**", bet=seat.bet, chips=chips)))
-    if scene.view.is_over:
-        is_allowed = settings.min_bet <= seat.bet <= min(chips, settings.max_bet)
-        label = _("Bet again · {bet}", bet=seat.bet)
-        page.buttons = [Button(label, controls.BET_AGAIN.id(scene.round_id), Style.BLUE, not is_allowed)]
-        if chips < settings.min_bet and settings.daily_bonus:
-            page.text = lines(page.text, _("Out of chips? /daily gives you more."))
-    else:
-        costs = {move: seat.cost(move) for move in scene.view.legal_moves[0]}
-        page.buttons = [move_button(scene, move, cost <= chips, cost) for move, cost in costs.items()]
-        page.buttons += hint_buttons(scene, settings)
+    scene, view, seat = solo.scene, solo.scene.view, solo.scene.view.seats[0]
+    page = round_page(scene)
+    stakes = _("Bet **{bet}** · Balance **{chips}**", bet=seat.bet, chips=solo.chips)
+    page.text = lines(page.text, joined(" · ", [stakes, _("New shoe") if scene.is_new_shoe else None]))
+    if solo.means:
+        page.title = _headline(seat, solo.is_big_win, solo.streak)
+        page.text = lines(page.text, way_to_more(solo.means))
+        page.picture = partial(draw_round, view=view, streak=solo.streak, is_big_win=solo.is_big_win)
+        page.buttons = bet_buttons(solo.means, Offer(scene.players[0].user_id or 0, round_id=scene.round_id))
+        return page
+    page.buttons = [
+        move_button(scene, move, seat.cost(move) <= solo.chips, seat.cost(move)) for move in view.legal_moves[0]
+    ]
+    if seat.hands[seat.active or 0].total == 21:  # Nothing but staying makes sense.
+        page.buttons = [each._replace(style=Style.GREY) if each.style is Style.BLUE else each for each in page.buttons]
+    page.buttons = [*page.buttons, *hint_buttons(scene, settings)]
     return page
 
 
 def round_page(scene: Scene) -> Page:
-    page = Page(lines(*_seat_lines(scene))) if scene.is_shared else _solo_round(scene)
-    names = [player.name for player in scene.players] if scene.is_shared else []
-    page.picture = partial(draw_round, view=scene.view, names=names)
-    page.footer = _("Round {number}", number=str(scene.number))
-    if scene.is_new_shoe:
-        page.footer = layout("{} · {}", page.footer, _("New shoe, commitment {start}…", start=scene.commitment[:12]))
+    view = scene.view
+    if scene.is_shared:
+        places = [
+            place_of(player, seat if view.is_over else None)
+            for player, seat in zip(scene.players, view.seats, strict=True)
+        ]
+        return Page(
+            lines(_dealer_line(view), *_seat_lines(scene, places)),
+            picture=partial(draw_round, view=view, places=places),
+        )
+    seat = view.seats[0]
+    page = Page(
+        lines(_dealer_line(view), *_hand_lines(scene), _insurance(view)), picture=partial(draw_round, view=view)
+    )
+    if view.is_over:
+        page.title, page.colour = _headline(seat), WIN if seat.net > 0 else EVEN
+        if seat.net < 0:
+            page.colour = LOSS
+    else:
+        page.title = _("Insure against a blackjack?") if seat.is_offered_insurance else _("Your move")
     return page
+
+
+def place_of(player: Player, finished: Seat | None = None) -> Place:
+    running_net = (player.earlier_net or 0) + finished.net if finished else player.earlier_net
+    return Place(player.place or 1, player.name, running_net)
 
 
 def move_button(scene: Scene, move: Move, is_enabled: bool, cost: int = 0) -> Button:
@@ -58,66 +83,72 @@ def cards(hand: Hand) -> Text:
     return raw(" ".join([f"`{card.face}`" for card in hand.cards]))
 
 
-def _seat_lines(scene: Scene) -> Iterator[Text]:
-    """The dealer and each seat of a shared round."""
-    view = scene.view
-    yield layout("**{}** {} ({})", _("Dealer"), _dealer_cards(view), game.dealer_score(view))
-    for player, seat, legal in zip(scene.players, view.seats, view.legal_moves, strict=True):
-        insurance = _("insurance {chips}", chips=seat.insurance) if seat.insurance else None
-        stakes = joined(", ", [_("bet {chips}", chips=seat.bet), insurance])
-        state: Text = _("to move") if legal else _("waiting")
-        if view.is_over:
-            state = layout("**{}**", signed(seat.net))
-        yield layout("**{}** · {} · {}", member_name(player.user_id, player.name), stakes, state)
-        for index, hand in enumerate(seat.hands):
-            remarks = [
-                game.score(hand),
-                _("doubled") if hand.stake > seat.bet else None,
-                game.verdict_beside_score(hand),
-            ]
-            yield layout("{} ({})", _pointed_at(cards(hand), seat, index), joined(", ", remarks))
+def short_name(player: Player) -> Text:
+    name = player.name if len(player.name) <= _LONGEST_NAME else f"{player.name[: _LONGEST_NAME - 1].rstrip()}…"
+    return member_name(player.user_id, name)
 
 
-def _solo_round(scene: Scene) -> Page:
-    view, seat = scene.view, scene.view.seats[0]
-    page = _result(view) if view.is_over else _prompt(seat)
-    page.author = scene.players[0].name or None
-    page.fields.append(Field(layout("{} · {}", _("Dealer"), game.dealer_score(view)), _dealer_cards(view), True))
-    for index, hand in enumerate(seat.hands):
-        whose = _pointed_at(_("Hand {number}", number=index + 1), seat, index) if len(seat.hands) > 1 else _("You")
-        doubled = _("Doubled to {stake}", stake=hand.stake) if hand.stake > seat.bet else None
-        page.fields.append(Field(layout("{} · {}", whose, game.score(hand)), lines(cards(hand), doubled), True))
-    return page
-
-
-def _result(view: View) -> Page:
-    seat = view.seats[0]
-    reasons = [game.explain(hand, view.dealer) for hand in seat.hands]
-    if len(reasons) > 1:
-        reasons = [_("Hand {number}: {story}", number=number, story=story) for number, story in enumerate(reasons, 1)]
-    story, net = lines(*reasons, game.explain_insurance(seat)), signed(seat.net)
-    if seat.net > 0:
-        return Page(story, _("You win: {net}", net=net), colour=WIN)
+def _headline(seat: Seat, is_big_win: bool = False, streak: int = 0) -> Text:
+    ending = seat.hands[0].ending if len(seat.hands) == 1 else None
+    if seat.net == 0:
+        return _("A tie: you keep your bet") if ending and not seat.insurance else _("You break even")
     if seat.net < 0:
-        return Page(story, _("You lose: {net}", net=net), colour=LOSS)
-    return Page(story, _("Even: {net}", net=net), colour=EVEN)
+        if ending is Ending.BUST:
+            return _("Bust! You lose {chips}", chips=-seat.net)
+        if ending is Ending.SURRENDER:
+            return _("You surrender, and lose {chips}", chips=-seat.net)
+        return _("You lose {chips}", chips=-seat.net)
+    if ending is Ending.BLACKJACK:
+        won = layout("✨ {}", _("Blackjack! You win {chips}", chips=seat.net))
+    elif is_big_win:
+        won = layout("💰 {}", _("Big win! You win {chips}", chips=seat.net))
+    else:
+        won = layout("{}", _("You win {chips}", chips=seat.net))
+    in_a_row = ngettext("{count} in a row", "{count} in a row", streak)
+    return layout("{} 🔥 {}", won, in_a_row) if streak >= _SHORTEST_STREAK else won
 
 
-def _prompt(seat: Seat) -> Page:
+def _dealer_line(view: View) -> Text:
+    """One card has no total worth saying."""
+    shown = layout("`??` {}", cards(view.dealer)) if view.has_face_down else cards(view.dealer)
+    score = game.dealer_score(view) if len(view.dealer.cards) > 1 else None
+    return joined(" · ", [layout("**{}** {}", _("Dealer"), shown), score])
+
+
+def _hand_lines(scene: Scene) -> Iterator[Text]:
+    seat, name = scene.view.seats[0], short_name(scene.players[0])
+    if len(seat.hands) == 1:
+        yield layout("**{}** {}", name, _hand(seat, 0))
+        return
+    for index, hand in enumerate(seat.hands):
+        told = layout("**{} {}** {}", name, index + 1, _hand(seat, index))
+        yield joined(" · ", [told, game.verdict_beside_score(hand)])
+
+
+def _hand(seat: Seat, index: int) -> Text:
+    hand = seat.hands[index]
+    told = joined(" · ", [cards(hand), game.score(hand), _("doubled") if hand.stake > seat.bet else None])
+    return layout("▸ {}", told) if len(seat.hands) > 1 and index == seat.active else told
+
+
+def _insurance(view: View) -> Message | None:
+    seat = view.seats[0]
+    if view.is_over:
+        return game.explain_insurance(seat)
     if seat.is_offered_insurance:
-        offer = ngettext(
-            "For {count} chip, it pays 2 to 1 if the dealer has a blackjack.",
-            "For {count} chips, it pays 2 to 1 if the dealer has a blackjack.",
-            seat.cost(Move.INSURE),
-        )
-        return Page(offer, _("Insurance?"))
-    return Page(_("Insured for {chips}.", chips=seat.insurance) if seat.insurance else None, _("Your move"))
+        return _("It pays 2 to 1 if the dealer has one.")
+    return _("Insured for {chips}.", chips=seat.insurance) if seat.insurance else None
 
 
-def _dealer_cards(view: View) -> Text:
-    return layout("`??` {}", cards(view.dealer)) if view.has_face_down else cards(view.dealer)
-
-
-def _pointed_at(text: Text, seat: Seat, index: int) -> Text:
-    """If it is the one in play of several hands."""
-    return layout("▸ {}", text) if len(seat.hands) > 1 and index == seat.active else text
+def _seat_lines(scene: Scene, places: list[Place]) -> Iterator[Text]:
+    """In the order of their numbers, which are those of the picture."""
+    view = scene.view
+    for index in sorted(range(len(places)), key=lambda index: places[index].number):
+        seat, player, running_net = view.seats[index], scene.players[index], places[index].running_net
+        hands = joined(" | ", [_hand(seat, number) for number in range(len(seat.hands))])
+        if view.is_over:
+            total = None if player.earlier_net is None else _("(so far {net})", net=signed(running_net or 0))
+            state: Text = sentences(layout("**{}**", signed(seat.net)), total)
+        else:
+            state = _("to move") if view.legal_moves[index] else _("bet {chips}", chips=seat.staked)
+        yield joined(" · ", [layout("`{}` **{}** {}", places[index].number, short_name(player), hands), state])

@@ -4,7 +4,7 @@ from bot.casino.play.history import Rounds, Step
 from bot.casino.play.scenes import Scene
 from bot.chat import controls
 from bot.chat.pages.hand import round_page
-from bot.chat.pages.page import Button, Field, Menu, Page, Style
+from bot.chat.pages.page import Button, Menu, Page, Style
 from bot.text import game
 from bot.text.mentions import countdown, member_name
 from bot.text.messages import Text, _, layout, lines, ngettext
@@ -27,7 +27,8 @@ def step_page(step: Step, mark: int, made: int, user_id: int) -> Page:
     if not scene.view.is_over:
         page.title = _("Replay")
     bet = scene.players[scene.seat_of(user_id) or 0].bet
-    page.fields.append(Field(_("Bet {chips}", chips=bet), _moment(step)))
+    page.text = lines(page.text, layout("{} · {}", _("Bet **{bet}**", bet=bet), _moment(step)))
+    page.footer = _("Round {number}", number=str(scene.number))
     page.buttons = [
         Button(_("Back"), controls.STEP.id(mark, made - 1, scene.round_id), is_disabled=not made),
         Button(_("Forward"), controls.STEP.id(mark, made + 1, scene.round_id), Style.BLUE, made >= step.moves),

@@ -55,12 +55,16 @@ class Page:
     title: Text | None = None
     buttons: Sequence[Button] = ()
     fields: list[Field] = field(default_factory=list)
+    content: Text | None = None
+    """Above the embed. It is all that a member sees who has embeds turned off."""
     author: Text | None = None
     footer: Text | None = None
     colour: int = FELT
     menu: Menu | None = None
     picture: Callable[[Language], Picture] | None = None
     """Called off the event loop, and only if it can be shown."""
+    leads_with_picture: bool = False
+    """Above the embed, and not at its foot."""
     document: Document | None = None
 
 

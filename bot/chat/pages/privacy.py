@@ -4,7 +4,7 @@ from bot.casino.admin import backups
 from bot.casino.admin.presence import REMOVED_DAYS
 from bot.casino.members.breaks import Offer
 from bot.chat import controls
-from bot.chat.pages.page import Button, Document, Field, Page, confirmation
+from bot.chat.pages.page import Button, Document, Field, Form, Input, Page, confirmation
 from bot.text.mentions import when
 from bot.text.messages import _, lines
 
@@ -30,6 +30,14 @@ def break_offer_page(offer: Offer) -> Page:
         when=when(offer.until),
     )
     return Page(text, _("Take a break?"), confirmation(_("Start my break"), controls.CONFIRM_BREAK, offer.proposal_id))
+
+
+def break_form() -> Form:
+    return Form(
+        _("Take a break?"),
+        controls.ASK_BREAK.id(),
+        [Input(_("How long? Up to a year"), 40, _("12 hours, 3 days or 6 months"))],
+    )
 
 
 def break_page(until: int) -> Page:

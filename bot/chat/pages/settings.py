@@ -1,6 +1,7 @@
 """A server's settings, and the preview of new rules. Names and values show as they are typed, in any language."""
 
 from bot.casino.admin.configuring import RulesOffer
+from bot.casino.amounts import CEILING
 from bot.casino.settings import ABOUT, Settings
 from bot.chat import controls
 from bot.chat.pages.coach import rules_page
@@ -19,6 +20,8 @@ def settings_page(settings: Settings, changed: str | None = None) -> Page:
         advice = _("The stored value cannot be read, so the default holds. Set it again, or to default.")
         page.fields.append(Field(joined(", ", unreadable), advice))
     page.footer = _("To change one, give /casino settings its name and a value.")
+    if changed == "channels":
+        page.footer = _("A channel adds to the list. Write remove or only before it to take channels off.")
     return page
 
 
@@ -27,7 +30,8 @@ def shown_value(name: str, text: str) -> Text:
 
 
 def rules_offer_page(offer: RulesOffer, edge: float) -> Page:
-    page, largest = rules_page(offer.settings.rules, edge), offer.settings.max_bet
+    page, settings = rules_page(offer.settings.rules, edge), offer.settings
+    largest = settings.starting_chips if settings.max_bet == CEILING else settings.max_bet
     profit = _(
         "In a hundred bets of {bet}, a perfect player makes **{net}** chips.",
         bet=largest,

@@ -4,52 +4,56 @@ from collections.abc import Iterator
 from functools import partial
 
 from bot.casino.play.fairness import LONGEST_SEED
-from bot.casino.play.scenes import Scene, Table
+from bot.casino.play.scenes import Scene, Table, moves_of
 from bot.casino.settings import Settings
 from bot.chat import controls
-from bot.chat.pages.hand import hint_buttons, move_button, round_page
+from bot.chat.pages.bets import amount_input
+from bot.chat.pages.hand import hint_buttons, move_button, place_of, round_page, short_name
 from bot.chat.pages.page import EVEN, Button, Field, Form, Input, Page, Style
 from bot.picture import draw_lobby
-from bot.text.mentions import countdown, member_name
-from bot.text.messages import Text, _, layout, lines, raw
+from bot.text.mentions import countdown
+from bot.text.messages import Text, _, joined, layout, lines, raw
 from engine import Move
+
+_INSURANCE = (Move.INSURE, Move.DECLINE)
 
 
 def table_page(table: Table, settings: Settings) -> Page:
     if table.scene:
-        page = _in_play(table.scene, table.deadline, settings)
-    elif table.round_id:
-        page = _lobby(table, table.round_id)
-    else:
-        page = _closed(table)
-    page.footer = layout("{} · {}", str(table.rules), _("Shoe commitment {commitment}", commitment=table.commitment))
-    return page
+        return _in_play(table.scene, table.deadline, settings)
+    return _lobby(table, table.round_id) if table.round_id else _closed(table)
+
+
+def invitation_page(table: Table, bet: int) -> Page:
+    """For a member who asked for a table where one has room."""
+    link = raw(f"https://discord.com/channels/{table.guild_id}/{table.channel_id}/{table.message_id}")
+    buttons = [Button(_("Open another"), controls.OPEN_TABLE.id(bet))]
+    text = _("It is playing a round. Press **Join** there when that ends.")
+    if table.round_id and not table.scene:
+        text = _("{taken} of its {seats} seats are taken.", taken=len(table.players), seats=table.rules.max_seats)
+        buttons.insert(
+            0, Button(_("Join · {bet}", bet=bet), controls.JOIN_WITH.id(table.id, table.round_id, bet), Style.BLUE)
+        )
+    return Page(lines(text, link if table.message_id else None), _("A table here has room"), buttons)
 
 
 def join_form(table_id: int, round_id: int) -> Form:
-    inputs = [
-        Input(_("Your bet"), 40, _("100, 2.5k, half or all")),
-        Input(_("A word for a new shoe's shuffle"), LONGEST_SEED, is_required=False),
-    ]
-    return Form(_("Join the table"), controls.JOIN.id(table_id, round_id), inputs)
+    word = Input(_("A lucky word to shuffle in (optional)"), LONGEST_SEED, is_required=False)
+    return Form(_("Join the table"), controls.JOIN.id(table_id, round_id), [amount_input(), word])
 
 
 def _in_play(scene: Scene, deadline: int, settings: Settings) -> Page:
     page = round_page(scene)
-    page.title = _("Blackjack table")
-    clock = _("Time is up {countdown}, and open hands then stay.", countdown=countdown(deadline))
-    page.fields.append(Field(_("Everyone plays at once"), clock, True))
+    page.title = _("Everyone plays at once")
+    page.text = lines(page.text, _("Time runs out {countdown}.", countdown=countdown(deadline)))
     page.buttons = [*_move_buttons(scene), *hint_buttons(scene, settings)]
     return page
 
 
 def _move_buttons(scene: Scene) -> list[Button]:
     """Every move of the rules keeps its place, so that a neighbour's move never slides a button under a finger."""
-    rules, legal = scene.view.rules, {move for moves in scene.view.legal_moves for move in moves}
-    extras = {Move.DOUBLE: rules.double != "no", Move.SPLIT: rules.max_hands > 1, Move.SURRENDER: rules.surrender}
-    shown = [Move.HIT, Move.STAY, *(move for move, is_allowed in extras.items() if is_allowed)]
-    if Move.INSURE in legal:
-        shown = [Move.INSURE, Move.DECLINE]
+    legal = {move for moves in scene.view.legal_moves for move in moves}
+    shown = [move for move in moves_of(scene.view.rules) if (move in _INSURANCE) == (Move.INSURE in legal)]
     return [move_button(scene, move, move in legal) for move in shown]
 
 
@@ -57,11 +61,15 @@ def _lobby(table: Table, round_id: int) -> Page:
     page, taken, seats = _last_result(table), len(table.players), table.rules.max_seats
     page.title = _("Blackjack table")
     if table.last:
-        heading, join = _("Next round · {taken} of {seats}", taken=taken, seats=seats), _("Next round")
+        heading, join = _("Next round · {taken} of {seats}", taken=taken, seats=seats), _("Join next round")
     else:
         heading, join = _("Seats · {taken} of {seats}", taken=taken, seats=seats), _("Join · {bet}", bet=table.bet)
-        page.picture = partial(draw_lobby, seats=[(each.name, each.bet) for each in table.players], capacity=seats)
-    page.fields.append(Field(heading, lines(*_lobby_lines(table)), True))
+        page.picture = partial(draw_lobby, seats=[(place_of(each), each.bet) for each in table.players], capacity=seats)
+    page.fields.append(Field(heading, lines(*_lobby_lines(table))))
+    if table.is_new_shoe:
+        page.footer = _(
+            "New shoe, {rules} rules. Its commitment: {commitment}", rules=str(table.rules), commitment=table.commitment
+        )
     page.buttons = [
         Button(join, controls.JOIN.id(table.id, round_id), Style.BLUE),
         Button(_("Other bet"), controls.ASK_TABLE_BET.id(table.id, round_id)),
@@ -73,23 +81,22 @@ def _lobby(table: Table, round_id: int) -> Page:
 
 
 def _lobby_lines(table: Table) -> Iterator[Text]:
-    for user_id, name, bet in table.players:
-        yield layout("{} · {}", member_name(user_id, name), _("bet {chips}", chips=bet))
-    if table.last:
-        yield _("Play on with the same bet, or join with {bet}.", bet=table.bet)
-        if table.last.is_shoe_retired:
-            yield _("A new shoe begins.")
-    if table.players:
+    by_place = sorted(table.players, key=lambda player: player.place or 0)
+    bets = [
+        layout("`{}`\u00a0{}\u00a0·\u00a0{}", player.place or 1, short_name(player), player.bet) for player in by_place
+    ]
+    if bets:
+        yield joined(", " if table.last else "\n", bets)  # Under a result there is no room for a line each.
         yield _("The deal comes {countdown}.", countdown=countdown(table.deadline))
     else:
+        yield _("You bet as before, or {bet} if new.", bet=table.bet) if table.last else _("Nobody has a seat.")
         yield _("The table closes {countdown}.", countdown=countdown(table.deadline))
 
 
 def _closed(table: Table) -> Page:
     page = _last_result(table)
     page.title, page.colour = _("This table is closed"), EVEN
-    seed = lines(raw(f"`{table.revealed_seed}`"), _("/table opens another."))
-    page.fields.append(Field(_("The shoe's server seed"), seed, True))
+    page.buttons = [Button(_("Open a new table"), controls.OPEN_COMMAND.id("table")), *page.buttons]
     return page
 
 

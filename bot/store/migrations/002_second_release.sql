@@ -78,3 +78,13 @@ UPDATE log SET deed = 'season' WHERE deed = 'started a new season';
 -- What is neither skill nor luck. Rounds that version 1 graded keep theirs inside `luck`.
 ALTER TABLE tallies ADD COLUMN rounding REAL NOT NULL DEFAULT 0;
 ALTER TABLE tallies ADD COLUMN forgone REAL NOT NULL DEFAULT 0;
+
+-- A button that bets works once: one under a round's result marks the round, and one on any other page its member.
+ALTER TABLE rounds ADD COLUMN is_followed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE members ADD COLUMN last_offer_id INTEGER NOT NULL DEFAULT 0;
+
+-- At a table: the number that a member keeps, and their net over their earlier rounds there (NULL in their first).
+ALTER TABLE seats ADD COLUMN place INTEGER;
+ALTER TABLE seats ADD COLUMN earlier_net INTEGER;
+UPDATE seats SET place = (SELECT count(*) FROM seats AS up_to WHERE round_id = seats.round_id AND id <= seats.id)
+WHERE round_id IN (SELECT id FROM rounds WHERE table_id NOTNULL);

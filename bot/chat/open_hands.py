@@ -1,0 +1,38 @@
+"""The message that shows each member's open solo hand, so that a newer one can take its place."""
+
+from collections import OrderedDict
+from typing import NamedTuple
+
+from bot.casino.context import Request
+from bot.casino.play.scenes import Scene
+from bot.chat.sent import Sent
+
+_MOST_KEPT = 2000
+
+
+class _Shown(NamedTuple):
+    round_id: int
+    moves: int
+    message: Sent
+
+
+class OpenHands:
+    """Kept in memory, since storing it would cost each deal a second commit. A forgotten message stays playable."""
+
+    def __init__(self) -> None:
+        self._shown: OrderedDict[tuple[int, int], _Shown] = OrderedDict()
+
+    async def replace(self, who: Request, scene: Scene, message: Sent) -> None:
+        member, new = (who.guild_id, who.user_id), _Shown(scene.round_id, len(scene.view.actions), message)
+        old = self._shown.pop(member, None)
+        if old and old[:2] > new[:2]:  # Two answers have overtaken each other.
+            self._shown[member] = old
+            if old.round_id == new.round_id:
+                await message.delete()
+            return
+        if not scene.view.is_over:
+            self._shown[member] = new
+            if len(self._shown) > _MOST_KEPT:
+                self._shown.popitem(last=False)
+        if old and old.message.id != message.id:
+            await old.message.delete()

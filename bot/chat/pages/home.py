@@ -1,0 +1,44 @@
+"""/blackjack: a member's chips, bets to tap, and the way into everything else."""
+
+from bot.casino.economy.wallets import Means
+from bot.casino.play.scenes import Offer
+from bot.chat import controls
+from bot.chat.pages.bets import bet_buttons, bonus_buttons
+from bot.chat.pages.page import Button, Menu, Page, Style
+from bot.text.game import chips
+from bot.text.mentions import countdown
+from bot.text.messages import Message, _, lines
+
+_MORE = {  # By the command that each runs.
+    "table": _("Play at a table with friends"),
+    "leaderboard": _("Leaderboard"),
+    "stats": _("My statistics"),
+    "history": _("My past rounds"),
+    "rules": _("The rules"),
+    "strategy": _("The chart of best moves"),
+    "fair": _("Check the shuffles"),
+    "break": _("Take a break"),
+    "privacy": _("My data"),
+    "help": _("Every command"),
+}
+
+
+def home_page(means: Means, offer: Offer, has_hand: bool) -> Page:
+    buttons = [Button(_("Back to my hand"), controls.OPEN_COMMAND.id("hand"), Style.BLUE)]
+    prompt: Message | None = _("You have a hand open.")
+    if not has_hand:
+        can_bet = means.most >= means.least
+        buttons = bet_buttons(means, offer) if can_bet else []
+        prompt = _("Tap a bet to get a hand.") if can_bet else None
+    if means.bonus and (not means.bonus.due_at or not buttons):
+        buttons += bonus_buttons(means, offer.user_id)
+    text = lines(_("You have **{chips}**.", chips=chips(means.chips)), _bonus(means), prompt)
+    return Page(text, _("Blackjack"), buttons, menu=Menu(_("More…"), controls.PICK_COMMAND.id(), _MORE))
+
+
+def _bonus(means: Means) -> Message | None:
+    if means.bonus is None:
+        return _("An admin can give you more.") if means.most < means.least else None
+    if means.bonus.due_at:
+        return _("Your next bonus is due {countdown}.", countdown=countdown(means.bonus.due_at))
+    return _("Your daily bonus is ready.")
