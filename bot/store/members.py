@@ -24,6 +24,9 @@ class Member:
     break_until: int = 0
     break_seconds: int = 0
     last_offer_id: int = 0
+    achievements: int = 0
+    untold_achievements: int = 0
+    best_in_a_row: int = 0
     is_barred: bool = False
     erased_at: int | None = None
 

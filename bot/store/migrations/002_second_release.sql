@@ -88,3 +88,8 @@ ALTER TABLE seats ADD COLUMN place INTEGER;
 ALTER TABLE seats ADD COLUMN earlier_net INTEGER;
 UPDATE seats SET place = (SELECT count(*) FROM seats AS up_to WHERE round_id = seats.round_id AND id <= seats.id)
 WHERE round_id IN (SELECT id FROM rounds WHERE table_id NOTNULL);
+
+-- Bits of `Achievement`, and the best moves that a member has made since their last mistake.
+ALTER TABLE members ADD COLUMN achievements INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE members ADD COLUMN untold_achievements INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE members ADD COLUMN best_in_a_row INTEGER NOT NULL DEFAULT 0;

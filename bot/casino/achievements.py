@@ -1,0 +1,56 @@
+"""Achievements: for skill, rare hands and contests, never for the amount played. They change no odds and pay nothing."""
+
+from collections.abc import Iterator
+from enum import IntFlag
+
+from bot.casino.context import Context
+from engine import Result, Seat
+
+
+class Achievement(IntFlag):
+    """Stored as these bits, so none may change."""
+
+    BLACK_JACK = 1 << 0
+    FIVE_CARDS = 1 << 1
+    THREE_SEVENS = 1 << 2
+    FOUR_HANDS = 1 << 3
+    TWIN_ACES = 1 << 4
+    HOT_STREAK = 1 << 5
+    TEN_BEST = 1 << 6
+    FIFTY_BEST = 1 << 7
+    PERFECT_CHALLENGE = 1 << 8
+    MASTERY = 1 << 9
+    FIRST_DUEL = 1 << 10
+    DUEL_WON = 1 << 11
+    COMEBACK = 1 << 12
+    PODIUM = 1 << 13
+    CHAMPION = 1 << 14
+
+
+HOT_STREAK = 7
+MASTERED_CELLS = 50
+"""Of the strategy chart, for `MASTERY`."""
+
+
+def award(ctx: Context, user_id: int, achievement: Achievement) -> None:
+    """Once. The member is told with their next answer."""
+    member = ctx.members.get(user_id)
+    if member.erased_at is None:
+        member.untold_achievements |= achievement.value & ~member.achievements
+        member.achievements |= achievement.value
+
+
+def earned_by(seat: Seat) -> Iterator[Achievement]:
+    """In a round that is over."""
+    won = [hand for hand in seat.hands if hand.result in (Result.PLAYER_WINS, Result.BLACKJACK)]
+    for hand in won:
+        if hand.is_blackjack and {str(card) for card in hand.cards} in ({"AS", "JS"}, {"AS", "JC"}):
+            yield Achievement.BLACK_JACK
+        if len(hand.cards) >= 5:
+            yield Achievement.FIVE_CARDS
+        if [card.value for card in hand.cards] == [7, 7, 7]:
+            yield Achievement.THREE_SEVENS
+    if len(won) == 4:
+        yield Achievement.FOUR_HANDS
+    if sum(hand.cards[0].value == 1 and hand.total == 21 for hand in won) >= 2:
+        yield Achievement.TWIN_ACES
