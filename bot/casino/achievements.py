@@ -1,4 +1,4 @@
-"""Achievements: for skill, rare hands and contests, never for the amount played. They change no odds and pay nothing."""
+"""Achievements: for skill, rare hands and contests, never for the amount played. They change no odds or chips."""
 
 from collections.abc import Iterator
 from enum import IntFlag
@@ -27,6 +27,7 @@ class Achievement(IntFlag):
     CHAMPION = 1 << 14
 
 
+NONE = Achievement(0)
 HOT_STREAK = 7
 MASTERED_CELLS = 50
 """Of the strategy chart, for `MASTERY`."""
@@ -34,10 +35,19 @@ MASTERED_CELLS = 50
 
 def award(ctx: Context, user_id: int, achievement: Achievement) -> None:
     """Once. The member is told with their next answer."""
-    member = ctx.members.get(user_id)
+    member = ctx.server.members.get(user_id)
     if member.erased_at is None:
         member.untold_achievements |= achievement.value & ~member.achievements
         member.achievements |= achievement.value
+
+
+def take_untold(ctx: Context, user_id: int) -> Achievement:
+    """Only from a member who is loaded anyway, so that asking costs no statement."""
+    member = ctx.server.members.loaded(user_id)
+    if member is None:
+        return NONE
+    untold, member.untold_achievements = member.untold_achievements, 0
+    return Achievement(untold)
 
 
 def earned_by(seat: Seat) -> Iterator[Achievement]:

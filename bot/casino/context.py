@@ -6,6 +6,7 @@ from typing import ParamSpec, TypeVar
 
 from bot.casino.refusals import Refusal
 from bot.casino.settings import Settings
+from bot.store.contests import Contest
 from bot.store.guilds import Guild
 from bot.store.jobs import Kind
 from bot.store.members import Roster
@@ -39,6 +40,8 @@ class Request:
     """The channel, and after a thread its parent."""
     is_claimed: bool = False
     """Whether this id has acted already, and may go on."""
+    contest_id: int = 0
+    """The contest that it plays in, if it is not the wallet."""
 
 
 @dataclass(slots=True)
@@ -52,6 +55,12 @@ class Context(Tx):
     members: Roster
     """Change a member from here, and the change is saved with the transaction."""
     new_seed: Callable[[], str]
+    purse: "Purse | None" = None
+    """Inside a contest. `guild_id`, the settings and the members are then the contest's."""
+
+    @property
+    def server(self) -> "Context":
+        return self.purse.server if self.purse else self
 
     @property
     def is_closed(self) -> bool:
@@ -60,6 +69,12 @@ class Context(Tx):
     def check_open(self) -> None:
         if self.guild and self.guild.closed_by:
             raise Refusal(_CLOSED[Kind(self.guild.closed_by)])
+
+
+@dataclass(frozen=True, slots=True)
+class Purse:
+    contest: Contest
+    server: Context
 
 
 def only_reads(use_case: Callable[_P, _T]) -> Callable[_P, _T]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.casino.admin import presence, seasons, upkeep
+from bot.casino.contests import ending
 from bot.casino.context import EVERYWHERE, Context, only_reads
 from bot.casino.economy import imports
 from bot.casino.jobs import Steps, run_slice
@@ -22,6 +23,8 @@ STEPS: dict[Kind, Steps] = {
     Kind.ABANDONED_IMPORT: imports.discard_balances,
     Kind.DELETE_MEMBER: privacy.erase_member,
     Kind.DELETE_SERVER: presence.delete_server,
+    Kind.END_TOURNAMENT: ending.end_tournament,
+    Kind.REPEAT_TOURNAMENT: ending.repeat_tournament,
     Kind.TIDY: upkeep.forget_expired,
 }
 RETRY_SECONDS = 60
@@ -88,7 +91,7 @@ def _put_off(ctx: Context, job_id: int) -> None:
 
 @only_reads
 def _due(ctx: Context) -> list[Job]:
-    return jobs.due(ctx)
+    return [job for job in jobs.due(ctx) if job.kind in STEPS]
 
 
 @only_reads

@@ -9,6 +9,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
+from bot.casino import achievements, purse
+from bot.casino.achievements import Achievement
 from bot.casino.context import READERS, Context, Request
 from bot.casino.settings import Settings
 from bot.store import guilds
@@ -31,6 +33,8 @@ class Answer(Generic[_T]):
     settings: Settings
     """As the use case left them."""
     outcome: _T | BlackjackError
+    earned: Achievement = achievements.NONE
+    """What the member has yet to be told of."""
 
     def result(self) -> _T:
         if isinstance(self.outcome, BlackjackError):
@@ -82,10 +86,13 @@ class Casino:
             with self.context(db, who.guild_id) as ctx:
                 try:
                     _admit_server(ctx, writes)
+                    if who.contest_id:
+                        ctx = purse.as_entrant(ctx, who.contest_id, who.user_id)
                     result = use_case(ctx, who, *args, **kwargs)
                 except BlackjackError as refusal:
                     raise _Undo(Answer(next_time, ctx.settings, refusal)) from None
-            return Answer(next_time, ctx.settings, result)
+                earned = achievements.take_untold(ctx, who.user_id) if writes else achievements.NONE
+            return Answer(next_time, ctx.settings, result, earned)
 
         try:
             if writes:

@@ -67,7 +67,7 @@ def _read_largest_bet(text: str) -> int:
     return CEILING if text.lower() in _OFF else _read_bet(text)
 
 
-def _read_allowance(text: str) -> int:
+def read_allowance(text: str) -> int:
     return 0 if text.lower() in _OFF else read_chips(text)
 
 
@@ -129,18 +129,19 @@ class Settings:
         default=10_000, metadata=_about(_("The largest bet"), _read_largest_bet, "500", "10,000", "off")
     )
     starting_chips: int = field(default=1000, metadata=_about(_("A new wallet's chips"), read_chips, "1,000", "10,000"))
-    daily_bonus: int = field(default=200, metadata=_about(_("What /daily gives"), _read_allowance, "200", "off"))
+    daily_bonus: int = field(default=200, metadata=_about(_("What /daily gives"), read_allowance, "200", "off"))
     time_zone: tzinfo = field(default=ZoneInfo("UTC"), metadata=_about(_("Where days and weeks begin"), _read_zone))
     rounds_per_day: int = field(default=0, metadata=_about(_("Each member's daily rounds"), _read_rounds, "50", "off"))
     channels: tuple[int, ...] = field(default=(), metadata=_about(_("Where members may bet"), _read_channels, "all"))
     gifts: int = field(
-        default=500, metadata=_about(_("The most received in gifts a day"), _read_allowance, "500", "off")
+        default=500, metadata=_about(_("The most received in gifts a day"), read_allowance, "500", "off")
     )
     hints: bool = field(default=True, metadata=_about(_("The Hint button and /hint"), _read_switch, "on", "off"))
     pictures: bool = field(default=True, metadata=_about(_("A picture with each hand"), _read_switch, "on", "off"))
     private_hands: bool = field(
         default=False, metadata=_about(_("Only its player sees a solo hand"), _read_switch, "on", "off")
     )
+    contests: bool = field(default=True, metadata=_about(_("Duels and tournaments"), _read_switch, "on", "off"))
     unreadable: tuple[str, ...] = ()
     """Those whose stored value means nothing any more, such as a time zone that this machine lacks."""
 

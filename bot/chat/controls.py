@@ -24,6 +24,14 @@ class Control(Generic[*_Arguments]):
         return ":".join([self.name, *map(_written, arguments)])
 
 
+IN_CONTEST = "in"
+
+
+def in_contest(contest_id: int, control_id: str) -> str:
+    """The same control, acting on a contest's purse and not on the wallet."""
+    return f"{IN_CONTEST}:{contest_id}:{control_id}"
+
+
 def _written(argument: object) -> str:
     return ",".join(map(str, argument)) if isinstance(argument, tuple) else str(argument)
 
@@ -45,10 +53,25 @@ ASK_TABLE_BET = Control[int, int]("ask-bet")
 LEAVE = Control[int, int]("leave")
 DEAL = Control[int, int]("deal")
 
+PICK_OPPONENT = Control[*tuple[()]]("opponent")  # A menu, whose choice is the member.
+ACCEPT_DUEL = Control[int]("accept")  # The contest.
+DECLINE_DUEL = Control[int]("decline")
+REMATCH = Control[int]("rematch")
+DUEL_BET = Control[int, int, str]("duel-bet")  # And the hands played before it.
+ASK_DUEL_BET = Control[int, int]("ask-duel-bet")
+TYPED_DUEL_BET = Control[int, int]("duel-bet")
+DUEL_MOVE = Control[int, int, Counts, Move]("duel-move")
+ENTER = Control[int]("enter")
+TOURNAMENT = Control[int]("standings")
+CONTEST_HAND = Control[int]("contest-hand")
+CONTEST_HANDS = Control[int]("contest-hands")
+
 HISTORY = Control[int]("history")  # The mark of a page.
 PICK_ROUND = Control[int, int]("step")  # A menu, whose choice is the last argument of STEP.
 STEP = Control[int, int, int]("step")  # That mark, the moves to show, and the round.
 BOARD = Control[int, Board, Period, int]("board")  # Its asker, and last the page.
+
+ACHIEVEMENTS = Control[int]("achievements")  # Whose.
 
 ASK_SEED = Control[int]("ask-seed")  # The shoe.
 SEED = Control[int]("seed")
@@ -64,4 +87,6 @@ CONFIRM_BREAK = Control[int]("break")  # The proposal.
 CONFIRM_DELETE = Control[int]("delete")
 CONFIRM_RULES = Control[int]("rules")
 CONFIRM_SEASON = Control[int]("season")
+CONFIRM_TOURNAMENT = Control[int]("tournament")
+CONFIRM_CALL_OFF = Control[int]("call-off")
 CANCEL = Control[int]("cancel")

@@ -19,7 +19,7 @@ UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 """discord.py raises a dropped connection as it is."""
 
 _T = TypeVar("_T")
-_ROW, _BUTTON, _MENU = 1, 2, 3
+_ROW, _BUTTON, _MENU, _MEMBER_MENU = 1, 2, 3, 5
 _ROW_LENGTH = 5
 _PHONE_ROW_LENGTH = 3  # A longer row wraps on a phone, and the next still starts a line of its own.
 _FILE_REFUSALS = (403, 413)
@@ -45,6 +45,8 @@ class Parcel:
     async def deliver(self, send: Callable[..., Awaitable[_T]], *, is_edit: bool) -> _T:
         embed, view = _embed(self.page, self.language), _Controls(self.page, self.language)
         content = self.language.markdown(self.page.content) if self.page.content else None
+        if self.page.pings and not is_edit:
+            send = partial(send, allowed_mentions=discord.AllowedMentions(users=[discord.Object(self.page.pings)]))
         files = "attachments" if is_edit else "files"  # Left out of an edit, the old picture would stay.
         if file := self._file():
             if self.picture and not self.page.leads_with_picture:
@@ -117,11 +119,14 @@ class _Controls(discord.ui.View):
         say = self._say
         buttons: list[dict[str, Any]] = [
             {"type": _BUTTON, "label": say(label), "custom_id": control_id, "style": style, "disabled": is_disabled}
-            for label, control_id, style, is_disabled in self._page.buttons
+            for label, control_id, style, is_disabled, _leaves_contest in self._page.buttons
         ]
         length = _ROW_LENGTH if len(buttons) <= _ROW_LENGTH else _PHONE_ROW_LENGTH
         rows = [buttons[start : start + length] for start in range(0, len(buttons), length)]
-        if menu := self._page.menu:
+        menu = self._page.menu
+        if menu and menu.options is None:
+            rows.append([{"type": _MEMBER_MENU, "custom_id": menu.id, "placeholder": say(menu.prompt)}])
+        elif menu and menu.options:
             options = [{"label": say(label), "value": value} for value, label in menu.options.items()]
             rows.append([{"type": _MENU, "custom_id": menu.id, "placeholder": say(menu.prompt), "options": options}])
         return [{"type": _ROW, "components": row} for row in rows]

@@ -20,10 +20,13 @@ class OpenHands:
     """Kept in memory, since storing it would cost each deal a second commit. A forgotten message stays playable."""
 
     def __init__(self) -> None:
-        self._shown: OrderedDict[tuple[int, int], _Shown] = OrderedDict()
+        self._shown: OrderedDict[tuple[int, int, int], _Shown] = OrderedDict()
 
     async def replace(self, who: Request, scene: Scene, message: Sent) -> None:
-        member, new = (who.guild_id, who.user_id), _Shown(scene.round_id, len(scene.view.actions), message)
+        member, new = (
+            (who.guild_id, who.user_id, who.contest_id),
+            _Shown(scene.round_id, len(scene.view.actions), message),
+        )
         old = self._shown.pop(member, None)
         if old and old[:2] > new[:2]:  # Two answers have overtaken each other.
             self._shown[member] = old

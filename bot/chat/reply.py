@@ -2,24 +2,28 @@
 
 import asyncio
 import logging
+import re
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from functools import partial
-from typing import Concatenate, ParamSpec, Self, TypeVar, cast
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 import discord
 
+from bot.casino import achievements
 from bot.casino.context import Context, Request
 from bot.casino.refusals import Refusal
 from bot.casino.settings import Settings
-from bot.chat import traffic
+from bot.chat import controls, traffic
 from bot.chat.delivery import UNDELIVERED, Parcel, modal, pack
 from bot.chat.errors import ANSWERED_ALREADY, explain
-from bot.chat.pages.page import Form, Page
+from bot.chat.pages.achievements import earned_lines
+from bot.chat.pages.page import Form, Page, in_contest
 from bot.chat.sent import Sent
 from bot.chat.services import Services
-from bot.text.messages import Text, _
+from bot.text.messages import Text, _, lines
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +35,7 @@ UPLOAD_SECONDS = 0.5
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 _DEFAULTS = Settings()
+_CONTROL_NAME = re.compile(rf"^(?:{controls.IN_CONTEST}:\d+:)?([^:]*)")
 
 
 def request_of(interaction: discord.Interaction) -> Request:
@@ -47,6 +52,7 @@ class Reply:
         self.settings = _DEFAULTS
         """The server's, once `ask` has run."""
         self.who = request_of(interaction)
+        self._earned = achievements.NONE
         self.is_shown = False
         """Whether the clicked message has been given its new page."""
         self._began = time.perf_counter()
@@ -61,9 +67,9 @@ class Reply:
         told, outcome = explain(error, self._name) if isinstance(error, Exception) else (None, "done")
         try:
             await self._stop_deferring()
-            if told:
+            if told or self._earned:
                 with suppress(*UNDELIVERED):
-                    await self.whisper(told)
+                    await self.whisper(lines(told, self._take_earned()))
         finally:
             if self._is_admitted:
                 self.services.traffic.leave(self.who.user_id)
@@ -82,6 +88,16 @@ class Reply:
         assert self.interaction.message
         return Sent(self.interaction, self.interaction.message.id, self.interaction.message.flags.ephemeral)
 
+    def picked_member(self, user_id: int) -> tuple[str, bool]:
+        """From a menu of members: their name, and whether they are a bot."""
+        resolved = cast(dict[str, Any], self.interaction.data)["resolved"]
+        user, member = resolved["users"][str(user_id)], resolved.get("members", {}).get(str(user_id), {})
+        return member.get("nick") or user.get("global_name") or user["username"], bool(user.get("bot"))
+
+    def enter_contest(self, contest_id: int) -> None:
+        """From here on, what is asked and every control that is shown act on that contest's purse."""
+        self.who = replace(self.who, contest_id=contest_id)
+
     async def ask(
         self, use_case: Callable[Concatenate[Context, Request, _P], _T], /, *args: _P.args, **kwargs: _P.kwargs
     ) -> _T:
@@ -93,6 +109,7 @@ class Reply:
             self._is_admitted = True
         answer = await self.services.casino.answer(use_case, self.who, *args, **kwargs)
         self.who, self.settings = answer.who, answer.settings
+        self._earned |= answer.earned
         return answer.result()
 
     async def finish_job(self) -> None:
@@ -145,16 +162,27 @@ class Reply:
             await self._defer()
 
     async def open_form(self, form: Form) -> None:
+        if self.who.contest_id:
+            form = form._replace(id=controls.in_contest(self.who.contest_id, form.id))
         await self._stop_deferring()
         await self.interaction.response.send_modal(modal(form, self.language))
 
     @property
     def _name(self) -> str:
         data = cast(dict[str, str], self.interaction.data)
-        return f"/{data['name']}" if "name" in data else f"[{data['custom_id'].partition(':')[0]}]"
+        return f"/{data['name']}" if "name" in data else f"[{_CONTROL_NAME.findall(data['custom_id'])[0]}]"
+
+    def _take_earned(self) -> Text | None:
+        earned, self._earned = self._earned, achievements.NONE
+        return earned_lines(self.who.name, earned) if earned else None
 
     async def _pack(self, page: Page) -> Parcel:
         """The deferral's timer runs on while the picture is drawn."""
+        if self._earned:
+            page.text = lines(page.text, self._take_earned())
+        if contest_id := self.who.contest_id:
+            page.buttons = in_contest(contest_id, page.buttons)
+            page.menu = page.menu and page.menu._replace(id=controls.in_contest(contest_id, page.menu.id))
         is_allowed = self.settings.pictures and self.interaction.app_permissions.attach_files
         has_time = self.services.traffic.total <= traffic.CROWD
         parcel = await pack(page, self.language, with_picture=is_allowed and has_time)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVarTuple, cast
 
 from bot.casino.play.scenes import Offer
 from bot.casino.refusals import Refusal
-from bot.chat.controls import Control, Counts
+from bot.chat.controls import IN_CONTEST, Control, Counts
 from bot.chat.reply import Reply
 from bot.text.messages import _
 
@@ -47,6 +47,9 @@ def handles(control: Control[*_Arguments]) -> Callable[[_Handler[*_Arguments]], 
 async def route(reply: Reply) -> None:
     data = cast(dict[str, Any], reply.interaction.data)
     name, *texts = data["custom_id"].split(":")
+    if name == IN_CONTEST:
+        contest_id, name, *texts = texts
+        reply.enter_contest(int(contest_id))
     if name not in ROUTES:
         raise Refusal(_("That control is not one of this bot's any more. /help lists the commands."))
     texts += data.get("values", ())

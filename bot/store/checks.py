@@ -27,7 +27,9 @@ def broken_keys(db: sqlite3.Connection) -> Iterator[str]:
 
 
 def closed_guilds(tx: Tx) -> set[int]:
-    return {guild_id for (guild_id,) in tx.db.execute("SELECT guild_id FROM jobs WHERE closes")}
+    """With the purses of their contests."""
+    closed = "SELECT guild_id FROM jobs WHERE closes"
+    return {each for (each,) in tx.db.execute(f"{closed} UNION SELECT -id FROM contests WHERE guild_id IN ({closed})")}
 
 
 def unbalanced_guilds(tx: Tx) -> Iterator[tuple[int, int]]:
@@ -63,6 +65,28 @@ def wrong_tallies(tx: Tx) -> Iterator[tuple[int, int]]:
                SELECT guild_id, user_id, 1 AS rounds, net FROM seats WHERE user_id NOTNULL AND net NOTNULL
                UNION ALL SELECT guild_id, user_id, -rounds, -net FROM tallies WHERE period = 0
            ) GROUP BY guild_id, user_id HAVING sum(rounds) != 0 OR sum(net) != 0"""
+    )
+
+
+def wrong_escrows(tx: Tx) -> Iterator[tuple[int, int, int]]:
+    """A server, what its escrow holds, and what its unfinished contests have taken in and not yet paid."""
+    return tx.db.execute(
+        """WITH owed AS (
+               SELECT guild_id, prize + stake * entrants - (SELECT ifnull(sum(from_house + from_stakes), 0) FROM entries
+                                                            WHERE contest_id = contests.id AND NOT is_owed) AS chips
+               FROM contests WHERE state != 'over')
+           SELECT guild_id, balance, (SELECT ifnull(sum(chips), 0) FROM owed WHERE guild_id = accounts.guild_id) AS due
+           FROM accounts WHERE id = -8 AND balance != due"""
+    )
+
+
+def wrong_scores(tx: Tx) -> Iterator[tuple[int, int]]:
+    """A server, and a member whose score in one of its contests is not that of their rounds there."""
+    return tx.db.execute(
+        """SELECT entries.guild_id, entries.user_id FROM entries JOIN contests ON contests.id = contest_id
+           LEFT JOIN tallies ON (tallies.guild_id, tallies.user_id, period) = (-contest_id, entries.user_id, 0)
+           WHERE entries.user_id NOTNULL
+           AND (played != ifnull(rounds, 0) OR score != stack + ifnull(net, 0) - min_bet * (hands - played))"""
     )
 
 

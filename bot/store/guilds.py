@@ -39,7 +39,7 @@ def add(tx: Tx) -> None:
 
 
 def some_ids(tx: Tx, limit: int) -> list[int]:
-    return [guild_id for (guild_id,) in tx.db.execute("SELECT id FROM guilds LIMIT ?", (limit,))]
+    return [guild_id for (guild_id,) in tx.db.execute("SELECT id FROM guilds WHERE id > 0 LIMIT ?", (limit,))]
 
 
 def save_settings(tx: Tx, text: str) -> None:
@@ -76,7 +76,6 @@ def shift_absences(tx: Tx, seconds: int) -> None:
 
 def delete_some(tx: Tx) -> bool:
     """Delete some of what the server owns, and in the end the server."""
-    tx.db.execute("DELETE FROM tables WHERE guild_id = ?", (tx.guild_id,))  # They need their shoes.
     # A shoe takes its rounds with it, so it is the rounds that are counted.
     shoes = f"SELECT shoes.id FROM shoes LEFT JOIN rounds ON shoe_id = shoes.id WHERE guild_id = ? LIMIT {BATCH}"
     deletions = [f"DELETE FROM shoes WHERE id IN ({shoes})"] + [

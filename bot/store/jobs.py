@@ -14,6 +14,9 @@ class Kind(StrEnum):
     DELETE_MEMBER = "delete member"
     DELETE_SERVER = "delete server"
     TIDY = "tidy"
+    END_TOURNAMENT = "end tournament"
+    REPEAT_TOURNAMENT = "repeat tournament"
+    POST_TOURNAMENT = "post tournament"
 
 
 @dataclass(slots=True)
@@ -45,8 +48,8 @@ def load(tx: Tx, job_id: int) -> Job | None:
 
 
 def due(tx: Tx) -> list[Job]:
-    """On every server. One that was saved in the future had a wrong clock, so its time says nothing."""
-    return _select(tx, "due_at <= ?1 OR saved_at > ?1 + 86400", tx.now)
+    """On every server. A short wait that began in the future had a wrong clock, and is over."""
+    return _select(tx, "due_at <= ?1 OR (saved_at > ?1 + 86400 AND due_at - saved_at <= 3600)", tx.now)
 
 
 def closing(tx: Tx) -> list[Job]:

@@ -9,7 +9,7 @@ from bot.store.transaction import BATCH, Tx
 
 
 class Book(IntEnum):
-    """The accounts that are not wallets: the stakes in play, and the house by why it paid or took."""
+    """The accounts that are not wallets: the stakes in play and in escrow, and the house by why it paid or took."""
 
     TABLE = 0
     PLAY = -1
@@ -19,6 +19,8 @@ class Book(IntEnum):
     IMPORT = -5
     SEASON = -6
     DELETED = -7
+    ESCROW = -8
+    PRIZES = -9
 
 
 class Transfer(NamedTuple):

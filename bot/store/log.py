@@ -18,6 +18,8 @@ class Deed(StrEnum):
     SEASON = "season"
     IMPORT = "import"
     SETTING = "setting"
+    TOURNAMENT = "tournament"
+    CALL_OFF = "call off"
 
 
 class Entry(NamedTuple):

@@ -27,6 +27,7 @@ class Member:
     achievements: int = 0
     untold_achievements: int = 0
     best_in_a_row: int = 0
+    deleted_at: int = 0
     is_barred: bool = False
     erased_at: int | None = None
 
@@ -50,6 +51,14 @@ class Roster:
         self._tx = tx
         self._members: dict[int, Member] = {}
         self._as_stored: dict[int, object] = {}
+        self._others: dict[int, Roster] = {}
+
+    def of(self, tx: Tx) -> "Roster":
+        """That of a contest, which is saved with this one."""
+        return self._others.setdefault(tx.guild_id, Roster(tx))
+
+    def loaded(self, user_id: int) -> Member | None:
+        return self._members.get(user_id)
 
     def get(self, user_id: int) -> Member:
         if user_id not in self._members:
@@ -64,6 +73,12 @@ class Roster:
         for user_id, member in self._members.items():
             if (values := _values(member)) != self._as_stored.get(user_id):
                 self._tx.db.execute(_SAVE, (self._tx.guild_id, *values))
+        for other in self._others.values():
+            other.save_changes()
+
+
+def delete(tx: Tx, user_id: int) -> None:
+    tx.db.execute("DELETE FROM members WHERE guild_id = ? AND id = ?", (tx.guild_id, user_id))
 
 
 def forget_some_erased(tx: Tx, before: int) -> bool:

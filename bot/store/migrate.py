@@ -9,6 +9,14 @@ from bot.store.transaction import EVERYWHERE, Tx
 
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 
+_BOOKS = (
+    checks.unbalanced_guilds,
+    checks.wrong_balances,
+    checks.wrong_payouts,
+    checks.wrong_tallies,
+    checks.wrong_escrows,
+)
+
 
 def latest_version() -> int:
     return len(MIGRATIONS)
@@ -33,7 +41,7 @@ def first_fault(db: sqlite3.Connection) -> str | None:
     if broken := next(checks.broken_keys(db), None):
         return broken
     busy = checks.closed_guilds(tx)  # Half way through a deletion, the books need not add up.
-    for check in (checks.unbalanced_guilds, checks.wrong_balances, checks.wrong_payouts, checks.wrong_tallies):
+    for check in _BOOKS:
         for guild_id, *_ in check(tx):
             if guild_id not in busy:
                 return f"The books of server {guild_id} do not add up."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.store.transaction import Tx
+from bot.store.transaction import BATCH, Tx
 from engine import Rules, Shoe, commitment
 from engine.rules import read_stored
 from engine.shuffle import Seeds
@@ -74,6 +74,11 @@ def advance(tx: Tx, shoe: StoredShoe, position: int) -> None:
 def retire(tx: Tx, shoe: StoredShoe) -> None:
     shoe.is_retired = True
     tx.db.execute("UPDATE shoes SET is_retired = 1 WHERE id = ?", (shoe.id,))
+
+
+def retire_some(tx: Tx) -> bool:
+    some = f"SELECT id FROM shoes WHERE guild_id = ? AND NOT is_retired LIMIT {BATCH}"
+    return tx.db.execute(f"UPDATE shoes SET is_retired = 1 WHERE id IN ({some})", (tx.guild_id,)).rowcount > 0
 
 
 def reveal(tx: Tx, shoe_id: int) -> Seeds | None:

@@ -22,6 +22,7 @@ class StoredTable:
     version: int = 0
     shown: int = 0
     owed_seconds: int = 0
+    contest_id: int | None = None
 
 
 _COLUMNS = [field.name for field in fields(StoredTable)]
@@ -40,8 +41,19 @@ def everywhere(tx: Tx) -> list[StoredTable]:
 
 
 def still_open(tx: Tx) -> list[StoredTable]:
-    rows = tx.db.execute(f"{_SELECT} WHERE guild_id = ? AND round_id IS NOT NULL", (tx.guild_id,))
+    """Not those of duels."""
+    rows = tx.db.execute(f"{_SELECT} WHERE guild_id = ? AND round_id NOTNULL AND contest_id ISNULL", (tx.guild_id,))
     return [StoredTable(*row) for row in rows]
+
+
+def count_open(tx: Tx, channel_id: int) -> int:
+    query = "SELECT count(*) FROM tables WHERE guild_id = ? AND channel_id = ? AND round_id NOTNULL"
+    return int(tx.db.execute(query, (tx.guild_id, channel_id)).fetchone()[0])
+
+
+def of_contest(tx: Tx, contest_id: int) -> StoredTable | None:
+    row = tx.db.execute(f"{_SELECT} WHERE guild_id = ? AND contest_id = ?", (tx.guild_id, contest_id)).fetchone()
+    return StoredTable(*row) if row else None
 
 
 def save(tx: Tx, table: StoredTable) -> None:
@@ -54,3 +66,7 @@ def delete(tx: Tx, table: StoredTable) -> None:
 
 def erase_member(tx: Tx, user_id: int) -> None:
     tx.db.execute("UPDATE tables SET opener_id = NULL WHERE guild_id = ? AND opener_id = ?", (tx.guild_id, user_id))
+
+
+def delete_all(tx: Tx) -> None:
+    tx.db.execute("DELETE FROM tables WHERE guild_id = ?", (tx.guild_id,))

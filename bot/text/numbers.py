@@ -36,7 +36,9 @@ def brief(chips: int) -> Text:
 
 
 def percent(share: float, decimals: int = 1) -> Text:
-    return pgettext("a percentage", "{number}%", number=_Number(round(100 * share, decimals), f"0.{'0' * decimals}"))
+    return pgettext(
+        "a percentage", "{number}%", number=_Number(round(100 * share, decimals), f"0.{'0' * decimals}".rstrip("."))
+    )
 
 
 def average(chips: float) -> Text:

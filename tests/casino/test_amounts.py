@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.casino.amounts import CEILING, read_amount, read_chips
-from bot.casino.members.breaks import read_duration
+from bot.casino.days import read_duration
+from bot.casino.members import breaks
 from bot.casino.refusals import Refusal
-from tests.harness import DAY, HOUR
+from tests.harness import ANN, DAY, HOUR
 
 READ = {  # With 999 chips, of which 500 may be bet.
     "100": 100, " 100 ": 100, "+100": 100, "100 chips": 100, "１００": 100, "100.00": 100, "007": 7,
@@ -66,6 +67,6 @@ def test_a_duration_reads(text, length):
 
 
 @pytest.mark.parametrize("text", ["", "5", "3m", "-1d", "0 days", "366 days", "1.5 days", "for ever", "1d " * 2000])
-def test_a_bad_duration_is_refused(text):
+async def test_a_bad_duration_is_refused(floor, text):
     with pytest.raises(Refusal):
-        read_duration(text)
+        await floor.do(ANN, breaks.propose, text)

@@ -5,9 +5,10 @@ from functools import partial
 
 import pytest
 
+from bot.casino import clocks
 from bot.casino.admin import backups, chips
 from bot.casino.members import breaks
-from bot.casino.play import hands, seating, table_clock, table_states
+from bot.casino.play import hands, seating, table_states
 from bot.casino.refusals import Refusal
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
@@ -19,7 +20,7 @@ from tests.harness import ADMIN, ANN, BOB, CAT, GUILD, HOUR, assert_sound
 def sit(floor):
     async def open_with(opener, *others):
         table = await floor.do(opener, partial(seating.open_table, is_insisting=True), "100")
-        await floor.run(table_clock.shown, table.id, table.version, 555)
+        await floor.run(clocks.shown, table.id, table.version, 555)
         for user in others:
             table = await floor.do(user, seating.join, table.id, table.round_id)
         return table
@@ -30,9 +31,9 @@ def sit(floor):
 @pytest.fixture
 def expire(floor, clock):
     async def fire(table, late=0):
-        await floor.run(table_clock.shown, table.id, table.version)
+        await floor.run(clocks.shown, table.id, table.version)
         clock.now = table.deadline + late
-        await floor.run(table_clock.fire, table.id)
+        await floor.run(clocks.fire, table.id)
         return await floor.run(table_states.look, table.id)
 
     return fire
@@ -43,7 +44,7 @@ async def test_a_deadline_fires_once_with_two_casinos_on_one_file(floor, sit, st
     table = await sit(ANN)
     clock.now = table.deadline
     async with Casino(floor.casino.path, Settings(), clock) as twin:
-        await asyncio.gather(*(casino.run(table_clock.fire, GUILD, table.id) for casino in (floor.casino, twin) * 2))
+        await asyncio.gather(*(casino.run(clocks.fire, GUILD, table.id) for casino in (floor.casino, twin) * 2))
     assert (await floor.run(table_states.look, table.id)).scene.view.legal_moves == ((Move.HIT, Move.STAY),)
 
 
@@ -100,7 +101,7 @@ async def test_new_rules_wait_for_an_empty_table_and_bring_a_new_commitment(floo
     assert len({first.commitment, second.commitment, third.commitment}) == 3
 
 
-@pytest.mark.parametrize("job", [table_clock.renew, table_clock.fire])
+@pytest.mark.parametrize("job", [clocks.renew, clocks.fire])
 async def test_a_restored_lobby_deals_nothing_from_a_seed_that_may_be_known(floor, sit, clock, tmp_path, job):
     table = await sit(ANN)
     backups.copy(floor.casino.path, tmp_path / "restored.db")
@@ -119,16 +120,16 @@ async def test_opening_a_table_closes_ones_empty_one_and_due_tables_go_first(flo
     second = await sit(ANN)
     clock.now = second.deadline
     assert (await floor.run(table_states.look, first.id)).round_id is None
-    assert [watch.table_id for watch in await floor.run(table_clock.watch)] == [second.id, first.id]
+    assert [watch.table_id for watch in await floor.run(clocks.watch)] == [second.id, first.id]
 
 
 async def test_a_players_time_starts_when_the_cards_show(floor, sit, expire, stack, clock):
     stack("TS 9H TD 9C")
     dealt = await expire(await sit(ANN))
     clock.now = dealt.deadline
-    await floor.run(table_clock.fire, dealt.id)
-    await floor.run(table_clock.shown, dealt.id, dealt.version)
-    await floor.run(table_clock.fire, dealt.id)
+    await floor.run(clocks.fire, dealt.id)
+    await floor.run(clocks.shown, dealt.id, dealt.version)
+    await floor.run(clocks.fire, dealt.id)
     table = await floor.run(table_states.look, dealt.id)
     assert (table.scene.view.actions, table.deadline) == ((), clock.now + 60)
     assert (await expire(table)).last.view.actions == ((0, Move.STAY),)

@@ -77,7 +77,7 @@ class Channel:
         self.guild, self.discord, self.name, self.parent = guild, guild.discord, name, parent
         self.id = snowflake()
         self.deleted = self.archived = False
-        self.by_id = {}
+        self.by_id, self.by_nonce = {}, {}
         self._permissions = None
         self._window_ends, self._edits = 0.0, 0
         self.discord.channels[self.id] = self

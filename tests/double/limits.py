@@ -77,9 +77,12 @@ def check_button(button):
 
 
 def check_select(select):
-    require(select["type"] == Component.SELECT, "the double knows only buttons and string selects")
+    require(select["type"] in (Component.SELECT, Component.USER_SELECT), "the double knows only two kinds of select")
     sized("custom id", select.get("custom_id"), 100, 1)
     sized("select placeholder", select.get("placeholder"), 150)
+    if select["type"] == Component.USER_SELECT:
+        require("options" not in select, "a select of users has no options")
+        return
     count = sized("select options", select.get("options"), 25, 1)
     most = select.get("max_values", 1)
     require(select.get("min_values", 1) <= most <= count, "a select asks for more values than it has")

@@ -45,6 +45,14 @@ class Member:
                 return await self._use(message, data, menu.get("disabled"), force, wait)
         raise ClientRefusal(f"{value!r} is not among {message.options}")
 
+    async def pick(self, message, member, *, wait=True):
+        """From a menu of the server's members."""
+        (menu,) = message.items(Component.USER_SELECT)
+        about = member.payload()
+        resolved = {"users": {str(member.id): about.pop("user")}, "members": {str(member.id): about}}
+        data = {"component_type": Component.USER_SELECT, "custom_id": menu["custom_id"], "values": [str(member.id)]}
+        return await self._use(message, data | {"resolved": resolved}, menu.get("disabled"), False, wait)
+
     async def submit(self, modal, *values, wait=True):
         data = {"custom_id": modal.custom_id, "components": modal.filled(values)}
         return await self._send(Kind.SUBMIT, data, modal.channel, modal.message, wait)

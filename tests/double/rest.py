@@ -8,6 +8,7 @@ from collections import deque
 from aiohttp import web
 
 from . import limits, schema
+from .messages import Message
 from .refusals import Refusal, invalid, missing_access, rate_limited, unknown_channel, unknown_message
 from .wire import APPLICATION_ID, BOT_USER, respond, snowflake, split_multipart, user_payload
 
@@ -20,6 +21,7 @@ ROUTES = [
     ("fetch", "GET", WEBHOOK + "/messages/{message_id}"),
     ("delete", "DELETE", WEBHOOK + "/messages/{message_id}"),
     ("channel_edit", "PATCH", "/channels/{channel_id}/messages/{message_id}"),
+    ("channel_post", "POST", "/channels/{channel_id}/messages"),
     ("channel_delete", "DELETE", "/channels/{channel_id}/messages/{message_id}"),
     ("login", "GET", "/users/@me"),
     ("application", "GET", "/oauth2/applications/@me"),
@@ -130,6 +132,21 @@ class Rest:
             refusal.headers = headers  # A refused edit counts too.
             raise
         return respond(message.payload(), headers=headers)
+
+    def channel_post(self, body, uploads, channel_id):
+        """With `enforce_nonce`, a nonce of the last few minutes gives back the message that it made."""
+        self._validate("MessageCreateRequest", body)
+        limits.check_message(body, uploads)
+        limits.sized("nonce", str(body.get("nonce") or ""), 25)
+        channel = self._discord.channels.get(int(channel_id))
+        if channel is None:
+            raise unknown_channel()
+        channel.check_bot_may_edit(body)
+        message = channel.by_nonce.get(body.get("nonce")) if body.get("enforce_nonce") else None
+        if message is None:
+            message = channel.by_nonce[body.get("nonce")] = Message(channel)
+            message.write(body, uploads, default_mentions=("users", "roles", "everyone"))
+        return respond(message.payload())
 
     def channel_delete(self, body, uploads, channel_id, message_id):
         """A bot needs no Manage Messages for its own."""

@@ -46,6 +46,7 @@ class Component(IntEnum):
     BUTTON = 2
     SELECT = 3
     TEXT_INPUT = 4
+    USER_SELECT = 5
     LABEL = 18
 
 

@@ -14,14 +14,14 @@ from collections import Counter, deque
 from contextlib import closing, suppress
 from unittest import mock
 
-from bot.casino import dispatcher, jobs
+from bot.casino import clocks, dispatcher, jobs
 from bot.casino.admin import chips, configuring, presence, seasons, upkeep
 from bot.casino.admin.deeds import Deed
 from bot.casino.coach import grades, hints
 from bot.casino.context import EVERYWHERE, Request
 from bot.casino.economy import imports, leaderboard, wallets
 from bot.casino.members import breaks, privacy
-from bot.casino.play import fairness, hands, history, seating, table_clock
+from bot.casino.play import fairness, hands, history, seating
 from bot.casino.play.scenes import Offer, Solo, Stale, Table
 from bot.casino.runner import AlreadyClaimed, Casino, StoreError
 from bot.casino.settings import Settings
@@ -240,14 +240,14 @@ class World:
 
     async def housework(self):
         run = self.casino.run
-        for table_id, guild, _, _, is_due, is_behind in await run(table_clock.watch, EVERYWHERE):
+        for table_id, guild, _, _, is_due, is_behind in await run(clocks.watch, EVERYWHERE):
             if is_due and self.chance(0.9):
                 await self.paint(guild, table_id)
             if is_due:
                 self.seen["deadlines"] += 1
-                await asyncio.gather(*(run(table_clock.fire, guild, table_id) for _ in range(2)))
+                await asyncio.gather(*(run(clocks.fire, guild, table_id) for _ in range(2)))
             if self.chance(0.005):
-                await run(self.random.choice([table_clock.lose, table_clock.renew]), guild, table_id)
+                await run(self.random.choice([clocks.lose, clocks.renew]), guild, table_id)
             if is_behind and self.chance(0.3):
                 await self.paint(guild, table_id)
         if self.chance(0.01):
@@ -264,10 +264,10 @@ class World:
                 await run(dispatcher.next_slice, guild, job_id)
 
     async def paint(self, guild, table_id):
-        table, _ = await self.casino.run(table_clock.peek, guild, table_id)
+        table, _ = await self.casino.run(clocks.peek, guild, table_id)
         if table:
             self.show(guild, None, table)
-            await self.casino.run(table_clock.shown, guild, table_id, table.version, 77)
+            await self.casino.run(clocks.shown, guild, table_id, table.version, 77)
 
     async def start_import(self, guild, balances):
         import_id = await self.casino.run(imports.begin, guild)

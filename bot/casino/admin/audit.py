@@ -24,6 +24,10 @@ def findings(tx: Tx, on_round: Callable[[], object] = lambda: None) -> Iterator[
         yield f"Round {ids.number(round_id)}: the net of {user_id} is {net:,}, but the ledger moved {paid:,}."
     for guild_id, user_id in checks.wrong_tallies(tx):
         yield f"Server {guild_id}: the totals of {user_id} are not those of their rounds."
+    for guild_id, held, due in checks.wrong_escrows(tx):
+        yield f"Server {guild_id}: the escrow holds {held:,}, but its contests account for {due:,}."
+    for guild_id, user_id in checks.wrong_scores(tx):
+        yield f"Server {guild_id}: a contest's score of {user_id} is not that of their rounds."
     try:
         yield from _replay_all(tx, on_round)
     except (ValueError, TypeError) as error:

@@ -7,8 +7,9 @@ be on a server without its user, so any use of the bot there withdraws the verdi
 from collections.abc import Callable, Iterator
 
 from bot.casino import clock, days
+from bot.casino.contests import interruptions
 from bot.casino.context import Context
-from bot.store import guilds, jobs
+from bot.store import guilds, jobs, tables
 from bot.store.jobs import Job, Kind
 from bot.store.transaction import Tx
 
@@ -45,5 +46,7 @@ def roll_call(ctx: Context, bot_id: int, present: set[int], is_ours: Callable[[i
 
 
 def delete_server(ctx: Context, job: Job) -> Iterator[None]:
+    tables.delete_all(ctx)  # First, since they need their shoes and contests.
+    yield from interruptions.delete_all(ctx)
     while guilds.delete_some(ctx):
         yield

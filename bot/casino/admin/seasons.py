@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.casino import confirmations
+from bot.casino.contests import interruptions
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits
 from bot.casino.jobs import start_job
@@ -34,6 +35,7 @@ def start(ctx: Context, who: Request, proposal_id: int) -> None:
 
 def change_season(ctx: Context, job: Job) -> Iterator[None]:
     if "last_wallet" not in job.state:
+        yield from interruptions.call_off_all(ctx)
         while stored := rounds.any_staked(ctx):
             table_clock.clear(ctx, stored)
             yield

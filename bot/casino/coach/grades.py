@@ -6,7 +6,8 @@ The solver is slow beside a transaction, so it runs between two of them, on a th
 import asyncio
 from dataclasses import dataclass
 
-from bot.casino import days
+from bot.casino import achievements, days
+from bot.casino.achievements import Achievement
 from bot.casino.coach import worth
 from bot.casino.context import EVERYWHERE, Context, Request, only_reads
 from bot.casino.runner import Casino
@@ -26,11 +27,16 @@ class Stats:
     tally: Tally
     habit: Habit | None
     """The costliest."""
+    achievements: Achievement
 
 
 @only_reads
 def stats(ctx: Context, who: Request, user_id: int) -> Stats:
-    return Stats(tallies.load(ctx, user_id), next(iter(tallies.habits(ctx, user_id, 1)), None))
+    return Stats(
+        tallies.load(ctx, user_id),
+        next(iter(tallies.habits(ctx, user_id, 1)), None),
+        Achievement(ctx.members.get(user_id).achievements),
+    )
 
 
 async def grade_pending(casino: Casino, guild_id: int, user_id: int | None, limit: int) -> int:
@@ -108,3 +114,12 @@ def _keep(ctx: Context, pending: list[tuple[int, StoredRound]], grades: list[Gra
     for (user_id, stored), graded in zip(pending, grades, strict=True):
         if rounds.claim_grading(ctx, stored.id, user_id):
             tallies.add_grade(ctx, user_id, days.week(stored.ended_at or 0, ctx.settings.time_zone), graded)
+            _count_best_moves(ctx, user_id, graded)
+
+
+def _count_best_moves(ctx: Context, user_id: int, graded: Grade) -> None:
+    member = ctx.members.get(user_id)
+    member.best_in_a_row = 0 if graded.mistakes else member.best_in_a_row + graded.best_decisions
+    for needed, achievement in ((10, Achievement.TEN_BEST), (50, Achievement.FIFTY_BEST)):
+        if member.best_in_a_row >= needed:
+            achievements.award(ctx, user_id, achievement)

@@ -26,10 +26,11 @@ def export_ledger(tx: Tx) -> Export:
 
 
 def account_name(account: int) -> str:
-    """A member's id, `table`, or one of the house's books."""
+    """A member's id, `table`, `escrow`, or one of the house's books."""
     if account > 0:
         return str(account)
-    return "table" if account == Book.TABLE else f"house:{Book(account).name.lower()}"
+    name = Book(account).name.lower()
+    return name if account in (Book.TABLE, Book.ESCROW) else f"house:{name}"
 
 
 def timestamp(moment: int) -> str:

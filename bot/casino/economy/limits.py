@@ -1,10 +1,10 @@
 """Who may bet, where, and how much. These guard new bets only, so none can trap an open hand."""
 
 from bot.casino.amounts import CEILING, read_amount
-from bot.casino.context import Context, Request
+from bot.casino.context import Context, Purse, Request
 from bot.casino.economy.bonus import next_bonus
 from bot.casino.refusals import Refusal
-from bot.store import ledger
+from bot.store import contests, ledger
 from bot.store.members import Member
 from bot.text.mentions import channel, when
 from bot.text.messages import Message, _, either, ngettext
@@ -19,10 +19,11 @@ class BetOutOfReach(Refusal):
 def allowed_bet(ctx: Context, who: Request, member: Member, chips: int, amount: str | int | None) -> int:
     """The bet that a member typed or a button holds; with neither, their last one."""
     settings = ctx.settings
-    if not settings.allows(who.channels):
-        channels = either(map(channel, settings.channels))
-        raise Refusal(_("Blackjack is not played in this channel. Go to {channels}.", channels=channels))
-    check_may_play(ctx, member)
+    if ctx.purse:
+        _check_may_bet_in(ctx.purse, who)
+    else:
+        check_channel(ctx, who)
+        check_may_play(ctx, member)
     if chips < settings.min_bet:
         raise BetOutOfReach(_too_few_for_any_bet(ctx, member, chips))
     if chips >= CEILING:
@@ -53,6 +54,12 @@ def allowed_bet(ctx: Context, who: Request, member: Member, chips: int, amount: 
         )
     check_size(ctx, bet)
     return bet
+
+
+def check_channel(ctx: Context, who: Request) -> None:
+    if not ctx.settings.allows(who.channels):
+        channels = either(map(channel, ctx.settings.channels))
+        raise Refusal(_("Blackjack is not played in this channel. Go to {channels}.", channels=channels))
 
 
 def check_may_play(ctx: Context, member: Member) -> None:
@@ -88,6 +95,17 @@ def check_not_barred(member: Member) -> None:
 def check_ceiling(chips: int) -> None:
     if chips > CEILING:
         raise Refusal(_("That would take the wallet past the ceiling of {most} chips, so nothing moved.", most=CEILING))
+
+
+def _check_may_bet_in(purse: Purse, who: Request) -> None:
+    contest, server = purse.contest, purse.server
+    entry = contests.entry_of(server, contest, who.user_id)
+    if not contest.is_open(server.now):
+        raise Refusal(_("That tournament has ended. /tournament shows how."))
+    if not (entry and contest.has_hands_for(entry)):
+        raise Refusal(_("You have played all that you can in this tournament. /tournament shows the standings."))
+    check_channel(server, who)
+    check_may_play(server, server.members.get(who.user_id))
 
 
 def _too_few_for_any_bet(ctx: Context, member: Member, chips: int) -> Message:

@@ -70,8 +70,11 @@ def enter(ctx: Context, user_id: int, name: str) -> tuple[Member, int]:
         ledger.transfer(ctx, chips, Book.STARTING, user_id)
     member.name, member.erased_at = name or member.name, None
     if not ctx.now < member.day_ends < ctx.now + clock.LEEWAY:
+        # A contest's winnings can pass a day's gifts. What is over counts against the days that follow.
+        days_over = (ctx.now - member.day_ends) // days.DAY + 1
+        carried = member.gifts_today - days_over * ctx.settings.gifts if days_over > 0 and ctx.settings.gifts else 0
         member.day_ends = days.next_midnight(ctx.now, ctx.settings.time_zone)
-        member.rounds_today = member.gifts_today = 0
+        member.rounds_today, member.gifts_today = 0, max(0, carried)
     return member, chips
 
 

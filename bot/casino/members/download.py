@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 
+from bot.casino.achievements import Achievement
 from bot.casino.economy.exports import account_name, timestamp
-from bot.store import boards, ids, ledger, log, members, rounds, shoes, tallies
+from bot.store import boards, contests, ids, ledger, log, members, rounds, shoes, tallies
 from bot.store.log import Deed, Entry
 from bot.store.rounds import StoredRound
 from bot.store.transaction import Tx
@@ -19,6 +20,8 @@ _DEEDS = {  # The field `deed` is promised in this form, in every language.
     Deed.BAR: "barred",
     Deed.UNBAR: "lifted the bar on",
     Deed.SEASON: "started a new season",
+    Deed.TOURNAMENT: "started a tournament with a prize of {amount:,}",
+    Deed.CALL_OFF: "called off a tournament",
     Deed.SETTING: "changed {setting} to {value}",
 }
 
@@ -28,6 +31,7 @@ def member_json(tx: Tx, user_id: int) -> Iterator[str]:
     yield json.dumps(_summary(tx, user_id), ensure_ascii=False, indent=1).removesuffix("\n}")
     yield from _long_list("ledger", _entries(tx, user_id))
     yield from _long_list("rounds", (_round_json(stored, user_id) for stored in rounds.of_member(tx, user_id)))
+    yield from _long_list("contests", (_contest_json(tx, entry) for entry in contests.entries_of_member(tx, user_id)))
     yield "\n}\n"
 
 
@@ -46,6 +50,7 @@ def _summary(tx: Tx, user_id: int) -> Json:
     return {
         "server": str(tx.guild_id),
         "member": asdict(member) | numbers | {"id": str(user_id), "last_offer_id": str(member.last_offer_id)},
+        "achievements": [each.name for each in Achievement(member.achievements)],
         "chips": ledger.balance(tx, user_id),
         "next_player_seed": upcoming.player_seed if upcoming else None,
         "totals": asdict(tallies.load(tx, user_id)),
@@ -74,6 +79,22 @@ def _deed(entry: Entry) -> str:
 def _entries(tx: Tx, user_id: int) -> Iterator[Json]:
     for _, at, source, target, chips, _ in ledger.transfers(tx, user_id):
         yield {"at": timestamp(at), "from": account_name(source), "to": account_name(target), "chips": chips}
+
+
+def _contest_json(tx: Tx, entry: contests.Entry) -> Json:
+    contest = contests.load(tx, entry.contest_id)
+    assert contest
+    assert entry.user_id
+    inside = Tx(tx.db, contest.purse_id, tx.now)
+    mine = {name: value for name, value in asdict(entry).items() if not name.endswith("id")}
+    played = [_round_json(stored, entry.user_id) for stored in rounds.of_member(inside, entry.user_id)]
+    return {
+        "kind": contest.kind,
+        "began": timestamp(contest.starts_at),
+        "stake": contest.stake,
+        **mine,
+        "rounds": played,
+    }
 
 
 def _round_json(stored: StoredRound, user_id: int) -> Json:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.casino import confirmations, days
+from bot.casino.contests import interruptions
 from bot.casino.context import Context, Request
 from bot.casino.jobs import start_job
 from bot.casino.play import table_clock
@@ -36,6 +37,7 @@ def delete(ctx: Context, who: Request, proposal_id: int) -> None:
         break_until=old.break_until,
         break_seconds=old.break_seconds,
         is_barred=old.is_barred,
+        deleted_at=ctx.now,
         erased_at=ctx.now,
     )
     ctx.members.replace(kept)
@@ -44,6 +46,7 @@ def delete(ctx: Context, who: Request, proposal_id: int) -> None:
 
 def erase_member(ctx: Context, job: Job) -> Iterator[None]:
     user_id = job.state["user_id"]
+    yield from interruptions.erase_member(ctx, user_id)
     while rounds.erase_some(ctx, user_id) or ledger.erase_some(ctx, user_id):
         yield
     for records in (tables, tallies, boards, log, proposals):

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from bot.casino import days
+from bot.casino import achievements, days
 from bot.casino.context import Context
 from bot.casino.refusals import Refusal
-from bot.store import ledger, rounds, shoes, tallies
+from bot.store import contests, ledger, rounds, shoes, tallies
 from bot.store.ledger import Book
 from bot.store.members import Member
 from bot.store.rounds import NO_PLACE, Mark, Place, StoredRound, StoredSeat
@@ -92,4 +92,8 @@ def _settle(ctx: Context, stored: StoredRound) -> None:
         rounds.close_seat(ctx, mine, seat.net)
         if mine.user_id:
             tallies.add_round(ctx, mine.user_id, week, seat.net, seat.hands[0].result is Result.BLACKJACK)
+            if ctx.purse:
+                contests.count_hand(ctx, ctx.purse.contest, mine.user_id, seat.net)
+            for achievement in achievements.earned_by(seat):
+                achievements.award(ctx, mine.user_id, achievement)
     shoes.advance(ctx, stored.shoe, over.shoe.position)

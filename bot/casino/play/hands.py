@@ -2,17 +2,19 @@
 
 from contextlib import suppress
 
+from bot.casino import achievements
+from bot.casino.achievements import Achievement
 from bot.casino.amounts import read_chips
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits, wallets
 from bot.casino.economy.wallets import Means
 from bot.casino.play import dealing, fairness, table_states
-from bot.casino.play.scenes import Offer, Scene, Solo, Stale, Table, Turn, moves_of
+from bot.casino.play.scenes import Offer, Progress, Scene, Solo, Stale, Table, Turn, moves_of
 from bot.casino.refusals import Refusal
-from bot.store import ledger, rounds, tallies
+from bot.store import contests, ledger, rounds, tallies
 from bot.store.rounds import StoredRound
 from bot.text.messages import Message, _
-from engine import Move, Rules
+from engine import Move
 
 _NO_INSURANCE = _("These rules have no insurance.")
 _NOT_IN_RULES = {
@@ -28,11 +30,13 @@ def bet(ctx: Context, who: Request, amount: str | int | None) -> Solo:
     if stored := rounds.open_round(ctx, who.user_id):
         raise Stale(_game(ctx, who, stored), _not_taken(amount))
     member, chips = wallets.enter(ctx, who.user_id, who.name)
+    # A contest's hands count towards the server's limit for the day.
+    on_server = wallets.enter(ctx.server, who.user_id, who.name)[0] if ctx.purse else member
     stake = limits.allowed_bet(ctx, who, member, chips, amount)
     stored = rounds.create(ctx, fairness.shoe_to_deal(ctx, who, member))
     dealing.take_seat(ctx, stored, member, stake)
     member.last_round_id = stored.id
-    member.rounds_today += 1
+    on_server.rounds_today += 1
     dealing.deal(ctx, stored)
     return _after_step(ctx, who, stored, chips + stored.played.seats[0].net)
 
@@ -52,7 +56,7 @@ def take_offer(ctx: Context, who: Request, offer: Offer, amount: str | None) -> 
     try:
         return bet(ctx, who, amount or stored.seats[0].bet)
     except Stale:  # Showing the open hand here would overwrite this result.
-        raise Refusal(_("You have a hand open, so this took no bet. Finish it first; /hand shows it.")) from None
+        raise Refusal(_("You have a hand open, so this took no bet. Finish that one first.")) from None
 
 
 def check_own(who: Request, offer: Offer) -> None:
@@ -74,14 +78,21 @@ def show(ctx: Context, who: Request) -> Solo | Table:
 def play(ctx: Context, who: Request, move: Move, turn: Turn | None = None) -> Solo | Table:
     """Make a move in the member's open round. A button passes the turn that it was drawn for."""
     stored, seat = decision(ctx, who, turn)
-    _check_in_rules(stored.shoe.rules, move)
     was_insuring = stored.played.seats[seat].is_offered_insurance
-    if was_insuring and move not in (Move.INSURE, Move.DECLINE):
-        raise Refusal(_("The dealer shows an ace and offers insurance. First insure or decline."))
-    chips = dealing.move(ctx, stored, seat, move)
+    chips = make_move(ctx, stored, seat, move)
     if stored.table_id:
         return table_states.moved(ctx, stored, was_insuring)
     return _after_step(ctx, who, stored, chips)
+
+
+def make_move(ctx: Context, stored: StoredRound, seat: int, move: Move) -> int:
+    """Returns the chips that the mover is left with."""
+    _check_has_move(stored, seat)
+    if move not in moves_of(stored.shoe.rules):
+        raise Refusal(_("{lack} An admin can change them with /casino settings.", lack=_NOT_IN_RULES[move]))
+    if stored.played.seats[seat].is_offered_insurance and move not in (Move.INSURE, Move.DECLINE):
+        raise Refusal(_("The dealer shows an ace and offers insurance. First insure or decline."))
+    return dealing.move(ctx, stored, seat, move)
 
 
 def decision(ctx: Context, who: Request, turn: Turn | None) -> tuple[StoredRound, int]:
@@ -91,14 +102,13 @@ def decision(ctx: Context, who: Request, turn: Turn | None) -> tuple[StoredRound
     assert seat is not None
     if not stored.is_dealt:
         raise Refusal(_("Your table has not dealt yet. Wait for the countdown, or for its opener to press Deal."))
-    if turn and _is_past(turn, stored, seat):
+    if turn and is_past(turn, stored, seat):
         raise Stale(_game(ctx, who, stored))
-    if not stored.played.legal_moves(seat):
-        raise Refusal(_("You have no move to make now. Wait for the other seats."))
+    _check_has_move(stored, seat)
     return stored, seat
 
 
-def _is_past(turn: Turn, stored: StoredRound, seat: int) -> bool:
+def is_past(turn: Turn, stored: StoredRound, seat: int) -> bool:
     return stored.ended_at is not None or turn.moves[seat] != sum(made.seat == seat for made in stored.moves)
 
 
@@ -127,14 +137,20 @@ def _game(ctx: Context, who: Request, stored: StoredRound) -> Solo | Table:
 
 def _after_step(ctx: Context, who: Request, stored: StoredRound, chips: int) -> Solo:
     is_won = stored.played.is_over and stored.played.seats[0].net > 0
-    return _solo(ctx, who, stored, chips, tallies.streak(ctx, who.user_id) if is_won else 0)
+    streak = tallies.streak(ctx, who.user_id) if is_won else 0
+    if streak >= achievements.HOT_STREAK:
+        achievements.award(ctx, who.user_id, Achievement.HOT_STREAK)
+    return _solo(ctx, who, stored, chips, streak)
 
 
 def _solo(ctx: Context, who: Request, stored: StoredRound, chips: int, streak: int = 0) -> Solo:
-    if not stored.played.is_over:
-        return Solo(Scene.of(stored), chips)
-    means = wallets.means_of(ctx, ctx.members.get(who.user_id), chips, stored.seats[0].bet)
-    return Solo(Scene.of(stored), chips, means, streak)
+    is_over = may_bet = stored.played.is_over
+    progress = None
+    if ctx.purse and (entry := contests.entry_of(ctx, contest := ctx.purse.contest, who.user_id)):
+        progress = Progress(contest.id, entry.played if is_over else entry.played + 1, contest.hands)
+        may_bet = is_over and contest.is_open(ctx.now) and contest.has_hands_for(entry)
+    means = wallets.means_of(ctx, ctx.members.get(who.user_id), chips, stored.seats[0].bet) if may_bet else None
+    return Solo(Scene.of(stored), chips, means, streak, progress)
 
 
 def _not_taken(amount: str | int | None) -> Message:
@@ -144,6 +160,6 @@ def _not_taken(amount: str | int | None) -> Message:
     return _("Your new bet was not taken. Finish this hand first.")
 
 
-def _check_in_rules(rules: Rules, move: Move) -> None:
-    if move not in moves_of(rules):
-        raise Refusal(_("{lack} An admin can change them with /casino settings.", lack=_NOT_IN_RULES[move]))
+def _check_has_move(stored: StoredRound, seat: int) -> None:
+    if not stored.played.legal_moves(seat):
+        raise Refusal(_("You have no move to make now. Wait for the other seats."))

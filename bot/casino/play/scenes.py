@@ -45,6 +45,14 @@ class Turn(NamedTuple):
     moves: tuple[int, ...]
 
 
+class Progress(NamedTuple):
+    """Which hand of a tournament this is."""
+
+    contest_id: int
+    number: int
+    hands: int
+
+
 @dataclass(frozen=True, slots=True)
 class Scene:
     """A dealt round."""
@@ -91,9 +99,10 @@ class Solo:
     chips: int
     """The player's wallet now."""
     means: Means | None = None
-    """For the next bet, once the round is over."""
+    """For the next bet, once the round is over, if there can be one."""
     streak: int = 0
     """The rounds won in a row, if this one was just won."""
+    progress: Progress | None = None
 
     @property
     def is_big_win(self) -> bool:

@@ -31,10 +31,7 @@ def open_table(ctx: Context, who: Request, amount: str | None, *, is_insisting: 
     if not is_insisting and (with_room := _table_with_room(ctx, who.channels[0])):
         raise TableHasRoom(with_room, bet)
     _close_abandoned(ctx, member.id)
-    if sum(table.channel_id == who.channels[0] for table in tables.still_open(ctx)) >= MOST_IN_A_CHANNEL:
-        raise Refusal(
-            _("This channel has its {most} tables. Join one, or open yours in another channel.", most=MOST_IN_A_CHANNEL)
-        )
+    check_channel_has_room(ctx, who.channels[0])
     shoe = shoes.create(ctx, ctx.new_seed(), settings.rules)
     table = StoredTable(None, ctx.guild_id, who.channels[0], member.id, bet, shoe.id)
     tables.save(ctx, table)
@@ -76,6 +73,13 @@ def deal_now(ctx: Context, who: Request, table_id: int, round_id: int) -> Table:
     if who.user_id != lobby.seats[lobby.seat_of(table.opener_id) or 0].user_id:
         raise Refusal(_("Only the table's opener deals early, or without them the first seat. Wait for the countdown."))
     return table_states.deal(ctx, table, lobby)
+
+
+def check_channel_has_room(ctx: Context, channel_id: int) -> None:
+    if tables.count_open(ctx, channel_id) >= MOST_IN_A_CHANNEL:
+        raise Refusal(
+            _("This channel has its {most} tables. Join one, or open yours in another channel.", most=MOST_IN_A_CHANNEL)
+        )
 
 
 def _lobby(ctx: Context, table_id: int, round_id: int) -> tuple[StoredTable, StoredRound]:

@@ -120,7 +120,7 @@ def look(ctx: Context, table_id: int) -> Table:
 
 
 def stored_table(ctx: Context, table_id: int | None) -> StoredTable:
-    if table := tables.load(ctx, table_id):
+    if (table := tables.load(ctx, table_id)) and not table.contest_id:
         return table
     raise Refusal(_("That table is closed. Open another with /table."))
 

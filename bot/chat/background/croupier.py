@@ -1,4 +1,4 @@
-"""Keeps each shared table's message up to date, and runs its clock.
+"""Keeps the message of each shared table and duel up to date, and runs its clock.
 
 All that matters is in the database, so a new process, or a second one, takes over by looking. A message gets one edit
 at a time. Changes that come meanwhile are merged into the next.
@@ -11,13 +11,15 @@ from collections.abc import Awaitable, Callable
 
 import discord
 
+from bot.casino import clocks
+from bot.casino.clocks import Watch
+from bot.casino.contests.duel_states import Duel
 from bot.casino.context import EVERYWHERE
-from bot.casino.play import table_clock
 from bot.casino.play.scenes import Table
-from bot.casino.play.table_clock import Watch
 from bot.casino.runner import Casino, StoreError
 from bot.casino.settings import Settings
 from bot.chat.delivery import UNDELIVERED, pack
+from bot.chat.pages.duel import duel_page
 from bot.chat.pages.table import table_page
 from bot.chat.sent import Sent
 from bot.text.language import Language
@@ -50,20 +52,20 @@ class Croupier:
         """And a table that failed, so that its neighbours get their turns."""
         self._allowance = 0.0
 
-    async def present(self, table: Table, sending: Awaitable[Sent]) -> None:
+    async def present(self, table: Table | Duel, sending: Awaitable[Sent]) -> None:
         """Take on a new table, whose message `sending` gives. If that fails, the stake goes back."""
         self._attended.add(table.id)
         try:
             message = await sending
         except Exception:
-            await self._casino.run(table_clock.lose, table.guild_id, table.id)
+            await self._casino.run(clocks.lose, table.guild_id, table.id)
             raise
         await self._note_shown(table, message)
 
-    def is_painting(self, table: Table) -> bool:
+    def is_painting(self, table: Table | Duel) -> bool:
         return table.id in self._painting
 
-    async def repaint(self, table: Table, editing: Awaitable[Sent]) -> None:
+    async def repaint(self, table: Table | Duel, editing: Awaitable[Sent]) -> None:
         """By a click's own edit of the table's message."""
         self._painting.add(table.id)
         try:
@@ -71,7 +73,7 @@ class Croupier:
         finally:
             self._painting.remove(table.id)
 
-    def keep_token(self, table: Table, message: Sent) -> None:
+    def keep_token(self, table: Table | Duel, message: Sent) -> None:
         self._tokens[table.id] = message
 
     async def run(self) -> None:
@@ -79,7 +81,7 @@ class Croupier:
             while True:
                 await asyncio.sleep(TICK_SECONDS)
                 try:
-                    watched = await self._casino.run(table_clock.watch, EVERYWHERE)
+                    watched = await self._casino.run(clocks.watch, EVERYWHERE)
                 except Exception as error:
                     log.warning("The tables wait. %s", error, exc_info=not isinstance(error, StoreError))
                     await asyncio.sleep(RETRY_SECONDS)
@@ -97,9 +99,9 @@ class Croupier:
                     self._resting[watch.channel_id] = now + EDIT_SECONDS
                     errands.create_task(self._tend(watch))
 
-    async def _note_shown(self, table: Table, message: Sent) -> None:
+    async def _note_shown(self, table: Table | Duel, message: Sent) -> None:
         self.keep_token(table, message)
-        await self._casino.run(table_clock.shown, table.guild_id, table.id, table.version, message.id)
+        await self._casino.run(clocks.shown, table.guild_id, table.id, table.version, message.id)
 
     def _needs_tending(self, watch: Watch) -> bool:
         if watch.table_id in self._painting or watch.table_id in self._failing or watch.channel_id in self._resting:
@@ -112,12 +114,12 @@ class Croupier:
     async def _tend(self, watch: Watch) -> None:
         try:
             if watch.table_id not in self._attended:
-                await self._casino.run(table_clock.renew, watch.guild_id, watch.table_id)
+                await self._casino.run(clocks.renew, watch.guild_id, watch.table_id)
                 self._attended.add(watch.table_id)
             # Before a deadline too: only a failed edit tells that the message is gone, or that Discord is down.
             await self._paint(watch)
             if watch.is_due:
-                await self._casino.run(table_clock.fire, watch.guild_id, watch.table_id)
+                await self._casino.run(clocks.fire, watch.guild_id, watch.table_id)
         except Exception as error:
             is_passing = isinstance(error, (*UNDELIVERED, StoreError))
             log.warning("Table %d waits: %s", watch.table_id, type(error).__name__, exc_info=not is_passing)
@@ -126,7 +128,7 @@ class Croupier:
             self._painting.remove(watch.table_id)
 
     async def _paint(self, watch: Watch) -> None:
-        table, settings = await self._casino.run(table_clock.peek, watch.guild_id, watch.table_id)
+        table, settings = await self._casino.run(clocks.peek, watch.guild_id, watch.table_id)
         if table is None or watch.message_id is None:
             return
         try:
@@ -135,13 +137,14 @@ class Croupier:
             if error.status >= 500 or (error.status == 429 and error.code != _TOO_OLD):  # It will pass.
                 raise
             log.info("Table %d lost its message (%d), and takes no more bets.", table.id, error.code)
-            await self._casino.run(table_clock.lose, watch.guild_id, table.id)
+            await self._casino.run(clocks.lose, watch.guild_id, table.id)
         else:
-            await self._casino.run(table_clock.shown, watch.guild_id, table.id, table.version)
+            await self._casino.run(clocks.shown, watch.guild_id, table.id, table.version)
 
-    async def _edit(self, table: Table, settings: Settings, channel_id: int, message_id: int) -> None:
+    async def _edit(self, table: Table | Duel, settings: Settings, channel_id: int, message_id: int) -> None:
         """With an interaction's token while one works, and else with the bot's own."""
-        page, token = table_page(table, settings), self._tokens.get(table.id)
+        page = table_page(table, settings) if isinstance(table, Table) else duel_page(table)
+        token = self._tokens.get(table.id)
         parcel = await pack(
             page,
             self._language,

@@ -65,10 +65,11 @@ async def press_bet(reply: Reply, offer: Offer, amount: str) -> None:
         except Refusal:
             await show_home(reply)
             raise
-        await show_home(reply)
+        if not reply.settings.private_hands:
+            await show_home(reply)
         return solo
 
-    if offer.page_id and not reply.public_message:
+    if offer.page_id and not (reply.public_message or reply.who.contest_id):
         await _deal(reply, from_private_page())
     else:
         await _deal(reply, reply.ask(hands.take_offer, offer, amount))
@@ -76,7 +77,7 @@ async def press_bet(reply: Reply, offer: Offer, amount: str) -> None:
 
 async def show_home(reply: Reply) -> None:
     means, has_hand = await reply.ask(hands.home)
-    await reply.show(home_page(means, Offer.on_page(reply.who), has_hand))
+    await reply.show(home_page(means, Offer.on_page(reply.who), has_hand, reply.settings.contests))
 
 
 async def _deal(reply: Reply, asking: Awaitable[Solo]) -> None:

@@ -3,7 +3,22 @@
 import discord
 
 from bot.chat import controls
-from bot.chat.commands import admin, bets, chips, coach, fair, game, history, leaderboard, privacy, settings, tables
+from bot.chat.commands import (
+    admin,
+    bets,
+    chips,
+    coach,
+    duels,
+    fair,
+    game,
+    history,
+    leaderboard,
+    privacy,
+    settings,
+    tables,
+    tournaments,
+)
+from bot.chat.pages.duel import opponent_page
 from bot.chat.pages.help import help_page
 from bot.chat.pages.privacy import break_form
 from bot.chat.reply import Reply
@@ -13,6 +28,7 @@ from bot.text.messages import _
 
 SECTIONS = (
     (_("Play"), (bets.blackjack, bets.bet, game.hit, game.stay, game.hand, tables.table)),
+    (_("Compete"), (duels.duel, tournaments.tournament)),
     (_("Where the rules allow"), (game.double, game.split, game.surrender, game.insurance)),
     (_("Chips"), (chips.chips, chips.daily, chips.give, leaderboard.show_leaderboard)),
     (_("Learn"), (coach.rules, coach.hint, coach.strategy, coach.stats, history.show_history)),
@@ -32,6 +48,7 @@ CASINO = Group(
         admin.season,
         admin.log,
         admin.economy,
+        tournaments.organise,
         settings.settings,
     ),
 )
@@ -54,9 +71,9 @@ _FOR_EVERYONE = {each.name: each for each in COMMANDS if isinstance(each, Comman
 
 @handles(controls.OPEN_COMMAND)
 async def open_command(reply: Reply, name: str) -> None:
-    if name == "break":  # The one that cannot do without its option.
+    if name == "break":  # It and a duel cannot do without their option.
         await reply.open_form(break_form())
         return
     if not reply.public_message:  # A menu keeps its choice, and could not be picked again, until it is drawn anew.
         await bets.show_home(reply)
-    await _FOR_EVERYONE[name].handler(reply)
+    await (reply.send(opponent_page()) if name == "duel" else _FOR_EVERYONE[name].handler(reply))

@@ -11,6 +11,7 @@ from bot.chat import controls
 from bot.chat.commands.chips import WHOSE, person
 from bot.chat.commands.game import unless_stale
 from bot.chat.controls import Counts
+from bot.chat.pages.achievements import achievements_page
 from bot.chat.pages.coach import hint_page, house_rules_page, stats_page, strategy_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
@@ -45,7 +46,12 @@ async def stats(reply: Reply, member: discord.User | None = None) -> None:
     if found.tally.graded < found.tally.rounds:
         await grades.grade_pending(reply.services.casino, reply.who.guild_id, player.id, _GRADED_ON_DEMAND)
         found = await reply.ask(grades.stats, player.id)
-    await reply.send(stats_page(player.display_name, found), private=reply.settings.private_hands)
+    await reply.send(stats_page(player.id, player.display_name, found), private=reply.settings.private_hands)
+
+
+@handles(controls.ACHIEVEMENTS)
+async def press_achievements(reply: Reply, user_id: int) -> None:
+    await reply.send(achievements_page((await reply.ask(grades.stats, user_id)).achievements))
 
 
 @handles(controls.HINT)

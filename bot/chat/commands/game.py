@@ -3,6 +3,7 @@
 from collections.abc import Awaitable
 from typing import TypeVar
 
+from bot.casino.contests.duel_states import Duel
 from bot.casino.play import hands
 from bot.casino.play.scenes import Solo, Stale, Table, Turn
 from bot.chat import controls
@@ -84,7 +85,7 @@ async def _show(reply: Reply, game: Solo | Table, warning: Text | None = None) -
     page = table_page(game, reply.settings) if isinstance(game, Table) else solo_page(game, reply.settings)
     if warning:
         page.content = layout("⚠️ **{}**", warning)
-    await (_show_table(reply, game, page) if isinstance(game, Table) else _show_solo(reply, game, page))
+    await (show_shared(reply, game, page) if isinstance(game, Table) else _show_solo(reply, game, page))
 
 
 async def _show_solo(reply: Reply, solo: Solo, page: Page) -> None:
@@ -97,8 +98,8 @@ async def _show_solo(reply: Reply, solo: Solo, page: Page) -> None:
     await reply.services.open_hands.replace(reply.who, solo.scene, message)
 
 
-async def _show_table(reply: Reply, table: Table, page: Page) -> None:
-    """A click on the table's message repaints it. Anything else gets a private copy."""
+async def show_shared(reply: Reply, table: Table | Duel, page: Page) -> None:
+    """A click on a table's or a duel's message repaints it. Anything else gets a private copy."""
     croupier = reply.services.croupier
     if reply.is_shown:
         await reply.send(page)

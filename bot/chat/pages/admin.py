@@ -23,6 +23,7 @@ _SOURCES = {
     Book.ADMIN: _("Admins"),
     Book.IMPORT: _("Imports"),
     Book.SEASON: _("New seasons"),
+    Book.PRIZES: _("Tournament prizes"),
     Book.DELETED: _("Deleted members"),
 }
 _SEASONS_SHOWN = 3
@@ -40,7 +41,8 @@ def bar_page(name: str, is_barred: bool) -> Page:
 
 def season_offer_page(proposal_id: int, starting_chips: int) -> Page:
     text = _(
-        "Open hands stay and are settled, and the three richest members are kept as winners. Then **every wallet "
+        "Open hands stay and are settled, contests are called off with their stakes returned, and the three richest "
+        "members are kept as winners. Then **every wallet "
         "is set to {chips}**. Statistics stay. This cannot be undone.",
         chips=chips(starting_chips),
     )
@@ -54,10 +56,10 @@ def season_page(winners: list[Winner]) -> Page:
 
 def economy_page(economy: Economy) -> Page:
     sources = {book: -economy.books[book] for book in _SOURCES}
-    total, staked = sum(sources.values()), economy.books[Book.TABLE]
+    total, staked = sum(sources.values()), economy.books[Book.TABLE] + economy.books[Book.ESCROW]
     text = ngettext(
-        "{held} in {count} wallet, and {staked} on the table.",
-        "{held} in {count} wallets, and {staked} on the table.",
+        "{held} in {count} wallet, and {staked} on tables or in contests.",
+        "{held} in {count} wallets, and {staked} on tables or in contests.",
         economy.wallets,
         held=total - staked,
         staked=staked,
@@ -114,6 +116,10 @@ def _deed(entry: Entry) -> Message:
             return ngettext(
                 "{admin} imported {count} balance", "{admin} imported {count} balances", amount, admin=admin
             )
+        case Deed.TOURNAMENT:
+            return _("{admin} started a tournament, with {chips} from the house", admin=admin, chips=chips(amount))
+        case Deed.CALL_OFF:
+            return _("{admin} called off a tournament", admin=admin)
         case Deed.SETTING:
             name = entry.setting or ""
             return _(

@@ -7,8 +7,10 @@ from bot.casino.amounts import CEILING
 from bot.casino.coach.grades import Habit, Stats, Tally
 from bot.casino.coach.hints import Option, Question, best_move
 from bot.casino.settings import Settings
+from bot.chat import controls
+from bot.chat.pages.achievements import heading, titles
 from bot.chat.pages.hand import cards
-from bot.chat.pages.page import Field, Page
+from bot.chat.pages.page import Button, Field, Page
 from bot.picture import Picture
 from bot.picture.chart import draw_chart
 from bot.text import game
@@ -78,14 +80,19 @@ def strategy_page(rules: Rules, chart: Chart) -> Page:
     return Page(text, _("Basic strategy"), footer=str(rules), picture=picture, leads_with_picture=True)
 
 
-def stats_page(name: str, stats: Stats) -> Page:
+def stats_page(user_id: int, name: str, stats: Stats) -> Page:
     tally = stats.tally
+    buttons = [Button(_("All achievements"), controls.ACHIEVEMENTS.id(user_id))]
+    earned = (
+        [Field(heading(stats.achievements), joined(" · ", titles(stats.achievements)))] if stats.achievements else []
+    )
     if not tally.rounds:
-        return Page(_("No rounds played yet."), author=name)
-    page = Page(lines(*_results(tally)), _("Net {net}", net=signed(tally.net)), author=name)
+        return Page(_("No rounds played yet."), buttons=buttons, fields=earned, author=name)
+    page = Page(lines(*_results(tally)), _("Net {net}", net=signed(tally.net)), buttons, author=name)
     page.fields += [Field(_("Skill"), _skill(tally)), Field(_("Where the net came from"), lines(*_causes(tally)))]
     if stats.habit:
         page.fields.append(Field(_("Costliest habit"), _habit(stats.habit)))
+    page.fields += earned
     if ungraded := tally.rounds - tally.graded:
         page.footer = ngettext(
             "{count} recent round is still being graded.", "{count} recent rounds are still being graded.", ungraded

@@ -24,16 +24,20 @@ _LONGEST_NAME = 12
 def solo_page(solo: Solo, settings: Settings) -> Page:
     scene, view, seat = solo.scene, solo.scene.view, solo.scene.view.seats[0]
     page = round_page(scene)
-    stakes = _("Bet **{bet}** · Balance **{chips}**", bet=seat.bet, chips=solo.chips)
-    page.text = lines(page.text, joined(" · ", [stakes, _("New shoe") if scene.is_new_shoe else None]))
-    if solo.means:
+    page.text = lines(page.text, joined(" · ", [_stakes(solo), _("New shoe") if scene.is_new_shoe else None]))
+    if view.is_over:
         page.title = _headline(seat, solo.is_big_win, solo.streak)
-        page.text = lines(page.text, way_to_more(solo.means))
         page.picture = partial(draw_round, view=view, streak=solo.streak, is_big_win=solo.is_big_win)
-        page.buttons = bet_buttons(solo.means, Offer(scene.players[0].user_id or 0, round_id=scene.round_id))
+        if solo.means:
+            page.text = lines(page.text, way_to_more(solo.means))
+            page.buttons = bet_buttons(solo.means, Offer(scene.players[0].user_id or 0, round_id=scene.round_id))
+        if solo.progress:
+            standings = Button(_("Standings"), controls.TOURNAMENT.id(solo.progress.contest_id), leaves_contest=True)
+            page.buttons = [*page.buttons, standings]
         return page
     page.buttons = [
-        move_button(scene, move, seat.cost(move) <= solo.chips, seat.cost(move)) for move in view.legal_moves[0]
+        move_button(move, controls.MOVE.id(*scene.turn, move), seat.cost(move) <= solo.chips, seat.cost(move))
+        for move in view.legal_moves[0]
     ]
     if seat.hands[seat.active or 0].total == 21:  # Nothing but staying makes sense.
         page.buttons = [each._replace(style=Style.GREY) if each.style is Style.BLUE else each for each in page.buttons]
@@ -70,9 +74,9 @@ def place_of(player: Player, finished: Seat | None = None) -> Place:
     return Place(player.place or 1, player.name, running_net)
 
 
-def move_button(scene: Scene, move: Move, is_enabled: bool, cost: int = 0) -> Button:
+def move_button(move: Move, control_id: str, is_enabled: bool, cost: int = 0) -> Button:
     label = layout("{} · {}", MOVES[move].label, cost) if cost else MOVES[move].label
-    return Button(label, controls.MOVE.id(*scene.turn, move), _STYLES.get(move, Style.GREY), not is_enabled)
+    return Button(label, control_id, _STYLES.get(move, Style.GREY), not is_enabled)
 
 
 def hint_buttons(scene: Scene, settings: Settings) -> list[Button]:
@@ -86,6 +90,20 @@ def cards(hand: Hand) -> Text:
 def short_name(player: Player) -> Text:
     name = player.name if len(player.name) <= _LONGEST_NAME else f"{player.name[: _LONGEST_NAME - 1].rstrip()}…"
     return member_name(player.user_id, name)
+
+
+def _stakes(solo: Solo) -> Message:
+    bet = solo.scene.view.seats[0].bet
+    if solo.progress is None:
+        return _("Bet **{bet}** · Balance **{chips}**", bet=bet, chips=solo.chips)
+    number, hands = solo.progress.number, solo.progress.hands
+    return _(
+        "Hand {number}/{hands} · Bet **{bet}** · Stack **{chips}**",
+        number=number,
+        hands=hands,
+        bet=bet,
+        chips=solo.chips,
+    )
 
 
 def _headline(seat: Seat, is_big_win: bool = False, streak: int = 0) -> Text:

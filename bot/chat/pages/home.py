@@ -11,6 +11,8 @@ from bot.text.messages import Message, _, lines
 
 _MORE = {  # By the command that each runs.
     "table": _("Play at a table with friends"),
+    "duel": _("Duel a friend"),
+    "tournament": _("The tournament"),
     "leaderboard": _("Leaderboard"),
     "stats": _("My statistics"),
     "history": _("My past rounds"),
@@ -23,7 +25,7 @@ _MORE = {  # By the command that each runs.
 }
 
 
-def home_page(means: Means, offer: Offer, has_hand: bool) -> Page:
+def home_page(means: Means, offer: Offer, has_hand: bool, has_contests: bool) -> Page:
     buttons = [Button(_("Back to my hand"), controls.OPEN_COMMAND.id("hand"), Style.BLUE)]
     prompt: Message | None = _("You have a hand open.")
     if not has_hand:
@@ -33,7 +35,8 @@ def home_page(means: Means, offer: Offer, has_hand: bool) -> Page:
     if means.bonus and (not means.bonus.due_at or not buttons):
         buttons += bonus_buttons(means, offer.user_id)
     text = lines(_("You have **{chips}**.", chips=chips(means.chips)), _bonus(means), prompt)
-    return Page(text, _("Blackjack"), buttons, menu=Menu(_("More…"), controls.PICK_COMMAND.id(), _MORE))
+    more = {name: label for name, label in _MORE.items() if has_contests or name not in ("duel", "tournament")}
+    return Page(text, _("Blackjack"), buttons, menu=Menu(_("More…"), controls.PICK_COMMAND.id(), more))
 
 
 def _bonus(means: Means) -> Message | None:

@@ -29,13 +29,15 @@ class Button(NamedTuple):
     """From one of `controls`."""
     style: Style = Style.GREY
     is_disabled: bool = False
+    leaves_contest: bool = False
+    """On a page inside a contest, whether it acts on the server."""
 
 
 class Menu(NamedTuple):
     prompt: Text
     id: str
-    options: Mapping[str, Text]
-    """Each value's label."""
+    options: Mapping[str, Text] | None = None
+    """Each value's label. With none, it lists the server's members."""
 
 
 class Field(NamedTuple):
@@ -57,6 +59,8 @@ class Page:
     fields: list[Field] = field(default_factory=list)
     content: Text | None = None
     """Above the embed. It is all that a member sees who has embeds turned off."""
+    pings: int | None = None
+    """The one member whom the content may notify."""
     author: Text | None = None
     footer: Text | None = None
     colour: int = FELT
@@ -80,6 +84,12 @@ class Form(NamedTuple):
     id: str
     """Its handler gets the inputs' values after the id's own arguments."""
     inputs: Sequence[Input]
+
+
+def in_contest(contest_id: int, buttons: Sequence[Button]) -> list[Button]:
+    return [
+        each if each.leaves_contest else each._replace(id=controls.in_contest(contest_id, each.id)) for each in buttons
+    ]
 
 
 def confirmation(label: Text, control: Control[int], proposal_id: int) -> list[Button]:

@@ -1,6 +1,6 @@
 """A shared table's one message: the lobby, the round in play, the result, and the closed table."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from bot.casino.play.fairness import LONGEST_SEED
@@ -46,15 +46,15 @@ def _in_play(scene: Scene, deadline: int, settings: Settings) -> Page:
     page = round_page(scene)
     page.title = _("Everyone plays at once")
     page.text = lines(page.text, _("Time runs out {countdown}.", countdown=countdown(deadline)))
-    page.buttons = [*_move_buttons(scene), *hint_buttons(scene, settings)]
+    page.buttons = [*move_buttons(scene, partial(controls.MOVE.id, *scene.turn)), *hint_buttons(scene, settings)]
     return page
 
 
-def _move_buttons(scene: Scene) -> list[Button]:
+def move_buttons(scene: Scene, id_of: Callable[[Move], str]) -> list[Button]:
     """Every move of the rules keeps its place, so that a neighbour's move never slides a button under a finger."""
     legal = {move for moves in scene.view.legal_moves for move in moves}
     shown = [move for move in moves_of(scene.view.rules) if (move in _INSURANCE) == (Move.INSURE in legal)]
-    return [move_button(scene, move, move in legal) for move in shown]
+    return [move_button(move, id_of(move), move in legal) for move in shown]
 
 
 def _lobby(table: Table, round_id: int) -> Page:

@@ -93,3 +93,60 @@ WHERE round_id IN (SELECT id FROM rounds WHERE table_id NOTNULL);
 ALTER TABLE members ADD COLUMN achievements INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE members ADD COLUMN untold_achievements INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE members ADD COLUMN best_in_a_row INTEGER NOT NULL DEFAULT 0;
+
+-- Duels and tournaments. A contest's stacks, shoes and rounds are stored as a server's are, under minus its id.
+CREATE TABLE contests (
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    guild_id      INTEGER NOT NULL REFERENCES guilds ON DELETE CASCADE,
+    kind          TEXT NOT NULL,
+    state         TEXT NOT NULL,
+    rules         TEXT NOT NULL,     -- Every key spelled out.
+    hands         INTEGER NOT NULL,
+    stack         INTEGER NOT NULL,
+    min_bet       INTEGER NOT NULL,
+    max_bet       INTEGER NOT NULL,
+    stake         INTEGER NOT NULL,  -- These four are wallet chips: what an entry costs,
+    prize         INTEGER NOT NULL,  -- what the house adds,
+    most_gained   INTEGER NOT NULL,  -- the most that anyone gains from the others' stakes,
+    pot           INTEGER NOT NULL CHECK (pot >= 0),  -- and what the escrow holds for it now.
+    channel_id    INTEGER NOT NULL,
+    starts_at     INTEGER NOT NULL,
+    ends_at       INTEGER NOT NULL,
+    is_weekly     INTEGER NOT NULL,
+    is_called_off INTEGER NOT NULL,
+    entrants      INTEGER NOT NULL,
+    shoe_id       INTEGER,           -- A duel's shoe, and its latest round.
+    round_id      INTEGER
+) STRICT;
+CREATE INDEX contests_by_guild ON contests (guild_id, kind, state);
+
+CREATE TABLE entries (
+    id          INTEGER PRIMARY KEY,
+    contest_id  INTEGER NOT NULL REFERENCES contests ON DELETE CASCADE,
+    guild_id    INTEGER NOT NULL,
+    user_id     INTEGER,           -- NULL once the member's data is deleted.
+    name        TEXT NOT NULL,
+    played      INTEGER NOT NULL,
+    score       INTEGER NOT NULL,  -- The stack, less the least bet for each hand that is not played.
+    secret_bet  INTEGER,           -- In a duel: the next bet, and the click that made it.
+    word        TEXT NOT NULL,
+    missed      INTEGER NOT NULL,  -- Bets in a row that the clock made.
+    is_out      INTEGER NOT NULL,
+    place       INTEGER,           -- These are set at the end, for those who win or get anything.
+    from_house  INTEGER NOT NULL,
+    from_stakes INTEGER NOT NULL,
+    is_owed     INTEGER NOT NULL,
+    UNIQUE (contest_id, user_id)
+) STRICT;
+CREATE INDEX entries_by_score ON entries (contest_id, score DESC);
+CREATE INDEX entries_by_member ON entries (guild_id, user_id);
+CREATE INDEX entries_owed ON entries (contest_id) WHERE is_owed;
+
+-- A duel's message and clock are a table's. Its `round_id` is 0 while it is open, and its `shoe_id` always.
+ALTER TABLE tables ADD COLUMN contest_id INTEGER;
+
+-- The books ESCROW and PRIZES.
+INSERT INTO accounts (guild_id, id) SELECT id, -8 FROM guilds UNION ALL SELECT id, -9 FROM guilds;
+
+-- When a member last deleted their data. It is no way to enter a tournament twice.
+ALTER TABLE members ADD COLUMN deleted_at INTEGER NOT NULL DEFAULT 0;

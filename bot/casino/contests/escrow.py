@@ -1,0 +1,58 @@
+"""The wallet chips of a contest: held from entry to end, and then paid out to the last one."""
+
+from bot.casino.context import Context, Request
+from bot.casino.economy import limits, wallets
+from bot.casino.refusals import Refusal
+from bot.store import contests, ledger
+from bot.store.contests import Contest, Entry, State
+from bot.store.ledger import Book
+from bot.store.members import Member
+from bot.text.game import chips
+from bot.text.messages import _
+
+
+def check_allowed(ctx: Context, who: Request) -> None:
+    if not ctx.settings.contests:
+        raise Refusal(_("Duels and tournaments are turned off on this server. Its admins can turn them on."))
+    limits.check_channel(ctx, who)
+
+
+def check_stakes_allowed(ctx: Context) -> None:
+    if not ctx.settings.gifts:
+        raise Refusal(_("Gifts are off on this server, so chips cannot pass between members. Play without a stake."))
+
+
+def check_can_enter(ctx: Context, user_id: int, name: str, stake: int) -> Member:
+    member, held = wallets.enter(ctx, user_id, name)
+    limits.check_may_play(ctx, member)
+    if stake > held:
+        raise Refusal(_("The stake is {stake}, and you have {held}. /daily may help.", stake=chips(stake), held=held))
+    return member
+
+
+def take_stake(ctx: Context, contest: Contest, user_id: int) -> None:
+    ledger.transfer(ctx, contest.stake, user_id, Book.ESCROW)
+    contest.pot += contest.stake
+    contest.entrants += 1
+
+
+def pay(ctx: Context, contest: Contest, entry: Entry) -> None:
+    """What comes from the others' stakes counts as a gift, or losing on purpose would be a way round that cap."""
+    won = entry.from_house + entry.from_stakes
+    if entry.user_id and ledger.balance(ctx, entry.user_id) is not None:
+        ledger.transfer(ctx, won, Book.ESCROW, entry.user_id)
+        if entry.from_stakes > contest.stake:
+            member, _held = wallets.enter(ctx, entry.user_id, "")
+            member.gifts_today += entry.from_stakes - contest.stake
+    else:
+        ledger.transfer(ctx, won, Book.ESCROW, Book.DELETED)
+    contest.pot -= won
+    entry.is_owed = False
+    contests.save_entry(ctx, entry)
+
+
+def close(ctx: Context, contest: Contest) -> None:
+    """What nobody could be given goes to the house."""
+    ledger.transfer(ctx, contest.pot, Book.ESCROW, Book.PRIZES)
+    contest.pot, contest.state = 0, State.OVER
+    contests.save(ctx, contest)

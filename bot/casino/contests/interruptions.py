@@ -1,0 +1,44 @@
+"""What a new season and a deletion do to contests."""
+
+from collections.abc import Iterator
+
+from bot.casino import purse
+from bot.casino.contests import duels, ending
+from bot.casino.context import Context
+from bot.casino.play import dealing
+from bot.store import contests, guilds, ledger, members, rounds, shoes, tallies
+from bot.store.contests import Format, State
+
+
+def call_off_all(ctx: Context) -> Iterator[None]:
+    """Stakes go back before a season's winners are counted. A tournament whose end has come is paid instead."""
+    duels.end_all(ctx)
+    for contest in contests.unfinished(ctx, Format.TOURNAMENT):
+        if contest.is_open(ctx.now):
+            contest.state, contest.is_called_off = State.ENDING, True
+            contests.save(ctx, contest)
+        yield from ending.wind_up(ctx, contest)
+
+
+def erase_member(ctx: Context, user_id: int) -> Iterator[None]:
+    """They forfeit a duel. In a tournament their stake stays, and their entry loses its name and its rank."""
+    duels.end_all(ctx, user_id)
+    while found := contests.entries_of_member(ctx, user_id, limit=1):
+        (entry,) = found
+        contest = purse.find_contest(ctx, entry.contest_id)
+        inside = purse.inside(ctx, contest)
+        if stored := rounds.open_round(inside, user_id):
+            dealing.force(inside, stored, [0])
+        while rounds.erase_some(inside, user_id) or ledger.erase_some(inside, user_id):
+            yield
+        shoes.delete(inside, members.load(inside, user_id).next_shoe_id)
+        tallies.erase_member(inside, user_id)
+        members.delete(inside, user_id)
+        contests.erase_entry(ctx, entry.id, is_out=entry.is_out or contest.state is State.RUNNING)
+        yield
+
+
+def delete_all(ctx: Context) -> Iterator[None]:
+    while contest := contests.any_of_guild(ctx):
+        while guilds.delete_some(purse.inside(ctx, contest)) or contests.delete_some(ctx, contest):
+            yield

@@ -1,0 +1,90 @@
+"""Duels."""
+
+from collections.abc import Awaitable
+
+import discord
+
+from bot.casino.contests import duels
+from bot.casino.contests.duel_states import Duel
+from bot.casino.contests.duels import DuelMovedOn
+from bot.casino.play.scenes import Turn
+from bot.casino.refusals import Refusal
+from bot.chat import controls
+from bot.chat.commands.chips import person
+from bot.chat.commands.game import show_shared
+from bot.chat.controls import Counts
+from bot.chat.pages.duel import duel_bet_form, duel_page
+from bot.chat.reply import Reply
+from bot.chat.routing import handles
+from bot.chat.slash import command
+from bot.text.messages import _
+from engine import Move
+
+
+@command(
+    "duel",
+    _("Challenge a member to seven hands; the larger stack wins."),
+    member=_("Whom."),
+    stake=_("Chips that each puts up. Without it, it is for honour."),
+)
+async def duel(reply: Reply, member: discord.Member, stake: str | None = None) -> None:
+    await _offer(reply, reply.ask(duels.challenge, person(member).id, member.display_name, stake))
+
+
+@handles(controls.PICK_OPPONENT)
+async def pick_opponent(reply: Reply, user_id: int = 0) -> None:
+    name, is_bot = reply.picked_member(user_id)
+    if is_bot:
+        raise Refusal(_("Bots have no chips and do not play. Pick a person."))
+    await _offer(reply, reply.ask(duels.challenge, user_id, name, None))
+
+
+@handles(controls.REMATCH)
+async def press_rematch(reply: Reply, contest_id: int) -> None:
+    await _offer(reply, reply.ask(duels.rematch, contest_id))
+
+
+@handles(controls.ACCEPT_DUEL)
+async def press_accept(reply: Reply, contest_id: int) -> None:
+    await _show(reply, reply.ask(duels.accept, contest_id))
+
+
+@handles(controls.DECLINE_DUEL)
+async def press_decline(reply: Reply, contest_id: int) -> None:
+    await _show(reply, reply.ask(duels.decline, contest_id))
+
+
+@handles(controls.ASK_DUEL_BET)
+async def press_other_bet(reply: Reply, contest_id: int, played: int) -> None:
+    await reply.ask(duels.check_is_player, contest_id)
+    await reply.open_form(duel_bet_form(contest_id, played))
+
+
+@handles(controls.DUEL_BET)
+async def press_bet(reply: Reply, contest_id: int, played: int, amount: str) -> None:
+    await _show(reply, reply.ask(duels.bet, contest_id, played, amount))
+
+
+@handles(controls.DUEL_MOVE)
+async def press_move(reply: Reply, contest_id: int, round_id: int, moves: Counts, move: Move) -> None:
+    await _show(reply, reply.ask(duels.play, contest_id, move, Turn(round_id, moves)))
+
+
+async def _offer(reply: Reply, asking: Awaitable[Duel]) -> None:
+    try:
+        offered = await asking
+    except DuelMovedOn as current:  # A private copy, which also serves if the duel's message is gone.
+        page = duel_page(current.duel)
+        page.content, page.pings = current.message, None
+        await reply.send(page)
+    else:
+        await reply.services.croupier.present(offered, reply.send(duel_page(offered), private=False))
+
+
+async def _show(reply: Reply, asking: Awaitable[Duel]) -> None:
+    try:
+        current = await asking
+    except DuelMovedOn as stale:
+        await show_shared(reply, stale.duel, duel_page(stale.duel))
+        raise
+    await show_shared(reply, current, duel_page(current))

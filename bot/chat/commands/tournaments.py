@@ -1,0 +1,86 @@
+"""Tournaments, and looking back at any contest. A tournament's hands are handled as any solo hand is."""
+
+from discord import app_commands
+
+from bot.casino.contests import organising, tournaments
+from bot.casino.contests.organising import MOST_HANDS, Wishes
+from bot.casino.contests.tournaments import Tournament
+from bot.casino.play.scenes import Offer
+from bot.chat import controls
+from bot.chat.commands import game, history
+from bot.chat.pages.tournament import called_off_page, plan_page, started_page, tournament_page
+from bot.chat.reply import Reply
+from bot.chat.routing import handles
+from bot.chat.slash import command
+from bot.text.messages import _
+
+Hands = app_commands.Range[int, 1, MOST_HANDS]
+
+
+@command("tournament", _("Enter this server's tournament, play your hands, and see the standings."))
+async def tournament(reply: Reply) -> None:
+    await reply.send(tournament_page(await reply.ask(tournaments.show), Offer.on_page(reply.who)))
+
+
+@command(
+    "tournament",
+    _("Start a tournament, or call one off."),
+    hands=_("How many each plays. Without it, 20."),
+    stack=_("What each starts with. Without it, 1,000."),
+    max_bet=_("The largest bet. Without it, a quarter of the stack."),
+    end=_("In how long, like 2 hours or 3 days. Without it, a week."),
+    stake=_("Wallet chips that entry costs. Without it, none."),
+    prize=_("Chips from the house, or none. Without it, a new wallet's worth."),
+    weekly=_("Whether it comes again every week."),
+)
+async def organise(
+    reply: Reply,
+    hands: Hands | None = None,
+    stack: str | None = None,
+    max_bet: str | None = None,
+    end: str | None = None,
+    stake: str | None = None,
+    prize: str | None = None,
+    weekly: bool = False,
+) -> None:
+    wishes = Wishes(hands, stack, max_bet, end, stake, prize, weekly)
+    await reply.send(plan_page(await reply.ask(organising.propose, wishes)))
+
+
+@handles(controls.CONFIRM_TOURNAMENT)
+async def confirm_start(reply: Reply, proposal_id: int) -> None:
+    await reply.show(started_page(await reply.ask(organising.start, proposal_id)))
+
+
+@handles(controls.CONFIRM_CALL_OFF)
+async def confirm_call_off(reply: Reply, proposal_id: int) -> None:
+    await reply.ask(organising.call_off, proposal_id)
+    await reply.show(called_off_page())
+
+
+@handles(controls.ENTER)
+async def press_enter(reply: Reply, contest_id: int) -> None:
+    await _show(reply, await reply.ask(tournaments.enter, contest_id))
+
+
+@handles(controls.TOURNAMENT)
+async def press_standings(reply: Reply, contest_id: int) -> None:
+    await _show(reply, await reply.ask(tournaments.show, contest_id))
+
+
+@handles(controls.CONTEST_HAND)
+async def press_my_hand(reply: Reply, contest_id: int) -> None:
+    reply.enter_contest(contest_id)
+    await game.hand.handler(reply)
+
+
+@handles(controls.CONTEST_HANDS)
+async def press_replay(reply: Reply, contest_id: int) -> None:
+    reply.enter_contest(contest_id)
+    await history.show_history.handler(reply)
+
+
+async def _show(reply: Reply, found: Tournament) -> None:
+    """The page is one member's, so it never replaces a public message."""
+    show = reply.send if reply.public_message else reply.show
+    await show(tournament_page(found, Offer.on_page(reply.who)))

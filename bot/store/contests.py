@@ -1,0 +1,223 @@
+"""Contests and their entries. The schema says what each column holds."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import astuple, dataclass, fields
+from enum import StrEnum
+from typing import Any
+
+from bot.store.transaction import BATCH, Tx
+
+
+class Format(StrEnum):
+    DUEL = "duel"
+    TOURNAMENT = "tournament"
+
+
+class State(StrEnum):
+    OFFERED = "offered"
+    RUNNING = "running"
+    ENDING = "ending"  # Open hands are being settled.
+    PAYING = "paying"
+    OVER = "over"
+
+
+@dataclass(slots=True, kw_only=True)
+class Contest:
+    id: int = 0
+    guild_id: int
+    kind: Format
+    state: State
+    rules: str
+    hands: int
+    stack: int
+    min_bet: int
+    max_bet: int
+    stake: int
+    prize: int = 0
+    most_gained: int
+    pot: int = 0
+    channel_id: int
+    starts_at: int
+    ends_at: int = 0
+    is_weekly: bool = False
+    is_called_off: bool = False
+    entrants: int = 0
+    shoe_id: int | None = None
+    round_id: int | None = None
+
+    def __post_init__(self) -> None:
+        self.kind, self.state = Format(self.kind), State(self.state)
+
+    @property
+    def purse_id(self) -> int:
+        """In place of a server's id, for its stacks, shoes and rounds."""
+        return -self.id
+
+    def is_open(self, now: int) -> bool:
+        """Whether a tournament takes entries and bets."""
+        return self.state is State.RUNNING and now < self.ends_at
+
+    def has_hands_for(self, entry: "Entry") -> bool:
+        return entry.played < self.hands and self.stack_of(entry) >= self.min_bet
+
+    def stack_of(self, entry: "Entry") -> int:
+        """Between hands."""
+        return entry.score + self.min_bet * (self.hands - entry.played)
+
+
+@dataclass(slots=True)
+class Entry:
+    id: int
+    contest_id: int
+    guild_id: int
+    user_id: int | None
+    name: str
+    played: int
+    score: int
+    secret_bet: int | None = None
+    word: str = ""
+    missed: int = 0
+    is_out: bool = False
+    place: int | None = None
+    from_house: int = 0
+    from_stakes: int = 0
+    is_owed: bool = False
+
+
+_CONTEST = [field.name for field in fields(Contest)]
+_ENTRY = [field.name for field in fields(Entry)]
+_BARRED = "SELECT 1 FROM members WHERE members.guild_id = entries.guild_id AND members.id = user_id AND is_barred"
+_RANKED = f"contest_id = ? AND NOT is_out AND NOT EXISTS ({_BARRED})"
+_UNFINISHED = "state IN ('offered', 'running', 'ending', 'paying')"
+
+
+def add(tx: Tx, contest: Contest) -> None:
+    contest.id = _insert(tx, "contests", _CONTEST, contest)
+
+
+def save(tx: Tx, contest: Contest) -> None:
+    _update(tx, "contests", _CONTEST, contest)
+
+
+def load(tx: Tx, contest_id: int | None) -> Contest | None:
+    return next(_contests(tx, "id = ?", contest_id), None)
+
+
+def unfinished(tx: Tx, kind: Format) -> list[Contest]:
+    return list(_contests(tx, f"kind = ? AND {_UNFINISHED}", kind))
+
+
+def latest_tournament(tx: Tx) -> Contest | None:
+    return next(_contests(tx, "kind = 'tournament' ORDER BY id DESC LIMIT 1"), None)
+
+
+def any_of_guild(tx: Tx) -> Contest | None:
+    return next(_contests(tx, "true LIMIT 1"), None)
+
+
+def delete_some(tx: Tx, contest: Contest) -> bool:
+    some = f"SELECT id FROM entries WHERE contest_id = ? LIMIT {BATCH}"
+    if tx.db.execute(f"DELETE FROM entries WHERE id IN ({some})", (contest.id,)).rowcount:
+        return True
+    tx.db.execute("DELETE FROM contests WHERE id = ?", (contest.id,))
+    return False
+
+
+def forget_some_lapsed(tx: Tx) -> bool:
+    """On every server: duels that nobody accepted, once their message says so."""
+    some = f"""SELECT id FROM contests WHERE kind = 'duel' AND state = 'over' AND entrants = 0
+               AND id NOT IN (SELECT contest_id FROM tables WHERE contest_id NOTNULL) LIMIT {BATCH}"""
+    return tx.db.execute(f"DELETE FROM contests WHERE id IN ({some})").rowcount > 0
+
+
+def add_entry(tx: Tx, contest: Contest, user_id: int, name: str) -> Entry:
+    entry = Entry(0, contest.id, tx.guild_id, user_id, name, 0, contest.stack - contest.hands * contest.min_bet)
+    entry.id = _insert(tx, "entries", _ENTRY, entry)
+    return entry
+
+
+def save_entry(tx: Tx, entry: Entry) -> None:
+    _update(tx, "entries", _ENTRY, entry)
+
+
+def entry_of(tx: Tx, contest: Contest, user_id: int) -> Entry | None:
+    return next(_entries(tx, "contest_id = ? AND user_id = ?", contest.id, user_id), None)
+
+
+def entries(tx: Tx, contest: Contest) -> list[Entry]:
+    """In the order that they came."""
+    return list(_entries(tx, "contest_id = ? ORDER BY id", contest.id))
+
+
+def entries_of_member(tx: Tx, user_id: int, limit: int = -1) -> list[Entry]:
+    return list(_entries(tx, "guild_id = ? AND user_id = ? LIMIT ?", tx.guild_id, user_id, limit))
+
+
+def count_hand(tx: Tx, contest: Contest, user_id: int, net: int) -> None:
+    tx.db.execute(
+        "UPDATE entries SET played = played + 1, score = score + ? WHERE contest_id = ? AND user_id = ?",
+        (net + contest.min_bet, contest.id, user_id),
+    )
+
+
+def ranked(tx: Tx, contest: Contest) -> Iterator[Entry]:
+    """Best first, without those who are out or barred. Read no more of it than is needed."""
+    return _entries(tx, f"{_RANKED} ORDER BY score DESC, id", contest.id)
+
+
+def rank_of(tx: Tx, contest: Contest, entry: Entry) -> int:
+    ahead = tx.db.execute(f"SELECT count(*) FROM entries WHERE {_RANKED} AND score > ?", (contest.id, entry.score))
+    return int(ahead.fetchone()[0]) + 1
+
+
+def owe(tx: Tx, awards: Iterable[tuple[int, int, int, int]]) -> None:
+    """Each is a place, the chips from the house and from the stakes, and the entry's id."""
+    tx.db.executemany("UPDATE entries SET place = ?, from_house = ?, from_stakes = ?, is_owed = 1 WHERE id = ?", awards)
+
+
+def erase_entry(tx: Tx, entry_id: int, *, is_out: bool) -> None:
+    tx.db.execute(
+        "UPDATE entries SET user_id = NULL, name = '', word = '', is_out = ? WHERE id = ?", (is_out, entry_id)
+    )
+
+
+def owe_stakes_back(tx: Tx, contest: Contest) -> None:
+    tx.db.execute("UPDATE entries SET from_stakes = ?, is_owed = 1 WHERE contest_id = ?", (contest.stake, contest.id))
+
+
+def next_owed(tx: Tx, contest: Contest) -> Entry | None:
+    return next(_entries(tx, "id = (SELECT id FROM entries WHERE contest_id = ? AND is_owed)", contest.id), None)
+
+
+def duel_record(tx: Tx, one: int | None, other: int | None) -> tuple[int, int, int]:
+    """The duels that each has won against the other, and their ties."""
+    (record,) = tx.db.execute(
+        """SELECT count(*) FILTER (WHERE mine.place < theirs.place), count(*) FILTER (WHERE mine.place > theirs.place),
+                  count(*) FILTER (WHERE mine.place = theirs.place)
+           FROM entries AS mine CROSS JOIN contests ON contests.id = mine.contest_id AND kind = 'duel'
+           CROSS JOIN entries AS theirs ON theirs.contest_id = mine.contest_id AND theirs.user_id = ?
+           WHERE mine.guild_id = ? AND mine.user_id = ?""",
+        (other, tx.guild_id, one),
+    )
+    return tuple(record)
+
+
+def _contests(tx: Tx, condition: str, *values: object) -> Iterator[Contest]:
+    query = f"SELECT {', '.join(_CONTEST)} FROM contests WHERE guild_id = ? AND {condition}"
+    return (Contest(**dict(zip(_CONTEST, row, strict=True))) for row in tx.db.execute(query, (tx.guild_id, *values)))
+
+
+def _entries(tx: Tx, condition: str, *values: object) -> Iterator[Entry]:
+    return (Entry(*row) for row in tx.db.execute(f"SELECT {', '.join(_ENTRY)} FROM entries WHERE {condition}", values))
+
+
+def _insert(tx: Tx, table: str, columns: list[str], row: Any) -> int:
+    _id, *values = astuple(row)
+    added = tx.db.execute(f"INSERT INTO {table} ({', '.join(columns)}) VALUES (NULL{', ?' * len(values)})", values)
+    assert added.lastrowid
+    return added.lastrowid
+
+
+def _update(tx: Tx, table: str, columns: list[str], row: Any) -> None:
+    changes = ", ".join(f"{column} = ?" for column in columns[1:])
+    tx.db.execute(f"UPDATE {table} SET {changes} WHERE id = ?", [*(getattr(row, name) for name in columns[1:]), row.id])
