@@ -192,7 +192,7 @@ async def test_a_click_finds_a_lost_table_again(dealt, ann, bob, discord, clock,
     await bob.click(dealt, "Hit")
     await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE NOT is_lost"))
     await settled(casino)
-    clock.now += table_states.MOVE_SECONDS
+    ((clock.now,),) = sql(casino.path, "SELECT deadline FROM tables")
     await dealt.until(saying("+100"))
 
 
