@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bot.picture.alt import lobby_alt, shared_alt, solo_alt
+from bot.picture.alt import lobby_alt, shared_alt, solo_alt, unstaked_alt
 from bot.picture.feats import feats_of
 from bot.picture.place import Place
 from bot.picture.shared import draw_shared, draw_waiting
-from bot.picture.solo import draw_solo
+from bot.picture.solo import Caption, draw_solo
 from bot.text.language import Language
 from engine import View
 
-__all__ = ["Picture", "Place", "draw_lobby", "draw_round"]
+__all__ = ["Caption", "Picture", "Place", "draw_lobby", "draw_round"]
 
 _FILENAME = "table.png"
 
@@ -24,11 +24,18 @@ class Picture:
 
 
 def draw_round(
-    language: Language, view: View, places: Sequence[Place] = (), *, streak: int = 0, is_big_win: bool = False
+    language: Language,
+    view: View,
+    places: Sequence[Place] = (),
+    *,
+    streak: int = 0,
+    is_big_win: bool = False,
+    caption: Caption | None = None,
 ) -> Picture:
     """A solo hand, or a shared table when given a place for each of the view's seats, in their order.
 
-    Only a solo hand shows a big win, or the `streak` of rounds won in a row, this one included.
+    Only a solo hand shows a big win, or the `streak` of rounds won in a row, this one included. A `caption`
+    makes it a question: one hand, with no chips at stake.
     """
     if len(view.seats) != (len(places) or 1):
         raise ValueError(f"Give one place for each seat: got {len(places)} for {len(view.seats)}.")
@@ -36,7 +43,8 @@ def draw_round(
         _check_numbers(places)
         return Picture(draw_shared(language, view, places).png(), _FILENAME, shared_alt(language, view, places))
     feats = feats_of(view, streak, is_big_win)
-    return Picture(draw_solo(language, view, feats).png(), _FILENAME, solo_alt(language, view, feats))
+    alt = unstaked_alt(language, view) if caption else solo_alt(language, view, feats)
+    return Picture(draw_solo(language, view, feats, caption).png(), _FILENAME, alt)
 
 
 def draw_lobby(language: Language, seats: Sequence[tuple[Place, int]], capacity: int) -> Picture:

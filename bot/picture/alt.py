@@ -22,6 +22,12 @@ def solo_alt(language: Language, view: View, feats: Feats) -> str:
     return _round_alt(language, view, [(_("Player"), view.seats[0], None)], big_win, streak)
 
 
+def unstaked_alt(language: Language, view: View) -> str:
+    (hand,) = view.seats[0].hands
+    mine = layout("{}: {} ({}).", _("Player"), joined(", ", map(_card, hand.cards)), game.score(hand))
+    return language.plain(sentences(_("Blackjack table."), _dealer(view), mine))
+
+
 def shared_alt(language: Language, view: View, places: Sequence[Place]) -> str:
     in_order = sorted(zip(places, view.seats, strict=True), key=lambda pair: pair[0].number)
     return _round_alt(language, view, [(_title(place), seat, so_far(place)) for place, seat in in_order])
@@ -40,14 +46,17 @@ def _round_alt(
     language: Language, view: View, seats: Sequence[tuple[Text, Seat, Text | None]], *closing: Text | None
 ) -> str:
     """The fullest description that fits: cards by name, then totals, then only each seat's chips."""
-    dealers = [_("a face-down card") if view.has_face_down else None, *map(_card, view.dealer.cards)]
-    dealer = _("Dealer: {cards} ({score}).", cards=joined(", ", dealers), score=dealer_score(view))
     for telling in (_by_cards, _by_totals, _by_chips):
         told = (layout("{}: {}.", title, joined("; ", [telling(seat, view), net])) for title, seat, net in seats)
-        alt = language.plain(sentences(_("Blackjack table."), dealer, *told, *closing))
+        alt = language.plain(sentences(_("Blackjack table."), _dealer(view), *told, *closing))
         if len(alt) <= _LIMIT:
             break
     return alt[:_LIMIT]
+
+
+def _dealer(view: View) -> Text:
+    dealers = [_("a face-down card") if view.has_face_down else None, *map(_card, view.dealer.cards)]
+    return _("Dealer: {cards} ({score}).", cards=joined(", ", dealers), score=dealer_score(view))
 
 
 def _by_cards(seat: Seat, view: View) -> Text:

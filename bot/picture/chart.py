@@ -3,13 +3,14 @@
 import io
 import textwrap
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
 from bot.picture.lettering import font
 from bot.text.chart import SECTIONS, legend
 from bot.text.language import Language
-from bot.text.messages import _
+from bot.text.messages import Text, _
 from engine.solver.chart import COLUMNS, Chart
 
 _DARK, _WHITE = "#1b1f24", "#ffffff"
@@ -29,11 +30,30 @@ _ROOM = _WIDTH - 2 * _MARGIN
 _LARGE, _SMALL, _SMALLEST = 31, 25, 12
 
 
+class Square(NamedTuple):
+    text: str
+    ink: str
+    paper: str
+
+
+Sections = dict[str, list[tuple[str, list[Square]]]]
+"""Under `Hard`, `Soft` and `Pair`, each row's label and its squares."""
+
+
 def draw_chart(language: Language, chart: Chart, title: str) -> bytes:
     """A PNG of the chart under its title, with a legend."""
-    heading = textwrap.wrap(title.replace(",", ", ").replace(",  ", ", "), 56, max_lines=6, placeholder="…")
-    sections = chart.sections()
-    meanings = _flow({code: language.plain(meaning) for code, meaning in legend(chart).items()})
+    squares = {code: Square(code, *COLOURS[code[0]]) for code in chart.legend()}
+    sections = {
+        kind: [(label, [squares[code] for code in codes]) for label, codes in rows]
+        for kind, rows in chart.sections().items()
+    }
+    key = {squares[code]: meaning for code, meaning in legend(chart).items()}
+    return draw_grid(language, title.replace(",", ", ").replace(",  ", ", "), sections, key)
+
+
+def draw_grid(language: Language, title: str, sections: Sections, key: Mapping[Square, Text]) -> bytes:
+    heading = textwrap.wrap(title, 56, max_lines=6, placeholder="…")
+    meanings = _flow({square: language.plain(meaning) for square, meaning in key.items()})
     lines = len(heading) + 1 + sum(len(rows) + 1 for rows in sections.values()) + len(meanings)
     height = lines * _ROW + (len(sections) + 3) * _GAP + len(meanings) * _LEADING
     image = Image.new("RGB", (_WIDTH, height), _WHITE)
@@ -58,15 +78,15 @@ def draw_chart(language: Language, chart: Chart, title: str) -> bytes:
         write(_MARGIN, y, language.plain(SECTIONS[kind]), _LARGE, _LABEL, COLOURS["D"][1])
         for column, name in enumerate(COLUMNS):
             cell(left + column * _CELL, y, name.replace("T", "10"), COLOURS["D"][1], _WHITE)
-        for label, codes in rows:
+        for label, squares in rows:
             y += _ROW
             write(_MARGIN, y, label.replace("T", "10"), _LARGE, _LABEL)
-            for column, code in enumerate(codes):
-                cell(left + column * _CELL, y, code, *COLOURS[code[0]])
+            for column, square in enumerate(squares):
+                cell(left + column * _CELL, y, *square)
         y += _ROW + _GAP
     for entries in meanings:
-        for x, code, meaning in entries:
-            cell(_MARGIN + x, y, code, *COLOURS[code[0]])
+        for x, square, meaning in entries:
+            cell(_MARGIN + x, y, *square)
             write(_MARGIN + x + _CELL + _GAP, y, meaning, _SMALL, _ROOM - x - _CELL - _GAP)
         y += _ROW + _LEADING
 
@@ -75,15 +95,15 @@ def draw_chart(language: Language, chart: Chart, title: str) -> bytes:
     return file.getvalue()
 
 
-def _flow(meanings: Mapping[str, str]) -> list[list[tuple[int, str, str]]]:
+def _flow(meanings: Mapping[Square, str]) -> list[list[tuple[int, Square, str]]]:
     """The legend in lines, each entry after its distance from the left. Single moves come first."""
-    lines: list[list[tuple[int, str, str]]] = []
+    lines: list[list[tuple[int, Square, str]]] = []
     x = _ROOM
-    for code in sorted(meanings, key=len):
-        width = _CELL + _GAP + round(font(_SMALL).getlength(meanings[code]))
+    for square in sorted(meanings, key=lambda square: len(square.text)):
+        width = _CELL + _GAP + round(font(_SMALL).getlength(meanings[square]))
         if x + width > _ROOM:
             lines.append([])
             x = 0
-        lines[-1].append((x, code, meanings[code]))
+        lines[-1].append((x, square, meanings[square]))
         x += width + 2 * _GAP
     return lines

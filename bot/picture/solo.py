@@ -1,6 +1,7 @@
 """One player against the dealer: totals on the left, cards in the middle, and the bet or the result on the right."""
 
 import textwrap
+from typing import NamedTuple
 
 from bot.picture.canvas import MARGIN, Area, Canvas, table
 from bot.picture.feats import Feats
@@ -40,7 +41,14 @@ Plaque = tuple[list[Sprite], Colour, Colour]
 """Its lines, its fill and its edge."""
 
 
-def draw_solo(language: Language, view: View, feats: Feats) -> Canvas:
+class Caption(NamedTuple):
+    """In place of the bet, where no chips are at stake."""
+
+    heading: Text
+    text: Text
+
+
+def draw_solo(language: Language, view: View, feats: Feats, caption: Caption | None = None) -> Canvas:
     (seat,) = view.seats
     is_split = len(seat.hands) > 1
     side, rise = (_SPLIT_SIDE, _SPLIT_RISE) if is_split else (_SIDE, 0)
@@ -55,7 +63,10 @@ def draw_solo(language: Language, view: View, feats: Feats) -> Canvas:
     else:
         _draw_only_hand(canvas, language, seat.hands[0])
     size, note_size = (40, 18) if is_split else (56, 22)
-    plaques = [_result(language, seat.net, feats, size) if view.is_over else _bet(language, seat)]
+    if caption:
+        plaques = [_caption(language, caption)]
+    else:
+        plaques = [_result(language, seat.net, feats, size) if view.is_over else _bet(language, seat)]
     if feats.streak:
         plaques.append(_streak(language, feats.streak, note_size))
     elif seat.insurance or seat.is_offered_insurance:
@@ -131,6 +142,14 @@ def _bet(language: Language, seat: Seat) -> Plaque:
     lines = [
         fitted(language.plain(pgettext("in a picture", "BET")), 24, _TEXT_WIDTH, MINT, SHADE),
         shrunk(lambda size: stake(language, chips, size, SHADE), 34, _TEXT_WIDTH),
+    ]
+    return lines, SHADE, SHADE
+
+
+def _caption(language: Language, caption: Caption) -> Plaque:
+    lines = [
+        fitted(language.plain(caption.heading), 24, _TEXT_WIDTH, MINT, SHADE),
+        fitted(language.plain(caption.text), 46, _TEXT_WIDTH, GOLD, SHADE),
     ]
     return lines, SHADE, SHADE
 
