@@ -1,0 +1,132 @@
+"""Daily challenges, and members' attempts at them."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bot.store.transaction import BATCH, Tx
+from engine import Move, Rules
+from engine.rules import read_stored
+
+KEPT_SECONDS = 3 * 86_400
+"""A challenge's own day and the next, when its answers show and its streaks go on, with room for a long day."""
+
+
+@dataclass(frozen=True, slots=True)
+class Challenge:
+    day: int
+    rules: Rules
+    seed: str = field(repr=False)
+
+    @property
+    def mark(self) -> int:
+        """What its buttons hold. The day would not do: after a restore, it may have other questions."""
+        return int.from_bytes(hashlib.sha256(self.seed.encode()).digest()[:6])
+
+
+class Answer(NamedTuple):
+    move: Move
+    cost: int
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    day: int
+    name: str = ""
+    answers: tuple[Answer, ...] = ()
+    streak: int = 0
+    is_shared: bool = False
+    is_erased: bool = False
+
+    @property
+    def is_finished(self) -> bool:
+        return self.streak > 0
+
+    @property
+    def cost(self) -> int:
+        return sum(answer.cost for answer in self.answers)
+
+
+class Finisher(NamedTuple):
+    user_id: int
+    name: str
+    cost: int
+
+
+_RANKED = """attempts WHERE guild_id = :guild AND day = :day AND cost NOTNULL
+             AND NOT EXISTS (SELECT 1 FROM members WHERE guild_id = :guild AND id = user_id AND is_barred)"""
+
+
+def latest(tx: Tx, first_day: int, last_day: int) -> Challenge | None:
+    row = tx.db.execute(
+        "SELECT day, rules, seed FROM challenges WHERE guild_id = ? AND day BETWEEN ? AND ? ORDER BY day DESC",
+        (tx.guild_id, first_day, last_day),
+    ).fetchone()
+    if row is None:
+        return None
+    day, rules, seed = row
+    return Challenge(day, read_stored(rules), seed)
+
+
+def add(tx: Tx, challenge: Challenge) -> None:
+    values = (tx.guild_id, challenge.day, challenge.seed, challenge.rules.full_text, tx.now)
+    tx.db.execute("INSERT INTO challenges VALUES (?, ?, ?, ?, ?)", values)
+
+
+def attempts(tx: Tx, user_id: int) -> list[Attempt]:
+    """The few that have not expired."""
+    rows = tx.db.execute(
+        "SELECT day, name, answers, streak, is_shared, is_erased FROM attempts WHERE guild_id = ? AND user_id = ?",
+        (tx.guild_id, user_id),
+    )
+    return [
+        Attempt(day, name, _read_answers(answers), streak, bool(is_shared), bool(is_erased))
+        for day, name, answers, streak, is_shared, is_erased in rows
+    ]
+
+
+def attempt(tx: Tx, user_id: int, day: int) -> Attempt:
+    """A blank one, not stored, for a member who has not begun."""
+    return next((each for each in attempts(tx, user_id) if each.day == day), Attempt(day))
+
+
+def save_attempt(tx: Tx, user_id: int, mine: Attempt) -> None:
+    cost = mine.cost if mine.is_finished else None
+    values = (mine.day, mine.name, json.dumps(mine.answers), cost, mine.streak, mine.is_shared, mine.is_erased)
+    tx.db.execute("REPLACE INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (tx.guild_id, user_id, *values))
+
+
+def top(tx: Tx, day: int, limit: int) -> list[Finisher]:
+    rows = tx.db.execute(
+        f"SELECT user_id, name, cost FROM {_RANKED} ORDER BY cost, user_id LIMIT :limit",
+        {"guild": tx.guild_id, "day": day, "limit": limit},
+    )
+    return list(map(Finisher._make, rows))
+
+
+def rank_of(tx: Tx, day: int, cost: int) -> int:
+    """Equal costs share a rank."""
+    values = {"guild": tx.guild_id, "day": day, "cost": cost}
+    return int(tx.db.execute(f"SELECT count(*) + 1 FROM {_RANKED} AND cost < :cost", values).fetchone()[0])
+
+
+def erase_member(tx: Tx, user_id: int) -> None:
+    """Only that they had their try stays, until it expires."""
+    for each in attempts(tx, user_id):
+        save_attempt(tx, user_id, Attempt(each.day, is_erased=True))
+
+
+def forget_some_old(tx: Tx, now: int) -> bool:
+    """On every server."""
+    old = f"SELECT guild_id, day FROM challenges WHERE began_at < ? ORDER BY began_at LIMIT {BATCH}"
+    some = f"SELECT guild_id, user_id, day FROM ({old}) CROSS JOIN attempts USING (guild_id, day) LIMIT {BATCH}"
+    deletions = (
+        f"DELETE FROM attempts WHERE (guild_id, user_id, day) IN ({some})",
+        f"DELETE FROM challenges WHERE (guild_id, day) IN ({old})",
+    )
+    return any(tx.db.execute(deletion, (now - KEPT_SECONDS,)).rowcount for deletion in deletions)
+
+
+def _read_answers(text: str) -> tuple[Answer, ...]:
+    return tuple(Answer(Move(move), cost) for move, cost in json.loads(text))
