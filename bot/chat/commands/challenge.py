@@ -1,0 +1,58 @@
+"""/challenge. Its pages are private, so only their member can press them."""
+
+import asyncio
+
+from bot.casino.coach import challenge, syllabus
+from bot.casino.coach.challenge import Answer, Sitting
+from bot.casino.coach.questions import Question
+from bot.chat import controls
+from bot.chat.pages.challenge import challenge_answer_page, challenge_page, result_page, shared_page, yesterday_page
+from bot.chat.pages.page import Page
+from bot.chat.reply import Reply
+from bot.chat.routing import handles
+from bot.chat.slash import command
+from bot.text.messages import _
+from engine import Move
+
+
+@command("challenge", _("Find the best move in today's ten hands, the same for everyone here. It is free."))
+async def show_challenge(reply: Reply) -> None:
+    await reply.send(await _page(reply, await reply.ask(challenge.begin)))
+
+
+@handles(controls.CHALLENGE)
+async def press_next(reply: Reply, mark: int) -> None:
+    await reply.show(await _page(reply, await reply.ask(challenge.resume, mark)))
+
+
+@handles(controls.ANSWER_CHALLENGE)
+async def press_answer(reply: Reply, mark: int, index: int, move: Move) -> None:
+    question = (await _questions(await reply.ask(challenge.resume, mark)))[index]
+    sitting = await reply.ask(challenge.answer, mark, index, Answer(move, question.costs[move]))
+    if index < len(sitting.attempt.answers):
+        await reply.show(challenge_answer_page(sitting, question, index))
+    else:  # A restore or a deletion has taken the earlier answers away.
+        await reply.show(await _page(reply, sitting))
+
+
+@handles(controls.SHARE_CHALLENGE)
+async def press_share(reply: Reply, mark: int) -> None:
+    sitting = await reply.ask(challenge.share, mark)
+    await reply.show(await _page(reply, sitting))
+    await reply.send(shared_page(reply.who.name, sitting.attempt), private=False)
+
+
+@handles(controls.YESTERDAY)
+async def press_yesterday(reply: Reply, mark: int) -> None:
+    sitting = await reply.ask(challenge.yesterday, mark)
+    await reply.show(yesterday_page(sitting, await _questions(sitting), mark))
+
+
+async def _page(reply: Reply, sitting: Sitting) -> Page:
+    if sitting.attempt.is_finished or sitting.attempt.is_erased:
+        return result_page(sitting, await reply.ask(challenge.board, sitting.attempt))
+    return challenge_page(sitting, await _questions(sitting))
+
+
+async def _questions(sitting: Sitting) -> tuple[Question, ...]:
+    return await asyncio.to_thread(syllabus.challenge_questions, sitting.challenge.rules, sitting.challenge.seed)

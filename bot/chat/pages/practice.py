@@ -1,0 +1,68 @@
+"""Practice: its questions, and the chart of what is mastered."""
+
+from functools import partial
+
+from bot.casino.coach import syllabus
+from bot.casino.coach.questions import Cell, Question
+from bot.casino.coach.spacing import MASTERED, Progress
+from bot.chat import controls
+from bot.chat.pages.page import Button, Page, Style
+from bot.chat.pages.question import answer_page, question_page
+from bot.picture.mastery import Stage, draw_mastery
+from bot.text import game
+from bot.text.messages import Text, _, joined, lines, ngettext
+from engine import Move
+
+_MOST_NAMED = 3
+
+
+def practice_page(progress: Progress, question: Question) -> Page:
+    cell = question.cell
+    control_id = partial(controls.ANSWER_PRACTICE.id, progress.rules_mark, progress.turn, cell.hand, cell.upcard)
+    page = question_page(question, _("Practice"), control_id)
+    page.footer = _("Rules: {rules}", rules=str(progress.rules))
+    if progress.has_slipped(cell):
+        page.footer = _("You got this one wrong in play.")
+    elif progress.in_a_row(cell) == 0:
+        page.footer = _("You missed this one last time.")
+    return page
+
+
+def practice_answer_page(question: Question, chosen: Move, mastered: int, has_counted: bool) -> Page:
+    chart = Button(_("My chart · {mastered}", mastered=mastered), controls.MASTERY.id())
+    page = answer_page(question, chosen, [Button(_("Next"), controls.PRACTICE.id(), Style.BLUE), chart])
+    if not has_counted:
+        page.footer = lines(page.footer, _("Only your first answer counts."))
+    return page
+
+
+def mastery_page(progress: Progress) -> Page:
+    codes = syllabus.codes(progress.rules)
+    stages = {cell: _stage(progress.in_a_row(cell)) for cell in codes}
+    missed = [cell for cell, stage in stages.items() if stage is Stage.MISSED]
+    title = _("{mastered} of {all} mastered", mastered=progress.mastered(), all=len(codes))
+    rule = ngettext(
+        "{count} right answer in a row masters a cell.", "{count} right answers in a row master a cell.", MASTERED
+    )
+    to_review = _("To work on: {cells}.", cells=joined("; ", map(_named, missed[:_MOST_NAMED]))) if missed else None
+    cells = [(cell.hand, codes[cell], stage) for cell, stage in stages.items()]
+    return Page(
+        lines(rule, to_review),
+        title,
+        [Button(_("Go on practising"), controls.PRACTICE.id(), Style.BLUE)],
+        picture=partial(draw_mastery, cells=cells, title=title),
+        leads_with_picture=True,
+    )
+
+
+def _stage(in_a_row: int | None) -> Stage:
+    if in_a_row is None:
+        return Stage.UNTRIED
+    if in_a_row == 0:
+        return Stage.MISSED
+    return Stage.MASTERED if in_a_row >= MASTERED else Stage.LEARNING
+
+
+def _named(cell: Cell) -> Text:
+    upcard = _("an ace") if cell.upcard == 1 else _("the dealer's {card}", card=cell.upcard)
+    return _("{hand} against {upcard}", hand=game.chart_row(cell.hand), upcard=upcard)
