@@ -6,11 +6,11 @@ import sys
 import typer
 
 from bot.casino.runner import StoreError
-from bot.cli import database, environment, lab, play, records, run
+from bot.cli import database, environment, lab, play, practice, records, run
 from engine import BlackjackError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for family in (run, play, records, lab, database):
+for family in (run, play, practice, records, lab, database):
     app.add_typer(family.app)
 
 

@@ -3,10 +3,8 @@
 import asyncio
 import hashlib
 import secrets
-import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -23,17 +21,16 @@ from bot.casino.refusals import Refusal
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
 from bot.cli.environment import RulesOption
-from bot.text.game import MOVES, dealer_score, explain, explain_insurance
+from bot.cli.terminal import ask, move_prompt, read_move, show
+from bot.text.game import MOVES
 from bot.text.language import ENGLISH
-from engine import BlackjackError, Hand, IllegalMove, Move, Rules, View
+from engine import BlackjackError, Move, Rules, View
 
 app = typer.Typer()
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 _PLAYER = 1
-_SHORT_MOVES = {"h": "hit", "s": "stay", "d": "double", "p": "split", "r": "surrender", "i": "insure", "n": "decline"}
-_OTHER_MOVES = {"y": "insure", "yes": "insure", "no": "decline"}
 
 
 @app.command(context_settings={"ignore_unknown_options": True})  # So that -5 is read as chips, and explained.
@@ -87,10 +84,10 @@ class _Sitting:
         """Returns why the sitting is over, if it is."""
         solo = self._bet()
         while solo and not solo.scene.view.is_over:
-            _show(solo.scene.view)
+            show(solo.scene.view)
             solo = self._move(solo.scene.view)
         if solo:
-            _show(solo.scene.view)
+            show(solo.scene.view)
             self._chips = solo.chips
         if not solo or self._has_left:
             return "You leave the table."
@@ -113,20 +110,15 @@ class _Sitting:
         return None
 
     def _move(self, view: View) -> Solo:
-        letters = {move: letter for letter, move in _SHORT_MOVES.items()}
-        prompt = ", ".join(f"{move} ({letters[move]})" for move in view.legal_moves[0]) + "? "
         while True:
-            typed = self._ask(prompt)
+            typed = self._ask(move_prompt(view))
             if typed is None:  # Walking away settles the hand; it does not undo the bet.
                 typed = Move.DECLINE if view.seats[0].is_offered_insurance else Move.STAY
             try:
                 if typed in ("hint", "?"):
                     self._hint()
                 else:
-                    move = Move.parse((_SHORT_MOVES | _OTHER_MOVES).get(typed, typed))
-                    if move not in view.legal_moves[0]:  # The casino's own refusal would speak of a server.
-                        raise IllegalMove(move, view.legal_moves[0])
-                    game = self._do(hands.play, move)
+                    game = self._do(hands.play, read_move(typed, view))
                     assert isinstance(game, Solo)
                     return game
             except BlackjackError as refusal:
@@ -141,34 +133,10 @@ class _Sitting:
 
     def _ask(self, prompt: str) -> str | None:
         """None once the player has left."""
-        if not self._has_left:
-            typed = "quit"
-            with suppress(EOFError, KeyboardInterrupt):
-                typed = input(prompt).strip("\ufeff \t\r")
-            if not sys.stdin.isatty():
-                print(typed[:80])
-            typed = typed.lower().removeprefix("/")
-            self._has_left = typed in ("q", "quit", "exit")
-        return None if self._has_left else typed
+        typed = None if self._has_left else ask(prompt)
+        self._has_left = typed is None
+        return typed
 
     def _do(self, use_case: Callable[Concatenate[Context, Request, _P], _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
         who = Request(next(self._requests), guild_id=1, user_id=_PLAYER)
         return self._runner.run(self._casino.answer(use_case, who, *args, **kwargs)).result()
-
-
-def _show(view: View) -> None:
-    seat = view.seats[0]
-    face_down = "?? " if view.has_face_down else ""
-    print(f"  Dealer: {face_down}{_cards(view.dealer)} ({ENGLISH.plain(dealer_score(view))})")
-    for index, hand in enumerate(seat.hands):
-        whose = f"Hand {index + 1}:" if len(seat.hands) > 1 else "You:"
-        pointer = " <" if len(seat.hands) > 1 and index == seat.active else ""
-        print(f"  {whose:<7} {_cards(hand)} ({hand.score}){pointer}")
-    if view.is_over:
-        reasons = [*(explain(hand, view.dealer) for hand in seat.hands), explain_insurance(seat)]
-        print(*(ENGLISH.plain(reason) for reason in reasons if reason), f"Net: {seat.net:+,}.")
-
-
-def _cards(hand: Hand) -> str:
-    has_symbols = (sys.stdout.encoding or "").lower().startswith("utf")
-    return " ".join(card.face if has_symbols else str(card) for card in hand.cards)

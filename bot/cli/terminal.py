@@ -1,0 +1,52 @@
+"""Showing a round in the terminal, and reading a move."""
+
+import sys
+from contextlib import suppress
+
+from bot.text.game import dealer_score, explain, explain_insurance
+from bot.text.language import ENGLISH
+from engine import Hand, IllegalMove, Move, View
+
+_SHORT_MOVES = {"h": "hit", "s": "stay", "d": "double", "p": "split", "r": "surrender", "i": "insure", "n": "decline"}
+_OTHER_MOVES = {"y": "insure", "yes": "insure", "no": "decline"}
+
+
+def ask(prompt: str) -> str | None:
+    """None if the player leaves."""
+    typed = "quit"
+    with suppress(EOFError, KeyboardInterrupt):
+        typed = input(prompt).strip("\ufeff \t\r")
+    if not sys.stdin.isatty():
+        print(typed[:80])
+    typed = typed.lower().removeprefix("/")
+    return None if typed in ("q", "quit", "exit") else typed
+
+
+def move_prompt(view: View) -> str:
+    letters = {move: letter for letter, move in _SHORT_MOVES.items()}
+    return ", ".join(f"{move} ({letters[move]})" for move in view.legal_moves[0]) + "? "
+
+
+def read_move(typed: str, view: View) -> Move:
+    move = Move.parse((_SHORT_MOVES | _OTHER_MOVES).get(typed, typed))
+    if move not in view.legal_moves[0]:  # The casino's own refusal would speak of a server.
+        raise IllegalMove(move, view.legal_moves[0])
+    return move
+
+
+def show(view: View) -> None:
+    seat = view.seats[0]
+    face_down = "?? " if view.has_face_down else ""
+    print(f"  Dealer: {face_down}{_cards(view.dealer)} ({ENGLISH.plain(dealer_score(view))})")
+    for index, hand in enumerate(seat.hands):
+        whose = f"Hand {index + 1}:" if len(seat.hands) > 1 else "You:"
+        pointer = " <" if len(seat.hands) > 1 and index == seat.active else ""
+        print(f"  {whose:<7} {_cards(hand)} ({hand.score}){pointer}")
+    if view.is_over:
+        reasons = [*(explain(hand, view.dealer) for hand in seat.hands), explain_insurance(seat)]
+        print(*(ENGLISH.plain(reason) for reason in reasons if reason), f"Net: {seat.net:+,}.")
+
+
+def _cards(hand: Hand) -> str:
+    has_symbols = (sys.stdout.encoding or "").lower().startswith("utf")
+    return " ".join(card.face if has_symbols else str(card) for card in hand.cards)
