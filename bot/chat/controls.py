@@ -73,6 +73,14 @@ BOARD = Control[int, Board, Period, int]("board")  # Its asker, and last the pag
 
 ACHIEVEMENTS = Control[int]("achievements")  # Whose.
 
+CHALLENGE = Control[int]("challenge")  # Its mark.
+ANSWER_CHALLENGE = Control[int, int, Move]("answer")  # And which question, from 0.
+SHARE_CHALLENGE = Control[int]("share")
+YESTERDAY = Control[int]("yesterday")
+PRACTICE = Control[*tuple[()]]("practice")
+ANSWER_PRACTICE = Control[int, int, str, int, Move]("drill")  # The rules' mark, the turn, and the cell.
+MASTERY = Control[*tuple[()]]("mastery")
+
 ASK_SEED = Control[int]("ask-seed")  # The shoe.
 SEED = Control[int]("seed")
 RETIRE = Control[int]("retire")

@@ -12,6 +12,8 @@ _OWNED = {  # A table that can be large, and the columns that name one of its ro
     "members": "guild_id, id",
     "tallies": "guild_id, user_id, period",
     "habits": "guild_id, user_id, hand, upcard, move, best",
+    "attempts": "guild_id, user_id, day",
+    "drills": "guild_id, user_id, hand, upcard",
     "log": "id",
 }
 

@@ -51,6 +51,7 @@ class Tour:
         self.seen.append(await boss.autocomplete("casino settings", focused="value", name="channels"))
         for command in ("help", "strategy", "rules", "history", "leaderboard", "fair", "privacy"):
             await self.explore(ann, await self.slash(ann, command))
+        await self.answer_questions(ann)
         await self.explore(bob, await self.slash(bob, "break", duration="1 d"))
         for rules in ("simple", "downtown", "european,max_hands=3,resplit_aces=yes,double_after_split=no"):
             await self.explore(boss, await self.slash(boss, "casino settings", name="rules", value=rules))
@@ -88,6 +89,15 @@ class Tour:
             await self.slash(self.stage.member("Boss"), "casino set", member=jon, amount="0", reason="1")
             await self.slash(jon, "chips")
             await self.slash(jon, "bet")
+
+    async def answer_questions(self, ann):
+        await self.explore(ann, await self.slash(ann, "practice"))
+        for _ in range(2):
+            self.stage.clock.now += DAY
+            page = await self.slash(ann, "challenge")
+            for name in ("answer", "challenge") * 10:
+                await self.press(ann, page, name)
+        await self.explore(ann, page, depth=1)
 
     async def play_at_a_table(self, ann, bob):
         table = await self.press(ann, await self.slash(ann, "table", bet="10"), "table")

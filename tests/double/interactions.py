@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+from functools import partial
 
 from . import limits
 from .messages import Choice, Message, Modal
@@ -31,6 +32,7 @@ class Interaction:
         self.expired = False
         self._discord = channel.discord
         self._clicked = message and message.live
+        self._edits_before = message and message.live.edits
         self._original = self._answer = None
         self._acknowledged, self._answered = asyncio.Event(), asyncio.Event()
         self._deliveries = self._callbacks = 0
@@ -83,6 +85,7 @@ class Interaction:
             self._original = placeholder
         elif callback == Callback.SILENT:
             self._original = self._clicked
+            self._clicked.after_next_edit(partial(self._show, self._clicked), since=self._edits_before)
         elif callback == Callback.UPDATE:
             self._original = self.edit(self._clicked, data, uploads)
         else:

@@ -45,7 +45,7 @@ class Message:
         self.pings = set()  # Members' ids, "everyone", "here", and "&ID" for a role.
         self.edits, self.deleted = 0, False
         self._original = None
-        self._changed = asyncio.Event()
+        self._changed, self._watchers = asyncio.Event(), []
 
     def __repr__(self):
         return f"<{'private' if self.private else 'public'} message {self.text!r} {self.labels}>"
@@ -130,6 +130,15 @@ class Message:
     def edit(self, body, uploads, default_mentions=("users",)):
         self.write(body, uploads, default_mentions)
         self.edits += 1
+        while self._watchers:
+            self._watchers.pop()()
+
+    def after_next_edit(self, notify, since):
+        """Whoever clicked sees the message change, whichever token changed it."""
+        if self.edits > since:
+            notify()
+        else:
+            self._watchers.append(notify)
 
     def _files_after(self, attachments, uploads):
         listed = {int(item["id"]): item for item in attachments or ()}

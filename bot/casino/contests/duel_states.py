@@ -3,7 +3,7 @@
 offered → (both bet in secret → one round at one table) × 7 → over
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.casino import achievements, purse
 from bot.casino.achievements import Achievement
@@ -101,7 +101,9 @@ def deal(ctx: Context, contest: Contest, table: StoredTable) -> Duel:
         return finish(ctx, contest, table, walked_away)
     shoe = shoes.load(inside, contest.shoe_id)
     assert shoe
-    if shoe.is_restored:
+    if shoe.is_restored:  # Its seed may be known. The bets are made again, after the new shoe's commitment.
+        for entry in entries:
+            contests.save_entry(ctx, replace(entry, secret_bet=None))
         return take_bets(ctx, contest, table)
     _seed(inside, shoe, table, entries)
     stored = rounds.create(inside, shoe, table.id)

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from bot.casino.achievements import Achievement
 from bot.casino.economy.exports import account_name, timestamp
-from bot.store import boards, contests, ids, ledger, log, members, rounds, shoes, tallies
+from bot.store import boards, challenges, contests, drills, ids, ledger, log, members, rounds, shoes, tallies
 from bot.store.log import Deed, Entry
 from bot.store.rounds import StoredRound
 from bot.store.transaction import Tx
@@ -55,6 +55,8 @@ def _summary(tx: Tx, user_id: int) -> Json:
         "next_player_seed": upcoming.player_seed if upcoming else None,
         "totals": asdict(tallies.load(tx, user_id)),
         "habits": [habit._asdict() for habit in tallies.habits(tx, user_id)],
+        "challenges": [asdict(attempt) for attempt in challenges.attempts(tx, user_id)],
+        "practice": [drill._asdict() for drill in drills.of_member(tx, user_id)],
         "seasons": [
             {"season": won.season, "place": won.place, "chips": won.chips}
             for won in boards.winners(tx)

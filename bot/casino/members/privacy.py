@@ -7,7 +7,7 @@ from bot.casino.contests import interruptions
 from bot.casino.context import Context, Request
 from bot.casino.jobs import start_job
 from bot.casino.play import table_clock
-from bot.store import boards, ledger, log, proposals, rounds, shoes, tables, tallies
+from bot.store import boards, challenges, drills, ledger, log, proposals, rounds, shoes, tables, tallies
 from bot.store.jobs import Job, Kind
 from bot.store.members import Member
 
@@ -49,5 +49,5 @@ def erase_member(ctx: Context, job: Job) -> Iterator[None]:
     yield from interruptions.erase_member(ctx, user_id)
     while rounds.erase_some(ctx, user_id) or ledger.erase_some(ctx, user_id):
         yield
-    for records in (tables, tallies, boards, log, proposals):
+    for records in (tables, tallies, boards, log, proposals, challenges, drills):
         records.erase_member(ctx, user_id)

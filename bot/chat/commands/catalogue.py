@@ -6,6 +6,7 @@ from bot.chat import controls
 from bot.chat.commands import (
     admin,
     bets,
+    challenge,
     chips,
     coach,
     duels,
@@ -13,6 +14,7 @@ from bot.chat.commands import (
     game,
     history,
     leaderboard,
+    practice,
     privacy,
     settings,
     tables,
@@ -32,6 +34,7 @@ SECTIONS = (
     (_("Where the rules allow"), (game.double, game.split, game.surrender, game.insurance)),
     (_("Chips"), (chips.chips, chips.daily, chips.give, leaderboard.show_leaderboard)),
     (_("Learn"), (coach.rules, coach.hint, coach.strategy, coach.stats, history.show_history)),
+    (_("Free questions"), (challenge.show_challenge, practice.show_practice)),
     (_("Trust and care"), (fair.fair, privacy.take_break, privacy.show_privacy)),
 )
 # Discord decides who may use it, so that a server can delegate it; a check in a handler would undo that.

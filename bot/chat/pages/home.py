@@ -13,6 +13,8 @@ _MORE = {  # By the command that each runs.
     "table": _("Play at a table with friends"),
     "duel": _("Duel a friend"),
     "tournament": _("The tournament"),
+    "challenge": _("Today's challenge"),
+    "practice": _("Practise the best moves"),
     "leaderboard": _("Leaderboard"),
     "stats": _("My statistics"),
     "history": _("My past rounds"),

@@ -10,7 +10,8 @@ from bot.text.messages import _, lines
 
 _STORED = _(
     "On this server the bot stores your Discord id and display name, your chips and each change to them, your rounds "
-    "and seeds, your statistics, your bonus and break times, and what admins did to your account. It cannot read "
+    "and seeds, your statistics, your answers in challenges and practice, "
+    "your bonus and break times, and what admins did to your account. It cannot read "
     "messages. All of it goes {days} days after the bot is removed from the server.",
     days=REMOVED_DAYS,
 )
@@ -18,6 +19,7 @@ _KEPT = _(
     "So that deleting is no way around a limit, your id is kept for a year, with the times of your last bonus and of "
     "any break, that day's counts, what you did as an admin, and any bar for as long as it stands. If you come back "
     "in that year, you start with no chips. Ledger entries and shared rounds stay, without your name. "
+    "That you tried a daily challenge is kept for three days. "
     "The bot's backups keep the rest for {days} days.",
     days=backups.KEPT,
 )
