@@ -102,6 +102,7 @@ async def test_a_bet_is_secret_until_the_deal(floor):
     assert stacks(waiting) == [1000, 1000]
     dealt = await floor.do(BOB, duels.bet, duel.contest.id, 0, "50")
     assert [seat.bet for seat in dealt.scene.view.seats] == [437, 50]
+    assert [player.name for player in dealt.scene.players] == ["Member 1", "Member 2"]
 
 
 async def test_a_button_of_an_earlier_hand_does_nothing(floor):

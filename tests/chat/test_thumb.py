@@ -35,12 +35,12 @@ async def test_a_newcomer_plays_changes_the_bet_goes_broke_and_comes_back_withou
     for label, balance in (("Twice 200", 700), ("Half 100", 600), ("Max 600", 0)):
         await ann.click(hand, "Stay")
         assert f"Balance **{balance}**" in (await ann.click(hand, label)).text
-    assert (await ann.click(hand, "Stay")).labels == ["Daily bonus · 200"]
-    assert "Streak: 1 day." in (await ann.click(hand, "Daily")).text
+    assert (await ann.click(hand, "Stay")).labels == ["Daily bonus · 200", "Daily challenge", "Free practice"]
+    assert "Streak: 1 day." in (await ann.click(hand, "Daily bonus")).text
     assert f"Tomorrow's is **220**, {MIDNIGHT}" in hand.text
     await ann.click(await ann.click(hand, "Max 200"), "Stay")
     assert f"Your next bonus is due {MIDNIGHT}" in hand.text
-    assert MIDNIGHT in (await ann.click(hand, "Daily")).text
+    assert MIDNIGHT in (await ann.click(hand, "Daily bonus")).text
     clock.now += DAY
     assert "Streak: 2 days in a row." in (await ann.click(hand, "Daily bonus · 220")).text
     assert "Bet **33**" in (await ann.submit(await ann.click(hand, "Other"), "15%")).text

@@ -1,7 +1,7 @@
 """A tour of every command and control, from the first release's database. It knows buttons by their ids alone."""
 
 from tests.double import Modal, Permission
-from tests.harness import DAY, eventually, sql
+from tests.harness import DAY, HOUR, eventually, sql
 from tests.releases.stage import QUIET
 
 MISTAKES = [
@@ -52,6 +52,9 @@ class Tour:
         for command in ("help", "strategy", "rules", "history", "leaderboard", "fair", "privacy"):
             await self.explore(ann, await self.slash(ann, command))
         await self.answer_questions(ann)
+        one, other = map(ann.guild.member, ("Q", "Qq"))
+        await self.duel(one, other)
+        await self.play_a_tournament(boss, one)
         await self.explore(bob, await self.slash(bob, "break", duration="1 d"))
         for rules in ("simple", "downtown", "european,max_hands=3,resplit_aces=yes,double_after_split=no"):
             await self.explore(boss, await self.slash(boss, "casino settings", name="rules", value=rules))
@@ -98,6 +101,38 @@ class Tour:
             for name in ("answer", "challenge") * 10:
                 await self.press(ann, page, name)
         await self.explore(ann, page, depth=1)
+
+    async def duel(self, ann, bob):
+        picker = await self.note(ann.select(await self.slash(ann, "blackjack"), "duel", wait=False))
+        menu = picker if not picker.options else ann.guild.channel.messages[-1]
+        await self.press(bob, await self.note(ann.pick(menu, bob, wait=False)), "decline")
+        duel = await self.press(bob, await self.slash(ann, "duel", member=bob, stake="5"), "accept")
+        await self.slash(ann, "duel", member=bob)
+        while "rematch" not in names(duel):
+            for member, bet in ((ann, "duel-bet"), (bob, "ask-duel-bet")):
+                await self.painted()
+                if bet in names(duel):
+                    await self.press(member, duel, bet)
+                elif moves := [each for each in duel.buttons if each.custom_id.endswith((":stay", ":decline"))]:
+                    await self.click(member, duel, moves[0])
+            await self.painted()
+        await self.explore(ann, await self.press(ann, duel, "contest-hands"), depth=1)
+        await self.press(ann, await self.press(bob, duel, "rematch"), "decline")
+
+    async def play_a_tournament(self, boss, ann):
+        await self.slash(ann, "tournament")
+        plan = await self.slash(boss, "casino tournament", hands=3, stake="5", end="1 h", weekly=True)
+        await self.press(boss, plan, "tournament")
+        page = await self.press(ann, await self.slash(ann, "tournament"), "enter")
+        for _ in range(9):
+            page = await self.click(ann, page, page.buttons[0])
+            page = await self.click(ann, page := await self.slash(ann, "tournament"), page.buttons[0])
+        self.stage.clock.now += HOUR
+        await eventually(lambda: not sql(self.stage.path, "SELECT 1 FROM jobs WHERE due_at <= ?", self.stage.clock.now))
+        self.seen += [message.snapshot() for message in ann.guild.channel.messages if not message.private]
+        await self.explore(ann, await self.slash(ann, "tournament"), depth=1)
+        await self.press(boss, await self.slash(boss, "casino tournament"), "call-off")
+        await self.explore(ann, await self.slash(ann, "stats"), depth=1)
 
     async def play_at_a_table(self, ann, bob):
         table = await self.press(ann, await self.slash(ann, "table", bet="10"), "table")

@@ -12,12 +12,15 @@ import random
 import sqlite3
 from collections import Counter, deque
 from contextlib import closing, suppress
+from dataclasses import replace
 from unittest import mock
 
 from bot.casino import clocks, dispatcher, jobs
 from bot.casino.admin import chips, configuring, presence, seasons, upkeep
 from bot.casino.admin.deeds import Deed
 from bot.casino.coach import grades, hints
+from bot.casino.contests import duels, organising, tournaments
+from bot.casino.contests.duel_states import Duel
 from bot.casino.context import EVERYWHERE, Request
 from bot.casino.economy import imports, leaderboard, wallets
 from bot.casino.members import breaks, privacy
@@ -54,7 +57,7 @@ CONFIRMATIONS = {
     seasons.propose: seasons.start,
     configuring.propose_rules: configuring.apply_rules,
 }
-READERS = {wallets.look, hands.show, history.page, leaderboard.ranking}
+READERS = {tournaments.show, wallets.look, hands.show, history.page, leaderboard.ranking}
 
 
 async def simulate(path, seed, commands):
@@ -79,6 +82,8 @@ class World:
         self.seen = Counter()
         self.screens = {(guild, user): deque(maxlen=3) for guild in GUILDS for user in MEMBERS}
         self.lobbies = {guild: deque(maxlen=2) for guild in GUILDS}
+        self.duels = {guild: {} for guild in GUILDS}  # The latest that was seen of each.
+        self.tournaments, self.contest_hands = dict.fromkeys(GUILDS, 0), {}
         self.confirmations, self.answered = [], deque(maxlen=50)
         self.pressed = set()
         self.results, self.unchecked = {}, []  # The nets that members were shown, by server, member and round.
@@ -106,7 +111,7 @@ class World:
         batch = [self.command() for _ in range(self.random.randint(1, 8))]
         if self.chance(0.2):  # A double click.
             who, *rest = pick(batch)
-            batch.append((self.request(who.guild_id, who.user_id), *rest))
+            batch.append((replace(who, id=next(self.ids)), *rest))
         if self.chance(0.1):  # The same interaction again: at once, or long after.
             batch.append(pick([*batch, *self.answered]))
         self.random.shuffle(batch)
@@ -154,7 +159,15 @@ class World:
             (1, seasons.propose),
             (3, breaks.propose, "2 min"),
             (2, privacy.propose_deletion),
+            (10, duels.challenge, other, "Friend", pick([None, "7", "25", "100"])),
+            (
+                3,
+                organising.propose,
+                organising.Wishes(3, end="5 min", stake=pick([None, "7"]), weekly=self.chance(0.3)),
+            ),
         ]
+        if self.chance(0.2) and (competing := pick([self.duel, self.duel, self.tournament])(guild, user)):
+            return competing
         if self.chance(0.2):
             return self.request(guild, user), *self.random.choices(rare, [weight for weight, *_ in rare])[0][1:]
         return self.request(guild, user), *self.play(guild, other if self.chance(0.02) else user)
@@ -178,6 +191,30 @@ class World:
             return hands.take_offer, pick(offers), pick([None, None, "5"])
         return hands.bet, pick(AMOUNTS)
 
+    def duel(self, guild, user):
+        if not self.duels[guild]:
+            return None
+        pick = self.random.choice
+        duel = pick(list(self.duels[guild].values()))
+        seat = pick([0, 1])
+        who, scene = self.request(guild, duel.players[seat].user_id or user), duel.scene
+        if duel.contest.state == "offered":
+            return who, duels.decline if self.chance(0.1) else duels.accept, duel.contest.id
+        if scene and not scene.view.is_over:
+            return who, duels.play, duel.contest.id, pick(scene.view.legal_moves[seat] or list(Move)), scene.turn
+        return who, duels.bet, duel.contest.id, duel.played, pick(["10", "250", "all"])
+
+    def tournament(self, guild, user):
+        who, contest_id = self.request(guild, user), self.tournaments[guild]
+        if not contest_id or self.chance(0.05):
+            return who, tournaments.show
+        if (contest_id, user) not in self.contest_hands:
+            return who, tournaments.enter, contest_id
+        who, scene = replace(who, contest_id=contest_id), self.contest_hands[contest_id, user]
+        if scene and not scene.view.is_over:
+            return who, hands.play, self.random.choice(scene.view.legal_moves[0]), None
+        return who, hands.bet, self.random.choice(["10", "250"])
+
     def note(self, command, outcome, may_fail):
         who, use_case, *args = command
         self.seen["commands"] += 1
@@ -192,7 +229,7 @@ class World:
         self.answered.append(command)
         if isinstance(outcome, BlackjackError):
             self.seen["stale buttons" if isinstance(outcome, Stale) else "refusals"] += 1
-            outcome = getattr(outcome, "game", None)
+            outcome = getattr(outcome, "game", None) or getattr(outcome, "duel", None)
         elif isinstance(outcome, BaseException):
             raise outcome
         else:
@@ -200,7 +237,9 @@ class World:
             self.accepted(who, use_case, args, outcome)
         if self.chance(0.05):
             self.seen["lost replies"] += 1
-        elif isinstance(outcome, Solo | Table):
+        elif who.contest_id:
+            self.contest_hands[who.contest_id, who.user_id] = outcome and outcome.scene
+        elif isinstance(outcome, Solo | Table | Duel):
             self.show(who.guild_id, who.user_id, outcome)
 
     def accepted(self, who, use_case, args, outcome):
@@ -214,6 +253,14 @@ class World:
             self.pressed.add(button)
         elif use_case in CONFIRMATIONS:
             self.confirmations.append((*member, CONFIRMATIONS[use_case], getattr(outcome, "proposal_id", outcome)))
+        elif use_case is organising.propose and (outcome.is_new or self.chance(0.2)):
+            self.confirmations.append(
+                (*member, organising.start if outcome.is_new else organising.call_off, outcome.proposal_id)
+            )
+        elif use_case in (tournaments.show, tournaments.enter):
+            self.tournaments[who.guild_id] = outcome.contest.id
+            if outcome.mine:
+                self.contest_hands.setdefault((outcome.contest.id, who.user_id), None)
         elif use_case is breaks.begin:
             self.break_until[member] = outcome
         elif use_case is privacy.delete:
@@ -226,6 +273,12 @@ class World:
 
     def show(self, guild, user, game):
         """`user` is None for a table's own message."""
+        if isinstance(game, Duel):
+            self.duels[guild][game.contest.id] = game
+            if game.contest.state == "over":
+                self.seen["duels ended"] += 1
+                del self.duels[guild][game.contest.id]
+            return
         scene = game.scene or game.last
         for viewer in {user, *(player.user_id for player in getattr(game, "players", ()))} - {None}:
             self.screens[guild, viewer].append(game)
@@ -257,7 +310,7 @@ class World:
             await run(upkeep.tidy, EVERYWHERE)
             await self.start_import(GUILDS[0], [(user, 800) for user in self.random.sample(MEMBERS, 3)])
         for job_id, guild in self.db.execute(
-            "SELECT id, guild_id FROM jobs WHERE due_at <= ?", (self.clock.now,)
+            "SELECT id, guild_id FROM jobs WHERE due_at <= ? AND kind NOT LIKE 'post%'", (self.clock.now,)
         ).fetchall():
             if self.chance(0.7):
                 self.seen["slices"] += 1
@@ -286,6 +339,7 @@ class World:
             staked[guild] += bet * (1 + made.count("double") + made.count("split")) + bet // 2 * made.count("insure")
         held = Counter(dict(ask("SELECT guild_id, balance FROM accounts WHERE id = 0")))
         assert held == staked, "The table does not hold the open stakes."
+        assert not ask(_WRONG_ESCROW).fetchall(), "The escrow does not hold the stakes and prizes."
         for guild, user, round_id in results:
             stored = ask("SELECT net FROM seats WHERE round_id = ? AND user_id = ?", (round_id, user)).fetchall()
             assert stored == [(self.results[guild, user, round_id],)], "A result that was shown is not stored."
@@ -294,6 +348,11 @@ class World:
 _OPEN_SEATS = """
     SELECT guild_id, bet, (SELECT count(*) FROM seats WHERE round_id = mine.round_id AND id < mine.id), moves
     FROM seats AS mine INDEXED BY one_open_hand JOIN rounds ON rounds.id = round_id WHERE net IS NULL"""
+
+_WRONG_ESCROW = """
+    SELECT 1 FROM accounts WHERE id = -8 AND guild_id NOT IN (SELECT guild_id FROM contests WHERE state = 'paying')
+    AND balance != (SELECT total(prize + stake * (SELECT count(*) FROM entries WHERE contest_id = contests.id))
+                    FROM contests WHERE guild_id = accounts.guild_id AND state IN ('running', 'ending'))"""
 
 
 def _fail_commit(ctx):

@@ -6,6 +6,7 @@ from functools import wraps
 
 import pytest
 
+from bot.casino.contests import escrow
 from bot.casino.context import Context
 from bot.casino.economy import limits
 from bot.casino.play import dealing, hands
@@ -89,10 +90,16 @@ def a_server_left_open(real, ctx):
     pass
 
 
+@bug(escrow, "take_stake", "escrow")
+def a_stake_not_taken(real, ctx, contest, user_id):
+    contest.entrants += 1
+
+
 @pytest.mark.parametrize("seed", [1, 2])
 async def test_nothing_is_lost_or_minted(tmp_path, seed):
     seen = await simulate(tmp_path / "blackjack.db", seed, 4000)
     common = ("failed commits", "repeats", "stale buttons", "lost replies", "deadlines", "slices", "deal_now", "play")
+    common += ("accept", "duels ended", "enter")
     assert [happening for happening in common if seen[happening] <= 5] == [], seen
 
 

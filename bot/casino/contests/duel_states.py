@@ -109,8 +109,9 @@ def deal(ctx: Context, contest: Contest, table: StoredTable) -> Duel:
     stored = rounds.create(inside, shoe, table.id)
     for number, entry in enumerate(entries, start=1):
         assert entry.user_id
-        member, _stack = wallets.enter(inside, entry.user_id, entry.name)
-        dealing.take_seat(inside, stored, member, entry.secret_bet or contest.min_bet, place=Place(number, None))
+        member, stack = wallets.enter(inside, entry.user_id, entry.name)
+        place = Place(number, stack - contest.stack if entry.played else None)
+        dealing.take_seat(inside, stored, member, entry.secret_bet or contest.min_bet, place=place)
         entry.secret_bet = None
         contests.save_entry(ctx, entry)
     contest.round_id = stored.id

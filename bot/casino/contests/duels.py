@@ -87,11 +87,13 @@ def accept(ctx: Context, who: Request, contest_id: int) -> Duel:
         members.append(_check_fit(ctx, challenger.user_id, challenger.name, contest.stake))
     except Refusal:
         raise Refusal(_("Your challenger can no longer play for this stake. Decline, or wait.")) from None
+    inside = purse.inside(ctx, contest)
+    guilds.add(inside)
     for member in members:
+        wallets.enter(inside, member.id, member.name)
         escrow.take_stake(ctx, contest, member.id)
         member.rounds_today += contest.hands
     contest.state = State.RUNNING
-    guilds.add(purse.inside(ctx, contest))
     return duel_states.take_bets(ctx, contest, table)
 
 

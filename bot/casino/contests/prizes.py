@@ -35,10 +35,9 @@ def share_out(contest: Contest, ranked: Iterable[Entry]) -> Iterator[Award]:
         places = slice(ahead, ahead + len(tied))
         due = sum(stakes[places]) + passed_down
         allowed = min(due, len(tied) * (contest.stake + contest.most_gained))
-        for entry, *parts in zip(
-            tied, _evenly(sum(house[places]), len(tied)), _evenly(allowed, len(tied)), strict=True
-        ):
-            yield Award(entry, ahead + 1, *parts)
+        in_all, from_stakes = _evenly(sum(house[places]) + allowed, len(tied)), _evenly(allowed, len(tied))
+        for entry, won, staked in zip(tied, in_all, from_stakes, strict=True):
+            yield Award(entry, ahead + 1, won - staked, staked)
         ahead, passed_down = ahead + len(tied), due - allowed
 
 

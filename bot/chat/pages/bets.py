@@ -9,9 +9,9 @@ from bot.text.messages import Message, Text, _
 
 
 def bet_buttons(means: Means, offer: Offer) -> list[Button]:
-    """With too few chips for any bet, the bonus stands in their place."""
+    """With too few chips for any bet, the bonus and the free questions stand in their place."""
     if means.most < means.least:
-        return bonus_buttons(means, offer.user_id)
+        return broke_buttons(means, offer.user_id)
     labels = _around(means, means.last_bet) if means.last_bet else _first_bets(means)
     labels.setdefault(means.most, _("Max {bet}", bet=means.most))
     buttons = [Button(label, controls.BET.id(offer, str(bet))) for bet, label in labels.items()]
@@ -19,6 +19,12 @@ def bet_buttons(means: Means, offer: Offer) -> list[Button]:
         buttons[0] = buttons[0]._replace(id=controls.BET_AGAIN.id(offer.round_id))
     buttons[0] = buttons[0]._replace(style=Style.BLUE)
     return [*buttons, Button(_("Other…"), controls.ASK_BET.id(offer))]
+
+
+def broke_buttons(means: Means, user_id: int) -> list[Button]:
+    free = {"challenge": _("Daily challenge"), "practice": _("Free practice")}
+    questions = (Button(label, controls.OPEN_COMMAND.id(name)) for name, label in free.items())
+    return [*bonus_buttons(means, user_id), *questions]
 
 
 def bonus_buttons(means: Means, user_id: int) -> list[Button]:

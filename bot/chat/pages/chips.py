@@ -2,7 +2,7 @@
 
 from bot.casino.economy.wallets import Bonus, Gift, Means, Wallet
 from bot.casino.play.scenes import Offer
-from bot.chat.pages.bets import bet_buttons, bonus_buttons, way_to_more
+from bot.chat.pages.bets import bet_buttons, broke_buttons, way_to_more
 from bot.chat.pages.page import Page
 from bot.text.game import chips
 from bot.text.mentions import countdown
@@ -12,7 +12,7 @@ from bot.text.messages import Message, _, lines, ngettext
 def wallet_page(name: str, wallet: Wallet, own: Means | None, user_id: int) -> Page:
     """`own` is for a member who looks at their own."""
     if own and not wallet.staked and (way_out := way_to_more(own)):
-        return Page(lines(wallet_text(name, wallet), way_out), buttons=bonus_buttons(own, user_id))
+        return Page(lines(wallet_text(name, wallet), way_out), buttons=broke_buttons(own, user_id))
     return Page(wallet_text(name, wallet))
 
 

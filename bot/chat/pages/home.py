@@ -30,11 +30,10 @@ _MORE = {  # By the command that each runs.
 def home_page(means: Means, offer: Offer, has_hand: bool, has_contests: bool) -> Page:
     buttons = [Button(_("Back to my hand"), controls.OPEN_COMMAND.id("hand"), Style.BLUE)]
     prompt: Message | None = _("You have a hand open.")
+    can_bet = means.most >= means.least
     if not has_hand:
-        can_bet = means.most >= means.least
-        buttons = bet_buttons(means, offer) if can_bet else []
-        prompt = _("Tap a bet to get a hand.") if can_bet else None
-    if means.bonus and (not means.bonus.due_at or not buttons):
+        buttons, prompt = bet_buttons(means, offer), _("Tap a bet to get a hand.") if can_bet else None
+    if means.bonus and not means.bonus.due_at and (can_bet or has_hand):
         buttons += bonus_buttons(means, offer.user_id)
     text = lines(_("You have **{chips}**.", chips=chips(means.chips)), _bonus(means), prompt)
     more = {name: label for name, label in _MORE.items() if has_contests or name not in ("duel", "tournament")}

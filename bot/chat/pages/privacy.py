@@ -10,17 +10,16 @@ from bot.text.messages import _, lines
 
 _STORED = _(
     "On this server the bot stores your Discord id and display name, your chips and each change to them, your rounds "
-    "and seeds, your statistics, your answers in challenges and practice, "
-    "your bonus and break times, and what admins did to your account. It cannot read "
-    "messages. All of it goes {days} days after the bot is removed from the server.",
+    "and seeds, your statistics and achievements, your duels and tournaments, your answers in challenges and "
+    "practice, your bonus and break times, and what admins did to your account. It cannot read messages. All of it "
+    "goes {days} days after the bot is removed from the server.",
     days=REMOVED_DAYS,
 )
 _KEPT = _(
-    "So that deleting is no way around a limit, your id is kept for a year, with the times of your last bonus and of "
-    "any break, that day's counts, what you did as an admin, and any bar for as long as it stands. If you come back "
-    "in that year, you start with no chips. Ledger entries and shared rounds stay, without your name. "
-    "That you tried a daily challenge is kept for three days. "
-    "The bot's backups keep the rest for {days} days.",
+    "So that deleting is no way around a limit, your id is kept for a year, with the times of the deletion, your last "
+    "bonus and any break, that day's counts, what you did as an admin, and any bar for as long as it stands. If you "
+    "come back in that year, you start with no chips. That you tried a daily challenge is kept for three days. Ledger "
+    "entries, shared rounds and contests stay, without your name. The bot's backups keep the rest for {days} days.",
     days=backups.KEPT,
 )
 
@@ -59,7 +58,7 @@ def download_page(document: Document) -> Page:
 
 
 def deletion_offer_page(proposal_id: int) -> Page:
-    warning = _("Your chips, history and statistics here go for good. An open hand stays and is settled first.")
+    warning = _("Your chips, history and statistics here go for good. An open hand stays, and a contest is lost.")
     buttons = confirmation(_("Delete for good"), controls.CONFIRM_DELETE, proposal_id)
     return Page(lines(warning, "", _KEPT), _("Delete your data?"), buttons)
 

@@ -20,6 +20,8 @@ def tournament_page(tournament: Tournament, offer: Offer) -> Page:
     contest, mine, page = tournament.contest, tournament.mine, public_page(tournament)
     if mine is None:
         return page
+    if tournament.is_open:
+        page.text = lines(*_prospects(contest))
     buttons = [Button(_("Refresh"), controls.TOURNAMENT.id(contest.id))]
     if tournament.has_hand:
         buttons = [Button(_("Back to my hand"), controls.CONTEST_HAND.id(contest.id), Style.BLUE)]
@@ -48,7 +50,7 @@ def public_page(tournament: Tournament) -> Page:
         entered = ngettext("{count} member entered.", "{count} members entered.", contest.entrants)
         mine = Button(_("My result"), controls.TOURNAMENT.id(contest.id))
         page = Page(
-            lines(entered, status, _next_time(contest)),
+            lines(None if tournament.leaders else entered, status, _next_time(contest)),
             layout("🏆 {}", _("The tournament is over")),
             [mine],
             colour=WIN,
@@ -64,7 +66,8 @@ def plan_page(plan: Plan) -> Page:
     if plan.is_new:
         weekly = _("It repeats every week.") if contest.is_weekly else None
         page = Page(lines(*_terms(contest), weekly, _("It is announced in this channel.")), _("Start a tournament?"))
-        page.buttons = confirmation(_("Start it"), controls.CONFIRM_TOURNAMENT, plan.proposal_id)
+        start, cancel = confirmation(_("Start it"), controls.CONFIRM_TOURNAMENT, plan.proposal_id)
+        page.buttons = [start._replace(style=Style.GREEN), cancel]
         page.footer = _("To change any of this, run /casino tournament again with its options.")
         return page
     entered = ngettext("{count} member entered.", "{count} members entered.", contest.entrants)
@@ -104,11 +107,16 @@ def _terms(contest: Contest) -> Iterator[Text]:
             stake=chips(contest.stake),
             most=contest.most_gained,
         )
-    if pot := contest.prize + contest.stake * contest.entrants:
-        shares = joined(" / ", (percent(share / 100, 0) for share in percentages(contest.entrants)))
-        yield _(
-            "The pot is **{pot}**. As the field stands, the top places get {shares}.", pot=chips(pot), shares=shares
-        )
+    yield from _prospects(contest)
+
+
+def _prospects(contest: Contest) -> Iterator[Text]:
+    pot, shares = contest.prize + contest.stake * contest.entrants, percentages(contest.entrants)
+    if pot and len(shares) > 1:
+        split = joined(" / ", (percent(share / 100, 0) for share in shares))
+        yield _("The top places share **{pot}**: {shares}.", pot=chips(pot), shares=split)
+    elif pot:
+        yield _("The winner gets **{pot}**. With three entrants or more, the top places share.", pot=chips(pot))
     yield _("It ends {countdown}.", countdown=countdown(contest.ends_at))
 
 
