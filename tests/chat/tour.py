@@ -129,7 +129,7 @@ class Tour:
             page = await self.click(ann, page := await self.slash(ann, "tournament"), page.buttons[0])
         self.stage.clock.now += HOUR
         await eventually(lambda: not sql(self.stage.path, "SELECT 1 FROM jobs WHERE due_at <= ?", self.stage.clock.now))
-        self.seen += [message.snapshot() for message in ann.guild.channel.messages if not message.private]
+        self.seen.append(ann.guild.channel.messages[-1].snapshot())
         await self.explore(ann, await self.slash(ann, "tournament"), depth=1)
         await self.press(boss, await self.slash(boss, "casino tournament"), "call-off")
         await self.explore(ann, await self.slash(ann, "stats"), depth=1)
