@@ -102,6 +102,22 @@ def _read_channels(text: str) -> tuple[int, ...]:
     return tuple(dict.fromkeys(filter(None, ids)))
 
 
+def _read_channel(text: str) -> int:
+    if text.lower() in _OFF:
+        return 0
+    if channel_id := read_id(text.strip("<#>")):
+        return channel_id
+    raise Refusal(_("{text} is not a channel. Pick one after typing #, or write off.", text=quote(text)))
+
+
+def _read_days(text: str) -> int:
+    if text.lower() in _OFF:
+        return 0
+    if days := re.fullmatch(r"([0-9]{1,4}) ?(d|days?)?", text.lower()):
+        return int(days[1])
+    raise Refusal(_("{text} is not a number of days. Write one like 30, or off.", text=quote(text)))
+
+
 def _edit_channels(current: tuple[int, ...], text: str) -> tuple[int, ...]:
     """Channels add to those chosen before, unless `only` or `remove` comes first."""
     first, _space, rest = text.partition(" ")
@@ -142,6 +158,10 @@ class Settings:
         default=False, metadata=_about(_("Only its player sees a solo hand"), _read_switch, "on", "off")
     )
     contests: bool = field(default=True, metadata=_about(_("Duels and tournaments"), _read_switch, "on", "off"))
+    min_account_age: int = field(
+        default=0, metadata=_about(_("An account's least age in days, for gifts and stakes"), _read_days, "30", "off")
+    )
+    announcements: int = field(default=0, metadata=_about(_("Where winners are announced"), _read_channel, "off"))
     unreadable: tuple[str, ...] = ()
     """Those whose stored value means nothing any more, such as a time zone that this machine lacks."""
 
@@ -170,6 +190,8 @@ class Settings:
                 return "on" if value else "off"
             case int() if name == "max_bet" and value == CEILING:
                 return "off"
+            case int() if name == "announcements" and value:
+                return f"<#{value}>"
             case int():
                 return f"{value:,}" if value or name == "starting_chips" else "off"
             case tuple():

@@ -239,3 +239,17 @@ async def test_a_win_from_behind_in_the_last_hand_is_an_achievement(floor, stack
     earned = dict(sql(floor.casino.path, "SELECT id, achievements FROM members WHERE guild_id = ?", GUILD))
     duelling = Achievement.FIRST_DUEL | Achievement.DUEL_WON | Achievement.COMEBACK
     assert [duelling & earned[user] for user in (ANN, BOB)] == [duelling, Achievement.FIRST_DUEL]
+
+
+async def test_a_fresh_account_plays_for_honour_only_and_neither_gives_nor_gets(floor, clock):
+    fresh = 175928847299117063  # The example in Discord's docs, made on 2016-04-30 at 11:18:25.
+    await floor.set(min_account_age="30 days")
+    clock.set("2016-05-30T11:18:24+00:00")
+    for giver, recipient in ((fresh, ANN), (ANN, fresh)):
+        with pytest.raises(Refusal, match="30 days old"):
+            await floor.do(giver, wallets.give, recipient, "Friend", "5")
+    with pytest.raises(Refusal, match="30 days old"):
+        await offer(floor, "5", fresh)
+    await offer(floor, None, fresh)
+    clock.now += 1
+    await floor.do(fresh, wallets.give, ANN, "Ann", "5")

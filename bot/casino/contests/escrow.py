@@ -25,6 +25,8 @@ def check_stakes_allowed(ctx: Context) -> None:
 def check_can_enter(ctx: Context, user_id: int, name: str, stake: int) -> Member:
     member, held = wallets.enter(ctx, user_id, name)
     limits.check_may_play(ctx, member)
+    if stake:
+        limits.check_account_age(ctx, user_id)
     if stake > held:
         raise Refusal(_("The stake is {stake}, and you have {held}. /daily may help.", stake=chips(stake), held=held))
     return member

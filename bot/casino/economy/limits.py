@@ -2,6 +2,7 @@
 
 from bot.casino.amounts import CEILING, read_amount
 from bot.casino.context import Context, Purse, Request
+from bot.casino.days import DAY
 from bot.casino.economy.bonus import next_bonus
 from bot.casino.refusals import Refusal
 from bot.store import contests, ledger
@@ -10,6 +11,7 @@ from bot.text.mentions import channel, when
 from bot.text.messages import Message, _, either, ngettext
 
 _MOST_IN_BOOKS = 2**62
+_DISCORD_EPOCH = 1_420_070_400
 
 
 class BetOutOfReach(Refusal):
@@ -90,6 +92,21 @@ def check_size(ctx: Context, bet: int) -> None:
 def check_not_barred(member: Member) -> None:
     if member.is_barred:
         raise Refusal(_("You are barred from this server's casino. Its admins can lift that."))
+
+
+def check_account_age(ctx: Context, user_id: int) -> None:
+    """Keeps spare accounts that were just made from moving chips."""
+    least = ctx.settings.min_account_age
+    made_at = _DISCORD_EPOCH + (user_id >> 22) // 1000  # An id begins with the millisecond of its making.
+    if least and ctx.now < made_at + least * DAY:
+        raise Refusal(
+            ngettext(
+                "Gifts, drops and stakes here are for Discord accounts at least {count} day old. Try again {when}.",
+                "Gifts, drops and stakes here are for Discord accounts at least {count} days old. Try again {when}.",
+                least,
+                when=when(made_at + least * DAY),
+            )
+        )
 
 
 def check_ceiling(chips: int) -> None:

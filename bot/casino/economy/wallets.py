@@ -129,6 +129,8 @@ def give(ctx: Context, who: Request, user_id: int, name: str, amount_text: str) 
     giver, chips = enter(ctx, who.user_id, who.name)
     recipient, their_chips = enter(ctx, user_id, name)
     limits.check_not_barred(giver)
+    for member in (giver, recipient):
+        limits.check_account_age(ctx, member.id)
     if recipient.is_barred:
         raise Refusal(_("That member cannot receive gifts. Pick another."))
     room = ctx.settings.gifts - recipient.gifts_today

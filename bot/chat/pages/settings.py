@@ -26,7 +26,7 @@ def settings_page(settings: Settings, changed: str | None = None) -> Page:
 
 
 def shown_value(name: str, text: str) -> Text:
-    return raw(text) if name == "channels" else text  # Those are mentions.
+    return raw(text) if name in ("channels", "announcements") else text  # Those are mentions.
 
 
 def rules_offer_page(offer: RulesOffer, edge: float) -> Page:
