@@ -52,7 +52,11 @@ async def insist(member, command, expected, /, **options):
 
 async def duel(guild, number):
     one, other = (guild.member(f"{side} {number}") for side in ("Left", "Right"))
-    message = await insist(one, "duel", "duel", member=other, stake=str(STAKE), channel=guild.add_channel())
+    channel = guild.add_channel()
+    while not (offers := [each for each in channel.messages if not each.private and each.labels]):
+        await insist(one, "duel", "duel", member=other, stake=str(STAKE), channel=channel)
+        await asyncio.sleep(1)
+    message = offers[0]
     walks_out_at = rng.randint(2, 12) if number % 10 == 0 else -1
     for turn in count():
         if "Rematch" in message.labels or not message.labels:
