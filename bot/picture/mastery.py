@@ -54,5 +54,5 @@ def _alt(cells: Sequence[tuple[str, str, Stage]]) -> Text:
         missed=stages[Stage.MISSED],
         untried=stages[Stage.UNTRIED],
     )
-    by_row = joined(", ", (_("{count} for {hand}", count=n, hand=game.chart_row(row)) for row, n in rows.items()))
+    by_row = joined(", ", (_("{cells} for {hand}", cells=n, hand=game.chart_row(row)) for row, n in rows.items()))
     return sentences(summary, _("Mastered by row: {rows}.", rows=by_row) if rows else None)

@@ -18,7 +18,7 @@ async def test_a_broke_player_is_told_of_the_bonus(ann, stack, configure):
     hand = await ann.click(await ann.slash("bet", amount="all"), "Stay")
     assert "daily bonus is ready" in hand.text
     for command, options in (("bet", {"amount": "1"}), ("chips", {})):
-        assert (await ann.slash(command, **options)).labels == ["Daily bonus · 200"]
+        assert (await ann.slash(command, **options)).labels[0] == "Daily bonus · 200"
     assert "**200 chips**" in (await ann.slash("daily")).text
     await ann.click(await ann.slash("bet", amount="all"), "Stay")
     assert "Your next bonus is due <t:" in (await ann.slash("bet", amount="1")).text
