@@ -1,14 +1,21 @@
 """Rankings, each read in order from an index, and the winners of past seasons."""
 
+from datetime import UTC, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from bot.store.members import on_boards
 from bot.store.transaction import Tx
 
 QUALIFYING = 20
 """The rounds that a win rate needs, and the decisions that skill does. The schema's indexes say it too."""
 RANKED = 5000
 """Counting those ahead costs as many steps, so ranks stop here."""
+PODIUM = 3
+LARGEST_PODIUM = 10
+"""With those who share its places."""
+WIPED_DAYS = 365
+"""How long deleting one's totals keeps one off the boards of all time that are made of them."""
 
 
 class Board(StrEnum):
@@ -33,9 +40,11 @@ class Winner(NamedTuple):
     ended_at: int
 
 
-_TALLIES = "tallies AS ranked WHERE guild_id = :guild AND period = :period"
+_WALLETS = f"accounts AS ranked WHERE guild_id = :guild AND id > 0 AND {on_boards(':guild', 'ranked.id')}"
+_TALLIES = f"""tallies AS ranked WHERE guild_id = :guild AND period = :period
+               AND {on_boards(":guild", "ranked.user_id", unless="wiped_week >= :first_day")}"""
 _BOARDS = {  # The member, the score, and the rows that qualify.
-    Board.CHIPS: ("id", "balance", "accounts AS ranked WHERE guild_id = :guild AND id > 0"),
+    Board.CHIPS: ("id", "balance", _WALLETS),
     Board.PROFIT: ("user_id", "net", _TALLIES),
     Board.WIN_RATE: ("user_id", "1.0 * wins / rounds", f"{_TALLIES} AND rounds >= {QUALIFYING}"),
     Board.SKILL: ("user_id", "1.0 * best_decisions / decisions", f"{_TALLIES} AND decisions >= {QUALIFYING}"),
@@ -46,19 +55,35 @@ def _name(member: str) -> str:
     return f"ifnull((SELECT name FROM members WHERE guild_id = :guild AND id = ranked.{member}), '')"
 
 
+def first_day(tx: Tx, period: int) -> int:
+    """One who has deleted their totals since this day is not ranked by them."""
+    return period or datetime.fromtimestamp(tx.now, UTC).toordinal() - WIPED_DAYS
+
+
+def _values(tx: Tx, period: int, **others: float) -> dict[str, float]:
+    return {"guild": tx.guild_id, "period": period, "first_day": first_day(tx, period), **others}
+
+
 def top(tx: Tx, board: Board, period: int, limit: int, offset: int = 0) -> list[Standing]:
     member, score, rows = _BOARDS[board]
     found = tx.db.execute(
         f"SELECT {member}, {_name(member)}, {score} FROM {rows} ORDER BY {score} DESC, {member} LIMIT :offset, :limit",
-        {"guild": tx.guild_id, "period": period, "limit": limit, "offset": offset},
+        _values(tx, period, limit=limit, offset=offset),
     )
     return list(map(Standing._make, found))
+
+
+def podium(tx: Tx, board: Board, period: int) -> list[Standing]:
+    """All who share its places. A place that too many share goes to none of them."""
+    found = top(tx, board, period, LARGEST_PODIUM + 1)
+    placed = [each for each in found if each.score >= found[:PODIUM][-1].score]
+    return placed if len(placed) <= LARGEST_PODIUM else [each for each in placed if each.score > placed[-1].score]
 
 
 def score_of(tx: Tx, board: Board, period: int, user_id: int) -> float | None:
     """None for a member who does not qualify."""
     member, score, rows = _BOARDS[board]
-    values = {"guild": tx.guild_id, "period": period, "user": user_id}
+    values = _values(tx, period, user=user_id)
     row = tx.db.execute(f"SELECT {score} FROM {rows} AND {member} = :user", values).fetchone()
     return row[0] if row else None
 
@@ -68,25 +93,43 @@ def rank_of(tx: Tx, board: Board, period: int, score: float) -> int | None:
     _, column, rows = _BOARDS[board]
     (ahead,) = tx.db.execute(
         f"SELECT count(*) FROM (SELECT 1 FROM {rows} AND {column} > :score LIMIT {RANKED})",
-        {"guild": tx.guild_id, "period": period, "score": score},
+        _values(tx, period, score=score),
     ).fetchone()
     return ahead + 1 if ahead < RANKED else None
 
 
+def last_season(tx: Tx) -> int:
+    """The number of the last that ended, or 0."""
+    query = "SELECT ifnull(max(season), 0) FROM winners WHERE guild_id = ?"
+    return int(tx.db.execute(query, (tx.guild_id,)).fetchone()[0])
+
+
 def add_winners(tx: Tx, standings: list[Standing]) -> None:
-    (last,) = tx.db.execute("SELECT ifnull(max(season), 0) FROM winners WHERE guild_id = ?", (tx.guild_id,)).fetchone()
+    """The column `place` only orders them. A season that nobody won is a row with place 0."""
+    rows: list[tuple[object, ...]] = [(place, one.user_id, one.score) for place, one in enumerate(standings, 1)]
+    season = last_season(tx) + 1
     tx.db.executemany(
         "INSERT INTO winners VALUES (?, ?, ?, ?, ?, ?)",
-        ((tx.guild_id, last + 1, place, one.user_id, one.score, tx.now) for place, one in enumerate(standings, 1)),
+        ((tx.guild_id, season, *row, tx.now) for row in rows or [(0, None, 0)]),
     )
 
 
 def winners(tx: Tx) -> list[Winner]:
-    """The latest season first."""
+    """The latest season first. One who is off the boards now leaves a gap."""
+    return _winners(tx, on_boards(":guild", "ranked.user_id"))
+
+
+def seasons_won(tx: Tx, user_id: int) -> list[Winner]:
+    return _winners(tx, "user_id = :user", user=user_id)
+
+
+def _winners(tx: Tx, condition: str, **values: int) -> list[Winner]:
     rows = tx.db.execute(
-        f"""SELECT season, place, user_id, {_name("user_id")}, chips, ended_at FROM winners AS ranked
-            WHERE guild_id = :guild ORDER BY season DESC, place""",
-        {"guild": tx.guild_id},
+        f"""SELECT season, shared, user_id, {_name("user_id")}, chips, ended_at FROM (
+                SELECT *, rank() OVER (PARTITION BY season ORDER BY chips DESC) AS shared FROM winners
+                WHERE guild_id = :guild AND place > 0
+            ) AS ranked WHERE {condition} ORDER BY season DESC, place""",
+        {"guild": tx.guild_id, **values},
     )
     return list(map(Winner._make, rows))
 

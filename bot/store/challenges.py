@@ -5,6 +5,7 @@ import json
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bot.store.members import on_boards
 from bot.store.transaction import BATCH, Tx
 from engine import Move, Rules
 from engine.rules import read_stored
@@ -54,8 +55,8 @@ class Finisher(NamedTuple):
     cost: int
 
 
-_RANKED = """attempts WHERE guild_id = :guild AND day = :day AND cost NOTNULL
-             AND NOT EXISTS (SELECT 1 FROM members WHERE guild_id = :guild AND id = user_id AND is_barred)"""
+_RANKED = f"""attempts WHERE guild_id = :guild AND day = :day AND cost NOTNULL
+             AND {on_boards(":guild", "user_id")}"""
 
 
 def latest(tx: Tx, first_day: int, last_day: int) -> Challenge | None:

@@ -5,6 +5,7 @@ from dataclasses import astuple, dataclass, fields
 from enum import StrEnum
 from typing import Any
 
+from bot.store.members import on_boards
 from bot.store.transaction import BATCH, Tx
 
 
@@ -86,8 +87,10 @@ class Entry:
 
 _CONTEST = [field.name for field in fields(Contest)]
 _ENTRY = [field.name for field in fields(Entry)]
-_BARRED = "SELECT 1 FROM members WHERE members.guild_id = entries.guild_id AND members.id = user_id AND is_barred"
-_RANKED = f"contest_id = ? AND NOT is_out AND NOT EXISTS ({_BARRED})"
+_ON_BOARDS = on_boards("entries.guild_id", "user_id")
+_RANKED = f"contest_id = ? AND NOT is_out AND {_ON_BOARDS}"
+_CURRENT_NAME = """ifnull((SELECT nullif(members.name, '') FROM members
+                           WHERE members.guild_id = entries.guild_id AND members.id = user_id), name)"""
 _UNFINISHED = "state IN ('offered', 'running', 'ending', 'paying')"
 
 
@@ -109,6 +112,16 @@ def unfinished(tx: Tx, kind: Format) -> list[Contest]:
 
 def latest_tournament(tx: Tx) -> Contest | None:
     return next(_contests(tx, "kind = 'tournament' ORDER BY id DESC LIMIT 1"), None)
+
+
+def ending_by(tx: Tx, moment: int) -> list[tuple[int, int]]:
+    """On every server: the server and the id of each running tournament that ends by then."""
+    rows = tx.db.execute(
+        """SELECT guild_id, id FROM contests WHERE guild_id IN (SELECT guild_id FROM jobs WHERE due_at <= ?1)
+           AND kind = 'tournament' AND state = 'running' AND ends_at <= ?1""",
+        (moment,),
+    )
+    return rows.fetchall()
 
 
 def any_of_guild(tx: Tx) -> Contest | None:
@@ -160,14 +173,21 @@ def count_hand(tx: Tx, contest: Contest, user_id: int, net: int) -> None:
     )
 
 
-def ranked(tx: Tx, contest: Contest) -> Iterator[Entry]:
-    """Best first, without those who are out or barred. Read no more of it than is needed."""
-    return _entries(tx, f"{_RANKED} ORDER BY score DESC, id", contest.id)
+def ranked(tx: Tx, contest: Contest, limit: int = -1) -> Iterator[Entry]:
+    """Best first, without those who are out or off the boards. Read no more of it than is needed."""
+    columns = ", ".join(_CURRENT_NAME if column == "name" else column for column in _ENTRY)
+    query = f"SELECT {columns} FROM entries WHERE {_RANKED} ORDER BY score DESC, id LIMIT ?"
+    return (Entry(*row) for row in tx.db.execute(query, (contest.id, limit)))
 
 
 def rank_of(tx: Tx, contest: Contest, entry: Entry) -> int:
     ahead = tx.db.execute(f"SELECT count(*) FROM entries WHERE {_RANKED} AND score > ?", (contest.id, entry.score))
     return int(ahead.fetchone()[0]) + 1
+
+
+def rule_out(tx: Tx, contest: Contest) -> None:
+    """At the end, so that one who comes back to the boards does not stand above the winners."""
+    tx.db.execute(f"UPDATE entries SET is_out = 1 WHERE contest_id = ? AND NOT {_ON_BOARDS}", (contest.id,))
 
 
 def owe(tx: Tx, awards: Iterable[tuple[int, int, int, int]]) -> None:

@@ -29,7 +29,14 @@ class Member:
     best_in_a_row: int = 0
     deleted_at: int = 0
     is_barred: bool = False
+    is_hidden: bool = False
+    has_left: bool = False
+    wiped_week: int = 0
     erased_at: int | None = None
+
+    @property
+    def is_off_boards(self) -> bool:
+        return self.is_barred or self.is_hidden or self.has_left
 
 
 _COLUMNS = [field.name for field in fields(Member)]
@@ -38,10 +45,29 @@ _SAVE = f"REPLACE INTO members (guild_id, {', '.join(_COLUMNS)}) VALUES (?{', ?'
 _values = attrgetter(*_COLUMNS)
 
 
+def on_boards(guild: str, user: str, unless: str = "false") -> str:
+    """The condition in SQL, given the expressions for the two ids. It costs one look-up for each row that is read."""
+    return f"""NOT EXISTS (SELECT 1 FROM members WHERE members.guild_id = {guild} AND members.id = {user}
+                           AND (is_barred OR is_hidden OR has_left OR {unless}))"""
+
+
 def load(tx: Tx, user_id: int) -> Member:
     """A blank one, not stored, for a member never seen."""
     row = tx.db.execute(_LOAD, (tx.guild_id, user_id)).fetchone()
     return Member(*row) if row else Member(user_id)
+
+
+def exists(tx: Tx, user_id: int) -> bool:
+    return bool(tx.db.execute("SELECT 1 FROM members WHERE guild_id = ? AND id = ?", (tx.guild_id, user_id)).fetchone())
+
+
+def has_left(tx: Tx, user_id: int) -> bool:
+    query = "SELECT 1 FROM members WHERE guild_id = ? AND id = ? AND has_left"
+    return bool(tx.db.execute(query, (tx.guild_id, user_id)).fetchone())
+
+
+def mark_present(tx: Tx, user_id: int) -> None:
+    tx.db.execute("UPDATE members SET has_left = 0 WHERE guild_id = ? AND id = ?", (tx.guild_id, user_id))
 
 
 class Roster:
@@ -82,8 +108,9 @@ def delete(tx: Tx, user_id: int) -> None:
 
 
 def forget_some_erased(tx: Tx, before: int) -> bool:
-    """On every server, drop what was kept after a deletion, unless a break or a bar still needs it."""
-    some = f"SELECT guild_id, id FROM members WHERE erased_at <= ? AND break_until <= ? AND NOT is_barred LIMIT {BATCH}"
+    """On every server, drop what was kept after a deletion, unless a break, a bar or a hiding still needs it."""
+    some = f"""SELECT guild_id, id FROM members
+               WHERE erased_at <= ? AND break_until <= ? AND NOT (is_barred OR is_hidden) LIMIT {BATCH}"""
     return tx.db.execute(f"DELETE FROM members WHERE (guild_id, id) IN ({some})", (before, tx.now)).rowcount > 0
 
 

@@ -15,6 +15,7 @@ PAGE = 10
 
 class Period(StrEnum):
     WEEK = "week"
+    LAST_WEEK = "last_week"
     ALL = "all"
 
 
@@ -28,15 +29,18 @@ class Ranking:
     has_more: bool
     my_score: float | None
     my_rank: int | None
+    is_me_left_out: bool
+    """Whether it is not for want of play that the asker has no score."""
     champions: tuple[Winner, ...]
     """Of the last season."""
 
 
 @only_reads
 def ranking(ctx: Context, who: Request, board: Board, period: Period, page: int = 0) -> Ranking:
-    if period is Period.WEEK and board is Board.CHIPS:  # A balance has no week; what it gained in one is the profit.
+    if period is not Period.ALL and board is Board.CHIPS:  # A balance has no week; its gain in one is the profit.
         board = Board.PROFIT
-    week = days.week(ctx.now, ctx.settings.time_zone) if period is Period.WEEK else tallies.ALL_TIME
+    this_week = days.week(ctx.now, ctx.settings.time_zone)
+    week = {Period.WEEK: this_week, Period.LAST_WEEK: this_week - 7, Period.ALL: tallies.ALL_TIME}[period]
     top = boards.top(ctx, board, week, PAGE + 1, page * PAGE)
     rows: list[tuple[int, Standing]] = []
     for place, standing in enumerate(top[:PAGE], start=page * PAGE + 1):
@@ -48,10 +52,12 @@ def ranking(ctx: Context, who: Request, board: Board, period: Period, page: int 
     score = boards.score_of(ctx, board, week, who.user_id)
     rank = None if score is None else boards.rank_of(ctx, board, week, score)
     champions = tuple(last_winners(ctx, who)) if board is Board.CHIPS else ()
-    return Ranking(board, period, page, tuple(rows), len(top) > PAGE, score, rank, champions)
+    me = ctx.members.get(who.user_id)
+    is_left_out = me.is_off_boards or (board is not Board.CHIPS and me.wiped_week >= boards.first_day(ctx, week))
+    return Ranking(board, period, page, tuple(rows), len(top) > PAGE, score, rank, is_left_out, champions)
 
 
 @only_reads
 def last_winners(ctx: Context, who: Request) -> list[Winner]:
-    winners = boards.winners(ctx)
-    return [winner for winner in winners if winner.season == winners[0].season]
+    season = boards.last_season(ctx)
+    return [winner for winner in boards.winners(ctx) if winner.season == season]

@@ -19,6 +19,8 @@ _DEEDS = {  # The field `deed` is promised in this form, in every language.
     Deed.SET: "set to {amount:,} (from {before:,}) the chips of",
     Deed.BAR: "barred",
     Deed.UNBAR: "lifted the bar on",
+    Deed.HIDE: "hid from the boards",
+    Deed.UNHIDE: "put back on the boards",
     Deed.SEASON: "started a new season",
     Deed.TOURNAMENT: "started a tournament with a prize of {amount:,}",
     Deed.CALL_OFF: "called off a tournament",
@@ -58,9 +60,7 @@ def _summary(tx: Tx, user_id: int) -> Json:
         "challenges": [asdict(attempt) for attempt in challenges.attempts(tx, user_id)],
         "practice": [drill._asdict() for drill in drills.of_member(tx, user_id)],
         "seasons": [
-            {"season": won.season, "place": won.place, "chips": won.chips}
-            for won in boards.winners(tx)
-            if won.user_id == user_id
+            {"season": won.season, "place": won.place, "chips": won.chips} for won in boards.seasons_won(tx, user_id)
         ],
         "admin_log": [
             {

@@ -25,7 +25,8 @@ def delete(ctx: Context, who: Request, proposal_id: int) -> None:
         table_clock.clear(ctx, stored, who.user_id)
     old = ctx.members.get(who.user_id)
     shoes.delete(ctx, old.next_shoe_id)
-    # Just enough that deleting is no way around a limit, or to more starting chips or a second bonus.
+    has_played = tallies.load(ctx, old.id).rounds > 0
+    # Just enough that deleting is no way around a limit, or to more starting chips, a second bonus or a better rank.
     kept = Member(
         old.id,
         may_retire_at=old.may_retire_at,
@@ -37,6 +38,8 @@ def delete(ctx: Context, who: Request, proposal_id: int) -> None:
         break_until=old.break_until,
         break_seconds=old.break_seconds,
         is_barred=old.is_barred,
+        is_hidden=old.is_hidden,
+        wiped_week=days.week(ctx.now, ctx.settings.time_zone) if has_played else old.wiped_week,
         deleted_at=ctx.now,
         erased_at=ctx.now,
     )

@@ -1,7 +1,7 @@
 """The leaderboards."""
 
 from bot.casino.economy import leaderboard
-from bot.casino.economy.leaderboard import Board, Period
+from bot.casino.economy.leaderboard import Board, Period, Ranking
 from bot.chat import controls
 from bot.chat.pages.leaderboard import TITLES, leaderboard_page
 from bot.chat.reply import Reply
@@ -9,21 +9,30 @@ from bot.chat.routing import handles
 from bot.chat.slash import Option, command
 from bot.text.messages import _
 
+_PERIODS = {Period.WEEK: _("This week"), Period.LAST_WEEK: _("Last week"), Period.ALL: _("All time")}
+
 
 @command(
     "leaderboard",
     _("See who leads, and your own rank."),
     by=Option(_("What to rank by. Without it, chips."), {board.value: title for board, title in TITLES.items()}),
-    period=Option(_("Without it, all time."), {Period.WEEK.value: _("This week"), Period.ALL.value: _("All time")}),
+    period=Option(_("Without it, all time."), {period.value: label for period, label in _PERIODS.items()}),
 )
 async def show_leaderboard(reply: Reply, by: str = "chips", period: str = "all") -> None:
-    ranking = await reply.ask(leaderboard.ranking, Board(by), Period(period))
+    ranking = await _ranking(reply, Board(by), Period(period), 0)
     await reply.send(leaderboard_page(ranking, reply.who.user_id, reply.who.name), private=False)
 
 
 @handles(controls.BOARD)
 async def turn_page(reply: Reply, asker_id: int, board: Board, period: Period, number: int) -> None:
-    ranking = await reply.ask(leaderboard.ranking, board, period, number)
+    ranking = await _ranking(reply, board, period, number)
     page = leaderboard_page(ranking, reply.who.user_id, reply.who.name)
     # The page has its asker's rank on it, so anyone else gets a copy of their own.
     await (reply.show(page) if asker_id == reply.who.user_id else reply.send(page))
+
+
+async def _ranking(reply: Reply, board: Board, period: Period, number: int) -> Ranking:
+    return await reply.without_leavers(
+        lambda: reply.ask(leaderboard.ranking, board, period, number),
+        lambda ranking: [] if number else [row.user_id for _rank, row in ranking.rows],
+    )

@@ -13,6 +13,7 @@ TITLES = {
     Board.WIN_RATE: _("Win rate"),
     Board.SKILL: _("Skill"),
 }
+_PERIODS = {Period.WEEK: _("this week"), Period.LAST_WEEK: _("last week"), Period.ALL: _("all time")}
 _WHO_IS_ON = {
     Board.CHIPS: _("Everyone with a wallet"),
     Board.PROFIT: _("Everyone who has played"),
@@ -29,12 +30,15 @@ def leaderboard_page(ranking: Ranking, user_id: int, name: str) -> Page:
     ]
     page = Page(
         lines(*rows) if rows else _("Nobody is here yet."),
-        layout("{} · {}", TITLES[board], _("this week") if period is Period.WEEK else _("all time")),
+        layout("{} · {}", TITLES[board], _PERIODS[period]),
         fields=[Field(_("Your rank"), layout("{}: {}", member_name(user_id, name), _my_place(ranking)), True)],
         footer=layout("{} · {}", _WHO_IS_ON[board], _("Page {number}", number=number + 1)),
     )
     if ranking.champions:
-        names = (layout("{} · {}", member_name(won.user_id, won.name), won.chips) for won in ranking.champions)
+        names = (
+            layout("`{}` {} · {}", won.place, member_name(won.user_id, won.name), won.chips)
+            for won in ranking.champions
+        )
         page.fields.append(
             Field(_("Winners of season {number}", number=ranking.champions[0].season), lines(*names), True)
         )
@@ -47,6 +51,8 @@ def leaderboard_page(ranking: Ranking, user_id: int, name: str) -> Page:
 
 
 def _my_place(ranking: Ranking) -> Text:
+    if ranking.is_me_left_out:
+        return _("not on this board")
     if ranking.my_score is None:
         return _("not ranked yet")
     score = _score(ranking.board, ranking.my_score)

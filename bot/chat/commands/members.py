@@ -1,0 +1,69 @@
+"""/casino, about one member: tracing their chips, and hiding them from the boards."""
+
+import re
+
+import discord
+from discord import app_commands
+
+from bot.casino import snapshot
+from bot.casino.admin import configuring, hiding, tracing
+from bot.casino.admin.deeds import LONGEST_REASON
+from bot.casino.refusals import Refusal
+from bot.chat.commands.chips import person
+from bot.chat.pages.members import flow_fields, hidden_page, trace_page
+from bot.chat.pages.page import Field
+from bot.chat.reply import Reply
+from bot.chat.slash import command
+from bot.text.messages import _
+from engine.text import quote
+
+Reason = app_commands.Range[str, 1, LONGEST_REASON]
+
+_WHO = {"member": _("Who."), "user_id": _("Or their id, as for one who has left.")}
+_ID = re.compile(r"(?:<@!?)?([1-9][0-9]{14,18})>?")
+
+
+@command("member", _("See where a member's chips came from, and whom they gave to and got from."), **_WHO)
+async def trace(reply: Reply, member: discord.User | None = None, user_id: str | None = None) -> None:
+    await reply.ask(configuring.current)  # Which refuses while the server is closed.
+    subject_id, name = _subject(member, user_id)
+    async with reply.services.long_read:
+        found = await snapshot.read(reply.services.casino.path, reply.who.guild_id, tracing.of_member, subject_id)
+    await reply.send(trace_page(found, name))
+
+
+@command("hide", _("Take a member off every board and podium. They can still play."), **_WHO, reason=_("For the log."))
+async def hide(
+    reply: Reply, member: discord.User | None = None, user_id: str | None = None, reason: Reason = ""
+) -> None:
+    await _set_hidden(reply, *_subject(member, user_id), True, reason)
+
+
+@command("unhide", _("Put a member back on the boards."), **_WHO, reason=_("For the log."))
+async def unhide(
+    reply: Reply, member: discord.User | None = None, user_id: str | None = None, reason: Reason = ""
+) -> None:
+    await _set_hidden(reply, *_subject(member, user_id), False, reason)
+
+
+async def largest_flows(reply: Reply) -> list[Field]:
+    async with reply.services.long_read:
+        flows = await snapshot.read(reply.services.casino.path, reply.who.guild_id, tracing.largest_flows)
+    return flow_fields(flows)
+
+
+async def _set_hidden(reply: Reply, user_id: int, name: str, is_hidden: bool, reason: str) -> None:
+    name = await reply.ask(hiding.set_hidden, user_id, name, is_hidden, reason)
+    await reply.send(hidden_page(user_id, name, is_hidden))
+
+
+def _subject(member: discord.User | None, typed: str | None) -> tuple[int, str]:
+    """Their id, and their name if they were picked."""
+    if member and not typed:
+        return person(member).id, member.display_name
+    if member or not typed:
+        raise Refusal(_("Pick a member or give a user_id: one of the two."))
+    found = _ID.fullmatch(typed.strip())
+    if not found or int(found[1]) >= 2**63:
+        raise Refusal(_("{text} is not a user's id. Turn on Developer Mode, and use Copy User ID.", text=quote(typed)))
+    return int(found[1]), ""

@@ -1,0 +1,146 @@
+"""Who is on the boards and podiums, and where chips came from."""
+
+import json
+
+import pytest
+
+from bot.casino import snapshot
+from bot.casino.admin import chips, hiding, tracing
+from bot.casino.contests import duels
+from bot.casino.economy import wallets
+from bot.casino.economy.leaderboard import Board, Period, last_winners, ranking
+from bot.casino.members import download, leavers, privacy
+from bot.casino.play import hands
+from bot.store import ledger
+from bot.store.ledger import Book
+from engine import Move
+from tests.casino import test_duels, test_tournaments
+from tests.harness import ADMIN, ANN, BOB, CAT, DAY, GUILD
+from tests.store.test_queries import steps_of
+
+WAYS_OFF = {
+    "barred": lambda floor: floor.do(ADMIN, chips.set_barred, ANN, True, ""),
+    "hidden": lambda floor: floor.do(ADMIN, hiding.set_hidden, ANN, "", True, ""),
+    "left": lambda floor: floor.run(leavers.note, {ANN: None}),
+}
+
+
+@pytest.fixture(autouse=True)
+async def every_hand_wins(floor, stack):
+    stack("TS 9H TD 9C")
+    await floor.set(rules="decks=1,reshuffle_at=always")
+
+
+def win(ctx, who, rounds=1, bet="1"):
+    for _ in range(rounds):
+        hands.bet(ctx, who, bet)
+        hands.play(ctx, who, Move.STAY)
+
+
+async def board(floor, kind, period=Period.ALL):
+    return [(rank, row.user_id) for rank, row in (await floor.do(ADMIN, ranking, kind, period)).rows]
+
+
+async def delete(floor, user):
+    await floor.do(user, privacy.delete, await floor.do(user, privacy.propose_deletion))
+
+
+@pytest.mark.parametrize("way", WAYS_OFF)
+async def test_one_who_is_off_the_boards_wins_nothing(floor, way):
+    contest = await test_tournaments.start(floor, (ANN, BOB), prize="none")
+    await test_tournaments.win(floor, contest, ANN, 250)
+    await floor.do(ANN, win, 1, "500")
+    await floor.do(BOB, win)
+    await WAYS_OFF[way](floor)
+    for kind in (Board.CHIPS, Board.PROFIT):
+        assert await board(floor, kind) == [(1, BOB)]
+    assert (await floor.do(BOB, ranking, Board.CHIPS, Period.WEEK)).my_rank == 1
+    await test_tournaments.end(floor, contest)
+    assert [(won.place, won.user_id, won.chips) for won in await floor.new_season()] == [(1, BOB, 1101)]
+    await floor.do(ANN, wallets.look, ANN)
+    assert ((1, ANN) in await board(floor, Board.PROFIT)) == (way == "left")
+    assert [row.entry.user_id for row in (await test_tournaments.end(floor, contest)).leaders] == [BOB]
+
+
+@pytest.mark.parametrize(
+    ("balances", "places"),
+    [
+        ([9, 9, 8, 8, 7], [1, 1, 3, 3]),
+        ([9, 8, 8, 7], [1, 2, 2]),
+        ([9] + [5] * 9, [1] + [2] * 9),
+        ([9] + [5] * 10, [1]),
+        ([5] * 11, []),
+    ],
+)
+async def test_a_podiums_places_are_shared(floor, balances, places):
+    for _season in range(2):
+        await floor.run(ledger.set_wallets, list(enumerate(balances, ANN)), Book.IMPORT)
+        winners = await floor.new_season()
+    assert [(won.season, won.place) for won in winners] == [(2, place) for place in places]
+
+
+async def test_a_past_winner_who_is_barred_leaves_a_gap_and_keeps_their_record(floor):
+    await floor.run(ledger.set_wallets, [(ANN, 9), (BOB, 8)], Book.IMPORT)
+    await floor.new_season()
+    await WAYS_OFF["barred"](floor)
+    assert [(won.place, won.user_id) for won in await floor.do(ADMIN, last_winners)] == [(2, BOB)]
+    mine = await floor.run(lambda ctx: json.loads("".join(download.member_json(ctx, ANN))))
+    assert mine["seasons"] == [{"season": 1, "place": 1, "chips": 9}]
+    await floor.do(ADMIN, chips.set_barred, BOB, True, "")
+    assert await floor.new_season() == []
+
+
+async def test_deleting_gives_no_fresh_win_rate_and_lifts_no_hiding(floor, clock):
+    await floor.do(ANN, win)
+    await floor.do(ADMIN, hiding.set_hidden, CAT, "Cat", True, "")
+    for user in (ANN, ANN, BOB, CAT):  # Bob has no record to lose.
+        await delete(floor, user)
+    for user in (ANN, BOB, CAT):
+        await floor.do(user, wallets.claim_daily)
+        await floor.do(user, win, 20)
+    for period in (Period.ALL, Period.WEEK):
+        assert await board(floor, Board.WIN_RATE, period) == [(1, BOB)]
+    assert (await floor.do(ANN, ranking, Board.WIN_RATE, Period.ALL)).is_me_left_out
+    assert await board(floor, Board.CHIPS) == [(1, ANN), (1, BOB)]
+    clock.now += 7 * DAY
+    await floor.do(ANN, win)
+    assert await board(floor, Board.PROFIT, Period.WEEK) == [(1, ANN)]
+    assert await board(floor, Board.PROFIT, Period.LAST_WEEK) == [(1, BOB)]
+    clock.now += 358 * DAY
+    assert await board(floor, Board.WIN_RATE) == [(1, ANN), (1, BOB)]
+
+
+async def test_last_weeks_board_lasts_the_whole_of_this_week(floor, clock):
+    await floor.do(ANN, win)
+    assert await board(floor, Board.CHIPS, Period.LAST_WEEK) == []
+    await floor.run_for(11.49)  # To Sunday, 23:45.
+    assert await board(floor, Board.CHIPS, Period.LAST_WEEK) == [(1, ANN)]
+    clock.set("2026-03-16T00:00+00:00")
+    assert await board(floor, Board.CHIPS, Period.LAST_WEEK) == []
+
+
+async def test_chips_are_traced_through_gifts_and_duels_while_the_lock_is_held(floor, stack, locked):
+    stack(test_duels.ANN_20_BOB_18_DEALER_19)  # Alone, Ann has 20 against 19.
+    await floor.do(ANN, win, 1, "30")
+    duel = await floor.do(BOB, duels.accept, (await test_duels.offer(floor, "100")).contest.id)
+    await test_duels.play(floor, duel)
+    for giver, recipient, amount in ((BOB, ANN, "50"), (BOB, ANN, "5"), (CAT, ANN, "200"), (ANN, CAT, "7")):
+        await floor.do(giver, wallets.give, recipient, "", amount)
+    with locked():
+        trace = await snapshot.read(floor.casino.path, GUILD, tracing.of_member, ANN)
+        flows = await snapshot.read(floor.casino.path, GUILD, tracing.largest_flows)
+    assert [named.flow for named in flows] == [(CAT, ANN, 200, 0), (BOB, ANN, 55, 100), (ANN, CAT, 7, 0)]
+    assert (trace.got, trace.gave) == (flows[:2], flows[2:])
+    assert (trace.books, trace.gifts) == ({Book.STARTING: 1000, Book.TABLE: 30, Book.ESCROW: 100}, 248)
+    assert trace.chips == 1378
+    await delete(floor, BOB)
+    assert await snapshot.read(floor.casino.path, GUILD, tracing.largest_flows) == [flows[0], flows[2]]
+
+
+async def test_the_flows_are_found_without_reading_the_ledger(floor):
+    await floor.do(ANN, wallets.give, BOB, "Bob", "5")
+    costs = []
+    for balance in (1, 2):
+        costs.append(await floor.do(ANN, steps_of, lambda ctx, who: tracing.largest_flows(ctx)))
+        await floor.run(ledger.set_wallets, [(user, balance) for user in range(1, 200)], Book.IMPORT)
+    assert costs[1] == pytest.approx(costs[0], abs=50)
