@@ -13,7 +13,7 @@ from bot.casino import achievements, purse
 from bot.casino.achievements import Achievement
 from bot.casino.context import READERS, Context, Request
 from bot.casino.settings import Settings
-from bot.store import guilds
+from bot.store import guilds, members
 from bot.store.database import AlreadyClaimed, Connection, Database, Superseded
 from bot.store.errors import StoreError
 from bot.store.members import Roster
@@ -86,6 +86,8 @@ class Casino:
             with self.context(db, who.guild_id) as ctx:
                 try:
                     _admit_server(ctx, writes)
+                    if members.has_left(ctx, who.user_id):
+                        raise _Returned
                     if who.contest_id:
                         ctx = purse.as_entrant(ctx, who.contest_id, who.user_id)
                     result = use_case(ctx, who, *args, **kwargs)
@@ -101,7 +103,7 @@ class Casino:
         except _Undo as undo:
             return undo.answer
         except _Returned:  # Use is presence, also if the use case only reads or will refuse.
-            await self.run(guilds.mark_present, who.guild_id, who.guild_id)
+            await self.run(_mark_present, who.guild_id, who.user_id)
             return await self.answer(use_case, next_time, *args, **kwargs)
 
     async def run(
@@ -134,6 +136,11 @@ def _admit_server(ctx: Context, writes: bool) -> None:
         guilds.add(ctx)
 
 
+def _mark_present(ctx: Context, user_id: int) -> None:
+    guilds.mark_present(ctx, ctx.guild_id)
+    members.mark_present(ctx, user_id)
+
+
 class _Undo(Exception):
     """Rolls a refused use case back, and carries its answer out."""
 
@@ -142,4 +149,4 @@ class _Undo(Exception):
 
 
 class _Returned(Exception):
-    """A server that was thought gone has used the bot."""
+    """A server or a member that was thought gone has used the bot."""

@@ -1,9 +1,11 @@
 """The casino for a long read: an audit, an export, a member's download."""
 
+import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar, TypeVarTuple
 
 from bot.casino.context import EVERYWHERE
 from bot.casino.dispatcher import STEPS
@@ -14,6 +16,19 @@ from bot.store import jobs
 from bot.store.errors import explained
 from bot.store.file import scratch_copy, snapshot
 from bot.store.transaction import Tx
+
+_T = TypeVar("_T")
+_Arguments = TypeVarTuple("_Arguments")
+
+
+async def read(path: Path, guild_id: int, reader: Callable[[Tx, *_Arguments], _T], *arguments: *_Arguments) -> _T:
+    """On a thread and a connection of its own, so that the commands' reads do not queue behind it."""
+
+    def work() -> _T:
+        with reading(path, guild_id) as tx:
+            return reader(tx, *arguments)
+
+    return await asyncio.to_thread(work)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from bot.casino.admin import presence
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.refusals import Refusal
 from bot.casino.runner import Casino
-from bot.chat import routing, slash
+from bot.chat import membership, routing, slash
 from bot.chat.background import announcer, chores
 from bot.chat.background.croupier import Croupier
 from bot.chat.background.sync import sweep_servers, sync
@@ -78,6 +78,7 @@ class Bot(discord.AutoShardedClient):
             services.croupier.run(),
             chores.repeat(services.dispatcher.run_due, chores.JOB_SECONDS),
             chores.repeat(partial(announcer.post_waiting, self, casino, services.language), chores.JOB_SECONDS),
+            chores.repeat(partial(membership.check_finalists, self, casino), membership.FINALIST_SECONDS),
             chores.repeat(self._check_commands, chores.TIDY_SECONDS),
             chores.repeat(partial(chores.grade, casino, services.traffic), chores.GRADE_SECONDS),
             chores.repeat(partial(chores.tidy, self, casino), chores.TIDY_SECONDS),

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import re
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -111,6 +111,11 @@ class Reply:
         self.who, self.settings = answer.who, answer.settings
         self._earned |= answer.earned
         return answer.result()
+
+    async def without_leavers(
+        self, board: Callable[[], Awaitable[_T]], ids: Callable[[_T], Iterable[int | None]]
+    ) -> _T:
+        return await self.services.glances.read(self.interaction, self.services.casino, board, ids)
 
     async def finish_job(self) -> None:
         """Wait for the long work that `ask` began."""

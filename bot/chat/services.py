@@ -1,11 +1,13 @@
 """What lasts as long as the bot, and every handler may use."""
 
+import asyncio
 from dataclasses import dataclass, field
 
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.runner import Casino
 from bot.chat.background.croupier import Croupier
 from bot.chat.download import Downloads
+from bot.chat.membership import Glances
 from bot.chat.open_hands import OpenHands
 from bot.chat.traffic import Traffic
 from bot.text.language import Language
@@ -20,3 +22,6 @@ class Services:
     open_hands: OpenHands = field(default_factory=OpenHands)
     traffic: Traffic = field(default_factory=Traffic)
     downloads: Downloads = field(default_factory=Downloads)
+    glances: Glances = field(default_factory=Glances)
+    long_read: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Admins' reports take one thread between them."""

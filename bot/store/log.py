@@ -15,6 +15,8 @@ class Deed(StrEnum):
     SET = "set"
     BAR = "bar"
     UNBAR = "unbar"
+    HIDE = "hide"
+    UNHIDE = "unhide"
     SEASON = "season"
     IMPORT = "import"
     SETTING = "setting"

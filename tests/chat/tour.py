@@ -11,6 +11,7 @@ MISTAKES = [
     *(("casino settings", {"name": "rules", "value": text}) for text in ("1=1", "decks=9", "reshuffle_at=400")),
     ("casino settings", {"name": "min_bet", "value": "1m"}),
     ("casino settings", {"value": "1"}),
+    *(("casino hide", options) for options in ({}, {"user_id": "?"}, {"user_id": "1" * 18})),
     ("hand", {}),
 ]
 
@@ -41,14 +42,16 @@ class Tour:
             await self.slash(ann, "give", member=bob, amount=amount)
         for by in ("chips", "profit", "win_rate", "skill"):
             await self.slash(ann, "leaderboard", by=by, period="week")
+        await self.slash(ann, "leaderboard", period="last_week")
         for deed in ("grant", "take", "set"):
             await self.slash(boss, f"casino {deed}", member=bob, amount="7", reason="1")
-        for deed in ("bar", "bar", "unbar", "unbar"):
+        for deed in ("bar", "bar", "hide", "hide", "member", "unhide", "unhide", "unbar", "unbar"):
             await self.slash(boss, f"casino {deed}", member=bob)
         self.seen.append(await ann.autocomplete("bet", focused="amount"))
         self.seen.append(await boss.autocomplete("casino settings", focused="value", name="rules"))
         await self.play_by_thumb(stage.member("Jon"))
         self.seen.append(await boss.autocomplete("casino settings", focused="value", name="channels"))
+        await self.slash(ann.guild.member("Qqq"), "daily")  # For a second page of the board.
         for command in ("help", "strategy", "rules", "history", "leaderboard", "fair", "privacy"):
             await self.explore(ann, await self.slash(ann, command))
         await self.answer_questions(ann)

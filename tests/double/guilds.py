@@ -17,10 +17,13 @@ class Guild:
         self.admin_role_id = snowflake()
         self.channel = Channel(self, "general")
         self.channels = [self.channel]
+        self.members, self.gone = {}, set()
 
     def member(self, name, admin=False, bot=False, id=None):
         """Pass another member's `id` for one person on two servers."""
-        return Member(self, id or snowflake(), name, admin, bot)
+        member = Member(self, id or snowflake(), name, admin, bot)
+        self.members[member.id] = member
+        return member
 
     def add_channel(self, name="channel"):
         return self._add(Channel(self, name), "CHANNEL_CREATE")

@@ -23,6 +23,7 @@ ROUTES = [
     ("channel_edit", "PATCH", "/channels/{channel_id}/messages/{message_id}"),
     ("channel_post", "POST", "/channels/{channel_id}/messages"),
     ("channel_delete", "DELETE", "/channels/{channel_id}/messages/{message_id}"),
+    ("member", "GET", "/guilds/{guild_id}/members/{user_id}"),
     ("login", "GET", "/users/@me"),
     ("application", "GET", "/oauth2/applications/@me"),
     ("gateway", "GET", "/gateway/bot"),
@@ -159,6 +160,16 @@ class Rest:
             raise unknown_message()
         message.delete()
         return web.Response(status=204)
+
+    def member(self, body, uploads, guild_id, user_id):
+        """It needs no intent. An id that a test stored without making its member is taken to be on the server."""
+        guild = next((each for each in self._discord.guilds if each.id == int(guild_id) and each.has_bot), None)
+        if guild is None:
+            raise Refusal(404, 10004, "Unknown Guild")
+        if int(user_id) in guild.gone:
+            raise Refusal(404, 10007, "Unknown Member")
+        member = guild.members.get(int(user_id)) or guild.member(user_id, id=int(user_id))
+        return respond({key: value for key, value in member.payload().items() if key != "permissions"})
 
     def login(self, body, uploads):
         return respond(BOT_USER)

@@ -16,7 +16,7 @@ from dataclasses import replace
 from unittest import mock
 
 from bot.casino import clocks, dispatcher, jobs
-from bot.casino.admin import chips, configuring, presence, seasons, upkeep
+from bot.casino.admin import chips, configuring, hiding, presence, seasons, upkeep
 from bot.casino.admin.deeds import Deed
 from bot.casino.coach import grades, hints
 from bot.casino.contests import duels, organising, tournaments
@@ -154,6 +154,7 @@ class World:
             (10, chips.adjust, Deed.GRANT, other, "Friend", "500", "Luck"),
             (5, chips.adjust, pick([Deed.TAKE, Deed.SET]), other, "Friend", amount, "Spite"),
             (8, chips.set_barred, other, self.chance(0.1), ""),
+            (3, hiding.set_hidden, other, "Friend", self.chance(0.2), ""),
             (5, configuring.change, name, pick(SETTINGS[name])),
             (3, configuring.propose_rules, pick(RULES)),
             (1, seasons.propose),

@@ -17,8 +17,6 @@ from bot.store.log import Deed, Entry
 from bot.store.transaction import BATCH
 from bot.text.messages import _
 
-_PODIUM = 3
-
 
 def propose(ctx: Context, who: Request) -> int:
     return confirmations.propose(ctx, who, "season")
@@ -39,7 +37,7 @@ def change_season(ctx: Context, job: Job) -> Iterator[None]:
         while stored := rounds.any_staked(ctx):
             table_clock.clear(ctx, stored)
             yield
-        boards.add_winners(ctx, boards.top(ctx, Board.CHIPS, tallies.ALL_TIME, _PODIUM))
+        boards.add_winners(ctx, boards.podium(ctx, Board.CHIPS, tallies.ALL_TIME))
         job.state["last_wallet"] = 0
     while owners := [user_id for user_id, _chips in ledger.wallets(ctx, job.state["last_wallet"], BATCH)]:
         ledger.set_wallets(ctx, [(user_id, job.state["chips"]) for user_id in owners], Book.SEASON)

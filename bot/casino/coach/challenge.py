@@ -85,7 +85,7 @@ def share(ctx: Context, who: Request, mark: int) -> Sitting:
 def board(ctx: Context, who: Request, mine: Attempt) -> Board:
     top = challenges.top(ctx, mine.day, _BOARD_LENGTH)
     costs = [finisher.cost for finisher in top]
-    is_ranked = mine.is_finished and not ctx.members.get(who.user_id).is_barred
+    is_ranked = mine.is_finished and not ctx.members.get(who.user_id).is_off_boards
     next_day = datetime.fromordinal(mine.day + 1).replace(tzinfo=ctx.settings.time_zone)
     return Board(
         [(costs.index(finisher.cost) + 1, finisher) for finisher in top],

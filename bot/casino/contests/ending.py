@@ -77,6 +77,7 @@ def wind_up(ctx: Context, contest: Contest) -> Iterator[None]:
 
 
 def _decide(ctx: Context, contest: Contest) -> None:
+    contests.rule_out(ctx, contest)
     awards = [] if contest.is_called_off else list(prizes.share_out(contest, contests.ranked(ctx, contest)))
     if awards:
         contests.owe(

@@ -21,6 +21,7 @@ _SHOWN = 10
 
 class Ranked(NamedTuple):
     rank: int
+    """0 for one who is off the boards."""
     entry: Entry
 
 
@@ -47,7 +48,8 @@ def show(ctx: Context, who: Request, contest_id: int | None = None) -> Tournamen
     inside = purse.inside(ctx, contest)
     has_hand = is_open and rounds.open_round(inside, who.user_id) is not None
     means = wallets.means(inside, who) if is_open and not has_hand and contest.has_hands_for(entry) else None
-    mine = Ranked(entry.place or contests.rank_of(ctx, contest, entry), entry)
+    is_ranked = not (entry.is_out or ctx.members.get(who.user_id).is_off_boards)
+    mine = Ranked((entry.place or contests.rank_of(ctx, contest, entry)) if is_ranked else 0, entry)
     return Tournament(contest, is_open, leaders(ctx, contest), mine, means, has_hand)
 
 
@@ -56,6 +58,8 @@ def enter(ctx: Context, who: Request, contest_id: int) -> Tournament:
     contest = purse.find_contest(ctx, contest_id)
     if contest.is_open(ctx.now) and not contests.entry_of(ctx, contest, who.user_id):
         escrow.check_allowed(ctx, who)
+        if ctx.members.get(who.user_id).is_hidden:
+            raise Refusal(_("An admin has taken you off the boards, so you could not win. They can put you back."))
         deleted_at = ctx.members.get(who.user_id).deleted_at
         if deleted_at >= contest.starts_at:
             raise Refusal(_("You deleted your data during this tournament, so you can enter only the next."))
@@ -72,6 +76,7 @@ def leaders(ctx: Context, contest: Contest) -> tuple[Ranked, ...]:
         return ()
     rows: list[Ranked] = []
     for number, entry in enumerate(islice(contests.ranked(ctx, contest), _SHOWN), start=1):
+        number = max(number, rows[-1].rank + 1) if rows else number  # A winner who is off the boards leaves a gap.
         is_tied = rows and rows[-1].entry.score == entry.score
-        rows.append(Ranked(rows[-1].rank if is_tied else number, entry))
+        rows.append(Ranked(entry.place or (rows[-1].rank if is_tied else number), entry))
     return tuple(rows)

@@ -6,7 +6,8 @@ from discord import app_commands
 from bot.casino.admin import chips, deeds, seasons
 from bot.casino.admin.deeds import LONGEST_REASON, Deed
 from bot.casino.economy import leaderboard
-from bot.chat import controls
+from bot.chat import controls, membership
+from bot.chat.commands import members
 from bot.chat.commands.chips import person
 from bot.chat.pages.admin import adjusted_page, bar_page, economy_page, log_page, season_offer_page, season_page
 from bot.chat.reply import Reply
@@ -49,6 +50,7 @@ async def unbar(reply: Reply, member: discord.User, reason: Reason = "") -> None
 
 @command("season", _("Start a new season: record the winners, and reset every balance."))
 async def season(reply: Reply) -> None:
+    await membership.check_richest(reply.interaction.client, reply.services.casino, reply.who.guild_id)
     proposal_id = await reply.ask(seasons.propose)
     await reply.send(season_offer_page(proposal_id, reply.settings.starting_chips))
 
@@ -60,11 +62,14 @@ async def log(reply: Reply) -> None:
 
 @command("economy", _("See the chips in circulation, and where they came from."))
 async def economy(reply: Reply) -> None:
-    await reply.send(economy_page(await reply.ask(chips.economy)))
+    page = economy_page(await reply.ask(chips.economy))
+    page.fields[1:1] = await members.largest_flows(reply)
+    await reply.send(page)
 
 
 @handles(controls.CONFIRM_SEASON)
 async def confirm_season(reply: Reply, proposal_id: int) -> None:
+    await membership.check_richest(reply.interaction.client, reply.services.casino, reply.who.guild_id)
     await reply.ask(seasons.start, proposal_id)
     await reply.finish_job()
     await reply.show(season_page(await reply.ask(leaderboard.last_winners)))

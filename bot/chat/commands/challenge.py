@@ -50,7 +50,11 @@ async def press_yesterday(reply: Reply, mark: int) -> None:
 
 async def _page(reply: Reply, sitting: Sitting) -> Page:
     if sitting.attempt.is_finished or sitting.attempt.is_erased:
-        return result_page(sitting, await reply.ask(challenge.board, sitting.attempt))
+        board = await reply.without_leavers(
+            lambda: reply.ask(challenge.board, sitting.attempt),
+            lambda found: [row.user_id for _rank, row in found.rows],
+        )
+        return result_page(sitting, board)
     return challenge_page(sitting, await _questions(sitting))
 
 

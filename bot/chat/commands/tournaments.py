@@ -19,7 +19,7 @@ Hands = app_commands.Range[int, 1, MOST_HANDS]
 
 @command("tournament", _("Enter this server's tournament, play your hands, and see the standings."))
 async def tournament(reply: Reply) -> None:
-    await reply.send(tournament_page(await reply.ask(tournaments.show), Offer.on_page(reply.who)))
+    await reply.send(tournament_page(await _standings(reply), Offer.on_page(reply.who)))
 
 
 @command(
@@ -65,7 +65,7 @@ async def press_enter(reply: Reply, contest_id: int) -> None:
 
 @handles(controls.TOURNAMENT)
 async def press_standings(reply: Reply, contest_id: int) -> None:
-    await _show(reply, await reply.ask(tournaments.show, contest_id))
+    await _show(reply, await _standings(reply, contest_id))
 
 
 @handles(controls.CONTEST_HAND)
@@ -78,6 +78,12 @@ async def press_my_hand(reply: Reply, contest_id: int) -> None:
 async def press_replay(reply: Reply, contest_id: int) -> None:
     reply.enter_contest(contest_id)
     await history.show_history.handler(reply)
+
+
+async def _standings(reply: Reply, contest_id: int | None = None) -> Tournament:
+    return await reply.without_leavers(
+        lambda: reply.ask(tournaments.show, contest_id), lambda found: [row.entry.user_id for row in found.leaders]
+    )
 
 
 async def _show(reply: Reply, found: Tournament) -> None:

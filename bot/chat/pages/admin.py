@@ -50,6 +50,8 @@ def season_offer_page(proposal_id: int, starting_chips: int) -> Page:
 
 
 def season_page(winners: list[Winner]) -> Page:
+    if not winners:
+        return Page(_("The last one had no winner."), _("A new season has begun"))
     ended = _("The winners of season {number}:", number=winners[0].season)
     return Page(lines(ended, _podium(winners)), _("A new season has begun"))
 
@@ -110,6 +112,10 @@ def _deed(entry: Entry) -> Message:
             return _("{admin} barred {member}", admin=admin, member=member)
         case Deed.UNBAR:
             return _("{admin} lifted the bar on {member}", admin=admin, member=member)
+        case Deed.HIDE:
+            return _("{admin} hid {member} from the boards", admin=admin, member=member)
+        case Deed.UNHIDE:
+            return _("{admin} put {member} back on the boards", admin=admin, member=member)
         case Deed.SEASON:
             return _("{admin} started a new season", admin=admin)
         case Deed.IMPORT:

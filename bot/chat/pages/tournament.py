@@ -138,7 +138,8 @@ def _row(tournament: Tournament, row: Ranked) -> Text:
 
 def _my_lines(tournament: Tournament, mine: Ranked) -> Iterator[Text]:
     contest, entry = tournament.contest, mine.entry
-    yield _("Rank {rank}, with {score}.", rank=mine.rank, score=max(0, entry.score))
+    score = max(0, entry.score)
+    yield _("Rank {rank}, with {score}.", rank=mine.rank, score=score) if mine.rank else _("You are not ranked.")
     if tournament.means:
         yield _(
             "Your stack is **{stack}**. Tap a bet for hand {number} of {hands}.",
