@@ -11,6 +11,7 @@ from bot.casino.context import EVERYWHERE, Context, only_reads
 from bot.casino.economy import imports
 from bot.casino.jobs import Steps, run_slice
 from bot.casino.members import privacy
+from bot.casino.news import schedule
 from bot.casino.runner import Casino
 from bot.store import jobs
 from bot.store.jobs import Job, Kind
@@ -25,6 +26,7 @@ STEPS: dict[Kind, Steps] = {
     Kind.DELETE_SERVER: presence.delete_server,
     Kind.END_TOURNAMENT: ending.end_tournament,
     Kind.REPEAT_TOURNAMENT: ending.repeat_tournament,
+    Kind.CALENDAR: schedule.turn_calendar,
     Kind.TIDY: upkeep.forget_expired,
 }
 RETRY_SECONDS = 60

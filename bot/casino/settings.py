@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from datetime import timedelta, timezone, tzinfo
+from enum import StrEnum
 from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
@@ -22,6 +23,25 @@ log = logging.getLogger(__name__)
 _MOST_CHANNELS = 25
 _OFF = ("off", "no", "none", "unlimited")
 _SWITCHES = dict.fromkeys(("on", "yes", "true", "1"), True) | dict.fromkeys(("off", "no", "false", "0"), False)
+
+
+class Loss(StrEnum):
+    """Why the bot has stopped using a channel or a role."""
+
+    CHANNEL = "channel"
+    POSTING = "posting"
+    ROLE = "role"
+    GIVING = "giving"
+    HARMLESSNESS = "harmlessness"
+
+    @property
+    def setting(self) -> str:
+        return "announcements" if self in (Loss.CHANNEL, Loss.POSTING) else "champion_role"
+
+
+def loss_key(name: str) -> str:
+    """Where a server's stored changes hold a setting's `Loss`."""
+    return f"lost {name}"
 
 
 def read_id(text: str) -> int | None:
@@ -110,6 +130,14 @@ def _read_channel(text: str) -> int:
     raise Refusal(_("{text} is not a channel. Pick one after typing #, or write off.", text=quote(text)))
 
 
+def _read_role(text: str) -> int:
+    if text.lower() in _OFF:
+        return 0
+    if role_id := read_id(text.removeprefix("<@&").removesuffix(">")):
+        return role_id
+    raise Refusal(_("{text} is not a role. Pick one after typing @, or write off.", text=quote(text)))
+
+
 def _read_days(text: str) -> int:
     if text.lower() in _OFF:
         return 0
@@ -162,6 +190,8 @@ class Settings:
         default=0, metadata=_about(_("An account's least age in days, for gifts and stakes"), _read_days, "30", "off")
     )
     announcements: int = field(default=0, metadata=_about(_("Where winners are announced"), _read_channel, "off"))
+    champion_role: int = field(default=0, metadata=_about(_("The role of the week's winner"), _read_role, "off"))
+    losses: tuple[Loss, ...] = ()
     unreadable: tuple[str, ...] = ()
     """Those whose stored value means nothing any more, such as a time zone that this machine lacks."""
 
@@ -172,8 +202,12 @@ class Settings:
 
     def overridden(self, changes: str) -> "Settings":
         """These settings under a server's stored changes."""
-        settings = self
-        for name, text in read_changes(changes).items():
+        stored = read_changes(changes)
+        losses = tuple(loss for loss in Loss if stored.get(loss_key(loss.setting)) == loss)
+        settings = replace(self, losses=losses)
+        for name, text in stored.items():
+            if any(name == loss_key(loss.setting) for loss in losses):
+                continue
             try:
                 value: Any = read_stored(text) if name == "rules" else ABOUT[name]["read"](text)
             except (BlackjackError, LookupError, TypeError, AttributeError):
@@ -192,11 +226,17 @@ class Settings:
                 return "off"
             case int() if name == "announcements" and value:
                 return f"<#{value}>"
+            case int() if name == "champion_role" and value:
+                return f"<@&{value}>"
             case int():
                 return f"{value:,}" if value or name == "starting_chips" else "off"
             case tuple():
                 return " ".join(f"<#{channel}>" for channel in value) or "all"
         return str(value)
+
+    def usable(self, name: str) -> int:
+        """The id of a setting's channel or role. 0 if it is off or lost."""
+        return 0 if any(loss.setting == name for loss in self.losses) else int(getattr(self, name))
 
     def allows(self, channels: tuple[int, ...]) -> bool:
         return not self.channels or any(channel in self.channels for channel in channels)

@@ -17,6 +17,11 @@ class Kind(StrEnum):
     END_TOURNAMENT = "end tournament"
     REPEAT_TOURNAMENT = "repeat tournament"
     POST_TOURNAMENT = "post tournament"
+    POST_SEASON = "post season"
+    POST_WEEK = "post week"
+    POST_CHALLENGE = "post challenge"
+    MOVE_ROLE = "move role"
+    CALENDAR = "calendar"
 
 
 @dataclass(slots=True)

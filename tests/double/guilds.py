@@ -5,6 +5,7 @@ import time
 
 from .members import Member
 from .refusals import Refusal, missing_access, missing_permissions, rate_limited, unknown_channel
+from .roles import Role
 from .wire import APPLICATION_ID, BOT_USER, LONG_AGO, ORDINARY, Permission, snowflake
 
 EDITS_PER_WINDOW = 5
@@ -14,7 +15,10 @@ class Guild:
     def __init__(self, discord, guild_id, name):
         self.discord, self.id, self.name = discord, guild_id, name
         self.has_app = self.has_bot = self.available = True
-        self.admin_role_id = snowflake()
+        self.roles = {}
+        Role(self, "@everyone", ORDINARY, 0, id=guild_id)
+        self.bot_role = Role(self, "Blackjack", ORDINARY, 50, managed=True)
+        self.admin_role_id = Role(self, "Admin", Permission.ADMINISTRATOR, 100).id
         self.channel = Channel(self, "general")
         self.channels = [self.channel]
         self.members, self.gone = {}, set()
@@ -27,6 +31,11 @@ class Guild:
 
     def add_channel(self, name="channel"):
         return self._add(Channel(self, name), "CHANNEL_CREATE")
+
+    def add_role(self, name, permissions=0, position=1):
+        role = Role(self, name, permissions, position)
+        self.announce("GUILD_ROLE_CREATE", {"guild_id": str(self.id), "role": role.payload()})
+        return role
 
     def add_thread(self, parent, name="thread"):
         return self._add(Channel(self, name, parent), "THREAD_CREATE")
@@ -57,14 +66,13 @@ class Guild:
             self.discord.gateway.dispatch(self.id, event, json.dumps(payload))
 
     def payload(self):
-        roles = [(self.id, "@everyone", ORDINARY), (self.admin_role_id, "Admin", Permission.ADMINISTRATOR)]
         standing = [channel for channel in self.channels if not channel.deleted]
         return {
             "id": str(self.id),
             "name": self.name,
             "member_count": 1,
-            "roles": [{"id": str(role), "name": name, "permissions": str(bits.value)} for role, name, bits in roles],
-            "members": [{"user": BOT_USER, "roles": [], "flags": 0, "joined_at": LONG_AGO}],
+            "roles": [role.payload() for role in self.roles.values()],
+            "members": [{"user": BOT_USER, "roles": [str(self.bot_role.id)], "flags": 0, "joined_at": LONG_AGO}],
             "channels": [channel.payload() for channel in standing if not channel.parent],
             "threads": [channel.payload() for channel in standing if channel.parent],
         }
@@ -81,7 +89,7 @@ class Channel:
         self.id = snowflake()
         self.deleted = self.archived = False
         self.by_id, self.by_nonce = {}, {}
-        self._permissions = None
+        self._permissions, self._allowed = None, {}
         self._window_ends, self._edits = 0.0, 0
         self.discord.channels[self.id] = self
 
@@ -100,6 +108,12 @@ class Channel:
     @permissions.setter
     def permissions(self, rights):
         self._permissions = Permission(getattr(rights, "value", rights))  # Also a number, or discord.py's Permissions.
+        self._announce_change()
+
+    def allow(self, role, rights):
+        """An overwrite for a role, by Discord's number."""
+        self._allowed[role.id] = rights
+        self._announce_change()
 
     def allows(self, right):
         return right in self.permissions or Permission.ADMINISTRATOR in self.permissions
@@ -147,7 +161,7 @@ class Channel:
     def payload(self):
         about = {"id": str(self.id), "guild_id": str(self.guild.id), "name": self.name}
         if not self.parent:
-            return about | {"type": 0, "position": 0, "permission_overwrites": []}
+            return about | {"type": 0, "position": 0, "permission_overwrites": self._overwrites()}
         return about | {
             "type": 11,
             "parent_id": str(self.parent.id),
@@ -156,3 +170,14 @@ class Channel:
             "member_count": 1,
             "thread_metadata": {"archived": self.archived, "auto_archive_duration": 60, "archive_timestamp": LONG_AGO},
         }
+
+    def _overwrites(self):
+        """Type 0 is a role's, and 1 a member's."""
+        found = [(role_id, 0, rights, 0) for role_id, rights in self._allowed.items()]
+        if denied := ORDINARY.value & ~self.permissions.value:
+            found.append((APPLICATION_ID, 1, 0, denied))
+        return [{"id": str(of), "type": kind, "allow": str(yes), "deny": str(no)} for of, kind, yes, no in found]
+
+    def _announce_change(self):
+        if not (self.parent or self.deleted):
+            self.guild.announce("CHANNEL_UPDATE", self.payload())

@@ -10,6 +10,7 @@ from aiohttp import web
 from . import limits, schema
 from .messages import Message
 from .refusals import Refusal, invalid, missing_access, rate_limited, unknown_channel, unknown_message
+from .roles import role_to_move
 from .wire import APPLICATION_ID, BOT_USER, respond, snowflake, split_multipart, user_payload
 
 REQUESTS_A_SECOND = 50
@@ -24,6 +25,8 @@ ROUTES = [
     ("channel_post", "POST", "/channels/{channel_id}/messages"),
     ("channel_delete", "DELETE", "/channels/{channel_id}/messages/{message_id}"),
     ("member", "GET", "/guilds/{guild_id}/members/{user_id}"),
+    ("give_role", "PUT", "/guilds/{guild_id}/members/{user_id}/roles/{role_id}"),
+    ("take_role", "DELETE", "/guilds/{guild_id}/members/{user_id}/roles/{role_id}"),
     ("login", "GET", "/users/@me"),
     ("application", "GET", "/oauth2/applications/@me"),
     ("gateway", "GET", "/gateway/bot"),
@@ -171,6 +174,14 @@ class Rest:
         member = guild.members.get(int(user_id)) or guild.member(user_id, id=int(user_id))
         return respond({key: value for key, value in member.payload().items() if key != "permissions"})
 
+    def give_role(self, body, uploads, guild_id, user_id, role_id):
+        self._role(guild_id, role_id).holder_ids.add(int(user_id))
+        return web.Response(status=204)
+
+    def take_role(self, body, uploads, guild_id, user_id, role_id):
+        self._role(guild_id, role_id).holder_ids.discard(int(user_id))
+        return web.Response(status=204)
+
     def login(self, body, uploads):
         return respond(BOT_USER)
 
@@ -205,6 +216,12 @@ class Rest:
 
     def unknown(self, body, uploads, path):
         raise Refusal(404, 0, f"The double has no such route: /{path}", mistake=True)
+
+    def _role(self, guild_id, role_id):
+        for guild in self._discord.guilds:
+            if guild.id == int(guild_id) and guild.has_bot:
+                return role_to_move(guild, int(role_id))
+        raise missing_access()
 
     def _scope(self, guild_id):
         if guild_id and not any(guild.id == int(guild_id) and guild.has_app for guild in self._discord.guilds):

@@ -1,33 +1,105 @@
-"""Posting what the casino has to tell a channel."""
+"""Posting what the casino has to tell a channel, and moving the champion's role."""
 
 import logging
 from functools import partial
 
 import discord
 
-from bot.casino.contests import posts
+from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import EVERYWHERE
+from bot.casino.news import crown, posts
+from bot.casino.news.posts import Post
 from bot.casino.runner import Casino
-from bot.chat.delivery import pack
-from bot.chat.pages.tournament import public_page
+from bot.casino.settings import Loss
+from bot.chat import vetting
+from bot.chat.delivery import UNDELIVERED, pack
+from bot.chat.pages.news import story_page
 from bot.text.language import Language
 
 log = logging.getLogger(__name__)
 
 _MOST_AT_ONCE = 10  # Beside the croupier's edits, within Discord's 50 requests a second.
+_UNKNOWN_MEMBER = (10007, 10013)
 
 
 async def post_waiting(client: discord.Client, casino: Casino, language: Language) -> None:
+    await client.wait_until_ready()  # Until then, every channel and role would look lost.
     for guild_id, job_id in (await casino.run(posts.waiting, EVERYWHERE))[:_MOST_AT_ONCE]:
-        if post := await casino.run(posts.take, guild_id, job_id):
-            channel = client.get_partial_messageable(post.tournament.contest.channel_id)
-            parcel = await pack(public_page(post.tournament), language, with_picture=False)
-            try:
-                await parcel.deliver(partial(channel.send, nonce=post.nonce), is_edit=False)
-            except discord.HTTPException as error:
-                if error.status >= 500 or error.status == 429:  # It will pass, and the job comes due again.
+        guild = client.get_guild(guild_id)
+        if not await casino.run(posts.take, guild_id, job_id) or (guild and guild.unavailable):
+            continue
+        try:
+            post = await _read(client, casino, guild_id, job_id)
+            if post and post.moves_role:
+                await _move_role(client, casino, guild_id, job_id, post)
+            elif post and (loss := await _send(client, casino, language, guild_id, job_id, post)):
+                log.info("A post of server %d was refused (%s).", guild_id, loss)
+                if post.is_announcement:  # Read again, a tournament goes to its own channel and all else is dropped.
+                    await casino.run(posts.lose, guild_id, loss, post.channel_id)
+                    await casino.run(posts.put_off, guild_id, job_id, 0)
                     continue
-                log.info(
-                    "A tournament of server %d could not be posted (%d). /tournament shows it.", guild_id, error.code
-                )
+        except UNDELIVERED as error:
+            log.warning("A post or role of server %d will be tried again (%s).", guild_id, error)
+            await casino.run(posts.put_off, guild_id, job_id)
+        else:
             await casino.run(posts.done, guild_id, job_id)
+
+
+async def _read(client: discord.Client, casino: Casino, guild_id: int, job_id: int) -> Post | None:
+    """The one place where winners are worked out, for a post and for the role."""
+    return await casino.run(posts.read, guild_id, job_id)
+
+
+async def _send(
+    client: discord.Client, casino: Casino, language: Language, guild_id: int, job_id: int, post: Post
+) -> Loss | None:
+    guild = client.get_guild(guild_id)
+    if post.is_announcement and not (guild and guild.get_channel(post.channel_id)):  # Or it could be another server's.
+        return Loss.CHANNEL if guild else Loss.POSTING
+    parcel = await pack(story_page(post.story), language, with_picture=False)
+    if await casino.run(posts.sending, guild_id, job_id):
+        send = partial(client.get_partial_messageable(post.channel_id).send, nonce=post.nonce)
+        try:
+            await parcel.deliver(send, is_edit=False)
+        except discord.HTTPException as error:
+            if _will_pass(error):
+                raise
+            if error.status in (403, 404):
+                return Loss.CHANNEL if error.status == 404 else Loss.POSTING
+            log.warning("Discord would not take a post of server %d (%d).", guild_id, error.code)
+    return None
+
+
+async def _move_role(client: discord.Client, casino: Casino, guild_id: int, job_id: int, post: Post) -> None:
+    assert not isinstance(post.story, Tournament)
+    handover = await casino.run(crown.plan, guild_id, job_id, post.story.podium.winner_ids)
+    refused: set[int] = set()
+    for holder in (*handover.losers, *handover.gainers):
+        gains = holder in handover.gainers
+        loss = Loss.GIVING if holder.role_id in refused else await _change_role(client, guild_id, holder, gains)
+        if loss:
+            refused.add(holder.role_id)
+            await casino.run(posts.lose, guild_id, loss, holder.role_id)
+        if not gains:
+            await casino.run(crown.give_up if loss else crown.forget, guild_id, holder)
+
+
+async def _change_role(client: discord.Client, guild_id: int, holder: crown.Holder, gains: bool) -> Loss | None:
+    guild = client.get_guild(guild_id)
+    if not (role := guild and guild.get_role(holder.role_id)):
+        return Loss.ROLE if guild else Loss.GIVING
+    if gains and vetting.powers(role):  # It may have been given them since it was chosen.
+        return Loss.HARMLESSNESS
+    change = client.http.add_role if gains else client.http.remove_role  # The public way needs a fetched member.
+    try:
+        await change(guild_id, holder.user_id, holder.role_id)
+    except discord.HTTPException as error:
+        if _will_pass(error):
+            raise
+        if error.code not in _UNKNOWN_MEMBER:
+            return Loss.ROLE if error.status == 404 else Loss.GIVING
+    return None
+
+
+def _will_pass(error: discord.HTTPException) -> bool:
+    return error.status >= 500 or error.status in (401, 429)

@@ -1,0 +1,1 @@
+"""What a server is told unasked, and its champion's role."""

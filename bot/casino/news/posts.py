@@ -1,0 +1,97 @@
+"""The jobs that only the Discord front end can do: posts, and moving the champion's role.
+
+Whoever does one calls `take`, `read`, and in the end `done`, `put_off` or `lose`. A post also calls `sending`.
+"""
+
+import hashlib
+import json
+from typing import NamedTuple
+
+from bot.casino import days
+from bot.casino.contests.tournaments import Tournament
+from bot.casino.context import Context, only_reads
+from bot.casino.news import stories
+from bot.casino.news.stories import Story
+from bot.casino.settings import Loss, loss_key, read_changes
+from bot.store import guilds, jobs
+from bot.store.jobs import Job, Kind
+
+_NONCE_SECONDS = 3 * days.MINUTE
+"""Discord remembers a nonce for "a few minutes"."""
+
+
+class Post(NamedTuple):
+    story: Story
+    channel_id: int
+    is_announcement: bool
+    """Whether that is the server's channel for them, and not a tournament's own."""
+    nonce: str
+    """The same for each try, so that Discord posts it once."""
+    moves_role: bool
+    """Then nothing is posted: the story's winners get the champion's role."""
+
+
+@only_reads
+def waiting(ctx: Context) -> list[tuple[int, int]]:
+    """Servers and jobs. A closed server's wait, so that a season is told of once it has begun."""
+    closed = {job.guild_id for job in jobs.closing(ctx)}
+    return [(job.guild_id, job.id) for job in jobs.due(ctx) if job.kind in stories.KINDS and job.guild_id not in closed]
+
+
+def take(ctx: Context, job_id: int) -> bool:
+    """No other process takes it for a minute. If it has not ended by then, it is tried again."""
+    job = jobs.load(ctx, job_id)
+    if job is None or ctx.now < job.due_at <= ctx.now + days.MINUTE:
+        return False
+    if ctx.now > job.state.get("sent_at", ctx.now) + _NONCE_SECONDS:  # Its sender died, most likely after sending.
+        jobs.delete(ctx, job)
+        return False
+    job.due_at = ctx.now + days.MINUTE
+    jobs.save(ctx, job)
+    return True
+
+
+@only_reads
+def read(ctx: Context, job_id: int) -> Post | None:
+    """As things stand now. None if there is nothing to tell, or nowhere to tell it."""
+    job = jobs.load(ctx, job_id)
+    if job is None or ctx.guild is None or ctx.guild.is_left or (story := stories.of_job(ctx, job)) is None:
+        return None
+    chosen, moves_role = ctx.settings.usable("announcements"), job.kind is Kind.MOVE_ROLE
+    channel_id = chosen or (story.contest.channel_id if isinstance(story, Tournament) else 0)
+    if moves_role or (channel_id and stories.is_worth_telling(story)):
+        return Post(story, channel_id, bool(chosen), _nonce(job), moves_role)
+    return None
+
+
+def sending(ctx: Context, job_id: int) -> bool:
+    """Whether it is still to be sent."""
+    if job := jobs.load(ctx, job_id):
+        job.state.setdefault("sent_at", ctx.now)
+        jobs.save(ctx, job)
+    return job is not None
+
+
+def done(ctx: Context, job_id: int) -> None:
+    if job := jobs.load(ctx, job_id):
+        jobs.delete(ctx, job)
+
+
+def put_off(ctx: Context, job_id: int, seconds: int = days.MINUTE) -> None:
+    """It did not get through."""
+    if job := jobs.load(ctx, job_id):
+        job.state.pop("sent_at", None)
+        job.due_at = ctx.now + seconds
+        jobs.save(ctx, job)
+
+
+def lose(ctx: Context, loss: Loss, lost_id: int) -> None:
+    """The channel or role is not used again until an admin sets it again."""
+    if ctx.guild and ctx.settings.usable(loss.setting) == lost_id:
+        changes = read_changes(ctx.guild.changed_settings) | {loss_key(loss.setting): loss.value}
+        guilds.save_settings(ctx, json.dumps(changes))
+
+
+def _nonce(job: Job) -> str:
+    subject = sorted((name, value) for name, value in job.state.items() if name != "sent_at")
+    return hashlib.sha256(f"{job.guild_id} {job.kind} {subject}".encode()).hexdigest()[:24]

@@ -1,0 +1,107 @@
+"""What each post tells, and who won. It is worked out when it is posted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.casino import days
+from bot.casino.contests import tournaments
+from bot.casino.contests.tournaments import Tournament
+from bot.casino.context import Context
+from bot.store import boards, challenges, contests
+from bot.store.boards import Board
+from bot.store.contests import State
+from bot.store.jobs import Job, Kind
+
+KINDS = (Kind.POST_TOURNAMENT, Kind.POST_SEASON, Kind.POST_WEEK, Kind.POST_CHALLENGE, Kind.MOVE_ROLE)
+
+_PODIUM = 3
+_MOST_NAMED = 25
+
+
+class Placed(NamedTuple):
+    place: int
+    user_id: int | None
+    name: str
+    score: int
+
+
+@dataclass(frozen=True, slots=True)
+class Podium:
+    rows: tuple[Placed, ...]
+    has_more: bool
+    """Whether others, too many to name, share its last place."""
+
+    @property
+    def winner_ids(self) -> list[int]:
+        return [row.user_id for row in self.rows if row.place == 1 and row.user_id]
+
+
+@dataclass(frozen=True, slots=True)
+class Season:
+    podium: Podium
+    number: int
+    starting_chips: int
+
+
+@dataclass(frozen=True, slots=True)
+class Week:
+    podium: Podium
+    monday: int
+
+
+@dataclass(frozen=True, slots=True)
+class Challenge:
+    podium: Podium
+    day: int
+
+
+Story = Tournament | Season | Week | Challenge
+
+
+def of_job(ctx: Context, job: Job) -> Story | None:
+    match job.kind:
+        case Kind.POST_TOURNAMENT:
+            return _tournament(ctx, job.state["contest_id"], bool(job.state["is_result"]))
+        case Kind.POST_SEASON:
+            return _season(ctx, job.state["season"], job.state["chips"])
+        case Kind.POST_CHALLENGE:
+            return Challenge(_podium(challenges.top(ctx, job.state["day"], _MOST_NAMED + 1)), job.state["day"])
+        case Kind.POST_WEEK:
+            return _week(ctx, job.state["week"])
+    return _week(ctx, max(job.state.get("week", 0), days.week(ctx.now, ctx.settings.time_zone) - 7))
+
+
+def is_worth_telling(story: Story) -> bool:
+    return isinstance(story, Tournament | Season) or bool(story.podium.rows)
+
+
+def contenders(story: Story) -> list[int]:
+    """Those it names who would give way to the next, had they left. Seasons and tournaments are decided already."""
+    return [row.user_id for row in story.podium.rows if row.user_id] if isinstance(story, Week | Challenge) else []
+
+
+def _tournament(ctx: Context, contest_id: int, is_result: bool) -> Tournament | None:
+    contest = contests.load(ctx, contest_id)
+    if contest is None or is_result != (contest.state is State.OVER):  # An opening that is old news.
+        return None
+    return Tournament(contest, contest.is_open(ctx.now), tournaments.leaders(ctx, contest))
+
+
+def _season(ctx: Context, number: int, chips: int) -> Season | None:
+    """Number 0 is one that nobody won. Any other without winners has been undone."""
+    winners = [(won.user_id, won.name, won.chips) for won in boards.winners(ctx) if won.season == number]
+    return Season(_podium(winners), number, chips) if winners or not number else None
+
+
+def _week(ctx: Context, monday: int) -> Week:
+    top = boards.top(ctx, Board.PROFIT, monday, _MOST_NAMED + 1)
+    return Week(_podium([(one.user_id, one.name, int(one.score)) for one in top if one.score > 0]), monday)
+
+
+def _podium(best_first: Sequence[tuple[int | None, str, int]]) -> Podium:
+    """Equal scores share a place."""
+    scores = [score for _user_id, _name, score in best_first]
+    placed = (Placed(scores.index(score) + 1, user_id, name, score) for user_id, name, score in best_first)
+    rows = tuple(row for row in placed if row.place <= _PODIUM)
+    return Podium(rows[:_MOST_NAMED], len(rows) > _MOST_NAMED)

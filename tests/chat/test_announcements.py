@@ -1,0 +1,227 @@
+"""What a server is told unasked, and its champion's role."""
+
+import asyncio
+
+import pytest
+
+from bot.casino.admin import configuring, seasons
+from bot.casino.dispatcher import Dispatcher
+from bot.casino.members import privacy
+from bot.casino.news import posts
+from bot.casino.runner import Casino
+from bot.casino.settings import Settings
+from bot.chat.background import announcer
+from bot.text.language import ENGLISH
+from tests.double import Permission
+from tests.double.roles import MANAGE_ROLES
+from tests.harness import ADMIN, DAY, HOUR, MINUTE, eventually, sql
+
+MANAGE_MESSAGES, MENTION_EVERYONE = 1 << 13, 1 << 17
+ANN_20_DEALER_18 = "TS 9H TD 9C"
+
+
+@pytest.fixture
+def news(guild):
+    return guild.add_channel("news")
+
+
+@pytest.fixture
+def role(guild):
+    guild.bot_role.permissions |= MANAGE_ROLES
+    return guild.add_role("Champion")
+
+
+@pytest.fixture
+def settle(bot, casino, clock):
+    """Let time pass, and wait until all that was due is done."""
+
+    async def until_idle(seconds=0):
+        clock.now += seconds
+        while sql(casino.path, "SELECT 1 FROM jobs WHERE due_at <= ? + 60", clock.now):
+            await bot.services.dispatcher.run_due()
+            await announcer.post_waiting(bot, casino, ENGLISH)
+
+    return lambda seconds=0: asyncio.wait_for(until_idle(seconds), 10)
+
+
+@pytest.fixture
+async def win(news, role, stack, configure):
+    stack(ANN_20_DEALER_18)
+    await configure(rules="decks=1,reshuffle_at=always", pictures="off")
+
+    async def play(member, amount):
+        await member.click(await member.slash("bet", amount=str(amount)), "Stay")
+
+    return play
+
+
+def texts(channel):
+    return [message.text for message in channel.messages if not message.private]
+
+
+async def set_to(boss, name, value):
+    return (await boss.slash("casino settings", name=name, value=str(value))).text
+
+
+async def test_the_week_is_told_once_and_the_role_follows_its_winners(win, news, role, guild, configure, settle):
+    ann, bob, cat, dan = map(guild.member, ("**Ann**", "Bob", "Cat", "Dan"))
+    await configure(announcements=news.id, champion_role=role.mention)
+    for member, amount in ((ann, 50), (bob, 50), (cat, 20), (dan, 10)):
+        await win(member, amount)
+    await settle(4 * DAY + 12 * HOUR - 2 * MINUTE)  # From Wednesday's noon.
+    assert (texts(news), role.holder_ids) == ([], set())
+    await settle(2 * MINUTE)
+    (told,) = texts(news)
+    assert "🥇 \\*\\*Ann\\*\\* · **+50**\n🥇 Bob · **+50**\n🥉 Cat · **+20**\n" in told
+    assert "2026-03-02 to 2026-03-08" in told
+    assert role.holder_ids == {ann.id, bob.id}
+    await configure(time_zone="UTC-5")  # Where it is Sunday again.
+    await settle(HOUR)
+    await settle(6 * HOUR)
+    await win(cat, 5)
+    await settle(7 * DAY)
+    assert (len(texts(news)), role.holder_ids) == (2, {cat.id})
+    await configure(champion_role="off")
+    await settle()
+    assert not role.holder_ids
+
+
+async def test_yesterdays_challenge_is_told_by_one_of_two_processes(news, bot, ann, configure, casino, clock, discord):
+    await configure(announcements=news.id, pictures="off")
+    page = await ann.slash("challenge")
+    while "Share" not in page.labels:
+        await ann.click(page, page.labels[0])
+    clock.now += DAY
+    async with Casino(casino.path, Settings(), clock) as other:
+        await asyncio.gather(*(Dispatcher(each).run_due() for each in (casino, other)))
+        await asyncio.gather(*(announcer.post_waiting(bot, each, ENGLISH) for each in (casino, other)))
+    await eventually(lambda: texts(news))
+    assert discord.requests["channel_post"] == 1
+    assert "🥇 Ann" in texts(news)[0]
+    assert "1 of 10" in (await ann.click(news.messages[0], "Try today's")).text
+
+
+@pytest.mark.parametrize("was_killed_sending", [False, True])
+async def test_a_season_is_told_after_a_restart(news, running, guild, floor, casino, clock, was_killed_sending):
+    async def do(use_case, *args):
+        return await floor.do(ADMIN, use_case, *args, guild_id=guild.id)
+
+    await do(configuring.change, "announcements", str(news.id))
+    sql(casino.path, "INSERT INTO accounts VALUES (?, 5, 0)", guild.id)
+    await do(seasons.start, await do(seasons.propose))
+    ((_, job_id),) = await floor.run(posts.waiting)
+    for step in (posts.take, posts.sending) if was_killed_sending else (posts.take,):
+        await casino.run(step, guild.id, job_id)
+    clock.now += HOUR  # Discord has forgotten the nonce.
+    async with running():
+        await eventually(lambda: not sql(casino.path, "SELECT 1 FROM jobs WHERE id = ?", job_id))
+    assert len(texts(news)) == (0 if was_killed_sending else 1)
+    for told in texts(news):
+        assert "Season 1 is over" in told
+        assert "A member" in told
+        assert "every wallet now holds **1,000 chips**" in told
+
+
+async def test_a_post_outlasts_an_error_of_discords(news, boss, configure, settle, discord, casino):
+    await configure(announcements=news.id)
+    discord.fail_next(503, route="channel_post")
+    await boss.click(await boss.slash("casino tournament"), "Start it")
+    await eventually(lambda: discord.refusals and not sql(casino.path, "SELECT 1 FROM jobs WHERE state LIKE '%sent%'"))
+    await settle(HOUR)
+    assert (len(texts(news)), texts(boss.guild.channel)) == (1, [])
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+async def test_a_lost_channel_is_shown_and_left_alone(win, news, boss, ann, configure, settle, discord, is_deleted):
+    await configure(announcements=news.id, private_hands="on")
+    await win(ann, 10)
+    if is_deleted:
+        news.delete()
+    else:
+        news.permissions &= ~Permission.SEND_MESSAGES
+    await boss.click(await boss.slash("casino tournament", end="30 days"), "Start it")
+    await settle()
+    assert "Play 20 hands" in texts(boss.guild.channel)[0]
+    tries = discord.requests["channel_post"]
+    await settle(7 * DAY)
+    assert discord.requests["channel_post"] == tries
+    assert ("is gone" if is_deleted else "could not post") in (await boss.slash("casino settings")).text
+    assert ("not a text channel" if is_deleted else "cannot post") in await set_to(boss, "announcements", news.id)
+    mended = boss.guild.add_channel()
+    assert "⚠️" not in await set_to(boss, "announcements", mended.id)
+    await win(ann, 10)
+    await settle(7 * DAY)
+    assert len(texts(mended)) == 1
+
+
+async def test_another_servers_channel_gets_nothing(boss, discord, floor, settle):
+    theirs = discord.guild("Another").channel
+    assert "not a text channel of this server" in await set_to(boss, "announcements", theirs.id)
+    await floor.do(ADMIN, configuring.change, "announcements", str(theirs.id), guild_id=boss.guild.id)
+    await boss.click(await boss.slash("casino tournament"), "Start it")
+    await settle()
+    assert not texts(theirs)
+
+
+async def test_a_role_is_refused_unless_it_is_harmless_and_both_could_give_it(boss, guild):
+    plain, in_a_channel = guild.add_role("Plain"), guild.add_role("Janitor")
+    guild.channel.allow(in_a_channel, MANAGE_MESSAGES)
+    assert "the bot needs Manage Roles" in await set_to(boss, "champion_role", plain.mention)
+    await guild.bot_role.edit(permissions=guild.bot_role.permissions | MANAGE_ROLES)
+    for value, words in (
+        ("<#123456789012345678>", "is not a role"),
+        ("123456789012345678", "no such role"),
+        (guild.id, "Nobody can give"),
+        (guild.bot_role.mention, "Nobody can give"),
+        (guild.admin_role_id, "`administrator`"),
+        (guild.add_role("Crier", MENTION_EVERYONE).mention, "`mention_everyone`"),
+        (in_a_channel.mention, "`manage_messages`"),
+        (guild.add_role("Above the admin", position=200).mention, "You could not give"),
+        (guild.add_role("Above the bot", position=70).mention, "only roles below its own"),
+        ("@Plain", f"`champion_role` **{plain.mention}**"),
+    ):
+        assert words in await set_to(boss, "champion_role", value)
+    await guild.roles[guild.admin_role_id].edit(permissions=1 << 5)  # Manage Server alone.
+    assert "You could not give" in await set_to(boss, "champion_role", plain.mention)
+
+
+async def test_a_lost_role_is_shown_and_not_tried_again(win, role, boss, ann, bob, configure, settle, discord, guild):
+    async def week_won_by(member):
+        await win(member, 10)
+        await settle(7 * DAY)
+        return (await boss.slash("casino settings")).text
+
+    await configure(champion_role=role.mention)
+    await week_won_by(ann)
+    discord.fail_next(404, 10007, route="take_role")  # Unknown Member, which is no loss.
+    role.holder_ids.clear()
+    assert "⚠️" not in await week_won_by(bob)
+    await week_won_by(ann)
+    await guild.bot_role.edit(position=0)
+    assert "could not move the role" in await week_won_by(bob)
+    await week_won_by(bob)
+    assert (discord.requests["give_role"], discord.requests["take_role"], role.holder_ids) == (3, 3, {ann.id})
+    await guild.bot_role.edit(position=50)
+    await configure(champion_role=role.mention)
+    await settle()
+    assert role.holder_ids == {bob.id}
+    await role.edit(permissions=MANAGE_MESSAGES)
+    assert "gained a moderator's powers" in await week_won_by(ann)
+    assert not role.holder_ids
+    await role.edit(permissions=0)
+    await configure(champion_role=role.mention)
+    await settle()
+    await role.delete()
+    assert "The role is gone" in await week_won_by(bob)
+
+
+async def test_a_champion_who_deletes_their_data_loses_the_role(win, role, ann, configure, settle, floor, casino):
+    await win(ann, 10)
+    await settle(7 * DAY)
+    await configure(champion_role=role.mention)
+    await settle()
+    assert role.holder_ids == {ann.id}
+    proposal_id = await floor.do(ann.id, privacy.propose_deletion, guild_id=ann.guild.id)
+    await floor.do(ann.id, privacy.delete, proposal_id, guild_id=ann.guild.id)
+    await settle()
+    assert (role.holder_ids, sql(casino.path, "SELECT * FROM champions")) == (set(), [])
