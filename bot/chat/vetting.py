@@ -9,7 +9,6 @@ from bot.text.messages import Text, _, joined, raw
 _POWERS = discord.Permissions.elevated() | discord.Permissions(
     view_audit_log=True,
     view_guild_insights=True,
-    view_creator_monetization_analytics=True,
     manage_nicknames=True,
     manage_events=True,
     mention_everyone=True,

@@ -1,15 +1,18 @@
 """What a server is told unasked, and its champion's role."""
 
 import asyncio
+import json
 
 import pytest
 
 from bot.casino.admin import configuring, seasons
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.members import privacy
+from bot.casino.members.download import member_json
 from bot.casino.news import posts
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
+from bot.casino.snapshot import reading
 from bot.chat.background import announcer
 from bot.text.language import ENGLISH
 from tests.double import Permission
@@ -192,6 +195,7 @@ async def test_a_lost_role_is_shown_and_not_tried_again(win, role, boss, ann, bo
         return (await boss.slash("casino settings")).text
 
     await configure(champion_role=role.mention)
+    await settle()
     await week_won_by(ann)
     discord.fail_next(404, 10007, route="take_role")  # Unknown Member, which is no loss.
     role.holder_ids.clear()
@@ -221,6 +225,8 @@ async def test_a_champion_who_deletes_their_data_loses_the_role(win, role, ann, 
     await configure(champion_role=role.mention)
     await settle()
     assert role.holder_ids == {ann.id}
+    with reading(casino.path, ann.guild.id) as tx:
+        assert json.loads("".join(member_json(tx, ann.id)))["champion_roles"] == [str(role.id)]
     proposal_id = await floor.do(ann.id, privacy.propose_deletion, guild_id=ann.guild.id)
     await floor.do(ann.id, privacy.delete, proposal_id, guild_id=ann.guild.id)
     await settle()

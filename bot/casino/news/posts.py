@@ -11,7 +11,7 @@ from bot.casino import days
 from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import Context, only_reads
 from bot.casino.news import stories
-from bot.casino.news.stories import Story
+from bot.casino.news.stories import Challenge, Story, Week
 from bot.casino.settings import Loss, loss_key, read_changes
 from bot.store import guilds, jobs
 from bot.store.jobs import Job, Kind
@@ -62,6 +62,15 @@ def read(ctx: Context, job_id: int) -> Post | None:
     if moves_role or (channel_id and stories.is_worth_telling(story)):
         return Post(story, channel_id, bool(chosen), _nonce(job), moves_role)
     return None
+
+
+@only_reads
+def contenders(ctx: Context, job_id: int) -> list[int]:
+    """Those it names who would give way to the next, had they left. Seasons and tournaments are decided already."""
+    post = read(ctx, job_id)
+    if post and isinstance(post.story, Week | Challenge):
+        return [row.user_id for row in post.story.podium.rows if row.user_id]
+    return []
 
 
 def sending(ctx: Context, job_id: int) -> bool:

@@ -76,11 +76,6 @@ def is_worth_telling(story: Story) -> bool:
     return isinstance(story, Tournament | Season) or bool(story.podium.rows)
 
 
-def contenders(story: Story) -> list[int]:
-    """Those it names who would give way to the next, had they left. Seasons and tournaments are decided already."""
-    return [row.user_id for row in story.podium.rows if row.user_id] if isinstance(story, Week | Challenge) else []
-
-
 def _tournament(ctx: Context, contest_id: int, is_result: bool) -> Tournament | None:
     contest = contests.load(ctx, contest_id)
     if contest is None or is_result != (contest.state is State.OVER):  # An opening that is old news.
@@ -88,10 +83,12 @@ def _tournament(ctx: Context, contest_id: int, is_result: bool) -> Tournament | 
     return Tournament(contest, contest.is_open(ctx.now), tournaments.leaders(ctx, contest))
 
 
-def _season(ctx: Context, number: int, chips: int) -> Season | None:
-    """Number 0 is one that nobody won. Any other without winners has been undone."""
-    winners = [(won.user_id, won.name, won.chips) for won in boards.winners(ctx) if won.season == number]
-    return Season(_podium(winners), number, chips) if winners or not number else None
+def _season(ctx: Context, number: int, chips: int) -> Season:
+    """Number 0 is one that nobody won."""
+    winners = [won for won in boards.winners(ctx) if won.season == number]
+    places = {won.chips: won.place for won in reversed(winners)}
+    rows = tuple(Placed(places[won.chips], won.user_id, won.name, won.chips) for won in winners)
+    return Season(Podium(rows, has_more=False), number, chips)
 
 
 def _week(ctx: Context, monday: int) -> Week:
@@ -99,7 +96,7 @@ def _week(ctx: Context, monday: int) -> Week:
     return Week(_podium([(one.user_id, one.name, int(one.score)) for one in top if one.score > 0]), monday)
 
 
-def _podium(best_first: Sequence[tuple[int | None, str, int]]) -> Podium:
+def _podium(best_first: Sequence[tuple[int, str, int]]) -> Podium:
     """Equal scores share a place."""
     scores = [score for _user_id, _name, score in best_first]
     placed = (Placed(scores.index(score) + 1, user_id, name, score) for user_id, name, score in best_first)

@@ -29,7 +29,7 @@ async def post_waiting(client: discord.Client, casino: Casino, language: Languag
         if not await casino.run(posts.take, guild_id, job_id) or (guild and guild.unavailable):
             continue
         try:
-            post = await _read(client, casino, guild_id, job_id)
+            post = await casino.run(posts.read, guild_id, job_id)
             if post and post.moves_role:
                 await _move_role(client, casino, guild_id, job_id, post)
             elif post and (loss := await _send(client, casino, language, guild_id, job_id, post)):
@@ -43,11 +43,6 @@ async def post_waiting(client: discord.Client, casino: Casino, language: Languag
             await casino.run(posts.put_off, guild_id, job_id)
         else:
             await casino.run(posts.done, guild_id, job_id)
-
-
-async def _read(client: discord.Client, casino: Casino, guild_id: int, job_id: int) -> Post | None:
-    """The one place where winners are worked out, for a post and for the role."""
-    return await casino.run(posts.read, guild_id, job_id)
 
 
 async def _send(
