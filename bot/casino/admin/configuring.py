@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from bot.casino import confirmations
 from bot.casino.context import Context, Request, only_reads
+from bot.casino.news import schedule
 from bot.casino.play import table_clock
 from bot.casino.refusals import Refusal
-from bot.casino.settings import Settings, read_changes
+from bot.casino.settings import Settings, loss_key, read_changes
 from bot.store import guilds, log
 from bot.store.log import Deed, Entry
 from bot.text.messages import _
@@ -30,6 +31,7 @@ def change(ctx: Context, who: Request, name: str, text: str) -> Settings:
     log.add(ctx, Entry(ctx.now, who.user_id, Deed.SETTING, setting=name, value=after.text(name)))
     ctx.settings = after
     table_clock.refresh_shoes(ctx)
+    schedule.setting_changed(ctx, name)
     return after
 
 
@@ -45,6 +47,7 @@ def apply_rules(ctx: Context, who: Request, proposal_id: int) -> Settings:
 def _with_change(ctx: Context, name: str, text: str) -> tuple[str, Settings]:
     """The server's stored changes with one more, and the settings that they give."""
     changes = read_changes(ctx.guild.changed_settings) if ctx.guild else {}
+    changes.pop(loss_key(name), None)
     if text.strip().lower() == "default":
         changes.pop(name, None)
     else:

@@ -7,6 +7,7 @@ from bot.casino.contests import interruptions
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits
 from bot.casino.jobs import start_job
+from bot.casino.news import schedule
 from bot.casino.play import table_clock
 from bot.casino.refusals import Refusal
 from bot.store import boards, ledger, log, rounds, tallies
@@ -38,6 +39,7 @@ def change_season(ctx: Context, job: Job) -> Iterator[None]:
             table_clock.clear(ctx, stored)
             yield
         boards.add_winners(ctx, boards.podium(ctx, Board.CHIPS, tallies.ALL_TIME))
+        schedule.season_ended(ctx, job.state["chips"])
         job.state["last_wallet"] = 0
     while owners := [user_id for user_id, _chips in ledger.wallets(ctx, job.state["last_wallet"], BATCH)]:
         ledger.set_wallets(ctx, [(user_id, job.state["chips"]) for user_id in owners], Book.SEASON)

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from bot.casino.achievements import Achievement
 from bot.casino.economy.exports import account_name, timestamp
-from bot.store import boards, challenges, contests, drills, ids, ledger, log, members, rounds, shoes, tallies
+from bot.store import boards, challenges, champions, contests, drills, ids, ledger, log, members, rounds, shoes, tallies
 from bot.store.log import Deed, Entry
 from bot.store.rounds import StoredRound
 from bot.store.transaction import Tx
@@ -62,6 +62,7 @@ def _summary(tx: Tx, user_id: int) -> Json:
         "seasons": [
             {"season": won.season, "place": won.place, "chips": won.chips} for won in boards.seasons_won(tx, user_id)
         ],
+        "champion_roles": [str(held.role_id) for held in champions.holders(tx) if held.user_id == user_id],
         "admin_log": [
             {
                 "at": timestamp(entry.at),

@@ -6,6 +6,7 @@ from bot.casino import confirmations, days
 from bot.casino.contests import interruptions
 from bot.casino.context import Context, Request
 from bot.casino.jobs import start_job
+from bot.casino.news import crown
 from bot.casino.play import table_clock
 from bot.store import boards, challenges, drills, ledger, log, proposals, rounds, shoes, tables, tallies
 from bot.store.jobs import Job, Kind
@@ -52,5 +53,6 @@ def erase_member(ctx: Context, job: Job) -> Iterator[None]:
     yield from interruptions.erase_member(ctx, user_id)
     while rounds.erase_some(ctx, user_id) or ledger.erase_some(ctx, user_id):
         yield
+    crown.erase_member(ctx, user_id)
     for records in (tables, tallies, boards, log, proposals, challenges, drills):
         records.erase_member(ctx, user_id)

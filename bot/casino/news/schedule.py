@@ -19,8 +19,7 @@ def setting_changed(ctx: Context, name: str) -> None:
 def season_ended(ctx: Context, starting_chips: int) -> None:
     """Call it in the transaction that records the winners."""
     if ctx.settings.usable("announcements"):
-        number = next((won.season for won in boards.winners(ctx) if won.ended_at == ctx.now), 0)
-        _queue(ctx, Kind.POST_SEASON, season=number, chips=starting_chips, at=ctx.now)
+        _queue(ctx, Kind.POST_SEASON, season=boards.last_season(ctx), chips=starting_chips, at=ctx.now)
 
 
 def turn_calendar(ctx: Context, job: Job) -> Iterator[None]:

@@ -15,7 +15,6 @@ from bot.store.jobs import Job, Kind
 
 KINDS = (Kind.POST_TOURNAMENT, Kind.POST_SEASON, Kind.POST_WEEK, Kind.POST_CHALLENGE, Kind.MOVE_ROLE)
 
-_PODIUM = 3
 _MOST_NAMED = 25
 
 
@@ -84,10 +83,8 @@ def _tournament(ctx: Context, contest_id: int, is_result: bool) -> Tournament | 
 
 
 def _season(ctx: Context, number: int, chips: int) -> Season:
-    """Number 0 is one that nobody won."""
-    winners = [won for won in boards.winners(ctx) if won.season == number]
-    places = {won.chips: won.place for won in reversed(winners)}
-    rows = tuple(Placed(places[won.chips], won.user_id, won.name, won.chips) for won in winners)
+    winners = (won for won in boards.winners(ctx) if won.season == number)
+    rows = tuple(Placed(won.place, won.user_id, won.name, won.chips) for won in winners)
     return Season(Podium(rows, has_more=False), number, chips)
 
 
@@ -100,5 +97,5 @@ def _podium(best_first: Sequence[tuple[int, str, int]]) -> Podium:
     """Equal scores share a place."""
     scores = [score for _user_id, _name, score in best_first]
     placed = (Placed(scores.index(score) + 1, user_id, name, score) for user_id, name, score in best_first)
-    rows = tuple(row for row in placed if row.place <= _PODIUM)
+    rows = tuple(row for row in placed if row.place <= boards.PODIUM)
     return Podium(rows[:_MOST_NAMED], len(rows) > _MOST_NAMED)

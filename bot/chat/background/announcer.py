@@ -11,7 +11,7 @@ from bot.casino.news import crown, posts
 from bot.casino.news.posts import Post
 from bot.casino.runner import Casino
 from bot.casino.settings import Loss
-from bot.chat import vetting
+from bot.chat import membership, vetting
 from bot.chat.delivery import UNDELIVERED, pack
 from bot.chat.pages.news import story_page
 from bot.text.language import Language
@@ -29,6 +29,9 @@ async def post_waiting(client: discord.Client, casino: Casino, language: Languag
         if not await casino.run(posts.take, guild_id, job_id) or (guild and guild.unavailable):
             continue
         try:
+            await membership.clear_top(
+                client, casino, guild_id, partial(casino.run, posts.contenders, guild_id, job_id)
+            )
             post = await casino.run(posts.read, guild_id, job_id)
             if post and post.moves_role:
                 await _move_role(client, casino, guild_id, job_id, post)

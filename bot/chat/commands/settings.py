@@ -7,7 +7,7 @@ import discord
 from bot.casino.admin import configuring
 from bot.casino.refusals import Refusal
 from bot.casino.settings import ABOUT, Settings, time_zones
-from bot.chat import controls
+from bot.chat import controls, vetting
 from bot.chat.pages.settings import rules_offer_page, settings_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
@@ -38,6 +38,8 @@ def _examples(name: str, interaction: discord.Interaction) -> dict[str, Text]:
         }
         channels = interaction.guild.text_channels if interaction.guild else []
         examples |= {each.mention: f"#{each.name}"[:_LONGEST_CHOICE] for each in channels if each.mention != here}
+    if name == "champion_role":
+        examples |= vetting.role_choices(interaction.guild)
     # The zones under Etc have the sign that nobody expects.
     zones = (zone for zone in time_zones().values() if not zone.startswith("Etc/"))
     values = zones if name == "time_zone" else ABOUT[name]["examples"]
@@ -75,6 +77,7 @@ async def settings(reply: Reply, name: str | None = None, value: str | None = No
         offer = await reply.ask(configuring.propose_rules, _chosen(reply, name, value))
         await reply.send(rules_offer_page(offer, await asyncio.to_thread(expected_return, offer.settings.rules)))
     else:
+        vetting.check_setting(reply.interaction, name, _chosen(reply, name, value))
         await reply.send(settings_page(await reply.ask(configuring.change, name, _chosen(reply, name, value)), name))
 
 

@@ -44,7 +44,7 @@ async def organise(
     weekly: bool = False,
 ) -> None:
     wishes = Wishes(hands, stack, max_bet, end, stake, prize, weekly)
-    await reply.send(plan_page(await reply.ask(organising.propose, wishes)))
+    await reply.send(plan_page(await reply.ask(organising.propose, wishes), reply.settings.usable("announcements")))
 
 
 @handles(controls.CONFIRM_TOURNAMENT)

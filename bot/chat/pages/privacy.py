@@ -11,8 +11,8 @@ from bot.text.messages import _, lines
 _STORED = _(
     "On this server the bot stores your Discord id and display name, your chips and each change to them, your rounds "
     "and seeds, your statistics and achievements, your duels and tournaments, your answers in challenges and "
-    "practice, your bonus and break times, whether you have left, and what admins did to your account. It cannot "
-    "read messages. All of it goes {days} days after the bot is removed from the server.",
+    "practice, your bonus and break times, any champion's role, whether you have left, and what admins did to your "
+    "account. It cannot read messages. All of it goes {days} days after the bot is removed from the server.",
     days=REMOVED_DAYS,
 )
 _KEPT = _(

@@ -5,6 +5,7 @@ from bot.casino.amounts import CEILING
 from bot.casino.settings import ABOUT, Settings
 from bot.chat import controls
 from bot.chat.pages.coach import rules_page
+from bot.chat.pages.news import loss_fields
 from bot.chat.pages.page import Field, Page, confirmation
 from bot.text.messages import Text, _, joined, layout, lines, raw, sentences
 from bot.text.numbers import signed
@@ -19,6 +20,7 @@ def settings_page(settings: Settings, changed: str | None = None) -> Page:
     if unreadable := [raw(f"`{name}`") for name in settings.unreadable if name in ABOUT]:
         advice = _("The stored value cannot be read, so the default holds. Set it again, or to default.")
         page.fields.append(Field(joined(", ", unreadable), advice))
+    page.fields += loss_fields(settings)
     page.footer = _("To change one, give /casino settings its name and a value.")
     if changed == "channels":
         page.footer = _("A channel adds to the list. Write remove or only before it to take channels off.")
@@ -26,7 +28,7 @@ def settings_page(settings: Settings, changed: str | None = None) -> Page:
 
 
 def shown_value(name: str, text: str) -> Text:
-    return raw(text) if name in ("channels", "announcements") else text  # Those are mentions.
+    return raw(text) if name in ("channels", "announcements", "champion_role") else text  # Those are mentions.
 
 
 def rules_offer_page(offer: RulesOffer, edge: float) -> Page:

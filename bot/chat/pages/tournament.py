@@ -11,7 +11,7 @@ from bot.chat import controls
 from bot.chat.pages.bets import bet_buttons
 from bot.chat.pages.page import EVEN, WIN, Button, Field, Page, Style, confirmation, in_contest
 from bot.text.game import chips
-from bot.text.mentions import countdown, member_name
+from bot.text.mentions import channel, countdown, member_name
 from bot.text.messages import Message, Text, _, joined, layout, lines, ngettext
 from bot.text.numbers import percent, signed
 
@@ -61,11 +61,12 @@ def public_page(tournament: Tournament) -> Page:
     return page
 
 
-def plan_page(plan: Plan) -> Page:
+def plan_page(plan: Plan, announced_in: int) -> Page:
     contest = plan.contest
     if plan.is_new:
         weekly = _("It repeats every week.") if contest.is_weekly else None
-        page = Page(lines(*_terms(contest), weekly, _("It is announced in this channel.")), _("Start a tournament?"))
+        where = _("It is announced in {channel}.", channel=channel(announced_in or contest.channel_id))
+        page = Page(lines(*_terms(contest), weekly, where), _("Start a tournament?"))
         start, cancel = confirmation(_("Start it"), controls.CONFIRM_TOURNAMENT, plan.proposal_id)
         page.buttons = [start._replace(style=Style.GREEN), cancel]
         page.footer = _("To change any of this, run /casino tournament again with its options.")
