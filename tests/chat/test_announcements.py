@@ -231,3 +231,14 @@ async def test_a_champion_who_deletes_their_data_loses_the_role(win, role, ann, 
     await floor.do(ann.id, privacy.delete, proposal_id, guild_id=ann.guild.id)
     await settle()
     assert (role.holder_ids, sql(casino.path, "SELECT * FROM champions")) == (set(), [])
+
+
+async def test_a_winner_who_has_left_gives_way_to_the_next(win, news, role, guild, configure, settle):
+    ann, bob = map(guild.member, ("Ann", "Bob"))
+    await configure(announcements=news.id, champion_role=role.mention)
+    for member, amount in ((ann, 50), (bob, 20)):
+        await win(member, amount)
+    guild.gone.add(ann.id)
+    await settle(5 * DAY)
+    assert role.holder_ids == {bob.id}
+    assert "Ann" not in texts(news)[0]

@@ -50,7 +50,7 @@ def loss_fields(settings: Settings) -> list[Field]:
 
 def _season_page(season: Season) -> Page:
     text = _("A new season begins: every wallet now holds **{chips}**.", chips=chips(season.starting_chips))
-    title = _("Season {number} is over", number=season.number) if season.number else _("The season is over")
+    title = _("Season {number} is over", number=season.number)
     if season.podium.rows:
         return Page(lines(_rows(season.podium, int), "", text), layout("🏆 {}", title), colour=WIN)
     return Page(text, title)
