@@ -10,7 +10,7 @@ import aiohttp
 import discord
 
 from bot.chat.artist import Artist
-from bot.chat.pages.page import Field, Form, Page
+from bot.chat.pages.page import Field, Form, Menu, Page
 from bot.picture import Picture
 from bot.text.language import Language
 from bot.text.messages import _
@@ -19,7 +19,7 @@ UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 """discord.py raises a dropped connection as it is."""
 
 _T = TypeVar("_T")
-_ROW, _BUTTON, _MENU, _MEMBER_MENU = 1, 2, 3, 5
+_ROW, _BUTTON, _MENU, _MEMBER_MENU, _CHANNEL_MENU = 1, 2, 3, 5, 8
 _ROW_LENGTH = 5
 _PHONE_ROW_LENGTH = 3  # A longer row wraps on a phone, and the next still starts a line of its own.
 _FILE_REFUSALS = (403, 413)
@@ -123,10 +123,18 @@ class _Controls(discord.ui.View):
         ]
         length = _ROW_LENGTH if len(buttons) <= _ROW_LENGTH else _PHONE_ROW_LENGTH
         rows = [buttons[start : start + length] for start in range(0, len(buttons), length)]
-        menu = self._page.menu
-        if menu and menu.options is None:
-            rows.append([{"type": _MEMBER_MENU, "custom_id": menu.id, "placeholder": say(menu.prompt)}])
-        elif menu and menu.options:
-            options = [{"label": say(label), "value": value} for value, label in menu.options.items()]
-            rows.append([{"type": _MENU, "custom_id": menu.id, "placeholder": say(menu.prompt), "options": options}])
-        return [{"type": _ROW, "components": row} for row in rows]
+        rows = [*map(self._menu_row, self._page.menus), *rows, self._menu_row(self._page.menu)]
+        return [{"type": _ROW, "components": row} for row in rows if row]
+
+    def _menu_row(self, menu: Menu | None) -> list[dict[str, Any]]:
+        if menu is None:
+            return []
+        about = {"custom_id": menu.id, "placeholder": self._say(menu.prompt)}
+        if menu.channels:
+            return [{"type": _CHANNEL_MENU, **about, "channel_types": list(menu.channels), "max_values": menu.most}]
+        if menu.options is None:
+            return [{"type": _MEMBER_MENU, **about}]
+        options = [{"label": self._say(label), "value": value} for value, label in menu.options.items()]
+        if menu.notes:
+            options = [option | {"description": self._say(menu.notes[option["value"]])} for option in options]
+        return [{"type": _MENU, **about, "options": options}] if options else []

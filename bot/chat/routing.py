@@ -7,6 +7,7 @@ import inspect
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple, TypeVarTuple, cast
 
+from bot.casino.admin.setup import Permit
 from bot.casino.play.scenes import Offer
 from bot.casino.refusals import Refusal
 from bot.chat.controls import IN_CONTEST, Control, Counts
@@ -28,7 +29,11 @@ def _read_counts(text: str) -> Counts:
 
 ROUTES: dict[str, _Route] = {}
 
-_READERS: dict[object, Callable[[str], object]] = {Counts: _read_counts, Offer: lambda text: Offer(*_read_counts(text))}
+_READERS: dict[object, Callable[[str], object]] = {
+    Counts: _read_counts,
+    Offer: lambda text: Offer(*_read_counts(text)),
+    Permit: lambda text: Permit(*_read_counts(text)),
+}
 
 
 def handles(control: Control[*_Arguments]) -> Callable[[_Handler[*_Arguments]], _Handler[*_Arguments]]:
@@ -52,7 +57,8 @@ async def route(reply: Reply) -> None:
         reply.enter_contest(int(contest_id))
     if name not in ROUTES:
         raise Refusal(_("That control is not one of this bot's any more. /help lists the commands."))
-    texts += data.get("values", ())
+    if "values" in data:
+        texts.append(" ".join(data["values"]))
     texts += [(part.get("component") or part["components"][0])["value"] for part in data.get("components", ())]
     handler, readers = ROUTES[name]
     await handler(reply, *(read(text) for read, text in zip(readers, texts, strict=False)))

@@ -32,7 +32,8 @@ async def test_channels_add_up_and_can_be_taken_off(boss, guild):
 
 
 async def test_a_preset_is_suggested_with_a_few_words_and_taken_by_them(boss):
-    (choice,) = await boss.autocomplete("casino settings", focused="value", name="rules", value="veg")
+    lasting, choice = await boss.autocomplete("casino settings", focused="value", name="rules", value="veg")
+    assert lasting.value == "vegas,reshuffle_at=always"
     assert (choice.value, "surrender" in choice.label) == ("vegas", True)
     assert "Rules: vegas" in (await boss.slash("casino settings", name="rules", value=choice.label)).text
 

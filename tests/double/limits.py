@@ -77,11 +77,14 @@ def check_button(button):
 
 
 def check_select(select):
-    require(select["type"] in (Component.SELECT, Component.USER_SELECT), "the double knows only two kinds of select")
+    known = (Component.SELECT, Component.USER_SELECT, Component.CHANNEL_SELECT)
+    require(select["type"] in known, "the double does not know this kind of select")
+    require(select["type"] == Component.CHANNEL_SELECT or "channel_types" not in select, "only channels have types")
     sized("custom id", select.get("custom_id"), 100, 1)
     sized("select placeholder", select.get("placeholder"), 150)
-    if select["type"] == Component.USER_SELECT:
-        require("options" not in select, "a select of users has no options")
+    if select["type"] != Component.SELECT:
+        require("options" not in select, "a select that Discord fills has no options")
+        require(1 <= select.get("max_values", 1) <= 25, "a select takes 1 to 25 values")
         return
     count = sized("select options", select.get("options"), 25, 1)
     most = select.get("max_values", 1)

@@ -53,6 +53,17 @@ class Member:
         data = {"component_type": Component.USER_SELECT, "custom_id": menu["custom_id"], "values": [str(member.id)]}
         return await self._use(message, data | {"resolved": resolved}, menu.get("disabled"), False, wait)
 
+    async def pick_channels(self, message, nth, *channels, force=False, wait=True):
+        """From the message's nth menu of channels, counted from 0."""
+        menu = message.items(Component.CHANNEL_SELECT)[nth]
+        resolved = {str(each.id): each.payload() | {"permissions": str(self.permissions)} for each in channels}
+        if not menu.get("min_values", 1) <= len(channels) <= menu.get("max_values", 1):
+            raise ClientRefusal(f"{menu['placeholder']!r} does not take {len(channels)} channels")
+        if (kinds := menu.get("channel_types")) and any(each["type"] not in kinds for each in resolved.values()):
+            raise ClientRefusal(f"{menu['placeholder']!r} does not list that kind of channel")
+        data = {"component_type": Component.CHANNEL_SELECT, "custom_id": menu["custom_id"], "values": list(resolved)}
+        return await self._use(message, data | {"resolved": {"channels": resolved}}, menu.get("disabled"), force, wait)
+
     async def submit(self, modal, *values, wait=True):
         data = {"custom_id": modal.custom_id, "components": modal.filled(values)}
         return await self._send(Kind.SUBMIT, data, modal.channel, modal.message, wait)

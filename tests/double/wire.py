@@ -47,6 +47,7 @@ class Component(IntEnum):
     SELECT = 3
     TEXT_INPUT = 4
     USER_SELECT = 5
+    CHANNEL_SELECT = 8
     LABEL = 18
 
 

@@ -35,6 +35,12 @@ def change(ctx: Context, who: Request, name: str, text: str) -> Settings:
     return after
 
 
+def is_stored(ctx: Context, name: str, text: str) -> bool:
+    """Whether the server has made this very change already."""
+    changes, _after = _with_change(ctx, name, text)
+    return ctx.guild is not None and changes == ctx.guild.changed_settings
+
+
 def propose_rules(ctx: Context, who: Request, text: str) -> RulesOffer:
     _changes, after = _with_change(ctx, "rules", text)
     return RulesOffer(confirmations.propose(ctx, who, "rules", text), after)

@@ -6,7 +6,7 @@ import discord
 
 from bot.casino.admin import configuring
 from bot.casino.refusals import Refusal
-from bot.casino.settings import ABOUT, Settings, time_zones
+from bot.casino.settings import ABOUT, LASTING_RULES, Settings, time_zones
 from bot.chat import controls, vetting
 from bot.chat.pages.settings import rules_offer_page, settings_page
 from bot.chat.reply import Reply
@@ -20,9 +20,10 @@ _LONGEST_CHOICE = 100
 _PRESETS = {
     "classic": _("classic: hit and stay only; favours the player"),
     "simple": _("simple: one deck, and an ace counts 1"),
-    "vegas": _("vegas: double, split, surrender; a small house edge"),
-    "downtown": _("downtown: two decks; the dealer hits a soft 17"),
-    "european": _("european: no hole card, and few doubles"),
+    LASTING_RULES: _("vegas,reshuffle_at=always: for an economy that lasts"),
+    "vegas": _("vegas: double, split, surrender; counting cards can beat it"),
+    "downtown": _("downtown: two decks; the dealer hits a soft 17; counting cards can beat it"),
+    "european": _("european: no hole card, and few doubles; counting cards can beat it"),
 }
 
 

@@ -33,11 +33,25 @@ class Button(NamedTuple):
     """On a page inside a contest, whether it acts on the server."""
 
 
+class ChannelKind(IntEnum):
+    """Those in which a command can be typed, by Discord's numbers. A thread follows its parent."""
+
+    TEXT = 0
+    VOICE = 2
+    NEWS = 5
+    FORUM = 15
+
+
 class Menu(NamedTuple):
     prompt: Text
     id: str
     options: Mapping[str, Text] | None = None
-    """Each value's label. With none, it lists the server's members."""
+    """Each value's label. With none, it lists the server's `channels`, or else its members."""
+    notes: Mapping[str, Text] | None = None
+    """A line under each value's label."""
+    channels: Sequence[ChannelKind] = ()
+    most: int = 1
+    """How many channels can be chosen. The handler gets their ids as one text, with spaces between."""
 
 
 class Field(NamedTuple):
@@ -65,6 +79,9 @@ class Page:
     footer: Text | None = None
     colour: int = FELT
     menu: Menu | None = None
+    """Under the buttons."""
+    menus: Sequence[Menu] = ()
+    """Above them. These do not work inside a contest."""
     picture: Callable[[Language], Picture] | None = None
     """Called off the event loop, and only if it can be shown."""
     leads_with_picture: bool = False

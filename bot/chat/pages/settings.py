@@ -2,13 +2,14 @@
 
 from bot.casino.admin.configuring import RulesOffer
 from bot.casino.amounts import CEILING
-from bot.casino.settings import ABOUT, Settings
+from bot.casino.settings import ABOUT, LASTING_RULES, Settings
 from bot.chat import controls
 from bot.chat.pages.coach import rules_page
 from bot.chat.pages.news import loss_fields
 from bot.chat.pages.page import Field, Page, confirmation
 from bot.text.messages import Text, _, joined, layout, lines, raw, sentences
 from bot.text.numbers import signed
+from engine import Rules
 
 
 def settings_page(settings: Settings, changed: str | None = None) -> Page:
@@ -32,15 +33,28 @@ def shown_value(name: str, text: str) -> Text:
 
 
 def rules_offer_page(offer: RulesOffer, edge: float) -> Page:
-    page, settings = rules_page(offer.settings.rules, edge), offer.settings
+    page = rules_preview_page(offer.settings, edge)
+    page.buttons = confirmation(_("Apply"), controls.CONFIRM_RULES, offer.proposal_id)
+    return page
+
+
+def rules_preview_page(settings: Settings, edge: float) -> Page:
+    page = rules_page(settings.rules, edge)
     largest = settings.starting_chips if settings.max_bet == CEILING else settings.max_bet
     profit = _(
         "In a hundred bets of {bet}, a perfect player makes **{net}** chips.",
         bet=largest,
         net=signed(round(100 * largest * edge)),
     )
-    warning = _("The chips in circulation will keep growing: `vegas` makes for a lasting economy.")
+    warning = economy_warning(settings.rules, edge)
     change = _("Open hands finish under the old rules, and each next round starts a new shoe.")
-    page.fields.append(Field(_("Apply these rules?"), lines(sentences(profit, warning if edge > 0 else None), change)))
-    page.buttons = confirmation(_("Apply"), controls.CONFIRM_RULES, offer.proposal_id)
+    page.fields.append(Field(_("Apply these rules?"), lines(sentences(profit, warning), change)))
     return page
+
+
+def economy_warning(rules: Rules, edge: float) -> Text | None:
+    """None for rules that nobody can beat."""
+    growth = _("The chips in circulation will keep growing.") if edge > 0 else None
+    counting = _("A member who counts cards may win steadily.") if rules.reshuffle_at else None
+    advice = _("For an economy that lasts, choose {rules}.", rules=raw(f"`{LASTING_RULES}`"))
+    return sentences(growth, counting, advice) if growth or counting else None

@@ -1,0 +1,53 @@
+"""/casino setup."""
+
+import asyncio
+
+import discord
+
+from bot.casino.admin import setup
+from bot.casino.admin.setup import Permit, Setup
+from bot.chat import controls
+from bot.chat.pages.setup import NEEDS, setup_page, setup_rules_page, zone_form
+from bot.chat.reply import Reply
+from bot.chat.routing import handles
+from bot.chat.slash import command
+from bot.text.messages import _
+from engine.solver import expected_return
+
+
+@command("setup", _("Start here: choose the rules, the channels and the time zone."))
+async def begin(reply: Reply) -> None:
+    await _show(reply, await reply.ask(setup.begin))
+
+
+@handles(controls.SETUP)
+async def press_back(reply: Reply, permit: Permit) -> None:
+    await _show(reply, await reply.ask(setup.look, permit))
+
+
+@handles(controls.PREVIEW_RULES)
+async def pick_rules(reply: Reply, permit: Permit, name: str = "") -> None:
+    found = await reply.ask(setup.look, permit)
+    after = found.settings.changed("rules", name)
+    await reply.show(setup_rules_page(permit, name, after, await asyncio.to_thread(expected_return, after.rules)))
+
+
+@handles(controls.APPLY_SETTING)
+async def choose(reply: Reply, permit: Permit, name: str, text: str) -> None:
+    await _show(reply, await reply.ask(setup.choose, permit, name, f"only {text}" if name == "channels" else text))
+
+
+@handles(controls.ASK_ZONE)
+async def press_other_zone(reply: Reply, permit: Permit) -> None:
+    await reply.open_form(zone_form(permit))
+
+
+async def _show(reply: Reply, found: Setup) -> None:
+    edge = await asyncio.to_thread(expected_return, found.settings.rules)
+    await reply.show(setup_page(found, edge, _lacking(reply.interaction)))
+
+
+def _lacking(interaction: discord.Interaction) -> list[str]:
+    held = interaction.app_permissions
+    needless = "send_messages" if isinstance(interaction.channel, discord.Thread) else "send_messages_in_threads"
+    return [name for name in NEEDS if name != needless and not (held.administrator or getattr(held, name))]

@@ -1,0 +1,132 @@
+"""/casino setup: four menus, what each choice does, and what the bot lacks here."""
+
+from collections.abc import Collection
+from datetime import datetime
+from functools import partial
+from zoneinfo import ZoneInfo
+
+from bot.casino import days
+from bot.casino.admin.setup import Permit, Setup
+from bot.casino.settings import LASTING_RULES, MOST_CHANNELS, Settings, time_zones
+from bot.chat import controls
+from bot.chat.pages.coach import odds
+from bot.chat.pages.page import Button, ChannelKind, Field, Form, Input, Menu, Page, Style
+from bot.chat.pages.settings import economy_warning, rules_preview_page, shown_value
+from bot.text.mentions import countdown
+from bot.text.messages import Text, _, joined, layout, lines, raw, sentences
+
+NEEDS = {
+    "view_channel": _("View Channel"),
+    "send_messages": _("Send Messages"),
+    "send_messages_in_threads": _("Send Messages in Threads"),
+    "embed_links": _("Embed Links"),
+    "attach_files": _("Attach Files"),
+}
+"""By discord.py's name for each permission."""
+
+_RULES = {
+    "classic": _("No double or split. It pays the player, so chips pile up."),
+    LASTING_RULES: _("For an economy that lasts: every move, and no gain from counting cards."),
+    "vegas": _("Every move and a small house edge, which counting cards can beat."),
+    "downtown": _("Two decks and no surrender. Counting cards can beat it."),
+    "european": _("No hole card and few doubles. Counting cards can beat it."),
+    "simple": _("No double or split, and an ace counts 1. It favours the house."),
+}
+_ZONES = """UTC America/Los_Angeles America/Denver America/Chicago America/Mexico_City America/New_York America/Bogota
+    America/Sao_Paulo Europe/London Europe/Paris Africa/Lagos Europe/Athens Africa/Johannesburg Europe/Istanbul
+    Europe/Moscow Asia/Dubai Asia/Karachi Asia/Kolkata Asia/Dhaka Asia/Jakarta Asia/Singapore Asia/Tokyo
+    Australia/Sydney Pacific/Auckland"""
+_LONGEST_ZONE = 50
+_ANNOUNCING = (ChannelKind.TEXT, ChannelKind.NEWS)
+
+
+def setup_page(setup: Setup, edge: float, lacking: Collection[str]) -> Page:
+    settings, choose = setup.settings, partial(controls.CHOOSE_SETTING.id, setup.permit)
+    midnight = countdown(days.next_midnight(setup.now, settings.time_zone))
+    day = _("Bonuses, limits and the challenge begin anew at its midnight, next {countdown}.", countdown=midnight)
+    return Page(
+        title=_("Set up the casino"),
+        fields=[
+            Field(_("Rules"), lines(_value(settings, "rules"), _rules(settings, edge))),
+            Field(_("Channels"), lines(_value(settings, "channels"), _channels(settings))),
+            Field(_("Time zone"), lines(_value(settings, "time_zone"), day)),
+            Field(_("Announcements"), lines(_value(settings, "announcements"), _announcements(settings))),
+            _permissions(lacking),
+        ],
+        menus=[
+            Menu(_("Rules…"), controls.PREVIEW_RULES.id(setup.permit), {name: name for name in _RULES}, _RULES),
+            Menu(_("Only these channels…"), choose("channels"), channels=tuple(ChannelKind), most=MOST_CHANNELS),
+            _zone_menu(choose("time_zone"), setup.now),
+            Menu(_("Announce in…"), choose("announcements"), channels=_ANNOUNCING),
+        ],
+        buttons=_buttons(setup),
+        footer=_("Rules are previewed first; other choices apply at once. /casino settings has the rest."),
+    )
+
+
+def setup_rules_page(permit: Permit, name: str, settings: Settings, edge: float) -> Page:
+    """`settings` are as they would be under the rules of that name."""
+    page = rules_preview_page(settings, edge)
+    page.buttons = [
+        Button(_("Apply"), controls.APPLY_SETTING.id(permit, "rules", name), Style.RED),
+        Button(_("Back"), controls.SETUP.id(permit)),
+    ]
+    return page
+
+
+def zone_form(permit: Permit) -> Form:
+    zone = Input(_("Its name or its offset"), _LONGEST_ZONE, "Europe/Oslo, UTC-5")
+    return Form(_("Time zone"), controls.CHOOSE_SETTING.id(permit, "time_zone"), [zone])
+
+
+def _value(settings: Settings, name: str) -> Text:
+    return layout("**{}**", shown_value(name, settings.text(name)))
+
+
+def _rules(settings: Settings, edge: float) -> Text:
+    rules = settings.rules
+    moves = _("No double or split.") if rules.double == "no" and rules.max_hands == 1 else None
+    return sentences(moves, odds(edge), economy_warning(rules, edge))
+
+
+def _channels(settings: Settings) -> Text:
+    if settings.channels:
+        return _("Members bet only there and in their threads. Elsewhere every answer is private.")
+    return _("Members may bet in every channel.")
+
+
+def _announcements(settings: Settings) -> Text:
+    if settings.announcements:
+        return _("Seasons, tournaments and winners are announced there.")
+    return _("Pick a channel to have seasons, tournaments and winners announced there.")
+
+
+def _permissions(lacking: Collection[str]) -> Field:
+    if not lacking:
+        return Field(_("Permissions"), _("The bot has all that it needs in this channel."))
+    effects = sentences(
+        _("Tables and duels may stop updating.") if set(lacking) - {"attach_files"} else None,
+        _("There are no pictures, receipts or downloads.") if "attach_files" in lacking else None,
+        _("Put it right under Edit Channel, Permissions."),
+    )
+    names = layout("**{}**", joined(", ", (NEEDS[name] for name in lacking)))
+    return Field(_("The bot lacks in this channel"), lines(names, effects))
+
+
+def _zone_menu(control_id: str, now: int) -> Menu:
+    times = {
+        name: _("It is {time} there.", time=raw(f"{datetime.fromtimestamp(now, ZoneInfo(name)):%H:%M}"))
+        for name in _ZONES.split()
+        if name.lower() in time_zones()
+    }
+    return Menu(_("Time zone…"), control_id, {name: name for name in times}, times)
+
+
+def _buttons(setup: Setup) -> list[Button]:
+    apply = partial(controls.APPLY_SETTING.id, setup.permit)
+    buttons = [Button(_("Other time zone"), controls.ASK_ZONE.id(setup.permit))]
+    if setup.settings.channels:
+        buttons.append(Button(_("Every channel"), apply("channels", "all")))
+    if setup.settings.announcements:
+        buttons.append(Button(_("No announcements"), apply("announcements", "off")))
+    return buttons
