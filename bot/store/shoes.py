@@ -32,6 +32,10 @@ class StoredShoe:
     def cards_left(self) -> int:
         return max(0, 52 * self.rules.decks - self.position)
 
+    @property
+    def is_at_cut(self) -> bool:
+        return self.rules.needs_new_shoe(self.cards_left)
+
     def at(self, position: int) -> Shoe:
         return Shoe.seeded(self.rules.decks, self._server_seed, self.player_seed, position)
 
@@ -67,7 +71,7 @@ def prepare(tx: Tx, shoe: StoredShoe, player_seed: str, rules: Rules) -> None:
 def advance(tx: Tx, shoe: StoredShoe, position: int) -> None:
     """Note where a round left the shoe, and retire it at its cut."""
     shoe.position = position
-    shoe.is_retired = shoe.rules.needs_new_shoe(shoe.cards_left)
+    shoe.is_retired = shoe.is_at_cut
     tx.db.execute("UPDATE shoes SET position = ?, is_retired = ? WHERE id = ?", (position, shoe.is_retired, shoe.id))
 
 

@@ -1,6 +1,8 @@
 """A table's clock and limits."""
 
 import asyncio
+import hashlib
+import json
 from functools import partial
 
 import pytest
@@ -8,7 +10,7 @@ import pytest
 from bot.casino import clocks
 from bot.casino.admin import backups, chips
 from bot.casino.members import breaks
-from bot.casino.play import hands, seating, table_states
+from bot.casino.play import fairness, hands, seating, table_states
 from bot.casino.refusals import Refusal
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
@@ -184,3 +186,51 @@ async def test_one_straggler_is_waited_for_briefly(floor, sit, expire, stack, cl
     table = await expire(table)
     for user, wait in ((ANN, 30), (BOB, 15)):
         assert (await floor.do(user, seating.join, table.id, table.round_id)).deadline == clock.now + wait
+
+
+@pytest.fixture
+def finish(floor, stack):
+    """Play a round at a table, seating whoever has no seat yet."""
+    stack("TS TH TD TC KS KH KD KC QS QH QD QC JS JH JD JC")
+
+    async def play(table, *users):
+        for user in users:
+            if user not in [player.user_id for player in table.players]:
+                table = await floor.do(user, seating.join, table.id, table.round_id)
+        if not table.scene:
+            table = await floor.do(table.players[0].user_id, seating.deal_now, table.id, table.round_id)
+        for user in users:
+            table = await floor.do(user, hands.play, Move.STAY)
+        return table
+
+    return play
+
+
+@pytest.mark.parametrize("way", ["open another", "idle", "lose the message", "a friend opens", "a friend sits too"])
+async def test_a_dropped_shoe_brings_none_to_count_for_an_hour(floor, sit, finish, expire, clock, way):
+    first, began = await finish(await sit(ANN), ANN), clock.now
+    assert not first.is_new_shoe
+    if way == "idle":
+        await expire(first)
+    elif way == "lose the message":
+        await floor.run(clocks.lose, first.id)
+    table = await sit(BOB if "friend" in way else ANN)
+    if way == "a friend opens":
+        table = await floor.do(BOB, seating.leave, table.id, table.round_id)
+    players = (BOB, ANN) if way == "a friend sits too" else (ANN,)
+    for _ in range(2):
+        promised, table = table.commitment, await finish(table, *players)
+        assert (table.is_new_shoe, table.is_shuffled_early, table.players) == (True, True, ())
+        receipt = json.loads((await floor.do(ANN, fairness.receipt, table.last.shoe_id)).text)
+        assert hashlib.sha256(receipt["server_seed"].encode()).hexdigest() == promised != table.commitment
+    clock.now = began + HOUR
+    assert not (await finish(table, *players)).is_new_shoe
+
+
+async def test_a_shoe_played_to_its_cut_is_followed_by_a_whole_one(floor, sit, finish):
+    await floor.set(rules="decks=1,reshuffle_at=44")
+    table, shuffles = await sit(ANN), []
+    for _ in range(4):
+        table = await finish(table, ANN)
+        shuffles.append((table.is_new_shoe, table.is_shuffled_early))
+    assert shuffles == [(False, False), (True, False)] * 2

@@ -1,4 +1,4 @@
-"""A member's own shoes: commitments before play, and receipts after it."""
+"""Shoes: commitments before play, receipts after it, and no dropping a bad one at will."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,7 @@ from bot.casino.economy import wallets
 from bot.casino.refusals import Refusal
 from bot.store import ids, rounds, shoes
 from bot.store.members import Member
+from bot.store.rounds import StoredRound
 from bot.store.shoes import StoredShoe
 from bot.text.mentions import when
 from bot.text.messages import _
@@ -66,7 +67,7 @@ def retire(ctx: Context, who: Request, shoe_id: int) -> Fairness:
         raise Refusal(_("That shoe is retired already. Use /fair again to see your current one."))
     if rounds.open_round(ctx, member.id):
         raise Refusal(_("A shoe retires only between rounds. Finish your hand first."))
-    if ctx.now < member.may_retire_at < ctx.now + clock.LEEWAY:
+    if _is_ahead(ctx, member.may_retire_at):
         raise Refusal(_("You can retire a shoe early once an hour. Try again {when}.", when=when(member.may_retire_at)))
     shoes.retire(ctx, current)
     member.may_retire_at = ctx.now + days.HOUR
@@ -102,6 +103,26 @@ def shoe_to_deal(ctx: Context, who: Request, member: Member) -> StoredShoe:
 def is_outdated(ctx: Context, shoe: StoredShoe) -> bool:
     """Whether a shoe must deal no further round, although it has not reached its cut."""
     return shoe.is_restored or shoe.rules != ctx.settings.rules
+
+
+def ration_table_shoe(ctx: Context, first: StoredRound, before: StoredRound | None) -> None:
+    """After a shoe's first round at a table. `before` is the table's round before that, if it had one.
+
+    A bad shoe can be left in many ways, and all lead to a fresh one. So one that does not follow a finished shoe goes
+    on only once an hour for each of its players. Otherwise it retires here, and leaves nothing to count.
+    """
+    if first.shoe.is_retired or (before and (before.shoe.is_at_cut or is_outdated(ctx, before.shoe))):
+        return
+    players = [ctx.members.get(seat.user_id) for seat in first.seats if seat.user_id]
+    if any(_is_ahead(ctx, player.may_change_table_at) for player in players):
+        shoes.retire(ctx, first.shoe)
+        return
+    for player in players:
+        player.may_change_table_at = ctx.now + days.HOUR
+
+
+def _is_ahead(ctx: Context, moment: int) -> bool:
+    return ctx.now < moment < ctx.now + clock.LEEWAY
 
 
 def _current(ctx: Context, member: Member) -> StoredShoe | None:

@@ -122,6 +122,8 @@ class Table:
     commitment: str
     is_new_shoe: bool
     """Whether no card of it has been dealt, so that its commitment binds the next round."""
+    is_shuffled_early: bool
+    """Between rounds, whether the last shoe was put away after a single round."""
     channel_id: int
     message_id: int | None
     deadline: int

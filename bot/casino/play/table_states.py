@@ -63,6 +63,8 @@ def stepped(ctx: Context, table: StoredTable, stored: StoredRound) -> Table:
     """Go on from a round that has begun a new stage, or ended."""
     if stored.ended_at is None:
         return restart_clock(ctx, table, stored)
+    if stored.position == 0:
+        fairness.ration_table_shoe(ctx, stored, rounds.load(ctx, table.last_round_id))
     table.last_round_id = stored.id
     return next_lobby(ctx, table, stored)
 
@@ -146,6 +148,7 @@ def describe(ctx: Context, table: StoredTable, *loaded: StoredRound) -> Table:
         rules=shoe.rules,
         commitment=shoe.commitment,
         is_new_shoe=shoe.position == 0 and not in_play,
+        is_shuffled_early=bool(current and last and _was_rationed(ctx, last)),
         channel_id=table.channel_id,
         message_id=table.message_id,
         deadline=table.deadline,
@@ -154,6 +157,11 @@ def describe(ctx: Context, table: StoredTable, *loaded: StoredRound) -> Table:
         scene=Scene.of(in_play) if in_play else None,
         last=Scene.of(last) if last else None,
     )
+
+
+def _was_rationed(ctx: Context, last: StoredRound) -> bool:
+    shoe = last.shoe
+    return last.position == 0 and shoe.is_retired and not (shoe.is_at_cut or fairness.is_outdated(ctx, shoe))
 
 
 def _hurry(ctx: Context, table: StoredTable) -> None:
