@@ -20,7 +20,10 @@ from engine.text import quote
 
 log = logging.getLogger(__name__)
 
-_MOST_CHANNELS = 25
+MOST_CHANNELS = 25
+LASTING_RULES = "vegas,reshuffle_at=always"
+"""The house has the edge, and counting cards cannot take it away."""
+
 _OFF = ("off", "no", "none", "unlimited")
 _SWITCHES = dict.fromkeys(("on", "yes", "true", "1"), True) | dict.fromkeys(("off", "no", "false", "0"), False)
 
@@ -111,12 +114,12 @@ def _read_channels(text: str) -> tuple[int, ...]:
     if text.lower() == "all":
         return ()
     ids = [read_id(word) for word in re.split(r"[\s,<#>]+", text) if word]
-    if not ids or not all(ids) or len(ids) > _MOST_CHANNELS:
+    if not ids or not all(ids) or len(ids) > MOST_CHANNELS:
         raise Refusal(
             _(
                 "{text} is not 1 to {most} channels. Pick each after typing #, or write all.",
                 text=quote(text),
-                most=_MOST_CHANNELS,
+                most=MOST_CHANNELS,
             )
         )
     return tuple(dict.fromkeys(filter(None, ids)))
@@ -153,8 +156,8 @@ def _edit_channels(current: tuple[int, ...], text: str) -> tuple[int, ...]:
         return _read_channels(rest or text)
     if first.lower() != "remove":
         added = tuple(dict.fromkeys((*current, *_read_channels(text))))
-        if len(added) > _MOST_CHANNELS:
-            raise Refusal(_("That makes over {most} channels. Remove some first.", most=_MOST_CHANNELS))
+        if len(added) > MOST_CHANNELS:
+            raise Refusal(_("That makes over {most} channels. Remove some first.", most=MOST_CHANNELS))
         return added
     if left := tuple(channel for channel in current if channel not in _read_channels(rest)):
         return left
@@ -167,7 +170,9 @@ def _about(meaning: Message, read: Callable[[str], object], *examples: str) -> d
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    rules: Rules = field(default=PRESETS["classic"], metadata=_about(_("The game"), Rules.parse, *PRESETS))
+    rules: Rules = field(
+        default=PRESETS["classic"], metadata=_about(_("The game"), Rules.parse, LASTING_RULES, *PRESETS)
+    )
     min_bet: int = field(default=1, metadata=_about(_("The smallest bet"), _read_bet, "1", "10", "100"))
     max_bet: int = field(
         default=10_000, metadata=_about(_("The largest bet"), _read_largest_bet, "500", "10,000", "off")

@@ -7,6 +7,7 @@ id holds all that its handler needs, so it works after a restart. Old messages k
 from dataclasses import dataclass
 from typing import Generic, TypeVarTuple
 
+from bot.casino.admin.setup import Permit
 from bot.casino.economy.leaderboard import Board, Period
 from bot.casino.play.scenes import Offer
 from engine import Move
@@ -80,6 +81,12 @@ YESTERDAY = Control[int]("yesterday")
 PRACTICE = Control[*tuple[()]]("practice")
 ANSWER_PRACTICE = Control[int, int, str, int, Move]("drill")  # The rules' mark, the turn, and the cell.
 MASTERY = Control[*tuple[()]]("mastery")
+
+SETUP = Control[Permit]("setup")
+PREVIEW_RULES = Control[Permit]("preview")  # A menu, whose choice is the rules.
+APPLY_SETTING = Control[Permit, str, str]("setting")  # Its name and its value.
+CHOOSE_SETTING = Control[Permit, str]("setting")  # A menu or a form, which gives the value.
+ASK_ZONE = Control[Permit]("ask-zone")
 
 ASK_SEED = Control[int]("ask-seed")  # The shoe.
 SEED = Control[int]("seed")

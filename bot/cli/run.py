@@ -43,7 +43,7 @@ def run(
 
     \b
     Example:
-      blackjack run --rules vegas
+      blackjack run --rules vegas,reshuffle_at=always
     """
     casino = Casino(db.expanduser(), environment.defaults(rules, starting_chips))
     guild_id = environment.read_guild(guild, "DISCORD_GUILD_ID (or --guild)") if guild else None

@@ -15,6 +15,7 @@ class Member:
     shoe_id: int | None = None
     next_shoe_id: int | None = None
     may_retire_at: int = 0
+    may_change_table_at: int = 0
     daily_at: int = 0
     daily_due: int = 0
     daily_streak: int = 0

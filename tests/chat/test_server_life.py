@@ -108,7 +108,7 @@ async def test_rules_are_priced_before_they_apply(boss, ann):
     offer = await boss.slash("casino settings", name="rules", value="classic, decks=2")
     assert offer.private
     assert re.search(r"hundred bets of 10,000, a perfect player makes \*\*\+[\d,]+\*\*", offer.text)
-    assert "`vegas`" in offer.text
+    assert "`vegas,reshuffle_at=always`" in offer.text
     assert "4 decks" in (await ann.slash("rules")).text
     await boss.click(offer, "Apply")
     assert "2 decks" in (await ann.slash("rules")).text

@@ -55,6 +55,7 @@ class Tour:
         for command in ("help", "strategy", "rules", "history", "leaderboard", "fair", "privacy"):
             await self.explore(ann, await self.slash(ann, command))
         await self.answer_questions(ann)
+        await self.set_up(boss)
         one, other = map(ann.guild.member, ("Q", "Qq"))
         await self.duel(one, other)
         await self.play_a_tournament(boss, one)
@@ -65,6 +66,16 @@ class Tour:
             await self.explore(boss, await self.slash(boss, f"casino {command}"), depth=4)
         await self.slash(stage.member("Boss", QUIET), "casino log")
         await self.slash(stage.member("Ann", QUIET), "bet", channel=stage.guilds[QUIET].add_channel())
+
+    async def set_up(self, boss):
+        boss.guild.channel.permissions &= ~Permission.ATTACH_FILES
+        page = await self.slash(boss, "casino setup")
+        boss.guild.channel.permissions |= Permission.ATTACH_FILES
+        await self.press(boss, await self.note(boss.select(page, "vegas", wait=False)), "setup")
+        await self.press(boss, page, "ask-zone")
+        for nth in (0, 1):
+            await self.note(boss.pick_channels(page, nth, boss.guild.channel, wait=False))
+            await self.press(boss, page, "setting")
 
     async def play_alone(self, ann):
         eve, fay = map(self.stage.member, ("Eve", "Fay"))

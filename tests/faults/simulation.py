@@ -286,8 +286,9 @@ class World:
         if isinstance(game, Table) and game.round_id and not game.scene:
             self.lobbies[guild].append(game)
         if scene and scene.view.is_over:
+            being_erased = self.db.execute(_BEING_ERASED, (guild,)).fetchall()  # A table names them until it is done.
             for player, seat in zip(scene.players, scene.view.seats, strict=True):
-                if player.user_id:
+                if player.user_id and (player.user_id,) not in being_erased:
                     key = guild, player.user_id, scene.round_id
                     assert self.results.setdefault(key, seat.net) == seat.net, "A result changed."
                     self.unchecked.append(key)
@@ -346,6 +347,7 @@ class World:
             assert stored == [(self.results[guild, user, round_id],)], "A result that was shown is not stored."
 
 
+_BEING_ERASED = "SELECT json_extract(state, '$.user_id') FROM jobs WHERE guild_id = ? AND kind = 'delete member'"
 _OPEN_SEATS = """
     SELECT guild_id, bet, (SELECT count(*) FROM seats WHERE round_id = mine.round_id AND id < mine.id), moves
     FROM seats AS mine INDEXED BY one_open_hand JOIN rounds ON rounds.id = round_id WHERE net IS NULL"""

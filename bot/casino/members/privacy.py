@@ -31,6 +31,7 @@ def delete(ctx: Context, who: Request, proposal_id: int) -> None:
     kept = Member(
         old.id,
         may_retire_at=old.may_retire_at,
+        may_change_table_at=old.may_change_table_at,
         daily_at=old.daily_at,
         daily_due=old.daily_due,
         day_ends=old.day_ends,

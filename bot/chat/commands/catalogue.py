@@ -18,6 +18,7 @@ from bot.chat.commands import (
     practice,
     privacy,
     settings,
+    setup,
     tables,
     tournaments,
 )
@@ -44,6 +45,7 @@ CASINO = Group(
     _("Run this server's casino."),
     discord.Permissions(manage_guild=True),
     (
+        setup.begin,
         admin.grant,
         admin.take,
         admin.set_chips,

@@ -6,7 +6,7 @@ import discord
 
 from bot.casino.admin import setup
 from bot.casino.admin.setup import Permit, Setup
-from bot.chat import controls
+from bot.chat import controls, vetting
 from bot.chat.pages.setup import NEEDS, setup_page, setup_rules_page, zone_form
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
@@ -34,6 +34,7 @@ async def pick_rules(reply: Reply, permit: Permit, name: str = "") -> None:
 
 @handles(controls.APPLY_SETTING)
 async def choose(reply: Reply, permit: Permit, name: str, text: str) -> None:
+    vetting.check_setting(reply.interaction, name, text)
     await _show(reply, await reply.ask(setup.choose, permit, name, f"only {text}" if name == "channels" else text))
 
 

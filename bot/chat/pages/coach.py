@@ -26,19 +26,22 @@ from engine.solver import Chart
 
 def rules_page(rules: Rules, edge: float) -> Page:
     """A rule set in words, and its exact return."""
-    share = percent(abs(edge), 2)
-    if edge > 0:
-        side = _("**These rules favour the player.**")
-        odds = _("Perfect play from a fresh shoe wins {share} of each bet, on average.", share=share)
-    else:
-        side = _("These rules favour the house.")
-        odds = _("Perfect play from a fresh shoe loses {share} of each bet, on average.", share=share)
+    counting = _("Later in a shoe, a player who counts cards does better.") if rules.reshuffle_at else None
     return Page(
         lines(*(layout("- {}", sentence) for sentence in describe(rules))),
         _("Rules: {preset}", preset=rules.preset),
-        fields=[Field(_("The odds"), sentences(side, odds))],
+        fields=[Field(_("The odds"), sentences(odds(edge), counting))],
         footer=str(rules),
     )
+
+
+def odds(edge: float) -> Text:
+    share = percent(abs(edge), 2)
+    if edge > 0:
+        side = _("**These rules favour the player.**")
+        return sentences(side, _("Perfect play from a fresh shoe wins {share} of each bet, on average.", share=share))
+    side = _("These rules favour the house.")
+    return sentences(side, _("Perfect play from a fresh shoe loses {share} of each bet, on average.", share=share))
 
 
 def house_rules_page(settings: Settings, edge: float) -> Page:

@@ -11,16 +11,16 @@ from bot.text.messages import _, lines
 _STORED = _(
     "On this server the bot stores your Discord id and display name, your chips and each change to them, your rounds "
     "and seeds, your statistics and achievements, your duels and tournaments, your answers in challenges and "
-    "practice, your bonus and break times, any champion's role, whether you have left, and what admins did to your "
-    "account. It cannot read messages. All of it goes {days} days after the bot is removed from the server.",
+    "practice, your bonus, break and shoe times, any champion's role, whether you have left, and what admins did to "
+    "your account. It cannot read messages. All of it goes {days} days after the bot is removed from the server.",
     days=REMOVED_DAYS,
 )
 _KEPT = _(
     "So that deleting is no way around a limit, your id is kept for a year, with the times of the deletion, your last "
-    "bonus and any break, that day's counts, what you did as an admin, and any bar or hiding while it stands. If you "
-    "come back in that year, you start with no chips. If you had played, you are off the boards of profit, win rate "
-    "and skill: this week's, and for a year those of all time. That you tried a daily challenge is kept for three "
-    "days. Ledger entries, shared rounds and contests stay, without your name. "
+    "bonus, change of shoe and break, that day's counts, what you did as an admin, and any bar or hiding while it "
+    "stands. If you come back in that year, you start with no chips. If you had played, you are off the boards of "
+    "profit, win rate and skill: this week's, and for a year those of all time. That you tried a daily challenge is "
+    "kept for three days. Ledger entries, shared rounds and contests stay, without your name. "
     "The bot's backups keep the rest for {days} days.",
     days=backups.KEPT,
 )

@@ -10,6 +10,7 @@ from bot.casino.admin.setup import Permit, Setup
 from bot.casino.settings import LASTING_RULES, MOST_CHANNELS, Settings, time_zones
 from bot.chat import controls
 from bot.chat.pages.coach import odds
+from bot.chat.pages.news import loss_fields
 from bot.chat.pages.page import Button, ChannelKind, Field, Form, Input, Menu, Page, Style
 from bot.chat.pages.settings import economy_warning, rules_preview_page, shown_value
 from bot.text.mentions import countdown
@@ -51,6 +52,7 @@ def setup_page(setup: Setup, edge: float, lacking: Collection[str]) -> Page:
             Field(_("Channels"), lines(_value(settings, "channels"), _channels(settings))),
             Field(_("Time zone"), lines(_value(settings, "time_zone"), day)),
             Field(_("Announcements"), lines(_value(settings, "announcements"), _announcements(settings))),
+            *loss_fields(settings),
             _permissions(lacking),
         ],
         menus=[

@@ -81,6 +81,8 @@ def _lobby(table: Table, round_id: int) -> Page:
 
 
 def _lobby_lines(table: Table) -> Iterator[Text]:
+    if table.is_shuffled_early:
+        yield _("Shuffled early: a player began another table's shoe within the hour.")
     by_place = sorted(table.players, key=lambda player: player.place or 0)
     bets = [
         layout("`{}`\u00a0{}\u00a0·\u00a0{}", player.place or 1, short_name(player), player.bet) for player in by_place
