@@ -189,3 +189,24 @@ CREATE TABLE drills (
     slips    INTEGER NOT NULL,  -- The mistakes that they had made there in play.
     PRIMARY KEY (guild_id, user_id, hand, upcard)
 ) STRICT, WITHOUT ROWID;
+
+-- Whom the bot gave a champion's role, or tried to. Discord lists a role's members only with a privileged intent.
+CREATE TABLE champions (
+    guild_id INTEGER NOT NULL REFERENCES guilds ON DELETE CASCADE,
+    user_id  INTEGER NOT NULL,
+    role_id  INTEGER NOT NULL,
+    PRIMARY KEY (guild_id, user_id, role_id)
+) STRICT, WITHOUT ROWID;
+
+-- Off the boards: by an admin's choice, or since Discord said that the member is gone.
+ALTER TABLE members ADD COLUMN is_hidden INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE members ADD COLUMN has_left INTEGER NOT NULL DEFAULT 0;
+
+-- The last week in which a member deleted their totals, as a tally's period. What they play next is not the whole story.
+ALTER TABLE members ADD COLUMN wiped_week INTEGER NOT NULL DEFAULT 0;
+
+-- So that the flows between members are found without reading the ledger.
+CREATE INDEX gifts ON transfers (guild_id, source, target, amount) WHERE source > 0 AND target > 0;
+
+-- When a member may next begin a table's shoe without having played the one before to its cut.
+ALTER TABLE members ADD COLUMN may_change_table_at INTEGER NOT NULL DEFAULT 0;
