@@ -90,6 +90,25 @@ def wrong_scores(tx: Tx) -> Iterator[tuple[int, int]]:
     )
 
 
+def wrong_drops(tx: Tx) -> Iterator[tuple[int, int]]:
+    """A server, and a member whom a drop gave anything but its amount, once."""
+    return tx.db.execute(
+        """SELECT log.guild_id, target FROM log JOIN transfers ON entry_id = log.id WHERE deed = 'drop' AND target > 0
+           GROUP BY log.id, target HAVING sum(transfers.amount) != log.amount"""
+    )
+
+
+def wrong_undos(tx: Tx) -> Iterator[tuple[int, int, int, int]]:
+    """A server, a member, what an entry gave them, and what its undo took: too much, or the wrong way."""
+    return tx.db.execute(
+        """SELECT undo.guild_id, max(source, target) AS wallet,
+                  sum(iif(target > 0, 1, -1) * transfers.amount * (entry_id = undoes)) AS gain,
+                  sum(iif(target > 0, -1, 1) * transfers.amount * (entry_id = undo.id)) AS lost
+           FROM log AS undo JOIN transfers ON entry_id IN (undo.id, undoes) WHERE undoes NOTNULL AND wallet > 0
+           GROUP BY undo.id, wallet HAVING lost NOT BETWEEN min(0, gain) AND max(0, gain)"""
+    )
+
+
 def chips_on_tables(tx: Tx) -> dict[int, int]:
     """By server."""
     return dict(tx.db.execute("SELECT guild_id, balance FROM accounts WHERE id = 0"))

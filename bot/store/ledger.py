@@ -32,8 +32,24 @@ class Transfer(NamedTuple):
     round_id: int | None
 
 
+class Effect(NamedTuple):
+    """What an entry of the log did to one wallet, and what has become of that."""
+
+    id: int
+    """The transfer's."""
+    wallet: int
+    """Not positive once its owner's data is deleted."""
+    gain: int
+    balance: int | None
+    is_set_since: bool
+    """By an admin or an import, and not undone."""
+    undone: int
+    """What the entry's undo gained it."""
+
+
 _TRANSFERS = "SELECT id, at, source, target, amount, round_id FROM transfers WHERE guild_id = :guild"
-_RECORD = "INSERT INTO transfers (guild_id, at, source, target, amount, round_id) VALUES (?, ?, ?, ?, ?, ?)"
+_RECORD = """INSERT INTO transfers (guild_id, at, source, target, amount, round_id, entry_id)
+             VALUES (?, ?, ?, ?, ?, ?, ?)"""
 
 
 def open_account(tx: Tx, account: int) -> None:
@@ -46,7 +62,9 @@ def balance(tx: Tx, account: int) -> int | None:
     return row[0] if row else None
 
 
-def transfer(tx: Tx, amount: int, source: int, target: int, round_id: int | None = None) -> None:
+def transfer(
+    tx: Tx, amount: int, source: int, target: int, round_id: int | None = None, entry_id: int | None = None
+) -> None:
     """Move chips. A negative amount moves them the other way, and zero leaves no entry."""
     if amount < 0:
         amount, source, target = -amount, target, source
@@ -57,23 +75,34 @@ def transfer(tx: Tx, amount: int, source: int, target: int, round_id: int | None
         )
         if sides.rowcount != 2:
             raise LookupError(f"A transfer needs two open accounts, not {source} and {target}.")
-        tx.db.execute(_RECORD, (tx.guild_id, tx.now, int(source), int(target), amount, round_id))
+        tx.db.execute(_RECORD, (tx.guild_id, tx.now, int(source), int(target), amount, round_id, entry_id))
 
 
-def set_wallets(tx: Tx, balances: Sequence[tuple[int, int]], book: Book) -> None:
+def set_wallets(tx: Tx, balances: Sequence[tuple[int, int]], book: Book, entry_id: int | None = None) -> None:
     """Bring wallets to these balances, opening those that are new. `book` gives or takes the differences."""
-    rows = ", ".join(f"(?{place}, ?{place + 1})" for place in range(4, 4 + 2 * len(balances), 2))
+    rows = ", ".join(f"(?{place}, ?{place + 1})" for place in range(5, 5 + 2 * len(balances), 2))
     changes = f"""WITH wanted (id, chips) AS (VALUES {rows}), changes AS (
                       SELECT wanted.id, chips, chips - ifnull(balance, 0) AS gain
                       FROM wanted LEFT JOIN accounts ON (guild_id, accounts.id) = (?1, wanted.id))"""
     for statement in (
-        """INSERT INTO transfers (guild_id, at, source, target, amount)
-           SELECT ?1, ?2, iif(gain > 0, ?3, id), iif(gain > 0, id, ?3), abs(gain) FROM changes WHERE gain""",
+        """INSERT INTO transfers (guild_id, at, source, target, amount, entry_id)
+           SELECT ?1, ?2, iif(gain > 0, ?3, id), iif(gain > 0, id, ?3), abs(gain), ?4 FROM changes WHERE gain""",
         "UPDATE accounts SET balance = balance - (SELECT sum(gain) FROM changes) WHERE guild_id = ?1 AND id = ?3",
         """INSERT INTO accounts SELECT ?1, id, chips FROM wanted WHERE true
            ON CONFLICT DO UPDATE SET balance = excluded.balance WHERE balance != excluded.balance""",
     ):
-        tx.db.execute(f"{changes} {statement}", (tx.guild_id, tx.now, int(book), *chain.from_iterable(balances)))
+        tx.db.execute(
+            f"{changes} {statement}", (tx.guild_id, tx.now, int(book), entry_id, *chain.from_iterable(balances))
+        )
+
+
+def close_if_unused(tx: Tx, user_id: int) -> None:
+    """An empty wallet whose owner never came to it."""
+    tx.db.execute(
+        """DELETE FROM accounts WHERE guild_id = ?1 AND id = ?2 AND balance = 0
+           AND NOT EXISTS (SELECT 1 FROM members WHERE guild_id = ?1 AND id = ?2 AND day_ends)""",
+        (tx.guild_id, user_id),
+    )
 
 
 def erase_some(tx: Tx, user_id: int) -> bool:
@@ -109,3 +138,28 @@ def transfers(tx: Tx, user_id: int | None = None) -> Iterator[Transfer]:
     mine = f"{_TRANSFERS} AND source = :user AND source > 0 UNION {_TRANSFERS} AND target = :user AND target > 0"
     query = f"{mine if user_id else _TRANSFERS} ORDER BY id"
     return map(Transfer._make, tx.db.execute(query, {"guild": tx.guild_id, "user": user_id}))
+
+
+def has_moved(tx: Tx, entry_id: int, user_id: int) -> bool:
+    """Whether an entry of the log has changed this wallet."""
+    query = "SELECT 1 FROM transfers WHERE guild_id = ? AND max(source, target) = ? AND entry_id = ?"
+    return bool(tx.db.execute(query, (tx.guild_id, user_id, entry_id)).fetchone())
+
+
+def effects(tx: Tx, entry_id: int, book: Book, after: int = 0, limit: int = -1) -> Iterator[Effect]:
+    """Of an entry of the log that drew on `book`, oldest first."""
+    same_wallet = "later.guild_id = :guild AND max(later.source, later.target) = wallet AND wallet > 0"
+    rows = tx.db.execute(
+        f"""SELECT id, wallet, gain,
+                (SELECT balance FROM accounts WHERE guild_id = :guild AND id = wallet AND wallet > 0),
+                EXISTS (SELECT 1 FROM transfers AS later INDEXED BY entries_of_wallet JOIN log ON log.id = entry_id
+                        WHERE {same_wallet} AND entry_id > :entry AND later.id > made.id AND deed IN ('set', 'import')
+                        AND NOT EXISTS (SELECT 1 FROM log AS undo WHERE undo.undoes = log.id)),
+                ifnull((SELECT iif(source = :book, amount, -amount) FROM transfers AS later INDEXED BY entries_of_wallet
+                        WHERE {same_wallet} AND entry_id = (SELECT id FROM log WHERE undoes = :entry)), 0)
+            FROM (SELECT id, max(source, target) AS wallet, iif(source = :book, amount, -amount) AS gain
+                  FROM transfers WHERE entry_id = :entry AND id > :after) AS made
+            ORDER BY id LIMIT :limit""",
+        {"guild": tx.guild_id, "entry": entry_id, "book": int(book), "after": after, "limit": limit},
+    )
+    return map(Effect._make, rows)

@@ -1,8 +1,8 @@
 """Who did what to a server's casino. It holds facts, and a front end words them."""
 
-import sqlite3
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.store.transaction import Tx
 
@@ -22,6 +22,8 @@ class Deed(StrEnum):
     SETTING = "setting"
     TOURNAMENT = "tournament"
     CALL_OFF = "call off"
+    DROP = "drop"
+    UNDO = "undo"
 
 
 class Entry(NamedTuple):
@@ -38,23 +40,66 @@ class Entry(NamedTuple):
     """What a wallet held before it was set."""
     setting: str | None = None
     value: str | None = None
+    """A setting's, the id of a drop's role, or the deed that was undone."""
+    undoes: int | None = None
+    missed: int | None = None
+    """The chips that an undo could not move."""
+
+
+class Line(NamedTuple):
+    """An entry as it is read, with its members' stored names."""
+
+    id: int
+    actor: str
+    subject: str
+    is_undone: bool
+    is_untied: bool
+    """Which transfers are its own is not known."""
+    entry: Entry
 
 
 _COLUMNS = ", ".join(Entry._fields)
+_IS_UNDONE = "EXISTS (SELECT 1 FROM log AS undo WHERE undo.undoes = log.id)"
+_NAME = "ifnull((SELECT name FROM members WHERE (guild_id, id) = (log.guild_id, log.{})), '')"
+_LINES = f"""SELECT id, {_NAME.format("actor_id")}, {_NAME.format("subject_id")}, {_IS_UNDONE}, is_untied, {_COLUMNS}
+             FROM log WHERE guild_id = ?"""
 
 
-def add(tx: Tx, entry: Entry) -> None:
-    tx.db.execute(f"INSERT INTO log (guild_id, {_COLUMNS}) VALUES (?{', ?' * len(entry)})", (tx.guild_id, *entry))
+def add(tx: Tx, entry: Entry) -> int:
+    """Its id, which its transfers are given."""
+    query = f"INSERT INTO log (guild_id, {_COLUMNS}) VALUES (?{', ?' * len(entry)})"
+    added = tx.db.execute(query, (tx.guild_id, *entry))
+    assert added.lastrowid
+    return added.lastrowid
 
 
-def latest(tx: Tx, limit: int, offset: int) -> list[Entry]:
-    query = f"SELECT {_COLUMNS} FROM log WHERE guild_id = ? ORDER BY id DESC LIMIT ? OFFSET ?"
-    return _entries(tx.db.execute(query, (tx.guild_id, limit, offset)))
+def load(tx: Tx, entry_id: int) -> Line | None:
+    return next(iter(_lines(tx.db.execute(f"{_LINES} AND id = ?", (tx.guild_id, entry_id)))), None)
+
+
+def latest(tx: Tx, limit: int, offset: int, standing: Sequence[Deed] = ()) -> list[Line]:
+    """With `standing`, only the entries of those deeds that are not undone."""
+    only = f"AND deed IN ({', '.join('?' * len(standing))}) AND NOT {_IS_UNDONE}" if standing else ""
+    query = f"{_LINES} {only} ORDER BY id DESC LIMIT ? OFFSET ?"
+    return _lines(tx.db.execute(query, (tx.guild_id, *standing, limit, offset)))
 
 
 def about(tx: Tx, user_id: int) -> list[Entry]:
-    query = f"SELECT {_COLUMNS} FROM log WHERE guild_id = ? AND ? IN (actor_id, subject_id) ORDER BY id"
-    return _entries(tx.db.execute(query, (tx.guild_id, user_id)))
+    query = f"{_LINES} AND ? IN (actor_id, subject_id) ORDER BY id"
+    return [line.entry for line in _lines(tx.db.execute(query, (tx.guild_id, user_id)))]
+
+
+def has_season_after(tx: Tx, entry_id: int) -> bool:
+    """One that is not undone."""
+    query = f"SELECT 1 FROM log WHERE guild_id = ? AND id > ? AND deed = ? AND NOT {_IS_UNDONE}"
+    return bool(tx.db.execute(query, (tx.guild_id, entry_id, Deed.SEASON)).fetchone())
+
+
+def count_undone(tx: Tx, undo_id: int, moved: int, missed: int) -> None:
+    tx.db.execute(
+        "UPDATE log SET amount = ifnull(amount, 0) + ?, missed = ifnull(missed, 0) + ? WHERE id = ?",
+        (moved, missed, undo_id),
+    )
 
 
 def erase_member(tx: Tx, user_id: int) -> None:
@@ -70,5 +115,8 @@ def forget_erased_actors(tx: Tx, before: int) -> None:
     tx.db.execute(f"UPDATE log SET actor_id = NULL WHERE (guild_id, actor_id) IN ({erased})", (before,))
 
 
-def _entries(rows: sqlite3.Cursor) -> list[Entry]:
-    return [entry._replace(deed=Deed(entry.deed)) for entry in map(Entry._make, rows)]
+def _lines(rows: Iterable[Any]) -> list[Line]:
+    return [
+        Line(entry_id, actor, subject, bool(is_undone), bool(is_untied), Entry(at, actor_id, Deed(deed), *rest))
+        for entry_id, actor, subject, is_undone, is_untied, at, actor_id, deed, *rest in rows
+    ]

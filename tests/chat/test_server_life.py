@@ -9,7 +9,7 @@ import pytest
 
 from bot.casino.settings import ABOUT
 from tests.double import ClientRefusal
-from tests.harness import seconds, sql
+from tests.harness import eventually, seconds, sql
 
 
 async def test_a_broke_player_is_told_of_the_bonus(ann, stack, configure):
@@ -134,7 +134,7 @@ async def test_an_old_public_hand_deals_privately_once_hands_are_private(ann, co
     assert (await ann.click(hand, "Bet again")).private
 
 
-async def test_admins_deeds_are_logged_and_show_in_the_economy(boss, ann, bob):
+async def test_admins_deeds_are_logged_and_show_in_the_economy(boss, ann, bob, guild):
     await boss.slash("casino grant", member=ann, amount="500", reason="**Prize** @everyone")
     await boss.slash("casino take", member=ann, amount="200", reason="Fine")
     await boss.slash("casino bar", member=bob)
@@ -143,12 +143,53 @@ async def test_admins_deeds_are_logged_and_show_in_the_economy(boss, ann, bob):
     economy = (await boss.slash("casino economy")).text
     assert "1,300 chips in circulation" in economy
     assert "Admins: **+300**" in economy
-    season = await boss.click(await boss.slash("casino season"), "Start it")
+    offer = await boss.slash("casino season", reason="Spring")
+    assert "`1` Ann · 1,300" in offer.text
+    season = await boss.click(offer, "Start it")
     assert "`1` Ann · 1,300" in season.text
     assert "Winners of season 1" in (await ann.slash("leaderboard")).text
-    log = (await boss.slash("casino log")).text
-    assert f"{boss.mention} granted 500 chips to {ann.mention}: \\*\\*Prize" in log
+    log = (await guild.member("Deputy", admin=True).slash("casino log")).text
+    assert "Boss barred Bob" in log
+    assert "new season: Spring" in log
+    assert "Boss granted 500 chips to Ann: \\*\\*Prize" in log
     assert log.index("new season") < log.index("lifted the bar") < log.index("took 200")
+
+
+async def test_a_huge_grant_asks_first_and_its_undo_says_what_is_gone(boss, ann, bob):
+    assert "21,000" in (await boss.slash("casino grant", member=bob, amount="20k")).text
+    offer = await boss.slash("casino grant", member=ann, amount="1m")
+    assert "would gain **1,000,000 chips**. The whole server has 21,000" in offer.text
+    assert "no wallet" in (await ann.slash("chips")).text
+    before = offer.snapshot()
+    assert "1,001,000" in (await boss.click(offer, "Give them")).text
+    assert "is used" in (await boss.click(before, "Give them")).text
+    await boss.slash("casino take", member=ann, amount="1,400")
+    page = await boss.slash("casino undo")
+    assert page.options[1].label.startswith("Grant · 1,000,000 · Ann")
+    await boss.select(page, page.options[1].value)
+    assert "Takes back **999,600 chips**" in page.text
+    await boss.click(page, "Undo it")
+    assert "Not taken back: **400 chips**\nAnn · 400" in page.text
+    assert "**0 chips**" in (await ann.slash("chips")).text
+    assert "Boss undid a grant to Ann" in (await boss.slash("casino log")).text
+    assert len((await boss.slash("casino undo")).options) == 2
+
+
+async def test_a_drop_is_public_and_taken_once_by_those_with_its_role(boss, ann, bob, guild, configure):
+    role = guild.add_role("Regulars")
+    role.holder_ids.add(ann.id)
+    drop = await boss.slash("casino drop", amount="250", role=role)
+    assert (drop.private, drop.pings) == (False, set())
+    taken = await ann.click(drop, "Take 250")
+    assert taken.private
+    assert "have 1,250" in taken.text
+    assert "have had this drop" in (await ann.click(drop, "Take")).text
+    assert role.mention in (await bob.click(drop, "Take")).text
+    await boss.click(await boss.slash("casino drop", amount="1m", role=guild.roles[guild.id]), "Post it")
+    await eventually(lambda: guild.channel.messages[-1].labels == ["Take 1,000,000 chips"])
+    assert "have 1,001,000" in (await bob.click(guild.channel.messages[-1], "Take")).text
+    await configure(channels=f"<#{guild.add_channel().id}>")
+    assert "Only you would see" in (await boss.slash("casino drop", amount="5")).text
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from dataclasses import replace
 from unittest import mock
 
 from bot.casino import clocks, dispatcher, jobs
-from bot.casino.admin import chips, configuring, hiding, presence, seasons, upkeep
+from bot.casino.admin import chips, configuring, drops, hiding, presence, seasons, undoing, upkeep
 from bot.casino.admin.deeds import Deed
 from bot.casino.coach import grades, hints
 from bot.casino.contests import duels, organising, tournaments
@@ -55,6 +55,7 @@ CONFIRMATIONS = {
     breaks.propose: breaks.begin,
     privacy.propose_deletion: privacy.delete,
     seasons.propose: seasons.start,
+    undoing.propose: undoing.start,
     configuring.propose_rules: configuring.apply_rules,
 }
 READERS = {tournaments.show, wallets.look, hands.show, history.page, leaderboard.ranking}
@@ -85,7 +86,8 @@ class World:
         self.duels = {guild: {} for guild in GUILDS}  # The latest that was seen of each.
         self.tournaments, self.contest_hands = dict.fromkeys(GUILDS, 0), {}
         self.confirmations, self.answered = [], deque(maxlen=50)
-        self.pressed = set()
+        self.pressed, self.taken_drops = set(), set()
+        self.drops = {guild: deque([0], maxlen=2) for guild in GUILDS}
         self.results, self.unchecked = {}, []  # The nets that members were shown, by server, member and round.
         self.break_until = Counter()
 
@@ -158,6 +160,9 @@ class World:
             (5, configuring.change, name, pick(SETTINGS[name])),
             (3, configuring.propose_rules, pick(RULES)),
             (1, seasons.propose),
+            (4, drops.offer, "50", pick([None, None, 77]), "10 min", ""),
+            (25, drops.take, pick(self.drops[guild]), pick([(), (77,)])),
+            (10, undoing.propose, pick([entry for (entry,) in self.db.execute(_UNDOABLE, (guild,))] or [0])),
             (3, breaks.propose, "2 min"),
             (2, privacy.propose_deletion),
             (10, duels.challenge, other, "Friend", pick([None, "7", "25", "100"])),
@@ -234,7 +239,7 @@ class World:
         elif isinstance(outcome, BaseException):
             raise outcome
         else:
-            self.seen[use_case.__name__] += 1
+            self.seen["undos" if use_case is undoing.start else use_case.__name__] += 1
             self.accepted(who, use_case, args, outcome)
         if self.chance(0.05):
             self.seen["lost replies"] += 1
@@ -252,6 +257,11 @@ class World:
             button = member, args[0 if use_case is hands.take_offer else 1]
             assert button not in self.pressed, "A button acted twice."
             self.pressed.add(button)
+        elif use_case is drops.offer and isinstance(outcome, drops.Drop):
+            self.drops[who.guild_id].append(outcome.id)
+        elif use_case is drops.take:
+            assert (member, args[0]) not in self.taken_drops, "A drop was taken twice."
+            self.taken_drops.add((member, args[0]))
         elif use_case in CONFIRMATIONS:
             self.confirmations.append((*member, CONFIRMATIONS[use_case], getattr(outcome, "proposal_id", outcome)))
         elif use_case is organising.propose and (outcome.is_new or self.chance(0.2)):
@@ -351,6 +361,10 @@ _BEING_ERASED = "SELECT json_extract(state, '$.user_id') FROM jobs WHERE guild_i
 _OPEN_SEATS = """
     SELECT guild_id, bet, (SELECT count(*) FROM seats WHERE round_id = mine.round_id AND id < mine.id), moves
     FROM seats AS mine INDEXED BY one_open_hand JOIN rounds ON rounds.id = round_id WHERE net IS NULL"""
+
+_UNDOABLE = """
+    SELECT id FROM log WHERE guild_id = ? AND deed IN ('grant', 'take', 'set', 'drop', 'import', 'season')
+    ORDER BY id DESC LIMIT 4"""
 
 _WRONG_ESCROW = """
     SELECT 1 FROM accounts WHERE id = -8 AND guild_id NOT IN (SELECT guild_id FROM contests WHERE state = 'paying')

@@ -33,8 +33,8 @@ def a_kept_stake(real, ctx, stored, seat):
 
 
 @bug(ledger, "transfer", "open stakes")
-def a_win_half_paid(real, tx, amount, source, *rest):
-    real(tx, amount // 2 if source == ledger.Book.TABLE else amount, source, *rest)
+def a_win_half_paid(real, tx, amount, source, *rest, **named):
+    real(tx, amount // 2 if source == ledger.Book.TABLE else amount, source, *rest, **named)
 
 
 @bug(rounds, "close_seat", "shown is not stored")
@@ -48,14 +48,14 @@ def a_shoe_that_rewinds(real, tx, shoe, position):
 
 
 @bug(ledger, "transfer", "minted")
-def a_one_sided_transfer(real, tx, amount, source, *rest):
-    real(tx, amount, source, *rest)
+def a_one_sided_transfer(real, tx, amount, source, *rest, **named):
+    real(tx, amount, source, *rest, **named)
     tx.db.execute("UPDATE accounts SET balance = 0 WHERE id = ? AND id < 0", (int(source),))
 
 
 @bug(ledger, "transfer", "its entries")
-def an_unwritten_entry(real, tx, *transfer):
-    real(tx, *transfer)
+def an_unwritten_entry(real, tx, *transfer, **named):
+    real(tx, *transfer, **named)
     tx.db.execute("DELETE FROM transfers WHERE id = last_insert_rowid() AND amount = 7")
 
 
@@ -95,11 +95,16 @@ def a_stake_not_taken(real, ctx, contest, user_id):
     contest.entrants += 1
 
 
+@bug(ledger, "has_moved", "taken twice")
+def a_drop_unchecked(real, tx, entry_id, user_id):
+    return False
+
+
 @pytest.mark.parametrize("seed", [1, 2])
 async def test_nothing_is_lost_or_minted(tmp_path, seed):
     seen = await simulate(tmp_path / "blackjack.db", seed, 4000)
     common = ("failed commits", "repeats", "stale buttons", "lost replies", "deadlines", "slices", "deal_now", "play")
-    common += ("accept", "duels ended", "enter")
+    common += ("accept", "duels ended", "enter", "take", "undos")
     assert [happening for happening in common if seen[happening] <= 5] == [], seen
 
 

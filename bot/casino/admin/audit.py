@@ -28,6 +28,10 @@ def findings(tx: Tx, on_round: Callable[[], object] = lambda: None) -> Iterator[
         yield f"Server {guild_id}: the escrow holds {held:,}, but its contests account for {due:,}."
     for guild_id, user_id in checks.wrong_scores(tx):
         yield f"Server {guild_id}: a contest's score of {user_id} is not that of their rounds."
+    for guild_id, user_id in checks.wrong_drops(tx):
+        yield f"Server {guild_id}: a drop did not give {user_id} its amount exactly once."
+    for guild_id, user_id, gain, lost in checks.wrong_undos(tx):
+        yield f"Server {guild_id}: an entry moved {gain:+,} for {user_id}, but its undo moved {-lost:+,}."
     try:
         yield from _replay_all(tx, on_round)
     except (ValueError, TypeError) as error:

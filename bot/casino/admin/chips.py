@@ -1,7 +1,9 @@
 """Admins and members' chips: granting, taking, barring, and where it all came from."""
 
+import json
 from dataclasses import dataclass
 
+from bot.casino import confirmations
 from bot.casino.admin import deeds
 from bot.casino.admin.deeds import Deed
 from bot.casino.amounts import read_chips
@@ -16,12 +18,52 @@ from bot.text.messages import _, ngettext
 
 __all__ = ["Book"]
 
+_HUGE_SHARE, _HUGE_WALLETS = 10, 20
+
 
 @dataclass(frozen=True, slots=True)
 class Economy:
     wallets: int
     books: dict[Book, int]
     winners: list[Winner]
+
+
+@dataclass(frozen=True, slots=True)
+class Huge:
+    """So many chips that the admin is asked first."""
+
+    proposal_id: int
+    amount: int
+    in_circulation: int
+
+
+def in_circulation(ctx: Context) -> int:
+    return -sum(chips for book, chips in ledger.books(ctx).items() if book not in (Book.TABLE, Book.ESCROW))
+
+
+def is_huge(ctx: Context, gain: int) -> bool:
+    """Over a tenth of all chips. On a young server anything is, so it must also be over twenty new wallets."""
+    return gain > max(in_circulation(ctx) // _HUGE_SHARE, _HUGE_WALLETS * ctx.settings.starting_chips)
+
+
+def adjust_or_ask(
+    ctx: Context, who: Request, deed: Deed, user_id: int, name: str, amount: str, reason: str
+) -> Wallet | Huge:
+    if deed is not Deed.TAKE:
+        held, asked = wallets.look(ctx, who, user_id).chips, read_chips(amount)
+        gain = asked if deed is Deed.GRANT else asked - held
+        if is_huge(ctx, gain):
+            limits.check_ceiling(held + gain)
+            detail = f"{user_id} {json.dumps([deed, name, amount, deeds.tidy_reason(reason)])}"
+            return Huge(confirmations.propose(ctx, who, "grant", detail), gain, in_circulation(ctx))
+    return adjust(ctx, who, deed, user_id, name, amount, reason)
+
+
+def confirm(ctx: Context, who: Request, proposal_id: int) -> tuple[str, Wallet]:
+    """The member's name, and their wallet."""
+    user_id, detail = confirmations.take(ctx, who, "grant", proposal_id).split(" ", 1)
+    deed, name, amount, reason = json.loads(detail)
+    return name, adjust(ctx, who, Deed(deed), int(user_id), name, amount, reason)
 
 
 def adjust(ctx: Context, who: Request, deed: Deed, user_id: int, name: str, amount: str, reason: str) -> Wallet:
@@ -43,16 +85,17 @@ def adjust(ctx: Context, who: Request, deed: Deed, user_id: int, name: str, amou
         )
     if gain > 0:
         limits.check_ceiling(chips + gain)
-    ledger.transfer(ctx, gain, Book.ADMIN, user_id)
-    deeds.note(ctx, who, deed, user_id, reason, amount=asked, before=chips if deed is Deed.SET else None)
+    entry_id = deeds.note(ctx, who, deed, user_id, reason, asked, before=chips if deed is Deed.SET else None)
+    ledger.transfer(ctx, gain, Book.ADMIN, user_id, entry_id=entry_id)
     return wallets.look(ctx, who, user_id)
 
 
-def set_barred(ctx: Context, who: Request, user_id: int, is_barred: bool, reason: str) -> None:
+def set_barred(ctx: Context, who: Request, user_id: int, is_barred: bool, reason: str, name: str = "") -> None:
     member = ctx.members.get(user_id)
     if member.is_barred == is_barred:
         raise Refusal(_("That member is barred already.") if is_barred else _("That member is not barred."))
     member.is_barred = is_barred
+    ctx.members.keep_name(user_id, name)
     deeds.note(ctx, who, Deed.BAR if is_barred else Deed.UNBAR, user_id, reason)
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.refusals import Refusal
 from bot.store import log
-from bot.store.log import HOST, Deed, Entry
+from bot.store.log import HOST, NOBODY, Deed, Entry, Line
 from bot.text.messages import _
 
-__all__ = ["HOST", "Deed", "Entry"]
+__all__ = ["HOST", "Deed", "Entry", "Line"]
 
 LONGEST_REASON = 200
 
@@ -18,7 +18,7 @@ _PAGE = 8
 @dataclass(frozen=True, slots=True)
 class LogPage:
     number: int
-    entries: list[Entry]
+    lines: list[Line]
     """Newest first."""
     has_more: bool
 
@@ -27,18 +27,28 @@ def note(
     ctx: Context,
     who: Request,
     deed: Deed,
-    user_id: int,
-    reason: str,
+    user_id: int | None = NOBODY,
+    reason: str = "",
     amount: int | None = None,
+    *,
     before: int | None = None,
-) -> None:
-    """What an admin did to a member."""
+    value: str | None = None,
+    undoes: int | None = None,
+) -> int:
+    """What an admin did, and to whom. It gives the entry's id."""
+    ctx.members.keep_name(who.user_id, who.name)
+    entry = Entry(ctx.now, who.user_id, deed, user_id, tidy_reason(reason), amount, before, value=value, undoes=undoes)
+    return log.add(ctx, entry)
+
+
+def tidy_reason(reason: str) -> str:
     if len(reason) > LONGEST_REASON:
         raise Refusal(_("A reason is at most {most} characters. Shorten it.", most=LONGEST_REASON))
-    log.add(ctx, Entry(ctx.now, who.user_id, deed, user_id, " ".join(reason.split()), amount, before))
+    return " ".join(reason.split())
 
 
 @only_reads
-def read(ctx: Context, who: Request, page: int) -> LogPage:
-    entries = log.latest(ctx, _PAGE + 1, page * _PAGE)
-    return LogPage(page, entries[:_PAGE], len(entries) > _PAGE)
+def read(ctx: Context, who: Request, page: int, standing: tuple[Deed, ...] = ()) -> LogPage:
+    lines = log.latest(ctx, _PAGE + 1, page * _PAGE, standing)
+    lines = [line._replace(actor=who.name) if line.entry.actor_id == who.user_id else line for line in lines]
+    return LogPage(page, lines[:_PAGE], len(lines) > _PAGE)

@@ -3,33 +3,44 @@
 from collections.abc import Iterator
 
 from bot.casino import confirmations
+from bot.casino.admin import deeds
 from bot.casino.contests import interruptions
-from bot.casino.context import Context, Request
-from bot.casino.economy import limits
+from bot.casino.context import Context, Request, only_reads
+from bot.casino.economy import leaderboard, limits
 from bot.casino.jobs import start_job
 from bot.casino.news import schedule
 from bot.casino.play import table_clock
 from bot.casino.refusals import Refusal
-from bot.store import boards, ledger, log, rounds, tallies
-from bot.store.boards import Board
+from bot.store import boards, drops, ledger, rounds, tallies
+from bot.store.boards import Board, Standing
 from bot.store.jobs import Job, Kind
 from bot.store.ledger import Book
-from bot.store.log import Deed, Entry
+from bot.store.log import Deed
 from bot.store.transaction import BATCH
 from bot.text.messages import _
 
+__all__ = ["Standing"]
 
-def propose(ctx: Context, who: Request) -> int:
-    return confirmations.propose(ctx, who, "season")
+
+@only_reads
+def leaders(ctx: Context, who: Request) -> list[tuple[int, Standing]]:
+    """Who would win now, each with their place."""
+    podium = boards.podium(ctx, Board.CHIPS, tallies.ALL_TIME)
+    return [(1 + sum(other.score > one.score for other in podium), one) for one in podium]
+
+
+def propose(ctx: Context, who: Request, reason: str = "") -> int:
+    return confirmations.propose(ctx, who, "season", deeds.tidy_reason(reason))
 
 
 def start(ctx: Context, who: Request, proposal_id: int) -> None:
-    confirmations.take(ctx, who, "season", proposal_id)
+    reason = confirmations.take(ctx, who, "season", proposal_id)
     if not (wallets := ledger.count_wallets(ctx)):
         raise Refusal(_("Nobody has a wallet yet, so there is no season to end."))
     limits.check_books_hold(ctx, wallets * ctx.settings.starting_chips)
-    log.add(ctx, Entry(ctx.now, who.user_id, Deed.SEASON))
-    start_job(ctx, Kind.SEASON, change_season, chips=ctx.settings.starting_chips)
+    entry_id = deeds.note(ctx, who, Deed.SEASON, reason=reason)
+    drops.end_all(ctx)
+    start_job(ctx, Kind.SEASON, change_season, chips=ctx.settings.starting_chips, entry_id=entry_id)
 
 
 def change_season(ctx: Context, job: Job) -> Iterator[None]:
@@ -42,6 +53,8 @@ def change_season(ctx: Context, job: Job) -> Iterator[None]:
         schedule.season_ended(ctx, job.state["chips"])
         job.state["last_wallet"] = 0
     while owners := [user_id for user_id, _chips in ledger.wallets(ctx, job.state["last_wallet"], BATCH)]:
-        ledger.set_wallets(ctx, [(user_id, job.state["chips"]) for user_id in owners], Book.SEASON)
+        ledger.set_wallets(
+            ctx, [(user_id, job.state["chips"]) for user_id in owners], Book.SEASON, job.state["entry_id"]
+        )
         job.state["last_wallet"] = owners[-1]
         yield

@@ -4,12 +4,21 @@ import discord
 from discord import app_commands
 
 from bot.casino.admin import chips, deeds, seasons
+from bot.casino.admin.chips import Huge
 from bot.casino.admin.deeds import LONGEST_REASON, Deed
 from bot.casino.economy import leaderboard
 from bot.chat import controls, membership
 from bot.chat.commands import members
 from bot.chat.commands.chips import person
-from bot.chat.pages.admin import adjusted_page, bar_page, economy_page, log_page, season_offer_page, season_page
+from bot.chat.pages.admin import (
+    adjusted_page,
+    bar_page,
+    economy_page,
+    huge_page,
+    log_page,
+    season_offer_page,
+    season_page,
+)
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import command
@@ -17,42 +26,44 @@ from bot.text.messages import _
 
 Reason = app_commands.Range[str, 1, LONGEST_REASON]
 
-_ABOUT_CHIPS = {"member": _("Whose wallet."), "amount": _("Chips: 100 or 2.5k."), "reason": _("For the log.")}
-_ABOUT_BARS = {"member": _("Who."), "reason": _("For the log.")}
+FOR_THE_LOG = _("For the log.")
+
+_ABOUT_CHIPS = {"member": _("Whose wallet."), "amount": _("Chips: 100 or 2.5k."), "reason": FOR_THE_LOG}
+_ABOUT_BARS = {"member": _("Who."), "reason": FOR_THE_LOG}
 
 
 @command("grant", _("Give a member chips from the house."), **_ABOUT_CHIPS)
-async def grant(reply: Reply, member: discord.User, amount: str, reason: Reason) -> None:
+async def grant(reply: Reply, member: discord.User, amount: str, reason: Reason = "") -> None:
     await _adjust(reply, Deed.GRANT, member, amount, reason)
 
 
 @command("take", _("Take chips from a member's wallet."), **_ABOUT_CHIPS)
-async def take(reply: Reply, member: discord.User, amount: str, reason: Reason) -> None:
+async def take(reply: Reply, member: discord.User, amount: str, reason: Reason = "") -> None:
     await _adjust(reply, Deed.TAKE, member, amount, reason)
 
 
 @command("set", _("Set the chips in a member's wallet."), **_ABOUT_CHIPS)
-async def set_chips(reply: Reply, member: discord.User, amount: str, reason: Reason) -> None:
+async def set_chips(reply: Reply, member: discord.User, amount: str, reason: Reason = "") -> None:
     await _adjust(reply, Deed.SET, member, amount, reason)
 
 
-@command("bar", _("Bar a member from betting, bonuses and gifts."), **_ABOUT_BARS)
+@command("bar", _("Bar a member from betting, bonuses, gifts and drops."), **_ABOUT_BARS)
 async def bar(reply: Reply, member: discord.User, reason: Reason = "") -> None:
-    await reply.ask(chips.set_barred, person(member).id, True, reason)
+    await reply.ask(chips.set_barred, person(member).id, True, reason, member.display_name)
     await reply.send(bar_page(member.display_name, is_barred=True))
 
 
 @command("unbar", _("Lift a bar."), **_ABOUT_BARS)
 async def unbar(reply: Reply, member: discord.User, reason: Reason = "") -> None:
-    await reply.ask(chips.set_barred, person(member).id, False, reason)
+    await reply.ask(chips.set_barred, person(member).id, False, reason, member.display_name)
     await reply.send(bar_page(member.display_name, is_barred=False))
 
 
-@command("season", _("Start a new season: record the winners, and reset every balance."))
-async def season(reply: Reply) -> None:
+@command("season", _("Start a new season: record the winners, and reset every balance."), reason=FOR_THE_LOG)
+async def season(reply: Reply, reason: Reason = "") -> None:
     await membership.check_richest(reply.interaction.client, reply.services.casino, reply.who.guild_id)
-    proposal_id = await reply.ask(seasons.propose)
-    await reply.send(season_offer_page(proposal_id, reply.settings.starting_chips))
+    proposal_id = await reply.ask(seasons.propose, reason)
+    await reply.send(season_offer_page(proposal_id, reply.settings.starting_chips, await reply.ask(seasons.leaders)))
 
 
 @command("log", _("Read who did what."))
@@ -75,11 +86,17 @@ async def confirm_season(reply: Reply, proposal_id: int) -> None:
     await reply.show(season_page(await reply.ask(leaderboard.last_winners)))
 
 
+@handles(controls.CONFIRM_GRANT)
+async def confirm_grant(reply: Reply, proposal_id: int) -> None:
+    await reply.show(adjusted_page(*await reply.ask(chips.confirm, proposal_id)))
+
+
 @handles(controls.LOG)
 async def show_log(reply: Reply, page: int) -> None:
     await reply.show(log_page(await reply.ask(deeds.read, page), reply.settings.time_zone))
 
 
 async def _adjust(reply: Reply, deed: Deed, member: discord.User, amount: str, reason: str) -> None:
-    wallet = await reply.ask(chips.adjust, deed, person(member).id, member.display_name, amount, reason)
-    await reply.send(adjusted_page(member.display_name, wallet))
+    name = member.display_name
+    done = await reply.ask(chips.adjust_or_ask, deed, person(member).id, name, amount, reason)
+    await reply.send(huge_page(name, done) if isinstance(done, Huge) else adjusted_page(name, done))

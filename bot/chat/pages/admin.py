@@ -3,17 +3,19 @@
 from collections.abc import Iterable
 from datetime import datetime, tzinfo
 
-from bot.casino.admin.chips import Book, Economy
-from bot.casino.admin.deeds import HOST, Deed, Entry, LogPage
+from bot.casino.admin.chips import Book, Economy, Huge
+from bot.casino.admin.deeds import HOST, Deed, Line, LogPage
+from bot.casino.admin.seasons import Standing
 from bot.casino.economy.leaderboard import Winner
 from bot.casino.economy.wallets import Wallet
 from bot.chat import controls
+from bot.chat.controls import Control
 from bot.chat.pages.chips import wallet_text
 from bot.chat.pages.page import Button, Field, Page, confirmation
 from bot.chat.pages.settings import shown_value
 from bot.text.game import chips
-from bot.text.mentions import member_name
-from bot.text.messages import Message, Text, _, joined, layout, lines, ngettext, raw
+from bot.text.mentions import member_name, role
+from bot.text.messages import Message, Text, _, joined, layout, lines, ngettext, raw, sentences
 from bot.text.numbers import signed
 
 _SOURCES = {
@@ -27,10 +29,21 @@ _SOURCES = {
     Book.DELETED: _("Deleted members"),
 }
 _SEASONS_SHOWN = 3
+_WINNERS_SHOWN = 10
 
 
 def adjusted_page(name: str, wallet: Wallet) -> Page:
     return Page(wallet_text(name, wallet), _("Done"))
+
+
+def huge_page(name: str, huge: Huge) -> Page:
+    text = _(
+        "**{name}** would gain **{chips}**. The whole server has {total} now.",
+        name=name,
+        chips=chips(huge.amount),
+        total=chips(huge.in_circulation),
+    )
+    return Page(text, _("Give that many?"), confirmation(_("Give them"), controls.CONFIRM_GRANT, huge.proposal_id))
 
 
 def bar_page(name: str, is_barred: bool) -> Page:
@@ -39,14 +52,18 @@ def bar_page(name: str, is_barred: bool) -> Page:
     return Page(_("**{name}** is no longer barred.", name=name))
 
 
-def season_offer_page(proposal_id: int, starting_chips: int) -> Page:
+def season_offer_page(proposal_id: int, starting_chips: int, leaders: list[tuple[int, Standing]]) -> Page:
     text = _(
         "Open hands stay and are settled, contests are called off with their stakes returned, and the three richest "
         "members are kept as winners. Then **every wallet "
-        "is set to {chips}**. Statistics stay. This cannot be undone.",
+        "is set to {chips}**. Drops end, and statistics stay. /casino undo can bring the chips back.",
         chips=chips(starting_chips),
     )
-    return Page(text, _("Start a new season?"), confirmation(_("Start it"), controls.CONFIRM_SEASON, proposal_id))
+    page = Page(text, _("Start a new season?"), confirmation(_("Start it"), controls.CONFIRM_SEASON, proposal_id))
+    if leaders:
+        podium = _podium(Winner(0, place, one.user_id, one.name, int(one.score), 0) for place, one in leaders)
+        page.fields.append(Field(_("The winners, before open hands and stakes"), podium))
+    return page
 
 
 def season_page(winners: list[Winner]) -> Page:
@@ -76,25 +93,38 @@ def economy_page(economy: Economy) -> Page:
 
 
 def log_page(log: LogPage, zone: tzinfo) -> Page:
-    page = Page(None if log.entries else _("Nothing has been done yet."), _("Admin log"))
-    for entry in log.entries:
-        moment = raw(f"{datetime.fromtimestamp(entry.at, zone):%Y-%m-%d %H:%M %Z}")
-        page.fields.append(Field(moment, joined(": ", [_deed(entry), entry.reason or None])))
-    if log.number or log.has_more:
-        page.buttons = [
-            Button(_("Newer"), controls.LOG.id(log.number - 1), is_disabled=not log.number),
-            Button(_("Older"), controls.LOG.id(log.number + 1), is_disabled=not log.has_more),
-        ]
-    return page
+    fields = [log_field(line, zone) for line in log.lines]
+    return Page(None if fields else _("Nothing has been done yet."), _("Admin log"), paging(log, controls.LOG), fields)
+
+
+def log_field(line: Line, zone: tzinfo) -> Field:
+    heading = joined(" · ", [log_moment(line, zone), _("undone") if line.is_undone else None])
+    return Field(heading, joined(": ", [_deed(line), line.entry.reason or None]))
+
+
+def log_moment(line: Line, zone: tzinfo) -> Text:
+    return raw(f"{datetime.fromtimestamp(line.entry.at, zone):%Y-%m-%d %H:%M %Z}")
+
+
+def paging(log: LogPage, control: Control[int]) -> list[Button]:
+    buttons = [
+        Button(_("Newer"), control.id(log.number - 1), is_disabled=not log.number),
+        Button(_("Older"), control.id(log.number + 1), is_disabled=not log.has_more),
+    ]
+    return buttons if log.number or log.has_more else []
 
 
 def _podium(winners: Iterable[Winner]) -> Text:
-    return lines(*(layout("`{}` {} · {}", won.place, member_name(won.user_id, won.name), won.chips) for won in winners))
+    """Ties can make it long."""
+    rows = [layout("`{}` {} · {}", won.place, member_name(won.user_id, won.name), won.chips) for won in winners]
+    more = len(rows) - _WINNERS_SHOWN
+    return lines(*rows[:_WINNERS_SHOWN], ngettext("and {count} more", "and {count} more", more) if more > 0 else None)
 
 
-def _deed(entry: Entry) -> Message:
-    admin = _("The host") if entry.actor_id == HOST else member_name(entry.actor_id)
-    member, amount = member_name(entry.subject_id), entry.amount or 0
+def _deed(line: Line) -> Text:
+    entry = line.entry
+    admin = _("The host") if entry.actor_id == HOST else member_name(entry.actor_id, line.actor)
+    member, amount = member_name(entry.subject_id, line.subject), entry.amount or 0
     match entry.deed:
         case Deed.GRANT:
             return _("{admin} granted {chips} to {member}", admin=admin, chips=chips(amount), member=member)
@@ -126,8 +156,28 @@ def _deed(entry: Entry) -> Message:
             return _("{admin} started a tournament, with {chips} from the house", admin=admin, chips=chips(amount))
         case Deed.CALL_OFF:
             return _("{admin} called off a tournament", admin=admin)
+        case Deed.DROP if entry.value:
+            takers = role(int(entry.value))
+            return _("{admin} dropped {chips} for each of {role}", admin=admin, chips=chips(amount), role=takers)
+        case Deed.DROP:
+            return _("{admin} dropped {chips} for everyone", admin=admin, chips=chips(amount))
+        case Deed.UNDO:
+            moved = _("Moved back: {chips}.", chips=chips(amount))
+            missed = _("Could not be: {chips}.", chips=chips(entry.missed)) if entry.missed else None
+            return lines(_undo(Deed(entry.value or ""), admin, member), sentences(moved, missed))
         case Deed.SETTING:
             name = entry.setting or ""
             return _(
                 "{admin} changed {name} to {value}", admin=admin, name=name, value=shown_value(name, entry.value or "")
             )
+
+
+def _undo(deed: Deed, admin: Text, member: Text) -> Message:
+    return {
+        Deed.GRANT: _("{admin} undid a grant to {member}", admin=admin, member=member),
+        Deed.TAKE: _("{admin} undid a take from {member}", admin=admin, member=member),
+        Deed.SET: _("{admin} undid setting the chips of {member}", admin=admin, member=member),
+        Deed.DROP: _("{admin} undid a drop", admin=admin),
+        Deed.IMPORT: _("{admin} undid an import", admin=admin),
+        Deed.SEASON: _("{admin} undid a new season", admin=admin),
+    }[deed]

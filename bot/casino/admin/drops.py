@@ -1,0 +1,77 @@
+"""A drop: chips from the house that each member, or each with a role, can take once."""
+
+import json
+from collections.abc import Collection
+
+from bot.casino import confirmations, days
+from bot.casino.admin import chips, deeds
+from bot.casino.admin.chips import Huge
+from bot.casino.amounts import read_chips
+from bot.casino.context import Context, Request
+from bot.casino.economy import limits, wallets
+from bot.casino.refusals import Refusal
+from bot.store import drops, ledger, log
+from bot.store.drops import Drop
+from bot.store.ledger import Book
+from bot.store.log import Deed
+from bot.text.mentions import channel, role
+from bot.text.messages import _, either
+
+__all__ = ["Drop"]
+
+_MOST_DAYS = 30
+
+
+def offer(ctx: Context, who: Request, amount: str, role_id: int | None, end: str | None, reason: str) -> Drop | Huge:
+    each, seconds = read_chips(amount), days.read_duration(end) if end else days.DAY
+    if not each:
+        raise Refusal(_("That would drop no chips. Choose 1 or more."))
+    if not 0 < seconds <= _MOST_DAYS * days.DAY:
+        raise Refusal(_("A drop lasts from a minute to {most} days. Choose an end within that.", most=_MOST_DAYS))
+    if role_id == ctx.guild_id:  # The role @everyone, which no member's list of roles has.
+        role_id = None
+    _check_is_public(ctx, who)
+    takers = 1 if role_id else max(1, ledger.count_wallets(ctx))
+    if chips.is_huge(ctx, each * takers):
+        detail = json.dumps([each, role_id, seconds, deeds.tidy_reason(reason)])
+        return Huge(confirmations.propose(ctx, who, "drop", detail), each, chips.in_circulation(ctx))
+    return _begin(ctx, who, each, role_id, seconds, reason)
+
+
+def confirm(ctx: Context, who: Request, proposal_id: int) -> Drop:
+    _check_is_public(ctx, who)
+    return _begin(ctx, who, *json.loads(confirmations.take(ctx, who, "drop", proposal_id)))
+
+
+def take(ctx: Context, who: Request, drop_id: int, role_ids: Collection[int]) -> tuple[int, int]:
+    """What the member got, and what they have now."""
+    drop = drops.load(ctx, drop_id)
+    if drop is None or ctx.now >= drop.ends_at:
+        raise Refusal(_("That drop has ended. /daily may have chips for you."))
+    member, held = wallets.enter(ctx, who.user_id, who.name)
+    if ledger.has_moved(ctx, drop.entry_id, member.id):
+        raise Refusal(_("You have had this drop. Each member can take it once."))
+    if member.deleted_at >= drop.began_at:  # The ledger no longer says whether they took it.
+        raise Refusal(_("You deleted your data after this drop began, so you cannot take it. You can take the next."))
+    if drop.role_id and drop.role_id not in role_ids:
+        raise Refusal(_("This drop is only for members with the role {role}.", role=role(drop.role_id)))
+    limits.check_not_barred(member)
+    limits.check_account_age(ctx, member.id)
+    limits.check_ceiling(held + drop.amount)
+    limits.check_books_hold(ctx, drop.amount)
+    ledger.transfer(ctx, drop.amount, Book.ADMIN, member.id, entry_id=drop.entry_id)
+    return drop.amount, held + drop.amount
+
+
+def _begin(ctx: Context, who: Request, amount: int, role_id: int | None, seconds: int, reason: str) -> Drop:
+    drops.forget_ended(ctx)
+    entry_id = deeds.note(ctx, who, Deed.DROP, log.NOBODY, reason, amount, value=str(role_id) if role_id else None)
+    drop = Drop(who.id, entry_id, amount, role_id, ctx.now, ctx.now + seconds)
+    drops.add(ctx, drop)
+    return drop
+
+
+def _check_is_public(ctx: Context, who: Request) -> None:
+    if not ctx.settings.allows(who.channels):
+        channels = either(map(channel, ctx.settings.channels))
+        raise Refusal(_("Only you would see a drop in this channel. Make it in {channels}.", channels=channels))

@@ -1,0 +1,44 @@
+"""/casino drop, and its button."""
+
+import discord
+
+from bot.casino.admin import drops
+from bot.casino.admin.chips import Huge
+from bot.chat import controls
+from bot.chat.commands.admin import FOR_THE_LOG, Reason
+from bot.chat.pages.drop import drop_page, huge_drop_page, posted_page, taken_page
+from bot.chat.reply import Reply
+from bot.chat.routing import handles
+from bot.chat.slash import command
+from bot.text.messages import _
+
+
+@command(
+    "drop",
+    _("Post a button that gives each member chips, once."),
+    amount=_("Chips for each: 100 or 2.5k."),
+    role=_("Who may take it. Without it, everyone."),
+    end=_("In how long, like 30 min or 3 days. Without it, a day."),
+    reason=FOR_THE_LOG,
+)
+async def drop(
+    reply: Reply, amount: str, role: discord.Role | None = None, end: str | None = None, reason: Reason = ""
+) -> None:
+    made = await reply.ask(drops.offer, amount, role.id if role else None, end, reason)
+    await (reply.send(huge_drop_page(made)) if isinstance(made, Huge) else reply.send(drop_page(made), private=False))
+
+
+@handles(controls.CONFIRM_DROP)
+async def confirm_drop(reply: Reply, proposal_id: int) -> None:
+    made = await reply.ask(drops.confirm, proposal_id)
+    await reply.show(posted_page())
+    await reply.send(drop_page(made), private=False)
+
+
+@handles(controls.TAKE_DROP)
+async def take_drop(reply: Reply, drop_id: int) -> None:
+    # The click lists its member's roles. `Member.roles` keeps only those in the cache, which is empty on a server
+    # that has the app without the bot's user.
+    user = reply.interaction.user
+    role_ids = set(user._roles) if isinstance(user, discord.Member) else set()
+    await reply.send(taken_page(*await reply.ask(drops.take, drop_id, role_ids)))

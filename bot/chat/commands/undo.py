@@ -1,0 +1,32 @@
+"""/casino undo: a list, a preview, and a confirmation."""
+
+from bot.casino.admin import undoing
+from bot.chat import controls
+from bot.chat.pages.undo import choices_page, preview_page, undone_page
+from bot.chat.reply import Reply
+from bot.chat.routing import handles
+from bot.chat.slash import command
+from bot.text.messages import _
+
+
+@command("undo", _("Reverse a grant, a take, a set, a drop, an import or a season."))
+async def undo(reply: Reply) -> None:
+    await show_choices(reply, 0)
+
+
+@handles(controls.UNDO_CHOICES)
+async def show_choices(reply: Reply, page: int) -> None:
+    await reply.show(choices_page(await reply.ask(undoing.choices, page), reply.settings.time_zone))
+
+
+@handles(controls.ASK_UNDO)
+async def pick(reply: Reply, entry_id: int) -> None:
+    reversal = await reply.ask(undoing.preview, entry_id)
+    await reply.show(preview_page(reversal, await reply.ask(undoing.propose, entry_id), reply.settings.time_zone))
+
+
+@handles(controls.CONFIRM_UNDO)
+async def confirm(reply: Reply, proposal_id: int) -> None:
+    entry_id = await reply.ask(undoing.start, proposal_id)
+    await reply.finish_job()
+    await reply.show(undone_page(await reply.ask(undoing.outcome, entry_id), reply.settings.time_zone))

@@ -1,0 +1,87 @@
+"""What can be undone, what an undo would do, and what it did."""
+
+from datetime import tzinfo
+
+from bot.casino.admin.deeds import Deed, Line, LogPage
+from bot.casino.admin.undoing import Reversal
+from bot.chat import controls
+from bot.chat.pages.admin import log_field, log_moment, paging
+from bot.chat.pages.page import Field, Menu, Page, confirmation
+from bot.text.game import chips
+from bot.text.mentions import member_name
+from bot.text.messages import Text, _, joined, layout, lines, ngettext, pgettext
+
+_KINDS = {
+    Deed.GRANT: pgettext("log", "Grant"),
+    Deed.TAKE: pgettext("log", "Take"),
+    Deed.SET: pgettext("log", "Set"),
+    Deed.DROP: pgettext("log", "Drop"),
+    Deed.IMPORT: pgettext("log", "Import"),
+    Deed.SEASON: pgettext("log", "Season"),
+}
+_BESIDES = {
+    Deed.DROP: _("The drop ends."),
+    Deed.IMPORT: _("Play since the import is kept. Whoever has not used the bot and is left with nothing starts anew."),
+    Deed.SEASON: _(
+        "Play since then is kept, and the season's winners are struck. Hands, contests and drops that it ended stay so."
+    ),
+}
+_WHY_MISSED = _(
+    "No wallet goes below zero or past the ceiling. Chips on a table or in a contest are left alone, and so is a "
+    "wallet that was set or deleted since."
+)
+_LONGEST_NAME = 32  # A choice in a menu has 100 characters.
+
+
+def choices_page(log: LogPage, zone: tzinfo) -> Page:
+    if not (log.lines or log.number):
+        return Page(_("There is no grant, take, set, drop, import or season to undo."), _("Undo"))
+    options = {str(line.id): _label(line, zone) for line in log.lines}
+    return Page(
+        _("Choose an entry. You see what would change before anything does."),
+        _("Undo"),
+        paging(log, controls.UNDO_CHOICES),
+        [log_field(line, zone) for line in log.lines],
+        menu=Menu(_("Choose an entry"), controls.PICK_UNDO.id(), options),
+    )
+
+
+def preview_page(reversal: Reversal, proposal_id: int, zone: tzinfo) -> Page:
+    text = lines(
+        _("Takes back **{chips}**.", chips=chips(reversal.taken)) if reversal.taken else None,
+        _("Gives back **{chips}**.", chips=chips(reversal.given)) if reversal.given else None,
+        ngettext("Changes {count} wallet.", "Changes {count} wallets.", reversal.wallets),
+        _BESIDES.get(reversal.line.entry.deed),
+        _("An undo is final."),
+    )
+    fields = [log_field(reversal.line, zone), *_misses(_("What would stay as it is"), reversal)]
+    return Page(text, _("Undo this?"), confirmation(_("Undo it"), controls.CONFIRM_UNDO, proposal_id), fields)
+
+
+def undone_page(reversal: Reversal, zone: tzinfo) -> Page:
+    text = lines(
+        _("Took back **{chips}**.", chips=chips(reversal.taken)) if reversal.taken else None,
+        _("Gave back **{chips}**.", chips=chips(reversal.given)) if reversal.given else None,
+        ngettext("Changed {count} wallet.", "Changed {count} wallets.", reversal.wallets),
+    )
+    return Page(text, _("Undone"), fields=[log_field(reversal.line, zone), *_misses(_("What stayed"), reversal)])
+
+
+def _misses(title: Text, reversal: Reversal) -> list[Field]:
+    not_taken, not_given, named = reversal.not_taken, reversal.not_given, reversal.largest_misses
+    others = not_taken + not_given - sum(miss.chips for miss in named)
+    text = lines(
+        _("Not taken back: **{chips}**", chips=chips(not_taken)) if not_taken else None,
+        _("Not given back: **{chips}**", chips=chips(not_given)) if not_given else None,
+        *(layout("{} · {}", member_name(miss.user_id, miss.name[:_LONGEST_NAME]), miss.chips) for miss in named),
+        layout("{} · {}", _("Others"), others) if named and others else None,
+        _WHY_MISSED,
+    )
+    return [Field(title, text)] if not_taken or not_given else []
+
+
+def _label(line: Line, zone: tzinfo) -> Text:
+    entry = line.entry
+    return joined(
+        " · ", [_KINDS[entry.deed], entry.amount, line.subject[:_LONGEST_NAME] or None, log_moment(line, zone)]
+    )

@@ -1,0 +1,39 @@
+"""Chips that each member can take once. Who has is in the ledger."""
+
+from typing import NamedTuple
+
+from bot.store.transaction import Tx
+
+
+class Drop(NamedTuple):
+    id: int
+    entry_id: int
+    amount: int
+    role_id: int | None
+    began_at: int
+    ends_at: int
+
+
+_COLUMNS = ", ".join(Drop._fields)
+
+
+def add(tx: Tx, drop: Drop) -> None:
+    tx.db.execute(f"INSERT INTO drops (guild_id, {_COLUMNS}) VALUES (?{', ?' * len(drop)})", (tx.guild_id, *drop))
+
+
+def load(tx: Tx, drop_id: int) -> Drop | None:
+    query = f"SELECT {_COLUMNS} FROM drops WHERE guild_id = ? AND id = ?"
+    row = tx.db.execute(query, (tx.guild_id, drop_id)).fetchone()
+    return Drop(*row) if row else None
+
+
+def end(tx: Tx, entry_id: int) -> None:
+    tx.db.execute("DELETE FROM drops WHERE guild_id = ? AND entry_id = ?", (tx.guild_id, entry_id))
+
+
+def end_all(tx: Tx) -> None:
+    tx.db.execute("DELETE FROM drops WHERE guild_id = ?", (tx.guild_id,))
+
+
+def forget_ended(tx: Tx) -> None:
+    tx.db.execute("DELETE FROM drops WHERE guild_id = ? AND ends_at <= ?", (tx.guild_id, tx.now))
