@@ -115,6 +115,6 @@ async def test_a_seed_repeats_its_run(tmp_path):
 @pytest.mark.parametrize(("owner", "name", "broken", "symptom"), BUGS.values(), ids=list(BUGS))
 async def test_a_bug_is_caught_and_its_seed_named(tmp_path, monkeypatch, owner, name, broken, symptom):
     real = getattr(owner, name)
-    monkeypatch.setattr(owner, name, wraps(real)(lambda *arguments: broken(real, *arguments)))
+    monkeypatch.setattr(owner, name, wraps(real)(lambda *arguments, **named: broken(real, *arguments, **named)))
     with pytest.raises(AssertionError, match=f"Seed 1 fails .*({symptom})"):
         await simulate(tmp_path / "blackjack.db", 1, 4000)

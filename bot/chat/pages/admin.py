@@ -163,7 +163,7 @@ def _deed(line: Line) -> Text:
             return _("{admin} dropped {chips} for everyone", admin=admin, chips=chips(amount))
         case Deed.UNDO:
             moved = _("Moved back: {chips}.", chips=chips(amount))
-            missed = _("Could not be: {chips}.", chips=chips(entry.missed)) if entry.missed else None
+            missed = _("Out of reach: {chips}.", chips=chips(entry.missed)) if entry.missed else None
             return lines(_undo(Deed(entry.value or ""), admin, member), sentences(moved, missed))
         case Deed.SETTING:
             name = entry.setting or ""
