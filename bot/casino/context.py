@@ -23,6 +23,7 @@ READERS: set[object] = set()
 _CLOSED = {
     Kind.SEASON: _("The casino is closed for a moment, while a new season begins. Try again shortly."),
     Kind.IMPORT: _("The casino is closed for a moment, while balances are imported. Try again shortly."),
+    Kind.UNDO: _("The casino is closed for a moment, while an admin's change is undone. Try again shortly."),
     Kind.DELETE_MEMBER: _("The casino is closed for a moment, while a member's data is deleted. Try again shortly."),
     Kind.DELETE_SERVER: _("The casino is closed for a moment, while its old data is deleted. Try again shortly."),
 }

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
-from bot.casino.admin import presence, seasons, upkeep
+from bot.casino.admin import presence, seasons, undoing, upkeep
 from bot.casino.contests import ending
 from bot.casino.context import EVERYWHERE, Context, only_reads
 from bot.casino.economy import imports
@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 STEPS: dict[Kind, Steps] = {
     Kind.SEASON: seasons.change_season,
+    Kind.UNDO: undoing.move_back,
     Kind.IMPORT: imports.set_balances,
     Kind.ABANDONED_IMPORT: imports.discard_balances,
     Kind.DELETE_MEMBER: privacy.erase_member,

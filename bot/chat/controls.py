@@ -97,10 +97,17 @@ ASK_BREAK = Control[*tuple[()]]("ask-break")
 DOWNLOAD = Control[*tuple[()]]("download")
 ASK_DELETE = Control[*tuple[()]]("ask-delete")
 LOG = Control[int]("log")  # The page.
+UNDO_CHOICES = Control[int]("undoable")
+PICK_UNDO = Control[*tuple[()]]("ask-undo")  # A menu, whose choice is the argument of ASK_UNDO.
+ASK_UNDO = Control[int]("ask-undo")  # The entry of the log.
+TAKE_DROP = Control[int]("take-drop")
 
 CONFIRM_BREAK = Control[int]("break")  # The proposal.
 CONFIRM_DELETE = Control[int]("delete")
 CONFIRM_RULES = Control[int]("rules")
+CONFIRM_GRANT = Control[int]("grant")
+CONFIRM_DROP = Control[int]("drop")
+CONFIRM_UNDO = Control[int]("undo")
 CONFIRM_SEASON = Control[int]("season")
 CONFIRM_TOURNAMENT = Control[int]("tournament")
 CONFIRM_CALL_OFF = Control[int]("call-off")

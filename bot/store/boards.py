@@ -114,6 +114,14 @@ def add_winners(tx: Tx, standings: list[Standing]) -> None:
     )
 
 
+def remove_last_winners(tx: Tx, since: int) -> None:
+    """Unless they are older: a season can end with none."""
+    last = "SELECT max(season) FROM winners WHERE guild_id = ?1"
+    tx.db.execute(
+        f"DELETE FROM winners WHERE guild_id = ?1 AND season = ({last}) AND ended_at >= ?2", (tx.guild_id, since)
+    )
+
+
 def winners(tx: Tx) -> list[Winner]:
     """The latest season first. One who is off the boards now leaves a gap."""
     return _winners(tx, on_boards(":guild", "ranked.user_id"))

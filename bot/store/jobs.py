@@ -13,6 +13,7 @@ class Kind(StrEnum):
     ABANDONED_IMPORT = "abandoned import"
     DELETE_MEMBER = "delete member"
     DELETE_SERVER = "delete server"
+    UNDO = "undo"
     TIDY = "tidy"
     END_TOURNAMENT = "end tournament"
     REPEAT_TOURNAMENT = "repeat tournament"

@@ -93,6 +93,12 @@ class Roster:
             self._as_stored[user_id] = _values(member)
         return self._members[user_id]
 
+    def keep_name(self, user_id: int, name: str) -> None:
+        """For the log to show, of one who may never have played. A name that was deleted stays so."""
+        member = self.get(user_id)
+        if name and member.erased_at is None:
+            member.name = name
+
     def replace(self, member: Member) -> None:
         self._members[member.id] = member
 

@@ -35,4 +35,6 @@ def forget_expired(tx: Tx, life: int) -> None:
 
 
 def erase_member(tx: Tx, user_id: int) -> None:
-    tx.db.execute("DELETE FROM proposals WHERE guild_id = ? AND user_id = ?", (tx.guild_id, user_id))
+    """Their own, and any grant to them: its detail begins with their id."""
+    theirs = "user_id = ?2 OR (kind = 'grant' AND detail LIKE ?2 || ' %')"
+    tx.db.execute(f"DELETE FROM proposals WHERE guild_id = ?1 AND ({theirs})", (tx.guild_id, user_id))

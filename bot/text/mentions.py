@@ -13,6 +13,10 @@ def channel(channel_id: int) -> Text:
     return raw(f"<#{channel_id}>")
 
 
+def role(role_id: int) -> Text:
+    return raw(f"<@&{role_id}>")
+
+
 def countdown(moment: int) -> Text:
     """Such as "in 3 hours", in the reader's own language."""
     return raw(f"<t:{moment}:R>")

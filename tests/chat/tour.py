@@ -45,6 +45,7 @@ class Tour:
         await self.slash(ann, "leaderboard", period="last_week")
         for deed in ("grant", "take", "set"):
             await self.slash(boss, f"casino {deed}", member=bob, amount="7", reason="1")
+        await self.drop_and_undo(boss, bob)
         for deed in ("bar", "bar", "hide", "hide", "member", "unhide", "unhide", "unbar", "unbar"):
             await self.slash(boss, f"casino {deed}", member=bob)
         self.seen.append(await ann.autocomplete("bet", focused="amount"))
@@ -76,6 +77,14 @@ class Tour:
         for nth in (0, 1):
             await self.note(boss.pick_channels(page, nth, boss.guild.channel, wait=False))
             await self.press(boss, page, "setting")
+    async def drop_and_undo(self, boss, bob):
+        await self.press(boss, await self.slash(boss, "casino grant", member=bob, amount="1m"), "grant")
+        await self.press(bob, await self.slash(boss, "casino drop", amount="5"), "take-drop")
+        await self.press(boss, await self.slash(boss, "casino drop", amount="1m"), "drop")
+        await self.press(boss, await self.slash(boss, "casino undo"), "undoable")
+        for _ in range(3):
+            page = await self.slash(boss, "casino undo")
+            await self.press(boss, await self.note(boss.select(page, page.options[0].value, wait=False)), "undo")
 
     async def play_alone(self, ann):
         eve, fay = map(self.stage.member, ("Eve", "Fay"))

@@ -71,7 +71,11 @@ class Member:
     def payload(self):
         return {
             "user": user_payload(self.id, self.name, self.bot),
-            "roles": [str(self.guild.admin_role_id)] if self.admin else [],
+            "roles": [
+                str(role.id)
+                for role in self.guild.roles.values()
+                if self.id in role.holder_ids or (self.admin and role.id == self.guild.admin_role_id)
+            ],
             "permissions": str(self.permissions),
             "joined_at": LONG_AGO,
             "flags": 0,

@@ -2,6 +2,7 @@
 
 from .limits import LARGEST_INTEGER
 from .refusals import ClientRefusal
+from .roles import Role
 from .wire import Option
 
 
@@ -32,6 +33,8 @@ def command_data(member, typed, values, focused=None):
         str(value.id): value.payload() for key, value in values.items() if declared[key]["type"] == Option.USER
     }:
         data["resolved"] = {"users": {key: payload.pop("user") for key, payload in named.items()}, "members": named}
+    if roles := {str(value.id): value.payload() for value in values.values() if isinstance(value, Role)}:
+        data.setdefault("resolved", {})["roles"] = roles
     return data
 
 
@@ -57,7 +60,7 @@ def option_data(option, value, focused):
     choices = [choice["value"] for choice in option.get("choices") or ()]
     if not fits(option, value) or (choices and value not in choices):
         raise ClientRefusal(f"{option['name']} does not take {value!r:.80}")
-    return about | {"value": str(value.id) if option["type"] == Option.USER else value}
+    return about | {"value": str(value.id) if option["type"] in (Option.USER, Option.ROLE) else value}
 
 
 def fits(option, value):
@@ -73,4 +76,6 @@ def fits(option, value):
             return type(value) is bool
         case Option.USER:
             return hasattr(value, "mention")
+        case Option.ROLE:
+            return isinstance(value, Role)
     raise NotImplementedError(f"the double has no options of type {option['type']}")

@@ -58,6 +58,7 @@ class Option(IntEnum):
     INTEGER = 4
     BOOLEAN = 5
     USER = 6
+    ROLE = 8
 
 
 def _snowflakes():

@@ -28,6 +28,7 @@ def current(ctx: Context, who: Request) -> Settings:
 def change(ctx: Context, who: Request, name: str, text: str) -> Settings:
     changes, after = _with_change(ctx, name, text)
     guilds.save_settings(ctx, changes)
+    ctx.members.keep_name(who.user_id, who.name)
     log.add(ctx, Entry(ctx.now, who.user_id, Deed.SETTING, setting=name, value=after.text(name)))
     ctx.settings = after
     table_clock.refresh_shoes(ctx)

@@ -60,6 +60,7 @@ def start(ctx: Context, who: Request, proposal_id: int) -> Contest:
         raise Refusal(_("Another tournament has begun meanwhile. Run /casino tournament again to see it."))
     contest = _planned(ctx, who, wishes)
     ending.begin(ctx, contest)
+    ctx.members.keep_name(who.user_id, who.name)
     log.add(ctx, Entry(ctx.now, who.user_id, Deed.TOURNAMENT, amount=contest.prize))
     return contest
 
@@ -73,6 +74,7 @@ def call_off(ctx: Context, who: Request, proposal_id: int) -> None:
     elif not contest.is_weekly:
         raise Refusal(_("That tournament has ended already, so nothing was called off."))
     contests.save(ctx, replace(contest, is_weekly=False))
+    ctx.members.keep_name(who.user_id, who.name)
     log.add(ctx, Entry(ctx.now, who.user_id, Deed.CALL_OFF))
 
 

@@ -63,13 +63,13 @@ def start(ctx: Context, import_id: int, count: int, chips: int) -> None:
     limits.check_books_hold(ctx, chips)
     if ctx.guild is None:
         guilds.add(ctx)
-    log.add(ctx, Entry(ctx.now, log.HOST, Deed.IMPORT, amount=count))
-    start_job(ctx, Kind.IMPORT, set_balances, import_id=import_id)
+    entry_id = log.add(ctx, Entry(ctx.now, log.HOST, Deed.IMPORT, amount=count))
+    start_job(ctx, Kind.IMPORT, set_balances, import_id=import_id, entry_id=entry_id)
 
 
 def set_balances(ctx: Context, job: Job) -> Iterator[None]:
     while balances := imports.take_some(ctx, job.state["import_id"]):
-        ledger.set_wallets(ctx, balances, Book.IMPORT)
+        ledger.set_wallets(ctx, balances, Book.IMPORT, job.state["entry_id"])
         yield
 
 

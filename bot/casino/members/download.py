@@ -17,6 +17,8 @@ _DEEDS = {  # The field `deed` is promised in this form, in every language.
     Deed.GRANT: "granted {amount:,} chips to",
     Deed.TAKE: "took {amount:,} chips from",
     Deed.SET: "set to {amount:,} (from {before:,}) the chips of",
+    Deed.DROP: "dropped {amount:,} chips for each member",
+    Deed.UNDO: "undid an entry ({value})",
     Deed.BAR: "barred",
     Deed.UNBAR: "lifted the bar on",
     Deed.HIDE: "hid from the boards",

@@ -9,6 +9,7 @@ from bot.chat.commands import (
     challenge,
     chips,
     coach,
+    drops,
     duels,
     fair,
     game,
@@ -21,6 +22,7 @@ from bot.chat.commands import (
     setup,
     tables,
     tournaments,
+    undo,
 )
 from bot.chat.pages.duel import opponent_page
 from bot.chat.pages.help import help_page
@@ -49,6 +51,8 @@ CASINO = Group(
         admin.grant,
         admin.take,
         admin.set_chips,
+        drops.drop,
+        undo.undo,
         admin.bar,
         admin.unbar,
         members.trace,
