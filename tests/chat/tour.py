@@ -77,6 +77,7 @@ class Tour:
         for nth in (0, 1):
             await self.note(boss.pick_channels(page, nth, boss.guild.channel, wait=False))
             await self.press(boss, page, "setting")
+
     async def drop_and_undo(self, boss, bob):
         await self.press(boss, await self.slash(boss, "casino grant", member=bob, amount="1m"), "grant")
         await self.press(bob, await self.slash(boss, "casino drop", amount="5"), "take-drop")

@@ -6,7 +6,7 @@ from bot.casino import confirmations
 from bot.casino.admin import deeds
 from bot.casino.contests import interruptions
 from bot.casino.context import Context, Request, only_reads
-from bot.casino.economy import leaderboard, limits
+from bot.casino.economy import limits
 from bot.casino.jobs import start_job
 from bot.casino.news import schedule
 from bot.casino.play import table_clock
