@@ -1,20 +1,29 @@
 """The balances of an import, from when they are handed in until each is set."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 
 from bot.store.transaction import BATCH, Tx
 
 
-def add(tx: Tx, import_id: int, balances: Sequence[tuple[int, int]]) -> None:
-    rows = ", ".join([f"({import_id:d}, ?, ?)"] * len(balances))
-    tx.db.execute(f"INSERT INTO imported_balances VALUES {rows}", tuple(chain.from_iterable(balances)))
+def add(tx: Tx, import_id: int, balances: Sequence[tuple[int, int]], names: Mapping[int, str]) -> None:
+    rows = ", ".join([f"({import_id:d}, ?, ?, ?)"] * len(balances))
+    values = ((user_id, chips, names.get(user_id, "")) for user_id, chips in balances)
+    tx.db.execute(f"INSERT INTO imported_balances VALUES {rows}", tuple(chain.from_iterable(values)))
 
 
-def take_some(tx: Tx, import_id: int) -> list[tuple[int, int]]:
-    """Members and their chips."""
+def take_some(tx: Tx, import_id: int) -> list[tuple[int, int, str]]:
+    """Members, their chips and their names."""
     some = f"SELECT user_id FROM imported_balances WHERE import_id = ?1 ORDER BY user_id LIMIT {BATCH}"
     return tx.db.execute(
-        f"DELETE FROM imported_balances WHERE import_id = ?1 AND user_id IN ({some}) RETURNING user_id, chips",
+        f"DELETE FROM imported_balances WHERE import_id = ?1 AND user_id IN ({some}) RETURNING user_id, chips, name",
         (import_id,),
     ).fetchall()
+
+
+def erase_member(tx: Tx, user_id: int) -> None:
+    """From the imports that have not started."""
+    waiting = "SELECT id FROM jobs WHERE guild_id = ?"
+    tx.db.execute(
+        f"DELETE FROM imported_balances WHERE import_id IN ({waiting}) AND user_id = ?", (tx.guild_id, user_id)
+    )

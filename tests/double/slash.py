@@ -1,5 +1,6 @@
 """Turn a typed command into an interaction's data, with the checks that Discord's client makes first."""
 
+from .attachments import Upload
 from .limits import LARGEST_INTEGER
 from .refusals import ClientRefusal
 from .roles import Role
@@ -35,6 +36,9 @@ def command_data(member, typed, values, focused=None):
         data["resolved"] = {"users": {key: payload.pop("user") for key, payload in named.items()}, "members": named}
     if roles := {str(value.id): value.payload() for value in values.values() if isinstance(value, Role)}:
         data.setdefault("resolved", {})["roles"] = roles
+    if uploads := [value for value in values.values() if isinstance(value, Upload)]:
+        served = map(member.guild.discord.attachments.add, uploads)
+        data.setdefault("resolved", {})["attachments"] = {payload["id"]: payload for payload in served}
     return data
 
 
@@ -60,7 +64,7 @@ def option_data(option, value, focused):
     choices = [choice["value"] for choice in option.get("choices") or ()]
     if not fits(option, value) or (choices and value not in choices):
         raise ClientRefusal(f"{option['name']} does not take {value!r:.80}")
-    return about | {"value": str(value.id) if option["type"] in (Option.USER, Option.ROLE) else value}
+    return about | {"value": str(value.id) if option["type"] in (Option.USER, Option.ROLE, Option.ATTACHMENT) else value}
 
 
 def fits(option, value):
@@ -78,4 +82,6 @@ def fits(option, value):
             return hasattr(value, "mention")
         case Option.ROLE:
             return isinstance(value, Role)
+        case Option.ATTACHMENT:
+            return isinstance(value, Upload)
     raise NotImplementedError(f"the double has no options of type {option['type']}")

@@ -7,8 +7,8 @@ sets them all. So a crash at any point leaves all or nothing.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from bot.casino import days
-from bot.casino.context import Context
+from bot.casino import confirmations, days
+from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits
 from bot.casino.jobs import start_job
 from bot.casino.refusals import Refusal
@@ -50,26 +50,63 @@ def begin(ctx: Context) -> int:
     return jobs.add(ctx, Kind.ABANDONED_IMPORT, {}, closes=False, due_at=ctx.now + _PATIENCE).id
 
 
-def hand_in(ctx: Context, import_id: int, balances: Sequence[tuple[int, int]]) -> None:
+def pieces(balances: Mapping[int, int]) -> Iterator[list[tuple[int, int]]]:
+    """To hand in."""
+    members = sorted(balances)
+    for first in range(0, len(members), HANDED_IN_AT_ONCE):
+        yield [(user_id, balances[user_id]) for user_id in members[first : first + HANDED_IN_AT_ONCE]]
+
+
+def hand_in(
+    ctx: Context, import_id: int, balances: Sequence[tuple[int, int]], names: Mapping[int, str] | None = None
+) -> None:
     watchdog = _watchdog(ctx, import_id)
     watchdog.due_at = ctx.now + _PATIENCE
     jobs.save(ctx, watchdog)
-    imports.add(ctx, import_id, balances)
+    imports.add(ctx, import_id, balances, names or {})
 
 
-def start(ctx: Context, import_id: int, count: int, chips: int) -> None:
+def start(ctx: Context, import_id: int, count: int, chips: int, admin_id: int = log.HOST) -> None:
     """Wallets are set, so a second run changes nothing. Other members, and stakes on the table, are left alone."""
     jobs.delete(ctx, _watchdog(ctx, import_id))
     limits.check_books_hold(ctx, chips)
     if ctx.guild is None:
         guilds.add(ctx)
-    entry_id = log.add(ctx, Entry(ctx.now, log.HOST, Deed.IMPORT, amount=count))
+    entry_id = log.add(ctx, Entry(ctx.now, admin_id, Deed.IMPORT, amount=count))
     start_job(ctx, Kind.IMPORT, set_balances, import_id=import_id, entry_id=entry_id)
 
 
+def begin_upload(ctx: Context, who: Request) -> int:
+    return begin(ctx)
+
+
+@only_reads
+def preview_upload(ctx: Context, who: Request, balances: Mapping[int, int]) -> Preview:
+    return preview(ctx, balances)
+
+
+def propose(ctx: Context, who: Request, import_id: int, count: int, chips: int) -> int:
+    """Once all is handed in. It waits in the database, so the confirmation works after a restart."""
+    limits.check_books_hold(ctx, chips)
+    return confirmations.propose(ctx, who, "import", f"{import_id} {count} {chips}")
+
+
+def confirm(ctx: Context, who: Request, proposal_id: int) -> int:
+    """How many balances are set."""
+    import_id, count, chips = map(int, confirmations.take(ctx, who, "import", proposal_id).split())
+    ctx.members.keep_name(who.user_id, who.name)
+    start(ctx, import_id, count, chips, who.user_id)
+    return count
+
+
 def set_balances(ctx: Context, job: Job) -> Iterator[None]:
-    while balances := imports.take_some(ctx, job.state["import_id"]):
+    while rows := imports.take_some(ctx, job.state["import_id"]):
+        balances = [(user_id, chips) for user_id, chips, _name in rows]
         ledger.set_wallets(ctx, balances, Book.IMPORT, job.state["entry_id"])
+        for user_id, _chips, name in rows:
+            # A name from Discord is newer, and one that its member deleted stays deleted.
+            if name and not (member := ctx.members.get(user_id)).name and member.erased_at is None:
+                member.name = name
         yield
 
 

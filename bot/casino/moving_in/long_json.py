@@ -10,12 +10,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TextIO
 
-from engine import ParseError
+from bot.casino.refusals import Refusal
+from bot.text.messages import _
 
 LONGEST = 1_000_000
 """A value of this many characters always fits the window, which holds at most twice as many."""
 
-_DECODER = json.JSONDecoder(object_pairs_hook=tuple, parse_int=str, parse_float=str)
+
+class Number(str):
+    """One whose point is surely a decimal point, as it was written."""
+
+    __slots__ = ()
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=tuple, parse_int=str, parse_float=Number, parse_constant=str)
 _MARK = re.compile(r"[^ \t\n\r]")
 _NEXT_VALUE = re.compile(r"[^\s\ufeff]")  # Joined files keep their byte order marks.
 _LONGEST_WORD = len("-Infinity")
@@ -39,6 +47,10 @@ def json_values(file: TextIO) -> Iterator[Any]:
     window = _Window(file)
     while window.skip_to(_NEXT_VALUE):
         yield window.value()
+
+
+def too_deep() -> Refusal:
+    return Refusal(_("The JSON is nested too deeply. Check that it is the right file."))
 
 
 class _Window:
@@ -65,7 +77,7 @@ class _Window:
         try:
             value, self._at = _DECODER.raw_decode(self._text, self._at)
         except RecursionError:
-            raise ParseError("The JSON is nested too deeply. Check that it is the right file.") from None
+            raise too_deep() from None
         except json.JSONDecodeError as error:
             ran_out = error.pos >= len(self._text) - _LONGEST_WORD or error.msg.startswith("Unterminated string")
             if self._is_last or not ran_out:
@@ -73,10 +85,11 @@ class _Window:
         else:
             return value
         if self._take("["):
-            return LongList(self.value() for _ in self._until("]"))
+            return LongList(self.value() for _item in self._until("]"))
         if self._take("{"):
-            return LongObject(self._pair() for _ in self._until("}"))
-        raise ParseError(f"Line {self._line(self._at)} has a value of over {LONGEST:,} characters. Remove it.")
+            return LongObject(self._pair() for _item in self._until("}"))
+        line = str(self._line(self._at))
+        raise Refusal(_("Line {n} has a value of over {most} characters. Remove it.", n=line, most=LONGEST))
 
     def _until(self, end: str) -> Iterator[None]:
         """Stops at each item of a list or an object."""
@@ -105,5 +118,5 @@ class _Window:
     def _line(self, at: int) -> int:
         return self._first_line + self._text.count("\n", 0, at)
 
-    def _not_json(self, cause: str, at: int) -> ParseError:
-        return ParseError(f"Line {self._line(at)} is not JSON ({cause}). Export the file again.")
+    def _not_json(self, cause: str, at: int) -> Refusal:
+        return Refusal(_("Line {n} is not JSON ({cause}). Export the file again.", n=str(self._line(at)), cause=cause))

@@ -1,0 +1,85 @@
+"""/casino import."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+import discord
+from discord import app_commands
+
+from bot.casino.economy import imports
+from bot.casino.moving_in.balances import BadRows, Reading, read_balances
+from bot.casino.moving_in.columns import Choices, Doubt
+from bot.casino.moving_in.decoding import MEGABYTE, open_bytes
+from bot.casino.refusals import Refusal
+from bot.chat import controls
+from bot.chat.delivery import UNDELIVERED
+from bot.chat.pages.imports import bad_rows_page, doubt_page, import_offer_page, imported_page
+from bot.chat.reply import Reply
+from bot.chat.routing import handles
+from bot.chat.slash import command
+from bot.text.messages import _
+from engine.text import quote
+
+MOST_MEGABYTES = 10
+MOST_MEMBERS = 100_000
+
+Column = app_commands.Range[str, 1, 100]
+
+_READER = ThreadPoolExecutor(1, "import")  # One file at a time, and never on the event loop.
+
+
+@command(
+    "import",
+    _("Set balances from another bot's file, after a preview."),
+    file=_("CSV or JSON, up to {size} MB and {most} members.", size=MOST_MEGABYTES, most=MOST_MEMBERS),
+    fix=_("Round fractions down, and bring debts and giants into range."),
+    member_column=_("The column of members' ids."),
+    chips_column=_("The column of chips, or several joined by +."),
+    server_column=_("The column of servers' ids, or none to take every row."),
+)
+async def import_balances(
+    reply: Reply,
+    file: discord.Attachment,
+    fix: bool = False,
+    member_column: Column = "",
+    chips_column: Column = "",
+    server_column: Column = "",
+) -> None:
+    if file.size > MOST_MEGABYTES * MEGABYTE:
+        raise Refusal(_("That file is over {size} MB. Split it, or ask the host to import it.", size=MOST_MEGABYTES))
+    import_id, guild_id = await reply.ask(imports.begin_upload), reply.who.guild_id
+    try:
+        reading = await _read(file, guild_id, Choices(member_column, chips_column, server_column), fix)
+    except Doubt as doubt:
+        await reply.send(doubt_page(doubt))
+    except BadRows as bad:
+        can_attach = reply.interaction.app_permissions.attach_files
+        await reply.send(await asyncio.to_thread(bad_rows_page, bad, reply.language, can_attach))
+    else:
+        preview = await reply.ask(imports.preview_upload, reading.balances)
+        proposal_id = None
+        if preview.opened or preview.changed:
+            for some in imports.pieces(reading.balances):
+                await reply.services.dispatcher.take_turn(imports.hand_in, guild_id, import_id, some, reading.names)
+            count, chips = len(reading.balances), sum(reading.balances.values())
+            proposal_id = await reply.ask(imports.propose, import_id, count, chips)
+        await reply.send(import_offer_page(reading.notes, preview, proposal_id))
+
+
+@handles(controls.CONFIRM_IMPORT)
+async def confirm_import(reply: Reply, proposal_id: int) -> None:
+    count = await reply.ask(imports.confirm, proposal_id)
+    await reply.finish_job()
+    await reply.show(imported_page(count))
+
+
+async def _read(file: discord.Attachment, guild_id: int, choices: Choices, fix: bool) -> Reading:
+    try:
+        data = await file.read()
+    except UNDELIVERED:
+        raise Refusal(_("Discord did not hand over the file. Attach it again.")) from None
+
+    def read() -> Reading:
+        return read_balances(open_bytes(quote(file.filename), data), guild_id, choices, fix=fix, most=MOST_MEMBERS)
+
+    return await asyncio.get_running_loop().run_in_executor(_READER, read)

@@ -1,0 +1,53 @@
+"""An import's preview, and what stands in its way."""
+
+from bot.casino.economy.imports import Preview
+from bot.casino.moving_in.balances import BadRows
+from bot.casino.moving_in.columns import Doubt
+from bot.chat import controls
+from bot.chat.pages.page import LOSS, Document, Page, confirmation
+from bot.text.language import Language
+from bot.text.messages import Text, _, joined, layout, lines, ngettext
+
+_ROWS_SHOWN = 5
+
+
+def import_offer_page(notes: list[Text], preview: Preview, proposal_id: int | None) -> Page:
+    if proposal_id is None:
+        return Page(_paragraphs(lines(*notes), _("Every wallet has that balance already.")), _("Nothing to import"))
+    effect = lines(
+        _(
+            "Wallets: **{new}** new, **{changed}** changed, {same} the same",
+            new=preview.opened,
+            changed=preview.changed,
+            same=preview.unchanged,
+        ),
+        _("Chips in circulation: **{gain}**", gain=layout("+{}", preview.gain) if preview.gain > 0 else preview.gain),
+    )
+    warning = _(
+        "Each balance replaces what the wallet holds. Do not import a currency that was ever sold, or can be cashed in."
+    )
+    buttons = confirmation(_("Import"), controls.CONFIRM_IMPORT, proposal_id)
+    return Page(_paragraphs(lines(*notes), effect, warning), _("Import these balances?"), buttons)
+
+
+def imported_page(count: int) -> Page:
+    return Page(ngettext("Set {count} balance.", "Set {count} balances.", count), _("Imported"))
+
+
+def doubt_page(doubt: Doubt) -> Page:
+    way_out = _("Run it again with `member_column`, `chips_column` or `server_column`. Join columns of chips with +.")
+    return Page(_paragraphs(doubt.message, way_out), _("Which columns?"), colour=LOSS)
+
+
+def bad_rows_page(bad: BadRows, language: Language, can_attach: bool) -> Page:
+    offer = _("Run it again with `fix` to round fractions down, and bring debts and giants into range.")
+    page = Page(_paragraphs(bad.message, bad.listing(_ROWS_SHOWN), offer if bad.fixable else None), colour=LOSS)
+    if bad.count > _ROWS_SHOWN and can_attach:
+        page.document = Document("bad-rows.txt", language.plain(bad.listing()).encode())
+    elif bad.count > _ROWS_SHOWN:
+        page.footer = _("With Attach Files here, the bot would send the whole list.")
+    return page
+
+
+def _paragraphs(*parts: Text | None) -> Text:
+    return joined("\n\n", parts)

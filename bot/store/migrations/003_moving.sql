@@ -1,0 +1,1 @@
+ALTER TABLE imported_balances ADD COLUMN name TEXT NOT NULL DEFAULT '';
