@@ -50,6 +50,7 @@ ANN_HAS_70 = {
     "a name called user": [{"id": ANN, "user": "Ann", "coins": 70}],
     "a member as an object": [{"user": {"id": ANN, "username": "Ann"}, "balance": 70}],
     "belongings": {ANN: {"wallet": 70, "bankSpace": 500, "items": [{"id": 1, "amount": 9}], "seen": {BOB: 9}}},
+    "servers with banks": {GUILD: {"bank": 500, ANN: {"cash": 70}}, OTHER: {"bank": 9, BOB: {"cash": 9}}},
     "a shop": {"users": {ANN: {"coins": 70}}, "shop": [{"name": "hat", "amount": 9}]},
     "a bank and nothing else": [{"user_id": ANN, "bank": 70}],
 }
@@ -60,6 +61,8 @@ IN_DOUBT = {
     "purses in different rows": ([{"id": ANN, "coins": 70}, {"id": BOB, "points": 9}], {"chips": "coins"}),
     "a bank by another name": ([{"id": ANN, "wallet": 60, "bank": {"held": 10}}], {"chips": "wallet+bank.held"}),
     "a total of something": (f"user_id,balance,total\n{ANN},70,900", {"chips": "balance"}),
+    "a total that is not the sum": (f"user_id,cash,bank,total\n{ANN},60,10,900", {"chips": "cash+bank"}),
+    "a bank beside a number with a unit": (f"id,gems,bank\n{ANN},$60,70", {"chips": "bank"}),
     "no known chips": (f"Id,UserId,Xp,Nuts\n1,{ANN},9,70", {"chips": "nuts"}),
     "no known member": (f"owner,coins\n{ANN},70", {"member": "owner"}),
     "two members": ([{"user_id": BOB, "discord_id": ANN, "coins": 70}], {"member": "discord_id"}),
@@ -79,6 +82,11 @@ def test_a_doubt_lists_the_columns_and_a_choice_settles_it(content, choices):
     with pytest.raises(Refusal, match="The columns are '"):
         read(content)
     assert read(content, **choices).balances == {ANN: 70}
+
+
+def test_a_server_is_not_taken_for_a_member():
+    with pytest.raises(Refusal, match="Some entries name a server, and others do not"):
+        read({GUILD: {ANN: {"cash": 70}}, OTHER: {"cash": 9}})
 
 
 def test_a_misspelt_choice_drops_no_chips():

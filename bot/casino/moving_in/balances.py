@@ -57,6 +57,13 @@ def read_balances(file: TextIO, guild_id: int, choices: Choices, *, fix: bool, m
     return reader.finish()
 
 
+def _check_total(entry: Entry, found: Columns) -> None:
+    """A `total` may also be of something else, such as all that was ever earned."""
+    total, *parts = cells = [entry.cells[at] for at in found.chips + found.summed]
+    if all(re.fullmatch(r"-?[0-9]{1,15}", cell) for cell in cells) and int(total) != sum(map(int, parts)):
+        raise columns.chips_in_doubt([entry.names[at] for at in found.summed + found.chips], entry.names)
+
+
 class _Names(dict[str, None]):
     """The first few, in order."""
 
@@ -66,7 +73,7 @@ class _Names(dict[str, None]):
                 self[name[:100]] = None
 
     def said(self, separator: str = ", ") -> Text:
-        special = {_KEYS: _("the ids that entries are under"), BARE: _("the number under each id")}
+        special = {_KEYS: _("the ids in the nesting"), BARE: _("the number under each id")}
         return joined(separator, [special.get(name) or quote(name) for name in self])
 
 
@@ -80,6 +87,7 @@ class _Reader:
         self._unseen = {plain(name): name for name in (choices.member, choices.server, *choices.parts) if name}
         self._unseen.pop("none", None)
         self._last: tuple[Columns, bool] | None = None
+        self._has_serverless = False
         self._bad: list[Message] = []
         self._bad_count = self._fixable = self._elsewhere = self._without_chips = 0
 
@@ -104,6 +112,8 @@ class _Reader:
             else:
                 self._member.note(source)
                 self._take(entry, found, member, [cells[at] for at in chips])
+        except Doubt:
+            raise
         except Refusal as refusal:
             self._bad_count += 1
             if len(self._bad) < MOST_BAD_ROWS:
@@ -140,6 +150,7 @@ class _Reader:
                 ) from None
         if servers := [each for each in entry.ids if each != member]:
             self._server.note(_KEYS)
+        self._has_serverless |= not servers and bool(found.chips)
         return not servers or self._our_id in servers
 
     def _take(self, entry: Entry, found: Columns, member: str, amounts: list[str]) -> None:
@@ -152,6 +163,8 @@ class _Reader:
         if user_id in balances:
             raise Refusal(_("That member is there twice. Keep one of them."))
         self._places.note(entry.place)
+        if found.summed:
+            _check_total(entry, found)
         balances[user_id] = 0  # So that a twin of a bad row is found in the same run.
         balances[user_id], wrong = read_balance(amounts)
         if found.name is not None and len(names) < MOST_NAMES:
@@ -200,6 +213,8 @@ class _Reader:
             raise Doubt(_("The file has no column {names}.", names=listed(self._unseen.values())), self._all)
         if self._all and not self._chips:
             raise Doubt(_("It is not clear which columns are the member and the chips."), self._all)
+        if self._server and self._has_serverless:
+            raise Doubt(_("Some entries name a server, and others do not."), self._all)
         if self._choices.chips:
             return
         read = {plain(name) for name in self._chips} - {BARE}

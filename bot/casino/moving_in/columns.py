@@ -22,7 +22,7 @@ MOST_LISTED = 15
 _NAMES = ("displayname", "nickname", "globalname", "username", "userusername", "name")
 _LIKE_CHIPS = re.compile("chip|balance|coin|money|credit|currency|cash|wallet|bank|purse|pocket|saving|vault|deposit")
 _ABOUT_CHIPS = re.compile("max|limit|space|cap|size|last|time|cooldown|level|rank|flip|earned|spent|won|lost")
-_NUMBER = re.compile(r"[-+−]?(\d[\d.,' ]*([eE][-+]?\d+|[kmb])?|Infinity)")
+_NUMBER = re.compile(r"\W{0,3}(\d[\d.,' ]*([eE][-+]?\d+|\D{1,10})?|Infinity)")  # Also with a sign or a unit.
 
 
 class Kind(IntEnum):
@@ -62,6 +62,8 @@ class Columns:
     chips: tuple[int, ...]
     unread: tuple[int, ...]
     """The other numbers."""
+    summed: tuple[int, ...]
+    """Those that should add up to the chips, if these are a `total`."""
 
 
 class Doubt(Refusal):
@@ -101,7 +103,9 @@ def find(names: tuple[str, ...], kinds: tuple[Kind, ...], place: str, choices: C
         shape.one(shape.named([shape.plain[at]]))
     name = next((at for word in _NAMES for at in shape.named([word]) if kinds[at] and at != member), None)
     unread = [at for at in numbers if at not in chips and shape.plain[at] not in ("id", "v", "rank")]
-    return Columns(member, server, name, tuple(chips), tuple(unread))
+    is_total = not choices.chips and [shape.plain[at] for at in chips] == ["total"]
+    summed = [at for at in unread if is_total and shape.plain[at] in CHIPS]
+    return Columns(member, server, name, tuple(chips), tuple(unread), tuple(summed))
 
 
 class _Shape:

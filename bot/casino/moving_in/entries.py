@@ -142,7 +142,7 @@ class _Walk:
         chips = names & self._chips
         if chips and names & (self._members - {"id"}):
             return False
-        if any(plain(key) in _CROWDS for key, _inner in nested):
+        if any(plain(key) in _CROWDS or _ID.fullmatch(key) for key, _inner in nested):
             return True
         if not (path.key or names & self._members):
             return not chips or self._has_ids(pairs, path.depth)
@@ -176,7 +176,6 @@ class _Walk:
                 if has_members and self._our_id not in path.ids + ids and not self._choices.ignores_servers:
                     raise Refusal(_("The file names another server, {id}, after its members. Remove them.", id=ids[0]))
                 path = path._replace(ids=(path.ids + ids)[-_DEEPEST:])
-                continue
             for entry in self.entries(inner, below):
                 has_members = has_members or bool(entry.key or self._members.intersection(map(plain, entry.names)))
                 yield entry
