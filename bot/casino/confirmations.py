@@ -8,7 +8,7 @@ from bot.casino.refusals import Refusal
 from bot.store import proposals
 from bot.text.messages import _
 
-Purpose = Literal["break", "deletion", "rules", "season", "tournament", "call off", "grant", "drop", "undo"]
+Purpose = Literal["break", "deletion", "rules", "season", "tournament", "call off", "grant", "drop", "undo", "import"]
 
 LIFE_SECONDS = 10 * days.MINUTE
 

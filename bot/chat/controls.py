@@ -104,6 +104,7 @@ TAKE_DROP = Control[int]("take-drop")
 
 CONFIRM_BREAK = Control[int]("break")  # The proposal.
 CONFIRM_DELETE = Control[int]("delete")
+CONFIRM_IMPORT = Control[int]("import")
 CONFIRM_RULES = Control[int]("rules")
 CONFIRM_GRANT = Control[int]("grant")
 CONFIRM_DROP = Control[int]("drop")

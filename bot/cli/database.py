@@ -14,12 +14,14 @@ import typer
 from bot.casino.admin import audit, backups
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.economy import exports, imports
+from bot.casino.moving_in.balances import MOST_MEMBERS, BadRows, Reading, read_balances
+from bot.casino.moving_in.columns import Choices, Doubt
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
-from bot.cli.balances import read_balances
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, read_guild
 from bot.cli.files import MEGABYTE, open_text
+from bot.text.language import ENGLISH
 from engine import BlackjackError
 
 app = typer.Typer()
@@ -77,6 +79,12 @@ def import_balances(
     file: Annotated[Path, typer.Argument(help="CSV or JSON, up to 256 MB and 2,000,000 members; - is standard input.")],
     guild: GuildOption,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")] = False,
+    fix: Annotated[
+        bool, typer.Option("--fix", help="Round fractions down; bring debts and giants into range.")
+    ] = False,
+    member_column: Annotated[str, typer.Option(metavar="NAME", help="The column of members' ids.")] = "",
+    chips_column: Annotated[str, typer.Option(metavar="NAME", help="The column of chips, or several: cash+bank.")] = "",
+    server_column: Annotated[str, typer.Option(metavar="NAME", help="The column of servers' ids, or none.")] = "",
     db: DatabaseOption = DEFAULT_DATABASE,
 ) -> None:
     """Set balances from another bot's export.
@@ -88,9 +96,12 @@ def import_balances(
       blackjack import balances.csv --guild 1234567890123456789 --dry-run
     """
     db, guild_id = db.expanduser(), read_guild(guild, "--guild")
-    balances = read_balances(open_text(file, _LARGEST_IMPORT))
+    found = _read(file, guild_id, Choices(member_column, chips_column, server_column), fix)
+    balances = found.balances
+    for note in found.notes:
+        typer.echo(ENGLISH.plain(note))
     if not dry_run:
-        outcome = asyncio.run(_import(db, guild_id, balances))
+        outcome = asyncio.run(_import(db, guild_id, balances, found.names))
     elif db.exists():
         with reading(db, guild_id) as tx:
             outcome = imports.preview(tx, balances)
@@ -129,17 +140,28 @@ def export(
             writer.writerows(rows)
 
 
-async def _import(db: Path, guild_id: int, balances: dict[int, int]) -> imports.Preview:
+def _read(file: Path, guild_id: int, choices: Choices, fix: bool) -> Reading:
+    try:
+        return read_balances(open_text(file, _LARGEST_IMPORT), guild_id, choices, fix=fix, most=MOST_MEMBERS)
+    except Doubt as doubt:
+        way_out = "Choose with --member-column, --chips-column or --server-column. Join columns of chips with +."
+        raise BlackjackError(f"{doubt} {way_out}") from None
+    except BadRows as bad:
+        typer.echo(ENGLISH.plain(bad.listing()), err=True)
+        offer = " --fix rounds fractions down, and brings debts and giants into range." if bad.fixable else ""
+        raise BlackjackError(f"{bad}{offer}") from None
+
+
+async def _import(db: Path, guild_id: int, balances: dict[int, int], names: dict[int, str]) -> imports.Preview:
     async with Casino(db, Settings()) as casino:
         dispatcher = Dispatcher(casino)
         await dispatcher.finish(guild_id)  # Such as an import that was killed.
         with reading(db, guild_id) as tx:
             outcome = imports.preview(tx, balances)
         if outcome.opened or outcome.changed:
-            import_id, members = await casino.run(imports.begin, guild_id), sorted(balances)
-            for first in range(0, len(members), imports.HANDED_IN_AT_ONCE):
-                some = [(user_id, balances[user_id]) for user_id in members[first : first + imports.HANDED_IN_AT_ONCE]]
-                await dispatcher.take_turn(imports.hand_in, guild_id, import_id, some)
+            import_id = await casino.run(imports.begin, guild_id)
+            for some in imports.pieces(balances):
+                await dispatcher.take_turn(imports.hand_in, guild_id, import_id, some, names)
             await dispatcher.finish(guild_id)
             await casino.run(imports.start, guild_id, import_id, len(balances), sum(balances.values()))
             await dispatcher.finish(guild_id)

@@ -46,7 +46,7 @@ SAME_IN_ANY_LANGUAGE = {
     "oder",  # From Babel's German.
 }
 NOT_WORDS = (
-    r"https://\S+|#channel|\b(Africa|America|Asia|Australia|Europe|Pacific)/\w+|"
+    r"https://\S+|#channel|`(fix|\w+_column)`|\b(Africa|America|Asia|Australia|Europe|Pacific)/\w+|"
     r"<t:\d+:\w>|`blackjack verify \S+`|seed-\d+-\d+|\b[0-9a-f]{12,64}\b|\*\*/\w+\*\*( (\w+, )+\w+$)?"
 )
 

@@ -1,6 +1,7 @@
 """A tour of every command and control, from the first release's database. It knows buttons by their ids alone."""
 
 from tests.double import Modal, Permission
+from tests.double.attachments import Upload
 from tests.harness import DAY, HOUR, eventually, sql
 from tests.releases.stage import QUIET
 
@@ -63,6 +64,7 @@ class Tour:
         await self.explore(bob, await self.slash(bob, "break", duration="1 d"))
         for rules in ("simple", "downtown", "european,max_hands=3,resplit_aces=yes,double_after_split=no"):
             await self.explore(boss, await self.slash(boss, "casino settings", name="rules", value=rules))
+        await self.move_in(boss, bob)
         for command in ("settings", "season", "economy", "log"):
             await self.explore(boss, await self.slash(boss, f"casino {command}"), depth=4)
         await self.slash(stage.member("Boss", QUIET), "casino log")
@@ -86,6 +88,12 @@ class Tour:
         for _ in range(3):
             page = await self.slash(boss, "casino undo")
             await self.press(boss, await self.note(boss.select(page, page.options[0].value, wait=False)), "undo")
+    async def move_in(self, boss, bob):
+        file = Upload("q", f"q,qq\n{bob.id},-5".encode())
+        columns = {"member_column": "q", "chips_column": "qq"}
+        for options in ({}, columns, columns | {"fix": True}):
+            answer = await self.slash(boss, "casino import", file=file, **options)
+        await self.press(boss, answer, "import")
 
     async def play_alone(self, ann):
         eve, fay = map(self.stage.member, ("Eve", "Fay"))

@@ -11,6 +11,7 @@ from unittest import mock
 from aiohttp import web
 
 from . import schema
+from .attachments import Attachments
 from .child.double_redirect import ADDRESS_VARIABLE, redirects
 from .faults import Faults
 from .gateway import Gateway
@@ -48,11 +49,12 @@ class Double:
         self.guilds, self.channels = [], {}
         self.interactions, self._messages = OrderedDict(), OrderedDict()
         self.gateway, self.faults = Gateway(self), Faults(self)
+        self.attachments = Attachments(self)
         self._guild_ids = guild_ids()
 
     async def __aenter__(self):
         app = web.Application(client_max_size=11 * UPLOAD_BYTES)
-        app.add_routes([web.get("/ws", self.gateway.serve), *Rest(self).routes()])
+        app.add_routes([web.get("/ws", self.gateway.serve), self.attachments.route(), *Rest(self).routes()])
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=4096).start()

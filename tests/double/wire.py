@@ -59,6 +59,7 @@ class Option(IntEnum):
     BOOLEAN = 5
     USER = 6
     ROLE = 8
+    ATTACHMENT = 11
 
 
 def _snowflakes():

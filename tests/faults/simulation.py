@@ -336,7 +336,7 @@ class World:
 
     async def start_import(self, guild, balances):
         import_id = await self.casino.run(imports.begin, guild)
-        await self.casino.run(imports.hand_in, guild, import_id, balances)
+        await self.casino.run(imports.hand_in, guild, import_id, balances, {balances[0][0]: "Imported"})
         if self.chance(0.8):  # Else its process was killed.
             with suppress(BlackjackError):
                 await self.casino.run(imports.start, guild, import_id, len(balances), 2400)

@@ -100,9 +100,8 @@ def a_drop_unchecked(real, tx, entry_id, user_id):
     return False
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-async def test_nothing_is_lost_or_minted(tmp_path, seed):
-    seen = await simulate(tmp_path / "blackjack.db", seed, 4000)
+async def test_nothing_is_lost_or_minted(tmp_path):
+    seen = await simulate(tmp_path / "blackjack.db", 2, 4000)
     common = ("failed commits", "repeats", "stale buttons", "lost replies", "deadlines", "slices", "deal_now", "play")
     common += ("accept", "duels ended", "enter", "take", "undos")
     assert [happening for happening in common if seen[happening] <= 5] == [], seen

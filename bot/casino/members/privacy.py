@@ -8,7 +8,7 @@ from bot.casino.context import Context, Request
 from bot.casino.jobs import start_job
 from bot.casino.news import crown
 from bot.casino.play import table_clock
-from bot.store import boards, challenges, drills, ledger, log, proposals, rounds, shoes, tables, tallies
+from bot.store import boards, challenges, drills, imports, ledger, log, proposals, rounds, shoes, tables, tallies
 from bot.store.jobs import Job, Kind
 from bot.store.members import Member
 
@@ -55,5 +55,5 @@ def erase_member(ctx: Context, job: Job) -> Iterator[None]:
     while rounds.erase_some(ctx, user_id) or ledger.erase_some(ctx, user_id):
         yield
     crown.erase_member(ctx, user_id)
-    for records in (tables, tallies, boards, log, proposals, challenges, drills):
+    for records in (tables, tallies, boards, log, proposals, challenges, drills, imports):
         records.erase_member(ctx, user_id)
