@@ -88,6 +88,7 @@ class Tour:
         for _ in range(3):
             page = await self.slash(boss, "casino undo")
             await self.press(boss, await self.note(boss.select(page, page.options[0].value, wait=False)), "undo")
+
     async def move_in(self, boss, bob):
         file = Upload("q", f"q,qq\n{bob.id},-5".encode())
         columns = {"member_column": "q", "chips_column": "qq"}

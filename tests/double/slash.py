@@ -64,7 +64,9 @@ def option_data(option, value, focused):
     choices = [choice["value"] for choice in option.get("choices") or ()]
     if not fits(option, value) or (choices and value not in choices):
         raise ClientRefusal(f"{option['name']} does not take {value!r:.80}")
-    return about | {"value": str(value.id) if option["type"] in (Option.USER, Option.ROLE, Option.ATTACHMENT) else value}
+    return about | {
+        "value": str(value.id) if option["type"] in (Option.USER, Option.ROLE, Option.ATTACHMENT) else value
+    }
 
 
 def fits(option, value):

@@ -245,3 +245,5 @@ CREATE TABLE drops (
     ends_at  INTEGER NOT NULL,
     PRIMARY KEY (guild_id, id)
 ) STRICT, WITHOUT ROWID;
+
+ALTER TABLE imported_balances ADD COLUMN name TEXT NOT NULL DEFAULT '';

@@ -1,1 +1,0 @@
-ALTER TABLE imported_balances ADD COLUMN name TEXT NOT NULL DEFAULT '';
