@@ -15,6 +15,16 @@ locate_bin() {
     if [ -d "$venv/Scripts" ]; then bin="$venv/Scripts"; else bin="$venv/bin"; fi
 }
 
+install_with_uv() { # Where there is one, since it takes a tenth of the time.
+    uv venv --allow-existing --python "$(command -v "$python")" "$venv" && uv pip install --python "$venv" --editable "$root$1"
+}
+
+install_with_pip() {
+    "$python" -m venv "$venv"
+    locate_bin
+    "$bin/python" -m pip install --quiet --disable-pip-version-check --no-compile --editable "$root$1"
+}
+
 prepare() {
     # The stamp names the folder too: a virtual environment does not survive a move.
     stamp="$venv/installed$1"
@@ -22,9 +32,7 @@ prepare() {
     if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ]; then
         echo "Installing into .venv; this happens once." >&2
         find_python
-        "$python" -m venv "$venv" >&2
-        locate_bin
-        "$bin/python" -m pip install --quiet --disable-pip-version-check --no-compile --editable "$root$1" >&2 </dev/null
+        install_with_uv "$1" >/dev/null 2>&1 || install_with_pip "$1" >&2 </dev/null
         echo "$wanted" >"$stamp"
     fi
     locate_bin

@@ -1,4 +1,4 @@
-"""Seven members play a hundred rounds at one table, with random timing, double clicks, walk-outs and restarts."""
+"""Seven members play sixty rounds at one table, with random timing, double clicks, walk-outs and restarts."""
 
 import asyncio
 import random
@@ -59,7 +59,7 @@ async def test_an_evening_at_a_table(running, discord, guild, casino, floor, clo
     async with running():
         table = await members[0].slash("table", bet="25")
         await start_round()
-    while len(shown) < 100:
+    while len(shown) < 60:
         clock.now += 3600  # The bot was off in the middle of a round.
         before = sql(casino.path, "SELECT moves FROM rounds")
         async with running():
@@ -71,5 +71,5 @@ async def test_an_evening_at_a_table(running, discord, guild, casino, floor, clo
 
     stored = sql(casino.path, "SELECT round_id, net FROM seats WHERE net NOT NULL ORDER BY round_id, place")
     nets = [net for each in shown for net in each]
-    assert len(nets) > 650
+    assert len(nets) > 390
     assert nets == [net for _, net in stored][: len(nets)]

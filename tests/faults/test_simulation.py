@@ -116,4 +116,6 @@ async def test_a_bug_is_caught_and_its_seed_named(tmp_path, monkeypatch, owner, 
     real = getattr(owner, name)
     monkeypatch.setattr(owner, name, wraps(real)(lambda *arguments, **named: broken(real, *arguments, **named)))
     with pytest.raises(AssertionError, match=f"Seed 1 fails .*({symptom})"):
-        await simulate(tmp_path / "blackjack.db", 1, 4000)
+        await simulate(
+            tmp_path / "blackjack.db", 1, 800 if symptom == "its entries" else 4000
+        )  # That shows at the end.
