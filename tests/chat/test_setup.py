@@ -63,3 +63,11 @@ async def test_the_page_names_what_the_bot_lacks_here(boss, guild):
 async def test_a_preview_warns_of_counting_unless_every_round_is_shuffled(boss, rules, can_be_counted):
     preview = await boss.slash("casino settings", name="rules", value=rules)
     assert ("counts cards may win" in preview.text) == can_be_counted
+
+
+async def test_a_channel_where_the_bot_cannot_post_is_refused_for_announcements(running, guild):
+    guild.channel.permissions &= ~Permission.EMBED_LINKS
+    boss = guild.member("Boss", admin=True)
+    async with running():
+        page = await boss.slash("casino setup")
+        assert "cannot post" in (await boss.pick_channels(page, 1, guild.channel)).text

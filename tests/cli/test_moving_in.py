@@ -145,3 +145,7 @@ def test_flags_choose_columns_and_a_name_is_taken_once(blackjack):
 def test_a_database_is_named_for_what_it_is(blackjack):
     sql("other.db", "CREATE TABLE money (id, chips)")
     assert "is an SQLite database. Export" in blackjack(f"import other.db --guild {GUILD}")[2]
+
+
+def test_a_column_named_chips_is_the_whole_balance_as_in_the_first_release():
+    assert read(f"user_id,chips,cash,bank\n{ANN},70,60,10").balances == {ANN: 70}

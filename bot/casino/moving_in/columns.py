@@ -152,6 +152,10 @@ class _Shape:
         known = purses + bank + total
         for at in known:
             self.one(self.named([self.plain[at]]))
+        if ours := self.named(
+            ("chips",)
+        ):  # Our own export's name, which is the whole balance whatever stands beside it.
+            return ours
         alike = [
             at
             for at in numbers
