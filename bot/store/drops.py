@@ -37,3 +37,8 @@ def end_all(tx: Tx) -> None:
 
 def forget_ended(tx: Tx) -> None:
     tx.db.execute("DELETE FROM drops WHERE guild_id = ? AND ends_at <= ?", (tx.guild_id, tx.now))
+
+
+def latest_start(tx: Tx) -> int:
+    query = "SELECT ifnull(max(began_at), 0) FROM drops WHERE guild_id = ?"
+    return int(tx.db.execute(query, (tx.guild_id,)).fetchone()[0])

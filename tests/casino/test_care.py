@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.casino.admin import chips, configuring, seasons
+from bot.casino.admin import chips, configuring, drops, seasons
 from bot.casino.admin.deeds import Deed
 from bot.casino.economy import wallets
 from bot.casino.members import breaks, privacy
@@ -10,7 +10,7 @@ from bot.casino.play import hands, seating
 from bot.casino.refusals import Refusal
 from bot.casino.snapshot import reading
 from engine import Move
-from tests.harness import ADMIN, ANN, BOB, MINUTE, sql
+from tests.harness import ADMIN, ANN, BOB, HOUR, MINUTE, sql
 
 
 async def take_break(floor, duration):
@@ -134,3 +134,12 @@ async def test_a_deleted_name_is_in_no_file_once_the_last_reader_lets_go(floor):
         assert is_on_disk(path, "Member 1")
     await floor.dispatcher.run_due()
     assert not is_on_disk(path, "Member 1")
+
+
+async def test_deleting_while_the_clock_is_set_back_gives_no_second_take_of_a_drop(floor, clock):
+    drop = await floor.do(ADMIN, drops.offer, "50", None, None, "")
+    await floor.do(ANN, drops.take, drop.id, ())
+    clock.now -= HOUR
+    await delete(floor)
+    with pytest.raises(Refusal, match="deleted your data"):
+        await floor.do(ANN, drops.take, drop.id, ())

@@ -181,8 +181,10 @@ async def test_a_barred_leader_wins_nothing(floor):
     assert await wallets_of(floor) == [900, 900 + 210, 900 + 90]
 
 
-async def test_a_deletion_leaves_the_stake_and_gives_no_second_try(floor):
+@pytest.mark.parametrize("set_back", [0, HOUR])
+async def test_a_deletion_leaves_the_stake_and_gives_no_second_try(floor, clock, set_back):
     contest = await start(floor, prize="none")
+    clock.now -= set_back
     await inside(floor, contest, ANN, hands.bet, "250")
     await floor.do(ANN, privacy.delete, await floor.do(ANN, privacy.propose_deletion))
     assert not sql(floor.casino.path, "SELECT 1 FROM members WHERE guild_id < 0 AND id = ?", ANN)

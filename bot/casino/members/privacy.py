@@ -8,7 +8,21 @@ from bot.casino.context import Context, Request
 from bot.casino.jobs import start_job
 from bot.casino.news import crown
 from bot.casino.play import table_clock
-from bot.store import boards, challenges, drills, imports, ledger, log, proposals, rounds, shoes, tables, tallies
+from bot.store import (
+    boards,
+    challenges,
+    contests,
+    drills,
+    drops,
+    imports,
+    ledger,
+    log,
+    proposals,
+    rounds,
+    shoes,
+    tables,
+    tallies,
+)
 from bot.store.jobs import Job, Kind
 from bot.store.members import Member
 
@@ -42,7 +56,7 @@ def delete(ctx: Context, who: Request, proposal_id: int) -> None:
         is_barred=old.is_barred,
         is_hidden=old.is_hidden,
         wiped_week=days.week(ctx.now, ctx.settings.time_zone) if has_played else old.wiped_week,
-        deleted_at=ctx.now,
+        deleted_at=max(old.deleted_at, _after_all_that_began(ctx)),
         erased_at=ctx.now,
     )
     ctx.members.replace(kept)
@@ -57,3 +71,9 @@ def erase_member(ctx: Context, job: Job) -> Iterator[None]:
     crown.erase_member(ctx, user_id)
     for records in (tables, tallies, boards, log, proposals, challenges, drills, imports):
         records.erase_member(ctx, user_id)
+
+
+def _after_all_that_began(ctx: Context) -> int:
+    """Now, unless the clock was set back: what began before a deletion cannot be taken or entered again."""
+    tournament = contests.latest_tournament(ctx)
+    return max(ctx.now, drops.latest_start(ctx), tournament.starts_at if tournament else 0)
