@@ -80,6 +80,11 @@ def podium(tx: Tx, board: Board, period: int) -> list[Standing]:
     return placed if len(placed) <= LARGEST_PODIUM else [each for each in placed if each.score > placed[-1].score]
 
 
+def places(best_first: list[float]) -> list[int]:
+    """Equal scores share a place."""
+    return [best_first.index(score) + 1 for score in best_first]
+
+
 def score_of(tx: Tx, board: Board, period: int, user_id: int) -> float | None:
     """None for a member who does not qualify."""
     member, score, rows = _BOARDS[board]

@@ -17,7 +17,12 @@ def take(db: sqlite3.Connection, interaction_id: int) -> bool:
 def newest_time(tx: Tx) -> int:
     """A moment that has certainly come."""
     (newest,) = tx.db.execute("SELECT ifnull(max(id), 0) FROM claims").fetchone()
-    return int(_DISCORD_EPOCH + newest // _SECOND)
+    return made_at(newest)
+
+
+def made_at(discord_id: int) -> int:
+    """Each of Discord's ids begins with the time of its making."""
+    return _DISCORD_EPOCH + discord_id // _SECOND
 
 
 def forget_some_old(tx: Tx) -> bool:

@@ -26,7 +26,7 @@ __all__ = ["Standing"]
 def leaders(ctx: Context, who: Request) -> list[tuple[int, Standing]]:
     """Who would win now, each with their place."""
     podium = boards.podium(ctx, Board.CHIPS, tallies.ALL_TIME)
-    return [(1 + sum(other.score > one.score for other in podium), one) for one in podium]
+    return list(zip(boards.places([one.score for one in podium]), podium, strict=True))
 
 
 def propose(ctx: Context, who: Request, reason: str = "") -> int:

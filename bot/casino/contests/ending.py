@@ -8,7 +8,7 @@ from bot.casino.achievements import Achievement
 from bot.casino.contests import escrow, prizes
 from bot.casino.context import Context
 from bot.casino.play import dealing
-from bot.store import contests, guilds, jobs, ledger, rounds, shoes
+from bot.store import boards, contests, guilds, jobs, ledger, rounds, shoes
 from bot.store.contests import Contest, Entry, State
 from bot.store.jobs import Job, Kind
 from bot.store.ledger import Book
@@ -89,7 +89,7 @@ def _decide(ctx: Context, contest: Contest) -> None:
 
 def _honour(ctx: Context, contest: Contest, entry: Entry) -> None:
     if entry.user_id and entry.place and entry.played and contest.entrants >= _FIELD_FOR_HONOURS:
-        if entry.place <= prizes.PODIUM:
+        if entry.place <= boards.PODIUM:
             achievements.award(ctx, entry.user_id, Achievement.PODIUM)
         if entry.place == 1:
             achievements.award(ctx, entry.user_id, Achievement.CHAMPION)

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from bot.store.boards import PODIUM
 from bot.store.contests import Contest, Entry
-
-PODIUM = 3
 
 
 class Award(NamedTuple):

@@ -5,13 +5,12 @@ from bot.casino.context import Context, Purse, Request
 from bot.casino.days import DAY
 from bot.casino.economy.bonus import next_bonus
 from bot.casino.refusals import Refusal
-from bot.store import contests, ledger
+from bot.store import claims, contests, ledger
 from bot.store.members import Member
 from bot.text.mentions import channel, when
 from bot.text.messages import Message, _, either, ngettext
 
 _MOST_IN_BOOKS = 2**62
-_DISCORD_EPOCH = 1_420_070_400
 
 
 class BetOutOfReach(Refusal):
@@ -97,7 +96,7 @@ def check_not_barred(member: Member) -> None:
 def check_account_age(ctx: Context, user_id: int) -> None:
     """Keeps spare accounts that were just made from moving chips."""
     least = ctx.settings.min_account_age
-    made_at = _DISCORD_EPOCH + (user_id >> 22) // 1000  # An id begins with the millisecond of its making.
+    made_at = claims.made_at(user_id)
     if least and ctx.now < made_at + least * DAY:
         raise Refusal(
             ngettext(

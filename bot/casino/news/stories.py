@@ -94,8 +94,7 @@ def _week(ctx: Context, monday: int) -> Week:
 
 
 def _podium(best_first: Sequence[tuple[int, str, int]]) -> Podium:
-    """Equal scores share a place."""
-    scores = [score for _user_id, _name, score in best_first]
-    placed = (Placed(scores.index(score) + 1, user_id, name, score) for user_id, name, score in best_first)
+    places = boards.places([score for _user_id, _name, score in best_first])
+    placed = (Placed(place, *row) for place, row in zip(places, best_first, strict=True))
     rows = tuple(row for row in placed if row.place <= boards.PODIUM)
     return Podium(rows[:_MOST_NAMED], len(rows) > _MOST_NAMED)
