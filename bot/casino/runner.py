@@ -12,6 +12,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 from bot.casino import achievements, purse
 from bot.casino.achievements import Achievement
 from bot.casino.context import READERS, Context, Request
+from bot.casino.host.troubles import Troubles
 from bot.casino.settings import Settings
 from bot.store import guilds, members
 from bot.store.database import AlreadyClaimed, Connection, Database, Superseded
@@ -59,6 +60,7 @@ class Casino:
         self.path = path
         self.clock = clock
         self.database = Database(path)
+        self.troubles = Troubles()
         self._defaults = defaults
         self._new_seed = new_seed
         self._settings_from = lru_cache(maxsize=4096)(defaults.overridden)

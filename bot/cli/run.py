@@ -2,8 +2,6 @@
 
 import asyncio
 import gc
-import logging
-import re
 from typing import Annotated
 
 import typer
@@ -11,10 +9,9 @@ import typer
 from bot.casino.runner import Casino
 from bot.cli import environment
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, RulesOption
+from bot.cli.logs import start_logging
 
 app = typer.Typer()
-
-_INTERACTION_TOKEN = re.compile(r"(/(?:interactions|webhooks)/\d+/)[^/\s?'\"]+")
 
 
 @app.command()
@@ -43,7 +40,7 @@ def run(
     casino = Casino(db.absolute(), environment.defaults(rules, starting_chips))
     guild_id = environment.read_guild(guild, "DISCORD_GUILD_ID (or --guild)") if guild else None
     token = environment.read_token(environment.token()) if environment.token() else ask_for_token()
-    _start_logging(token)
+    start_logging(token)
 
     # By default the collector walks every command in flight, again and again, and finds next to nothing.
     gc.freeze()
@@ -53,23 +50,3 @@ def run(
 
 def _show_invite(link: str) -> None:
     typer.echo(f"Invite the bot to a server: {link}\nThere, type /casino setup")
-
-
-class SecretsHidden(logging.Formatter):
-    """Keeps the bot's token and each interaction's out of every line, tracebacks included."""
-
-    def __init__(self, token: str) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S")
-        self._token = token
-
-    def format(self, record: logging.LogRecord) -> str:
-        return _INTERACTION_TOKEN.sub(r"\1[token]", super().format(record).replace(self._token, "[token]"))
-
-
-def _start_logging(token: str) -> None:
-    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
-    logging._srcfile = None  # The documented way to skip looking up each line's caller.
-    handler = logging.StreamHandler()
-    handler.setFormatter(SecretsHidden(token))
-    logging.basicConfig(level=logging.WARNING, handlers=[handler])
-    logging.getLogger("bot").setLevel(logging.INFO)

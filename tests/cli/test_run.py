@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from bot.cli.run import SecretsHidden
+from bot.cli.logs import SecretsHidden
 from engine.rules import PRESETS
 from tests.double import BotProcess, Double
 from tests.harness import ROOT, assert_sound, blackjack, eventually, shown_net, shown_round, sql
