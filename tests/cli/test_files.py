@@ -95,8 +95,8 @@ LARGE = {
 
 @pytest.mark.parametrize(("content", "cause"), LARGE.values(), ids=list(LARGE))
 def test_a_large_file_is_refused_in_little_memory(blackjack, monkeypatch, tmp_path, content, cause):
-    monkeypatch.setattr("bot.cli.database.MOST_MEMBERS", 100)
-    monkeypatch.setattr("bot.cli.database._LARGEST_IMPORT", 16 * MEGABYTE)
+    monkeypatch.setattr("bot.cli.balances.MOST_MEMBERS", 100)
+    monkeypatch.setattr("bot.cli.balances._LARGEST_IMPORT", 16 * MEGABYTE)
     monkeypatch.setattr("bot.casino.moving_in.decoding._SAMPLE", MEGABYTE)
     (tmp_path / "large").write_bytes(content().encode())
     tracemalloc.start()
