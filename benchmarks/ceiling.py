@@ -1,7 +1,7 @@
 """The ceiling: a discord.py bot that sends the least that any game must, and works nothing out.
 
 /bet gets a fixed hand with its fields and buttons. Hit puts the same in its place, and Stay a fixed result.
-throughput.py starts it.
+load.py starts it.
 """
 
 import gc

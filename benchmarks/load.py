@@ -14,6 +14,9 @@ import psutil
 
 from tests.double import BotProcess, Double, Guild, Member
 
+DELAY = 0.25
+"""The seconds that each request takes to reach Discord."""
+
 
 @dataclass
 class Run:
@@ -48,17 +51,32 @@ def megabytes(bot: BotProcess) -> float:
 
 @asynccontextmanager
 async def real_bot(
-    *, pictures: bool, guild_id: int | None = None, db: Path | None = None
+    *,
+    pictures: bool,
+    guild_id: int | None = None,
+    db: Path | None = None,
+    delay: float = DELAY,
+    code: Path | None = None,
 ) -> AsyncIterator[tuple[BotProcess, Guild]]:
+    """Start the bot on a double of its own. `code` is another checkout to run it from."""
     with scratch() as folder:
-        async with Double(validate=False, memory=2000) as discord:
+        async with Double(validate=False, memory=2000, delay=delay) as discord:
             guild = discord.guild(id=guild_id)
-            env = {"BLACKJACK_STARTING_CHIPS": "1m", "BLACKJACK_DB": db}
-            async with BotProcess(discord, folder, env) as bot:
+            env = {"BLACKJACK_STARTING_CHIPS": "1m", "BLACKJACK_DB": db or folder / "blackjack.db"}
+            async with BotProcess(discord, code or folder, env) as bot:
                 boss = guild.member("Boss", admin=True)
                 await boss.slash("casino settings", name="pictures", value="on" if pictures else "off")
                 yield bot, guild
                 assert not discord.violations, discord.violations
+
+
+@asynccontextmanager
+async def ceiling(upload: int, delay: float = DELAY) -> AsyncIterator[tuple[BotProcess, Guild]]:
+    """Start the bot of ceiling.py, which uploads this many bytes with each answer."""
+    async with Double(validate=False, memory=2000, delay=delay) as discord:
+        guild = discord.guild()
+        async with BotProcess(discord, ".", {"UPLOAD_BYTES": upload}, ("-m", "benchmarks.ceiling")) as bot:
+            yield bot, guild
 
 
 async def play(member: Member, deadline: float, latencies: list[float]) -> None:

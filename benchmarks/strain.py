@@ -1,29 +1,13 @@
-"""The real bot through a burst, a flood and a long run: python -m benchmarks.strain"""
+"""Puts the real bot through a flood and a long run: python -m benchmarks.strain"""
 
 import asyncio
 import statistics
 import time
-from collections import Counter
 
 import typer
 
-from benchmarks.load import measure, real_bot, verdict
-from tests.double import Guild, Interaction, Member
-
-
-async def burst(guild: Guild, size: int) -> None:
-    asked = [await guild.member("Guest").slash("bet", amount="10", wait=False) for _ in range(size)]
-    fates = Counter(await asyncio.gather(*map(_fate, asked)))
-    print(f"{size:,} bets at once: {dict(fates)}: {verdict(not fates['too late'])}")
-
-
-async def _fate(asked: Interaction) -> str:
-    try:
-        is_deferred = await asked.acknowledged(within=5) == 5
-    except TimeoutError:
-        return "too late"
-    answer = await asked.answer(within=60)
-    return "deferred" if is_deferred else "answered" if answer.embeds else "refused"
+from benchmarks.load import measure, real_bot
+from tests.double import Guild, Member
 
 
 async def flood(guild: Guild, per_second: int, seconds: float) -> None:
@@ -56,7 +40,7 @@ async def _patient_latency(member: Member, seconds: float) -> float:
     return statistics.median(latencies)
 
 
-async def run(bursts: list[int], minutes: float) -> None:
+async def run(minutes: float) -> None:
     async with real_bot(pictures=True) as (bot, guild):
         members, commands = [guild.member(f"P{number}") for number in range(64)], 0.0
         for _ in range(10):
@@ -64,15 +48,11 @@ async def run(bursts: list[int], minutes: float) -> None:
             commands += stretch.per_second * 6 * minutes
             print(f"After {commands:9,.0f} commands: {stretch.megabytes:.0f} MB", flush=True)
     async with real_bot(pictures=True) as (bot, guild):
-        guild.discord.memory = 10 * max(bursts)
         await flood(guild, 100, 3)
-        for size in bursts:
-            await burst(guild, size)
-            await asyncio.sleep(3)
 
 
 def main(minutes: float = 5) -> None:
-    asyncio.run(run([250, 500, 1000, 2000, 4000], minutes))
+    asyncio.run(run(minutes))
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from discord import app_commands, ui
 from discord.ext import commands
 from discord.http import Route
 
-from tests.double import BotProcess, ClientRefusal, Double, Permission, schema
+from tests.double import BotProcess, ClientRefusal, Double, Permission, certificates, schema
 
 
 class Form(ui.Modal, title="Bet"):
@@ -47,7 +47,12 @@ class Controls(ui.View):
 
 class Bot(commands.AutoShardedBot):
     def __init__(self):
-        super().__init__(commands.when_mentioned, intents=dpy.Intents(guilds=True), guild_ready_timeout=0)
+        super().__init__(
+            commands.when_mentioned,
+            intents=dpy.Intents(guilds=True),
+            guild_ready_timeout=0,
+            connector=certificates.connector(),
+        )
         self.held = asyncio.Queue()
 
     async def setup_hook(self):
@@ -295,7 +300,10 @@ async def test_the_openapi_description_catches_what_the_limits_miss(bot, ann):
 async def test_a_placeholder_keeps_its_privacy_and_edits_keep_what_they_leave_out(discord, bot, ann):
     handle, interaction = await bot.catch(ann)
     await interaction.response.defer()
-    await interaction.followup.send(f"{ann.mention} @everyone", ephemeral=True, file=picture())
+    with refused(400, 50035):
+        await interaction.followup.send("A deprecated way to fill it.")
+    assert discord.violations.pop()
+    await interaction.edit_original_response(content=f"{ann.mention} @everyone", attachments=[picture()])
     message = await handle.answer()
     assert (handle.callback_type, message.private, message.pings) == (5, False, {ann.id})
     sent = await interaction.edit_original_response(embed=dpy.Embed(title="More"))
@@ -315,8 +323,8 @@ async def test_a_placeholder_keeps_its_privacy_and_edits_keep_what_they_leave_ou
     ann.guild.channel.permissions &= ~Permission.ATTACH_FILES
     _, interaction = await bot.catch(ann)
     assert not interaction.app_permissions.attach_files
-    with refused(403, 50013):
-        await interaction.response.send_message(file=picture())
+    await interaction.response.send_message(file=picture())
+    assert ann.guild.channel.messages[-1].files
     ann.guild.channel.delete()
     with refused(404, 10003):
         await interaction.response.send_message("gone")
@@ -345,8 +353,10 @@ async def test_the_bot_token_needs_the_channels_permissions(discord, bot, ann):
 async def test_a_sixth_edit_waits_for_the_window(discord, bot, ann):
     message, partial = await bot.post(ann)
     discord.edit_window = 0.3
-    url = f"http://{discord.address}/api/v10/channels/{message.channel.id}/messages/{message.id}"
-    async with aiohttp.ClientSession(headers={"Authorization": f"Bot {discord.token}"}) as heedless:
+    url = f"https://{discord.address}/api/v10/channels/{message.channel.id}/messages/{message.id}"
+    async with aiohttp.ClientSession(
+        connector=certificates.connector(), headers={"Authorization": f"Bot {discord.token}"}
+    ) as heedless:
         replies = [await heedless.patch(url, json={"content": "x"}) for _ in range(6)]
     assert [reply.status for reply in replies] == [200] * 5 + [429]
     assert [reply.headers["X-RateLimit-Remaining"] for reply in replies] == list("432100")

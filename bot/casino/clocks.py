@@ -14,6 +14,9 @@ from bot.store.tables import StoredTable
 LATE_SECONDS = 15
 """A deadline missed by more than this was missed by the bot, not by the players."""
 
+UNKNOWN_VERSION = -1
+"""What a message shows after an edit that got no answer."""
+
 _UNNOTICED_SECONDS = 2
 
 
@@ -64,6 +67,14 @@ def fire(ctx: Context, table_id: int) -> None:
         renew(ctx, table_id)
     elif table.is_lost or not table.owed_seconds:  # Or its players have yet to see what their time is for.
         (duel_states.expire if table.contest_id else table_clock.expire)(ctx, table)
+
+
+def fire_unseen(ctx: Context, table_id: int) -> None:
+    """Act on a deadline although Discord holds up the message's edits. A click still shows its player the game."""
+    if (table := tables.load(ctx, table_id)) and _is_due(ctx, table):
+        _start_clock(ctx, table)
+        tables.save(ctx, table)
+        fire(ctx, table_id)
 
 
 def renew(ctx: Context, table_id: int) -> None:

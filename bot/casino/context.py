@@ -1,5 +1,6 @@
 """What a use case is given: the transaction that it runs in, and who asks."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ParamSpec, TypeVar
@@ -48,6 +49,8 @@ class Request:
     """That of the member's Discord."""
     shared_language: str = "en"
     """For what the member opens for all to see, unless the server's admins have chosen one."""
+    act_by: float = math.inf
+    """The moment, on the monotonic clock, after which it may change nothing, since its answer would come too late."""
 
     def spelling(self, settings: Settings) -> Spelling:
         """How the member writes, and how the bot writes to them."""

@@ -27,6 +27,10 @@ _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
 
+class Overdue(BlackjackError):
+    """The request's turn came after its `act_by`, so nothing was done. It may ask again with a later one."""
+
+
 @dataclass(frozen=True, slots=True)
 class Answer(Generic[_T]):
     who: Request
@@ -87,6 +91,8 @@ class Casino:
         def work(db: Connection) -> Answer[_T]:
             with self.context(db, who.guild_id) as ctx:
                 try:
+                    if writes and time.monotonic() > who.act_by:
+                        raise Overdue
                     _admit_server(ctx, writes)
                     if members.has_left(ctx, who.user_id):
                         raise _Returned

@@ -16,7 +16,7 @@ from bot.chat import membership, routing, slash
 from bot.chat.background import announcer, chores, heartbeat
 from bot.chat.background.croupier import Croupier
 from bot.chat.commands.catalogue import COMMANDS
-from bot.chat.connecting import connector
+from bot.chat.connecting import PROBE_SECONDS, Connector, RequestMonitor
 from bot.chat.delivery import UNDELIVERED
 from bot.chat.reply import Reply
 from bot.chat.services import Services
@@ -36,14 +36,16 @@ _FINISH_SECONDS = 5
 class Bot(discord.AutoShardedClient):
     def __init__(self, casino: Casino, only_guild_id: int | None = None) -> None:
         """With `only_guild_id`, the commands appear on that server alone."""
+        monitor = RequestMonitor(casino.troubles)
         super().__init__(
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            connector=connector(),
+            connector=Connector(),
+            http_trace=monitor.trace,
         )
-        croupier = Croupier(self, casino, self._is_reachable)
-        self.services = Services(casino, Dispatcher(casino), croupier)
+        croupier = Croupier(self, casino, monitor, self._is_reachable)
+        self.services = Services(casino, Dispatcher(casino), croupier, monitor)
         self.tree = app_commands.CommandTree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
@@ -73,6 +75,7 @@ class Bot(discord.AutoShardedClient):
         services, casino = self.services, self.services.casino
         loops = (
             services.croupier.run(),
+            chores.repeat(partial(services.monitor.probe, self), PROBE_SECONDS),
             heartbeat.beat(casino, lambda: (len(self._live_shards), self.shard_count or 1), self._shards_changed),
             chores.repeat(services.dispatcher.run_due, chores.JOB_SECONDS),
             chores.repeat(partial(announcer.post_waiting, self, casino), chores.JOB_SECONDS),

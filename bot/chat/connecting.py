@@ -1,27 +1,142 @@
-"""Reaching Discord."""
+"""Makes the connections to Discord, limits how long a request may take, and notices when none is answered."""
 
+import asyncio
+import logging
+import os
 import ssl
+import sys
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from email.utils import parsedate_to_datetime
+from functools import cache, lru_cache
+from types import SimpleNamespace
+from typing import Any
 
 import aiohttp
+import certifi
 import discord
-import truststore
+from aiohttp.connector import Connection
 
-_CONNECTIONS = 200  # discord.py sets no limit, and a burst would use up the files that a process may open.
+from bot.casino.host.troubles import Trouble, Troubles
+from bot.chat.discord_clock import DiscordClock
+
+log = logging.getLogger(__name__)
+
+CONNECTIONS = 200
+"""More only slow a crowd down, since each new one costs a TLS handshake."""
+ANSWER_SECONDS = 10.0
+"""How long a request may wait for a connection, and then for its answer."""
+PROBE_SECONDS = 10.0
+
+_SLOWEST_BYTES_A_SECOND = 100_000
+_DOWNLOAD_SECONDS = 100
+_NO_ANSWERS = (
+    "Discord does not answer the bot's requests, so members cannot play. The bot goes on by itself once it does. "
+    "Check this machine's network, and discordstatus.com."
+)
 
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
-def connector() -> aiohttp.TCPConnector:
-    """It trusts the system's certificates. Python's own list is empty in python.org's build for macOS."""
-    return aiohttp.TCPConnector(limit=_CONNECTIONS, ssl=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
+class Connector(aiohttp.TCPConnector):
+    """Fails any request that is not answered in time. discord.py sets no timeout, and has no option for one."""
+
+    def __init__(self) -> None:
+        super().__init__(limit=CONNECTIONS, ssl=_tls_context(os.environ.get("SSL_CERT_FILE")))
+
+    async def connect(
+        self,
+        req: aiohttp.ClientRequest,
+        traces: list[Any],
+        timeout: aiohttp.ClientTimeout,  # noqa: ASYNC109 - aiohttp chose it.
+    ) -> Connection:
+        async with asyncio.timeout(ANSWER_SECONDS):
+            connection = await super().connect(req, traces, timeout)
+        timer = asyncio.get_running_loop().call_later(_seconds_for(req), _give_up, connection)
+        connection.add_callback(timer.cancel)
+        return connection
+
+
+def _seconds_for(request: aiohttp.ClientRequest) -> float:
+    """Return the time allowed for a request, which is longer if a file goes up or comes down."""
+    if "attachments/" in request.url.path:
+        return _DOWNLOAD_SECONDS
+    return ANSWER_SECONDS + int(request.headers.get("Content-Length", 0)) / _SLOWEST_BYTES_A_SECOND
+
+
+def _give_up(connection: Connection) -> None:
+    if connection.protocol and not connection.protocol.upgraded:  # The gateway's socket is meant to stay open.
+        connection.protocol.set_exception(aiohttp.ServerTimeoutError("no answer in time"))
+
+
+@cache
+def _tls_context(extra_certificates: str | None) -> ssl.SSLContext:
+    """Return a context that trusts the system's certificates. It is built once, since that blocks for 30 ms."""
+    if sys.platform == "darwin":  # Python cannot list the Keychain, and python.org's build has no list of its own.
+        import truststore
+
+        context: ssl.SSLContext = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        if extra_certificates:
+            context.load_verify_locations(extra_certificates)
+    else:
+        context = ssl.create_default_context()  # It reads SSL_CERT_FILE itself.
+        context.load_verify_locations(certifi.where())  # A new Windows or a slim container may lack Discord's root.
+    return context
+
+
+class RequestMonitor:
+    """Sees the end of every request, and so knows Discord's time and whether Discord answers."""
+
+    def __init__(self, troubles: Troubles) -> None:
+        self.clock = DiscordClock()
+        self.is_answering = True
+        self.answered_at = 0.0
+        """The time of the latest answer of any kind, on the monotonic clock."""
+        self.trace = aiohttp.TraceConfig()
+        self.trace.on_request_start.append(self._on_start)
+        self.trace.on_request_end.append(self._on_answer)
+        self.trace.on_request_exception.append(self._on_failure)
+        self._troubles = troubles
+
+    async def probe(self, client: discord.Client) -> None:
+        """While Discord is silent, ask it something, or a bot that nobody uses would never learn that it is back."""
+        if not self.is_answering:
+            await client.application_info()
+
+    async def _on_start(self, _session: object, request: SimpleNamespace, _details: object) -> None:
+        request.began_at = time.monotonic()
+
+    async def _on_answer(
+        self, _session: object, request: SimpleNamespace, ended: aiohttp.TraceRequestEndParams
+    ) -> None:
+        self.answered_at = time.monotonic()
+        if date := ended.response.headers.get("Date"):
+            self.clock.note_answer(_read_date(date), self.answered_at - request.began_at)
+        if not self.is_answering:
+            self.is_answering = True
+            self._troubles.clear(Trouble.NO_ANSWERS)
+            log.info("Discord answers again.")
+
+    async def _on_failure(
+        self, _session: object, request: SimpleNamespace, failed: aiohttp.TraceRequestExceptionParams
+    ) -> None:
+        is_unreachable = isinstance(failed.exception, TimeoutError | aiohttp.ClientConnectorError)
+        if is_unreachable and self.is_answering and self.answered_at < request.began_at:
+            self.is_answering = False
+            self._troubles.report(Trouble.NO_ANSWERS, _NO_ANSWERS)
+            log.warning(_NO_ANSWERS)
+
+
+@lru_cache(maxsize=1)
+def _read_date(header: str) -> float:
+    return parsedate_to_datetime(header).timestamp()
 
 
 @asynccontextmanager
 async def logged_in(token: str) -> AsyncIterator[discord.Client]:
     """A client for questions. It opens no gateway session, and so uses none of the day's logins."""
-    async with discord.Client(intents=discord.Intents.none(), connector=connector()) as client:
+    async with discord.Client(intents=discord.Intents.none(), connector=Connector()) as client:
         await client.login(token)
         yield client
 

@@ -18,6 +18,8 @@ from bot.text.messages import _
 
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 """discord.py raises a dropped connection as it is."""
+CLOSED_THREAD = (50083, 160005)
+"""Discord's codes for an archived thread and a locked one."""
 
 _T = TypeVar("_T")
 _ROW, _BUTTON, _MENU, _MEMBER_MENU, _CHANNEL_MENU = 1, 2, 3, 5, 8
@@ -56,7 +58,7 @@ class Parcel:
             try:
                 return await send(content=content, embed=embed, view=view, **{files: [file]})
             except discord.HTTPException as error:
-                if error.status not in _FILE_REFUSALS:
+                if error.status not in _FILE_REFUSALS or error.code in CLOSED_THREAD:
                     raise
             embed.set_image(url=None)
             if self.page.document:

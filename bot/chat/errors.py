@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.casino.refusals import Refusal
 from bot.casino.runner import AlreadyClaimed, StoreError
-from bot.chat.delivery import UNDELIVERED
+from bot.chat.delivery import CLOSED_THREAD, UNDELIVERED
 from bot.text.messages import Text, _, raw, sentences
 from bot.text.rules import bad_rules, illegal_move
 from engine import IllegalMove
@@ -14,7 +14,14 @@ from engine.rules import BadRules
 
 log = logging.getLogger(__name__)
 
-ANSWERED_ALREADY, _TOO_LATE = 40060, 10062
+ANSWERED_ALREADY, TOO_LATE = 40060, 10062
+
+
+LOCKED_THREAD = _("This thread is locked, so the bot cannot play in it. No chip is lost: use /hand in another channel.")
+
+
+class Expired(Exception):
+    """Discord has told the member that the interaction failed, so it may not act, and cannot be answered."""
 
 
 class Explanation(NamedTuple):
@@ -33,11 +40,15 @@ def explain(error: Exception, command: str) -> Explanation:
             return Explanation(bad_rules(error), "refused")
         case AlreadyClaimed():
             return Explanation(None, "a repeat, ignored")
+        case Expired():
+            return Explanation(None, "too late for Discord")
+    if code in CLOSED_THREAD:
+        return Explanation(LOCKED_THREAD, "refused by a locked thread")
     if code == ANSWERED_ALREADY:
         return Explanation(None, "answered already")
     if isinstance(error, UNDELIVERED) and getattr(error, "status", None) not in (400, 403):
         told = _("Discord did not take the answer, but nothing is lost. /hand shows an open hand, /history the last.")
-        return Explanation(None if code == _TOO_LATE else told, f"not delivered ({type(error).__name__} {code or ''})")
+        return Explanation(None if code == TOO_LATE else told, f"not delivered ({type(error).__name__} {code or ''})")
     error_id = secrets.token_hex(4)
     log.error("Error %s in %s", error_id, command, exc_info=error)
     what = _("The database could not be written.") if isinstance(error, StoreError) else _("Something went wrong.")

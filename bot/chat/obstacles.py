@@ -4,8 +4,6 @@ import logging
 from enum import StrEnum
 from functools import cache
 
-import discord
-
 from bot.casino.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -13,16 +11,15 @@ log = logging.getLogger(__name__)
 
 class Obstacle(StrEnum):
     SETTING = "its admins turned them off. /casino settings turns `pictures` on."
-    PERMISSION = "the bot lacks Attach Files in a channel. An admin can allow it there."
     REFUSAL = "Discord refused one. An admin can allow the bot Attach Files in that channel."
     CROWD = "the bot is very busy. They come back by themselves."
 
 
-def obstacle_to_pictures(settings: Settings, interaction: discord.Interaction | None) -> Obstacle | None:
-    """Without an interaction, only trying tells of the bot's permissions."""
+def obstacle_to_pictures(settings: Settings, *, is_crowded: bool = False) -> Obstacle | None:
+    """Return what is known beforehand to rule a picture out. Only trying tells whether Discord will take one."""
     if not settings.pictures:
         return Obstacle.SETTING
-    return Obstacle.PERMISSION if interaction and not interaction.app_permissions.attach_files else None
+    return Obstacle.CROWD if is_crowded else None
 
 
 @cache

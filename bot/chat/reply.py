@@ -1,11 +1,10 @@
 """Answering one interaction: in time, once, and also when something goes wrong."""
 
-import asyncio
 import logging
 import re
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
@@ -14,17 +13,18 @@ import discord
 
 from bot.casino import achievements
 from bot.casino.admin import configuring
-from bot.casino.context import Context, Request
+from bot.casino.context import READERS, Context, Request
 from bot.casino.refusals import Refusal
-from bot.casino.runner import StoreError
+from bot.casino.runner import Overdue, StoreError
 from bot.casino.settings import Settings
-from bot.chat import controls, traffic
+from bot.chat import controls
 from bot.chat.delivery import UNDELIVERED, Parcel, modal, pack
-from bot.chat.errors import ANSWERED_ALREADY, explain
+from bot.chat.errors import LOCKED_THREAD, Expired, explain
 from bot.chat.locales import language_to_share
-from bot.chat.obstacles import Obstacle, obstacle_to_pictures
+from bot.chat.obstacles import obstacle_to_pictures
 from bot.chat.pages.achievements import earned_lines
 from bot.chat.pages.page import Form, Page, in_contest
+from bot.chat.response import FirstResponse
 from bot.chat.sent import Sent
 from bot.chat.services import Services
 from bot.text.language import Language
@@ -32,11 +32,6 @@ from bot.text.languages import code_of, language
 from bot.text.messages import Text, _, lines
 
 log = logging.getLogger(__name__)
-
-DEFER_SECONDS = 1.5
-"""Discord allows three, of which the way here and back takes some."""
-UPLOAD_SECONDS = 0.5
-"""How much longer a file that is on its way gets."""
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -70,21 +65,24 @@ class Reply:
         self.is_shown = False
         """Whether the clicked message has been given its new page."""
         self._began = time.perf_counter()
-        self._is_admitted = self._is_answered = self._is_thinking = False
-        self._deferral: asyncio.Task[None] | None = None
+        self._is_admitted = False
+        monitor = services.monitor
+        age = monitor.clock.age_of(interaction.id) if monitor.is_answering else None
+        self._response = FirstResponse(interaction, services.traffic.slots, age)
 
     async def __aenter__(self) -> Self:
-        self._timer = asyncio.get_running_loop().call_later(DEFER_SECONDS, self._start_deferring)
+        await self._response.begin()
         return self
 
     async def __aexit__(self, _kind: object, error: BaseException | None, _traceback: object) -> bool:
         told, outcome = explain(error, self._name) if isinstance(error, Exception) else (None, "done")
         try:
-            await self._stop_deferring()
-            if told or self._earned:
-                with suppress(*UNDELIVERED):
+            with suppress(Expired, *UNDELIVERED):
+                await self._response.hold()
+                if told or self._earned:
                     await self.whisper(lines(told, self._take_earned()))
         finally:
+            self._response.free_slot()
             if self._is_admitted:
                 self.services.traffic.leave(self.who.user_id)
         milliseconds = (time.perf_counter() - self._began) * 1000
@@ -115,13 +113,22 @@ class Reply:
     async def ask(
         self, use_case: Callable[Concatenate[Context, Request, _P], _T], /, *args: _P.args, **kwargs: _P.kwargs
     ) -> _T:
-        """Have the casino act for the member. It does so for one delivery of an interaction, and ignores any other."""
+        """Have the casino act for the member, once for each interaction, and only if they will see the answer."""
         if not self.who.guild_id:
             raise Refusal(_("Blackjack is played on a server. Use the command there."))
+        if self._response.has_expired:
+            raise Expired
+        if use_case not in READERS and self._is_in_locked_thread:
+            raise Refusal(LOCKED_THREAD)
         if not self._is_admitted:
             self.services.traffic.enter(self.who.user_id)
             self._is_admitted = True
-        answer = await self.services.casino.answer(use_case, self.who, *args, **kwargs)
+        who = replace(self.who, act_by=self._response.act_by)
+        answer = await self.services.casino.answer(use_case, who, *args, **kwargs)
+        if isinstance(answer.outcome, Overdue):
+            await self._response.defer_before_acting()
+            self.who = answer.who
+            return await self.ask(use_case, *args, **kwargs)
         self.who, self.settings = answer.who, answer.settings
         self._earned |= answer.earned
         return answer.result()
@@ -133,7 +140,7 @@ class Reply:
 
     async def language(self) -> Language:
         """The member's. If nothing was asked of the casino, it is asked now whether the server forces another."""
-        if self.settings is _UNKNOWN and self.who.guild_id and self.services.traffic.total <= traffic.CROWD:
+        if self.settings is _UNKNOWN and self.who.guild_id and not self.services.traffic.is_crowded:
             with suppress(StoreError):
                 self.settings = await self.services.casino.run(configuring.current, self.who.guild_id, self.who)
         return language(self.settings.language_for_member(self.who.language))
@@ -146,16 +153,19 @@ class Reply:
         """A new message. Outside the server's allowed channels, every one is private."""
         interaction, private = self.interaction, private or not self.settings.allows(self.who.channels)
         parcel = await self._pack(page, private)
-        if not self._is_answered:
-            async with self._responding(parcel):
+        if not self._response.is_made:
+            async with self._response.sending(has_file=parcel.has_file):
                 respond = partial(interaction.response.send_message, ephemeral=private)
                 return Sent(interaction, (await parcel.deliver(respond, is_edit=False)).message_id or 0, private)
             if not interaction.response.is_done():  # The deferral was refused, since the upload had arrived after all.
+                self._response.note_made()
                 return Sent(interaction, (await interaction.original_response()).id, private)
-        if self._is_thinking and not private:  # The placeholder is private, and the first follow-up would fill it.
-            excuse = (await self.language()).markdown(_("That took a moment. Here it is."))
-            await interaction.edit_original_response(content=excuse)
-        self._is_thinking = False
+        if self._response.is_thinking and private:
+            message = await parcel.deliver(interaction.edit_original_response, is_edit=True)
+            self._response.note_made()
+            return Sent(interaction, message.id, private)
+        if self._response.is_thinking:  # The placeholder is private, and cannot be made public.
+            await self.whisper(_("That took a moment. Here it is."))
         follow_up = partial(interaction.followup.send, ephemeral=private, wait=True)
         return Sent(interaction, (await parcel.deliver(follow_up, is_edit=False)).id, private, is_follow_up=True)
 
@@ -164,8 +174,8 @@ class Reply:
         if self.interaction.message is None:
             return await self.send(page, private=private)
         parcel, self.is_shown = await self._pack(page, not self.public_message), True
-        if not self._is_answered:
-            async with self._responding(parcel):
+        if not self._response.is_made:
+            async with self._response.sending(has_file=parcel.has_file):
                 await parcel.deliver(self.interaction.response.edit_message, is_edit=True)
                 return self.clicked
         await parcel.deliver(self.interaction.edit_original_response, is_edit=True)
@@ -174,25 +184,34 @@ class Reply:
     async def whisper(self, text: Text) -> None:
         """A private line with no embed."""
         said = (await self.language()).markdown(text)
-        await self._stop_deferring()
-        if self._is_answered:
+        await self._response.hold()
+        if self._response.is_thinking:
+            await self.interaction.edit_original_response(content=said)
+        elif self._response.is_made:
             await self.interaction.followup.send(said, ephemeral=True)
         else:
             await self.interaction.response.send_message(said, ephemeral=True)
-        self._is_answered, self._is_thinking = True, False
+        self._response.note_made()
 
     async def acknowledge(self) -> None:
         """Answer a click and change nothing."""
-        await self._stop_deferring()
-        if not self._is_answered:
-            await self._defer()
+        await self._response.defer()
 
     async def open_form(self, form: Form) -> None:
         if self.who.contest_id:
             form = form._replace(id=controls.in_contest(self.who.contest_id, form.id))
         built = modal(form, await self.language())
-        await self._stop_deferring()
+        await self._response.hold()
+        if self._response.is_made:  # A form can only be the first response.
+            raise Refusal(_("The casino is very busy, so this did nothing. Try again in a moment."))
         await self.interaction.response.send_modal(built)
+        self._response.note_made()
+
+    @property
+    def _is_in_locked_thread(self) -> bool:
+        channel = self.interaction.channel
+        is_locked = isinstance(channel, discord.Thread) and channel.locked
+        return is_locked and not self.interaction.app_permissions.manage_threads
 
     @property
     def _name(self) -> str:
@@ -213,42 +232,7 @@ class Reply:
         spoken = await self.language()  # Also for a shared page, since it makes sure of the settings.
         if not (is_private or page.is_personal):
             spoken = language(self.settings.language_for_all(page.opened_in or self.who.shared_language))
-        crowd = Obstacle.CROWD if self.services.traffic.total > traffic.CROWD else None
-        obstacle = obstacle_to_pictures(self.settings, self.interaction) or crowd
+        obstacle = obstacle_to_pictures(self.settings, is_crowded=self.services.traffic.is_crowded)
         parcel = await pack(page, spoken, self.who.guild_id, obstacle)
-        await self._stop_deferring()
+        await self._response.hold()
         return parcel
-
-    @asynccontextmanager
-    async def _responding(self, parcel: Parcel) -> AsyncIterator[None]:
-        """Around the first response. An upload that is too slow is given up for a deferral, and the caller goes on."""
-        time_left = self._began + DEFER_SECONDS + UPLOAD_SECONDS - time.perf_counter()
-        try:
-            async with asyncio.timeout(time_left if parcel.has_file and time_left > 0 else None) as limit:
-                yield
-        except TimeoutError:
-            if not limit.expired():
-                raise
-            try:
-                await self._defer()
-            except discord.HTTPException as error:
-                if error.code != ANSWERED_ALREADY:
-                    raise
-        self._is_answered = True
-
-    def _start_deferring(self) -> None:
-        self._deferral = asyncio.create_task(self._defer())
-
-    async def _defer(self) -> None:
-        await self.interaction.response.defer(ephemeral=True)  # After a public one, a refusal would be public too.
-        self._is_answered, self._is_thinking = True, self.interaction.message is None
-
-    async def _stop_deferring(self) -> None:
-        self._timer.cancel()
-        if self._deferral:
-            deferral, self._deferral = self._deferral, None
-            try:
-                await deferral
-            except UNDELIVERED as error:  # Its first try, or another process's, may have been taken.
-                if getattr(error, "code", None) == ANSWERED_ALREADY:
-                    self._is_answered, self._is_thinking = True, self.interaction.message is None

@@ -27,6 +27,7 @@ def guild(discord):
 def quick_background(monkeypatch):
     monkeypatch.setattr(croupier, "TICK_SECONDS", 0.01)
     monkeypatch.setattr(croupier, "EDIT_SECONDS", 0.012)
+    monkeypatch.setattr(croupier, "IDLE_SECONDS", 0.2)
     monkeypatch.setattr(croupier, "RETRY_SECONDS", 0.05)
     monkeypatch.setattr(croupier, "BOT_EDITS_A_SECOND", 1000)
     monkeypatch.setattr(chores, "JOB_SECONDS", 0.05)

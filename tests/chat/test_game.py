@@ -8,8 +8,7 @@ import pytest
 
 from bot import picture
 from bot.casino.economy import wallets
-from bot.chat import obstacles, reply, traffic
-from tests.double import Permission
+from bot.chat import obstacles, reply, response, traffic
 from tests.harness import eventually, sql
 
 ROUNDS = {  # name: (rules, shoe, buttons, what the last message says of a bet of 100 from 1,000)
@@ -176,7 +175,7 @@ async def test_a_picture_is_replaced_with_each_move(ann, stack):
     assert hand.embeds[0]["image"]["url"] == f"attachment://{after.name}"
 
 
-@pytest.mark.parametrize("cause", ["setting", "permission", "refusal", "crash"])
+@pytest.mark.parametrize("cause", ["setting", "refusal", "crash"])
 async def test_without_a_picture_the_hand_goes_on_as_text(
     discord, ann, configure, stack, monkeypatch, errors, caplog, cause
 ):
@@ -186,8 +185,6 @@ async def test_without_a_picture_the_hand_goes_on_as_text(
     hand = await ann.slash("bet", amount="100")
     if cause == "setting":
         await configure(pictures="off")
-    elif cause == "permission":
-        hand.channel.permissions &= ~Permission.ATTACH_FILES
     elif cause == "refusal":
         discord.fail_next(403, 50013, route="callback")
     else:
@@ -201,7 +198,7 @@ async def test_without_a_picture_the_hand_goes_on_as_text(
     else:
         await ann.click(hand, "Stay")
         (line,) = [line for line in caplog.messages if f"Server {ann.guild.id} gets text" in line]
-        assert {"setting": "turned them off", "permission": "lacks Attach", "refusal": "refused"}[cause] in line
+        assert {"setting": "turned them off", "refusal": "refused"}[cause] in line
 
 
 async def test_a_crash_undoes_the_command_and_gives_an_id_that_finds_its_traceback(ann, monkeypatch, errors):
@@ -217,7 +214,7 @@ async def test_a_crash_undoes_the_command_and_gives_an_id_that_finds_its_traceba
 async def test_a_slow_answer_is_deferred_and_keeps_its_audience(ann, bob, stack, locked, monkeypatch):
     stack("2S TH 3D 6C 4S")
     hand = await ann.slash("bet", amount="100")
-    monkeypatch.setattr(reply, "DEFER_SECONDS", 0.01)
+    monkeypatch.setattr(response, "DEFER_SECONDS", 0.01)
     with locked():
         click = await ann.click(hand, "Hit", wait=False)
         refused = await bob.slash("hit", wait=False)
@@ -280,8 +277,8 @@ async def test_a_handler_may_ask_twice_and_a_repeat_still_acts_once(ann, stack, 
 @pytest.mark.parametrize("slow", ["drawing", "upload"])
 async def test_a_slow_picture_is_deferred_in_time(discord, ann, stack, monkeypatch, slow):
     stack("2S TH 3D 6C 4S")
-    monkeypatch.setattr(reply, "DEFER_SECONDS", 0.1)
-    monkeypatch.setattr(reply, "UPLOAD_SECONDS", 0.1)
+    monkeypatch.setattr(response, "DEFER_SECONDS", 0.1)
+    monkeypatch.setattr(response, "UPLOAD_SECONDS", 0.1)
     discord.deadline = 0.6
     if slow == "drawing":
         draw = picture.draw_solo
@@ -299,7 +296,7 @@ async def test_a_slow_picture_is_deferred_in_time(discord, ann, stack, monkeypat
 
 
 async def test_a_deferral_that_another_process_got_in_first_is_still_filled(discord, ann, locked, monkeypatch):
-    monkeypatch.setattr(reply, "DEFER_SECONDS", 0.01)
+    monkeypatch.setattr(response, "DEFER_SECONDS", 0.01)
     with locked():
         asked = await ann.slash("daily", wait=False)
         asked.call_back(5, {"flags": 64}, {})

@@ -8,6 +8,7 @@ import pytest
 
 from bot.casino.play import table_states
 from bot.chat.background import croupier
+from bot.store import tables
 from engine import verify
 from tests.double import Permission, Refusal
 from tests.harness import eventually, sql
@@ -176,13 +177,67 @@ async def test_names_stay_text(guild, bot):
     assert "\\*\\<@\u200b1\\> a:\u200b//b" in table.text
 
 
-async def test_an_edit_that_discord_keeps_refusing_holds_no_stake(dealt, discord, clock, casino):
+async def test_a_table_plays_on_while_discord_puts_its_edits_off(dealt, discord, clock, casino, monkeypatch):
+    monkeypatch.setattr(croupier, "LATER_SECONDS", 0.3)
     discord.expire_tokens()
-    discord.fail_next(400, 30046, route="channel_edit", times=100)
-    clock.now += table_states.MOVE_SECONDS
-    await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE is_lost"))
+    discord.fail_next(400, 30046, route="channel_edit", times=2)
     clock.now += table_states.MOVE_SECONDS
     await eventually(lambda: not sql(casino.path, "SELECT 1 FROM seats WHERE net ISNULL"))
+    assert "Next round" not in dealt.text
+    await dealt.until(saying("Next round"))
+    assert sql(casino.path, "SELECT is_lost FROM tables") == [(0,)]
+
+
+async def test_a_stalled_edit_holds_up_neither_clicks_nor_the_clock(
+    dealt, ann, bob, discord, clock, casino, monkeypatch
+):
+    monkeypatch.setattr(croupier, "STALL_SECONDS", 0.05)
+    edits = discord.requests["edit"]
+    discord.delay_next(3600, route="edit")
+    await ann.slash("stay")
+    await eventually(lambda: discord.requests["edit"] > edits)
+    await asyncio.sleep(croupier.STALL_SECONDS)
+    await bob.click(dealt, "Hit")
+    assert "`4♠` · 19" in dealt.text
+    await settled(casino)
+    ((clock.now,),) = sql(casino.path, "SELECT deadline FROM tables")
+    await eventually(lambda: not sql(casino.path, "SELECT 1 FROM seats WHERE net ISNULL"), within=5)
+
+
+async def test_no_seat_is_timed_out_while_discord_answers_nothing(dealt, discord, clock, casino, monkeypatch):
+    monkeypatch.setattr(croupier, "STALL_SECONDS", 0.02)
+    monkeypatch.setattr("bot.chat.connecting.ANSWER_SECONDS", 0.1)
+    edits, discord.is_answering = discord.requests["edit"], False
+    clock.now += table_states.MOVE_SECONDS
+    await eventually(lambda: discord.requests["edit"] > edits + 1)
+    assert sql(casino.path, "SELECT moves FROM rounds") == [("[]",)]
+
+
+async def test_an_unanswered_edit_that_lands_late_is_painted_over(dealt, ann, bob, discord, casino, monkeypatch):
+    monkeypatch.setattr(croupier, "STALL_SECONDS", 0.02)
+    monkeypatch.setattr("bot.chat.connecting.ANSWER_SECONDS", 0.3)
+    edits = discord.requests["edit"]
+    discord.delay_next(3600, route="edit")
+    await ann.slash("stay")
+    await eventually(lambda: discord.requests["edit"] > edits)
+    await asyncio.sleep(croupier.STALL_SECONDS)
+    await bob.click(dealt, "Hit")
+    dealt.embeds = [{"title": "What the stalled edit held"}]
+    await dealt.until(saying("`4♠` · 19"))
+
+
+async def test_the_database_is_left_alone_while_no_table_is_open(running, guild, stack, clock, monkeypatch):
+    stack("TS 9H TD 9C")
+    monkeypatch.setattr(croupier, "IDLE_SECONDS", 3600)
+    looks = Mock(wraps=tables.everywhere)
+    monkeypatch.setattr(tables, "everywhere", looks)
+    async with running():
+        await asyncio.sleep(10 * croupier.TICK_SECONDS)
+        assert looks.call_count <= 1
+        table = await guild.member("Ann").slash("table", bet="10")
+        await eventually(lambda: looks.call_count > 3)
+        clock.now += table_states.COUNTDOWN_SECONDS
+        await table.until(saying("Everyone plays"))
 
 
 async def test_a_click_finds_a_lost_table_again(dealt, ann, bob, discord, clock, casino):
@@ -200,7 +255,7 @@ async def test_a_deferred_table_is_painted_without_the_channels_rights(
     ann, guild, stack, locked, clock, casino, monkeypatch
 ):
     stack("TS 9H TD 9C")
-    monkeypatch.setattr("bot.chat.reply.DEFER_SECONDS", 0.01)
+    monkeypatch.setattr("bot.chat.response.DEFER_SECONDS", 0.01)
     guild.channel.permissions &= ~Permission.VIEW_CHANNEL
     with locked():
         opening = await ann.slash("table", wait=False)

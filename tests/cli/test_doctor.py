@@ -7,9 +7,6 @@ import os
 import re
 import shutil
 import socket
-import ssl
-import subprocess
-import sys
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -234,18 +231,11 @@ async def test_no_network_leaves_this_machines_checks(doctor, database, monkeypa
     assert report.says("ok", "Database")
 
 
-@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("openssl"), reason="It needs OpenSSL's own store.")
-async def test_a_certificate_fails_until_the_system_trusts_it(doctor, discord, monkeypatch):
-    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem -out cert.pem"
-    name = "-subj /CN=double -addext subjectAltName=IP:127.0.0.1"
-    await asyncio.to_thread(subprocess.run, f"{make} {name}".split(), check=True, capture_output=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain("cert.pem", "key.pem")
+async def test_a_certificate_fails_until_the_system_trusts_it(doctor, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("discord.http.Route.BASE", await discord.serve_tls(context))
+        patch.delenv("SSL_CERT_FILE")
         assert (await doctor()).problems == ["Certificates"]
-        patch.setenv("SSL_CERT_FILE", "cert.pem")
-        assert (await doctor()).says("ok", "Certificates")
+    assert (await doctor()).says("ok", "Certificates")
 
 
 def install(*scopes):

@@ -24,7 +24,7 @@ class Attachments:
     def add(self, upload):
         signature = secrets.token_hex(8)
         self.by_signature[signature] = upload
-        url = f"http://{self.discord.address}/cdn/ephemeral-attachments/{upload.id}?hm={signature}"
+        url = f"https://{self.discord.address}/cdn/ephemeral-attachments/{upload.id}?hm={signature}"
         about = {"id": str(upload.id), "filename": upload.name, "size": len(upload.data), "ephemeral": True}
         return about | {"url": url, "proxy_url": url}
 

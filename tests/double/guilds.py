@@ -101,7 +101,7 @@ class Channel:
     def __init__(self, guild, name, parent=None):
         self.guild, self.discord, self.name, self.parent = guild, guild.discord, name, parent
         self.id = snowflake()
-        self.deleted = self.archived = False
+        self.deleted = self.archived = self.locked = False
         self.by_id, self.by_nonce = {}, {}
         self._permissions, self._allowed = None, {}
         self._window_ends, self._edits = 0.0, 0
@@ -140,6 +140,12 @@ class Channel:
                     message.delete()
         self.guild.announce("THREAD_DELETE" if self.parent else "CHANNEL_DELETE", self.payload())
 
+    async def lock(self):
+        """Lock this thread, which then takes no new public message and no edit of one."""
+        self.locked = True
+        self.guild.announce("THREAD_UPDATE", self.payload())
+        await self.discord.gateway.flush()
+
     def check_bot_may_see(self):
         if self.deleted:
             raise unknown_channel()
@@ -152,6 +158,8 @@ class Channel:
             raise Refusal(400, 50083, "Thread is archived")
         may_send = self.allows(Permission.SEND_MESSAGES_IN_THREADS if self.parent else Permission.SEND_MESSAGES)
         if not may_send or (body.get("embeds") and not self.allows(Permission.EMBED_LINKS)):
+            raise missing_permissions()
+        if body.get("attachments") and not self.allows(Permission.ATTACH_FILES):  # An interaction's answer is exempt.
             raise missing_permissions()
 
     def count_edit(self):
@@ -182,7 +190,12 @@ class Channel:
             "owner_id": str(APPLICATION_ID),
             "message_count": 0,
             "member_count": 1,
-            "thread_metadata": {"archived": self.archived, "auto_archive_duration": 60, "archive_timestamp": LONG_AGO},
+            "thread_metadata": {
+                "archived": self.archived,
+                "locked": self.locked,
+                "auto_archive_duration": 60,
+                "archive_timestamp": LONG_AGO,
+            },
         }
 
     def _overwrites(self):

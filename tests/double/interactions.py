@@ -7,7 +7,7 @@ from functools import partial
 
 from . import limits
 from .messages import Choice, Message, Modal
-from .refusals import Refusal, unknown_message
+from .refusals import Refusal, invalid, unknown_message
 from .wire import APPLICATION_ID, EPHEMERAL, Callback, Kind, snowflake
 
 TOKEN_SECONDS = 15 * 60
@@ -27,7 +27,7 @@ class Interaction:
         self.token = f"token-{self.id}"
         self.member, self.channel, self.kind = member, channel, kind
         self.callback_type = None  # 4 to 9, once acknowledged.
-        self.latency = None  # Seconds from the member's act to the first response.
+        self.latency = None  # Seconds from the member's act to the first response, less the double's delay.
         self.messages = []  # All that it made or edited.
         self.expired = False
         self._discord = channel.discord
@@ -90,7 +90,7 @@ class Interaction:
             self._original = self.edit(self._clicked, data, uploads)
         else:
             self._original = self._post(data, uploads)
-        self.callback_type, self.latency = callback, time.perf_counter() - self._began
+        self.callback_type, self.latency = callback, time.perf_counter() - self._began - self._discord.delay
         self._callbacks += 1
         self._acknowledged.set()
         return self._receipt()
@@ -103,7 +103,7 @@ class Interaction:
 
     def follow_up(self, body, uploads):
         if self._original and self._original.loading and not self._original.deleted:
-            return self.edit(self._original, body, uploads)
+            raise invalid("filling a deferral with a follow-up is deprecated: edit @original")
         return self._post(body, uploads)
 
     def find(self, message_id):

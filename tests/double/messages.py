@@ -6,8 +6,8 @@ import re
 from typing import NamedTuple
 
 from . import limits
-from .refusals import ClientRefusal, Refusal, missing_permissions, unknown_channel, unknown_message
-from .wire import BOT_USER, EPHEMERAL, LOADING, LONG_AGO, Component, Permission, snowflake
+from .refusals import ClientRefusal, Refusal, unknown_channel, unknown_message
+from .wire import BOT_USER, EPHEMERAL, LOADING, LONG_AGO, Component, snowflake
 
 
 class Button(NamedTuple):
@@ -112,8 +112,8 @@ class Message:
     def write(self, body, uploads, default_mentions=("users",)):
         """Take what the body names and keep the rest. A refusal changes nothing."""
         self.check_exists()
-        if uploads and not self.channel.allows(Permission.ATTACH_FILES):
-            raise missing_permissions()
+        if self.channel.locked and not self.private:
+            raise Refusal(403, 160005, "Thread is locked")
         content = body.get("content", self.content) or ""
         embeds = body.get("embeds", self.embeds) or []
         components = body.get("components", self.components) or []

@@ -72,10 +72,12 @@ class Rest:
             except ConnectionError:  # The bot was killed in mid-request.
                 return web.Response(status=400)
             discord.requests[route] += 1
+            if not discord.is_answering:
+                await asyncio.Event().wait()
             try:
                 if "token" not in request.match_info:
                     self._count_globally()
-                if seconds := discord.faults.delay(route):
+                if seconds := discord.faults.delay(route) or discord.delay:
                     if route == "callback" and (waiting := discord.interactions.get(request.match_info["token"])):
                         waiting.excuse_second_response()
                     await asyncio.sleep(seconds)

@@ -10,7 +10,7 @@ from unittest import mock
 
 from aiohttp import web
 
-from . import schema
+from . import certificates, schema
 from .attachments import Attachments
 from .child.double_redirect import ADDRESS_VARIABLE, redirects
 from .faults import Faults
@@ -25,14 +25,18 @@ STARTUP_SECONDS = 60
 
 
 class Double:
-    """Keeps the latest `memory` interactions, messages and events. `validate=False` skips the OpenAPI check."""
+    """Serves Discord's API and gateway over HTTPS, holding each request for `delay` seconds before it is applied.
 
-    def __init__(self, *, shards=1, validate=True, memory=10_000):
+    It keeps the latest `memory` interactions, messages and events. `validate=False` skips the OpenAPI check.
+    """
+
+    def __init__(self, *, shards=1, validate=True, memory=10_000, delay=0.0):
         self.token = f"{secrets.token_hex(12)}.double.{secrets.token_hex(19)}"
-        self.shards, self.memory = shards, memory
+        self.shards, self.memory, self.delay = shards, memory, delay
         self.validate = validate and bool(schema.SPEC)
 
         self.deadline = 3.0  # Seconds for a first response.
+        self.is_answering = True  # A request that comes while this is off is never answered.
         self.edit_window = 5.0  # Seconds in which a channel takes five edits made with the bot token.
         self.has_global_limit = True  # Off where a test has shortened the bot's waits.
         self.retry_after = 0.01  # What an ordered 429 asks for.
@@ -63,24 +67,20 @@ class Double:
         app.add_routes([web.get("/ws", self.gateway.serve), self.attachments.route(), *Rest(self).routes()])
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=4096).start()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=4096, ssl_context=certificates.server_context()).start()
         self.address = f"127.0.0.1:{self._runner.addresses[0][1]}"
-        self.gateway_url = f"ws://{self.address}/ws"
+        self.gateway_url = f"wss://{self.address}/ws"
         return self
 
     async def __aexit__(self, *_):
         self.gateway.drop(resumable=False)
         await self._runner.cleanup()
 
-    async def serve_tls(self, context):
-        """Answer over HTTPS too, on another port. Gives the base of the API there."""
-        await web.TCPSite(self._runner, "127.0.0.1", 0, ssl_context=context).start()
-        return f"https://127.0.0.1:{self._runner.addresses[-1][1]}/api/v10"
-
     @contextmanager
     def point_here(self):
         """Point this process's discord.py at the double. Close the bot before leaving."""
         with ExitStack() as patches:
+            patches.enter_context(mock.patch.dict(os.environ, SSL_CERT_FILE=certificates.trusted_file()))
             for owner, name, value in redirects(self.address):
                 patches.enter_context(mock.patch.object(owner, name, value))
             yield
@@ -88,7 +88,11 @@ class Double:
     def child_env(self):
         """Variables to add to a child's environment. Python's -I, -E and -S would ignore them."""
         folders = [str(HERE / "child"), str(HERE.parents[1]), os.environ.get("PYTHONPATH")]
-        return {ADDRESS_VARIABLE: self.address, "PYTHONPATH": os.pathsep.join(filter(None, folders))}
+        return {
+            ADDRESS_VARIABLE: self.address,
+            "PYTHONPATH": os.pathsep.join(filter(None, folders)),
+            "SSL_CERT_FILE": certificates.trusted_file(),
+        }
 
     async def connected(self, within=STARTUP_SECONDS):
         """Wait for a bot that no earlier call has seen to identify on every shard and read its servers."""

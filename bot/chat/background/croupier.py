@@ -7,7 +7,8 @@ at a time. Changes that come meanwhile are merged into the next.
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 
 import discord
 
@@ -18,6 +19,7 @@ from bot.casino.context import EVERYWHERE
 from bot.casino.play.scenes import Table
 from bot.casino.runner import Casino, StoreError
 from bot.casino.settings import Settings
+from bot.chat.connecting import RequestMonitor
 from bot.chat.delivery import UNDELIVERED, pack
 from bot.chat.obstacles import obstacle_to_pictures
 from bot.chat.pages.duel import duel_page
@@ -30,30 +32,45 @@ log = logging.getLogger(__name__)
 TICK_SECONDS = 0.25
 EDIT_SECONDS = 1.2
 """Between the croupier's own edits in a channel. Discord takes about five in five seconds."""
-RETRY_SECONDS = 5.0
+IDLE_SECONDS = 10.0
+"""Between looks while nothing is open, which only find what another process has opened."""
+STALL_SECONDS = 2.0
+"""After this long, clicks and the clock stop waiting for an edit."""
+RETRY_SECONDS = 3.0
+LATER_SECONDS = 30.0
+"""The wait after Discord has said to edit a message later."""
 BOT_EDITS_A_SECOND = 20
 """With the bot's own token, in all channels. Discord takes 50 requests, and a second process may need its share."""
 
 _MOST_BOT_EDITS_AT_ONCE = 5
-_UNKNOWN_MESSAGE, _TOO_OLD = 10008, 30046
+_UNKNOWN_MESSAGE, _EDIT_LATER = 10008, 30046
 
 
 class Croupier:
-    def __init__(self, client: discord.Client, casino: Casino, is_reachable: Callable[[int], bool]) -> None:
+    def __init__(
+        self, client: discord.Client, casino: Casino, monitor: RequestMonitor, is_reachable: Callable[[int], bool]
+    ) -> None:
         """`is_reachable` tells whether a server's clicks can get here now."""
-        self._client, self._casino, self._is_reachable = client, casino, is_reachable
+        self._client, self._casino, self._monitor, self._is_reachable = client, casino, monitor, is_reachable
+        self._has_news = asyncio.Event()
         self._attended: set[int] = set()
-        self._painting: set[int] = set()
+        self._own_edits: dict[int, float] = {}
+        """When each table's edit that is under way began."""
+        self._click_edits: dict[int, float] = {}
+        """The same for the edits that answer clicks."""
         self._tokens: dict[int, Sent] = {}
         self._resting: dict[int, float] = {}
         """Until when a channel that was just painted is left alone."""
         self._failing: dict[int, float] = {}
-        """And a table that failed, so that its neighbours get their turns."""
+        """Until when a table that failed is left alone, so that its neighbours get their turns."""
+        self._put_off: dict[int, float] = {}
+        """Until when Discord takes no edit of a table's message. Its clock runs meanwhile."""
         self._allowance = 0.0
 
     async def present(self, table: Table | Duel, sending: Awaitable[Sent]) -> None:
         """Take on a new table, whose message `sending` gives. If that fails, the stake goes back."""
         self._attended.add(table.id)
+        self._has_news.set()
         try:
             message = await sending
         except Exception:
@@ -62,24 +79,26 @@ class Croupier:
         await self._note_shown(table, message)
 
     def is_painting(self, table: Table | Duel) -> bool:
-        return table.id in self._painting
+        """Say whether an edit of the table's message is under way, and still worth waiting for."""
+        return _is_recent(self._own_edits.get(table.id)) or _is_recent(self._click_edits.get(table.id))
 
     async def repaint(self, table: Table | Duel, editing: Awaitable[Sent]) -> None:
-        """By a click's own edit of the table's message."""
-        self._painting.add(table.id)
-        try:
+        """Let a click's own answer bring the table's message up to date."""
+        self._click_edits[table.id] = time.monotonic()
+        async with self._editing(self._click_edits, table.guild_id, table.id):
             await self._note_shown(table, await editing)
-        finally:
-            self._painting.remove(table.id)
 
     def keep_token(self, table: Table | Duel, message: Sent) -> None:
         self._tokens[table.id] = message
+        self._put_off.pop(table.id, None)
+        self._has_news.set()
 
     async def run(self) -> None:
         now = time.monotonic()
         async with asyncio.TaskGroup() as errands:
             while True:
                 await asyncio.sleep(TICK_SECONDS)
+                self._has_news.clear()
                 try:
                     watched = await self._casino.run(clocks.watch, EVERYWHERE)
                 except Exception as error:
@@ -88,31 +107,71 @@ class Croupier:
                     continue
                 before, now = now, time.monotonic()  # On Windows a sleep can end early.
                 self._attended &= {watch.table_id for watch in watched if self._is_reachable(watch.guild_id)}
-                self._tokens = {table_id: token for table_id, token in self._tokens.items() if token.has_token}
-                self._resting = {channel: until for channel, until in self._resting.items() if until > now}
-                self._failing = {table_id: until for table_id, until in self._failing.items() if until > now}
+                self._forget_expired(now)
                 self._allowance = min(self._allowance + (now - before) * BOT_EDITS_A_SECOND, _MOST_BOT_EDITS_AT_ONCE)
-                for watch in filter(self._needs_tending, watched):
-                    if watch.table_id not in self._tokens:
-                        self._allowance -= 1
-                    self._painting.add(watch.table_id)
-                    self._resting[watch.channel_id] = now + EDIT_SECONDS
-                    errands.create_task(self._tend(watch))
+                for watch in watched:
+                    if self._needs_tending(watch):
+                        if watch.table_id not in self._tokens:
+                            self._allowance -= 1
+                        self._own_edits[watch.table_id] = now
+                        self._resting[watch.channel_id] = now + EDIT_SECONDS
+                        errands.create_task(self._attempt(watch, self._tend(watch)))
+                    elif watch.is_due and self._is_held_up(watch):
+                        await self._attempt(watch, self._casino.run(clocks.fire_unseen, watch.guild_id, watch.table_id))
+                if not watched:
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(self._has_news.wait(), IDLE_SECONDS)
+
+    def _forget_expired(self, now: float) -> None:
+        self._tokens = {table_id: token for table_id, token in self._tokens.items() if token.has_token}
+        for waits in (self._resting, self._failing, self._put_off):
+            for key in [key for key, until in waits.items() if until <= now]:
+                del waits[key]
 
     async def _note_shown(self, table: Table | Duel, message: Sent) -> None:
         self.keep_token(table, message)
         await self._casino.run(clocks.shown, table.guild_id, table.id, table.version, message.id)
 
     def _needs_tending(self, watch: Watch) -> bool:
-        if watch.table_id in self._painting or watch.table_id in self._failing or watch.channel_id in self._resting:
+        if watch.table_id in self._own_edits or _is_recent(self._click_edits.get(watch.table_id)):
+            return False
+        if watch.table_id in self._failing or watch.table_id in self._put_off or watch.channel_id in self._resting:
             return False
         if watch.table_id not in self._tokens and self._allowance < 1:
             return False
         has_work = watch.is_due or watch.table_id not in self._attended or (watch.is_behind and watch.message_id)
         return bool(has_work) and self._is_reachable(watch.guild_id)
 
-    async def _tend(self, watch: Watch) -> None:
+    def _is_held_up(self, watch: Watch) -> bool:
+        """Say whether this one message takes no edit, while Discord is up and its players can go on clicking."""
+        began = self._own_edits.get(watch.table_id)
+        is_stalled = began is not None and not _is_recent(began) and self._monitor.answered_at > began
+        can_play = watch.table_id in self._attended and self._monitor.is_answering
+        return (is_stalled or watch.table_id in self._put_off) and can_play and watch.table_id not in self._failing
+
+    async def _attempt(self, watch: Watch, errand: Awaitable[None]) -> None:
         try:
+            await errand
+        except Exception as error:
+            is_passing = isinstance(error, (*UNDELIVERED, StoreError))
+            log.warning("Table %d waits: %s", watch.table_id, type(error).__name__, exc_info=not is_passing)
+            self._failing[watch.table_id] = time.monotonic() + RETRY_SECONDS
+
+    @asynccontextmanager
+    async def _editing(self, edits: dict[int, float], guild_id: int, table_id: int) -> AsyncIterator[None]:
+        """Wrap an edit that was just entered in `edits`, and take it out again unless a later one has its place."""
+        began = edits[table_id]
+        try:
+            yield
+        except TimeoutError:  # It may have been applied after all, and over a newer one.
+            await self._casino.run(clocks.shown, guild_id, table_id, clocks.UNKNOWN_VERSION)
+            raise
+        finally:
+            if edits.get(table_id) == began:
+                del edits[table_id]
+
+    async def _tend(self, watch: Watch) -> None:
+        async with self._editing(self._own_edits, watch.guild_id, watch.table_id):
             if watch.table_id not in self._attended:
                 await self._casino.run(clocks.renew, watch.guild_id, watch.table_id)
                 self._attended.add(watch.table_id)
@@ -120,12 +179,6 @@ class Croupier:
             await self._paint(watch)
             if watch.is_due:
                 await self._casino.run(clocks.fire, watch.guild_id, watch.table_id)
-        except Exception as error:
-            is_passing = isinstance(error, (*UNDELIVERED, StoreError))
-            log.warning("Table %d waits: %s", watch.table_id, type(error).__name__, exc_info=not is_passing)
-            self._failing[watch.table_id] = time.monotonic() + RETRY_SECONDS
-        finally:
-            self._painting.remove(watch.table_id)
 
     async def _paint(self, watch: Watch) -> None:
         table, settings = await self._casino.run(clocks.peek, watch.guild_id, watch.table_id)
@@ -133,11 +186,16 @@ class Croupier:
             return
         try:
             await self._edit(table, settings, watch.channel_id, watch.message_id)
+        except discord.RateLimited as limit:
+            self._put_off[table.id] = time.monotonic() + limit.retry_after
         except discord.HTTPException as error:
-            if error.status >= 500 or (error.status == 429 and error.code != _TOO_OLD):  # It will pass.
+            if error.code == _EDIT_LATER:
+                self._put_off[table.id] = time.monotonic() + LATER_SECONDS
+            elif error.status >= 500 or error.status == 429:  # It will pass.
                 raise
-            log.info("Table %d lost its message (%d), and takes no more bets.", table.id, error.code)
-            await self._casino.run(clocks.lose, watch.guild_id, table.id)
+            else:
+                log.info("Table %d lost its message (%d), and takes no more bets.", table.id, error.code)
+                await self._casino.run(clocks.lose, watch.guild_id, table.id)
         else:
             await self._casino.run(clocks.shown, watch.guild_id, table.id, table.version)
 
@@ -145,7 +203,7 @@ class Croupier:
         """With an interaction's token while one works, and else with the bot's own."""
         page = table_page(table, settings) if isinstance(table, Table) else duel_page(table)
         token = self._tokens.get(table.id)
-        obstacle = obstacle_to_pictures(settings, token.interaction if token else None)
+        obstacle = obstacle_to_pictures(settings)
         parcel = await pack(page, language(settings.language_for_all(page.opened_in)), table.guild_id, obstacle)
         if token:
             try:
@@ -157,3 +215,7 @@ class Croupier:
                 self._tokens.pop(table.id, None)
         message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
         await parcel.deliver(message.edit, is_edit=True)
+
+
+def _is_recent(began: float | None) -> bool:
+    return began is not None and time.monotonic() - began < STALL_SECONDS

@@ -15,9 +15,9 @@ def redirects(address):
     if host != "127.0.0.1" or not port.isdigit():
         raise ValueError(f"{address!r} is not a port on the loopback interface")
     changes = [
-        (discord.http.Route, "BASE", f"http://{address}/api/v10"),
-        (discord.asset.Asset, "BASE", f"http://{address}/cdn"),
-        (discord.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(f"ws://{address}/ws")),
+        (discord.http.Route, "BASE", f"https://{address}/api/v10"),
+        (discord.asset.Asset, "BASE", f"https://{address}/cdn"),
+        (discord.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(f"wss://{address}/ws")),
         (discord.Client, "before_identify_hook", identify_at_once),
     ]
     if renamed := [name for owner, name, _ in changes if not hasattr(owner, name)]:

@@ -1,0 +1,110 @@
+"""Gets an interaction's first response to Discord within its three seconds, and lets nothing act once they are over."""
+
+import asyncio
+import math
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import discord
+
+from bot.chat.delivery import UNDELIVERED
+from bot.chat.errors import ANSWERED_ALREADY, TOO_LATE, Expired
+
+LIFE_SECONDS = 3.0
+DEFER_SECONDS = 1.5
+"""The age at which an interaction is deferred. The rest of its life is for the way back to Discord."""
+UPLOAD_SECONDS = 0.5
+"""How much longer a file that is on its way gets."""
+
+
+class FirstResponse:
+    """Waits for a slot, and then defers the interaction unless its answer is ready first."""
+
+    def __init__(self, interaction: discord.Interaction, slots: asyncio.Semaphore, age: float | None) -> None:
+        """Start the count at `age` seconds. An interaction whose age is None is deferred before it may act."""
+        self._interaction, self._slots = interaction, slots
+        self._arrived_at = time.monotonic()
+        self._defer_at = self._arrived_at + (0 if age is None else DEFER_SECONDS - age)
+        self.is_made = False
+        self.is_thinking = False
+        """Whether the response was a private placeholder that has yet to be filled."""
+        self._has_slot = self._is_refused = False
+        self._deferral: asyncio.Task[None] | None = None
+
+    @property
+    def act_by(self) -> float:
+        """Return the last moment, on the monotonic clock, at which the casino may act for this interaction."""
+        return math.inf if self.is_made else self._defer_at
+
+    @property
+    def has_expired(self) -> bool:
+        """Say whether Discord has certainly given up, so that a request would only delay those of others."""
+        return not self.is_made and (self._is_refused or time.monotonic() > self._arrived_at + LIFE_SECONDS)
+
+    async def begin(self) -> None:
+        await self._take_slot()
+        self._timer = asyncio.get_running_loop().call_later(self._defer_at - time.monotonic(), self._start_deferring)
+
+    def free_slot(self) -> None:
+        if self._has_slot:
+            self._has_slot = False
+            self._slots.release()
+
+    def note_made(self, *, is_thinking: bool = False) -> None:
+        self.is_made, self.is_thinking = True, is_thinking
+        self.free_slot()
+
+    async def hold(self) -> None:
+        """Keep the timer from deferring, and wait for a deferral that is on its way. Raise if it is too late."""
+        self._timer.cancel()
+        if self._deferral:
+            deferral, self._deferral = self._deferral, None
+            await deferral
+        if self.has_expired:
+            raise Expired
+
+    async def defer(self) -> None:
+        """Have Discord accept a response now, if it has none yet. Raise if it will not."""
+        await self.hold()
+        if not self.is_made:
+            await self._send_deferral()
+        if not self.is_made:
+            raise Expired
+
+    async def defer_before_acting(self) -> None:
+        """Defer, and then queue for a slot again, behind those whose three seconds are still running."""
+        await self.defer()
+        await self._take_slot()
+
+    @asynccontextmanager
+    async def sending(self, *, has_file: bool) -> AsyncIterator[None]:
+        """Wrap the request that answers. If its upload is too slow, defer instead, and let the caller go on."""
+        time_left = self._defer_at + UPLOAD_SECONDS - time.monotonic()
+        try:
+            async with asyncio.timeout(time_left if has_file and time_left > 0 else None) as limit:
+                yield
+        except TimeoutError:
+            if not limit.expired():
+                raise
+            await self.defer()
+        else:
+            self.note_made()
+
+    async def _take_slot(self) -> None:
+        await self._slots.acquire()
+        self._has_slot = True
+
+    def _start_deferring(self) -> None:
+        if not self.has_expired:
+            self._deferral = asyncio.create_task(self._send_deferral())
+
+    async def _send_deferral(self) -> None:
+        try:
+            await self._interaction.response.defer(ephemeral=True)  # After a public one, a refusal would be public too.
+        except UNDELIVERED as error:
+            code = getattr(error, "code", None)
+            self._is_refused = code == TOO_LATE
+            if code != ANSWERED_ALREADY:  # That means that its first try, or another process's, was taken.
+                return
+        self.note_made(is_thinking=self._interaction.message is None)
