@@ -325,6 +325,7 @@ async def test_a_placeholder_keeps_its_privacy_and_edits_keep_what_they_leave_ou
     assert not interaction.app_permissions.attach_files
     await interaction.response.send_message(file=picture())
     assert ann.guild.channel.messages[-1].files
+    _, interaction = await bot.catch(ann)
     ann.guild.channel.delete()
     with refused(404, 10003):
         await interaction.response.send_message("gone")

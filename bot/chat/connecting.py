@@ -66,8 +66,9 @@ def _seconds_for(request: aiohttp.ClientRequest) -> float:
 
 
 def _give_up(connection: Connection) -> None:
-    if connection.protocol and not connection.protocol.upgraded:  # The gateway's socket is meant to stay open.
-        connection.protocol.set_exception(aiohttp.ServerTimeoutError("no answer in time"))
+    protocol = connection.protocol
+    if protocol is not None and not protocol.upgraded:  # The gateway's socket is meant to stay open.
+        protocol.set_exception(aiohttp.ServerTimeoutError("no answer in time"))
 
 
 @cache
