@@ -9,6 +9,8 @@ from .roles import Role
 from .wire import APPLICATION_ID, BOT_USER, LONG_AGO, ORDINARY, Permission, snowflake
 
 EDITS_PER_WINDOW = 5
+TEXT, VOICE, STAGE = 0, 2, 13
+OBFUSCATED = 1 << 17
 
 
 class Guild:
@@ -30,8 +32,9 @@ class Guild:
         self.members[member.id] = member
         return member
 
-    def add_channel(self, name="channel"):
-        return self._add(Channel(self, name), "CHANNEL_CREATE")
+    def add_channel(self, name="channel", kind=TEXT, hidden=False):
+        channel = Channel(self, name, kind=kind, permissions=Permission(0) if hidden else None)
+        return self._add(channel, "CHANNEL_CREATE")
 
     def add_role(self, name, permissions=0, position=1):
         role = Role(self, name, permissions, position)
@@ -82,7 +85,7 @@ class Guild:
             "features": self.features,
             "roles": [role.payload() for role in self.roles.values()],
             "members": [{"user": BOT_USER, "roles": [str(self.bot_role.id)], "flags": 0, "joined_at": LONG_AGO}],
-            "channels": [channel.payload() for channel in standing if not channel.parent],
+            "channels": [channel.gateway_payload() for channel in standing if not channel.parent],
             "threads": [channel.payload() for channel in standing if channel.parent],
         }
 
@@ -93,17 +96,17 @@ class Guild:
 
     def _add(self, channel, event):
         self.channels.append(channel)
-        self.announce(event, channel.payload())
+        self.announce(event, channel.gateway_payload())
         return channel
 
 
 class Channel:
-    def __init__(self, guild, name, parent=None):
+    def __init__(self, guild, name, parent=None, kind=TEXT, permissions=None):
         self.guild, self.discord, self.name, self.parent = guild, guild.discord, name, parent
-        self.id = snowflake()
+        self.id, self.kind = snowflake(), kind
         self.deleted = self.archived = False
         self.by_id, self.by_nonce = {}, {}
-        self._permissions, self._allowed = None, {}
+        self._permissions, self._allowed = permissions, {}
         self._window_ends, self._edits = 0.0, 0
         self.discord.channels[self.id] = self
 
@@ -138,7 +141,7 @@ class Channel:
                 channel.deleted = True
                 for message in channel.messages:
                     message.delete()
-        self.guild.announce("THREAD_DELETE" if self.parent else "CHANNEL_DELETE", self.payload())
+        self.guild.announce("THREAD_DELETE" if self.parent else "CHANNEL_DELETE", self.gateway_payload())
 
     def check_bot_may_see(self):
         if self.deleted:
@@ -172,10 +175,20 @@ class Channel:
             raise rate_limited(wait, headers | {"X-RateLimit-Scope": "user"})
         return headers
 
+    def gateway_payload(self):
+        """Return the channel as events give it. If the bot cannot view it, only its id, type and place are true."""
+        if self.parent or self.allows(Permission.VIEW_CHANNEL):
+            return self.payload()
+        everyone = {"id": str(self.guild.id), "type": 0, "allow": "0", "deny": str(Permission.VIEW_CHANNEL.value)}
+        true = {key: value for key, value in self.payload().items() if key in ("id", "guild_id", "type", "position")}
+        return true | {"name": "___hidden___", "flags": OBFUSCATED, "permission_overwrites": [everyone]}
+
     def payload(self):
+        """Return the true channel, as an interaction gives it."""
         about = {"id": str(self.id), "guild_id": str(self.guild.id), "name": self.name}
         if not self.parent:
-            return about | {"type": 0, "position": 0, "permission_overwrites": self._overwrites()}
+            about |= {"bitrate": 64_000, "user_limit": 0} if self.kind in (VOICE, STAGE) else {}
+            return about | {"type": self.kind, "position": 0, "permission_overwrites": self._overwrites()}
         return about | {
             "type": 11,
             "parent_id": str(self.parent.id),
@@ -194,4 +207,4 @@ class Channel:
 
     def _announce_change(self):
         if not (self.parent or self.deleted):
-            self.guild.announce("CHANNEL_UPDATE", self.payload())
+            self.guild.announce("CHANNEL_UPDATE", self.gateway_payload())
