@@ -24,16 +24,11 @@ _PERCENT = re.compile(r"(\d+(?:[.,]\d+)?) ?%", re.ASCII)
 
 def read_chips(text: str, most: int = CEILING, spelling: Spelling = ENGLISH_SPELLING) -> int:
     """A whole number from 0 to the ceiling: `100`, `1,000`, `1 000`, `2.5k` or `1m`."""
-    chips = _number(text, spelling, _("Write it like 100, 1,000 or 2.5k."))
-    if chips > most:
-        raise Refusal(
-            _("{text} is over the ceiling of {most} chips. Write a smaller number.", text=quote(text), most=most)
-        )
-    return chips
+    return _at_most(text, _number(text, spelling, _("Write it like 100, 1,000 or 2.5k.")), most)
 
 
 def read_amount(text: str, wallet: int, most: int, spelling: Spelling = ENGLISH_SPELLING) -> int:
-    """One chip or more: a number or `2e3`, a share of the `wallet`, or with `all` or `max` the `most` allowed."""
+    """Return from 1 chip to the ceiling: a number, `2e3`, a share of the `wallet`, or for `all` the `most` allowed."""
     word = _tidy(text)
     if share := spelling.shares.get(word):
         chips = most if share == "all" else wallet // 2
@@ -45,7 +40,7 @@ def read_amount(text: str, wallet: int, most: int, spelling: Spelling = ENGLISH_
         chips = _number(text, spelling, _("Write it like 100, 1,000, 2.5k, 25%, half or all."))
     if chips < 1:
         raise Refusal(_("{text} comes to no chips. Choose 1 or more.", text=quote(text)))
-    return chips
+    return _at_most(text, chips, CEILING)
 
 
 def in_digits(text: str, spelling: Spelling) -> str:
@@ -53,6 +48,14 @@ def in_digits(text: str, spelling: Spelling) -> str:
     with suppress(Refusal):
         return str(read_chips(text, spelling=spelling))
     return text
+
+
+def _at_most(text: str, chips: int, most: int) -> int:
+    if chips > most:
+        raise Refusal(
+            _("{text} is over the ceiling of {most} chips. Write a smaller number.", text=quote(text), most=most)
+        )
+    return chips
 
 
 def _tidy(text: str) -> str:

@@ -70,3 +70,10 @@ def test_a_duration_reads(text, length):
 async def test_a_bad_duration_is_refused(floor, text):
     with pytest.raises(Refusal):
         await floor.do(ANN, breaks.propose, text)
+
+
+@settings(max_examples=300, derandomize=True)
+@given(st.integers(0, 10**36), st.sampled_from(["", "k", "m", "b", "%", "e9", "e25", "e99", ".5k"]))
+def test_no_amount_is_read_as_more_than_the_ceiling(number, unit):
+    with suppress(Refusal):
+        assert 1 <= read_amount(f"{number}{unit}", wallet=CEILING, most=CEILING) <= CEILING
