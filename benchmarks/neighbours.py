@@ -1,6 +1,7 @@
 """How long one server's member waits while another server does something big: python -m benchmarks.neighbours
 
 The member bets and stays, twenty times a second. With --kills, each job is instead cut short by SIGKILL many times.
+--quick leaves out what takes longest: the import of a million balances, and the server with a million rounds.
 """
 
 import asyncio
@@ -17,20 +18,23 @@ import typer
 
 from benchmarks.load import megabytes, scratch, until, verdict
 from benchmarks.scale import FIRST_MEMBER, fill, multiply
+from bot.casino.contests import organising, tournaments
 from bot.casino.context import Context, Request
 from bot.casino.play import hands
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
-from bot.store import guilds, ledger
+from bot.store import contests, guilds, ledger
 from engine import Move
 from tests.double import BotProcess, Double
-from tests.harness import DAY, GUILD, assert_sound, sql
+from tests.double.attachments import Upload
+from tests.harness import CHANNEL, DAY, GUILD, assert_sound, sql
 
 CROWDED, WHALES, IMPORTING = (GUILD + number for number in (1, 2, 3))
 TINY = range(GUILD + 100, GUILD + 130)
-WALLETS, IMPORTED, ROUNDS = 200_000, 1_000_000, 100_000
-MOST_TIMES, MOST_MEGABYTES = 100, 200
+WALLETS, IMPORTED, ROUNDS = 400_000, 1_000_000, 100_000
+UPLOADED, ENTRANTS = 100_000, 20_000
+MOST_TIMES, MOST_MEGABYTES = 20, 200
 
 
 def open_wallets(ctx: Context, count: int) -> None:
@@ -48,12 +52,24 @@ def play_alone(ctx: Context) -> None:
             hands.play(ctx, who, Move.STAY)
 
 
-async def build(folder: Path) -> Path:
+def fill_tournament(ctx: Context) -> None:
+    """Start a tournament whose entrants never play. All of them tie, which is the most work at its end."""
+    host = Request(0, CROWDED, FIRST_MEMBER, "Host", (CHANNEL,))
+    plan = organising.propose(ctx, host, organising.Wishes(None, None, None, None, None, None, False))
+    organising.start(ctx, host, plan.proposal_id)
+    contest = contests.latest_tournament(ctx)
+    for user in range(FIRST_MEMBER, FIRST_MEMBER + ENTRANTS):
+        tournaments.enter(ctx, Request(0, CROWDED, user, "Entrant", (CHANNEL,)), contest.id)
+
+
+async def build(folder: Path, quick: bool) -> Path:
     path = folder / "blackjack.db"
-    await fill(folder / "small.db", 10_000)
-    multiply(folder / "small.db", path)
+    if not quick:
+        await fill(folder / "small.db", 10_000)
+        multiply(folder / "small.db", path)
     async with Casino(path, Settings(starting_chips=10**6)) as casino:
         await casino.run(open_wallets, CROWDED, WALLETS)
+        await casino.run(fill_tournament, CROWDED)
         await casino.run(play_alone, WHALES)
         for guild_id in TINY:
             await casino.run(open_wallets, guild_id, 3)
@@ -77,6 +93,31 @@ class Scene:
 
     async def season(self, wait: bool = True) -> None:
         await self.boss.click(await self.boss.slash("casino season"), "Start it", wait=wait)
+
+    async def look_around(self) -> None:
+        for command in ("casino economy", "leaderboard", "tournament", "casino log"):
+            assert (await self.boss.slash(command)).embeds
+        assert (await self.boss.slash("casino member", user_id=str(FIRST_MEMBER))).embeds
+
+    async def preview_rules(self) -> None:
+        assert "Apply" in (await self.boss.slash("casino settings", name="rules", value="vegas,decks=7")).labels
+
+    async def preview_upload(self) -> None:
+        rows = "".join(f"{user},5\n" for user in range(FIRST_MEMBER, FIRST_MEMBER + UPLOADED))
+        file = Upload("balances.csv", f"user_id,chips\n{rows}".encode())
+        assert "Import" in (await self.boss.slash("casino import", file=file)).labels
+
+    async def end_tournament(self) -> None:
+        await asyncio.to_thread(sql, self.path, "UPDATE jobs SET due_at = 0 WHERE kind = 'end tournament'")
+        await until(lambda: sql(self.path, "SELECT 1 FROM contests WHERE state = 'over'"), 0.1)
+
+    async def preview_undo(self) -> None:
+        choices = await self.boss.slash("casino undo")
+        self.preview = await self.boss.select(choices, choices.options[0].value)
+        assert "Undo it" in self.preview.labels
+
+    async def undo(self) -> None:
+        assert "Undone" in (await self.boss.click(self.preview, "Undo it")).text
 
     async def download(self) -> None:
         answer = await self.whale.click(await self.whale.slash("privacy"), "Download")
@@ -117,7 +158,7 @@ class Scene:
         return waits, most
 
 
-async def measure(scene: Scene) -> None:
+async def measure(scene: Scene, quick: bool) -> None:
     results = {}
 
     async def during(name: str, work: Awaitable[None]) -> None:
@@ -130,13 +171,22 @@ async def measure(scene: Scene) -> None:
     await during("the daily backup", scene.back_up())
     usual = statistics.median((await scene.waits_during(asyncio.sleep(10)))[0])
     await during("nothing", asyncio.sleep(20))
+    await during("reports and boards", scene.look_around())
+    await during("a preview of new rules", scene.preview_rules())
+    await during(f"an upload of {UPLOADED:,}", scene.preview_upload())
+    await during(f"the end of a {ENTRANTS:,}-way tie", scene.end_tournament())
     await during(f"a season, {WALLETS:,} wallets", scene.season())
-    await during(f"an import of {IMPORTED:,}", scene.run_import())
+    await during("the preview of its undo", scene.preview_undo())
+    await during("that undo", scene.undo())
+    if not quick:
+        await during(f"an import of {IMPORTED:,}", scene.run_import())
     await during(f"a download, {ROUNDS:,} rounds", scene.download())
     await during("deleting that member", scene.delete_member())
-    for name, guild_ids in (("deleting 30 tiny servers", TINY), ("deleting a million rounds", [GUILD])):
-        await scene.restart_without(guild_ids)
-        await during(name, scene.deletions())
+    await scene.restart_without(TINY)
+    await during("deleting 30 tiny servers", scene.deletions())
+    if not quick:
+        await scene.restart_without([GUILD])
+        await during("deleting a million rounds", scene.deletions())
     print(f"The usual wait is {usual:.1f} ms.\n{'during':28} seconds  longest ms  times usual  bot MB  -wal MB after")
     for name, (seconds, longest, most, log) in results.items():
         is_met = longest < MOST_TIMES * usual and most < MOST_MEGABYTES and log < 9
@@ -186,18 +236,18 @@ async def kill(scene: Scene, rng: random.Random) -> None:
     print("Each ended whole, and the audit passes.")
 
 
-async def run(folder: Path, kills: bool) -> None:
-    path = await build(folder)
+async def run(folder: Path, kills: bool, quick: bool) -> None:
+    path = await build(folder, quick and not kills)
     print(f"{sql(path, 'SELECT count(*) FROM rounds')[0][0]:,} rounds, {path.stat().st_size / 1e6:.0f} MB", flush=True)
     async with Double(validate=False, memory=2000) as discord:
         discord.patience, scene = 600, Scene(discord, path)
         async with scene.bot:
-            await (kill(scene, random.Random(1)) if kills else measure(scene))
+            await (kill(scene, random.Random(1)) if kills else measure(scene, quick))
 
 
-def main(kills: bool = False) -> None:
+def main(kills: bool = False, quick: bool = False) -> None:
     with scratch() as folder:
-        asyncio.run(run(folder, kills))
+        asyncio.run(run(folder, kills, quick))
 
 
 if __name__ == "__main__":

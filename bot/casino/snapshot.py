@@ -1,4 +1,7 @@
-"""The casino for a long read: an audit, an export, a member's download."""
+"""The casino for a long read: one whose time grows with a server's wallets or its past.
+
+Commands share one reading thread, so such a read on it would hold up every other server.
+"""
 
 import asyncio
 import time
@@ -6,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar, TypeVarTuple
+from weakref import WeakValueDictionary
 
 from bot.casino.context import EVERYWHERE
 from bot.casino.dispatcher import STEPS
@@ -20,15 +24,18 @@ from bot.store.transaction import Tx
 _T = TypeVar("_T")
 _Arguments = TypeVarTuple("_Arguments")
 
+_TURNS: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()  # Of the servers that have a read under way.
+
 
 async def read(path: Path, guild_id: int, reader: Callable[[Tx, *_Arguments], _T], *arguments: *_Arguments) -> _T:
-    """On a thread and a connection of its own, so that the commands' reads do not queue behind it."""
+    """Run `reader` on a thread and a connection of its own. One server's reads take turns, so it uses one thread."""
 
     def work() -> _T:
         with reading(path, guild_id) as tx:
             return reader(tx, *arguments)
 
-    return await asyncio.to_thread(work)
+    async with _TURNS.setdefault(guild_id, asyncio.Lock()):
+        return await asyncio.to_thread(work)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """What lasts as long as the bot, and every handler may use."""
 
-import asyncio
 from dataclasses import dataclass, field
 
 from bot.casino.dispatcher import Dispatcher
@@ -21,5 +20,3 @@ class Services:
     traffic: Traffic = field(default_factory=Traffic)
     downloads: Downloads = field(default_factory=Downloads)
     glances: Glances = field(default_factory=Glances)
-    long_read: asyncio.Lock = field(default_factory=asyncio.Lock)
-    """Admins' reports take one thread between them."""

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from bot.casino import dispatcher, jobs
+from bot.casino import dispatcher, jobs, snapshot
 from bot.casino.admin import chips, deeds, drops, undoing
 from bot.casino.admin.deeds import Deed
 from bot.casino.economy import imports, leaderboard, wallets
@@ -41,9 +41,9 @@ async def bring_in(floor, held):
 
 async def undo(floor, entry_id):
     """What was taken back and given back, and what was not. The preview must have said the same."""
-    seen = await floor.do(ADMIN, undoing.preview, entry_id)
+    seen = await snapshot.read(floor.casino.path, GUILD, undoing.preview, entry_id)
     await floor.do(ADMIN, undoing.start, await floor.do(ADMIN, undoing.propose, entry_id))
-    done = await floor.do(ADMIN, undoing.outcome, entry_id)
+    done = await snapshot.read(floor.casino.path, GUILD, undoing.outcome, entry_id)
     seen.line = done.line
     assert done == seen
     return done.taken, done.given, done.not_taken, done.not_given

@@ -7,13 +7,14 @@ from bot.casino import confirmations
 from bot.casino.admin import deeds
 from bot.casino.admin.deeds import Deed
 from bot.casino.amounts import read_chips
-from bot.casino.context import Context, Request, only_reads
+from bot.casino.context import Context, Request
 from bot.casino.economy import limits, wallets
 from bot.casino.economy.wallets import Wallet
 from bot.casino.refusals import Refusal
 from bot.store import boards, ledger
 from bot.store.boards import Winner
 from bot.store.ledger import Book
+from bot.store.transaction import Tx
 from bot.text.messages import _, ngettext
 from bot.text.spelling import plainly
 
@@ -102,6 +103,6 @@ def set_barred(ctx: Context, who: Request, user_id: int, is_barred: bool, reason
     deeds.note(ctx, who, Deed.BAR if is_barred else Deed.UNBAR, user_id, reason)
 
 
-@only_reads
-def economy(ctx: Context, who: Request) -> Economy:
-    return Economy(ledger.count_wallets(ctx), ledger.books(ctx), boards.winners(ctx))
+def economy(tx: Tx) -> Economy:
+    """Return the server's totals. It counts every wallet, so it needs a snapshot."""
+    return Economy(ledger.count_wallets(tx), ledger.books(tx), boards.winners(tx))

@@ -17,7 +17,7 @@ from bot.store import boards, drops, ledger, log, members
 from bot.store.jobs import Job, Kind
 from bot.store.ledger import Book, Effect
 from bot.store.log import Deed, Line
-from bot.store.transaction import BATCH
+from bot.store.transaction import BATCH, Tx
 from bot.text.messages import _
 
 _BOOKS = {
@@ -53,10 +53,10 @@ def choices(ctx: Context, who: Request, page: int) -> LogPage:
     return deeds.read(ctx, who, page, tuple(_BOOKS))
 
 
-@only_reads
-def preview(ctx: Context, who: Request, entry_id: int) -> Reversal:
-    line = _undoable(ctx, entry_id)
-    reversal = _sum_up(ctx, line, _way_back)
+def preview(tx: Tx, entry_id: int) -> Reversal:
+    """Return what undoing the entry would do. It reads every wallet that the entry moved, so it needs a snapshot."""
+    line = _undoable(tx, entry_id)
+    reversal = _sum_up(tx, line, _way_back)
     if not reversal.wallets and line.entry.deed not in (Deed.DROP, Deed.SEASON):
         if not (reversal.not_taken or reversal.not_given):
             raise Refusal(_("That entry moved no chips, so there is nothing to undo."))
@@ -103,18 +103,18 @@ def move_back(ctx: Context, job: Job) -> Iterator[None]:
             yield
 
 
-@only_reads
-def outcome(ctx: Context, who: Request, entry_id: int) -> Reversal:
-    line = log.load(ctx, entry_id)
+def outcome(tx: Tx, entry_id: int) -> Reversal:
+    """Return what undoing the entry did. Like the preview, it needs a snapshot."""
+    line = log.load(tx, entry_id)
     assert line
-    return _sum_up(ctx, line, lambda effect: effect.undone)
+    return _sum_up(tx, line, lambda effect: effect.undone)
 
 
-def _undoable(ctx: Context, entry_id: int) -> Line:
-    line = log.load(ctx, entry_id)
+def _undoable(tx: Tx, entry_id: int) -> Line:
+    line = log.load(tx, entry_id)
     if line is None or line.is_undone or line.entry.deed not in _BOOKS:
         raise Refusal(_("That entry is undone already, or is gone. /casino undo lists the others."))
-    if log.has_season_after(ctx, entry_id):
+    if log.has_season_after(tx, entry_id):
         raise Refusal(_("A new season has reset every wallet since that entry. Undo the season first."))
     if line.is_untied:
         raise Refusal(
@@ -133,10 +133,10 @@ def _way_back(effect: Effect) -> int:
     return max(-effect.balance, min(-effect.gain, max(0, CEILING - effect.balance)))
 
 
-def _sum_up(ctx: Context, line: Line, change_of: Callable[[Effect], int]) -> Reversal:
+def _sum_up(tx: Tx, line: Line, change_of: Callable[[Effect], int]) -> Reversal:
     total = Reversal(line)
     largest: list[Miss] = []
-    for effect in ledger.effects(ctx, line.id, _BOOKS[line.entry.deed]):
+    for effect in ledger.effects(tx, line.id, _BOOKS[line.entry.deed]):
         change = change_of(effect)
         missed = abs(effect.gain + change)
         total.wallets += bool(change)
@@ -149,5 +149,5 @@ def _sum_up(ctx: Context, line: Line, change_of: Callable[[Effect], int]) -> Rev
         if missed and effect.wallet > 0:
             (heapq.heappush if len(largest) < _NAMED else heapq.heappushpop)(largest, Miss(missed, effect.wallet))
     for miss in sorted(largest, reverse=True):
-        total.largest_misses.append(miss._replace(name=members.load(ctx, miss.user_id).name))
+        total.largest_misses.append(miss._replace(name=members.load(tx, miss.user_id).name))
     return total

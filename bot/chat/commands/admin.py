@@ -2,7 +2,8 @@
 
 import discord
 
-from bot.casino.admin import chips, deeds, seasons
+from bot.casino import snapshot
+from bot.casino.admin import chips, configuring, deeds, seasons
 from bot.casino.admin.chips import Huge
 from bot.casino.admin.deeds import Deed
 from bot.casino.economy import leaderboard
@@ -68,7 +69,8 @@ async def log(reply: Reply) -> None:
 
 @command("economy", _("See the chips in circulation, and where they came from."))
 async def economy(reply: Reply) -> None:
-    page = economy_page(await reply.ask(chips.economy))
+    await reply.ask(configuring.current)  # Which refuses while the server is closed.
+    page = economy_page(await snapshot.read(reply.services.casino.path, reply.who.guild_id, chips.economy))
     page.fields[1:1] = await members.largest_flows(reply)
     await reply.send(page)
 

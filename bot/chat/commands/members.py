@@ -24,8 +24,7 @@ _ID = re.compile(r"(?:<@!?)?([1-9][0-9]*)>?")
 async def trace(reply: Reply, member: discord.User | None = None, user_id: str | None = None) -> None:
     await reply.ask(configuring.current)  # Which refuses while the server is closed.
     subject_id, name = _subject(member, user_id)
-    async with reply.services.long_read:
-        found = await snapshot.read(reply.services.casino.path, reply.who.guild_id, tracing.of_member, subject_id)
+    found = await snapshot.read(reply.services.casino.path, reply.who.guild_id, tracing.of_member, subject_id)
     await reply.send(trace_page(found, name))
 
 
@@ -44,8 +43,7 @@ async def unhide(
 
 
 async def largest_flows(reply: Reply) -> list[Field]:
-    async with reply.services.long_read:
-        flows = await snapshot.read(reply.services.casino.path, reply.who.guild_id, tracing.largest_flows)
+    flows = await snapshot.read(reply.services.casino.path, reply.who.guild_id, tracing.largest_flows)
     return flow_fields(flows)
 
 

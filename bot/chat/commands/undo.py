@@ -1,6 +1,7 @@
 """/casino undo: a list, a preview, and a confirmation."""
 
-from bot.casino.admin import undoing
+from bot.casino import snapshot
+from bot.casino.admin import configuring, undoing
 from bot.chat import controls
 from bot.chat.pages.undo import choices_page, preview_page, undone_page
 from bot.chat.reply import Reply
@@ -21,7 +22,8 @@ async def show_choices(reply: Reply, page: int) -> None:
 
 @handles(controls.ASK_UNDO)
 async def pick(reply: Reply, entry_id: int) -> None:
-    reversal = await reply.ask(undoing.preview, entry_id)
+    await reply.ask(configuring.current)  # Which refuses while the server is closed.
+    reversal = await snapshot.read(reply.services.casino.path, reply.who.guild_id, undoing.preview, entry_id)
     await reply.show(preview_page(reversal, await reply.ask(undoing.propose, entry_id), reply.settings.time_zone))
 
 
@@ -29,4 +31,5 @@ async def pick(reply: Reply, entry_id: int) -> None:
 async def confirm(reply: Reply, proposal_id: int) -> None:
     entry_id = await reply.ask(undoing.start, proposal_id)
     await reply.finish_job()
-    await reply.show(undone_page(await reply.ask(undoing.outcome, entry_id), reply.settings.time_zone))
+    reversal = await snapshot.read(reply.services.casino.path, reply.who.guild_id, undoing.outcome, entry_id)
+    await reply.show(undone_page(reversal, reply.settings.time_zone))
