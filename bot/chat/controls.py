@@ -1,13 +1,13 @@
 """Every button, menu and form, by its name and the types of its arguments.
 
 A page builds an id with `.id(…)`, and `routing.handles` ties a handler to it; mypy checks both against these types. An
-id holds all that its handler needs, so it works after a restart. Old messages keep theirs: none may change.
+id holds all that its handler needs, so it works after a restart. Old messages keep theirs, so a control whose
+arguments change needs a new name.
 """
 
 from dataclasses import dataclass
 from typing import Generic, TypeVarTuple
 
-from bot.casino.admin.setup import Permit
 from bot.casino.economy.leaderboard import Board, Period
 from bot.casino.play.scenes import Offer
 from engine import Move
@@ -23,6 +23,10 @@ class Control(Generic[*_Arguments]):
 
     def id(self, *arguments: *_Arguments) -> str:
         return ":".join([self.name, *map(_written, arguments)])
+
+
+class AdminControl(Control[*_Arguments]):
+    """A control on a private /casino page. The router serves only the page's asker, and only for a short time."""
 
 
 IN_CONTEST = "in"
@@ -82,13 +86,6 @@ PRACTICE = Control[*tuple[()]]("practice")
 ANSWER_PRACTICE = Control[int, int, str, int, Move]("drill")  # The rules' mark, the turn, and the cell.
 MASTERY = Control[*tuple[()]]("mastery")
 
-SETUP = Control[Permit]("setup")
-PREVIEW_RULES = Control[Permit]("preview")  # A menu, whose choice is the rules.
-APPLY_SETTING = Control[Permit, str, str]("setting")  # Its name and its value.
-CHOOSE_SETTING = Control[Permit, str]("setting")  # A menu or a form, which gives the value.
-ASK_ZONE = Control[Permit]("ask-zone")
-SETUP_LANGUAGE = Control[Permit]("setup-language")
-
 ASK_SEED = Control[int]("ask-seed")  # The shoe.
 SEED = Control[int]("seed")
 RETIRE = Control[int]("retire")
@@ -97,20 +94,29 @@ RECEIPT = Control[int]("receipt")
 ASK_BREAK = Control[*tuple[()]]("ask-break")
 DOWNLOAD = Control[*tuple[()]]("download")
 ASK_DELETE = Control[*tuple[()]]("ask-delete")
-LOG = Control[int]("log")  # The page.
-UNDO_CHOICES = Control[int]("undoable")
-PICK_UNDO = Control[*tuple[()]]("ask-undo")  # A menu, whose choice is the argument of ASK_UNDO.
-ASK_UNDO = Control[int]("ask-undo")  # The entry of the log.
 TAKE_DROP = Control[int]("take-drop")
 
 CONFIRM_BREAK = Control[int]("break")  # The proposal.
 CONFIRM_DELETE = Control[int]("delete")
-CONFIRM_IMPORT = Control[int]("import")
-CONFIRM_RULES = Control[int]("rules")
-CONFIRM_GRANT = Control[int]("grant")
-CONFIRM_DROP = Control[int]("drop")
-CONFIRM_UNDO = Control[int]("undo")
-CONFIRM_SEASON = Control[int]("season")
-CONFIRM_TOURNAMENT = Control[int]("tournament")
-CONFIRM_CALL_OFF = Control[int]("call-off")
-CANCEL = Control[int]("cancel")
+CANCEL = Control[int]("cancel")  # On admins' pages too: all that it can do is to drop its presser's own proposal.
+
+SETUP = AdminControl[*tuple[()]]("setup")
+PREVIEW_RULES = AdminControl[*tuple[()]]("preview-rules")  # A menu, whose choice is the rules.
+APPLY_SETTING = AdminControl[str, str]("apply")  # A setting's name and its value.
+CHOOSE_SETTING = AdminControl[str]("apply")  # A menu or a form, which gives the value.
+ASK_ZONE = AdminControl[*tuple[()]]("other-zone")
+SETUP_LANGUAGE = AdminControl[*tuple[()]]("setup-language")
+
+LOG = AdminControl[int]("log")  # The page.
+UNDO_CHOICES = AdminControl[int]("undoable")
+PICK_UNDO = AdminControl[*tuple[()]]("ask-undo")  # A menu, whose choice is the argument of ASK_UNDO.
+ASK_UNDO = AdminControl[int]("ask-undo")  # The entry of the log.
+
+CONFIRM_IMPORT = AdminControl[int]("import")  # The proposal.
+CONFIRM_RULES = AdminControl[int]("rules")
+CONFIRM_GRANT = AdminControl[int]("grant")
+CONFIRM_DROP = AdminControl[int]("drop")
+CONFIRM_UNDO = AdminControl[int]("undo")
+CONFIRM_SEASON = AdminControl[int]("season")
+CONFIRM_TOURNAMENT = AdminControl[int]("tournament")
+CONFIRM_CALL_OFF = AdminControl[int]("call-off")

@@ -5,14 +5,18 @@ discord.py's dynamic items would also survive a restart, but they swallow errors
 
 import inspect
 from collections.abc import Awaitable, Callable
+from datetime import timedelta
 from typing import Any, NamedTuple, TypeVarTuple, cast
 
-from bot.casino.admin.setup import Permit
+import discord
+
 from bot.casino.play.scenes import Offer
 from bot.casino.refusals import Refusal
-from bot.chat.controls import IN_CONTEST, Control, Counts
+from bot.chat.controls import IN_CONTEST, AdminControl, Control, Counts
 from bot.chat.reply import Reply
 from bot.text.messages import _
+
+ADMIN_PAGE_LIFE = timedelta(minutes=15)
 
 _Arguments = TypeVarTuple("_Arguments")
 _Handler = Callable[[Reply, *_Arguments], Awaitable[None]]
@@ -21,6 +25,7 @@ _Handler = Callable[[Reply, *_Arguments], Awaitable[None]]
 class _Route(NamedTuple):
     handler: Callable[..., Awaitable[None]]
     readers: list[Callable[[str], object]]
+    is_for_admins: bool
 
 
 def _read_counts(text: str) -> Counts:
@@ -32,7 +37,6 @@ ROUTES: dict[str, _Route] = {}
 _READERS: dict[object, Callable[[str], object]] = {
     Counts: _read_counts,
     Offer: lambda text: Offer(*_read_counts(text)),
-    Permit: lambda text: Permit(*_read_counts(text)),
 }
 
 
@@ -43,7 +47,7 @@ def handles(control: Control[*_Arguments]) -> Callable[[_Handler[*_Arguments]], 
         assert control.name not in ROUTES
         _reply, *parameters = inspect.signature(handler).parameters.values()
         readers = [_READERS.get(each.annotation, each.annotation) for each in parameters]
-        ROUTES[control.name] = _Route(handler, readers)
+        ROUTES[control.name] = _Route(handler, readers, isinstance(control, AdminControl))
         return handler
 
     return register
@@ -60,5 +64,23 @@ async def route(reply: Reply) -> None:
     if "values" in data:
         texts.append(" ".join(data["values"]))
     texts += [(part.get("component") or part["components"][0])["value"] for part in data.get("components", ())]
-    handler, readers = ROUTES[name]
+    handler, readers, is_for_admins = ROUTES[name]
+    if is_for_admins:
+        _check_admin_page(reply.interaction)
     await handler(reply, *(read(text) for read, text in zip(readers, texts, strict=False)))
+
+
+def _check_admin_page(click: discord.Interaction) -> None:
+    """Refuse a click unless its member asked for the page a short time ago, with a slash command.
+
+    Discord checks rights only at the command, and a click does not tell whether /casino is delegated to its member.
+    Both times are Discord's own. An edit keeps a message's origin, so turning pages does not renew it.
+    """
+    origin = click.message.interaction_metadata if click.message else None
+    if not (
+        origin
+        and origin.type is discord.InteractionType.application_command
+        and origin.user.id == click.user.id
+        and click.created_at - origin.created_at < ADMIN_PAGE_LIFE
+    ):
+        raise Refusal(_("That page has expired, or is not yours. Run its /casino command again."))

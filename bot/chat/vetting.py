@@ -1,5 +1,7 @@
 """Whether a channel or a role will do for a setting. Only Discord knows, so the casino cannot check it."""
 
+from datetime import timedelta
+
 import discord
 
 from bot.casino.refusals import Refusal
@@ -7,6 +9,7 @@ from bot.casino.settings import Settings
 from bot.chat.pages.page import LONGEST_CHOICE
 from bot.text.messages import Text, _, joined, raw
 
+_NEW_ROLE_AGE = timedelta(hours=1)
 _POWERS = discord.Permissions.elevated() | discord.Permissions(
     view_audit_log=True,
     view_guild_insights=True,
@@ -22,7 +25,8 @@ _POWERS = discord.Permissions.elevated() | discord.Permissions(
 )
 
 
-def check_setting(interaction: discord.Interaction, name: str, text: str) -> None:
+def check_setting(interaction: discord.Interaction, current: Settings, name: str, text: str) -> None:
+    """Refuse a channel or a role that is unfit for its setting."""
     if name not in ("announcements", "champion_role") or text.strip().lower() == "default":
         return
     if not (chosen := getattr(Settings().changed(name, text), name)):
@@ -32,8 +36,25 @@ def check_setting(interaction: discord.Interaction, name: str, text: str) -> Non
         raise Refusal(_("That needs the bot in this server's member list. Invite it again with its host's link."))
     if name == "announcements":
         _check_channel(guild.get_channel(chosen), admin)
-    else:
-        _check_role(guild.get_role(chosen), admin)
+        return
+    role = guild.get_role(chosen)
+    if role is None:
+        raise Refusal(_("This server has no such role. Pick one after typing @, or write off."))
+    _check_role(role, admin)
+    if chosen != current.champion_role:  # Setting it again is how a loss is mended.
+        _check_unseen_powers(role, interaction.created_at - role.created_at)
+
+
+def channel_choices(interaction: discord.Interaction) -> dict[str, Text]:
+    """Return a label for the mention of each text channel that both the bot and the member can view."""
+    guild, member = interaction.guild, interaction.user
+    if not (guild and isinstance(member, discord.Member)):
+        return {}
+    return {
+        channel.mention: f"#{channel.name}"[:LONGEST_CHOICE]
+        for channel in guild.text_channels
+        if not _is_hidden(channel) and channel.permissions_for(member).view_channel
+    }
 
 
 def role_choices(guild: discord.Guild | None) -> dict[str, Text]:
@@ -46,7 +67,7 @@ def role_choices(guild: discord.Guild | None) -> dict[str, Text]:
 
 
 def powers(role: discord.Role) -> list[str]:
-    """Those of a moderator that it gives, on the server or in any channel."""
+    """Return the moderator's powers that the role gives, on the server or in any channel that the bot can view."""
     given = role.permissions
     if role.guild.default_role.permissions.mention_everyone:  # As on a new server, whose new roles copy it.
         given.mention_everyone = False
@@ -55,8 +76,17 @@ def powers(role: discord.Role) -> list[str]:
     return [name for name, is_given in given & _POWERS if is_given]
 
 
+def _is_hidden(channel: discord.abc.GuildChannel) -> bool:
+    """Return whether the bot cannot view the channel. Discord then sends a false name and false overwrites."""
+    return not channel.permissions_for(channel.guild.me).view_channel
+
+
 def _check_channel(channel: discord.abc.GuildChannel | None, admin: discord.Member) -> None:
-    if not isinstance(channel, discord.TextChannel) or not channel.permissions_for(admin).view_channel:
+    # Who may view a hidden channel is not known. It is refused below, for the true reason.
+    if not (
+        isinstance(channel, discord.TextChannel)
+        and (_is_hidden(channel) or channel.permissions_for(admin).view_channel)
+    ):
         raise Refusal(_("That is not a text channel of this server. Pick one after typing #; a thread will not do."))
     rights = channel.permissions_for(channel.guild.me)
     if not (rights.view_channel and rights.send_messages and rights.embed_links):
@@ -68,9 +98,7 @@ def _check_channel(channel: discord.abc.GuildChannel | None, admin: discord.Memb
         )
 
 
-def _check_role(role: discord.Role | None, admin: discord.Member) -> None:
-    if role is None:
-        raise Refusal(_("This server has no such role. Pick one after typing @, or write off."))
+def _check_role(role: discord.Role, admin: discord.Member) -> None:
     if role.is_default() or role.managed:
         raise Refusal(_("Nobody can give that role by hand. Make a new one for the champion."))
     if found := powers(role):
@@ -95,6 +123,18 @@ def _check_role(role: discord.Role | None, admin: discord.Member) -> None:
     if not _may_give(role.guild.me, role):
         raise Refusal(
             _("The bot gives only roles below its own. In Server Settings, Roles, drag {role} lower.", role=role.name)
+        )
+
+
+def _check_unseen_powers(role: discord.Role, age: timedelta) -> None:
+    """Refuse a role that may have forgotten powers in a hidden channel. One that was just made has none."""
+    if age > _NEW_ROLE_AGE and any(map(_is_hidden, role.guild.channels)):
+        raise Refusal(
+            _(
+                "The bot cannot view every channel, so it cannot tell whether {role} has a moderator's powers in one. "
+                "Make a new role for the champion, and choose it within an hour.",
+                role=role.name,
+            )
         )
 
 

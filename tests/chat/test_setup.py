@@ -3,7 +3,7 @@
 import pytest
 
 from tests.double import Permission
-from tests.harness import MINUTE, seconds
+from tests.harness import seconds
 
 LASTING = "vegas,reshuffle_at=always"
 
@@ -39,16 +39,6 @@ async def test_a_new_admin_sets_up_a_server_from_one_page(boss, ann, guild):
     assert "not a time zone" in (await boss.submit(await boss.click(page, "Other time zone"), "Mars")).text
     await boss.submit(await boss.click(page, "Other time zone"), "UTC+5:45")
     assert all(value in page.text for value in ("**all**", "**off**", "**UTC+05:45**"))
-
-
-async def test_the_page_serves_only_its_asker_and_not_for_long(boss, ann, clock):
-    page = await boss.slash("casino setup")
-    assert "not yours" in (await ann.select(page, "Asia/Tokyo", force=True)).text
-    clock.now += 14 * MINUTE
-    await boss.select(page, "Europe/Paris")
-    clock.now += MINUTE
-    assert "has expired" in (await boss.select(page, "Asia/Tokyo")).text
-    assert "**Europe/Paris**" in (await boss.slash("casino setup")).text
 
 
 async def test_the_page_names_what_the_bot_lacks_here(boss, guild):

@@ -75,12 +75,12 @@ class Tour:
         page = await self.slash(boss, "casino setup")
         boss.guild.channel.permissions |= Permission.ATTACH_FILES
         await self.press(boss, await self.note(boss.select(page, "vegas", wait=False)), "setup")
-        await self.press(boss, page, "ask-zone")
+        await self.press(boss, page, "other-zone")
         await self.press(boss, page, "setup-language")
         await self.press(boss, page, "setup")
         for nth in (0, 1):
             await self.note(boss.pick_channels(page, nth, boss.guild.channel, wait=False))
-            await self.press(boss, page, "setting")
+            await self.press(boss, page, "apply")
 
     async def drop_and_undo(self, boss, bob):
         await self.press(boss, await self.slash(boss, "casino grant", member=bob, amount="1m"), "grant")

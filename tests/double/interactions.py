@@ -6,7 +6,7 @@ import time
 from functools import partial
 
 from . import limits
-from .messages import Choice, Message, Modal
+from .messages import Choice, Message, Modal, Origin
 from .refusals import Refusal, unknown_message
 from .wire import APPLICATION_ID, EPHEMERAL, Callback, Kind, snowflake
 
@@ -136,7 +136,8 @@ class Interaction:
         limits.require(fits, f"callback type {callback} does not fit this {self.kind.name.lower()}")
 
     def _blank(self, body, loading=False):
-        return Message(self.channel, self.member if (body.get("flags") or 0) & EPHEMERAL else None, loading)
+        viewer = self.member if (body.get("flags") or 0) & EPHEMERAL else None
+        return Message(self.channel, viewer, loading, Origin(self.id, self.kind, self.member))
 
     def _post(self, body, uploads):
         limits.check_message(body, uploads)

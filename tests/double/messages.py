@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from . import limits
 from .refusals import ClientRefusal, Refusal, missing_permissions, unknown_channel, unknown_message
-from .wire import BOT_USER, EPHEMERAL, LOADING, LONG_AGO, Component, Permission, snowflake
+from .wire import BOT_USER, EPHEMERAL, LOADING, LONG_AGO, Component, Kind, Permission, snowflake, user_payload
 
 
 class Button(NamedTuple):
@@ -35,11 +35,24 @@ class File(NamedTuple):
         return about | {"size": len(self.data), "url": url, "proxy_url": url}
 
 
+class Origin(NamedTuple):
+    """The interaction that a message answered. No edit changes it, whoever clicked."""
+
+    id: int
+    kind: Kind
+    member: object
+
+    def payload(self):
+        user, owners = user_payload(self.member.id, self.member.name), {"0": str(self.member.guild.id)}
+        return {"id": str(self.id), "type": self.kind, "user": user, "authorizing_integration_owners": owners}
+
+
 class Message:
     """A message as it stands now. `embeds` and `components` are the JSON that the bot sent."""
 
-    def __init__(self, channel, viewer=None, loading=False):
+    def __init__(self, channel, viewer=None, loading=False, origin=None):
         self.id, self.channel, self.loading = snowflake(), channel, loading
+        self.origin = origin  # None for one that was posted with the bot token.
         self.viewer = viewer  # The one member who sees a private message.
         self.content, self.embeds, self.components, self.files = "", [], [], []
         self.pings = set()  # Members' ids, "everyone", "here", and "&ID" for a role.
@@ -89,6 +102,10 @@ class Message:
         frozen = copy.copy(self)
         frozen._original = self.live
         return frozen
+
+    def grow_older(self, seconds):
+        """Move the interaction that it answered into the past, by Discord's clock."""
+        self.origin = self.origin._replace(id=self.origin.id - (seconds * 1000 << 22))
 
     def delete(self):
         self.live.deleted = True
@@ -162,6 +179,7 @@ class Message:
             "components": self.components,
             "attachments": [file.payload() for file in self.files],
             "flags": EPHEMERAL * self.private | LOADING * self.loading,
+            **({"interaction_metadata": self.origin.payload()} if self.origin else {}),
         }
 
 

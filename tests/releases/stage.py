@@ -14,8 +14,9 @@ from bot.casino.settings import Settings
 from bot.chat.background import chores, croupier
 from bot.chat.client import Bot
 from tests.double import Channel, Double, Message, Modal
+from tests.double.messages import Origin
 from tests.double.roles import MANAGE_ROLES, Role
-from tests.double.wire import Component
+from tests.double.wire import Component, Kind
 from tests.harness import HOUR, Clock, eventually, sql
 
 RELEASES = sorted(folder.parent for folder in Path(__file__).parent.glob("*/database.sqlite"))
@@ -67,12 +68,13 @@ class Stage:
             channel.guild.channels.append(channel)
         return self.discord.channels[channel_id]
 
-    def put_back(self, saved):
-        """A message that the release left in a channel, as it was before this bot could repaint it."""
+    def put_back(self, saved, asked_id):
+        """Return a message that the release left, as the answer to command `asked_id`, before any repainting."""
         channel = self.channel(saved.get("channel", CHANNELS[CLUB]))
         blank = Message(channel, self.member(saved["member"], channel.guild.id) if saved["private"] else None)
         message = channel.by_id.get(saved["id"], blank)
         message.id = saved["id"]
+        message.origin = Origin(asked_id, Kind.COMMAND, self.member(saved["member"], channel.guild.id))
         message.write({"components": saved["components"]}, {})
         return message.snapshot()
 
@@ -138,9 +140,9 @@ async def _connected(discord, bot):
 @asynccontextmanager
 async def resumed(release, path, defaults=DEFAULTS):
     """The stage as the release left it, and its messages by name. Whatever is at `path` is the database."""
-    saved = frozen(release, "messages.json")
-    async with staged(path, saved["now"], 2 * 10**18, defaults) as (stage, connected):
-        messages = {name: stage.put_back(message) for name, message in saved["messages"].items()}
+    saved, first_id = frozen(release, "messages.json"), 2 * 10**18
+    async with staged(path, saved["now"], first_id, defaults) as (stage, connected):
+        messages = {name: stage.put_back(message, first_id - 1) for name, message in saved["messages"].items()}
         async with connected:
             yield stage, messages
 

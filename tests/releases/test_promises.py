@@ -11,6 +11,8 @@ from tests.harness import assert_sound, eventually, sql
 from tests.releases import surface
 from tests.releases.stage import QUIET, RELEASES, cards, frozen, press_in_turn, resumed
 
+RETIRED = ("preview:", "setting:", "ask-zone:")  # The ids of 1.1.0's setup page, which held its admin and its end.
+
 
 def sittings():
     """The presses that share a bot. Each of the first release's has one to itself."""
@@ -106,6 +108,10 @@ async def test_an_old_control_does_what_it_did(release, presses, path):
     says = frozen(release, "says.json")
     for press, outcome in zip(presses, await press_in_turn(release, path, presses), strict=True):
         name = f"{press['message']} {press['label']}"
+        if press.get("id", "").startswith(RETIRED):
+            assert (outcome["form"], outcome["moved"]) == (None, []), name
+            assert "/help lists the commands" in outcome["text"], name
+            continue
         assert (outcome["form"], outcome["moved"]) == (press["form"], press["moved"]), name
         assert cards(outcome["text"]) == cards(press["text"]), name
         if name in says or not (press["moved"] or cards(press["text"])):

@@ -39,8 +39,7 @@ def _examples(name: str, interaction: discord.Interaction) -> dict[str, Text]:
             f"only {here}": _("only this channel"),
             f"remove {here}": _("remove this channel"),
         }
-        channels = interaction.guild.text_channels if interaction.guild else []
-        examples |= {each.mention: f"#{each.name}"[:LONGEST_CHOICE] for each in channels if each.mention != here}
+        examples |= {value: label for value, label in vetting.channel_choices(interaction).items() if value != here}
     if name == "champion_role":
         examples |= vetting.role_choices(interaction.guild)
     # The zones under Etc have the sign that nobody expects.
@@ -81,7 +80,8 @@ async def settings(reply: Reply, name: str | None = None, value: str | None = No
         offer = await reply.ask(configuring.propose_rules, await _chosen(reply, name, value))
         await reply.send(rules_offer_page(offer, await outlook_of(offer.settings)))
     else:
-        vetting.check_setting(reply.interaction, name, chosen := await _chosen(reply, name, value))
+        chosen = await _chosen(reply, name, value)
+        vetting.check_setting(reply.interaction, await reply.ask(configuring.current), name, chosen)
         await reply.send(settings_page(await reply.ask(configuring.change, name, chosen), name))
 
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Collection
 from datetime import datetime
-from functools import partial
 from zoneinfo import ZoneInfo
 
 from bot.casino import days
-from bot.casino.admin.setup import Permit, Setup
+from bot.casino.admin.setup import Setup
 from bot.casino.setting_readers import AUTO, MOST_CHANNELS, time_zones
 from bot.casino.settings import LASTING_RULES, Settings
 from bot.chat import controls
@@ -45,7 +44,7 @@ _ANNOUNCING = (ChannelKind.TEXT, ChannelKind.NEWS)
 
 
 def setup_page(setup: Setup, outlook: Outlook, lacking: Collection[str]) -> Page:
-    settings, choose = setup.settings, partial(controls.CHOOSE_SETTING.id, setup.permit)
+    settings, choose = setup.settings, controls.CHOOSE_SETTING.id
     midnight = countdown(days.next_midnight(setup.now, settings.time_zone))
     day = _("Bonuses, limits and the challenge begin anew at its midnight, next {countdown}.", countdown=midnight)
     return Page(
@@ -60,7 +59,7 @@ def setup_page(setup: Setup, outlook: Outlook, lacking: Collection[str]) -> Page
             _permissions(lacking),
         ],
         menus=[
-            Menu(_("Rules…"), controls.PREVIEW_RULES.id(setup.permit), {name: name for name in _RULES}, _RULES),
+            Menu(_("Rules…"), controls.PREVIEW_RULES.id(), {name: name for name in _RULES}, _RULES),
             Menu(_("Only these channels…"), choose("channels"), channels=tuple(ChannelKind), most=MOST_CHANNELS),
             _zone_menu(choose("time_zone"), setup.now),
             Menu(_("Announce in…"), choose("announcements"), channels=_ANNOUNCING),
@@ -70,36 +69,34 @@ def setup_page(setup: Setup, outlook: Outlook, lacking: Collection[str]) -> Page
     )
 
 
-def setup_rules_page(permit: Permit, name: str, settings: Settings, outlook: Outlook) -> Page:
+def setup_rules_page(name: str, settings: Settings, outlook: Outlook) -> Page:
     """`settings` are as they would be under the rules of that name."""
     page = rules_preview_page(settings, outlook)
     page.buttons = [
-        Button(_("Apply"), controls.APPLY_SETTING.id(permit, "rules", name), Style.RED),
-        Button(_("Back"), controls.SETUP.id(permit)),
+        Button(_("Apply"), controls.APPLY_SETTING.id("rules", name), Style.RED),
+        Button(_("Back"), controls.SETUP.id()),
     ]
     return page
 
 
 def setup_language_page(setup: Setup) -> Page:
     """A page of its own, since a message holds only five rows."""
-    settings, permit = setup.settings, setup.permit
+    settings = setup.settings
     names: dict[str, Text] = {code: spoken.name for code, spoken in LANGUAGES.items()}
-    buttons = [Button(_("Back"), controls.SETUP.id(permit))]
+    buttons = [Button(_("Back"), controls.SETUP.id())]
     if settings.force_language:
-        buttons.append(Button(_("Only shared messages"), controls.APPLY_SETTING.id(permit, "force_language", "off")))
+        buttons.append(Button(_("Only shared messages"), controls.APPLY_SETTING.id("force_language", "off")))
     else:
         names = {AUTO: _("Automatic"), **names}
         if settings.language != AUTO:
-            buttons.append(
-                Button(_("Use it for everything"), controls.APPLY_SETTING.id(permit, "force_language", "on"))
-            )
-    menu = Menu(_("Language…"), controls.CHOOSE_SETTING.id(permit, "language"), names)
+            buttons.append(Button(_("Use it for everything"), controls.APPLY_SETTING.id("force_language", "on")))
+    menu = Menu(_("Language…"), controls.CHOOSE_SETTING.id("language"), names)
     return Page(title=_("Set up the casino"), fields=[_language(settings)], menus=[menu], buttons=buttons)
 
 
-def zone_form(permit: Permit) -> Form:
+def zone_form() -> Form:
     zone = Input(_("Its name or its offset"), _LONGEST_ZONE, _("Europe/Oslo, UTC-5"))
-    return Form(_("Time zone"), controls.CHOOSE_SETTING.id(permit, "time_zone"), [zone])
+    return Form(_("Time zone"), controls.CHOOSE_SETTING.id("time_zone"), [zone])
 
 
 def _value(settings: Settings, name: str) -> Text:
@@ -156,10 +153,10 @@ def _zone_menu(control_id: str, now: int) -> Menu:
 
 
 def _buttons(setup: Setup) -> list[Button]:
-    apply = partial(controls.APPLY_SETTING.id, setup.permit)
+    apply = controls.APPLY_SETTING.id
     buttons = [
-        Button(_("Language"), controls.SETUP_LANGUAGE.id(setup.permit)),
-        Button(_("Other time zone"), controls.ASK_ZONE.id(setup.permit)),
+        Button(_("Language"), controls.SETUP_LANGUAGE.id()),
+        Button(_("Other time zone"), controls.ASK_ZONE.id()),
     ]
     if setup.settings.channels:
         buttons.append(Button(_("Every channel"), apply("channels", "all")))
