@@ -110,12 +110,10 @@ def sql(path, statement, *values):
         return db.execute(statement, values).fetchall()
 
 
-def zero_a_page(path):
-    """The first of the table of transfers, which most commands never read."""
+def zero_a_page(path, table="transfers"):
+    """Ruin a table's first page. Most commands never read the transfers."""
     sql(path, "PRAGMA wal_checkpoint(TRUNCATE)")
-    ((page, size),) = sql(
-        path, "SELECT rootpage, page_size FROM sqlite_schema, pragma_page_size WHERE name = 'transfers'"
-    )
+    ((page, size),) = sql(path, "SELECT rootpage, page_size FROM sqlite_schema, pragma_page_size WHERE name = ?", table)
     with path.open("r+b") as file:
         file.seek((page - 1) * size)
         file.write(bytes(size))

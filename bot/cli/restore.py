@@ -1,15 +1,20 @@
 """`restore`: going back to a backup."""
 
 import os
+import time
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from bot.casino import restoring
 from bot.casino.host import backups
 from bot.casino.host.backups import Restore
-from bot.cli.database import run_audit
+from bot.casino.restoring import CarryOver
+from bot.casino.runner import Casino
+from bot.casino.settings import Settings
+from bot.cli.database import confirm, run_audit
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption
 from bot.cli.files import MEGABYTE, expanded
 from bot.cli.terminal import has_keyboard
@@ -17,41 +22,41 @@ from engine import BlackjackError
 
 app = typer.Typer()
 
+_FINDINGS_SHOWN = 20
+
 
 @app.command()
 def restore(
     file: Annotated[Path | None, typer.Argument(help="A backup's path or name; without it, they are listed.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+    keep_version: Annotated[
+        bool, typer.Option("--keep-version", help="Never upgrade the backup, so that its own release can run it.")
+    ] = False,
     db: DatabaseOption = DEFAULT_DATABASE,
 ) -> None:
     """Go back to a backup, with the bot stopped.
 
-    It checks the backup, says what would be lost, and asks. The present file is kept.
+    It checks the backup, says what would be lost, and asks. Members' breaks and deletions stay, and the present
+    file is kept for seven days.
 
     \b
     Example:
       blackjack restore daily-2026-10-04.db
     """
     db = db.absolute()
-    can_ask = not yes and has_keyboard()
-    backup = _find(expanded(file), db) if file else _choose(db, can_ask)
+    backup = _find(expanded(file), db) if file else _choose(db, can_ask=not yes and has_keyboard())
     with backups.restoring(db, backup) as plan:
-        rounds, findings = run_audit(plan.staged)
-        if findings:
-            raise BlackjackError(f"{backup} fails its audit. {findings[0]} Nothing was changed; try an older one.")
-        last_at = plan.last_transfer_at()
-        moved = f", and chips last moved on {_moment(last_at)}" if last_at else ""
-        typer.echo(f"{backup} is sound. It has {rounds:,} round(s){moved}.")
+        is_clean = _show_audit(plan, backup)
         typer.echo(_loss(plan))
-        if not (yes or can_ask):
-            raise BlackjackError("Nothing was changed, since there is no terminal to ask on. Add --yes to restore it.")
-        if can_ask and not typer.confirm("Restore it?"):
-            raise BlackjackError("Nothing was changed.")
+        _carry_over(plan, backups.backup_folder(db), keep_version)
+        confirm("Restore it?", yes)
         aside = plan.path.with_name(f"{plan.path.stem}-before-restore-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.db")
         is_kept = plan.finish(aside)
     typer.echo(f"Restored {db}. You can start the bot.")
     if is_kept:
-        typer.echo(f"The file that it replaced is kept as {aside}")
+        typer.echo(f"The file that it replaced is kept for seven days, as {aside}")
+    if not is_clean:
+        typer.echo("Run `blackjack audit --settle` to settle the differences that its audit found.")
 
 
 def _find(file: Path, db: Path) -> Path:
@@ -70,15 +75,41 @@ def _choose(db: Path, can_ask: bool) -> Path:
     if not listed:
         raise BlackjackError(f"There are no backups in {folder}. Give --db, or the path of a backup kept elsewhere.")
     typer.echo(f"The backups in {folder}, newest first:")
+    held = {each.path: restoring.contents(each.path) for each in listed}
     width = max(len(each.path.name) for each in listed)
     for number, each in enumerate(listed, 1):
-        typer.echo(f"{number:3}  {each.path.name:{width}}  {_moment(each.made_at)}  {each.size / MEGABYTE:,.1f} MB")
+        contents = held[each.path]
+        about = f"{contents.wallets:,} wallet(s)" if contents else "cannot be read"
+        size = f"{each.size / MEGABYTE:,.1f} MB"
+        typer.echo(f"{number:3}  {each.path.name:{width}}  {_moment(each.made_at)}  {size}  {about}")
+    # A file's own date is lost when it is copied, and the newest file may be of a bot that ran empty.
+    played_until = {path: contents.last_transfer_at or 0 for path, contents in held.items() if contents}
+    best = next(filter(restoring.is_sound, sorted(played_until, key=lambda path: -played_until[path])), None)
+    if best is None:
+        raise BlackjackError("None of them is sound. Give the path of a backup kept elsewhere.")
+    typer.echo(f"The sound one with the latest play is {best.name}.")
     if not can_ask:
-        raise BlackjackError(f"Nothing was changed. Name one, as in `blackjack restore {listed[0].path.name}`.")
+        raise BlackjackError(f"Nothing was changed. Name one, as in `blackjack restore {best.name}`.")
     choices = {key: each.path for number, each in enumerate(listed, 1) for key in (str(number), each.path.name)}
-    while (typed := typer.prompt("Which one", default="1").strip()) not in choices:
+    while (typed := typer.prompt("Which one", default=str([*held].index(best) + 1)).strip()) not in choices:
         typer.echo(f"Type a number from 1 to {len(listed)}, or press Ctrl-C to leave.")
     return choices[typed]
+
+
+def _show_audit(plan: Restore, backup: Path) -> bool:
+    """Print what the backup holds and what its audit finds, and return whether that is nothing."""
+    rounds, findings = run_audit(plan.staged)
+    contents = restoring.contents(plan.staged)
+    last_at = contents.last_transfer_at if contents else None
+    moved = f", and chips last moved on {_moment(last_at)}" if last_at else ""
+    typer.echo(f"{backup} is sound. It has {rounds:,} round(s){moved}.")
+    if findings:
+        typer.echo(f"Its audit finds {len(findings):,} difference(s), which would be restored with it:")
+        for finding in findings[:_FINDINGS_SHOWN]:
+            typer.echo(f"  {finding}")
+        if len(findings) > _FINDINGS_SHOWN:
+            typer.echo("  `blackjack audit --db FILE` lists the rest.")
+    return not findings
 
 
 def _loss(plan: Restore) -> str:
@@ -86,7 +117,7 @@ def _loss(plan: Restore) -> str:
         return f"There is no database at {plan.path} now. The backup will be put there."
     if (loss := plan.loss()) is None:
         return f"{plan.path} cannot be read, so what would be lost is not known: all that happened after the backup."
-    others = "Changes of settings, breaks and deletions since the backup are undone."
+    others = "What admins have changed since the backup, such as settings and bars, is undone."
     if not loss.rounds and not loss.transfers:
         return f"No round or move of chips would be lost. {others}"
     until = f", up to {_moment(loss.last_at)}" if loss.last_at else ""
@@ -94,6 +125,40 @@ def _loss(plan: Restore) -> str:
         f"This would lose {loss.rounds:,} finished round(s) and {loss.transfers:,} move(s) of chips "
         f"on {loss.guilds:,} server(s){until}. {others}"
     )
+
+
+def _carry_over(plan: Restore, folder: Path, keep_version: bool) -> None:
+    """Carry breaks and deletions into the staged backup, and say what could be carried and what could not."""
+    found = restoring.find_carry_over(plan, sorted(folder.glob("*.db")), time.time())
+    needs_upgrade = not found.is_empty and plan.is_of_older_release
+    if needs_upgrade and keep_version:
+        typer.echo(f"--keep-version undoes {_counts(found)} since the backup. Tell your members.")
+    elif not found.is_empty:
+        failed = restoring.carry_over(plan, found, Casino(plan.staged, Settings()))
+        typer.echo(f"Carried over into the backup: {_counts(found)}.")
+        for guild_id, user_id in failed:
+            typer.echo(
+                f"But the deletion of {user_id} on server {guild_id} fails on the backup's differences, and is undone. "
+                "Settle those, and ask the member to delete their data again."
+            )
+        if needs_upgrade:
+            typer.echo("That upgrades it. To go back to an older release, restore with --keep-version instead.")
+    if not found.is_complete:
+        typer.echo(
+            "Not all breaks and deletions can be read from the database. Those that no backup has either may be "
+            "undone, so tell your members."
+        )
+    for guild_id in found.doubtful_guilds:
+        typer.echo(f"Server {guild_id} had removed the bot. Its data comes back, and is deleted within 30 days.")
+
+
+def _counts(found: CarryOver) -> str:
+    counts = (
+        (found.breaks, "break(s)"),
+        (found.deletions, "deletion(s) by members"),
+        (found.deleted_guilds, "deletion(s) of servers"),
+    )
+    return " and ".join(f"{len(each):,} {noun}" for each, noun in counts if each)
 
 
 def _moment(at: float) -> str:

@@ -1,12 +1,21 @@
-"""The queries behind an audit. They cover every server, and return only what is wrong."""
+"""The queries behind an audit. They cover every server, and return only what is wrong.
+
+Those that a settlement repeats under the write lock cover one server alone, if their transaction names one.
+"""
 
 import sqlite3
 from collections.abc import Iterator
 
-from bot.store.transaction import Tx
+from bot.store.transaction import EVERYWHERE, Tx
 
-_ENTRIES = """SELECT guild_id, round_id, source AS account, -amount AS chips FROM transfers
-              UNION ALL SELECT guild_id, round_id, target, amount FROM transfers"""
+
+def _scope(tx: Tx) -> str:
+    return "true" if tx.guild_id == EVERYWHERE else f"guild_id = {tx.guild_id:d}"
+
+
+def _entries(tx: Tx) -> str:
+    return f"""SELECT guild_id, round_id, source AS account, -amount AS chips FROM transfers WHERE {_scope(tx)}
+               UNION ALL SELECT guild_id, round_id, target, amount FROM transfers WHERE {_scope(tx)}"""
 
 
 def damage(db: sqlite3.Connection) -> Iterator[str]:
@@ -41,8 +50,8 @@ def wrong_balances(tx: Tx) -> Iterator[tuple[int, int, int, int]]:
     """A server, an account, its balance, and what its entries sum to."""
     return tx.db.execute(
         f"""SELECT guild_id, account, sum(held), sum(chips) FROM (
-                SELECT guild_id, account, 0 AS held, chips FROM ({_ENTRIES})
-                UNION ALL SELECT guild_id, id, balance, 0 FROM accounts
+                SELECT guild_id, account, 0 AS held, chips FROM ({_entries(tx)})
+                UNION ALL SELECT guild_id, id, balance, 0 FROM accounts WHERE {_scope(tx)}
             ) GROUP BY guild_id, account HAVING sum(held) != sum(chips)"""
     )
 
@@ -51,10 +60,22 @@ def wrong_payouts(tx: Tx) -> Iterator[tuple[int, int, int, int, int]]:
     """A server, a finished round, a member, the net of their seat, and what the ledger gave them for it."""
     return tx.db.execute(
         f"""SELECT guild_id, round_id, account, sum(net), sum(chips) FROM (
-                SELECT guild_id, round_id, account, NULL AS net, chips FROM ({_ENTRIES})
+                SELECT guild_id, round_id, account, NULL AS net, chips FROM ({_entries(tx)})
                 WHERE account > 0 AND round_id NOTNULL
-                UNION ALL SELECT guild_id, round_id, user_id, net, 0 FROM seats WHERE user_id NOTNULL
+                UNION ALL SELECT guild_id, round_id, user_id, net, 0 FROM seats WHERE user_id NOTNULL AND {_scope(tx)}
             ) GROUP BY round_id, account HAVING sum(net) != sum(chips)"""
+    )
+
+
+def open_seats(tx: Tx) -> Iterator[tuple[int, int, int]]:
+    """Yield each open seat's round and member, and what the ledger has given them in it so far."""
+    return tx.db.execute(
+        f"""WITH staked AS (SELECT round_id, user_id FROM seats INDEXED BY one_open_hand
+                            WHERE net ISNULL AND user_id NOTNULL AND {_scope(tx)})
+            SELECT round_id, account, sum(chips) FROM (
+                SELECT round_id, account, chips FROM ({_entries(tx)}) WHERE (round_id, account) IN staked
+                UNION ALL SELECT round_id, user_id, 0 FROM staked
+            ) GROUP BY round_id, account"""
     )
 
 
@@ -71,12 +92,12 @@ def wrong_tallies(tx: Tx) -> Iterator[tuple[int, int]]:
 def wrong_escrows(tx: Tx) -> Iterator[tuple[int, int, int]]:
     """A server, what its escrow holds, and what its unfinished contests have taken in and not yet paid."""
     return tx.db.execute(
-        """WITH owed AS (
+        f"""WITH owed AS (
                SELECT guild_id, prize + stake * entrants - (SELECT ifnull(sum(from_house + from_stakes), 0) FROM entries
                                                             WHERE contest_id = contests.id AND NOT is_owed) AS chips
-               FROM contests WHERE state != 'over')
+               FROM contests WHERE state != 'over' AND {_scope(tx)})
            SELECT guild_id, balance, (SELECT ifnull(sum(chips), 0) FROM owed WHERE guild_id = accounts.guild_id) AS due
-           FROM accounts WHERE id = -8 AND balance != due"""
+           FROM accounts WHERE id = -8 AND balance != due AND {_scope(tx)}"""
     )
 
 
@@ -112,6 +133,11 @@ def wrong_undos(tx: Tx) -> Iterator[tuple[int, int, int, int]]:
 def chips_on_tables(tx: Tx) -> dict[int, int]:
     """By server."""
     return dict(tx.db.execute("SELECT guild_id, balance FROM accounts WHERE id = 0"))
+
+
+def guild_ids(tx: Tx) -> list[int]:
+    """Return the id of every server, and of every contest's purse."""
+    return [guild_id for (guild_id,) in tx.db.execute("SELECT id FROM guilds")]
 
 
 def count_rounds(tx: Tx) -> int:

@@ -78,6 +78,25 @@ def transfer(
         tx.db.execute(_RECORD, (tx.guild_id, tx.now, int(source), int(target), amount, round_id, entry_id))
 
 
+def enter_missing(tx: Tx, amount: int, source: int, target: int, round_id: int | None, entry_id: int | None) -> None:
+    """Record a transfer whose chips have moved already. An account that is gone opens again, empty."""
+    if amount < 0:
+        amount, source, target = -amount, target, source
+    tx.db.execute(
+        "INSERT OR IGNORE INTO accounts (guild_id, id) VALUES (?1, ?2), (?1, ?3)",
+        (tx.guild_id, int(source), int(target)),
+    )
+    tx.db.execute(_RECORD, (tx.guild_id, tx.now, int(source), int(target), amount, round_id, entry_id))
+
+
+def correct(tx: Tx, book: Book, chips: int) -> None:
+    """Add to a book's balance with no entry, to bring it back to what its entries sum to."""
+    tx.db.execute("INSERT OR IGNORE INTO accounts (guild_id, id) VALUES (?, ?)", (tx.guild_id, int(book)))
+    tx.db.execute(
+        "UPDATE accounts SET balance = balance + ? WHERE guild_id = ? AND id = ?", (chips, tx.guild_id, int(book))
+    )
+
+
 def set_wallets(tx: Tx, balances: Sequence[tuple[int, int]], book: Book, entry_id: int | None = None) -> None:
     """Bring wallets to these balances, opening those that are new. `book` gives or takes the differences."""
     rows = ", ".join(f"(?{place}, ?{place + 1})" for place in range(5, 5 + 2 * len(balances), 2))

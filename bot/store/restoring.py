@@ -3,28 +3,41 @@
 Every connection to a file in WAL mode holds a shared lock on it for as long as it is open, and the system lets go of a
 killed process's. So SQLite's exclusive lock is had only when no bot of any release is running, and keeps one from
 starting. Under it the backup is written *into* the file, in one transaction: the owner and the mode stay, nothing open
-is renamed, and a crash leaves the old contents or the new. Only what SQLite cannot open, and so no bot, is renamed.
+is renamed, and a crash leaves the old contents or the new.
+
+Two kinds of file are not opened so: one that SQLite cannot use, and one with a -wal, which may be another file's and
+which merely closing the connection would write into it. These are read from a copy, and renamed once the host agrees.
 """
 
 import glob
 import os
+import re
 import shutil
 import sqlite3
 import stat
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from bot.store import checks, ids, salvage
 from bot.store.errors import Damaged, StoreError, TooNew, explained
 from bot.store.file import APPLICATION_ID, OWNER_ONLY, as_stored, copy, hand_over
+from bot.store.migrate import latest_version, migrate, stored_version
 
 _LOCK_SECONDS = 0.5  # Enough for a health check to finish.
 _IN_USE_BYTE = 128  # Of the -shm. Each process that has it open holds a shared lock there.
 _UNREADABLE = ("SQLITE_NOTADB", "SQLITE_CORRUPT")
+_HEADER_BYTES = 100
+# The fields that are the same in every file of ours: https://sqlite.org/fileformat.html#the_database_header
+_USUAL_HEADER = re.compile(rb"SQLite format 3\0\x10\0(\x01\x01|\x02\x02)\0@  .{20}\0{3}\x04.{4}\0{7}\x01", re.DOTALL)
+_JOURNAL_MODE, _WAL_MODE = slice(18, 20), b"\x02\x02"
+_PAGE_COUNT = slice(28, 32)
+_IS_SHARED = """EXISTS (SELECT 1 FROM main.transfers WHERE id = old.id
+                        AND (guild_id, at, amount) = (old.guild_id, old.at, old.amount))"""
 
 
 class Loss(NamedTuple):
@@ -36,38 +49,71 @@ class Loss(NamedTuple):
     last_at: int | None
 
 
+class Contents(NamedTuple):
+    """What tells one backup from another."""
+
+    wallets: int
+    last_transfer_at: int | None
+
+
 @dataclass(frozen=True, slots=True)
 class Restore:
     path: Path
     staged: Path
     """The backup as it will be restored."""
     present: sqlite3.Connection | None
-    """Holds the lock. None if the file is missing, or SQLite cannot open it."""
+    """For reading the file that is replaced. None if it is missing or empty."""
+    is_locked: bool
+    """Whether `present` is the file itself and holds its lock, and not a copy."""
+    is_mixed: bool
+    """Whether a backup was copied over the file, so that its -wal is another's."""
+    stamps: list[tuple[int, int]]
+    """The sizes and times of the file and its -wal, when they were read."""
 
-    def last_transfer_at(self) -> int | None:
+    @property
+    def is_of_older_release(self) -> bool:
         with as_stored(self.staged) as db:
-            at: int | None = db.execute("SELECT max(at) FROM transfers").fetchone()[0]
-            return at
+            return stored_version(db) < latest_version()
 
     def loss(self) -> Loss | None:
-        """None if the present file cannot tell."""
-        if not self.present:
-            return None
-        try:
-            self.present.execute("ATTACH ? AS backup", (str(self.staged),))
-            try:
+        """Return what the restore would lose, or None if the present file cannot tell."""
+        if self.present and not self.is_mixed:
+            with suppress(sqlite3.DatabaseError), _attached(self.present, self.staged):
                 return _loss(self.present)
-            finally:
-                self.present.execute("DETACH backup")
-        except sqlite3.DatabaseError:
-            return None
+        return None
+
+    def missing_guilds(self) -> tuple[list[int], list[int]]:
+        """Return the servers that had removed the bot and are gone since: those proved deleted, and the others."""
+        with as_stored(self.staged) as db:
+            left = salvage.left_guilds(db)
+        if self.present and not self.is_mixed:
+            with suppress(sqlite3.DatabaseError), _attached(self.present, self.staged):
+                deleted = [guild_id for guild_id in left if _was_deleted(self.present, guild_id)]
+                stored = {guild_id for (guild_id,) in self.present.execute("SELECT id FROM main.guilds")}
+                return deleted, sorted({*left} - stored - {*deleted})
+        return [], []
+
+    @contextmanager
+    def editing(self) -> Iterator[sqlite3.Connection]:
+        """Open a transaction on the staged backup, in this release's version."""
+        with (
+            explained(f"Cannot restore {self.path}", "Nothing was changed. Check the free space, and try again."),
+            closing(sqlite3.connect(self.staged, isolation_level=None)) as db,
+        ):
+            db.execute("PRAGMA secure_delete = ON")
+            with savepoint(db):
+                migrate(db)
+                ids.begin_range(db)
+            db.execute("PRAGMA foreign_keys = ON")
+            with savepoint(db):
+                yield db
 
     def finish(self, aside: Path) -> bool:
-        """Whether there was a file to keep as `aside`."""
+        """Put the backup in place, and return whether there was a file to keep as `aside`."""
         with explained(f"Cannot restore {self.path}", "Nothing is lost. Check the free space, and try again."):
             if aside.exists():
                 raise StoreError(f"{aside} exists, and nothing was changed. Try again in a moment.")
-            if self.present:
+            if self.present and self.is_locked:
                 self._overwrite(self.present, aside)
             else:
                 self._rename(aside)
@@ -76,7 +122,7 @@ class Restore:
     def _overwrite(self, present: sqlite3.Connection, aside: Path) -> None:
         draft = self.staged.with_name("present.db")
         with closing(sqlite3.connect(draft)) as kept:
-            present.backup(kept)  # Page by page, so with any damage, and with what a killed bot left in its -wal.
+            present.backup(kept)  # Page by page, so with any damage.
         self._take_on_rights(draft)
         draft.rename(aside)
         _sync_folder(aside.parent)
@@ -84,8 +130,12 @@ class Restore:
             backup.backup(present)
 
     def _rename(self, aside: Path) -> None:
+        _check_unused(self.path)
+        if _stamps(self.path) != self.stamps:
+            raise StoreError(f"{self.path} was written to meanwhile, and was left as it is. Run this again.")
         self._take_on_rights(self.staged)
-        for suffix in ("-wal", "-shm", "-journal", ""):  # One that stayed would be played into the restored file.
+        # The file goes first: should this be cut short, no bot starts on it without its -wal.
+        for suffix in ("", "-wal", "-shm", "-journal"):  # One that stayed would be played into the restored file.
             if (file := Path(f"{self.path}{suffix}")).exists():
                 file.rename(f"{aside}{suffix}")
         self.staged.rename(self.path)
@@ -99,23 +149,60 @@ class Restore:
 
 @contextmanager
 def restoring(path: Path, backup: Path) -> Iterator[Restore]:
-    """Checks the backup's file, and keeps every bot out until the block ends. Nothing changes before `finish`."""
+    """Check and stage the backup, unless a bot is running. Nothing changes before `finish`."""
     path = path.resolve()
     with explained(f"Cannot restore {path}", "Check the path, and run this as the bot's user or as root."):
         if path.is_dir():
             raise StoreError(f"{path} is a folder. Give --db the database's file.")
-        if path.exists() and path.samefile(backup):
+        if not path.parent.is_dir():
+            raise StoreError(f"There is no folder {path.parent}. Check --db or BLACKJACK_DB, or make the folder.")
+        header = _header(path)  # Before the lock, which closing any handle on the file would let go of.
+        # The bot's own file is in WAL mode, and a backup is not.
+        is_mixed = _has_log(path) and bool(_USUAL_HEADER.match(header)) and header[_JOURNAL_MODE] != _WAL_MODE
+        is_itself = path.exists() and path.samefile(backup)
+        if is_itself and not is_mixed:
             raise StoreError(f"{backup} is the database itself. `blackjack restore` lists its backups.")
-        with (
-            _locked(path) as present,
-            tempfile.TemporaryDirectory(".partial", f"{path.name}.", path.parent) as folder,
-        ):
+        _check_ours(path)
+        with ExitStack() as stack:
+            lock = stack.enter_context(_locked(path, header))
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(".partial", f"{path.name}.", path.parent)))
             for other in path.parent.glob(f"{glob.escape(path.name)}.*.partial"):
-                if present and other != Path(folder):  # With the lock ours, it is a killed restore's.
+                if lock and other != folder:  # With the lock ours, it is a killed restore's.
                     shutil.rmtree(other, ignore_errors=True)
-            staged = Path(folder) / "backup.db"
-            _stage(backup, staged)
-            yield Restore(path, staged, present)
+            stamps, staged, present = _stamps(path), folder / "backup.db", lock
+            _stage(shutil.copyfile(path, folder / "moved.db") if is_itself else backup, staged)
+            if header and not lock:
+                present = stack.enter_context(closing(_open_copy(path, folder / "present.db", like=staged)))
+            yield Restore(path, staged, present, bool(lock), is_mixed, stamps)
+
+
+def contents(backup: Path) -> Contents | None:
+    """Return what a backup holds, or None if it cannot be read."""
+    with suppress(StoreError), as_stored(backup) as db:
+        query = """SELECT (SELECT count(*) FROM accounts WHERE guild_id > 0 AND id > 0),
+                          (SELECT at FROM transfers ORDER BY id DESC LIMIT 1)"""
+        return Contents(*db.execute(query).fetchone())
+    return None
+
+
+def is_sound(backup: Path) -> bool:
+    with suppress(StoreError), as_stored(backup) as db:
+        return next(checks.damage(db), None) is None
+    return False
+
+
+@contextmanager
+def savepoint(db: sqlite3.Connection) -> Iterator[None]:
+    """Undo the block's changes if it raises."""
+    db.execute("SAVEPOINT block")
+    try:
+        yield
+    except BaseException:
+        if db.in_transaction:  # After a full disk, SQLite may have rolled back by itself.
+            db.execute("ROLLBACK TO block")
+            db.execute("RELEASE block")
+        raise
+    db.execute("RELEASE block")
 
 
 def _stage(backup: Path, staged: Path) -> None:
@@ -138,43 +225,91 @@ def _why(error: StoreError) -> str:
     return "it is not a backup of this bot. If it is packed, unpack it first"
 
 
+def _header(path: Path) -> bytes:
+    if not path.exists():
+        return b""
+    with path.open("rb") as file:
+        return file.read(_HEADER_BYTES)
+
+
+def _has_log(path: Path) -> bool:
+    log = Path(f"{path}-wal")
+    return log.exists() and log.stat().st_size > 0
+
+
+def _stamps(path: Path) -> list[tuple[int, int]]:
+    stats = [file.stat() for file in (path, Path(f"{path}-wal")) if file.exists()]
+    return [(each.st_size, each.st_mtime_ns) for each in stats]
+
+
+def _check_ours(path: Path) -> None:
+    """Refuse another program's database. Its tables tell, since a header may be ruined and a -wal another file's."""
+    with (
+        suppress(sqlite3.DatabaseError),
+        closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True)) as db,
+    ):
+        names = {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
+        (owner,) = db.execute("PRAGMA application_id").fetchone()
+        if owner != APPLICATION_ID and (owner or names) and not names >= {"shoes", "transfers"}:
+            raise StoreError(
+                f"{path} is not a database of this bot, and was left as it is. Check --db or BLACKJACK_DB."
+            )
+
+
+def _open_copy(path: Path, copied: Path, like: Path) -> sqlite3.Connection:
+    """Open a copy of the file and its -wal, under the sound header of `like`."""
+    shutil.copyfile(path, copied)
+    if _has_log(path):
+        shutil.copyfile(f"{path}-wal", f"{copied}-wal")
+    header = bytearray(_header(like))
+    header[_PAGE_COUNT] = bytes(4)  # SQLite then goes by the file's size, also if the file was cut short.
+    with copied.open("r+b") as file:
+        file.write(header)
+    db = sqlite3.connect(copied, isolation_level=None)
+    db.execute("PRAGMA writable_schema = ON")  # Which makes it read what it can of a damaged schema.
+    return db
+
+
 @contextmanager
-def _locked(path: Path) -> Iterator[sqlite3.Connection | None]:
-    if not path.exists() or not path.stat().st_size:  # SQLite would delete the -wal of an empty file.
-        _check_unused(path)
-        yield None
-        return
-    with closing(sqlite3.connect(path, timeout=_LOCK_SECONDS, isolation_level=None)) as db:
-        if _lock(db, path):
-            yield db
-            return
+def _locked(path: Path, header: bytes) -> Iterator[sqlite3.Connection | None]:
+    """Yield a connection that holds the file's lock, or None for a file that must not be opened or cannot be."""
+    if _USUAL_HEADER.match(header) and not _has_log(path):
+        with closing(sqlite3.connect(path, timeout=_LOCK_SECONDS, isolation_level=None)) as db:
+            if _lock(db, path):
+                yield db
+                return
+    _check_unused(path)
     yield None
 
 
 def _lock(db: sqlite3.Connection, path: Path) -> bool:
-    """False if the file is too damaged to open."""
+    """Take the exclusive lock, and return False if the file is too damaged to open."""
     try:
         db.execute("PRAGMA locking_mode = EXCLUSIVE")
         db.execute("BEGIN EXCLUSIVE")
-        owner, objects = db.execute(
-            "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id"
-        ).fetchone()
+        db.execute("SELECT count(*) FROM sqlite_schema").fetchone()
         db.execute("COMMIT")
         db.execute("PRAGMA synchronous = FULL")
+        db.execute("PRAGMA fullfsync = ON")
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorname.startswith("SQLITE_BUSY"):
             raise _in_use(path) from None
         if error.sqlite_errorname.startswith(_UNREADABLE):
             return False
         raise
-    if owner != APPLICATION_ID and (owner or objects):
-        raise StoreError(f"{path} is not a database of this bot, and was left as it is. Check --db or BLACKJACK_DB.")
     return True
 
 
 def _check_unused(path: Path) -> None:
-    """A bot plays on in a file that was deleted under it, which Windows forbids. It still has its lock on the -shm."""
-    if sys.platform != "win32" and (index := Path(f"{path}-shm")).exists():
+    """Refuse a file whose -shm another process has open, as a bot has even if the file was deleted under it."""
+    if not (index := Path(f"{path}-shm")).exists():
+        return
+    if sys.platform == "win32":
+        try:
+            index.rename(index)  # Windows forbids this while the file is open.
+        except PermissionError:
+            raise _in_use(path) from None
+    else:
         import fcntl
 
         with index.open("r+b") as file:
@@ -186,6 +321,27 @@ def _check_unused(path: Path) -> None:
 
 def _in_use(path: Path) -> StoreError:
     return StoreError(f"A bot is running on {path}, or another program has it open. Stop it, and try again.")
+
+
+@contextmanager
+def _attached(db: sqlite3.Connection, backup: Path) -> Iterator[None]:
+    db.execute("ATTACH ? AS backup", (str(backup),))
+    try:
+        yield
+    finally:
+        db.execute("DETACH backup")
+
+
+def _was_deleted(db: sqlite3.Connection, guild_id: int) -> bool:
+    """Return whether the present file once had the server's ledger, and has none of it now.
+
+    A file that was begun afresh, or restored to an earlier day, lacks the server too. But only one that had it shares a
+    transfer with the backup from after the server's first.
+    """
+    query = f"""SELECT NOT EXISTS (SELECT 1 FROM backup.transfers AS old WHERE guild_id = ?1 AND {_IS_SHARED})
+                AND EXISTS (SELECT 1 FROM backup.transfers AS old
+                            WHERE id > (SELECT min(id) FROM backup.transfers WHERE guild_id = ?1) AND {_IS_SHARED})"""
+    return bool(db.execute(query, (guild_id,)).fetchone()[0])
 
 
 def _loss(db: sqlite3.Connection) -> Loss:

@@ -139,6 +139,12 @@ def any_staked(tx: Tx) -> StoredRound | None:
     return next(_select(tx, f"rounds.id = ({one})", tx.guild_id), None)
 
 
+def all_staked(tx: Tx) -> Iterator[StoredRound]:
+    """Yield the server's rounds that have chips on the table."""
+    staked = "SELECT round_id FROM seats INDEXED BY one_open_hand WHERE guild_id = ? AND net IS NULL"
+    return _select(tx, f"rounds.id IN ({staked})", tx.guild_id)
+
+
 def of_shoe(tx: Tx, shoe_id: int) -> Iterator[StoredRound]:
     return _select(tx, "rounds.shoe_id = ?", shoe_id)
 

@@ -139,6 +139,24 @@ def test_a_backup_passes_its_audit_and_overwrites_nothing(blackjack, played):
     assert Path(blackjack("backup")[1].split()[-1]).parent.name == "blackjack.db.backups"
 
 
+@pytest.mark.parametrize("target", ["nas/", "nas/.", "nas/bot/", "nas/bot/copy.db", "file/copy.db"])
+def test_a_backup_to_a_folder_that_is_not_there_is_refused(blackjack, played, target):
+    status, _, err = blackjack(f"backup {target}")
+    assert (status, "There is no folder" in err) == (1, True)
+    assert {path.name for path in Path().iterdir()} == {"file", played.name}
+
+
+@pytest.mark.parametrize("target", ["nas", "nas/", "nas/copy.db", "blackjack.db.backups/"])
+def test_a_backup_goes_into_a_folder_that_is_there_or_is_the_bots_own(blackjack, played, target):
+    Path("nas").mkdir()
+    assert blackjack(f"backup {target}")[0] == 0
+    assert len(list(Path(Path(target).parts[0]).glob("*.db"))) == 1
+
+
+def test_a_backup_to_an_unset_variable_is_refused(blackjack, played):
+    assert "name is empty" in blackjack("backup ''")[2]
+
+
 def test_a_damaged_file_makes_no_backup(blackjack, played):
     zero_a_page(played)
     status, out, err = blackjack("backup copy.db")

@@ -7,7 +7,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
@@ -57,6 +57,16 @@ def kill_after(path, statement):
     script = "import os, sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.executescript(sys.argv[2]); os._exit(9)"
     subprocess.run([sys.executable, "-S", "-c", script, path, statement], check=False)
     assert Path(f"{path}-wal").stat().st_size
+
+
+@contextmanager
+def holding_open(path, statement):
+    script = "import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.executescript(sys.argv[2]); print(); input()"
+    command = [sys.executable, "-S", "-u", "-c", script, path, statement]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
+        other.stdout.readline()
+        yield other
+        other.kill()
 
 
 @pytest.fixture(scope="module")
@@ -130,10 +140,16 @@ def test_a_terminal_lists_and_asks(blackjack, db, terminal):
         (lambda one: shutil.copy(one, "one.db"), "one.db --yes", "both here and in"),
         (lambda one: sql(one, "PRAGMA application_id = 7"), "one.db --yes", "not a backup of this bot"),
         (lambda one: sql(one, "PRAGMA user_version = 99"), "one.db --yes", "newer release"),
-        (lambda one: sql(one, "UPDATE seats SET net = 5"), "one.db --yes", "fails its audit"),
+        (lambda one: sql(one, "UPDATE seats SET net = 5"), "one.db", "Add --yes"),
+        (None, "blackjack.db.backups/one.db --db nas/blackjack.db --yes", "There is no folder"),
+        (zero_a_page, "--yes", "None of them is sound"),
         (lambda one: os.truncate(one, 20_000), "one.db --yes", "cannot be read"),
         (zero_a_page, "one.db --yes", "is damaged"),
-        (lambda _: sql("blackjack.db", "PRAGMA application_id = 7"), "one.db --yes", "not a database of this bot"),
+        (
+            lambda _: sql("other.db", "CREATE TABLE a (b)"),
+            "blackjack.db --db other.db --yes",
+            "not a database of this bot",
+        ),
     ],
 )
 def test_a_refusal_changes_nothing(blackjack, db, prepare, arguments, cause):
@@ -145,24 +161,22 @@ def test_a_refusal_changes_nothing(blackjack, db, prepare, arguments, cause):
     assert (db.read_bytes(), set(Path().rglob("*"))) == before
 
 
-def test_it_refuses_until_the_last_idle_bot_has_stopped(blackjack, db):
+@pytest.mark.parametrize("statement", ["PRAGMA user_version", "UPDATE clock SET seen_at = seen_at + 1"])
+def test_it_refuses_until_the_last_idle_bot_has_stopped(blackjack, db, statement):
     with ExitStack() as stack:
-        bots = [stack.enter_context(closing(file.open_for_writing(db))) for _ in range(2)]
+        bots = [stack.enter_context(holding_open(db, statement)) for _ in range(2)]
         for bot in bots:
             assert "A bot is running" in blackjack("restore one.db --yes")[2]
-            bot.close()
+            bot.kill()
+            bot.wait()
     assert blackjack("restore one.db --yes")[0] == 0
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="An open file cannot be deleted.")
 def test_it_refuses_while_another_process_plays_on_in_a_deleted_file(blackjack, db):
-    script = "import sqlite3; db = sqlite3.connect('blackjack.db'); db.execute('PRAGMA user_version'); print(); input()"
-    command = [sys.executable, "-S", "-u", "-c", script]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
-        other.stdout.readline()
+    with holding_open(db, "PRAGMA user_version"):
         db.unlink()
         err = blackjack("restore one.db --yes")[2]
-        other.kill()
     assert "A bot is running" in err
     assert blackjack("restore one.db --yes")[0] == 0
 
@@ -191,7 +205,7 @@ def test_the_log_of_a_lost_file_goes_aside(blackjack, db, lose):
     assert [path.read_bytes() for path in Path().glob("*-wal")] == [log]
 
 
-@pytest.mark.parametrize("damage", [zero_a_page, spoil_header, lambda path: os.truncate(path, 20_000)])
+@pytest.mark.parametrize("damage", [zero_a_page, lambda path: os.truncate(path, 20_000)])
 def test_a_damaged_file_is_replaced_and_kept(blackjack, db, damage):
     damage(db)
     pages = db.read_bytes()[100:]
@@ -199,6 +213,75 @@ def test_a_damaged_file_is_replaced_and_kept(blackjack, db, damage):
     assert (status, chips(db), "is not known" in out) == (0, 1100, True)
     assert kept().read_bytes()[100:] == pages
     assert_sound(db)
+
+
+@pytest.mark.parametrize("start", [0, 16, 18, 20, 28, 32, 44, 52, 56, 60, 64, 68])
+def test_any_ruined_field_of_the_header_is_no_obstacle(blackjack, db, start):
+    data = db.read_bytes()
+    db.write_bytes(data[:start] + b"\x7f" * 4 + data[start + 4 :])
+    status, out, err = blackjack("restore one.db --yes")
+    assert (status, "lose 1 finished round" in out) == (0, True), out + err
+    assert chips(db) == 1100
+    assert_sound(db)
+
+
+def copy_a_backup_over_a_killed_bots_file(db, move=shutil.copy):
+    kill_after(db, "UPDATE accounts SET balance = 5")
+    move(backups.backup_folder(db) / "one.db", db)
+
+
+def test_a_backup_under_a_stale_log_is_restored_exactly(blackjack, db):
+    copy_a_backup_over_a_killed_bots_file(db)
+    status, out, _ = blackjack("restore one.db --yes")
+    assert (status, chips(db), "is not known" in out) == (0, 1100, True)
+    assert_sound(db)
+
+
+def test_a_backup_that_was_moved_under_a_stale_log_is_restored_from_there(blackjack, db):
+    copy_a_backup_over_a_killed_bots_file(db, move=shutil.move)
+    assert (blackjack("restore blackjack.db --yes")[0], chips(db)) == (0, 1100)
+
+
+def test_declining_does_not_play_a_stale_log_into_the_file(blackjack, db):
+    copy_a_backup_over_a_killed_bots_file(db)
+    before = db.read_bytes(), Path("blackjack.db-wal").read_bytes()
+    assert "Add --yes" in blackjack("restore one.db")[2]
+    assert (db.read_bytes(), Path("blackjack.db-wal").read_bytes()) == before
+
+
+def test_a_log_and_an_index_of_rubbish_are_no_obstacle(blackjack, db):
+    for suffix in ("-wal", "-shm"):
+        Path(f"{db}{suffix}").write_bytes(b"?" * 40_000)
+    assert (blackjack("restore one.db --yes")[0], chips(db)) == (0, 1100)
+
+
+def test_what_a_bot_wrote_while_it_asked_is_not_replaced(db):
+    kill_after(db, "UPDATE clock SET seen_at = 1")
+    with backups.restoring(db, backups.backup_folder(db) / "one.db") as plan:
+        kill_after(db, "UPDATE members SET name = 'last'")
+        with pytest.raises(StoreError, match="written to meanwhile"):
+            plan.finish(Path("aside.db"))
+
+
+def test_a_bot_that_started_while_it_asked_keeps_its_file(db):
+    kill_after(db, "UPDATE clock SET seen_at = 1")
+    with (
+        backups.restoring(db, backups.backup_folder(db) / "one.db") as plan,
+        holding_open(db, "PRAGMA user_version"),
+        pytest.raises(StoreError, match="A bot is running"),
+    ):
+        plan.finish(Path("aside.db"))
+
+
+def test_it_offers_the_latest_play_past_a_damaged_and_an_empty_backup(blackjack, db, terminal):
+    folder = backups.backup_folder(db)
+    sql(db, "UPDATE transfers SET at = at + 60")
+    backups.copy(db, folder / "damaged.db")
+    zero_a_page(folder / "damaged.db", "rounds")
+    file.open_for_writing(Path("afresh.db")).close()
+    backups.copy(Path("afresh.db"), folder / "empty.db")
+    db.unlink()
+    assert (blackjack("restore", typed="\ny\n")[0], chips(db)) == (0, 1100)
 
 
 def test_a_file_that_was_copied_by_hand_deals_no_more_from_its_shoes(blackjack, db):

@@ -1,8 +1,9 @@
 """Members and admins at random against the real casino and store, with faults. One seed repeats a whole run.
 
 A step is a few commands that arrive together, in any order. Some are repeats, and some press buttons from long ago.
-Replies get lost, commits fail, the disk fills, the clock jumps, the process restarts and a backup is put back. After
-each step the books are checked with plain SQL that shares no code with the casino.
+Replies get lost, commits fail, the disk fills, the clock jumps, the process restarts, the host edits the file and
+settles it, and a backup is put back. After each step the books are checked with plain SQL that shares no code with the
+casino.
 """
 
 import asyncio
@@ -16,7 +17,7 @@ from copy import copy
 from dataclasses import replace
 from unittest import mock
 
-from bot.casino import clocks, dispatcher, jobs
+from bot.casino import clocks, dispatcher, jobs, restoring
 from bot.casino.admin import chips, configuring, drops, hiding, seasons, undoing
 from bot.casino.admin.deeds import Deed
 from bot.casino.coach import grades, hints
@@ -24,12 +25,13 @@ from bot.casino.contests import duels, organising, tournaments
 from bot.casino.contests.duel_states import Duel
 from bot.casino.context import EVERYWHERE, Request
 from bot.casino.economy import imports, leaderboard, wallets
-from bot.casino.host import backups, presence, upkeep
+from bot.casino.host import backups, presence, settling, upkeep
 from bot.casino.members import breaks, leavers, privacy
 from bot.casino.play import fairness, hands, history, seating
 from bot.casino.play.scenes import Offer, Solo, Stale, Table
 from bot.casino.runner import AlreadyClaimed, Casino, StoreError
 from bot.casino.settings import Settings
+from bot.store.transaction import Tx
 from engine import BlackjackError, Move, Shoe, verify
 from engine.hand import Ending
 from tests.harness import DAY, HOUR, Clock, assert_sound
@@ -67,14 +69,14 @@ CONFIRMATIONS = {
     chips.adjust_or_ask: chips.confirm,
     drops.offer: drops.confirm,
 }
-LOST_IN_A_RESTORE = ("results", "pressed", "taken_drops", "break_until", "answered", "contest_hands", "tournaments")
+LOST_IN_A_RESTORE = ("results", "pressed", "taken_drops", "answered", "contest_hands", "tournaments")
 """What the world knows of the database. Screens and confirmations are not: their buttons outlast a restore."""
 READERS = {tournaments.show, wallets.look, hands.show, history.page, leaderboard.ranking}
 
 
-async def simulate(path, seed, commands):
-    """Returns how often each thing happened."""
-    world = World(path, seed)
+async def simulate(path, seed, commands, hand_edits=True):
+    """Return how often each thing happened."""
+    world = World(path, seed, hand_edits)
     try:
         with mock.patch.object(jobs, "SLICE_SECONDS", 0):  # A step to a slice, whatever the machine's speed.
             await world.run(commands)
@@ -88,7 +90,7 @@ def open_another_table(ctx, who, amount):
 
 
 class World:
-    def __init__(self, path, seed):
+    def __init__(self, path, seed, hand_edits):
         self.path, self.random, self.clock = path, random.Random(seed), Clock()
         self.ids, self.seeds = itertools.count(1), (f"{seed}:{number}" for number in itertools.count())
         self.seen = Counter()
@@ -101,6 +103,8 @@ class World:
         self.drops = {guild: deque([0], maxlen=2) for guild in GUILDS}
         self.results, self.unchecked = {}, []  # The nets that members were shown, by server, member and round.
         self.break_until = Counter()
+        self.deleted = set()  # The members who have deleted their data since the backup.
+        self.slips = random.Random(f"{seed}:slips") if hand_edits else None
         self.backup, self.back_up_at = None, 500  # What was known when it was made, and when the next is, in commands.
         self.exposed_shoes, self.dealt_from_them = [], set()
         self.confirmations.append((GUILDS[1], 1, configuring.propose_rules, LONG_HANDS))
@@ -112,6 +116,8 @@ class World:
                 with closing(sqlite3.connect(self.path)) as self.db:
                     while self.seen["commands"] < commands and not self.chance(0.05 if self.backup else 0.002):
                         await self.step()
+                        if self.slips and self.slips.random() < 0.02:
+                            await self.edit_and_settle()
                         self.check(self.unchecked)
                         self.unchecked.clear()
                         if self.seen["commands"] >= self.back_up_at and not self.backup:
@@ -126,6 +132,7 @@ class World:
         """Ever more rarely, since a copy takes as long as the file is large."""
         self.back_up_at += min(self.back_up_at, 10_000)
         backups.copy(self.path, self.path.with_suffix(".backup"))
+        self.deleted.clear()
         known = {name: copy(getattr(self, name)) for name in LOST_IN_A_RESTORE}
         self.backup = known, self.db.execute("SELECT * FROM accounts").fetchall()
 
@@ -135,13 +142,42 @@ class World:
         vars(self).update(known)
         aside = self.path.with_suffix(".aside")
         with backups.restoring(self.path, self.path.with_suffix(".backup")) as plan:
+            found = restoring.find_carry_over(plan, [], self.clock.now)
+            with closing(sqlite3.connect(plan.staged)) as self.db:
+                assert self.db.execute("SELECT * FROM accounts").fetchall() == accounts, "A restore changed a balance."
+                self.exposed_shoes = [shoe for (shoe,) in self.db.execute("SELECT id FROM shoes WHERE NOT is_retired")]
+                self.dealt_from_them = self.dealt_from_exposed_shoes()
+            assert set(found.deletions) == self.deleted, "A restore took the wrong members for deleted."
+            assert not restoring.carry_over(plan, found, self.casino)
             plan.finish(aside)
         aside.unlink()
+        self.break_until = Counter({member: end for member, end in self.break_until.items() if end > self.clock.now})
         with closing(sqlite3.connect(self.path)) as self.db:
-            assert self.db.execute("SELECT * FROM accounts").fetchall() == accounts, "A restore changed a balance."
-            self.exposed_shoes = [shoe for (shoe,) in self.db.execute("SELECT id FROM shoes WHERE NOT is_retired")]
-            self.dealt_from_them = self.dealt_from_exposed_shoes()
+            for member in self.deleted:
+                self.seen["deletions carried over"] += 1
+                self.forget(member)
+                assert not self.db.execute(_TRACES, member).fetchall(), "A restore undid a deletion."
             self.check(self.results)
+
+    async def edit_and_settle(self):
+        """The host changes the file by hand, and settles the difference while the casino is open."""
+        guild = self.slips.choice(GUILDS)
+        if self.db.execute("SELECT 1 FROM jobs WHERE guild_id = ? AND closes", (guild,)).fetchall():
+            return
+        edit = self.slips.choice(_HAND_EDITS)
+        self.db.execute(edit, {"guild": guild, "pick": self.slips.randrange(12)})
+        self.db.commit()
+        held = self.db.execute(_WALLETS).fetchall()
+        for settlement in settling.plan_all(Tx(self.db, EVERYWHERE, 0)):
+            if settlement.guild_id == guild:  # The other may be half way through a job.
+                self.seen["settlements"] += 1
+                await self.casino.run(settling.settle, guild, settlement)
+        assert self.db.execute(_WALLETS).fetchall() == held, "A settlement changed a wallet."
+
+    def forget(self, member):
+        self.pressed = {button for button in self.pressed if button[0] != member}
+        self.results = {key: net for key, net in self.results.items() if key[:2] != member}
+        self.unchecked = [key for key in self.unchecked if key in self.results]
 
     def dealt_from_exposed_shoes(self):
         """Those that were in play when the backup was made. Their seeds may have been shown before it was put back."""
@@ -340,9 +376,8 @@ class World:
             self.break_until[member] = outcome
             self.confirmations.append((*member, hands.bet, "1"))
         elif use_case is privacy.delete:
-            self.pressed = {button for button in self.pressed if button[0] != member}
-            self.results = {key: net for key, net in self.results.items() if key[:2] != member}
-            self.unchecked = [key for key in self.unchecked if key in self.results]
+            self.deleted.add(member)
+            self.forget(member)
         elif use_case is configuring.apply_rules and outcome.rules.hit_split_aces:
             self.confirmations += [(who.guild_id, user, fairness.show) for user in MEMBERS[:4]]
         elif use_case is fairness.show:
@@ -455,6 +490,19 @@ _DEALT_FROM = "SELECT id FROM rounds WHERE shoe_id IN (SELECT value FROM json_ea
 _OPEN_SEATS = """
     SELECT guild_id, bet, (SELECT count(*) FROM seats WHERE round_id = mine.round_id AND id < mine.id), moves
     FROM seats AS mine INDEXED BY one_open_hand JOIN rounds ON rounds.id = round_id WHERE net IS NULL"""
+
+_WALLETS = "SELECT * FROM accounts WHERE id > 0"
+_TRACES = """
+    SELECT 1 FROM accounts WHERE (guild_id, id) = (?1, ?2)
+    UNION ALL SELECT 1 FROM seats WHERE (guild_id, user_id) = (?1, ?2)
+    UNION ALL SELECT 1 FROM transfers WHERE guild_id = ?1 AND ?2 IN (source, target)
+    UNION ALL SELECT 1 FROM members WHERE (guild_id, id) = (?1, ?2) AND name != ''"""
+_HAND_EDITS = (
+    "UPDATE accounts SET balance = balance / 2 + 300 WHERE guild_id = :guild AND id = :pick",
+    "UPDATE accounts SET balance = 5 WHERE guild_id = :guild AND id = -:pick",
+    """DELETE FROM transfers WHERE id = (SELECT id FROM transfers WHERE guild_id = :guild AND entry_id ISNULL
+                                         ORDER BY id DESC LIMIT 1 OFFSET :pick)""",
+)
 
 _UNDOABLE = """
     SELECT id FROM log WHERE guild_id = ? AND deed IN ('grant', 'take', 'set', 'drop', 'import', 'season')

@@ -115,12 +115,25 @@ def everybody_read_as_german(real, who, settings):
     return spelling_of("de")
 
 
+@bug(ledger, "correct", "minted|open stakes|escrow")
+def a_book_left_unsettled(real, tx, book, chips):
+    pass
+
+
 async def test_nothing_is_lost_or_minted(tmp_path):
-    seen = await simulate(tmp_path / "blackjack.db", 2, 4000)
+    seen = await simulate(tmp_path / "blackjack.db", 9, 4000)
     common = ("failed commits", "repeats", "stale buttons", "lost replies", "deadlines", "slices", "duels ended")
     common += ("seating.deal_now", "hands.play", "duels.accept", "tournaments.enter", "drops.take", "undoing.start")
+    common += ("settlements",)
     assert [happening for happening in common if seen[happening] <= 5] == [], seen
-    rare = ("restores", "charlies", "split aces hit", "German thousands", *OTHERS_THAT_MOVE_CHIPS)
+    rare = (
+        "restores",
+        "deletions carried over",
+        "charlies",
+        "split aces hit",
+        "German thousands",
+        *OTHERS_THAT_MOVE_CHIPS,
+    )
     assert [happening for happening in rare if not seen[happening]] == [], seen
 
 
@@ -134,4 +147,5 @@ async def test_a_bug_is_caught_and_its_seed_named(tmp_path, monkeypatch, owner, 
     monkeypatch.setattr(owner, name, wraps(real)(lambda *arguments, **named: broken(real, *arguments, **named)))
     commands = 800 if symptom == "its entries" else 4000  # That shows only at the end.
     with pytest.raises(AssertionError, match=f"Seed 1 fails .*({symptom})"):
-        await simulate(tmp_path / "blackjack.db", 1, commands)
+        # A settlement would mend what another bug did to the books.
+        await simulate(tmp_path / "blackjack.db", 1, commands, hand_edits=name == "correct")

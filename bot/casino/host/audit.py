@@ -12,10 +12,12 @@ from engine import BlackjackError, Round
 
 __all__ = ["count_rounds"]
 
+_DAMAGED = "The file is damaged"
+
 
 def findings(tx: Tx, on_round: Callable[[], object] = lambda: None) -> Iterator[str]:
     """Each difference, as a sentence. Nothing if all is well."""
-    yield from (f"The file is damaged: {finding}" for finding in checks.damage(tx.db))
+    yield from (f"{_DAMAGED}: {finding}" for finding in checks.damage(tx.db))
     for guild_id, total in checks.unbalanced_guilds(tx):
         yield f"Server {guild_id}: the accounts sum to {total:,}, not zero."
     for guild_id, account, held, entered in checks.wrong_balances(tx):
@@ -36,6 +38,11 @@ def findings(tx: Tx, on_round: Callable[[], object] = lambda: None) -> Iterator[
         yield from _replay_all(tx, on_round)
     except (ValueError, TypeError) as error:
         yield f"A stored round cannot be read, and those after it were not checked: {error}"
+
+
+def is_damage(finding: str) -> bool:
+    """Return whether a finding is about the file itself, which only a restore mends."""
+    return finding.startswith(_DAMAGED)
 
 
 def _replay_all(tx: Tx, on_round: Callable[[], object]) -> Iterator[str]:

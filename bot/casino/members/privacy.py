@@ -36,9 +36,14 @@ def propose_deletion(ctx: Context, who: Request) -> int:
 
 def delete(ctx: Context, who: Request, proposal_id: int) -> None:
     confirmations.take(ctx, who, "deletion", proposal_id)
-    if stored := rounds.open_round(ctx, who.user_id):
-        table_clock.clear(ctx, stored, who.user_id)
-    old = ctx.members.get(who.user_id)
+    start_deletion(ctx, who.user_id)
+
+
+def start_deletion(ctx: Context, user_id: int) -> Member:
+    """Start the job that erases a member's data, and return the little that is kept of them."""
+    if stored := rounds.open_round(ctx, user_id):
+        table_clock.clear(ctx, stored, user_id)
+    old = ctx.members.get(user_id)
     shoes.delete(ctx, old.next_shoe_id)
     has_played = tallies.load(ctx, old.id).rounds > 0
     # Just enough that deleting is no way around a limit, or to more starting chips, a second bonus or a better rank.
@@ -56,11 +61,12 @@ def delete(ctx: Context, who: Request, proposal_id: int) -> None:
         is_barred=old.is_barred,
         is_hidden=old.is_hidden,
         wiped_week=days.week(ctx.now, ctx.settings.time_zone) if has_played else old.wiped_week,
-        deleted_at=max(old.deleted_at, _after_all_that_began(ctx)),
+        deleted_at=max(old.deleted_at + 1, _after_all_that_began(ctx)),  # A restore tells deletions apart by this.
         erased_at=ctx.now,
     )
     ctx.members.replace(kept)
-    start_job(ctx, Kind.DELETE_MEMBER, erase_member, user_id=who.user_id)
+    start_job(ctx, Kind.DELETE_MEMBER, erase_member, user_id=user_id)
+    return kept
 
 
 def erase_member(ctx: Context, job: Job) -> Iterator[None]:

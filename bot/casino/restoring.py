@@ -1,0 +1,119 @@
+"""Prepares a backup for its restore, by carrying members' breaks and deletions into it.
+
+A deletion is done again on the backup, by the code that did it the first time. It keeps its original time, which is how
+any later restore tells a backup from before the deletion from one that the member had already come back to.
+"""
+
+import sqlite3
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bot.casino.context import Context
+from bot.casino.dispatcher import next_slice
+from bot.casino.members import privacy
+from bot.casino.runner import Casino
+from bot.store import guilds, jobs, ledger, salvage
+from bot.store.errors import StoreError
+from bot.store.file import as_stored
+from bot.store.jobs import Kind
+from bot.store.restoring import Contents, Restore, contents, is_sound, savepoint
+from bot.store.salvage import Choices, ChoicesByMember
+from bot.store.transaction import Tx
+from engine import BlackjackError
+
+__all__ = ["Contents", "contents", "is_sound"]
+
+
+@dataclass(slots=True)
+class CarryOver:
+    """What has happened since the backup, and must outlast the restore."""
+
+    is_complete: bool
+    """Whether the file that is replaced could tell all of it."""
+    deleted_guilds: list[int]
+    doubtful_guilds: list[int]
+    """Those that had removed the bot and that the present file lacks, with no proof that they were deleted."""
+    breaks: ChoicesByMember = field(default_factory=dict)
+    deletions: ChoicesByMember = field(default_factory=dict)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.breaks or self.deletions or self.deleted_guilds)
+
+
+def find_carry_over(plan: Restore, other_backups: Iterable[Path], now: float) -> CarryOver:
+    """Compare the present file with the backup. The other backups stand in for a file that cannot be read whole."""
+    latest: ChoicesByMember = {}
+    is_complete = bool(plan.present and salvage.add_choices(latest, plan.present) and not plan.is_mixed)
+    for path in () if is_complete else other_backups:
+        with suppress(StoreError), as_stored(path) as db:
+            salvage.add_choices(latest, db)
+    found = CarryOver(is_complete, *plan.missing_guilds())
+    known: ChoicesByMember = {}
+    with as_stored(plan.staged) as db:
+        salvage.add_choices(known, db)
+        for member, choices in latest.items():
+            guild_id, user_id = member
+            in_backup = Choices() if guild_id in found.deleted_guilds else known.get(member, Choices())
+            if choices.break_until > max(now, in_backup.break_until):
+                found.breaks[member] = choices
+            if _is_deleted_since(Tx(db, guild_id, int(now)), user_id, choices, in_backup):
+                found.deletions[member] = choices
+    return found
+
+
+def carry_over(plan: Restore, found: CarryOver, casino: Casino) -> list[tuple[int, int]]:
+    """Change the staged backup, upgrading it if it is older. Return the members whose deletion its faults prevented."""
+    if found.is_empty:
+        return []
+    failed = []
+    with plan.editing() as db:
+        for guild_id in found.deleted_guilds:
+            _finish_job(casino, db, guild_id)
+            with casino.context(db, guild_id) as ctx:
+                jobs.add(ctx, Kind.DELETE_SERVER, {}, closes=True, due_at=0)
+            _finish_job(casino, db, guild_id)
+        for guild_id in sorted({guild_id for guild_id, _ in found.breaks | found.deletions}):
+            _finish_job(casino, db, guild_id)
+            with casino.context(db, guild_id) as ctx:
+                if ctx.guild is None:
+                    guilds.add(ctx)
+        for (guild_id, user_id), choices in found.deletions.items():
+            try:
+                with savepoint(db):
+                    with casino.context(db, guild_id) as ctx:
+                        _delete_again(ctx, user_id, choices)
+                    _finish_job(casino, db, guild_id)
+            except (BlackjackError, LookupError, ValueError, sqlite3.IntegrityError):  # A hand that cannot be paid.
+                failed.append((guild_id, user_id))
+        for (guild_id, user_id), choices in found.breaks.items():
+            with casino.context(db, guild_id) as ctx:
+                member = ctx.members.get(user_id)
+                member.break_until, member.break_seconds = choices.break_until, choices.break_seconds
+    return failed
+
+
+def _is_deleted_since(backup: Tx, user_id: int, latest: Choices, in_backup: Choices) -> bool:
+    if latest.deleted_at:
+        return latest.deleted_at > in_backup.deleted_at
+    # Version 1 forgot a deletion once the member came back. But all of their ledger then dates from after it.
+    if latest.erased_at <= max(in_backup.erased_at, in_backup.deleted_at):
+        return False
+    first = next(ledger.transfers(backup, user_id), None)
+    return first is None or first.at <= latest.erased_at
+
+
+def _delete_again(ctx: Context, user_id: int, choices: Choices) -> None:
+    before = ctx.members.get(user_id)
+    kept = privacy.start_deletion(ctx, user_id)
+    kept.deleted_at = max(before.deleted_at, choices.deleted_at)
+    kept.wiped_week = max(before.wiped_week, choices.wiped_week)
+    kept.erased_at = choices.erased_at or choices.deleted_at
+
+
+def _finish_job(casino: Casino, db: sqlite3.Connection, guild_id: int) -> None:
+    while closing := jobs.closing(Tx(db, guild_id, 0)):
+        with casino.context(db, guild_id) as ctx:
+            next_slice(ctx, closing[0].id)
