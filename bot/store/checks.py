@@ -1,6 +1,6 @@
 """The queries behind an audit. They cover every server, and return only what is wrong.
 
-Those that a settlement repeats under the write lock cover one server alone, if their transaction names one.
+Those that a settlement needs cover one server alone, if their transaction names one.
 """
 
 import sqlite3

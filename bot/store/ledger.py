@@ -159,6 +159,16 @@ def transfers(tx: Tx, user_id: int | None = None) -> Iterator[Transfer]:
     return map(Transfer._make, tx.db.execute(query, {"guild": tx.guild_id, "user": user_id}))
 
 
+def last_transfer_id(tx: Tx) -> int:
+    """Return the id of the newest entry on any server, or 0."""
+    return int(tx.db.execute("SELECT ifnull(max(id), 0) FROM transfers").fetchone()[0])
+
+
+def transfers_after(tx: Tx, transfer_id: int) -> Iterator[Transfer]:
+    query = f"{_TRANSFERS} AND id > :after"
+    return map(Transfer._make, tx.db.execute(query, {"guild": tx.guild_id, "after": transfer_id}))
+
+
 def has_moved(tx: Tx, entry_id: int, user_id: int) -> bool:
     """Whether an entry of the log has changed this wallet."""
     query = "SELECT 1 FROM transfers WHERE guild_id = ? AND max(source, target) = ? AND entry_id = ?"

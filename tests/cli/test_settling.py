@@ -134,8 +134,11 @@ def test_play_while_it_asks_does_not_spoil_it(db):
     assert_sound(db)
 
 
-def test_two_hosts_cannot_settle_one_difference_twice(db):
-    sql(db, RAISE)
+@pytest.mark.parametrize(
+    "edit", [RAISE, EDITS["a book of the house"], "UPDATE transfers SET round_id = NULL WHERE source = 0"]
+)
+def test_two_hosts_cannot_settle_one_difference_twice(db, edit):
+    sql(db, edit)
     shown = plan(db)
     live(db, lambda floor: floor.run(settling.settle, shown))
     with pytest.raises(BlackjackError, match="has changed since"):

@@ -32,12 +32,16 @@ class MissingTransfer(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Settlement:
-    """What settles one server. It holds only differences, which play leaves as they are."""
+    """What settles one server. Its amounts are differences, which play leaves as they are."""
 
     guild_id: int
     transfers: list[MissingTransfer]
     corrections: dict[int, int]
     """What to add to the balances of accounts that are not wallets."""
+    balances: dict[int, int | None]
+    """What the accounts that it touches held when it was planned, or None for one that was gone."""
+    last_transfer_id: int
+    """The ledger's newest entry then."""
 
     def steps(self) -> Iterator[str]:
         """Yield each thing that it does, as a sentence for the host."""
@@ -62,7 +66,7 @@ def plan_all(tx: Tx) -> list[Settlement]:
 
 def settle(ctx: Context, shown: Settlement) -> None:
     """Do what the host was shown, unless the server's differences have changed since."""
-    if ctx.is_closed or _plan(ctx) != shown:
+    if ctx.is_closed or not _still_holds(ctx, shown):
         raise BlackjackError(
             f"Server {ctx.guild_id} has changed since the audit, and was not settled. Run the command again."
         )
@@ -74,6 +78,21 @@ def settle(ctx: Context, shown: Settlement) -> None:
         ledger.enter_missing(ctx, amount, source, target, round_id, entry_id)
     for account, chips in shown.corrections.items():
         ledger.correct(ctx, Book(account), chips)
+
+
+def _still_holds(tx: Tx, shown: Settlement) -> bool:
+    """Return whether only play has touched its accounts since. It reads just the new entries, so nobody waits."""
+    moved: Counter[int] = Counter()
+    planned = {(abs(amount), frozenset(sides), round_id) for amount, *sides, round_id in shown.transfers}
+    for _, _, source, target, amount, round_id in ledger.transfers_after(tx, shown.last_transfer_id):
+        if (amount, frozenset((source, target)), round_id) in planned:  # Another settlement has entered it.
+            return False
+        moved[source] -= amount
+        moved[target] += amount
+    return all(
+        ledger.balance(tx, account) == (None if before is None else before + moved[account])
+        for account, before in shown.balances.items()
+    )
 
 
 def _plan(tx: Tx) -> Settlement:
@@ -94,7 +113,10 @@ def _plan(tx: Tx) -> Settlement:
     enter(MissingTransfer(excess[Book.TABLE] + _table_shortfall(tx), Book.PLAY, Book.TABLE))
     escrow_shortfall = sum(due - held for _, held, due in checks.wrong_escrows(tx))
     enter(MissingTransfer(excess[Book.ESCROW] + escrow_shortfall, Book.PRIZES, Book.ESCROW))
-    return Settlement(tx.guild_id, transfers, {book: -excess[book] for book in Book if excess[book]})
+    corrections: dict[int, int] = {book: -excess[book] for book in Book if excess[book]}
+    touched = {*corrections, *(side for each in transfers for side in (each.source, each.target))}
+    balances = {account: ledger.balance(tx, account) for account in touched}
+    return Settlement(tx.guild_id, transfers, corrections, balances, ledger.last_transfer_id(tx))
 
 
 def _missing_from_rounds(tx: Tx) -> Iterator[MissingTransfer]:
