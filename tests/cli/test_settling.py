@@ -26,7 +26,7 @@ EDITS = {
     "a wallet emptied": f"UPDATE accounts SET balance = 0 WHERE id = {ANN}",
     "a wallet added": f"INSERT INTO accounts VALUES ({GUILD}, {ADMIN}, 77)",
     "every account": "UPDATE accounts SET balance = 3",
-    "a book of the house": "UPDATE accounts SET balance = 0 WHERE id = -2",
+    "a book of the house": "UPDATE accounts SET balance = 0 WHERE id = -2 AND guild_id > 0",
     "a book deleted": "DELETE FROM accounts WHERE id = -1",
     "the table": "UPDATE accounts SET balance = 0 WHERE id = 0",
     "the escrow": "UPDATE accounts SET balance = 0 WHERE id = -8",
