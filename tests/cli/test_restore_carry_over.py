@@ -121,6 +121,7 @@ def played(blackjack, stack):
 
 def test_a_deleted_member_leaves_no_more_behind_than_the_deletion_did(blackjack, tmp_path):
     live(daily(ANN), daily(BOB), lambda floor: floor.do(ANN, hands.bet, "10"))
+    sql(DB, "UPDATE members SET name = ? WHERE id = ?", "Member 1" * 20, ANN)  # Longer than what overwrites it.
     back_up("one.db")
     live(delete(ANN))
     after_deletion = mentions(ANN)
