@@ -78,6 +78,25 @@ def transfer(
         tx.db.execute(_RECORD, (tx.guild_id, tx.now, int(source), int(target), amount, round_id, entry_id))
 
 
+def enter_missing(tx: Tx, amount: int, source: int, target: int, round_id: int | None, entry_id: int | None) -> None:
+    """Record a transfer whose chips have moved already. An account that is gone opens again, empty."""
+    if amount < 0:
+        amount, source, target = -amount, target, source
+    tx.db.execute(
+        "INSERT OR IGNORE INTO accounts (guild_id, id) VALUES (?1, ?2), (?1, ?3)",
+        (tx.guild_id, int(source), int(target)),
+    )
+    tx.db.execute(_RECORD, (tx.guild_id, tx.now, int(source), int(target), amount, round_id, entry_id))
+
+
+def correct(tx: Tx, book: Book, chips: int) -> None:
+    """Add to a book's balance with no entry, to bring it back to what its entries sum to."""
+    tx.db.execute("INSERT OR IGNORE INTO accounts (guild_id, id) VALUES (?, ?)", (tx.guild_id, int(book)))
+    tx.db.execute(
+        "UPDATE accounts SET balance = balance + ? WHERE guild_id = ? AND id = ?", (chips, tx.guild_id, int(book))
+    )
+
+
 def set_wallets(tx: Tx, balances: Sequence[tuple[int, int]], book: Book, entry_id: int | None = None) -> None:
     """Bring wallets to these balances, opening those that are new. `book` gives or takes the differences."""
     rows = ", ".join(f"(?{place}, ?{place + 1})" for place in range(5, 5 + 2 * len(balances), 2))
@@ -138,6 +157,16 @@ def transfers(tx: Tx, user_id: int | None = None) -> Iterator[Transfer]:
     mine = f"{_TRANSFERS} AND source = :user AND source > 0 UNION {_TRANSFERS} AND target = :user AND target > 0"
     query = f"{mine if user_id else _TRANSFERS} ORDER BY id"
     return map(Transfer._make, tx.db.execute(query, {"guild": tx.guild_id, "user": user_id}))
+
+
+def last_transfer_id(tx: Tx) -> int:
+    """Return the id of the newest entry on any server, or 0."""
+    return int(tx.db.execute("SELECT ifnull(max(id), 0) FROM transfers").fetchone()[0])
+
+
+def transfers_after(tx: Tx, transfer_id: int) -> Iterator[Transfer]:
+    query = f"{_TRANSFERS} AND id > :after"
+    return map(Transfer._make, tx.db.execute(query, {"guild": tx.guild_id, "after": transfer_id}))
 
 
 def has_moved(tx: Tx, entry_id: int, user_id: int) -> bool:
