@@ -13,13 +13,15 @@ from bot.casino.host import presence
 from bot.casino.refusals import Refusal
 from bot.casino.runner import Casino
 from bot.chat import membership, routing, slash
-from bot.chat.background import announcer, chores, heartbeat
+from bot.chat.background import chores, heartbeat
+from bot.chat.background.announcer import Announcer
 from bot.chat.background.croupier import Croupier
 from bot.chat.commands.catalogue import COMMANDS
 from bot.chat.connecting import connector
 from bot.chat.delivery import UNDELIVERED
 from bot.chat.reply import Reply
 from bot.chat.services import Services
+from bot.chat.shards import SupervisedClient
 from bot.chat.sync import sweep_servers, sync
 from bot.text.messages import _
 
@@ -29,11 +31,14 @@ PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
 )
 
+SYNC_SECONDS = 5.0
+"""How long a start waits for Discord to take the commands. Buttons and the old commands work without that."""
+
 _CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 _FINISH_SECONDS = 5
 
 
-class Bot(discord.AutoShardedClient):
+class Bot(SupervisedClient):
     def __init__(self, casino: Casino, only_guild_id: int | None = None) -> None:
         """With `only_guild_id`, the commands appear on that server alone."""
         super().__init__(
@@ -52,10 +57,9 @@ class Bot(discord.AutoShardedClient):
         for command in slash.build(COMMANDS, self.services):
             self.tree.add_command(command, guild=discord.Object(only_guild_id) if only_guild_id else None)
         self.tree.error(self._on_command_error)
-        self.has_connected = False
+        self.announcer = Announcer(self, casino)
         self._only_guild_id = only_guild_id
-        self._live_shards: set[int] = set()
-        self._shards_changed = asyncio.Event()
+        self._has_tried_sync = asyncio.Event()
         self._background: list[asyncio.Task[None]] = []
 
     @property
@@ -68,14 +72,12 @@ class Bot(discord.AutoShardedClient):
         return self.application_id
 
     async def setup_hook(self) -> None:
-        with suppress(*UNDELIVERED):  # Buttons work without it, and a chore tries again.
-            await self._sync()
         services, casino = self.services, self.services.casino
         loops = (
             services.croupier.run(),
-            heartbeat.beat(casino, lambda: (len(self._live_shards), self.shard_count or 1), self._shards_changed),
+            heartbeat.beat(casino, lambda: (len(self.live_shards), self.shard_count or 1), self.shards_changed),
             chores.repeat(services.dispatcher.run_due, chores.JOB_SECONDS),
-            chores.repeat(partial(announcer.post_waiting, self, casino), chores.JOB_SECONDS),
+            chores.repeat(self.announcer.post_waiting, chores.JOB_SECONDS),
             chores.repeat(partial(membership.check_finalists, self, casino), membership.FINALIST_SECONDS),
             chores.repeat(self._check_commands, chores.TIDY_SECONDS),
             chores.repeat(partial(chores.grade, casino, services.traffic), chores.GRADE_SECONDS),
@@ -83,15 +85,21 @@ class Bot(discord.AutoShardedClient):
             chores.repeat(partial(chores.back_up, casino), chores.TIDY_SECONDS),
         )
         self._background = list(map(asyncio.create_task, loops))
+        try:
+            async with asyncio.timeout(SYNC_SECONDS):
+                await self._has_tried_sync.wait()
+        except TimeoutError:
+            log.warning("Discord has not taken the commands yet. The bot starts, and they will follow.")
 
     async def close(self) -> None:
         """Let the answers that are under way go out first."""
         for task in self._background:
             task.cancel()
         await asyncio.gather(*self._background, return_exceptions=True)
+        await self.announcer.close()
         self.services.traffic.is_closing = True
         for _attempt in range(100 * _FINISH_SECONDS):
-            if self.services.traffic.total:
+            if self.services.traffic.total and not self.is_closed():
                 await asyncio.sleep(0.01)
         await super().close()
 
@@ -101,7 +109,7 @@ class Bot(discord.AutoShardedClient):
                 await routing.route(reply)
         elif "guild_id" in (interaction.data or ()) and interaction.guild_id != self._only_guild_id:
             with suppress(*UNDELIVERED):  # A command of that server alone, left from another DISCORD_GUILD_ID.
-                await sync(self.tree, interaction.guild_id)
+                await self._sync(interaction.guild_id)
 
     async def on_ready(self) -> None:
         log.info("Ready as %s, on %d server(s) and %d shard(s).", self.user, len(self.guilds), self.shard_count)
@@ -110,22 +118,12 @@ class Bot(discord.AutoShardedClient):
         log.info("Added to server %d.", guild.id)
         await self.services.casino.run(presence.joined, guild.id, self._id)
         if guild.id == self._only_guild_id:
-            await sync(self.tree, guild.id)
+            with suppress(*UNDELIVERED):  # A chore tries again.
+                await self._sync(guild.id)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         log.info("Removed from server %d.", guild.id)
         await self.services.casino.run(presence.removed, guild.id, self._id)
-
-    async def on_shard_connect(self, shard_id: int) -> None:
-        self.has_connected = True
-        self._live_shards.add(shard_id)
-        self._shards_changed.set()
-
-    on_shard_resumed = on_shard_connect
-
-    async def on_shard_disconnect(self, shard_id: int) -> None:
-        self._live_shards.discard(shard_id)
-        self._shards_changed.set()
 
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
         """For what fails before a command's own `Reply` exists."""
@@ -138,14 +136,17 @@ class Bot(discord.AutoShardedClient):
                 raise Refusal(_("An option of that command could not be read. Pick it from Discord's list."))
             raise error
 
-    async def _sync(self) -> None:
-        for scope in {None, self._only_guild_id}:
-            await sync(self.tree, scope)
+    async def _sync(self, guild_id: int | None) -> None:
+        await sync(self.tree, guild_id, self.services.casino.troubles)
 
     async def _check_commands(self) -> None:
-        await sweep_servers(self.tree)
-        await self._sync()
+        try:
+            for scope in dict.fromkeys((self._only_guild_id, None)):
+                await self._sync(scope)
+        finally:
+            self._has_tried_sync.set()
+        await sweep_servers(self.tree, self.services.casino.troubles)
 
     def _is_reachable(self, guild_id: int) -> bool:
         guild = self.get_guild(guild_id)
-        return (guild_id >> 22) % (self.shard_count or 1) in self._live_shards and not (guild and guild.unavailable)
+        return (guild_id >> 22) % (self.shard_count or 1) in self.live_shards and not (guild and guild.unavailable)

@@ -112,7 +112,7 @@ async def _check(
     """A failure says nothing of its member, and those after them are not asked for."""
     names: dict[int, str | None] = {}
     try:
-        async with asyncio.timeout(seconds):
+        async with asyncio.timeout(seconds):  # This ends the wait, and not the request: see rate_limits.py.
             for user_id in user_ids:
                 names[user_id] = await _name_of(client, guild_id, user_id)
     except (*UNDELIVERED, TimeoutError) as error:

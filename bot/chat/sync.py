@@ -8,12 +8,15 @@ import discord
 from discord import app_commands
 from discord.http import Route
 
+from bot.casino.host.troubles import Trouble, Troubles
 from bot.chat import slash
+from bot.chat.shards import reason
 
 log = logging.getLogger(__name__)
 
 Tree = app_commands.CommandTree[Any]
 
+_TOO_MANY_CREATES = 30034
 _SERVERS_ASKED = 100
 _BETWEEN_SERVERS = 0.1
 # Discord adds fields of its own to these.
@@ -24,16 +27,28 @@ _COMPARED = {
 _TRANSLATIONS = {"name_localizations", "description_localizations"}
 
 
-async def sync(tree: Tree, guild_id: int | None) -> None:
-    """For one server, or with None the global ones. Where the tree has none, Discord's are taken away."""
+async def sync(tree: Tree, guild_id: int | None, troubles: Troubles) -> None:
+    """Give Discord the tree's commands for one server, or with None the global ones, unless it has them already.
+
+    Where the tree has none, Discord's are taken away. A refusal is reported, and a failure that will pass is raised.
+    """
     ours, where = slash.payloads(tree, guild_id), describe(guild_id)
     try:
         if await held(tree.client, guild_id) != by_name(ours):
             await tree.client.http.request(_route("PUT", tree.client, guild_id), json=ours)
             log.info("Synced %d commands to %s.", len(ours), where)
-    except (discord.Forbidden, discord.NotFound):
+    except discord.HTTPException as error:
+        if error.status >= 500 or error.status == 429:
+            raise
         if ours:
-            log.warning("The bot is not in %s. Invite it there, or check DISCORD_GUILD_ID.", where)
+            message = f"Discord refused the commands for {where} ({reason(error)}). {_way_out(error, guild_id)}"
+            log.warning("%s", message)
+            troubles.report(Trouble.COMMANDS_REFUSED, message)
+        elif error.status not in (403, 404):  # Those only say that the app is not on that server.
+            log.warning("Discord would not take the old commands away from %s (%s).", where, reason(error))
+    else:
+        if ours:
+            troubles.clear(Trouble.COMMANDS_REFUSED)
 
 
 async def held(client: discord.Client, guild_id: int | None) -> dict[str, object]:
@@ -50,12 +65,22 @@ def describe(guild_id: int | None) -> str:
     return f"server {guild_id}" if guild_id else "every server"
 
 
-async def sweep_servers(tree: Tree) -> None:
-    """A server's own copies would show beside the global ones. In a large bot, the rest go when one is used."""
+async def sweep_servers(tree: Tree, troubles: Troubles) -> None:
+    """Take away servers' own copies, which would show beside the global ones. In a large bot, the rest go when used."""
     await tree.client.wait_until_ready()
     for guild in tree.client.guilds[:_SERVERS_ASKED]:
-        await sync(tree, guild.id)
+        await sync(tree, guild.id, troubles)
         await asyncio.sleep(_BETWEEN_SERVERS)
+
+
+def _way_out(error: discord.HTTPException, guild_id: int | None) -> str:
+    if guild_id and error.status in (403, 404):
+        return "The bot is not in that server. Invite it there, or check DISCORD_GUILD_ID."
+    if error.code == _TOO_MANY_CREATES:
+        return "The bot tries again each hour. If this lasts over a day, stop any other program that uses its token."
+    if error.status == 400:
+        return "Upgrade the bot, and report this line if that does not help."
+    return "Run `blackjack doctor`. The bot tries again each hour."
 
 
 def _route(method: str, client: discord.Client, guild_id: int | None) -> Route:

@@ -13,7 +13,7 @@ from bot.casino.news import posts
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
-from bot.chat.background import announcer
+from bot.chat.background.announcer import Announcer
 from tests.double import Permission
 from tests.double.roles import MANAGE_ROLES
 from tests.harness import ADMIN, DAY, HOUR, MINUTE, eventually, sql
@@ -41,7 +41,7 @@ def settle(bot, casino, clock):
         clock.now += seconds
         while sql(casino.path, "SELECT 1 FROM jobs WHERE due_at <= ? + 60", clock.now):
             await bot.services.dispatcher.run_due()
-            await announcer.post_waiting(bot, casino)
+            await bot.announcer.post_waiting()
 
     return lambda seconds=0: asyncio.wait_for(until_idle(seconds), 10)
 
@@ -96,7 +96,7 @@ async def test_yesterdays_challenge_is_told_by_one_of_two_processes(news, bot, a
     clock.now += DAY
     async with Casino(casino.path, Settings(), clock) as other:
         await asyncio.gather(*(Dispatcher(each).run_due() for each in (casino, other)))
-        await asyncio.gather(*(announcer.post_waiting(bot, each) for each in (casino, other)))
+        await asyncio.gather(*(Announcer(bot, each).post_waiting() for each in (casino, other)))
     await eventually(lambda: texts(news))
     assert discord.requests["channel_post"] == 1
     assert "🥇 Ann" in texts(news)[0]

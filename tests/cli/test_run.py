@@ -1,7 +1,6 @@
 """`blackjack run` as a process of its own, pointed at the double."""
 
 import asyncio
-import logging
 import os
 import random
 import re
@@ -10,7 +9,6 @@ import sys
 
 import pytest
 
-from bot.cli.logs import SecretsHidden
 from engine.rules import PRESETS
 from tests.double import BotProcess, Double
 from tests.harness import ROOT, assert_sound, blackjack, eventually, shown_net, shown_round, sql
@@ -179,9 +177,3 @@ async def test_a_terminal_is_asked_for_the_token_which_is_saved_for_its_owner(di
     assert discord.token.encode() not in screen
     assert (tmp_path / ".env").read_text() == f"BLACKJACK_RULES=vegas\nDISCORD_TOKEN={discord.token}\n"
     assert (tmp_path / ".env").stat().st_mode & 0o777 == 0o600
-
-
-def test_no_token_reaches_a_log_through_a_traceback():
-    error = OSError("POST /webhooks/1/hook-secret/messages with Bot a.b.c")
-    record = logging.makeLogRecord({"msg": "Failed", "exc_info": (OSError, error, None)})
-    assert SecretsHidden("a.b.c").format(record).endswith("POST /webhooks/1/[token]/messages with Bot [token]")

@@ -74,6 +74,7 @@ class Gateway:
         self._changed = asyncio.Event()
         self._down_until = 0.0
         self.fates = []
+        self.refuses_sessions = False  # Then each identify is counted, and answered with Invalid Session.
 
     def dispatch(self, guild_id, event, data):
         """Send JSON text to every session on the server's shard, and return how many are connected."""
@@ -112,7 +113,18 @@ class Gateway:
             self._sessions.clear()
         self._changed.set()
 
+    def invalidate(self, shard=None):
+        """End the sessions of one shard, or of all, with an Invalid Session that allows no resume."""
+        for session in self._connected():
+            if shard in (None, session.shard):
+                session.link.send(json.dumps({"op": INVALID_SESSION, "d": False}))
+                session.detach()
+                del self._sessions[session.id]
+        self._changed.set()
+
     async def serve(self, request):
+        if (ban := self._discord.faults.ban_page()) is not None:
+            return ban
         if (downtime := self._down_until - time.monotonic()) > 0:
             await asyncio.sleep(downtime)
         fate = self.fates.pop(0) if self.fates else None
@@ -157,6 +169,10 @@ class Gateway:
 
     def _identify(self, link, shard, shards):
         self._discord.identifies += 1
+        self._discord.logins_left -= 1
+        if self.refuses_sessions:
+            link.send(json.dumps({"op": INVALID_SESSION, "d": False}))
+            return
         session = Session(shard, shards, self._discord.memory)
         self._sessions[session.id] = session
         session.attach(link)

@@ -5,6 +5,13 @@ class ClientRefusal(Exception):
     """A test asked for something that Discord's client would not let a member do."""
 
 
+BAN_PAGE = """<!doctype html>
+<html lang="en">
+<head><title>Access denied</title></head>
+<body><h1>Error 1015</h1><p>You are being rate limited.</p><p>Your IP: 203.0.113.7</p></body>
+</html>"""
+
+
 class Refusal(Exception):
     """An error response. A `mistake` is one that a correct bot never meets."""
 
@@ -48,3 +55,7 @@ def rate_limited(retry_after, headers=None):
     # Without `Via`, discord.py takes a 429 for a ban and does not try again.
     headers = {"Via": "1.1 google", "Retry-After": str(int(retry_after) + 1), **(headers or {})}
     return Refusal(429, 0, "You are being rate limited.", headers=headers, retry_after=retry_after)
+
+
+def globally_limited(retry_after):
+    return rate_limited(retry_after, {"X-RateLimit-Global": "true", "X-RateLimit-Scope": "global"})

@@ -9,7 +9,7 @@ from aiohttp import web
 
 from . import limits, schema
 from .messages import Message
-from .refusals import Refusal, invalid, missing_access, rate_limited, unknown_channel, unknown_message
+from .refusals import Refusal, globally_limited, invalid, missing_access, unknown_channel, unknown_message
 from .roles import role_to_move
 from .wire import APPLICATION_ID, BOT_USER, respond, snowflake, split_multipart, user_payload
 
@@ -72,6 +72,8 @@ class Rest:
             except ConnectionError:  # The bot was killed in mid-request.
                 return web.Response(status=400)
             discord.requests[route] += 1
+            if (ban := discord.faults.ban_page()) is not None:
+                return ban
             try:
                 if "token" not in request.match_info:
                     self._count_globally()
@@ -214,6 +216,8 @@ class Rest:
 
     def sync(self, commands, uploads, guild_id=None):
         scope = self._scope(guild_id)
+        if refusal := self._discord.faults.commands_refusal:
+            raise Refusal(*refusal)
         limits.check_commands(commands)
         for command in commands:
             self._validate("ApplicationCommandUpdateRequest", command)
@@ -243,13 +247,12 @@ class Rest:
 
     def _count_globally(self):
         """Requests with the bot's token share one limit. Those of an interaction are exempt."""
+        self._discord.faults.check_global_limit()
         now = time.monotonic()
         while self._recent and self._recent[0] <= now - 1:
             self._recent.popleft()
         if len(self._recent) >= REQUESTS_A_SECOND and self._discord.has_global_limit:
-            refusal = rate_limited(
-                self._recent[0] + 1 - now, {"X-RateLimit-Global": "true", "X-RateLimit-Scope": "global"}
-            )
+            refusal = globally_limited(self._recent[0] + 1 - now)
             refusal.mistake = True
             raise refusal
         self._recent.append(now)

@@ -37,7 +37,7 @@ class Double:
         self.has_global_limit = True  # Off where a test has shortened the bot's waits.
         self.retry_after = 0.01  # What an ordered 429 asks for.
         self.patience = 10.0  # Seconds that a test waits for the bot.
-        self.logins_left = 1000  # Of the day's thousand. Identifying does not count it down.
+        self.logins_left = 1000  # Of the day's thousand. Each identify takes one.
         self.chaos = None  # A function from a route's name to a status to fail with, or None.
         self.portal = {  # The application's settings, by their names in the API.
             "bot_public": False,

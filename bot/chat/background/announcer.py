@@ -1,5 +1,6 @@
 """Posting what the casino has to tell a channel, and moving the champion's role."""
 
+import asyncio
 import logging
 from functools import partial
 
@@ -9,7 +10,7 @@ from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import EVERYWHERE
 from bot.casino.news import crown, posts
 from bot.casino.news.posts import Post
-from bot.casino.runner import Casino
+from bot.casino.runner import Casino, StoreError
 from bot.casino.settings import Loss
 from bot.chat import membership, vetting
 from bot.chat.delivery import UNDELIVERED, pack
@@ -19,34 +20,67 @@ from bot.text.languages import language
 
 log = logging.getLogger(__name__)
 
+TURN_SECONDS = 1.0
+"""How long a post or a change of role may keep the next one waiting."""
+
 _MOST_AT_ONCE = 10  # Beside the croupier's edits, within Discord's 50 requests a second.
+_MOST_UNDER_WAY = 25  # After a global rate limit, all of these go at once.
 _UNKNOWN_MEMBER = (10007, 10013)
 
 
-async def post_waiting(client: discord.Client, casino: Casino) -> None:
-    await client.wait_until_ready()  # Until then, every channel and role would look lost.
-    for guild_id, job_id in (await casino.run(posts.waiting, EVERYWHERE))[:_MOST_AT_ONCE]:
-        guild = client.get_guild(guild_id)
-        if not await casino.run(posts.take, guild_id, job_id) or (guild and guild.unavailable):
-            continue
+class Announcer:
+    """Does the waiting jobs one by one. A slow one goes on beside the rest, and holds up its own server alone."""
+
+    def __init__(self, client: discord.Client, casino: Casino) -> None:
+        self._client, self._casino = client, casino
+        self._under_way: dict[int, asyncio.Task[None]] = {}  # By server.
+
+    async def post_waiting(self) -> None:
+        """Start the next few jobs that are due."""
+        await self._client.wait_until_ready()  # Until then, every channel and role would look lost.
+        waiting = await self._casino.run(posts.waiting, EVERYWHERE)
+        for guild_id, job_id in [job for job in waiting if job[0] not in self._under_way][:_MOST_AT_ONCE]:
+            if guild_id in self._under_way or len(self._under_way) >= _MOST_UNDER_WAY:
+                continue
+            guild = self._client.get_guild(guild_id)
+            if await self._casino.run(posts.take, guild_id, job_id) and not (guild and guild.unavailable):
+                task = self._under_way[guild_id] = asyncio.create_task(self._run(guild_id, job_id))
+                await asyncio.wait([task], timeout=TURN_SECONDS)
+
+    async def close(self) -> None:
+        """Cancel the jobs that are under way. They stay in the database."""
+        for task in self._under_way.values():
+            task.cancel()
+        await asyncio.gather(*self._under_way.values(), return_exceptions=True)
+
+    async def _run(self, guild_id: int, job_id: int) -> None:
         try:
-            await membership.clear_top(
-                client, casino, guild_id, partial(casino.run, posts.contenders, guild_id, job_id)
-            )
-            post = await casino.run(posts.read, guild_id, job_id)
-            if post and post.moves_role:
-                await _move_role(client, casino, guild_id, job_id, post)
-            elif post and (loss := await _send(client, casino, guild_id, job_id, post)):
-                log.info("A post of server %d was refused (%s).", guild_id, loss)
-                if post.is_announcement:  # Read again, a tournament goes to its own channel and all else is dropped.
-                    await casino.run(posts.lose, guild_id, loss, post.channel_id)
-                    await casino.run(posts.put_off, guild_id, job_id, 0)
-                    continue
-        except UNDELIVERED as error:
-            log.warning("A post or role of server %d will be tried again (%s).", guild_id, error)
-            await casino.run(posts.put_off, guild_id, job_id)
-        else:
-            await casino.run(posts.done, guild_id, job_id)
+            await _do_job(self._client, self._casino, guild_id, job_id)
+        except StoreError as error:
+            log.error("%s", error)
+        except Exception:
+            log.exception("A post or role of server %d failed.", guild_id)
+        finally:
+            self._under_way.pop(guild_id, None)
+
+
+async def _do_job(client: discord.Client, casino: Casino, guild_id: int, job_id: int) -> None:
+    try:
+        await membership.clear_top(client, casino, guild_id, partial(casino.run, posts.contenders, guild_id, job_id))
+        post = await casino.run(posts.read, guild_id, job_id)
+        if post and post.moves_role:
+            await _move_role(client, casino, guild_id, job_id, post)
+        elif post and (loss := await _send(client, casino, guild_id, job_id, post)):
+            log.info("A post of server %d was refused (%s).", guild_id, loss)
+            if post.is_announcement:  # Read again, a tournament goes to its own channel and all else is dropped.
+                await casino.run(posts.lose, guild_id, loss, post.channel_id)
+                await casino.run(posts.put_off, guild_id, job_id, 0)
+                return
+    except UNDELIVERED as error:
+        log.warning("A post or role of server %d will be tried again (%s).", guild_id, error)
+        await casino.run(posts.put_off, guild_id, job_id)
+    else:
+        await casino.run(posts.done, guild_id, job_id)
 
 
 async def _send(client: discord.Client, casino: Casino, guild_id: int, job_id: int, post: Post) -> Loss | None:
