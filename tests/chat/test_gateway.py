@@ -1,11 +1,13 @@
 """The bot through outages, lost sessions and bans, kept connected as `blackjack run` keeps it."""
 
 import asyncio
+import threading
 import time
 from contextlib import asynccontextmanager, suppress
 
 import pytest
 from discord.backoff import ExponentialBackoff
+from discord.gateway import KeepAliveHandler
 
 from bot.chat import gateway, shards
 from tests.harness import eventually, sql
@@ -33,7 +35,10 @@ def serving(discord, guild, casino, running, links, monkeypatch):
             with suppress(asyncio.CancelledError):
                 await asyncio.wait_for(task, 10)
 
-    return serve
+    yield serve
+    for thread in threading.enumerate():  # That of a socket which never logged in would outlive the test's loop.
+        if isinstance(thread, KeepAliveHandler):
+            thread.stop()
 
 
 def left(casino):
