@@ -8,6 +8,7 @@ import asyncio
 import logging
 import time
 from collections import defaultdict, deque
+from collections.abc import Collection
 from typing import Any
 
 import aiohttp
@@ -46,6 +47,15 @@ def reason(error: BaseException) -> str:
     return " ".join(str(error).split()) or type(error).__name__
 
 
+async def _cancel_until_done(tasks: Collection[asyncio.Task[Any]]) -> None:
+    """Cancel tasks again and again, since discord.py misses a cancellation that comes just as a connection fails."""
+    ended = asyncio.gather(*tasks, return_exceptions=True)
+    while not ended.done():
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait([ended], timeout=0.1)
+
+
 class SupervisedClient(discord.AutoShardedClient):
     """A client that knows which shards are connected, spares the day's logins, and stops when it is banned."""
 
@@ -81,10 +91,8 @@ class SupervisedClient(discord.AutoShardedClient):
             try:
                 await self.close()
             finally:
-                for task in tasks:
-                    task.cancel()
+                await _cancel_until_done(tasks)
                 shard_log.removeFilter(self._summarise_failure)
-            await asyncio.gather(*tasks, return_exceptions=True)
 
     async def close(self) -> None:
         self._requests.close()

@@ -127,6 +127,18 @@ async def test_the_bot_can_be_stopped_while_a_shard_reconnects(discord, serving)
         await eventually(task.done, within=2)
 
 
+async def test_a_client_ends_though_discord_py_misses_its_cancellation(discord, serving, caplog, monkeypatch):
+    async def launch_shard(*_, initial):
+        with suppress(asyncio.CancelledError):  # As when a connection fails in the same instant.
+            await asyncio.sleep(60)
+        await asyncio.sleep(60)
+
+    monkeypatch.setattr(shards, "STALL_SECONDS", 0.1)
+    monkeypatch.setattr("discord.AutoShardedClient.launch_shard", launch_shard)
+    async with serving(wait=False):
+        await eventually(lambda: "the gateway does not answer" in caplog.text, within=3)
+
+
 @pytest.mark.parametrize("met_by", ["the login", "an answer", "the gateway"])
 async def test_a_ban_is_logged_in_one_line_and_waited_out(discord, serving, guild, caplog, met_by):
     async with serving(wait=met_by != "the login"):
