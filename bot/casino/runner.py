@@ -5,23 +5,23 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
 from bot.casino import achievements, purse
 from bot.casino.achievements import Achievement
 from bot.casino.context import READERS, Context, Request
-from bot.casino.host.troubles import Troubles
+from bot.casino.host.troubles import Trouble, Troubles
 from bot.casino.settings import Settings
 from bot.store import guilds, members
 from bot.store.database import AlreadyClaimed, Connection, Database, Superseded
-from bot.store.errors import StoreError
+from bot.store.errors import Closed, StoreError
 from bot.store.members import Roster
 from bot.store.transaction import EVERYWHERE, Tx
 from engine import BlackjackError
 
-__all__ = ["AlreadyClaimed", "StoreError", "Superseded"]
+__all__ = ["AlreadyClaimed", "Closed", "StoreError", "Superseded"]
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -59,8 +59,8 @@ class Casino:
     ) -> None:
         self.path = path
         self.clock = clock
-        self.database = Database(path)
-        self.troubles = Troubles()
+        self.troubles = Troubles(path, clock)
+        self.database = Database(path, partial(self.troubles.report, Trouble.DATABASE_CLOSED))
         self._defaults = defaults
         self._new_seed = new_seed
         self._settings_from = lru_cache(maxsize=4096)(defaults.overridden)
@@ -71,6 +71,7 @@ class Casino:
 
     async def __aexit__(self, *_: object) -> None:
         await self.database.close()
+        self.troubles.withdraw()
 
     async def answer(
         self,

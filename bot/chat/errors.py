@@ -5,7 +5,7 @@ import secrets
 from typing import NamedTuple
 
 from bot.casino.refusals import Refusal
-from bot.casino.runner import AlreadyClaimed, StoreError
+from bot.casino.runner import AlreadyClaimed, Closed, StoreError
 from bot.chat.delivery import UNDELIVERED
 from bot.text.messages import Text, _, raw, sentences
 from bot.text.rules import bad_rules, illegal_move
@@ -33,6 +33,9 @@ def explain(error: Exception, command: str) -> Explanation:
             return Explanation(bad_rules(error), "refused")
         case AlreadyClaimed():
             return Explanation(None, "a repeat, ignored")
+        case Closed():  # The log has had the cause, once.
+            told = _("The casino is closed until the bot's host has repaired it. No chips move until then.")
+            return Explanation(told, "closed")
     if code == ANSWERED_ALREADY:
         return Explanation(None, "answered already")
     if isinstance(error, UNDELIVERED) and getattr(error, "status", None) not in (400, 403):

@@ -13,9 +13,9 @@ app = typer.Typer()
 
 @app.command()
 def health(db: DatabaseOption = DEFAULT_DATABASE) -> None:
-    """Say whether the bot is connected and can write.
+    """Say whether members can play and their data is safe.
 
-    The exit is 0 if it is, and else 1. Only the database is read.
+    The exit is 0 if so. Otherwise it is 1, with the cause. It needs no token and no network.
 
     \b
     Example:

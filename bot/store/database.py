@@ -3,26 +3,34 @@
 A piece of work is a plain function, run whole on a connection's thread: one hop, however many statements it has. Writes
 that arrive while a commit is under way share the next one. Each has its own savepoint, so one that raises undoes only
 itself, and no result leaves before the commit is on disk. Reads have a connection of their own, and wait for no write.
+
+Once the file is found damaged, deleted or replaced, nothing more is read or written until the process has restarted.
 """
 
 import asyncio
+import logging
 import sqlite3
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from bot.store import claims
+from bot.store import claims, heartbeats, wal
 from bot.store.connection import ThreadedConnection
-from bot.store.errors import StoreError
-from bot.store.file import open_for_reading, open_for_writing, when_unlocked
+from bot.store.errors import Closed, Damaged, StoreError, is_damage
+from bot.store.file import open_for_reading, open_for_writing
+from bot.store.guard import FileGuard
 from bot.store.migrate import latest_version, stored_version
+
+log = logging.getLogger(__name__)
 
 Connection = sqlite3.Connection
 
 _T = TypeVar("_T")
 _LARGEST_BATCH = 64
+_RETRY_BYTES = 2**20  # How much more the -wal may grow after a checkpoint that a reader held up.
 
 
 class AlreadyClaimed(Exception):
@@ -44,17 +52,24 @@ class _Write:
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, on_closed: Callable[[str], object] = lambda _: None) -> None:
+        """`on_closed` gets the message for the host, if the file turns out to be unfit for play."""
         self.superseded = asyncio.Event()
+        self._path, self._on_closed = path, on_closed
+        self._why_closed: str | None = None
+        self._checkpoint_at = wal.USUAL_BYTES
         self._writer = ThreadedConnection(lambda: open_for_writing(path))
         self._reader = ThreadedConnection(lambda: open_for_reading(path))
         self._waiting: deque[_Write] = deque()
+        self._writer_turn = asyncio.Lock()
         self._writing: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
         await self._writer.open()
         try:
+            self._guard, self.inode = FileGuard(self._path), heartbeats.inode(self._path)
             await self._reader.open()
+            await self._reader.run(stored_version)  # With its first read it takes the lock that `close` relies on.
         except BaseException:
             await self._writer.close()
             raise
@@ -62,11 +77,32 @@ class Database:
     async def close(self) -> None:
         if self._writing:
             await self._writing
-        await self._reader.close()
-        await self._writer.close()  # The last to close folds the -wal into the file.
+        with suppress(StoreError):  # Another program may have the file open, and then closing folds nothing into it.
+            await self._on_writer(lambda db: wal.checkpoint(db, self._path))
+        # The last to close folds the -wal into the file, unless it may only read. That must not happen to a file that
+        # is damaged or was replaced, and the -wal that stays makes the next start check it.
+        for connection in (self._writer, self._reader) if self._why_closed else (self._reader, self._writer):
+            await connection.close()
+
+    async def close_casino(self, reason: Closed) -> None:
+        """Refuse all further work, for a reason that another connection has found."""
+        with suppress(StoreError):  # If the file has gone, this saves what is in it, and gives the better advice.
+            await self._on_writer(lambda _: None)
+        self._refuse_work(reason)
+
+    def _refuse_work(self, reason: Closed) -> None:
+        if not self._why_closed:
+            self._why_closed = str(reason)
+            log.error("%s", reason)
+            self._on_closed(self._why_closed)
+
+    def check_open(self) -> None:
+        if self._why_closed:
+            raise Closed(self._why_closed)
 
     async def read(self, work: Callable[[Connection], _T]) -> _T:
         """Run `work` on the database as the last commit left it."""
+        self.check_open()
         try:
             return await self._reader.run(lambda db: _read(db, work))
         except (sqlite3.DatabaseError, Superseded) as error:
@@ -81,22 +117,42 @@ class Database:
         return await answer
 
     async def empty_log(self) -> bool:
-        """Cut the -wal to nothing, and with it old copies of deleted rows. False if a reader still needs it."""
+        """Cut old copies of deleted rows off the -wal. Return False if another connection was in the way."""
+        return await self._on_writer(lambda db: wal.empty(db, self._path))
+
+    async def _on_writer(self, work: Callable[[Connection], _T]) -> _T:
+        """Run `work` on the writer's thread, if the file is still fit for it."""
+
+        def guarded(db: Connection) -> _T:
+            self.check_open()
+            self._guard.check(db)
+            return work(db)
+
         try:
-            return await self._writer.run(lambda db: not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
-        except sqlite3.OperationalError as error:
+            async with self._writer_turn:  # What one finds of the file must be known before the next begins.
+                return await self._writer.run(guarded)
+        except Exception as error:
             raise self._failure(error, "written") from error
 
     async def _write_all(self) -> None:
         while self._waiting:
             await self._write([self._waiting.popleft() for _ in range(min(len(self._waiting), _LARGEST_BATCH))])
+            await self._checkpoint_if_due()
+
+    async def _checkpoint_if_due(self) -> None:
+        if (log_bytes := self._guard.log_bytes) <= wal.USUAL_BYTES:
+            self._checkpoint_at = wal.USUAL_BYTES
+        elif log_bytes > self._checkpoint_at:
+            self._checkpoint_at = log_bytes + _RETRY_BYTES
+            with suppress(StoreError):  # The commits are safe in the -wal, and a later checkpoint makes up for it.
+                await self._on_writer(lambda db: wal.checkpoint(db, self._path))
 
     async def _write(self, batch: list[_Write]) -> None:
         try:
-            await self._writer.run(lambda db: _commit(db, batch))
-        except Exception as error:
+            await self._on_writer(lambda db: _commit(db, batch))
+        except StoreError as error:
             for write in batch:
-                write.error = self._failure(error, "written")
+                write.error = error
         for write in batch:
             if write.answer.cancelled():
                 continue
@@ -111,6 +167,9 @@ class Database:
         if isinstance(cause, Superseded):
             self.superseded.set()
             return Superseded()
+        if isinstance(cause, Closed) or is_damage(cause):
+            self._refuse_work(cause if isinstance(cause, Closed) else Damaged(self._path, str(cause)))
+            return Closed(self._why_closed)
         failure = StoreError(f"The database could not be {attempt} ({cause}).")
         failure.__cause__ = cause
         return failure
@@ -127,7 +186,7 @@ def _read(db: Connection, work: Callable[[Connection], _T]) -> _T:
 
 def _commit(db: Connection, batch: list[_Write]) -> None:
     try:
-        when_unlocked(db, "BEGIN IMMEDIATE")
+        wal.when_unlocked(db, "BEGIN IMMEDIATE")
         _check_version(db)
         for write in batch:
             _run(db, write)
@@ -144,7 +203,8 @@ def _run(db: Connection, write: _Write) -> None:
     try:
         write.result = write.work(db)
     except Exception as error:
-        if not db.in_transaction:  # After a full disk or an I/O error, SQLite may have rolled back the whole batch.
+        # After a full disk or an I/O error, SQLite may have rolled back the whole batch.
+        if not db.in_transaction or is_damage(error):
             raise
         write.error = error
         db.execute("ROLLBACK TO work")

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 
 class StoreError(Exception):
@@ -13,10 +14,33 @@ class TooNew(StoreError):
     """The file is from a newer release."""
 
 
-class Damaged(StoreError):
-    def __init__(self, message: str, finding: str) -> None:
-        super().__init__(message)
+class Closed(StoreError):
+    """The file must not be played on until the host has restored it."""
+
+
+class Damaged(Closed):
+    def __init__(self, path: Path, finding: str) -> None:
+        super().__init__(
+            f"THE DATABASE IS DAMAGED: {path} ({finding}). No chips move until it is restored, and its backups are "
+            f"kept. Stop the bot, and run {restore_command(path)}."
+        )
         self.finding = finding
+
+
+def restore_command(path: Path, backup: str = "") -> str:
+    """Return what the host types to restore the database at `path`."""
+    words = ["blackjack restore", backup]
+    if path.absolute() != Path("blackjack.db").absolute():
+        words.append(f'--db "{path}"')
+    return f"`{' '.join(filter(None, words))}`"
+
+
+def is_damage(error: BaseException) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+
+
+def is_busy(error: sqlite3.Error) -> bool:
+    return error.sqlite_errorname.startswith("SQLITE_BUSY")
 
 
 @contextmanager

@@ -1,43 +1,49 @@
 """The database as a file: opening it, and copying it."""
 
+import logging
 import os
 import sqlite3
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from bot.store import checks, ids
-from bot.store.errors import Damaged, StoreError, TooNew, explained
-from bot.store.migrate import first_fault, latest_version, migrate, stored_version
+from bot.store import checks, ids, upgrade, wal
+from bot.store.errors import Closed, Damaged, StoreError, TooNew, explained, is_damage, restore_command
+from bot.store.migrate import latest_version, migrate, stored_version
+from bot.store.wal import LOCK_SECONDS, when_unlocked
+
+log = logging.getLogger(__name__)
 
 APPLICATION_ID = 0x424A3231  # "BJ21"
 OLDEST_SQLITE = (3, 37)
-LOCK_SECONDS = 10.0
-"""How long a write waits for another process's."""
 
 OWNER_ONLY = 0o600  # The file holds the seeds of live shoes.
-_LOG_BYTES = 8 * 2**20  # What the -wal file shrinks back to.
 _PAGES_AT_ONCE = 1000
+_PRAGMAS = (*wal.DURABLE, "secure_delete = ON", f"journal_size_limit = {wal.USUAL_BYTES}", "wal_autocheckpoint = 0")
 
 
 def open_for_writing(path: Path) -> sqlite3.Connection:
-    """Our database at `path`, made or migrated if need be. Any other file is refused before it is written to."""
+    """Open our database at `path`, made or migrated if need be. Any other file is refused before it is written to."""
     _check_sqlite()
-    with explained(f"Cannot write to the database {path}", "Check BLACKJACK_DB, and the rights to its folder."):
+    with (
+        explained(f"Cannot write to the database {path}", "Check BLACKJACK_DB, and the rights to its folder."),
+        _damage_named(path),
+    ):
+        version = _inspect(path)
+        backup = _back_up_before_upgrade(path, version) if 0 < version < latest_version() else None
         if not path.exists():
             path.touch(OWNER_ONLY)
             hand_over(path, path.parent)
         db = sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None, cached_statements=256)
         try:
-            if 0 < (version := _version(db, path)) < latest_version():
-                copy(path, backup_folder(path) / f"before-migration-{version + 1}.db")
             when_unlocked(db, "PRAGMA journal_mode = WAL")
-            for pragma in ("synchronous = FULL", "secure_delete = ON", f"journal_size_limit = {_LOG_BYTES}"):
+            for pragma in _PRAGMAS:
                 db.execute(f"PRAGMA {pragma}")
-            _prepare(db, path)
+            _prepare(db, path, backup)
+            for _ in range(2):  # The second puts a new stamp in the file, which no copy of the stopped bot's has.
+                wal.checkpoint(db, path)
             db.execute("PRAGMA busy_timeout = 0")  # From here on, `when_unlocked` does the waiting.
         except BaseException:
             db.close()
@@ -48,25 +54,12 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
 def open_for_reading(path: Path) -> sqlite3.Connection:
     _check_sqlite()
     # The last connection that may write folds a killed bot's -wal into the file. One that may not leaves a new -wal.
-    mode = "ro" if path.with_name(f"{path.name}-wal").exists() else "rw"
+    mode = "ro" if wal.log_file(path).exists() else "rw"
     db = sqlite3.connect(
         f"{path.absolute().as_uri()}?mode={mode}", uri=True, timeout=LOCK_SECONDS, isolation_level=None
     )
     db.execute("PRAGMA query_only = ON")
     return db
-
-
-def when_unlocked(db: sqlite3.Connection, statement: str) -> None:
-    """SQLite's own wait naps for up to 100 ms, and so would miss the gaps between another process's slices."""
-    give_up = time.monotonic() + LOCK_SECONDS
-    while True:
-        try:
-            db.execute(statement)
-            return
-        except sqlite3.OperationalError as error:
-            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > give_up:
-                raise
-            time.sleep(0.001)
 
 
 @contextmanager
@@ -91,27 +84,38 @@ def scratch_copy(db: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
         yield scratch
 
 
-def copy(path: Path, target: Path) -> None:
+def copy(path: Path, target: Path, progress: upgrade.Progress | None = None) -> None:
     """Write a backup, also while the bot runs. It appears whole and checked, or not at all."""
-    with explained(f"Cannot write the backup {target}", "Check the path and the free space."):
-        _check_exists(path)
+    with as_stored(path) as db:
+        write_backup(db, path, target, progress)
+
+
+def write_backup(db: sqlite3.Connection, path: Path, target: Path, progress: upgrade.Progress | None = None) -> None:
+    """Write a backup of what `db` has open, whether or not that is still at `path`."""
+
+    def on_pages(_status: int, left: int, total: int) -> None:
+        os.fsync(handle)  # Synced bit by bit: one large sync would hold up the bot's own, on the same disk.
+        if progress:
+            progress.detail = f"{1 - left / total:.0%} copied, "
+
+    with (
+        explained(f"Cannot write the backup {target}", "Check the path, its rights and the free space."),
+        _damage_named(path),
+    ):
         is_with_the_others = target.parent.resolve() == backup_folder(path).resolve()
+        owned_like = path if path.exists() else path.parent
         if not target.parent.is_dir():
             target.parent.mkdir(parents=True, exist_ok=True)
             if is_with_the_others:
-                hand_over(target.parent, path)
+                hand_over(target.parent, owned_like)
         handle, name = tempfile.mkstemp(".partial", dir=target.parent)
         try:
             with closing(sqlite3.connect(name, isolation_level=None)) as backup:
-                with as_stored(path) as db, explained(f"Cannot write the backup {target}", "Check the free space."):
-                    # Synced bit by bit: one large sync would hold up the bot's own, on the same disk.
-                    db.backup(backup, pages=_PAGES_AT_ONCE, progress=lambda *_: os.fsync(handle))
-                _check_sound(backup, path)
-                backup.execute("PRAGMA journal_mode = DELETE")  # One file, with no -wal beside it.
-                backup.execute("UPDATE shoes SET is_restored = 1 WHERE NOT is_retired")
-                if stored_version(backup) > 1:  # A server that seems gone may be back by the time this is restored.
-                    backup.execute("UPDATE guilds SET left_at = (SELECT seen_at FROM clock) WHERE left_at NOTNULL")
-                    backup.execute("DELETE FROM heartbeats")
+                backup.execute("PRAGMA fullfsync = ON")
+                db.backup(backup, pages=_PAGES_AT_ONCE, progress=on_pages)
+                if finding := next(checks.damage(backup), None):
+                    raise Damaged(path, finding)
+                _mark_as_backup(backup)
         except BaseException:
             os.close(handle)
             for leftover in target.parent.glob(f"{Path(name).name}*"):
@@ -119,7 +123,7 @@ def copy(path: Path, target: Path) -> None:
             raise
         os.close(handle)
         if is_with_the_others:
-            hand_over(Path(name), path)
+            hand_over(Path(name), owned_like)
         Path(name).replace(target)
 
 
@@ -138,8 +142,36 @@ def backup_folder(path: Path) -> Path:
     return path.with_name(f"{path.name}.backups")
 
 
+def backup_name(path: Path, stem: str) -> Path:
+    """Return where the backup of this name goes. If another database's has the name, it gets a number too."""
+    own_id, number = database_id(path), 1
+    target = backup_folder(path) / f"{stem}.db"
+    while target.exists() and not is_backup_of(target, own_id):
+        number += 1
+        target = target.with_name(f"{stem}-{number}.db")
+    return target
+
+
+def database_id(path: Path) -> str | None:
+    """Return what a database and its backups have in common. An older release's has nothing until chips move."""
+    with as_stored(path) as db:
+        if stored_version(db) >= 3:
+            found = db.execute("SELECT database_id FROM identity").fetchone()
+        else:  # As the third migration will name it.
+            found = db.execute("SELECT guild_id || '-' || id || '-' || at FROM transfers ORDER BY id").fetchone()
+    return str(found[0]) if found else None
+
+
+def is_backup_of(backup: Path, own_id: str | None) -> bool:
+    """Return whether a backup is that database's, or has no chips to lose. One that cannot be read may be another's."""
+    try:
+        return database_id(backup) in (own_id, None)
+    except StoreError:
+        return False
+
+
 def is_current(path: Path) -> bool:
-    """Whether a file is a database of this release's version."""
+    """Return whether a file is a database of this release's version."""
     try:
         with as_stored(path) as db:
             return stored_version(db) == latest_version()
@@ -149,16 +181,94 @@ def is_current(path: Path) -> bool:
 
 @contextmanager
 def as_stored(path: Path) -> Iterator[sqlite3.Connection]:
-    """For reading, in the version that it has."""
-    _check_exists(path)
+    """Open a database for reading, in the version that it has."""
     with (
-        explained(f"Cannot read the database {path}", "Check the path, or restore a backup."),
-        closing(open_for_reading(path)) as db,
+        explained(f"Cannot read the database {path}", "Check the path and its rights."),
+        _damage_named(path),
     ):
+        if not path.is_file() or not wal.size(path):  # SQLite would delete the -wal of an empty file.
+            check_not_lost(path)
+        if not path.is_file():
+            raise StoreError(f"There is no database at {path}. Run this in the bot's folder, or give --db.")
+        with closing(open_for_reading(path)) as db:
+            db.execute("BEGIN")
+            if _checked_version(db, path) == 0:
+                raise StoreError(f"{path} is empty. Start `blackjack run` once, or give another --db.")
+            yield db
+
+
+def check_not_lost(path: Path) -> None:
+    """Raise `Closed` if there are signs that a database was at `path`, where there is none now."""
+    if _has_backups(path):
+        raise Closed(
+            f"{path} is missing or empty, yet it has backups. To bring it back, run {restore_command(path)}. "
+            f"To begin afresh on purpose, move the folder {backup_folder(path)} away, or choose a new BLACKJACK_DB."
+        )
+    if wal.size(log_file := wal.log_file(path)):
+        raise Closed(
+            f"{path} is missing or empty, yet {log_file.name} is still there. Put the file back, or run "
+            f"{restore_command(path, 'FILE')} with a backup. To begin afresh on purpose, delete {log_file.name}."
+        )
+
+
+def _has_backups(path: Path) -> bool:
+    return bool(path.name) and any(backup_folder(path).glob("*.db"))
+
+
+@contextmanager
+def _damage_named(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if is_damage(error):
+            raise Damaged(path, str(error)) from error
+        raise
+
+
+def _inspect(path: Path) -> int:
+    """Return the version of the file at `path`, or 0 if there is none, without writing to it."""
+    if not path.is_file() or not wal.size(path):
+        check_not_lost(path)
+        return 0
+    with closing(open_for_reading(path)) as db:
         db.execute("BEGIN")
-        if _version(db, path) == 0:
-            raise StoreError(f"{path} is empty. Start `blackjack run` once, or give another --db.")
-        yield db
+        version = _checked_version(db, path)
+        if wal.size(wal.log_file(path)):  # The last bot was killed, or closed the casino, or is still running.
+            (finding,) = db.execute("PRAGMA quick_check(1)").fetchone()
+            if finding != "ok":
+                raise Damaged(path, " ".join(finding.split()))
+        return version
+
+
+def _checked_version(db: sqlite3.Connection, path: Path) -> int:
+    """Return the version, unless the file has lost its contents or has another's log. `db` is in a transaction."""
+    version = _version(db, path)
+    if wal.size(log_file := wal.log_file(path)) and wal.belongs(db, path) is False:
+        raise Closed(
+            f"{path} was replaced, and the {log_file.name} of the file before it would spoil it. Nothing was changed. "
+            f"Stop the bot, run {restore_command(path)}, and choose the backup that you want."
+        )
+    if version == 0 and _has_backups(path):
+        check_not_lost(path)
+    return version
+
+
+def _back_up_before_upgrade(path: Path, version: int) -> Path:
+    log.warning("%s is from an older release, and is being upgraded. That can take a few minutes.", path)
+    target = backup_name(path, f"before-migration-{version + 1}")
+    with upgrade.logged_step(f"Backing up to {target}") as progress:
+        copy(path, target, progress)
+    return target
+
+
+def _mark_as_backup(backup: sqlite3.Connection) -> None:
+    backup.execute("PRAGMA journal_mode = DELETE")  # One file, with no -wal beside it.
+    backup.execute("UPDATE shoes SET is_restored = 1 WHERE NOT is_retired")
+    if stored_version(backup) > 1:  # A server that seems gone may be back by the time this is restored.
+        backup.execute("UPDATE guilds SET left_at = (SELECT seen_at FROM clock) WHERE left_at NOTNULL")
+        backup.execute("DELETE FROM heartbeats")
+    if stored_version(backup) > 2:
+        backup.execute("UPDATE identity SET previous_stamp = stamp, stamp = hex(randomblob(16))")
 
 
 def _check_sqlite() -> None:
@@ -169,47 +279,43 @@ def _check_sqlite() -> None:
         )
 
 
-def _check_exists(path: Path) -> None:
-    if not path.is_file():
-        raise StoreError(f"There is no database at {path}. Run this in the bot's folder, or give --db.")
-
-
-def _check_sound(backup: sqlite3.Connection, path: Path) -> None:
-    if finding := next(checks.damage(backup), None):
-        raise Damaged(
-            f"THE DATABASE IS DAMAGED: a copy of {path} failed its check ({finding}). No backup was made, and the "
-            f"earlier ones in {backup_folder(path)} are kept. Stop the bot, and run `blackjack restore`.",
-            finding,
-        )
-
-
 def _version(db: sqlite3.Connection, path: Path) -> int:
-    foreign = StoreError(f"{path} is not a database of this bot, and was left as it is. Choose another BLACKJACK_DB.")
     try:
         owner, version, objects = db.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version"
         ).fetchone()
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
-            raise foreign from None
+            raise _not_ours(path) from None
         raise
     if owner != APPLICATION_ID and (owner or version or objects):
-        raise foreign
+        raise _not_ours(path)
     if version > latest_version():
         raise TooNew(f"{path} is from a newer release, and was left as it is. Upgrade the bot.")
     return int(version)
 
 
-def _prepare(db: sqlite3.Connection, path: Path) -> None:
+def _not_ours(path: Path) -> StoreError:
+    if _has_backups(path):
+        return Damaged(path, "it does not begin as a database of this bot does")
+    return StoreError(
+        f"{path} is not a database of this bot, or is damaged, and was left as it is. If it was the bot's, run "
+        f"{restore_command(path, 'FILE')} with a backup. If not, choose another BLACKJACK_DB."
+    )
+
+
+def _prepare(db: sqlite3.Connection, path: Path, backup: Path | None) -> None:
     db.execute("PRAGMA foreign_keys = OFF")
     db.execute("BEGIN IMMEDIATE")
-    if _version(db, path) < latest_version():  # Read again under the lock: another process may have got here first.
-        problem = f"{path} could not be upgraded, and was left as it is"
-        with explained(problem, "Check the free space, or go back to the release before."):
+    is_behind = _version(db, path) < latest_version()  # Read under the lock: another process may have got here first.
+    if is_behind:
+        if backup:
+            upgrade.convert(db, path, backup)
+        else:
             migrate(db)
-        if fault := first_fault(db):
-            raise StoreError(f"{problem}. {fault} `blackjack audit` tells more; mend that, or restore a backup.")
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     ids.begin_range(db)  # Which also shows that the file can be written.
     db.execute("COMMIT")
+    if is_behind and backup:
+        log.info("The upgrade is done.")
     db.execute("PRAGMA foreign_keys = ON")

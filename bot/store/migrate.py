@@ -1,21 +1,29 @@
 """Bringing a database to this release's version, by the numbered files in migrations/."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from bot.store import checks
 from bot.store.transaction import EVERYWHERE, Tx
 
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 
-_BOOKS = (
-    checks.unbalanced_guilds,
-    checks.wrong_balances,
-    checks.wrong_payouts,
-    checks.wrong_tallies,
-    checks.wrong_escrows,
-)
+_BOOKS = {
+    checks.unbalanced_guilds: 1,
+    checks.wrong_balances: 1,
+    checks.wrong_payouts: 1,
+    checks.wrong_tallies: 1,
+    checks.wrong_escrows: 2,
+}
+"""Each check of the books, and the first version that it can read."""
+
+
+class Fault(NamedTuple):
+    text: str
+    figures: tuple[object, ...]
+    """The check and the row that it found, which tell one fault from another in the same server."""
 
 
 def latest_version() -> int:
@@ -26,26 +34,31 @@ def stored_version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
-def migrate(db: sqlite3.Connection) -> None:
-    """Foreign keys must be off, or dropping a table to rebuild it would delete every row that refers to it."""
+def migrate(db: sqlite3.Connection, on_statement: Callable[[int, int], object] = lambda *_: None) -> None:
+    """Run the migrations that the database lacks. `on_statement` gets how many statements are done, and of how many.
+
+    Foreign keys must be off, or dropping a table to rebuild it would delete every row that refers to it.
+    """
     assert db.execute("PRAGMA foreign_keys").fetchone() == (0,)
-    for script in MIGRATIONS[stored_version(db) :]:
-        for statement in _statements(script.read_text("utf-8")):  # `executescript` would commit first.
-            db.execute(statement)
+    scripts = (script.read_text("utf-8") for script in MIGRATIONS[stored_version(db) :])
+    statements = [statement for script in scripts for statement in _statements(script)]
+    for done, statement in enumerate(statements):  # `executescript` would commit first.
+        on_statement(done, len(statements))
+        db.execute(statement)
     db.execute(f"PRAGMA user_version = {latest_version()}")
 
 
-def first_fault(db: sqlite3.Connection) -> str | None:
-    """What is wrong with the keys or the books, if anything is."""
-    tx = Tx(db, EVERYWHERE, 0)
-    if broken := next(checks.broken_keys(db), None):
-        return broken
-    busy = checks.closed_guilds(tx)  # Half way through a deletion, the books need not add up.
-    for check in _BOOKS:
-        for guild_id, *_ in check(tx):
+def faults(db: sqlite3.Connection) -> Iterator[Fault]:
+    """Yield what is wrong with the keys or the books, in a database of any version."""
+    tx, version = Tx(db, EVERYWHERE, 0), stored_version(db)
+    for broken in checks.broken_keys(db):
+        yield Fault(broken, ())
+    # Half way through a deletion, the books need not add up.
+    busy = checks.closed_guilds(tx) if version > 1 else set()
+    for check, first_version in _BOOKS.items():
+        for guild_id, *figures in check(tx) if version >= first_version else ():
             if guild_id not in busy:
-                return f"The books of server {guild_id} do not add up."
-    return None
+                yield Fault(f"The books of server {guild_id} do not add up.", (check, *figures))
 
 
 def _statements(script: str) -> Iterator[str]:

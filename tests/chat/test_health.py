@@ -6,7 +6,6 @@ import pytest
 
 from bot.casino.context import EVERYWHERE
 from bot.casino.host import backups, health
-from bot.casino.runner import StoreError
 from tests.harness import ROOT, eventually, sql
 
 
@@ -17,7 +16,7 @@ def trouble(casino, clock):
 
 @pytest.fixture
 def beat(casino):
-    return lambda *said: casino.run(health.beat, EVERYWHERE, *said, health.inode(casino.path))
+    return lambda *said: casino.run(health.beat, EVERYWHERE, *said, casino.database.inode)
 
 
 async def test_health_follows_the_gateway_and_ends_with_a_stop(running, discord, trouble):
@@ -37,6 +36,7 @@ async def test_a_bot_that_cannot_write_goes_stale_and_recovers(running, casino, 
         await casino.database._writer.run(lambda db: db.execute("PRAGMA query_only = ON").close())
         clock.now += 31
         await eventually(lambda: errors)
+        assert "could not be written (attempt to write a readonly database)" in trouble()
         assert "has not written for 31 s" in trouble()
         await casino.database._writer.run(lambda db: db.execute("PRAGMA query_only = OFF").close())
         await eventually(lambda: not trouble())
@@ -69,5 +69,5 @@ async def test_no_copy_is_healthy(casino, clock, beat, trouble, tmp_path):
     assert not trouble()
     assert sql(tmp_path / "backup.db", "SELECT * FROM heartbeats") == []  # A restore keeps the file's inode.
     assert "No bot" in health.trouble(tmp_path / "by hand.db", clock.now)
-    with pytest.raises(StoreError, match="No bot of this release"):
-        health.trouble(shutil.copy(ROOT / "tests/releases/1.0.0/backup.sqlite", tmp_path / "old.db"), clock.now)
+    old = shutil.copy(ROOT / "tests/releases/1.0.0/backup.sqlite", tmp_path / "old.db")
+    assert "No bot of this release" in health.trouble(old, clock.now)

@@ -173,7 +173,7 @@ async def test_a_token_in_the_wrong_setting_is_not_shown(offline, discord):
     [
         (lambda: DB.write_text("id,chips\n" * 50), "PROBLEM", "not a database of this bot"),
         (lambda: sql(DB, "PRAGMA user_version = 99"), "PROBLEM", "newer release"),
-        (lambda: spoil(DB), "PROBLEM", "is damaged"),
+        (lambda: spoil(DB), "PROBLEM", "IS DAMAGED"),
         (lambda: shutil.copy(RELEASE, DB), "note", "older release"),
         (lambda: (shutil.copy(RELEASE, DB), sql(DB, "UPDATE accounts SET balance = balance + 1")), "PROBLEM", "add up"),
         (lambda: DB.write_bytes(b""), "note", "none yet"),

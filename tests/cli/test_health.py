@@ -15,7 +15,7 @@ from tests.harness import ROOT
 def test_health_answers_in_one_line_and_loads_nothing_heavy(blackjack, tmp_path):
     async def beat(live_shards):
         async with Casino(tmp_path / "blackjack.db", Settings()) as casino:
-            await casino.run(health.beat, EVERYWHERE, 1, live_shards, 2, health.inode(casino.path))
+            await casino.run(health.beat, EVERYWHERE, 1, live_shards, 2, casino.database.inode)
 
     assert "There is no database" in blackjack("health")[2]
     asyncio.run(beat(1))

@@ -1,18 +1,25 @@
-"""The daily backups. An old one goes only once a new one has passed its check, and never by the clock alone."""
+"""Makes the daily backups, and deletes the old ones.
 
+An old one goes only once a new one of the same database has passed its check, and never by the clock alone.
+"""
+
+import re
 import time
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from bot.casino import days
-from bot.store.errors import explained
-from bot.store.file import backup_folder, copy, is_current
+from bot.store.errors import StoreError, explained
+from bot.store.file import backup_folder, backup_name, copy, database_id, is_backup_of, is_current
 from bot.store.restoring import Restore, restoring
 
 __all__ = ["Restore", "backup_folder", "copy", "restoring"]
 
 KEPT = 7
+
+_DAILY = re.compile(r"daily-(\d{4}-\d\d-\d\d)(-\d+)?\.db")
+_SET_ASIDE = re.compile(r"(?:before-restore|rescued)-(\d{4}-\d\d-\d\d)-.*")
 
 
 class Backup(NamedTuple):
@@ -29,20 +36,44 @@ def newest_first(path: Path) -> list[Backup]:
 
 
 def back_up_daily(path: Path, now: float) -> Path | None:
-    """Make today's backup unless there is one, and drop the oldest. It blocks its thread."""
-    folder = backup_folder(path)
-    today = folder / f"daily-{datetime.fromtimestamp(now, UTC):%Y-%m-%d}.db"
-    if today.exists():
-        return None
-    for partial in folder.glob("*.partial*"):  # Left by a process that was killed, unless it is fresh.
-        if abs(time.time() - partial.stat().st_mtime) > days.HOUR:
-            partial.unlink(missing_ok=True)
-    copy(path, today)
+    """Make today's backup unless there is one, and delete those that have expired. It blocks its thread."""
+    folder, today = backup_folder(path), f"{datetime.fromtimestamp(now, UTC):%Y-%m-%d}"
+    with explained(f"Cannot keep backups in {folder}", "Check its rights and the free space."):
+        target = backup_name(path, f"daily-{today}")
+        if target.exists() and database_id(target) == database_id(path):
+            return None
+        for partial in folder.glob("*.partial*"):  # Left by a process that was killed, unless it is fresh.
+            if abs(time.time() - partial.stat().st_mtime) > days.HOUR:
+                partial.unlink(missing_ok=True)
+        copy(path, target)
+        for old in _expired(path, today):
+            old.unlink(missing_ok=True)
+    return target
+
+
+def of_other_databases(path: Path) -> list[Path]:
+    """Return the daily backups that never expire, since they are another database's or cannot be read."""
+    try:
+        own_id = database_id(path)
+    except StoreError:  # Then any of them may be its own.
+        return []
+    return sorted(file for file in _dated(path, _DAILY) if not is_backup_of(file, own_id))
+
+
+def _expired(path: Path, today: str) -> list[Path]:
+    own_id = database_id(path)
+    dates = {file: date for file, date in _dated(path, _DAILY).items() if is_backup_of(file, own_id)}
     # One that is dated in the future had a wrong clock, and counts as the oldest.
-    dailies = sorted(folder.glob("daily-????-??-??.db"), key=lambda file: (file <= today, file), reverse=True)
-    expired = dailies[KEPT:]
-    if len(dailies) >= KEPT and all(map(is_current, dailies[:KEPT])):
-        expired += folder.glob("before-migration-*.db")
-    for old in expired:
-        old.unlink(missing_ok=True)
-    return today
+    dailies = sorted(dates, key=lambda file: (dates[file] <= today, dates[file]), reverse=True)
+    kept, expired = dailies[:KEPT], dailies[KEPT:]
+    if len(kept) < KEPT:
+        return expired
+    if all(map(is_current, kept)):
+        expired += (file for file in backup_folder(path).glob("before-migration-*.db") if is_backup_of(file, own_id))
+    oldest = min(dates[file] for file in kept)
+    return expired + [file for file, date in _dated(path, _SET_ASIDE).items() if date < oldest]
+
+
+def _dated(path: Path, pattern: re.Pattern[str]) -> dict[Path, str]:
+    """Return the files in the folder of backups whose names match, each with the date in its name."""
+    return {file: named[1] for file in backup_folder(path).glob("*") if (named := pattern.fullmatch(file.name))}

@@ -1,25 +1,23 @@
 """The doctor's checks of this machine: SQLite, the database, its backups and the disk. None of them writes."""
 
 import os
-import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from bot.casino import days
-from bot.casino.host.backups import newest_first
+from bot.casino.host import health, troubles
+from bot.casino.host.backups import newest_first, of_other_databases
 from bot.casino.host.findings import Finding, note, ok, problem
 from bot.casino.moving_in.decoding import MEGABYTE
 from bot.casino.setting_readers import read_id
 from bot.casino.settings import read_changes
 from bot.store import checks, guilds
 from bot.store.errors import StoreError
-from bot.store.file import OLDEST_SQLITE, backup_folder, is_current, snapshot
-from bot.store.migrate import first_fault
+from bot.store.file import OLDEST_SQLITE, backup_folder, check_not_lost, is_current, snapshot
 from bot.store.transaction import EVERYWHERE, Tx
 
-_SPARE_BYTES = 50 * MEGABYTE
 _STALE_SECONDS = 48 * days.HOUR
 _NO_LIMIT = -1
 
@@ -33,7 +31,8 @@ def check_machine(path: Path) -> Iterator[Finding]:
         )
         return
     yield ok("SQLite", sqlite3.sqlite_version)
-    for subject, check in (("Database", _database), ("Backups", _backups), ("Free space", _space)):
+    subjects = {"Database": _database, "Backups": _backups, "Free space": _space, "Running bot": _running_bot}
+    for subject, check in subjects.items():
         try:
             yield from check(path)
         except StoreError as error:
@@ -63,9 +62,8 @@ def _database(path: Path) -> Iterator[Finding]:
     yield from _unwritable("Database", path.parent, *_files(path))
     if _size(path):
         yield _soundness(path)
-    elif newest_first(path):
-        yield problem("Database", f"{path} is missing or empty, yet it has backups. Run `blackjack restore`.")
     else:
+        check_not_lost(path)
         yield note(
             "Database",
             f"There is none yet at {path}, so the bot will start a new casino. If it has run before, "
@@ -74,11 +72,8 @@ def _database(path: Path) -> Iterator[Finding]:
 
 
 def _soundness(path: Path) -> Finding:
-    with snapshot(path) as db:
-        if damage := next(checks.damage(db), None):
-            return problem("Database", f"{path} is damaged ({damage}). Stop the bot, and run `blackjack restore`.")
-        if fault := first_fault(db):
-            return problem("Database", f"{path}: {fault} `blackjack audit` tells more.")
+    if unbalanced := health.check_database(path):
+        return problem("Database", unbalanced)
     if not is_current(path):
         return note("Database", f"{path} is sound, and from an older release. The next start upgrades it.")
     return ok("Database", f"{path} is sound, and its books add up ({_size(path) / MEGABYTE:,.1f} MB).")
@@ -90,6 +85,12 @@ def _backups(path: Path) -> Iterator[Finding]:
     yield from _unwritable("Backups", backup_folder(path))
     if not (backups := [backup.path for backup in newest_first(path)]):
         yield note("Backups", "There is none yet. The bot makes one each day that it runs, and `blackjack backup` now.")
+    if others := of_other_databases(path):
+        yield note(
+            "Backups",
+            f"{len(others):,} daily one(s), such as {others[0]}, are another database's or cannot be read, so they "
+            "never expire. They hold members' data: delete them once you do not need them.",
+        )
     for backup in backups:
         if _is_good(backup):
             yield _age(backup, path)
@@ -111,13 +112,18 @@ def _age(backup: Path, path: Path) -> Finding:
 
 
 def _space(path: Path) -> Iterator[Finding]:
-    folder = next(filter(Path.is_dir, path.parents), path)
-    free, needed = shutil.disk_usage(folder).free, _SPARE_BYTES + 2 * _size(path)  # For a backup, and an upgrade.
-    text = f"{free // MEGABYTE:,} MB in {folder}."
-    if free < needed:
-        yield problem("Free space", f"{text} Backups and upgrades need {needed // MEGABYTE:,} MB: make room.")
+    if shortage := health.lack_of_space(path):
+        yield problem("Free space", shortage)
     else:
-        yield ok("Free space", text)
+        folder, free = health.free_space(path)
+        yield ok("Free space", f"{free:,} MB in {folder}.")
+
+
+def _running_bot(path: Path) -> Iterator[Finding]:
+    """Yield what a running bot has reported, which is what `health` fails on."""
+    for trouble, message in troubles.published(path, time.time()).items():
+        if trouble is not troubles.Trouble.LOW_SPACE:  # It has a line of its own.
+            yield problem("Running bot", message)
 
 
 def _unwritable(subject: str, *paths: Path) -> Iterator[Finding]:

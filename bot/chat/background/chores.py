@@ -1,15 +1,18 @@
-"""What the bot does unasked: jobs, grading in quiet moments, and an hourly tidy-up and backup."""
+"""What the bot does unasked: jobs, grading in quiet moments, an hourly tidy-up, backups and checks."""
 
 import asyncio
 import logging
+import threading
+import time
 from collections.abc import Awaitable, Callable
 
 import discord
 
 from bot.casino.coach import grades
 from bot.casino.context import EVERYWHERE
-from bot.casino.host import backups, presence, upkeep
-from bot.casino.runner import Casino, StoreError
+from bot.casino.host import backups, health, presence, upkeep
+from bot.casino.host.troubles import Trouble
+from bot.casino.runner import Casino, Closed, StoreError
 from bot.chat.delivery import UNDELIVERED
 from bot.chat.traffic import Traffic
 
@@ -19,9 +22,11 @@ TIDY_SECONDS = 3600.0
 GRADE_SECONDS = 2.0
 JOB_SECONDS = 1.0
 RETRY_SECONDS = 30.0
+CHECK_SECONDS = 12 * 3600.0
 
 _QUIET_SECONDS = 0.1
 _GRADED_AT_ONCE = 4
+_RESTS_PER_ATTEMPT = 50  # So that repeating a long check or backup takes a fiftieth of the time at most.
 
 
 async def repeat(chore: Callable[[], Awaitable[object]], seconds: float) -> None:
@@ -30,6 +35,8 @@ async def repeat(chore: Callable[[], Awaitable[object]], seconds: float) -> None
         wait = seconds
         try:
             await chore()
+        except Closed:  # The log has had the cause, and nothing works before a restart.
+            return
         except StoreError as error:
             log.error("%s", error)
         except UNDELIVERED as error:
@@ -65,5 +72,44 @@ async def tidy(client: discord.AutoShardedClient, casino: Casino) -> None:
 
 
 async def back_up(casino: Casino) -> None:
-    if made := await asyncio.to_thread(backups.back_up_daily, casino.path, casino.clock()):
-        log.info("Backed up to %s", made)
+    """Make today's backup if it is due. One that fails is a trouble until it has been made."""
+
+    def attempt() -> str | None:
+        try:
+            if made := backups.back_up_daily(casino.path, casino.clock()):
+                log.info("Backed up to %s", made)
+        except Closed:
+            raise
+        except StoreError as error:
+            return str(error)
+        return None
+
+    await _until_well(casino, Trouble.BACKUP_FAILED, attempt)
+
+
+async def check_database(casino: Casino) -> None:
+    """Look for damage, and for books that do not balance. Those are a trouble until they are settled."""
+    is_over = threading.Event()
+    try:
+        await _until_well(casino, Trouble.BOOKS_UNBALANCED, lambda: health.check_database(casino.path, is_over.is_set))
+    finally:
+        is_over.set()  # A stop need not wait for the thread to read on.
+
+
+async def _until_well(casino: Casino, trouble: Trouble, attempt: Callable[[], str | None]) -> None:
+    """Repeat `attempt` on a thread for as long as it returns what is wrong, and report that meanwhile."""
+    while True:
+        casino.database.check_open()
+        began = time.monotonic()
+        try:
+            message = await asyncio.to_thread(attempt)
+        except Closed as reason:
+            await casino.database.close_casino(reason)
+            raise
+        if not message:
+            break
+        if casino.troubles.report(trouble, message):
+            log.error("%s", message)
+        await asyncio.sleep(max(RETRY_SECONDS, _RESTS_PER_ATTEMPT * (time.monotonic() - began)))
+    if casino.troubles.clear(trouble):
+        log.info("The trouble is over: %s.", trouble)

@@ -16,7 +16,7 @@ from bot.casino.clocks import Watch
 from bot.casino.contests.duel_states import Duel
 from bot.casino.context import EVERYWHERE
 from bot.casino.play.scenes import Table
-from bot.casino.runner import Casino, StoreError
+from bot.casino.runner import Casino, Closed, StoreError
 from bot.casino.settings import Settings
 from bot.chat.delivery import UNDELIVERED, pack
 from bot.chat.obstacles import obstacle_to_pictures
@@ -82,6 +82,8 @@ class Croupier:
                 await asyncio.sleep(TICK_SECONDS)
                 try:
                     watched = await self._casino.run(clocks.watch, EVERYWHERE)
+                except Closed:
+                    return
                 except Exception as error:
                     log.warning("The tables wait. %s", error, exc_info=not isinstance(error, StoreError))
                     await asyncio.sleep(RETRY_SECONDS)
