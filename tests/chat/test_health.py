@@ -1,12 +1,17 @@
 """The heartbeat of the real bot, as `blackjack health` reads it."""
 
+import asyncio
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
 from bot.casino.context import EVERYWHERE
+from bot.casino.economy import wallets
 from bot.casino.host import backups, health
-from tests.harness import ROOT, eventually, sql
+from bot.casino.host.troubles import Trouble, Troubles
+from bot.chat.background import chores
+from tests.harness import ANN, ROOT, eventually, sql
 
 
 @pytest.fixture
@@ -71,3 +76,49 @@ async def test_no_copy_is_healthy(casino, clock, beat, trouble, tmp_path):
     assert "No bot" in health.trouble(tmp_path / "by hand.db", clock.now)
     old = shutil.copy(ROOT / "tests/releases/1.0.0/backup.sqlite", tmp_path / "old.db")
     assert "No bot of this release" in health.trouble(old, clock.now)
+
+
+@pytest.mark.parametrize("kind", [Trouble.COMMANDS_REFUSED, Trouble.NO_ANSWERS])
+async def test_a_trouble_of_any_process_fails_health_until_it_is_cleared(casino, clock, beat, trouble, kind):
+    await beat(1, 1, 1)
+    other = Troubles(casino.path, clock)
+    other.report(kind, "The cause.")
+    casino.troubles.publish()
+    assert trouble() == "The cause."
+    other.clear(kind)
+    assert not trouble()
+
+
+async def test_a_killed_bots_troubles_lapse(casino, clock, beat, trouble):
+    Troubles(casino.path, clock).report(Trouble.NO_ANSWERS, "The cause.")
+    clock.now += 31
+    await beat(1, 1, 1)
+    assert not trouble()
+
+
+async def test_a_bot_that_cannot_list_its_troubles_does_not_seem_well(running, casino, trouble, monkeypatch):
+    monkeypatch.setattr(health, "BEAT_SECONDS", 0.02)
+    async with running():
+        await eventually(lambda: not trouble())
+        casino.path.with_name("blackjack.db.troubles").touch()
+        casino.troubles.report(Trouble.BACKUP_FAILED, "The cause.")
+        await eventually(trouble)
+
+
+async def test_a_nearly_full_disk_fails_health(beat, trouble, monkeypatch):
+    await beat(1, 1, 1)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=3 * 2**20))
+    assert "Only 3 MB are free" in trouble()
+
+
+async def test_books_that_balance_again_end_their_trouble(casino, floor, errors, monkeypatch):
+    monkeypatch.setattr(chores, "RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(chores, "_RESTS_PER_ATTEMPT", 0)
+    await floor.do(ANN, wallets.claim_daily)
+    sql(casino.path, "UPDATE accounts SET balance = balance + 1 WHERE id > 0")
+    checking = asyncio.create_task(chores.check_database(casino))
+    await eventually(lambda: Trouble.BOOKS_UNBALANCED in casino.troubles.current)
+    sql(casino.path, "UPDATE accounts SET balance = balance - 1 WHERE id > 0")
+    await checking
+    assert not casino.troubles.current
+    assert "audit --settle" in errors.pop()

@@ -12,7 +12,7 @@ from bot.casino.refusals import Refusal
 from bot.casino.runner import Casino, StoreError
 from bot.casino.settings import Settings
 from engine import Move
-from tests.harness import ANN, BOB, CAT, DAY, Floor, assert_sound, sql, zero_a_page
+from tests.harness import ANN, BOB, CAT, DAY, ROOT, Floor, assert_sound, sql, zero_a_page
 
 
 def kept(casino):
@@ -105,3 +105,40 @@ async def test_a_restored_server_that_seemed_gone_gets_its_thirty_days_again(flo
     async with Casino(tmp_path / "restored.db", Settings(), clock) as restored:
         await Floor(restored).run_for(29, present=())
         assert await Floor(restored).chips(ANN) == 1200
+
+
+@pytest.mark.parametrize("release", ["this", "1.0.0", "1.1.0"])
+async def test_one_databases_backups_push_out_none_of_anothers(floor, clock, tmp_path, release):
+    other, folder = tmp_path / "other.db", backups.backup_folder(floor.casino.path)
+    if release == "this":
+        async with Casino(other, Settings(), clock) as casino:
+            await Floor(casino).do(BOB, wallets.claim_daily)
+    else:
+        shutil.copy(ROOT / f"tests/releases/{release}/database.sqlite", other)
+    for name in ("daily-2026-03-03.db", "daily-2026-03-04.db", "before-migration-3.db"):
+        backups.copy(other, folder / name)
+    theirs = {file: file.read_bytes() for file in folder.iterdir()}
+    assert all(backups.back_up_daily(floor.casino.path, clock.now + days * DAY) for days in range(9))
+    assert {file: file.read_bytes() for file in theirs} == theirs
+    assert len(kept(floor.casino)) == 3 + 7
+    assert len(backups.of_other_databases(floor.casino.path)) == 2
+
+
+@pytest.mark.parametrize("release", ["1.0.0", "1.1.0"])
+async def test_the_backups_from_before_an_upgrade_still_expire(tmp_path, clock, release):
+    path = shutil.copy(ROOT / f"tests/releases/{release}/database.sqlite", tmp_path / "blackjack.db")
+    backups.back_up_daily(path, clock.now - DAY)
+    async with Casino(path, Settings(), clock) as casino:
+        for days in range(7):
+            backups.back_up_daily(path, clock.now + days * DAY)
+    assert kept(casino) == [f"daily-2026-03-{day:02}.db" for day in range(4, 11)]
+
+
+@pytest.mark.parametrize("name", ["before-restore-{}.db", "before-restore-{}.db-wal", "rescued-{}.db"])
+def test_a_file_that_was_set_aside_expires_after_seven_later_backups(casino, clock, name):
+    aside = backups.back_up_daily(casino.path, clock.now).with_name(name.format("2026-03-04-130000"))
+    aside.write_text("Whatever state it is in.")
+    for days in range(1, 8):
+        assert aside.exists()
+        backups.back_up_daily(casino.path, clock.now + days * DAY)
+    assert not aside.exists()

@@ -7,10 +7,12 @@ from contextlib import closing
 import pytest
 
 from bot.casino.economy import wallets
+from bot.casino.play import hands
 from bot.casino.refusals import Refusal
-from bot.casino.runner import StoreError
+from bot.casino.runner import Casino, Closed, StoreError
+from bot.casino.settings import Settings
 from bot.store import file, ledger
-from tests.harness import ANN, BOB, sql
+from tests.harness import ANN, BOB, Floor, sql
 
 
 def test_a_new_file_is_durable_strict_and_private(tmp_path):
@@ -76,3 +78,26 @@ def test_an_old_sqlite_is_refused_by_name(tmp_path, monkeypatch):
     with pytest.raises(StoreError, match=r"SQLite 3\.36\.0, and the bot needs 3\.37"):
         file.open_for_writing(tmp_path / "new.db")
     assert not list(tmp_path.iterdir())
+
+
+def test_commits_are_flushed_on_macos_too(tmp_path):
+    with closing(file.open_for_writing(tmp_path / "new.db")) as db:
+        assert db.execute("PRAGMA fullfsync").fetchone() == (1,)
+
+
+async def test_once_a_command_meets_damage_no_other_moves_chips(tmp_path, errors):
+    file.open_for_writing(path := tmp_path / "damaged.db").close()
+    for page in sql(path, "SELECT rootpage FROM sqlite_schema WHERE name = 'shoes'"):  # A bonus needs no shoe.
+        with path.open("r+b") as damaged:
+            damaged.seek((page[0] - 1) * 4096)
+            damaged.write(bytes(4096))
+    async with Casino(path, Settings()) as casino:
+        floor = Floor(casino)
+        outcomes = await asyncio.gather(
+            floor.do(BOB, wallets.claim_daily), floor.do(ANN, hands.bet, "5"), return_exceptions=True
+        )
+        assert [type(outcome) for outcome in outcomes] == [Closed, Closed]
+        with pytest.raises(Closed):
+            await floor.do(BOB, wallets.claim_daily)
+    assert sql(path, "SELECT * FROM transfers") == []
+    assert "blackjack restore" in errors.pop()

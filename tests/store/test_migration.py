@@ -1,5 +1,6 @@
 """Upgrading the first release's database, by the real migrations and by some that are written for the test."""
 
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -122,3 +123,18 @@ def test_each_phrase_of_the_first_releases_log_is_taken_apart(old):
         ("import", 2000, None, None, None),
         ("setting", None, None, "max_bet", "10,000"),
     ]
+
+
+@pytest.mark.parametrize("release", ["1.0.0", "1.1.0"])
+def test_a_balance_that_was_edited_before_does_not_stop_the_upgrade(tmp_path, release):
+    path = shutil.copy(ROOT / f"tests/releases/{release}/database.sqlite", tmp_path / "edited.db")
+    sql(path, "UPDATE accounts SET balance = balance + 1 WHERE id > 0 AND guild_id = ?", CLUB)
+    file.open_for_writing(path).close()
+    assert file.is_current(path)
+
+
+def test_a_long_conversion_shows_its_progress(upgrade, monkeypatch, caplog):
+    monkeypatch.setattr("bot.store.upgrade.PROGRESS_SECONDS", 0.01)
+    with caplog.at_level("INFO", "bot"):
+        upgrade("WITH n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n LIMIT 500000) SELECT max(i) FROM n;")
+    assert re.search(r"Converting the database: change \d+ of \d+, \d+ s so far", caplog.text)

@@ -1,0 +1,112 @@
+"""Checkpoints, and telling a file's own -wal from another's."""
+
+import random
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bot.casino.economy import wallets
+from bot.casino.runner import Casino, Closed
+from bot.casino.settings import Settings
+from bot.store import file, wal
+from tests.harness import ANN, ROOT, Floor, sql
+
+
+def killed(path, as_file, target):
+    """Leave at `target` a file with the -wal that a kill at this moment would leave."""
+    shutil.copy(f"{path}-wal", f"{target}-wal")
+    return shutil.copy(as_file, target)
+
+
+def test_nobody_can_commit_while_a_checkpoint_runs(tmp_path, monkeypatch):
+    path, copy_log, attempts = tmp_path / "new.db", wal._copy_log, []
+
+    def commit_meanwhile(path):
+        with closing(sqlite3.connect(path, timeout=0)) as other, pytest.raises(sqlite3.OperationalError) as refused:
+            other.execute("UPDATE clock SET seen_at = 1")
+        attempts.append(refused.value.sqlite_errorname)
+        return copy_log(path)
+
+    with closing(file.open_for_writing(path)) as db:
+        monkeypatch.setattr(wal, "_copy_log", commit_meanwhile)
+        assert wal.checkpoint(db, path)
+        assert wal.empty(db, path)
+        assert db.execute("PRAGMA wal_autocheckpoint").fetchone() == (0,)
+    assert attempts == ["SQLITE_BUSY"] * 2
+
+
+async def test_no_checkpoint_runs_while_another_process_writes(floor, locked):
+    await floor.casino.database.write(lambda db: db.execute("UPDATE clock SET seen_at = 1").close())
+    before = floor.casino.path.stat().st_mtime_ns
+    with locked():
+        assert not await floor.casino.database.empty_log()
+    assert floor.casino.path.stat().st_mtime_ns == before
+
+
+async def test_the_log_stays_small_however_much_is_written(casino):
+    def fill(db):
+        db.execute("CREATE TABLE IF NOT EXISTS filling (bytes BLOB)")
+        db.execute("INSERT INTO filling VALUES (randomblob(500000))")
+
+    for _ in range(30):
+        await casino.database.write(fill)
+        assert wal.size(wal.log_file(casino.path)) < 6 * 2**20
+
+
+async def test_a_stop_puts_all_play_in_the_file_though_another_program_has_it_open(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "live.db")) as viewer:
+        async with Casino(path, Settings()) as casino:
+            await casino.answer(wallets.claim_daily, Floor(casino).request(ANN))
+            viewer.execute("SELECT * FROM clock").fetchall()
+        copy = shutil.copy(path, tmp_path / "copy.db")
+    assert sql(copy, "SELECT balance FROM accounts WHERE id > 0") == [(1200,)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_log_is_taken_with_its_own_file_and_with_no_earlier_one(tmp_path, seed):
+    rng, path, earlier = random.Random(seed), tmp_path / "live.db", set()
+    with closing(file.open_for_writing(path)) as db:
+        for step in range(8):
+            db.execute("UPDATE clock SET seen_at = ?", (step,))
+            if rng.random() < 0.6:
+                assert wal.checkpoint(db, path)
+            with closing(file.open_for_writing(killed(path, path, tmp_path / f"own-{step}.db"))) as restarted:
+                assert restarted.execute("SELECT seen_at FROM clock").fetchone() == (step,)
+            for number, other in enumerate(earlier - {path.read_bytes()}):
+                (tmp_path / "other.db").write_bytes(other)
+                with pytest.raises(Closed, match="was replaced"):
+                    file.open_for_writing(killed(path, tmp_path / "other.db", tmp_path / f"{step}-{number}.db"))
+            earlier.add(path.read_bytes())
+
+
+@pytest.mark.parametrize("older", ["1.0.0/backup", "1.1.0/backup", "1.1.0/database"])
+def test_an_older_releases_file_is_refused_under_this_ones_log(tmp_path, older):
+    older = ROOT / f"tests/releases/{older}.sqlite"
+    with closing(file.open_for_writing(path := shutil.copy(older, tmp_path / "live.db"))):
+        mixed = killed(path, older, tmp_path / "mixed.db")
+    with pytest.raises(Closed, match="restore"):
+        file.open_for_writing(mixed)
+    assert mixed.read_bytes() == older.read_bytes()
+
+
+def test_an_older_releases_log_is_taken_with_its_own_file_and_not_with_a_backup(tmp_path):
+    path = shutil.copy(ROOT / "tests/releases/1.1.0/database.sqlite", tmp_path / "live.db")
+    file.copy(path, tmp_path / "backup.db")
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("UPDATE clock SET seen_at = 1")
+        own, mixed = killed(path, path, tmp_path / "own.db"), killed(path, tmp_path / "backup.db", tmp_path / "mix.db")
+    file.open_for_writing(own).close()
+    assert sql(own, "SELECT seen_at FROM clock") == [(1,)]
+    with pytest.raises(Closed, match="was replaced"):
+        file.open_for_writing(mixed)
+
+
+def test_a_log_whose_file_has_gone_is_kept(tmp_path):
+    Path(f"{tmp_path / 'gone.db'}-wal").write_bytes(b"play")
+    with pytest.raises(Closed, match="Put the file back"):
+        file.open_for_writing(tmp_path / "gone.db")
+    assert [each.name for each in tmp_path.iterdir()] == ["gone.db-wal"]
