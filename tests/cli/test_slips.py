@@ -112,6 +112,15 @@ def test_an_import_makes_no_new_database_beside_the_backups_of_a_lost_one(db, bl
     assert "yet it has backups" in errors
 
 
+def test_the_file_that_restore_replaced_expires(db, blackjack):
+    said = blackjack(f"restore {backups.newest_first(db)[0].path.name} --yes")[1]
+    aside = Path(re.search(r", as (.*)", said)[1])
+    assert aside.exists()
+    for days in range(1, 8):
+        backups.back_up_daily(db, time.time() + days * DAY)
+    assert not aside.exists()
+
+
 async def test_moving_the_backups_away_begins_afresh(bot, db, ann):
     db.unlink()
     backups.backup_folder(db).rename(db.with_name("old"))

@@ -134,9 +134,10 @@ async def test_the_backups_from_before_an_upgrade_still_expire(tmp_path, clock, 
     assert kept(casino) == [f"daily-2026-03-{day:02}.db" for day in range(4, 11)]
 
 
-@pytest.mark.parametrize("name", ["before-restore-{}.db", "before-restore-{}.db-wal", "rescued-{}.db"])
+@pytest.mark.parametrize("name", ["blackjack-before-restore-{}.db-wal", "blackjack.db.backups/rescued-{}.db"])
 def test_a_file_that_was_set_aside_expires_after_seven_later_backups(casino, clock, name):
-    aside = backups.back_up_daily(casino.path, clock.now).with_name(name.format("2026-03-04-130000"))
+    backups.back_up_daily(casino.path, clock.now)
+    aside = casino.path.parent / name.format("2026-03-04-130000")
     aside.write_text("Whatever state it is in.")
     for days in range(1, 8):
         assert aside.exists()

@@ -19,7 +19,8 @@ __all__ = ["Restore", "backup_folder", "copy", "restoring"]
 KEPT = 7
 
 _DAILY = re.compile(r"daily-(\d{4}-\d\d-\d\d)(-\d+)?\.db")
-_SET_ASIDE = re.compile(r"(?:before-restore|rescued)-(\d{4}-\d\d-\d\d)-.*")
+_RESCUED = re.compile(r"rescued-(\d{4}-\d\d-\d\d)-\d{6}\.db")
+_REPLACED = r"-before-restore-(\d{4}-\d\d-\d\d)-\d{6}\.db(-wal|-shm|-journal)?"  # After the database's stem.
 
 
 class Backup(NamedTuple):
@@ -57,12 +58,12 @@ def of_other_databases(path: Path) -> list[Path]:
         own_id = database_id(path)
     except StoreError:  # Then any of them may be its own.
         return []
-    return sorted(file for file in _dated(path, _DAILY) if not is_backup_of(file, own_id))
+    return sorted(file for file in _dated(backup_folder(path), _DAILY) if not is_backup_of(file, own_id))
 
 
 def _expired(path: Path, today: str) -> list[Path]:
     own_id = database_id(path)
-    dates = {file: date for file, date in _dated(path, _DAILY).items() if is_backup_of(file, own_id)}
+    dates = {file: date for file, date in _dated(backup_folder(path), _DAILY).items() if is_backup_of(file, own_id)}
     # One that is dated in the future had a wrong clock, and counts as the oldest.
     dailies = sorted(dates, key=lambda file: (dates[file] <= today, dates[file]), reverse=True)
     kept, expired = dailies[:KEPT], dailies[KEPT:]
@@ -71,9 +72,16 @@ def _expired(path: Path, today: str) -> list[Path]:
     if all(map(is_current, kept)):
         expired += (file for file in backup_folder(path).glob("before-migration-*.db") if is_backup_of(file, own_id))
     oldest = min(dates[file] for file in kept)
-    return expired + [file for file, date in _dated(path, _SET_ASIDE).items() if date < oldest]
+    return expired + [file for file, date in _set_aside(path).items() if date < oldest]
 
 
-def _dated(path: Path, pattern: re.Pattern[str]) -> dict[Path, str]:
-    """Return the files in the folder of backups whose names match, each with the date in its name."""
-    return {file: named[1] for file in backup_folder(path).glob("*") if (named := pattern.fullmatch(file.name))}
+def _set_aside(path: Path) -> dict[Path, str]:
+    """Return the files that the bot rescued or `restore` replaced, each with its date."""
+    real = path.resolve()
+    replaced = _dated(real.parent, re.compile(re.escape(real.stem) + _REPLACED))
+    return replaced | _dated(backup_folder(path), _RESCUED)
+
+
+def _dated(folder: Path, pattern: re.Pattern[str]) -> dict[Path, str]:
+    """Return the files in a folder whose names match, each with the date in its name."""
+    return {file: named[1] for file in folder.glob("*") if (named := pattern.fullmatch(file.name))}
