@@ -16,7 +16,7 @@ from bot.casino import achievements
 from bot.casino.admin import configuring
 from bot.casino.context import Context, Request
 from bot.casino.refusals import Refusal
-from bot.casino.runner import StoreError
+from bot.casino.runner import Closed, StoreError
 from bot.casino.settings import Settings
 from bot.chat import controls, traffic
 from bot.chat.delivery import UNDELIVERED, Parcel, modal, pack
@@ -89,6 +89,8 @@ class Reply:
                 self.services.traffic.leave(self.who.user_id)
         milliseconds = (time.perf_counter() - self._began) * 1000
         log.info("%s on server %d: %s in %.0f ms", self._name, self.who.guild_id, outcome, milliseconds)
+        if isinstance(error, Closed):  # A long read has a connection of its own, and may be the first to meet damage.
+            await self.services.casino.database.close_casino(error)
         return isinstance(error, Exception)
 
     @property

@@ -6,11 +6,13 @@ from types import SimpleNamespace
 
 import pytest
 
+from bot.casino.admin import tracing
 from bot.casino.context import EVERYWHERE
 from bot.casino.economy import wallets
 from bot.casino.host import backups, health
 from bot.casino.host.troubles import Trouble, Troubles
 from bot.chat.background import chores
+from bot.store.errors import Damaged
 from tests.harness import ANN, ROOT, eventually, sql
 
 
@@ -40,8 +42,7 @@ async def test_a_bot_that_cannot_write_goes_stale_and_recovers(running, casino, 
         await eventually(lambda: not trouble())
         await casino.database._writer.run(lambda db: db.execute("PRAGMA query_only = ON").close())
         clock.now += 31
-        await eventually(lambda: errors)
-        assert "could not be written (attempt to write a readonly database)" in trouble()
+        await eventually(lambda: "could not be written (attempt to write a readonly database)" in trouble())
         assert "has not written for 31 s" in trouble()
         await casino.database._writer.run(lambda db: db.execute("PRAGMA query_only = OFF").close())
         await eventually(lambda: not trouble())
@@ -101,7 +102,7 @@ async def test_a_bot_that_cannot_list_its_troubles_does_not_seem_well(running, c
     async with running():
         await eventually(lambda: not trouble())
         casino.path.with_name("blackjack.db.troubles").touch()
-        casino.troubles.report(Trouble.BACKUP_FAILED, "The cause.")
+        casino.troubles.report(Trouble.DATABASE_CLOSED, "The cause.")
         await eventually(trouble)
 
 
@@ -122,3 +123,15 @@ async def test_books_that_balance_again_end_their_trouble(casino, floor, errors,
     await checking
     assert not casino.troubles.current
     assert "audit --settle" in errors.pop()
+
+
+async def test_damage_that_a_long_read_meets_closes_the_casino(boss, ann, casino, trouble, errors, monkeypatch):
+    def meet_damage(*_):
+        raise Damaged(casino.path, "malformed")
+
+    await ann.slash("daily")
+    monkeypatch.setattr(tracing, "of_member", meet_damage)
+    assert "casino is closed" in (await boss.slash("casino member", member=ann)).text
+    await eventually(lambda: "DAMAGED" in trouble())
+    assert "casino is closed" in (await ann.slash("bet", amount="5")).text
+    assert "DAMAGED" in errors.pop()
