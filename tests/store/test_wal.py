@@ -110,3 +110,12 @@ def test_a_log_whose_file_has_gone_is_kept(tmp_path):
     with pytest.raises(Closed, match="Put the file back"):
         file.open_for_writing(tmp_path / "gone.db")
     assert [each.name for each in tmp_path.iterdir()] == ["gone.db-wal"]
+
+
+def test_a_copy_of_the_stopped_bots_file_is_refused_under_the_next_starts_log(tmp_path):
+    file.open_for_writing(path := tmp_path / "live.db").close()
+    copy = shutil.copy(path, tmp_path / "copy.db")
+    with closing(file.open_for_writing(path)):
+        mixed = killed(path, copy, tmp_path / "mixed.db")
+    with pytest.raises(Closed, match="was replaced"):
+        file.open_for_writing(mixed)
