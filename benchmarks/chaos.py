@@ -17,7 +17,7 @@ import psutil
 import typer
 
 from benchmarks.load import scratch, until
-from bot.store.file import LOCK_SECONDS
+from bot.store.wal import LOCK_SECONDS
 from tests.double import BotProcess, ClientRefusal, Double, Member
 from tests.harness import assert_sound, shown_net, shown_round, sql
 
