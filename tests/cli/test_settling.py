@@ -26,7 +26,7 @@ EDITS = {
     "a wallet emptied": f"UPDATE accounts SET balance = 0 WHERE id = {ANN}",
     "a wallet added": f"INSERT INTO accounts VALUES ({GUILD}, {ADMIN}, 77)",
     "every account": "UPDATE accounts SET balance = 3",
-    "a book of the house": "UPDATE accounts SET balance = 0 WHERE id = -2",
+    "a book of the house": "UPDATE accounts SET balance = 0 WHERE id = -2 AND guild_id > 0",
     "a book deleted": "DELETE FROM accounts WHERE id = -1",
     "the table": "UPDATE accounts SET balance = 0 WHERE id = 0",
     "the escrow": "UPDATE accounts SET balance = 0 WHERE id = -8",
@@ -134,8 +134,11 @@ def test_play_while_it_asks_does_not_spoil_it(db):
     assert_sound(db)
 
 
-def test_two_hosts_cannot_settle_one_difference_twice(db):
-    sql(db, RAISE)
+@pytest.mark.parametrize(
+    "edit", [RAISE, EDITS["a book of the house"], "UPDATE transfers SET round_id = NULL WHERE source = 0"]
+)
+def test_two_hosts_cannot_settle_one_difference_twice(db, edit):
+    sql(db, edit)
     shown = plan(db)
     live(db, lambda floor: floor.run(settling.settle, shown))
     with pytest.raises(BlackjackError, match="has changed since"):
