@@ -5,7 +5,7 @@ import secrets
 from typing import NamedTuple
 
 from bot.casino.refusals import Refusal
-from bot.casino.runner import AlreadyClaimed, StoreError
+from bot.casino.runner import AlreadyClaimed, Closed, StoreError
 from bot.chat.delivery import CLOSED_THREAD, UNDELIVERED
 from bot.text.messages import Text, _, raw, sentences
 from bot.text.rules import bad_rules, illegal_move
@@ -40,6 +40,9 @@ def explain(error: Exception, command: str) -> Explanation:
             return Explanation(bad_rules(error), "refused")
         case AlreadyClaimed():
             return Explanation(None, "a repeat, ignored")
+        case Closed():  # The log has had the cause, once.
+            told = _("The casino is closed until the bot's host has repaired it. No chips move until then.")
+            return Explanation(told, "closed")
         case Expired():
             return Explanation(None, "too late for Discord")
     if code in CLOSED_THREAD:

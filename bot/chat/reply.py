@@ -15,7 +15,7 @@ from bot.casino import achievements
 from bot.casino.admin import configuring
 from bot.casino.context import READERS, Context, Request
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Overdue, StoreError
+from bot.casino.runner import Closed, Overdue, StoreError
 from bot.casino.settings import Settings
 from bot.chat import controls
 from bot.chat.delivery import UNDELIVERED, Parcel, modal, pack
@@ -87,6 +87,8 @@ class Reply:
                 self.services.traffic.leave(self.who.user_id)
         milliseconds = (time.perf_counter() - self._began) * 1000
         log.info("%s on server %d: %s in %.0f ms", self._name, self.who.guild_id, outcome, milliseconds)
+        if isinstance(error, Closed):  # A long read has a connection of its own, and may be the first to meet damage.
+            await self.services.casino.database.close_casino(error)
         return isinstance(error, Exception)
 
     @property

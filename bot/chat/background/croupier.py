@@ -17,7 +17,7 @@ from bot.casino.clocks import Watch
 from bot.casino.contests.duel_states import Duel
 from bot.casino.context import EVERYWHERE
 from bot.casino.play.scenes import Table
-from bot.casino.runner import Casino, StoreError
+from bot.casino.runner import Casino, Closed, StoreError
 from bot.casino.settings import Settings
 from bot.chat.connecting import RequestMonitor
 from bot.chat.delivery import UNDELIVERED, pack
@@ -101,6 +101,8 @@ class Croupier:
                 self._has_news.clear()
                 try:
                     watched = await self._casino.run(clocks.watch, EVERYWHERE)
+                except Closed:
+                    return
                 except Exception as error:
                     log.warning("The tables wait. %s", error, exc_info=not isinstance(error, StoreError))
                     await asyncio.sleep(RETRY_SECONDS)
