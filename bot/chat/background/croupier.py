@@ -122,7 +122,8 @@ class Croupier:
                         await self._attempt(watch, self._casino.run(clocks.fire_unseen, watch.guild_id, watch.table_id))
                 if not watched:
                     with suppress(TimeoutError):
-                        await asyncio.wait_for(self._has_news.wait(), IDLE_SECONDS)
+                        async with asyncio.timeout(IDLE_SECONDS):
+                            await self._has_news.wait()
 
     def _forget_expired(self, now: float) -> None:
         self._tokens = {table_id: token for table_id, token in self._tokens.items() if token.has_token}
