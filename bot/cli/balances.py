@@ -12,15 +12,15 @@ import typer
 
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.economy import exports, imports
+from bot.casino.importing.balances import MOST_MEMBERS, BadRows, BalanceFile, read_balances
+from bot.casino.importing.columns import ColumnChoices, UnclearColumns
 from bot.casino.members import download
-from bot.casino.moving_in.balances import MOST_MEMBERS, BadRows, Reading, read_balances
-from bot.casino.moving_in.columns import Choices, Doubt
 from bot.casino.runner import Casino
 from bot.casino.setting_readers import read_id
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, read_guild
-from bot.cli.files import MEGABYTE, open_text
+from bot.cli.files import MEGABYTE, read_bytes
 from bot.text.language import ENGLISH
 from engine import BlackjackError
 from engine.text import quote
@@ -34,7 +34,9 @@ _LARGEST_IMPORT = 256 * MEGABYTE
 
 @app.command("import")
 def import_balances(
-    file: Annotated[Path, typer.Argument(help="CSV or JSON, up to 256 MB and 2,000,000 members; - is standard input.")],
+    file: Annotated[
+        Path, typer.Argument(help="CSV or JSON Lines up to 256 MB, or JSON up to 32 MB; - is standard input.")
+    ],
     guild: GuildOption,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")] = False,
     fix: Annotated[
@@ -54,17 +56,17 @@ def import_balances(
       blackjack import balances.csv --guild 1234567890123456789 --dry-run
     """
     guild_id = read_guild(guild, "--guild")
-    found = _read(file, guild_id, Choices(member_column, chips_column, server_column), fix)
+    found = _read(file, guild_id, ColumnChoices(member_column, chips_column, server_column), fix)
     balances = found.balances
     for note in found.notes:
         typer.echo(ENGLISH.plain(note))
     if not dry_run:
-        outcome = asyncio.run(_import(db, guild_id, balances, found.names))
+        outcome = asyncio.run(_import(db, guild_id, found))
     elif db.exists():
         with reading(db, guild_id) as tx:
-            outcome = imports.preview(tx, balances)
+            outcome = imports.preview(tx, found)
     else:
-        outcome = imports.Preview(len(balances), 0, 0, sum(balances.values()), had_wallets=False)
+        outcome = imports.ImportPreview(balances, len(balances), 0, 0, sum(balances.values()), had_wallets=False)
     typer.echo(
         f"{'Would set' if dry_run else 'Set'} {len(balances):,} balance(s) in {db}: {outcome.opened:,} new, "
         f"{outcome.changed:,} changed, {outcome.unchanged:,} the same. Chips in circulation: {outcome.gain:+,}."
@@ -83,6 +85,8 @@ def export(
     db: DatabaseOption = DEFAULT_DATABASE,
 ) -> None:
     """Print a server's balances, its ledger, or one member's data.
+
+    A balance is `chips` in the wallet, and `staked` on a table or in a contest.
 
     \b
     Example:
@@ -117,28 +121,30 @@ def _export_member(db: Path, guild_id: int, member: str) -> None:
         sys.stdout.buffer.writelines(piece.encode() for piece in download.member_json(tx, user_id))
 
 
-def _read(file: Path, guild_id: int, choices: Choices, fix: bool) -> Reading:
+def _read(file: Path, guild_id: int, choices: ColumnChoices, fix: bool) -> BalanceFile:
     try:
-        return read_balances(open_text(file, _LARGEST_IMPORT), guild_id, choices, fix=fix, most=MOST_MEMBERS)
-    except Doubt as doubt:
+        return read_balances(
+            str(file), read_bytes(file, _LARGEST_IMPORT), guild_id, choices, fix=fix, most=MOST_MEMBERS
+        )
+    except UnclearColumns as unclear:
         way_out = "Choose with --member-column, --chips-column or --server-column. Join columns of chips with +."
-        raise BlackjackError(f"{doubt} {way_out}") from None
+        raise BlackjackError(f"{unclear} {way_out}") from None
     except BadRows as bad:
         typer.echo(ENGLISH.plain(bad.listing()), err=True)
         offer = " --fix rounds fractions down, and brings debts and giants into range." if bad.fixable else ""
         raise BlackjackError(f"{bad}{offer}") from None
 
 
-async def _import(db: Path, guild_id: int, balances: dict[int, int], names: dict[int, str]) -> imports.Preview:
+async def _import(db: Path, guild_id: int, found: BalanceFile) -> imports.ImportPreview:
     async with Casino(db, Settings()) as casino:
         dispatcher = Dispatcher(casino)
         await dispatcher.finish(guild_id)  # Such as an import that was killed.
         with reading(db, guild_id) as tx:
-            outcome = imports.preview(tx, balances)
+            outcome = imports.preview(tx, found)
         if outcome.opened or outcome.changed:
-            import_id = await casino.run(imports.begin, guild_id)
+            import_id, balances = await casino.run(imports.begin, guild_id), outcome.balances
             for some in imports.pieces(balances):
-                await dispatcher.take_turn(imports.hand_in, guild_id, import_id, some, names)
+                await dispatcher.take_turn(imports.hand_in, guild_id, import_id, some, found.names)
             await dispatcher.finish(guild_id)
             await casino.run(imports.start, guild_id, import_id, len(balances), sum(balances.values()))
             await dispatcher.finish(guild_id)
@@ -146,7 +152,7 @@ async def _import(db: Path, guild_id: int, balances: dict[int, int], names: dict
 
 
 def _print_json(rows: Iterable[object]) -> None:
-    """A row at a time, since a ledger can outgrow memory."""
+    """Print a list a row at a time, since a ledger can outgrow memory."""
     print("[", end="")
     for number, row in enumerate(rows):
         print("," if number else "", json.dumps(row), sep="\n  ", end="")

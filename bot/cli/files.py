@@ -1,34 +1,29 @@
-"""The one way that a command reads a user's file."""
+"""Reads the files that users give to commands."""
 
 import sys
 from pathlib import Path
-from typing import TextIO
 
-from bot.casino.moving_in.decoding import MEGABYTE, decode, open_bytes
+from bot.casino.decoding import MEGABYTE, open_text
 from engine import BlackjackError, ParseError
 
 __all__ = ["MEGABYTE"]
 
 
 def read_text(path: Path, limit: int) -> str:
-    """The file's text however it was saved; `-` is standard input. More than `limit` bytes are refused."""
-    return decode(str(path), _read_bytes(path, limit))
-
-
-def open_text(path: Path, limit: int) -> TextIO:
-    """The same text, to read in pieces."""
-    return open_bytes(str(path), _read_bytes(path, limit))
+    """Return the file's text, however it was saved."""
+    return open_text(str(path), read_bytes(path, limit)).read()
 
 
 def expanded(path: Path) -> Path:
-    """With the home folder for a ~, which `.env` and Windows leave as it is."""
+    """Return the path with the home folder for a ~, which `.env` and Windows leave as it is."""
     try:
         return path.expanduser()
     except RuntimeError:
         raise BlackjackError(f"The ~ of {path} names no home folder. Write the full path.") from None
 
 
-def _read_bytes(path: Path, limit: int) -> bytes:
+def read_bytes(path: Path, limit: int) -> bytes:
+    """Return the file's bytes, and refuse more than `limit` of them. `-` is standard input."""
     try:
         if str(path) == "-":
             data = sys.stdin.buffer.read(limit + 1)

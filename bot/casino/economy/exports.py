@@ -1,9 +1,9 @@
-"""A server's balances and ledger, for the host to take away."""
+"""Lists a server's balances and ledger, for the host to take away."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from bot.store import guilds, ids, ledger
+from bot.store import guilds, ids, ledger, stakes
 from bot.store.ledger import Book
 from bot.store.transaction import Tx
 from engine import BlackjackError
@@ -13,8 +13,12 @@ Export = tuple[tuple[str, ...], Iterator[tuple[str | int | None, ...]]]
 
 
 def export_balances(tx: Tx) -> Export:
+    """Return each member's chips: those in the wallet, and those on a table or in a contest's escrow."""
     _check_known(tx)
-    return ("user_id", "chips"), ((str(user_id), chips) for user_id, chips in ledger.wallets(tx))
+    staked = stakes.by_member(tx)
+    return ("user_id", "chips", "staked"), (
+        (str(user_id), chips, staked[user_id]) for user_id, chips in ledger.wallets(tx)
+    )
 
 
 def export_ledger(tx: Tx) -> Export:
@@ -26,7 +30,7 @@ def export_ledger(tx: Tx) -> Export:
 
 
 def account_name(account: int) -> str:
-    """A member's id, `table`, `escrow`, or one of the house's books."""
+    """Return a member's id, `table`, `escrow`, or one of the house's books."""
     if account > 0:
         return str(account)
     name = Book(account).name.lower()

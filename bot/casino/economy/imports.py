@@ -1,4 +1,4 @@
-"""Balances moving in from another bot.
+"""Sets wallets to the balances from another bot.
 
 They are first handed in, piece by piece, which changes no wallet. Only `start` makes them count, and from then on a job
 sets them all. So a crash at any point leaves all or nothing.
@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from bot.casino import confirmations, days
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits
+from bot.casino.importing.balances import BalanceFile
 from bot.casino.jobs import start_job
 from bot.casino.refusals import Refusal
-from bot.store import guilds, imports, jobs, ledger, log
+from bot.store import guilds, imports, jobs, ledger, log, stakes
 from bot.store.jobs import Job, Kind
 from bot.store.ledger import Book
 from bot.store.log import Deed, Entry
@@ -25,7 +26,11 @@ _PATIENCE = 10 * days.MINUTE
 
 
 @dataclass(frozen=True, slots=True)
-class Preview:
+class ImportPreview:
+    """Says what an import would change."""
+
+    balances: Mapping[int, int]
+    """The wallets as they would be set."""
     opened: int
     changed: int
     unchanged: int
@@ -34,7 +39,18 @@ class Preview:
     had_wallets: bool
 
 
-def preview(tx: Tx, balances: Mapping[int, int]) -> Preview:
+def preview(tx: Tx, file: BalanceFile) -> ImportPreview:
+    """Return what importing the file would change.
+
+    Chips that the file counts as staked, and that are at stake here too, stay out of the wallet. Otherwise a server
+    that imported its own export would have them twice.
+    """
+    balances = file.balances
+    if file.staked:
+        in_play = stakes.by_member(tx)
+        balances = balances | {
+            user_id: balances[user_id] - min(staked, in_play[user_id]) for user_id, staked in file.staked.items()
+        }
     changed = unchanged = held = 0
     for user_id, chips in ledger.wallets(tx):
         if user_id in balances:
@@ -42,16 +58,18 @@ def preview(tx: Tx, balances: Mapping[int, int]) -> Preview:
             unchanged += chips == balances[user_id]
             changed += chips != balances[user_id]
     opened = len(balances) - changed - unchanged
-    return Preview(opened, changed, unchanged, sum(balances.values()) - held, ledger.count_wallets(tx) > 0)
+    return ImportPreview(
+        balances, opened, changed, unchanged, sum(balances.values()) - held, ledger.count_wallets(tx) > 0
+    )
 
 
 def begin(ctx: Context) -> int:
-    """The import's id. If nothing more is heard of it, what was handed in is discarded."""
+    """Begin an import and return its id. If nothing more is heard of it, what was handed in is discarded."""
     return jobs.add(ctx, Kind.ABANDONED_IMPORT, {}, closes=False, due_at=ctx.now + _PATIENCE).id
 
 
 def pieces(balances: Mapping[int, int]) -> Iterator[list[tuple[int, int]]]:
-    """To hand in."""
+    """Yield the balances in pieces that are small enough to hand in."""
     members = sorted(balances)
     for first in range(0, len(members), HANDED_IN_AT_ONCE):
         yield [(user_id, balances[user_id]) for user_id in members[first : first + HANDED_IN_AT_ONCE]]
@@ -67,7 +85,7 @@ def hand_in(
 
 
 def start(ctx: Context, import_id: int, count: int, chips: int, admin_id: int = log.HOST) -> None:
-    """Wallets are set, so a second run changes nothing. Other members, and stakes on the table, are left alone."""
+    """Start the job that sets the wallets. Other members, and stakes on the table, are left alone."""
     jobs.delete(ctx, _watchdog(ctx, import_id))
     limits.check_books_hold(ctx, chips)
     if ctx.guild is None:
@@ -81,18 +99,18 @@ def begin_upload(ctx: Context, who: Request) -> int:
 
 
 @only_reads
-def preview_upload(ctx: Context, who: Request, balances: Mapping[int, int]) -> Preview:
-    return preview(ctx, balances)
+def preview_upload(ctx: Context, who: Request, file: BalanceFile) -> ImportPreview:
+    return preview(ctx, file)
 
 
 def propose(ctx: Context, who: Request, import_id: int, count: int, chips: int) -> int:
-    """Once all is handed in. It waits in the database, so the confirmation works after a restart."""
+    """Ask the admin to confirm what was handed in. It waits in the database, so that works after a restart."""
     limits.check_books_hold(ctx, chips)
     return confirmations.propose(ctx, who, "import", f"{import_id} {count} {chips}")
 
 
 def confirm(ctx: Context, who: Request, proposal_id: int) -> int:
-    """How many balances are set."""
+    """Start the import that the admin confirmed, and return how many balances it sets."""
     import_id, count, chips = map(int, confirmations.take(ctx, who, "import", proposal_id).split())
     ctx.members.keep_name(who.user_id, who.name)
     start(ctx, import_id, count, chips, who.user_id)

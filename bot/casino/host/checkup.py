@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bot.casino import days
+from bot.casino.decoding import MEGABYTE
 from bot.casino.host.backups import newest_first
 from bot.casino.host.findings import Finding, note, ok, problem
-from bot.casino.moving_in.decoding import MEGABYTE
 from bot.casino.setting_readers import read_id
 from bot.casino.settings import read_changes
 from bot.store import checks, guilds

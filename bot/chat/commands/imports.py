@@ -1,4 +1,4 @@
-"""/casino import."""
+"""Handles /casino import."""
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
@@ -6,14 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 import discord
 from discord import app_commands
 
+from bot.casino.decoding import MEGABYTE
 from bot.casino.economy import imports
-from bot.casino.moving_in.balances import BadRows, Reading, read_balances
-from bot.casino.moving_in.columns import Choices, Doubt
-from bot.casino.moving_in.decoding import MEGABYTE, open_bytes
+from bot.casino.importing.balances import BadRows, BalanceFile, read_balances
+from bot.casino.importing.columns import ColumnChoices, UnclearColumns
 from bot.casino.refusals import Refusal
 from bot.chat import controls
 from bot.chat.delivery import UNDELIVERED
-from bot.chat.pages.imports import bad_rows_page, doubt_page, import_offer_page, imported_page
+from bot.chat.pages.imports import bad_rows_page, import_offer_page, imported_page, unclear_columns_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import command
@@ -49,21 +49,21 @@ async def import_balances(
         raise Refusal(_("That file is over {size} MB. Split it, or ask the host to import it.", size=MOST_MEGABYTES))
     import_id, guild_id = await reply.ask(imports.begin_upload), reply.who.guild_id
     try:
-        reading = await _read(file, guild_id, Choices(member_column, chips_column, server_column), fix)
-    except Doubt as doubt:
-        await reply.send(doubt_page(doubt))
+        found = await _read(file, guild_id, ColumnChoices(member_column, chips_column, server_column), fix)
+    except UnclearColumns as unclear:
+        await reply.send(unclear_columns_page(unclear))
     except BadRows as bad:
         can_attach = reply.interaction.app_permissions.attach_files
         await reply.send(await asyncio.to_thread(bad_rows_page, bad, await reply.language(), can_attach))
     else:
-        preview = await reply.ask(imports.preview_upload, reading.balances)
+        preview = await reply.ask(imports.preview_upload, found)
         proposal_id = None
         if preview.opened or preview.changed:
-            for some in imports.pieces(reading.balances):
-                await reply.services.dispatcher.take_turn(imports.hand_in, guild_id, import_id, some, reading.names)
-            count, chips = len(reading.balances), sum(reading.balances.values())
+            for some in imports.pieces(preview.balances):
+                await reply.services.dispatcher.take_turn(imports.hand_in, guild_id, import_id, some, found.names)
+            count, chips = len(preview.balances), sum(preview.balances.values())
             proposal_id = await reply.ask(imports.propose, import_id, count, chips)
-        await reply.send(import_offer_page(reading.notes, preview, proposal_id))
+        await reply.send(import_offer_page(found.notes, preview, proposal_id))
 
 
 @handles(controls.CONFIRM_IMPORT)
@@ -73,13 +73,13 @@ async def confirm_import(reply: Reply, proposal_id: int) -> None:
     await reply.show(imported_page(count))
 
 
-async def _read(file: discord.Attachment, guild_id: int, choices: Choices, fix: bool) -> Reading:
+async def _read(file: discord.Attachment, guild_id: int, choices: ColumnChoices, fix: bool) -> BalanceFile:
     try:
         data = await file.read()
     except UNDELIVERED:
         raise Refusal(_("Discord did not hand over the file. Attach it again.")) from None
 
-    def read() -> Reading:
-        return read_balances(open_bytes(quote(file.filename), data), guild_id, choices, fix=fix, most=MOST_MEMBERS)
+    def read() -> BalanceFile:
+        return read_balances(quote(file.filename), data, guild_id, choices, fix=fix, most=MOST_MEMBERS)
 
     return await asyncio.get_running_loop().run_in_executor(_READER, read)

@@ -1,8 +1,8 @@
-"""An import's preview, and what stands in its way."""
+"""Shows an import's preview, and what stands in its way."""
 
-from bot.casino.economy.imports import Preview
-from bot.casino.moving_in.balances import BadRows
-from bot.casino.moving_in.columns import Doubt
+from bot.casino.economy.imports import ImportPreview
+from bot.casino.importing.balances import BadRows
+from bot.casino.importing.columns import UnclearColumns
 from bot.chat import controls
 from bot.chat.pages.page import LOSS, Document, Page, confirmation
 from bot.text.language import Language
@@ -12,7 +12,7 @@ from bot.text.numbers import signed
 _ROWS_SHOWN = 5
 
 
-def import_offer_page(notes: list[Text], preview: Preview, proposal_id: int | None) -> Page:
+def import_offer_page(notes: list[Text], preview: ImportPreview, proposal_id: int | None) -> Page:
     if proposal_id is None:
         return Page(_paragraphs(lines(*notes), _("Every wallet has that balance already.")), _("Nothing to import"))
     effect = lines(
@@ -35,9 +35,9 @@ def imported_page(count: int) -> Page:
     return Page(ngettext("Set {count} balance.", "Set {count} balances.", count), _("Imported"))
 
 
-def doubt_page(doubt: Doubt) -> Page:
+def unclear_columns_page(unclear: UnclearColumns) -> Page:
     way_out = _("Run it again with `member_column`, `chips_column` or `server_column`. Join columns of chips with +.")
-    return Page(_paragraphs(doubt.message, way_out), _("Which columns?"), colour=LOSS)
+    return Page(_paragraphs(unclear.message, way_out), _("Which columns?"), colour=LOSS)
 
 
 def bad_rows_page(bad: BadRows, language: Language, can_attach: bool) -> Page:
