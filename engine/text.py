@@ -9,8 +9,9 @@ from typing import TextIO, TypeGuard
 
 from engine.errors import ParseError
 
+DELIMITERS = ",;\t|"
+
 _QUOTE_LENGTH = 40
-_DELIMITERS = ",;\t|"
 _LINES_ABOVE_HEADER = 50
 _LONGEST_ROW = 2**20
 _MOST_LINES = 10_000_000
@@ -35,7 +36,7 @@ def either(choices: Iterable[object]) -> str:
 
 
 def csv_rows(
-    text: str | TextIO, is_header: Callable[[list[str]], bool], *, titles: bool = False
+    text: str | TextIO, is_header: Callable[[list[str]], bool], *, titles: bool = False, delimiters: str = DELIMITERS
 ) -> Iterator[tuple[int, list[str]]]:
     """The header and the rows below it, each with its line number; nothing if there is no header.
 
@@ -43,7 +44,7 @@ def csv_rows(
     `titles` above the header unless they are asked for.
     """
     stream = io.StringIO(text, newline=None) if isinstance(text, str) else text
-    for delimiter in _DELIMITERS:
+    for delimiter in delimiters:
         stream.seek(0)
         rows = _split(stream, delimiter)
         above: list[tuple[int, list[str]]] = []

@@ -1,11 +1,13 @@
 """Reading a chart's rows from CSV. Whatever could be read in two ways is refused, with its place."""
 
+import re
 import warnings
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from engine import ParseError, Rules
-from engine.solver.chart_header import Header, read_header, why_no_header
+from engine.solver.chart_header import CHART_DELIMITERS, Header, read_header, why_no_header
 from engine.solver.chart_rows import Row, by_total, codes_for, pair_row, total_row
 from engine.solver.chart_words import read_hands, read_heading, read_move, read_upcard
 from engine.solver.values import NAMES, UPCARDS
@@ -20,6 +22,11 @@ _RARELY_HIT = {
     "R": [*(total_row(total, False) for total in range(17, 22)), pair_row(8)],
 }
 """Where a bare `D` or `R`, whose second choice is to hit, may not have been meant so."""
+
+_SURRENDER = re.compile(r"(?:(?:late|early) )?surrender:?", re.IGNORECASE)
+_MOVE_WORD = re.compile(r"hit|stand|stay|stick|doubl|split|surrender", re.IGNORECASE)
+_LEGEND_PARTS = re.compile(r"[\0=]|[,;](?= *\w+ *=)|(?<=\b[A-Za-z])(?::| -)|(?<=\b[DRP][a-z])(?::| -)")
+_FILLER = {"always", "never", "on", "with", "of", "and", "or", "down"}
 
 
 class _Cell(NamedTuple):
@@ -40,14 +47,14 @@ class _Cell(NamedTuple):
 def read_rows(text: str, rules: Rules | None) -> dict[str, Row]:
     codes: dict[str, dict[int, str]] = {}
     sources: dict[tuple[str, int], _Cell] = {}
-    for cell in _cells(text):
+    for cell in sorted(_cells(text), key=lambda cell: cell.section == "surrender"):  # Surrenders amend the rest.
         row = codes.setdefault(cell.row, {})
         earlier = sources.setdefault((cell.row, cell.upcard), cell)
         if earlier is cell:
             row[cell.upcard] = _code(cell, rules)
         elif cell.section == "surrender":
             row[cell.upcard] = _with_surrender(cell, row[cell.upcard])
-        elif cell.text and _code(cell, rules) != row[cell.upcard]:
+        elif _code(cell, rules) != row[cell.upcard]:
             problem = f"is given twice: {quote(earlier.text)} in line {earlier.line}, column {earlier.column + 1}"
             raise cell.refusal(f"{problem}, and {quote(cell.text)}", "Make them agree, or say which is soft or a pair.")
     if not codes:
@@ -62,41 +69,101 @@ def read_rows(text: str, rules: Rules | None) -> dict[str, Row]:
 
 
 def _cells(text: str) -> Iterator[_Cell]:
+    """Yield every cell that holds a move. Each line is a header, a row, or a note that decides no move."""
     header, section = None, None
-    for line, cells in csv_rows(text, lambda cells: read_header(cells) is not None, titles=True):
+    lines = csv_rows(text, lambda cells: read_header(cells) is not None, titles=True, delimiters=CHART_DELIMITERS)
+    for line, cells in lines:
         if found := read_header(cells):
+            if any(_SURRENDER.fullmatch(cell) for cell in cells[max(found.moves) :]) and found.upcard is None:
+                raise ParseError(f"Line {line}: a column for surrender is not read. Write R under each upcard instead.")
             header, section = found, _heading(cells) or section
-        elif header and _is_row(header, cells := _rejoined(header, cells), section):
-            section = _kind(header, cells, line) or section
-            yield from _row_cells(header, cells, line, section)
-        elif len(filled := [cell for cell in cells if cell]) == 1 or not any(map(read_move, filled)):
-            section = _heading(filled) or section
+        elif header and _is_row(header, row := _rejoined(header, cells), section):
+            section = _kind(header, row, line) or section
+            yield from _row_cells(header, row, line, section, is_short=len(cells) < header.width and all(cells[:-1]))
+        else:
+            section = _read_note(cells, line, is_below_header=header is not None) or section
     if header is None:
         raise why_no_header(text)
 
 
 def _heading(cells: list[str]) -> str | None:
-    """A single letter may be a move, as in a legend."""
+    """Return the section that these cells name, if any. A single letter names none, since it may be a move."""
     return next((kind for cell in cells if len(cell) > 1 and (kind := read_heading(cell))), None)
 
 
 def _rejoined(header: Header, cells: list[str]) -> list[str]:
-    """With a cell for every column, and a hand such as A,7 in one though it had no quotes."""
-    hand = header.hand
-    width = 1 + max(hand, header.upcard or 0, *header.moves, *header.kinds)
-    is_cut = hand + 1 in header.moves or (hand + 1 == header.upcard and any(cells[width:]))
-    if is_cut and len(cells) > width and read_upcard(cells[hand + 1]):
-        cells = [*cells[:hand], f"{cells[hand]},{cells[hand + 1]}", *cells[hand + 2 :]]
-    cells = cells + [""] * (width - len(cells))
+    """Return a line's cells, with its hand in one piece where the delimiter cut it, as in `A,7` or `hard 16`."""
+    hand, spare = header.hand, len(cells) - header.width
+    if hand + 1 in header.moves or (hand + 1 == header.upcard and any(cells[header.width :])):
+        pieces = list(takewhile(lambda cell: cell and not read_move(cell), cells[hand + 1 :][: min(max(spare, 0), 4)]))
+        for count in range(len(pieces), 0, -1):
+            label = ("," if read_upcard(cells[hand]) and read_upcard(pieces[0]) else " ").join(
+                cells[hand:][: count + 1]
+            )
+            if pieces[count - 1] != "-" and _read_label(label, None)[0]:
+                return [*cells[:hand], label, *cells[hand + count + 1 :]]
+    cells = cells + [""] * -spare
     if hand and not cells[hand] and hand + 1 in header.moves:  # An empty column parts the hands from the moves.
         cells[hand - 1], cells[hand] = "", cells[hand - 1]
     return cells
 
 
+def _read_label(label: str, section: str | None) -> tuple[list[str], str | None]:
+    """Return the rows that a label names, and their section. `Surrender 16` brings its own."""
+    hands, says_surrender = _SURRENDER.subn("", label)
+    section = "surrender" if says_surrender else section
+    return read_hands(hands, section), section
+
+
 def _is_row(header: Header, cells: list[str], section: str | None) -> bool:
-    """Titles, notes and legends name no hand, and have few moves."""
+    """Say whether a line names a hand, or is mostly moves."""
     moves = sum(read_move(cells[column]) is not None for column in header.moves)
-    return moves > len(header.moves) / 2 or bool(read_hands(cells[header.hand], section))
+    return moves > len(header.moves) / 2 or bool(_read_label(cells[header.hand], section)[0])
+
+
+def _read_note(cells: list[str], line: int, *, is_below_header: bool) -> str | None:
+    """Return the section that a line other than a row starts, if any. Refuse one that may say how to play."""
+    rest = _without_legend(cells, line)
+    # Below a header, a mark such as X or 10 may be a move or an upcard, unless it is a word of a sentence.
+    marks = [cell for cell in rest if (read_move(cell) or len(cell) <= 2) and not _heading([cell])]
+    if is_below_header and marks and len(rest) - len(marks) <= 2:
+        raise _unused(line, ",".join(rest))
+    _check_text(" ".join(rest), line)
+    return _heading(rest)
+
+
+def _check_text(text: str, line: int) -> None:
+    """Refuse free text that reads as a row or an order, such as `16;R;R` or `Surrender 16 against a ten`."""
+    for part in text.lower().splitlines():
+        words = set(re.findall(r"[\w/+-]+", part)) - _FILLER
+        moves, hands = set(filter(read_move, words)), {word for word in words if read_hands(word, None)}
+        others = {word for word in words - moves - hands if not (read_heading(word) or read_upcard(word))}
+        if moves and hands and (not others or others & {"vs", "against"}):
+            raise _unused(line, part)
+
+
+def _without_legend(cells: list[str], line: int) -> list[str]:
+    """Return the cells that are not a legend, such as `H,Hit` or `H = Hit`. Refuse a legend that changes a code."""
+    text = re.sub(r"\0(or|else|otherwise)\b\0?", r" \1 ", "\0".join(cells))  # A delimiter may have cut a meaning.
+    rest, pieces = [], list(filter(None, map(str.strip, _LEGEND_PARTS.split(text))))
+    while pieces:
+        piece = pieces.pop(0)
+        code = read_move(piece)
+        if not (code and pieces and not _MOVE_WORD.search(piece) and _MOVE_WORD.search(pieces[0])):
+            rest.append(piece)
+        elif (meant := read_move(meaning := pieces.pop(0))) and not f"{code}h".startswith(meant):
+            raise ParseError(
+                f"Line {line}: the legend has {quote(piece)} for {quote(meaning)}, but here it means something else. "
+                f"Write {meant} for that move, in the chart and the legend."
+            )
+    return rest
+
+
+def _unused(line: int, text: str) -> ParseError:
+    return ParseError(
+        f"Line {line}: {quote(text)} may say how to play, but is in no row and column of the chart. "
+        "Put each move in a row like hard 16 or Surrender 16, under its upcard, or remove it."
+    )
 
 
 def _kind(header: Header, cells: list[str], line: int) -> str | None:
@@ -113,23 +180,44 @@ def _kind(header: Header, cells: list[str], line: int) -> str | None:
     return next(named, "hard" if header.flags else None)
 
 
-def _row_cells(header: Header, cells: list[str], line: int, section: str | None) -> Iterator[_Cell]:
+def _row_cells(header: Header, cells: list[str], line: int, section: str | None, *, is_short: bool) -> Iterator[_Cell]:
+    """Yield a row's moves. A row `is_short` if it ends early and has no empty cell to show where the gaps are."""
     label = cells[header.hand]
-    if not (rows := read_hands(label, section)):
+    rows, section = _read_label(label, section)
+    if not rows:
         under = f" under {section.title()}" if section else ""
         raise ParseError(
             f"Line {line}: {quote(label)} is not a row of a chart{under}, in column {header.hand + 1}. "
             "Write one like hard 16, soft 18 or pair 8."
         )
-    # A court card's column may be left empty beside the ten's, so the empty ones come last.
-    for column in sorted(header.moves, key=lambda column: not cells[column]):
-        upcard = header.moves[column] if header.upcard is None else read_upcard(cells[header.upcard])
+    if is_short and section == "surrender":
+        raise ParseError(f"Line {line}: the row has fewer cells than upcards. Write - where it does not surrender.")
+    _check_other_columns(header, cells, line, rows[0].split()[0])
+    upcards = set()
+    # Several columns may name one upcard, as T and K do. Those with a move come first, and the others may be notes.
+    for column in sorted(header.moves, key=lambda column: not read_move(cells[column])):
+        text, upcard = (
+            cells[column],
+            header.moves[column] if header.upcard is None else read_upcard(cells[header.upcard]),
+        )
         if upcard is None:
             place = header.upcard or 0
             raise ParseError(
                 f"Line {line}: {quote(cells[place])} is not an upcard, in column {place + 1}. Write 2 to 10, or A."
             )
-        yield from (_Cell(row, upcard, cells[column], line, column, section) for row in rows)
+        if upcard not in upcards or read_move(text) or re.fullmatch(r"[A-Za-z/*]{1,3}", text):
+            yield from (_Cell(row, upcard, text, line, column, section) for row in rows)
+        upcards.add(upcard)
+
+
+def _check_other_columns(header: Header, cells: list[str], line: int, kind: str) -> None:
+    """Refuse a move that stands beside a row of this kind of hand, in a column that is not read."""
+    used = {header.hand, header.upcard, *header.moves, *header.flags}
+    used |= {column for column in header.kinds if read_heading(cells[column]) in (kind, "surrender")}
+    for note in _without_legend([cell for column, cell in enumerate(cells) if column not in used], line):
+        if read_move(note):
+            raise _unused(line, note)
+        _check_text(note.partition("\n")[2], line)  # A stray quote makes one cell of the rows below it.
 
 
 def _code(cell: _Cell, rules: Rules | None) -> str:

@@ -7,7 +7,9 @@ from engine import ParseError
 from engine.solver.chart_rows import COLUMNS
 from engine.solver.chart_words import read_upcard
 from engine.solver.values import NAMES, UPCARDS
-from engine.text import csv_rows, either, quote
+from engine.text import DELIMITERS, csv_rows, either, quote
+
+CHART_DELIMITERS = DELIMITERS + " "
 
 _ROLES = {  # A column has the first role that one of its words names.
     "figure": {"ev", "expected", "return", "prob", "probability", "count", "index", "id"},
@@ -33,6 +35,11 @@ class Header:
     flags: dict[int, str]
     """The columns that say whether a hand is `soft`, or a `pair`."""
 
+    @property
+    def width(self) -> int:
+        """How many cells a whole row has."""
+        return 1 + max(self.hand, self.upcard or 0, *self.moves, *self.kinds)
+
 
 def read_header(cells: list[str]) -> Header | None:
     return _grid(cells) or _list(cells)
@@ -40,7 +47,7 @@ def read_header(cells: list[str]) -> Header | None:
 
 def why_no_header(text: str) -> ParseError:
     """Names the line that comes nearest to being one."""
-    for line, cells in csv_rows(text, lambda cells: len(set(_upcards(cells).values())) > len(UPCARDS) / 2):
+    for line, cells in csv_rows(text, _has_most_upcards, delimiters=CHART_DELIMITERS):
         found = list(_upcards(cells).values())
         if missing := [NAMES[upcard] for upcard in UPCARDS if upcard not in found]:
             problem = f"has no column for the upcard {either(missing)}"
@@ -60,6 +67,10 @@ def why_no_header(text: str) -> ParseError:
     return ParseError(f"The chart is empty. {way_out}")
 
 
+def _has_most_upcards(cells: list[str]) -> bool:
+    return len(set(_upcards(cells).values())) > len(UPCARDS) / 2
+
+
 def _upcards(cells: list[str]) -> dict[int, int]:
     """Beside a column for A, one headed 1 or 11 is something else."""
     others = ("1", "11") if "A" in map(str.upper, cells) else ()
@@ -70,7 +81,7 @@ def _grid(cells: list[str]) -> Header | None:
     upcards = _upcards(cells)
     found = list(upcards.values())
     is_numbered = "0" in cells and "A" not in map(str.upper, cells)
-    if is_numbered or set(found) != set(UPCARDS) or any(found.count(value) > 1 for value in range(2, 10)):
+    if is_numbered or set(found) != set(UPCARDS) or all(found.count(value) > 1 for value in UPCARDS):
         return None
     names, first = [cell.lower() for cell in cells], min(upcards)
     if "hand" not in names and first == 0:  # No cell stands above the hands.

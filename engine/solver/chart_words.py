@@ -55,7 +55,7 @@ def read_move(text: str) -> str | None:
     Those are `D` and `R` with no second choice, `N` for a pair that plays by its total, and `Ph`, `Pd`, `Ps` and `Pn`,
     which split only if the hands may then double.
     """
-    words = re.sub(r"if (?:allowed|possible)|['\u2019*]", "", _tidy(text))
+    words = re.sub(r"if (?:allowed|possible)|['\u2019]", "", _tidy(text))
     parts = [re.sub(r"[ ,_()-]", "", part) for part in re.split(r"/|(?<![a-z])(?:or|else|otherwise)(?![a-z])", words)]
     if len(parts) == 1:
         return _MOVES.get(parts[0]) or _CODES.get(parts[0])

@@ -236,3 +236,70 @@ HITS = ",H" * 10
 def test_what_is_ambiguous_is_refused_with_its_place(text, cause):
     with pytest.raises(ParseError, match=re.escape(cause)):
         Chart.parse(text)
+
+
+CSV = CHART.to_csv()
+SIXTEEN = f"{HEADER}hard 16,S,S,S,S,S,H,H,H,S,H\n"
+
+
+@pytest.mark.parametrize("label", ["Surrender 16", "Late surrender: hard 16", "16 (surrender)"])
+@pytest.mark.parametrize("comes_first", [True, False])
+def test_a_row_of_surrenders_amends_its_hand(label, comes_first):
+    row = f"{label},,,,,,,,R,R,R\n"
+    text = SIXTEEN.replace(HEADER, HEADER + row) if comes_first else SIXTEEN + row
+    assert " ".join(Chart.parse(text).rows["hard 16"]) == "S S S S S H H Rh Rs Rh"
+
+
+@pytest.mark.parametrize("text", [CSV.replace(",", " "), CSV.replace(",", "   ").replace("hand", "#"), str(CHART)])
+def test_columns_may_be_parted_by_spaces(text):
+    assert Chart.parse(text) == CHART
+
+
+@pytest.mark.parametrize(("heading", "note"), [("vs 6", "0.12"), ("Notes", "always split aces"), ("", ",H,Hit")])
+def test_a_column_of_notes_is_passed_over(heading, note):
+    assert Chart.parse(CSV.replace("\n", f",{note}\n").replace(note, heading, 1)) == CHART
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Dealer stands on soft 17; double after split",
+        "H,Hit,S,Stand",
+        "H = Hit; S = Stand",
+        "D = Double or hit",
+        "Y/N,Split if DAS is offered",
+    ],
+)
+def test_a_note_that_changes_no_move_is_passed_over(note):
+    assert Chart.parse(f"{note}\n{CSV}{note}\n") == CHART
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"{SIXTEEN}Give up 16,,,,,,,,R,R,R", "Line 3: 'Give up 16,R,R,R' may say how to play"),
+        (f"{SIXTEEN}Give up 16,,,,,,,,,X,", "Line 3: 'Give up 16,X' may say how to play"),
+        (f"{SIXTEEN}Insurance,,,,,,,,,,Y", "Line 3: 'Insurance,Y' may say"),
+        (f"{SIXTEEN},,,,,,,,,R,", "Line 3: 'R' may say"),
+        (f"{SIXTEEN}Surrender,9,T,A\n16,R,R,R", "Line 3: 'Surrender,9,T,A' may say"),
+        (f"{SIXTEEN}Surrender\n16,R,R,R", "Line 4: the row has fewer cells than upcards"),
+        (f"{SIXTEEN.replace(',', ' ')}Surrender 16      R R R", "Line 3: 'Surrender,16,R,R,R' may say"),
+        (f"{SIXTEEN}Surrender 16 against a ten", "Line 3: 'surrender 16 against a ten' may say"),
+        (f"{SIXTEEN}Always split aces and eights", "Line 3: 'always split aces and eights' may say"),
+        (f"pair 8{',P' * 10}\n{SIXTEEN}", "Line 1: 'pair 8 p p p"),
+        (f"{SIXTEEN}pair 8{';P' * 10}", "Line 3: 'pair 8;p;p;p"),
+        (f'{SIXTEEN}"Pairs\npair 8{",P" * 10}', "'pair 8,p,p,p"),
+        (f'{SIXTEEN.strip()},"hard\npair 8{",P" * 10}', "'pair 8,p,p,p"),
+        (f"{HEADER}16,S{HITS}", "Line 2: 'H' may say"),
+        ("hand,dealer,move,else\nhard 11,2,Double,Stand", "Line 2: 'Stand' may say"),
+        (f"{HEADER.strip()},Surrender\n16{HITS},9 10 A", "Line 1: a column for surrender is not read"),
+        (f"{SIXTEEN}S = Split", "Line 3: the legend has 'S' for 'Split'"),
+        (f"D,Double or stand\n{SIXTEEN}", "Line 1: the legend has 'D' for 'Double or stand'"),
+        (f"{SIXTEEN}D: Double if allowed, otherwise stand", "Line 3: the legend has 'D' for"),
+        (f"{HEADER}16,S*{HITS[2:]}", "hard 16 against 2 cannot be 'S*'"),
+        (f"{HEADER.strip()},K\n16{HITS},X", "hard 16 against T cannot be 'X'"),
+    ],
+)
+def test_what_could_change_a_move_is_never_passed_over(text, cause):
+    with pytest.raises(ParseError, match=re.escape(cause)):
+        Chart.parse(text)
