@@ -57,3 +57,14 @@ async def test_a_member_who_deletes_their_data_meanwhile_is_not_imported(boss, a
     await ann.click(asked, asked.buttons[0])
     await boss.click(offer, "Import")
     assert sql(casino.path, WALLETS) == [(bob.id, 7)]
+
+
+async def test_our_own_export_brings_the_staked_chips_too(boss, ann, casino):
+    offer = await boss.slash("casino import", file=upload(("user_id", "chips", "staked"), (ann.id, 30, 40)))
+    await boss.click(offer, "Import")
+    assert sql(casino.path, WALLETS) == [(ann.id, 70)]
+
+
+async def test_a_quote_that_swallows_rows_is_refused(boss, ann, bob):
+    file = upload(("id", "name", "chips"), (ann.id, '"A', 5), (bob.id, 'B"', 7))
+    assert "on line 2 swallows the rows" in (await boss.slash("casino import", file=file)).text

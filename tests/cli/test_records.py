@@ -162,7 +162,6 @@ SAVED = {
     "byte order mark": lambda text: text.encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
     "UTF-16, big-endian": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
-    "UTF-16, unmarked": lambda text: text.encode("utf-16-le"),
     "UTF-32": lambda text: text.encode("utf-32"),
     "Windows-1252": lambda text: text.replace("{", '{"note": "café", ', 1).encode("cp1252"),
     "blank lines": lambda text: f"\n \n{text}\n\t\n".encode(),

@@ -74,13 +74,9 @@ def read_balances(
 
 class _RoundedIds(Refusal):
     def __init__(self, example: int | str) -> None:
-        cause = _(
-            "Ids such as {id} were rounded, by JavaScript or a spreadsheet. Export again, with ids as text. "
-            "If an id is right as it is, write it as a mention: {mention}",
-            mention=f"<@{example}>",
-            id=str(example),
-        )
-        super().__init__(cause)
+        cause = _("Ids such as {id} were rounded, by JavaScript or a spreadsheet.", id=str(example))
+        way_out = _("Export again, with ids as text. If it is right, write it as {mention}.", mention=f"<@{example}>")
+        super().__init__(joined(" ", [cause, way_out]))
 
 
 class _FoundRow(NamedTuple):
@@ -199,11 +195,13 @@ class _BalanceReader:
                 names = listed(row.names[at] for at in roles.servers)
                 raise UnclearColumns(_("The server may be any of {names}.", names=names), row.names)
             self._server.note(name)
-            if not _DIGITS.search(cell) and not re.search(r"\de\+\d", cell, re.IGNORECASE):
-                self._labels[name].note(cell)
+            servers = re.findall(r"\d{15,19}", cell)
+            if not servers and re.search(r"\de\+\d", cell, re.IGNORECASE):
+                raise Refusal(_("{text} is not a server's id. Correct it, or remove the row.", text=quote(cell)))
+            # Ids say which rows are ours. Names cannot, so there must be one alone, and no id beside it.
+            self._labels[name].note(next(filter(_DIGITS.search, self._labels[name]), cell) if servers else cell)
+            if not servers:
                 return True
-            self._labels[name].note(next(filter(_DIGITS.search, self._labels[name]), cell))  # One stands for all ids.
-            servers = [cell if cell == self._our_id else _read_server_id(cell)]
         elif servers := [each for each in row.ids if each != member]:
             self._server.note(_KEYS)
         self._has_serverless |= not servers and bool(roles.chips)
@@ -300,12 +298,8 @@ class _BalanceReader:
             raise UnclearColumns(_("Some entries name a server, and others do not."), self._all)
         for name, labels in self._labels.items():
             if len(labels) > 1:
-                advice = _(
-                    "The column {name} has {values}. Keep only the rows to import.",
-                    name=quote(name),
-                    values=listed(labels),
-                )
-                raise Refusal(advice)
+                column, values = quote(name), listed(labels)
+                raise Refusal(_("{column} has {values}. Keep only the rows to import.", column=column, values=values))
         wallets = {plain(name) for name in self._chips} - {BARE, "bank", "staked"}
         if self._unexplained or (len(wallets) > 1 and not self._choices.chips):
             raise columns.unclear_chips(filter(None, self._chips | self._unexplained), self._all)
@@ -316,11 +310,10 @@ class _BalanceReader:
 
     def _notes(self, has_sums: bool) -> list[Message | None]:
         elsewhere, without, fixed = self._elsewhere, self._without_chips, self._fixable
+        server = _("Server: {columns}", columns=self._server.said())
         return [
             _("Member: {columns}", columns=self._member.said()),
-            _("Server: {columns}", columns=self._server.said())
-            if self._server
-            else _("Server: none, so every row counts"),
+            server if self._server else _("Server: none, so every row counts"),
             _("Chips: {columns}", columns=self._chips.said(" + ")),
             _("Name: {columns}", columns=self._name.said()) if self._name else None,
             _("Numbers not counted: {columns}", columns=listed(self._unread)) if self._unread else None,
@@ -338,18 +331,11 @@ class _BalanceReader:
         ]
 
 
-def _read_server_id(text: str) -> str:
-    try:
-        return str(read_discord_id(text))
-    except Refusal:
-        raise Refusal(_("{text} is not a server's id. Correct it, or remove the row.", text=quote(text))) from None
-
-
 def _check_total(found: _FoundRow, total: int | Fraction) -> None:
     """Refuse a total that is not the sum of its parts. It may be of something else, such as all that was earned."""
     row, roles = found.row, found.roles
     parts = [row.cells[at] for at in roles.parts]
-    if any(parts) and abs(min(add_up(parts), RICHEST) - min(total, RICHEST)) >= 1:
+    if any(parts) and abs((summed := add_up(parts)) - total) >= 1 and not (summed > RICHEST and total > RICHEST):
         names = listed(row.names[at] for at in sorted(roles.parts + roles.chips))
         cause = _("The chips may be any of {names}, or their sum.", names=names)
         raise UnclearColumns(found.located(cause), row.names)

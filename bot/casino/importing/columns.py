@@ -24,16 +24,17 @@ NESTED_NUMBERS = "…"
 _NAMES = ("displayname", "nickname", "globalname", "username", "userusername", "name")
 _LIKE_CHIPS = re.compile("chip|balance|coin|money|credit|currency|cash|wallet|bank|purse|pocket|saving|vault|deposit")
 _ABOUT_CHIPS = re.compile(
-    "max|limit|space|capacity|cap$|size|last|time|cooldown|level|rank|flip|earned|spent|won|lost|streak|count$"
+    r"\bs?(default|max|limit|space|cap(acity)?\b|size|last|time|cooldown|level|rank|flip|earned|spent|won\b|lost|streak)"
+    r"|(time|level|streak|cooldown|(?<!ac)count)$"
 )
 # A bank can go by any name in any language, so a number is passed over only if one of these words explains it.
 _NOT_CHIPS = re.compile(
-    """(id v version index unnamed row no nr pos position place xp exp experience lvl prestige rep reputation karma
+    """(id uid userid v version index unnamed row no nr pos position place xp exp experience lvl prestige rep reputation karma
     name username nickname displayname user member tag discriminator avatar age at date day created updated joined seen
     expires daily weekly monthly hourly yearly work worked rob robbed beg crime vote claim claimed message msg voice
-    command invite warn warning win loss losse tie draw pushe game hand round played wagered stat multiplier luck hp
+    command invite warn warning win loss losse tie draw pushe game hand round played wagered multiplier luck hp
     health energy item inventory inv badge achievement pet job log history transaction setting is has premium banned
-    blacklisted passive channel role partner married)s?""".replace("\n   ", "").replace(" ", "|")
+    blacklisted passive guild server channel role partner married)s?""".replace("\n   ", "").replace(" ", "|")
 )
 _NUMBER = re.compile(rf"(\D{{0,3}}\W)?(\d[\d.,'’\s]*([eE][-+]?\d+|\D{{1,10}})?|Infinity)|{NESTED_NUMBERS}")
 
@@ -109,11 +110,11 @@ def kind_of(cell: str, our_id: str) -> CellKind:
 @lru_cache(maxsize=1024)
 def _is_explained(name: str) -> bool:
     """Tell whether a column's name shows that it holds no chips."""
-    if _ABOUT_CHIPS.search(plain(name).replace("account", "")) or name in ("#", "#1"):  # The first may count the rows.
-        return True
     words = re.findall(r"[^\W\d_]+", re.sub("([a-z])([A-Z])", r"\1 \2", name).lower())
-    is_known = any(map(_NOT_CHIPS.fullmatch, [word for word in words if word not in ("user", "member")] or words))
-    return is_known and not _LIKE_CHIPS.search(plain(name))
+    if _ABOUT_CHIPS.search(_LIKE_CHIPS.sub(" ", " ".join(words))) or name in ("#", "#1"):  # These count the rows.
+        return True
+    telling = [word for word in words if word not in LIKE_MEMBER[:-1] + SERVER] or words  # As in `user.bank`.
+    return any(map(_NOT_CHIPS.fullmatch, telling)) and not _LIKE_CHIPS.search(plain(name))
 
 
 @lru_cache(maxsize=16)  # Most rows are like the last.

@@ -16,8 +16,7 @@ from engine.text import DELIMITERS, csv_rows
 BARE = ""
 """Names the column of a number that stands alone under a member's id."""
 
-LARGEST_DOCUMENT = 32 * MEGABYTE
-
+_LARGEST_DOCUMENT = 32 * MEGABYTE
 _ID = re.compile(r"(?<![^\W_])\d{17,19}(?![^\W_])")  # Shorter numbers are also keys of other things.
 _MEANT_AS_ID = re.compile(r"^\d[\d.,eE+]*$|\d{17,}")
 # The second half finds JSON below a comment or a code fence, so that the refusal names those.
@@ -46,26 +45,21 @@ class ImportRow(NamedTuple):
 
 def read_rows(name: str, data: bytes, our_id: str, choices: ColumnChoices) -> Iterator[ImportRow]:
     """Yield the rows of a file of CSV or JSON. `name` is what a refusal calls the file."""
-    is_long = len(data) > LARGEST_DOCUMENT
     start = open_text(name, data[: 4 * MEGABYTE]).read()  # Enough to refuse a long document before it is decoded.
     if not _JSON.search(start[:2000]):
         yield from _csv_rows(open_text(name, data), choices)
         return
-    if is_long:
+    too_long = _("JSON of over {size} MB must have a member to a line. Save it as CSV or JSON Lines.", size=32)
+    if is_long := len(data) > _LARGEST_DOCUMENT:
         try:
-            next(_json_values(start.lstrip().partition("\n")[0], 1))
-        except Refusal:
-            advice = _(
-                "This JSON is over {size} MB. Save it as CSV, or as JSON Lines with a member to a line.", size=32
-            )
-            raise Refusal(advice) from None
+            _DECODER.raw_decode(start.lstrip().partition("\n")[0])
+        except (ValueError, RecursionError):
+            raise Refusal(too_long) from None
     file, walk = open_text(name, data), _JsonWalk(our_id, choices)
     try:
         for line, text in enumerate(file if is_long else [file.read()], 1):
-            if len(text) > LARGEST_DOCUMENT:
-                raise Refusal(
-                    _("Line {n} has a value of over {most} characters. Remove it.", n=str(line), most=LARGEST_DOCUMENT)
-                )
+            if len(text) > _LARGEST_DOCUMENT:
+                raise Refusal(too_long)
             for value in _json_values(text, line):
                 yield from walk.rows(value, _JsonPath())
     except RecursionError:
@@ -120,13 +114,10 @@ def _json_values(text: str, first_line: int) -> Iterator[Any]:
             value, end = _DECODER.raw_decode(text, start.start())
         except json.JSONDecodeError as error:
             line = str(first_line + error.lineno - 1)
+            cause = _("Line {n} is not JSON ({cause}). Export the file again.", n=line, cause=error.msg)
             if text.startswith(("//", "/*", "#", "```", "~~~"), error.pos):
-                raise Refusal(
-                    _("Line {n} has a comment or a code fence, which is not JSON. Remove it.", n=line)
-                ) from None
-            raise Refusal(
-                _("Line {n} is not JSON ({cause}). Export the file again.", n=line, cause=error.msg)
-            ) from None
+                cause = _("Line {n} has a comment or a code fence, which is not JSON. Remove it.", n=line)
+            raise Refusal(cause) from None
         yield value
 
 
