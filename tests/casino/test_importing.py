@@ -57,6 +57,7 @@ ANN_HAS_70 = {
     "numbers that are plainly no chips": {ANN: {"coins": 70, "xp": 3, "lastWork": 17, "inventory": {"fish": 2}}},
     "an unknown number that is zero": {ANN: {"coins": 70, "tresor": 0}},
     "an unknown number on another server": {GUILD: {ANN: {"coins": 70}}, OTHER: {BOB: {"coins": 1, "tresor": 9}}},
+    "in a code block": f"```\nid,coins\n{ANN},70\n```",
     "numbered rows": f",user_id,coins\n1,{ANN},70",
     "a remark over two lines": f'user_id,coins,note\n{ANN},70,"a friend,\nof <@{BOB}>"',
     "a remark left off": f"user_id,coins,note\n{ANN},70",
@@ -224,7 +225,7 @@ def test_a_stray_key_is_named():
 
 
 def snowflakes(rng, count):
-    """Return ids as Discord makes them: a time from 2017 to 2026, a worker, a process, and a counter that is often 0."""
+    """Return ids like Discord's: a time from 2017 to 2026, a worker, a process, and a counter that is often 0."""
     counters = [rng.choice([0, rng.randrange(200)]) for _ in range(count)]
     return [rng.randrange(7 * 10**10, 34 * 10**10) << 22 | rng.randrange(64) << 12 | counter for counter in counters]
 

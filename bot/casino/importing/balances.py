@@ -74,9 +74,14 @@ def read_balances(
 
 class _RoundedIds(Refusal):
     def __init__(self, example: int | str) -> None:
-        cause = _("Ids such as {id} were rounded, by JavaScript or a spreadsheet.", id=str(example))
-        way_out = _("Export again, with ids as text. If it is right, write it as {mention}.", mention=f"<@{example}>")
-        super().__init__(joined(" ", [cause, way_out]))
+        mention = f"<@{example}>"
+        cause = _(
+            "Ids such as {id} were rounded, by JavaScript or a spreadsheet. Export again, with ids as text. "
+            "If it is right, write it as {mention}.",
+            id=str(example),
+            mention=mention,
+        )
+        super().__init__(cause)
 
 
 class _FoundRow(NamedTuple):
@@ -335,7 +340,7 @@ def _check_total(found: _FoundRow, total: int | Fraction) -> None:
     """Refuse a total that is not the sum of its parts. It may be of something else, such as all that was earned."""
     row, roles = found.row, found.roles
     parts = [row.cells[at] for at in roles.parts]
-    if any(parts) and abs((summed := add_up(parts)) - total) >= 1 and not (summed > RICHEST and total > RICHEST):
+    if any(parts) and min(int(add_up(parts)), RICHEST) != min(int(total), RICHEST):
         names = listed(row.names[at] for at in sorted(roles.parts + roles.chips))
         cause = _("The chips may be any of {names}, or their sum.", names=names)
         raise UnclearColumns(found.located(cause), row.names)

@@ -24,8 +24,8 @@ NESTED_NUMBERS = "…"
 _NAMES = ("displayname", "nickname", "globalname", "username", "userusername", "name")
 _LIKE_CHIPS = re.compile("chip|balance|coin|money|credit|currency|cash|wallet|bank|purse|pocket|saving|vault|deposit")
 _ABOUT_CHIPS = re.compile(
-    r"\bs?(default|max|limit|space|cap(acity)?\b|size|last|time|cooldown|level|rank|flip|earned|spent|won\b|lost|streak)"
-    r"|(time|level|streak|cooldown|(?<!ac)count)$"
+    r"\bs?(default|max|limit|space|cap(acity)?\b|size|last|time|cooldown|level|rank|streak)"
+    r"|\b(flip|earned|spent|won\b|lost)|(time|level|streak|cooldown|(?<!ac)count)$"
 )
 # A bank can go by any name in any language, so a number is passed over only if one of these words explains it.
 _NOT_CHIPS = re.compile(

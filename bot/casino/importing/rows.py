@@ -91,7 +91,7 @@ def _csv_rows(file: TextIO, choices: ColumnChoices) -> Iterator[ImportRow]:
             if "\n" in cell and re.search(r"\d{17,19}>?\s*[,;\t|]|[,;\t|]\s*\d{17,19}|\n\d{17,19} ", cell):
                 first = str(line - "".join(cells).count("\n"))
                 raise Refusal(_('A quote (") on line {n} swallows the rows below it. Remove the quote.', n=first))
-        if cells != header:  # Two exports were joined.
+        if cells not in (header, ["```"]):  # Two exports were joined, or one was copied from a message.
             fault = None if len(cells) == width else _misalignment(names, cells, len(header))
             yield ImportRow(names, (cells + [""] * width)[:width], line, fault)
 
