@@ -28,14 +28,12 @@ _ABOUT_CHIPS = re.compile(
     r"|\b(flip|earned|spent|won\b|lost)|(time|level|streak|cooldown|(?<!ac)count)$"
 )
 # A bank can go by any name in any language, so a number is passed over only if one of these words explains it.
-_NOT_CHIPS = re.compile(
-    """(id uid userid v version index unnamed row no nr pos position place xp exp experience lvl prestige rep reputation karma
-    name username nickname displayname user member tag discriminator avatar age at date day created updated joined seen
-    expires daily weekly monthly hourly yearly work worked rob robbed beg crime vote claim claimed message msg voice
-    command invite warn warning win loss losse tie draw pushe game hand round played wagered multiplier luck hp
-    health energy item inventory inv badge achievement pet job log history transaction setting is has premium banned
-    blacklisted passive guild server channel role partner married)s?""".replace("\n   ", "").replace(" ", "|")
-)
+_NOT_CHIPS = """id uid userid v version index unnamed row no nr pos position place xp exp experience lvl prestige rep
+    reputation karma name username nickname displayname user member tag discriminator avatar age at date day created
+    updated joined seen expires daily weekly monthly hourly yearly work worked rob robbed beg crime vote claim claimed
+    message msg voice command invite warn warning win loss losses tie draw push pushes game hand round played wagered
+    multiplier luck hp health energy item inventory inv badge achievement pet job log history transaction setting is
+    has premium banned blacklisted passive guild server channel role partner married"""
 _NUMBER = re.compile(rf"(\D{{0,3}}\W)?(\d[\d.,'’\s]*([eE][-+]?\d+|\D{{1,10}})?|Infinity)|{NESTED_NUMBERS}")
 
 
@@ -114,7 +112,8 @@ def _is_explained(name: str) -> bool:
     if _ABOUT_CHIPS.search(_LIKE_CHIPS.sub(" ", " ".join(words))) or name in ("#", "#1"):  # These count the rows.
         return True
     telling = [word for word in words if word not in LIKE_MEMBER[:-1] + SERVER] or words  # As in `user.bank`.
-    return any(map(_NOT_CHIPS.fullmatch, telling)) and not _LIKE_CHIPS.search(plain(name))
+    is_known = any({word, word.removesuffix("s")}.intersection(_NOT_CHIPS.split()) for word in telling)
+    return is_known and not _LIKE_CHIPS.search(plain(name))
 
 
 @lru_cache(maxsize=16)  # Most rows are like the last.
