@@ -1,4 +1,4 @@
-"""Blackjack as frozen values and pure functions: no I/O, no clock, no global randomness.
+"""Play blackjack with frozen values and pure functions: no I/O, no clock, no global randomness.
 
 The public names are those in `__all__` here, in `engine.solver` and in `engine.lab`. See docs/engine.md.
 """

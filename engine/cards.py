@@ -1,4 +1,4 @@
-"""Playing cards, and their text."""
+"""Define playing cards, and read and write them as text."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ _TO_LETTERS = str.maketrans("♠♥♦♣♤♡♢♧", SUITS * 2, "\ufe0e\ufe0f
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    """A rank of `A23456789TJQK` and a suit of `SHDC`. Its value counts an ace as 1."""
+    """A card has a rank of `A23456789TJQK` and a suit of `SHDC`. Its `value` counts an ace as 1."""
 
     rank: str
     suit: str
@@ -38,7 +38,7 @@ class Card:
 
     @property
     def face(self) -> str:
-        """As printed on the card: `10♠`."""
+        """Return the card as it is printed, such as `10♠`."""
         return self.rank.replace("T", "10") + _SYMBOLS[self.suit]
 
     def __str__(self) -> str:
@@ -53,10 +53,12 @@ _BY_NAME = {str(card): card for card in DECK}
 
 
 def parse_cards(text: str) -> tuple[Card, ...]:
+    """Read cards that are parted by spaces or commas, such as `AS 8H`."""
     return tuple(map(Card.parse, str(text).replace(",", " ").split()))
 
 
 def format_cards(cards: Iterable[Card]) -> str:
+    """Write cards as `parse_cards` reads them."""
     return " ".join(map(str, cards))
 
 

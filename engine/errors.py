@@ -1,13 +1,13 @@
-"""What the engine refuses. Each message names the cause and the way out."""
+"""Define the errors that the engine raises. Each message names the cause and the way out."""
 
 
 class BlackjackError(ValueError):
-    """The base of every mistake that a caller can make."""
+    """Reports a caller's mistake. Every other error of the engine derives from it."""
 
 
 class ParseError(BlackjackError):
-    """Text or a value that is not a card, a rule set, a move or a record."""
+    """Reports text or a value that is not a card, a rule set, a move or a record."""
 
 
 class EmptyShoe(BlackjackError):
-    """A card was wanted from a shoe that does not hold it."""
+    """Reports that a card was wanted from a shoe that does not hold it."""

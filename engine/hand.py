@@ -1,14 +1,15 @@
-"""A hand: its cards, what they count, and how it ended."""
+"""Define a hand: its cards, what they count, and how it ended."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 
 from engine.cards import Card, format_cards, parse_cards
-from engine.frozen import frozen
 from engine.rules import Rules, read_rules
 
 
 class Result(StrEnum):
+    """Says who won a hand, and so what it pays."""
+
     DEALER_WINS = "DEALER_WINS"
     PLAYER_WINS = "PLAYER_WINS"
     TIE = "TIE"
@@ -17,7 +18,7 @@ class Result(StrEnum):
 
 
 class Ending(Enum):
-    """Why a hand got its result."""
+    """Says why a hand got its result."""
 
     SURRENDER = auto()
     BUST = auto()
@@ -49,9 +50,12 @@ _RESULTS = {
 }
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Hand:
-    """Cards in the order dealt. `ending` and `paid` (stake included) are set when the whole round is over."""
+    """A hand holds its cards in the order dealt.
+
+    `ending` and `paid` (stake included) are set when the round is over.
+    """
 
     cards: tuple[Card, ...]
     soft_aces: bool = True
@@ -80,6 +84,7 @@ class Hand:
         return Hand(parse_cards(text), soft_aces)
 
     def plus(self, card: Card) -> "Hand":
+        """Return the hand with one more card, still open to play."""
         return Hand((*self.cards, card), self.soft_aces, self.stake, self.is_split)
 
     @property
@@ -91,7 +96,7 @@ class Hand:
         return self.total == 21 and len(self.cards) == 2 and not self.is_split
 
     def is_charlie(self, rules: Rules | str) -> bool:
-        """Whether it has won by its number of cards. No rule set asks for fewer than five."""
+        """Say whether the hand has won by its number of cards. No rule set asks for fewer than five."""
         return len(self.cards) > 4 and self.total <= 21 and len(self.cards) == read_rules(rules).charlie
 
     @property
@@ -104,7 +109,7 @@ class Hand:
 
     @property
     def score(self) -> str:
-        """The total as a dealer calls it: `17`, `soft 17`, `blackjack` or `bust 23`."""
+        """Return the total as a dealer calls it: `17`, `soft 17`, `blackjack` or `bust 23`."""
         if self.is_blackjack:
             return "blackjack"
         if self.is_bust:

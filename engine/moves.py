@@ -1,4 +1,4 @@
-"""What a player can say."""
+"""Define the moves that a player can make."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -30,14 +30,14 @@ _OTHER_NAMES = {"stand": "stay", "insurance": "insure"}
 
 
 class Action(NamedTuple):
-    """A move, and the seat (counted from 0) that made it."""
+    """An action is a move, with the seat (counted from 0) that made it."""
 
     seat: int
     move: Move
 
 
 class IllegalMove(BlackjackError):
-    """A real move at the wrong moment."""
+    """Reports a move that exists, but is not allowed now. `legal` lists those that are."""
 
     def __init__(self, move: Move, legal: tuple[Move, ...]) -> None:
         super().__init__(move, legal)

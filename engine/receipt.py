@@ -1,4 +1,4 @@
-"""A revealed shoe with every round that it dealt, and the check that anyone can run on one."""
+"""Write and check receipts. A receipt reveals a shoe's seeds, and lists every round that it dealt."""
 
 import json
 from collections.abc import Iterable
@@ -19,11 +19,13 @@ _RESULT_FIELDS = ("cards", "total", "dealer", "seats", "hands", "insurance", "be
 
 
 class Mismatch(BlackjackError):
-    """A receipt that does not hold. The message names the first thing that differs."""
+    """Reports a receipt that does not hold. The message names the first thing that differs."""
 
 
 @dataclass(frozen=True, slots=True)
 class Verified:
+    """Holds what a receipt was found to contain, once every round has been dealt again."""
+
     commitment: str
     player_seed: str
     rules: Rules
@@ -31,11 +33,12 @@ class Verified:
 
 
 def round_json(view: View) -> Json:
-    """A finished round's bets, moves and result. It tells nothing of the cards still in the shoe."""
+    """Return a finished round's bets, moves and result. They tell nothing of the cards still in the shoe."""
     return choices_json(tuple(seat.bet for seat in view.seats), view.actions) | result_json(view)
 
 
 def write_receipt(rules: Rules, seeds: Seeds, rounds: Iterable[Round]) -> str:
+    """Return the JSON text of a shoe's receipt, which reveals its server seed."""
     head = {
         "format": _FORMAT,
         "commitment": commitment(seeds.server),
@@ -73,6 +76,7 @@ def verify(receipt: str, expected_commitment: str | None = None) -> Verified:
 
 
 def _deal_again(head: Json, claim: object, previous: Round | None) -> Round:
+    """Replay one round of a receipt, and refuse it unless it follows `previous` and ends as claimed."""
     if not isinstance(claim, dict):
         raise ParseError("It is not a JSON object.")
     if previous and previous.rules.needs_new_shoe(len(previous.shoe)):
@@ -85,6 +89,7 @@ def _deal_again(head: Json, claim: object, previous: Round | None) -> Round:
 
 
 def _compare(where: str, claimed: object, dealt: object) -> None:
+    """Raise `Mismatch` at the first difference between two JSON values. `where` is their path in the round."""
     if isinstance(claimed, dict) and isinstance(dealt, dict):
         for name in _RESULT_FIELDS:
             _compare(f"{where}.{name}".lstrip("."), claimed.get(name), dealt.get(name))

@@ -1,4 +1,4 @@
-"""A round written down: enough to play it again, card for card."""
+"""Write a round down as JSON, with enough to play it again card for card."""
 
 import json
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ _MAX_DEPTH = 32
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """`str` gives one line of JSON, which `parse` reads back."""
+    """A record holds all that decides a round. `str` gives one line of JSON, which `parse` reads back."""
 
     rules: Rules
     shoe: Shoe
@@ -32,6 +32,7 @@ class Record:
 
     @staticmethod
     def of(played: Round) -> "Record":
+        """Return the record of a round, as far as it has been played."""
         if not isinstance(played, Round):
             raise ParseError(f"A {type(played).__name__} has no shoe to record. Give what deal or act returned.")
         return Record(played.rules, played.start, tuple(seat.bet for seat in played.seats), played.actions)
@@ -48,7 +49,7 @@ class Record:
 
 
 def steps(record: Record) -> Iterator[Round]:
-    """The round after the deal, and after each move."""
+    """Yield the round as it stands after the deal, and after each move."""
     now = deal(record.rules, record.shoe, record.bets)
     yield now
     for seat, move in record.actions:
@@ -57,7 +58,7 @@ def steps(record: Record) -> Iterator[Round]:
 
 
 def replay(record: Record) -> Round:
-    """The round after its last recorded move."""
+    """Return the round as it stands after its last recorded move."""
     if not isinstance(record, Record):
         raise ParseError(f"{quote(record)} is not a Record. Make one with Record.of or Record.parse.")
     *_, last = steps(record)
@@ -65,13 +66,14 @@ def replay(record: Record) -> Round:
 
 
 def choices_json(bets: tuple[int, ...], actions: tuple[Action, ...]) -> Json:
+    """Return the bets and moves as JSON fields, in a shorter form if there is one seat."""
     if len(bets) == 1:
         return {"bet": bets[0], "actions": [move.value for _, move in actions]}
     return {"bets": list(bets), "actions": [{"seat": seat, "move": move.value} for seat, move in actions]}
 
 
 def result_json(view: View) -> Json:
-    """What `blackjack replay` prints for a finished round."""
+    """Return what `blackjack replay` prints for a finished round."""
     if not view.is_over:
         seat, legal = next((seat, legal) for seat, legal in enumerate(view.legal_moves) if legal)
         raise ParseError(f"The actions end before the round does. Add seat {seat}'s next move: {', '.join(legal)}.")
@@ -92,6 +94,7 @@ def _seat_json(seat: Seat) -> Json:
 
 
 def read_object(text: str) -> Json:
+    """Parse text that must hold one JSON object."""
     try:
         found = json.loads(text)
         _check_depth(found)
@@ -105,7 +108,7 @@ def read_object(text: str) -> Json:
 
 
 def _check_depth(value: object, depth: int = 0) -> None:
-    """What only just fits the stack here would overflow it later, when an error quotes it."""
+    """Refuse deep nesting, which may fit the stack now and overflow it later, when an error quotes it."""
     if depth > _MAX_DEPTH:
         raise RecursionError
     if isinstance(value, dict | list):
@@ -114,6 +117,7 @@ def _check_depth(value: object, depth: int = 0) -> None:
 
 
 def read_field(source: Json, name: str, kind: type[_T], default: _T | None = None) -> _T:
+    """Return a field of a JSON object. Refuse one of another type, or a missing one that has no default."""
     value = source.get(name, default)
     if value is None:
         raise ParseError(f'"{name}" is missing. Add it as {_KINDS[kind]}.')
@@ -123,6 +127,7 @@ def read_field(source: Json, name: str, kind: type[_T], default: _T | None = Non
 
 
 def read_record(source: Json) -> Record:
+    """Return the record that a JSON object describes."""
     rules = read_stored(read_field(source, "rules", str, "classic"))
     for one, other in (("bet", "bets"), ("shoe", "server_seed")):
         if one in source and other in source:

@@ -1,4 +1,4 @@
-"""The state machine: every transition of a round.
+"""Play a round. This state machine holds every transition.
 
 `deal` and `act` each do what was chosen and then all that follows without a choice, so a round is always either
 waiting for a move or over:
@@ -7,19 +7,18 @@ waiting for a move or over:
 """
 
 from collections.abc import Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cache
 
 from engine.cards import Card
 from engine.errors import EmptyShoe, ParseError
-from engine.frozen import frozen, loads_older_pickles
 from engine.hand import Hand
+from engine.integers import is_whole
 from engine.moves import Action, IllegalMove, Move
-from engine.payout import settle
 from engine.rules import Rules, read_rules
-from engine.seat import Seat
+from engine.seat import Seat, settle
 from engine.shoe import Shoe
-from engine.text import is_whole, quote
+from engine.text import quote
 from engine.view import View
 
 _DOUBLE_TOTALS = {"no": (), "9-11": (9, 10, 11), "10-11": (10, 11)}
@@ -27,10 +26,9 @@ _HIT_OR_STAY = (Move.HIT, Move.STAY)
 _MAX_BET = 10**18
 
 
-@loads_older_pickles
-@frozen
+@dataclass(frozen=True, slots=True)
 class Round:
-    """The whole truth, hole card and shoe included. Show a player `view()` instead."""
+    """A round holds the whole truth, hole card and shoe included. Show a player `view()` instead."""
 
     rules: Rules
     start: Shoe
@@ -40,7 +38,7 @@ class Round:
     actions: tuple[Action, ...] = ()
     is_over: bool = False
     _legal: tuple[tuple[Move, ...], ...] = field(init=False, compare=False)
-    """Each seat's moves."""
+    """The moves that each seat may make now."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "_legal", _moves_by_seat(self.seats, self.rules))
@@ -50,13 +48,13 @@ class Round:
         return self.dealer.cards[0 if self.rules.hole_card == "none" else 1]
 
     def legal_moves(self, seat: int = 0) -> tuple[Move, ...]:
-        """What a seat may say now. This one list decides both what is offered and what is accepted."""
+        """Return the moves that a seat may make now. This one list decides what is offered and what is accepted."""
         if not is_whole(seat) or not 0 <= seat < len(self.seats):
             raise ParseError(f"There is no seat {quote(seat)}. Seats count from 0 to {len(self.seats) - 1}.")
         return self._legal[seat]
 
     def view(self) -> View:
-        """What anyone at the table can see."""
+        """Return what anyone at the table can see."""
         rules, upcard = self.rules, self.upcard
         face_down = not self.is_over and rules.hole_card != "none"
         dealer = _lone_card(upcard.rank, upcard.suit, rules.soft_aces) if face_down else self.dealer
@@ -117,7 +115,7 @@ def _read_bets(rules: Rules, bets: Sequence[int]) -> list[int]:
 
 
 def _check_shoe(rules: Rules, shoe: Shoe) -> None:
-    """A record rebuilds a seeded shoe from the rules' decks and a position in them, so both must fit."""
+    """Refuse a shoe that a record could not rebuild from the rules' decks and a position in them."""
     if not isinstance(shoe, Shoe):
         raise ParseError(f"{quote(shoe)} is not a shoe. Make one with Shoe.seeded or Shoe.stacked.")
     if shoe.seeds and len(shoe.cards) != 52 * rules.decks:
@@ -130,7 +128,7 @@ def _check_shoe(rules: Rules, shoe: Shoe) -> None:
 
 @cache
 def _lone_card(rank: str, suit: str, soft_aces: bool) -> Hand:
-    """Made once for each of the 52, since nearly every view shows one."""
+    """Return a hand of one card. It is made once for each of the 52, since nearly every view shows one."""
     return Hand((Card(rank, suit),), soft_aces)
 
 
@@ -182,6 +180,7 @@ def _moves(hand: Hand, hands: int, rules: Rules) -> tuple[Move, ...]:
 
 
 def end_if_forced(hand: Hand, hands: int, rules: Rules) -> Hand:
+    """Return the hand, marked as done if the rules leave it no choice. `hands` is how many the seat has."""
     forced = (
         hand.is_bust
         or hand.is_blackjack
@@ -222,6 +221,7 @@ def _play(seat: Seat, move: Move, shoe: Shoe, rules: Rules) -> tuple[Seat, Shoe]
 
 
 def _advance(now: Round) -> Round:
+    """Return the round as it is if a seat has a move. Otherwise play the dealer's hand and pay out."""
     peeked_blackjack = now.rules.hole_card == "peek" and now.dealer.is_blackjack and not _insurance_is_open(now.seats)
     if any(now._legal) and not peeked_blackjack:
         return now

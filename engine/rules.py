@@ -1,14 +1,13 @@
-"""Rule sets, written as a preset's name and then overrides: `vegas,decks=2,surrender=no`."""
+"""Read and write rule sets, as a preset's name and then overrides: `vegas,decks=2,surrender=no`."""
 
 import re
 from collections.abc import Hashable
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, Literal
 
 from engine.errors import ParseError
-from engine.frozen import loads_older_pickles
 from engine.text import either, quote
 
 MAX_SEATS = 7
@@ -39,29 +38,35 @@ _ADDED_LATER = ("hit_split_aces", "charlie")
 _WORDS = {key: {value: word for word, value in choices.items()} for key, choices in _CHOICES.items()}
 
 
-@dataclass(eq=False)
+def N_(sentence: str) -> str:
+    """Mark a sentence for translation without translating it. Babel finds such sentences by this customary name."""
+    return sentence
+
+
 class BadRules(ParseError):
-    """Its fields let a front end say it in another language."""
+    """Reports a rule set that cannot be played.
 
-    message: str
-    fault: Literal["length", "preset", "key", "value", "cut"]
-    given: str = ""
-    """Ready to be shown."""
-    key: str = ""
-    choices: tuple[str, ...] = ()
-    limit: int = 0
+    The sentence and its values are kept apart, so that a front end can translate it. A tuple lists choices.
+    """
 
-    def __post_init__(self) -> None:
-        self.args = (self.message,)
+    def __init__(self, sentence: str, values: dict[str, str | int | tuple[str, ...]]) -> None:
+        super().__init__(sentence, values)
+        self.sentence = sentence
+        self.values = values
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return BadRules, astuple(self)
+    def __str__(self) -> str:
+        return self.sentence.format_map({name: _in_english(value) for name, value in self.values.items()})
 
 
-@loads_older_pickles
+def _in_english(value: str | int | tuple[str, ...]) -> str:
+    if isinstance(value, tuple):
+        return either(value)
+    return f"{value:,}" if isinstance(value, int) else value
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
-    """One rule set; the defaults are `classic`. docs/rules.md explains each key."""
+    """Holds one rule set. The defaults are `classic`, and docs/rules.md explains each key."""
 
     decks: int = 4
     soft_aces: bool = True
@@ -77,12 +82,12 @@ class Rules:
     surrender: bool = False
     insurance: bool = False
     reshuffle_at: int | None = 10
-    """None is `always`."""
-    preset: str = field(default="classic", compare=False)
-    """The name that these rules are printed from."""
+    """The shoe is replaced once this many cards or fewer are left. None means after every round."""
     hit_split_aces: bool = False
     charlie: int | None = None
-    """So many cards without a bust win. None is `no`."""
+    """A hand of this many cards wins if it has not bust. None turns the rule off."""
+    preset: str = field(default="classic", compare=False)
+    """The name that these rules are printed from."""
 
     def __post_init__(self) -> None:
         if self.preset not in _PRESET_NAMES:
@@ -90,9 +95,10 @@ class Rules:
         for key in _CHOICES:  # `decks` comes first, since a share of the shoe depends on it.
             object.__setattr__(self, key, _read_value(key, getattr(self, key), self.decks))
         if self.reshuffle_at is not None and self.reshuffle_at >= 52 * self.decks:
-            cut, cards = str(self.reshuffle_at), 52 * self.decks
-            message = f"reshuffle_at={cut} is not below the shoe's {cards} cards. Lower it, or add decks."
-            raise BadRules(message, "cut", cut, "reshuffle_at", limit=cards)
+            raise BadRules(
+                N_("{key}={given} is not below the shoe's {cards} cards. Lower it, or add decks."),
+                {"key": "reshuffle_at", "given": self.reshuffle_at, "cards": 52 * self.decks},
+            )
 
     @staticmethod
     def parse(text: str) -> "Rules":
@@ -102,13 +108,13 @@ class Rules:
         if not isinstance(text, str):
             raise _bad_preset(text)
         if len(text) > _MAX_TEXT:
-            message = f"A rule set is at most {_MAX_TEXT:,} characters. Write one like vegas,decks=2."
-            raise BadRules(message, "length", limit=_MAX_TEXT)
+            sentence = N_("A rule set is at most {most} characters. Write one like vegas,decks=2.")
+            raise BadRules(sentence, {"most": _MAX_TEXT})
         return _parse(text)
 
     @property
     def full_text(self) -> str:
-        """The text to store, which keeps its meaning if a preset changes.
+        """Return the text to store, which spells out the keys and so keeps its meaning if a preset changes.
 
         A key that the first release lacked is left out while it is `no`, so the same rules keep the same text.
         """
@@ -117,12 +123,12 @@ class Rules:
 
     @property
     def max_seats(self) -> int:
-        """How many seats the shoe can serve even if every hand splits fully and draws until it busts."""
+        """Return how many seats the shoe can serve, even if every hand splits fully and draws until it busts."""
         worst_hand, worst_dealer = 21 + 10, self.dealer_stays + 10
         return min(MAX_SEATS, (self.decks * _PIPS_PER_DECK - worst_dealer) // (worst_hand * self.max_hands))
 
     def needs_new_shoe(self, cards_left: int) -> bool:
-        """Whether a round that leaves this many cards is the shoe's last."""
+        """Say whether a round that leaves this many cards is the shoe's last."""
         return self.reshuffle_at is None or cards_left <= self.reshuffle_at
 
     def _override(self, key: str) -> str:
@@ -130,7 +136,7 @@ class Rules:
 
     def __str__(self) -> str:
         base = PRESETS[self.preset]
-        implied = {key: getattr(base, key) for key in _CHOICES} | {"reshuffle_at": _cut(base, self.decks)}
+        implied = {key: getattr(base, key) for key in _CHOICES} | {"reshuffle_at": _reshuffle_point(base, self.decks)}
         return ",".join([self.preset, *(self._override(key) for key in _CHOICES if getattr(self, key) != implied[key])])
 
     def __repr__(self) -> str:
@@ -138,12 +144,12 @@ class Rules:
 
 
 def read_rules(rules: Rules | str) -> Rules:
-    """Every public function takes a rule set or its text."""
+    """Return a rule set, given either one or its text."""
     return rules if isinstance(rules, Rules) else Rules.parse(rules)
 
 
 def _read_value(key: str, value: object, decks: int) -> Any:
-    """From its word, or from a value equal to it: 1.5 equals 3:2, but no float may pay a bet."""
+    """Return a rule's value, given its word or an equal value. So 1.5 becomes 3:2, and no float pays a bet."""
     if isinstance(value, str):
         word = "".join(value.lower().split())
         if key == "reshuffle_at" and (share := re.fullmatch(r"([0-9]{1,2}(?:\.[0-9]{1,4})?)%", word)):
@@ -158,15 +164,18 @@ def _read_value(key: str, value: object, decks: int) -> Any:
 
 
 def _bad_preset(name: object) -> BadRules:
-    message = f"{quote(name)} is not a rule set. Choose {either(_PRESET_NAMES)}."
-    return BadRules(message, "preset", quote(name), choices=_PRESET_NAMES)
+    sentence = N_("{given} is not a rule set. Choose {choices}.")
+    return BadRules(sentence, {"given": quote(name), "choices": _PRESET_NAMES})
 
 
 def _bad_value(key: str, value: object) -> BadRules:
-    choices = () if key == "reshuffle_at" else tuple(_CHOICES[key])
-    cuts = "always, or a number from 10 to below the shoe's size, or a share like 25%"
-    way_out = either(choices) if choices else cuts
-    return BadRules(f"{key} cannot be {quote(value)}. Choose {way_out}.", "value", quote(value), key, choices)
+    if key == "reshuffle_at":
+        sentence = N_(
+            "{key} cannot be {given}. Choose always, or a number from 10 to below the shoe's size, or a share like 25%."
+        )
+        return BadRules(sentence, {"key": key, "given": quote(value)})
+    sentence = N_("{key} cannot be {given}. Choose {choices}.")
+    return BadRules(sentence, {"key": key, "given": quote(value), "choices": tuple(_CHOICES[key])})
 
 
 _VEGAS = Rules(
@@ -195,8 +204,8 @@ PRESETS = {
 }
 
 
-def _cut(preset: Rules, decks: int) -> int | None:
-    """Where a preset reshuffles a shoe of another size: the casino presets keep their share of it."""
+def _reshuffle_point(preset: Rules, decks: int) -> int | None:
+    """Return a preset's `reshuffle_at` for a shoe of this size. The casino presets keep their share of it."""
     if preset.reshuffle_at is None or preset.preset == "classic":
         return preset.reshuffle_at
     return preset.reshuffle_at * decks // preset.decks
@@ -227,9 +236,9 @@ def _parse(text: str) -> Rules:
     for part in parts:
         key, _, word = part.partition("=")
         if key not in _CHOICES:
-            message = f"{quote(key)} is not a rule. Choose {either(_CHOICES)}."
-            raise BadRules(message, "key", quote(key), choices=tuple(_CHOICES))
+            sentence = N_("{given} is not a rule. Choose {choices}.")
+            raise BadRules(sentence, {"given": quote(key), "choices": tuple(_CHOICES)})
         overrides[key] = word if key == "reshuffle_at" else _read_value(key, word, decks=0)
     preset = PRESETS[name]
-    overrides.setdefault("reshuffle_at", _cut(preset, overrides.get("decks", preset.decks)))
+    overrides.setdefault("reshuffle_at", _reshuffle_point(preset, overrides.get("decks", preset.decks)))
     return replace(preset, **overrides)

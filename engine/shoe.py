@@ -1,18 +1,18 @@
-"""A shoe: cards in a fixed order, and how far down they are dealt."""
+"""Define a shoe: cards in a fixed order, and how far down they are dealt."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.cards import DECK, Card, format_cards, parse_cards
 from engine.errors import EmptyShoe, ParseError
-from engine.frozen import frozen
+from engine.integers import is_whole
 from engine.shuffle import Seeds, shuffle
-from engine.text import is_whole
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Shoe:
-    """Made by `seeded`, `stacked` or `ordered`. `len` counts the cards left, and `str` lists them."""
+    """A shoe is made by `seeded`, `stacked` or `ordered`. `len` counts the cards left, and `str` lists them."""
 
     cards: tuple[Card, ...]
     position: int = 0
@@ -22,7 +22,7 @@ class Shoe:
 
     @staticmethod
     def seeded(decks: int, server_seed: str | int, player_seed: str | int = "", position: int = 0) -> "Shoe":
-        """Shuffled decks, of which `position` cards are already dealt."""
+        """Return decks shuffled by the seeds, of which `position` cards are already dealt."""
         seeds = Seeds.of(server_seed, player_seed)
         cards = _shuffled_decks(_read_decks(decks), seeds)
         if not is_whole(position) or not 0 <= position <= len(cards):
@@ -32,24 +32,25 @@ class Shoe:
 
     @staticmethod
     def stacked(cards: str | Iterable[Card | str]) -> "Shoe":
-        """Just these cards, first one on top."""
+        """Return a shoe of just these cards, with the first one on top."""
         return Shoe(parse_cards(cards) if isinstance(cards, str) else tuple(map(_read_card, cards)))
 
     @staticmethod
     def ordered(decks: int) -> "Shoe":
-        """Decks as they come from the box."""
+        """Return unshuffled decks, as they come from the box."""
         return Shoe(DECK * _read_decks(decks))
 
     @property
     def left(self) -> tuple[Card, ...]:
+        """Return the cards that are not dealt yet."""
         return self.cards[self.position :]
 
     def shuffled(self, server_seed: str | int, player_seed: str | int = "") -> "Shoe":
-        """The cards left, stacked in a new order."""
+        """Return a shoe of the cards left, in a new order."""
         return Shoe(shuffle(self.left, Seeds.of(server_seed, player_seed), "shoe"))
 
     def draw(self) -> tuple[Card, "Shoe"]:
-        """The top card, and the shoe without it."""
+        """Return the top card, and the shoe without it."""
         overrun = self.position - len(self.cards)
         if overrun < 0:
             card = self.cards[self.position]
@@ -60,7 +61,7 @@ class Shoe:
         return card, Shoe(self.cards, self.position + 1, self.seeds, self.discards)
 
     def deal(self, count: int) -> tuple[tuple[Card, ...], "Shoe"]:
-        """The top `count` cards, and the shoe without them."""
+        """Return the top `count` cards, and the shoe without them."""
         if 0 <= count <= len(self.cards) - self.position:
             end = self.position + count
             return self.cards[self.position : end], Shoe(self.cards, end, self.seeds, self.discards)
@@ -71,7 +72,7 @@ class Shoe:
         return tuple(cards), shoe
 
     def pick(self, card: Card | str | int) -> tuple[Card, "Shoe"]:
-        """A card chosen by its name, or by its place from 0 at the top; and the others stacked as they were."""
+        """Return a card, chosen by its name or by its place from 0 at the top, and the shoe without it."""
         others = list(self.left)
         if is_whole(card):
             if not 0 <= card < len(others):

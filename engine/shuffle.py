@@ -1,4 +1,4 @@
-"""The shuffle that anyone can redo. It is part of the stored format: docs/fairness.md specifies it."""
+"""Shuffle in a way that anyone can redo. It is part of the stored format: docs/fairness.md specifies it."""
 
 import hashlib
 import hmac
@@ -9,7 +9,7 @@ from itertools import count
 from typing import TypeVar
 
 from engine.errors import ParseError
-from engine.text import is_whole
+from engine.integers import is_whole
 
 _T = TypeVar("_T")
 _WORDS = 2**32
@@ -18,18 +18,19 @@ _MAX_SEED_BYTES = 64
 
 @dataclass(frozen=True, slots=True)
 class Seeds:
-    """The host's secret and the player's public text. Together they fix a shoe's order."""
+    """Holds the host's secret and the player's public text. Together they fix a shoe's order."""
 
     server: str = field(repr=False)
     player: str = ""
 
     @staticmethod
     def of(server: str | int, player: str | int) -> "Seeds":
+        """Return the seeds, each given as text or as a whole number."""
         return Seeds(_read_seed(server), _read_seed(player))
 
 
 def commitment(server_seed: str | int) -> str:
-    """What the host shows in place of a seed that is still secret."""
+    """Return the SHA-256 that the host shows in place of a seed that is still secret."""
     key = _utf8(_read_seed(server_seed))
     if len(key) > _MAX_SEED_BYTES:  # HMAC replaces a longer key with its SHA-256, which is the commitment itself.
         raise ParseError(
@@ -39,7 +40,7 @@ def commitment(server_seed: str | int) -> str:
 
 
 def shuffle(items: Sequence[_T], seeds: Seeds, label: str) -> tuple[_T, ...]:
-    """Fisher–Yates from the top down. Each label gives a stream of its own."""
+    """Return the items shuffled by Fisher–Yates, from the top down. Each label gives another order."""
     order = list(items)
     words = _words(seeds, label)
     for place in range(len(order) - 1):
@@ -53,13 +54,14 @@ def shuffle(items: Sequence[_T], seeds: Seeds, label: str) -> tuple[_T, ...]:
 
 
 def _words(seeds: Seeds, label: str) -> Iterator[int]:
+    """Yield the endless 32-bit random numbers of these seeds and this label."""
     key = _utf8(seeds.server)
     for block in count():
         yield from struct.unpack(">8I", hmac.digest(key, _utf8(f"{label}:{block}:{seeds.player}"), "sha256"))
 
 
 def _read_seed(seed: object) -> str:
-    """A number is its digits."""
+    """Return a seed as text. A number stands for its digits."""
     if not (isinstance(seed, str) or is_whole(seed)):
         raise ParseError(f"A seed is text or a whole number, not {type(seed).__name__}.")
     return str(seed)

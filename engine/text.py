@@ -1,11 +1,10 @@
-"""Reading text as people type and save it, and quoting it back to them."""
+"""Read CSV as people save it, and quote their text back to them."""
 
 import csv
 import io
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from numbers import Integral
-from typing import TextIO, TypeGuard
+from typing import TextIO
 
 from engine.errors import ParseError
 
@@ -18,19 +17,14 @@ _MOST_LINES = 10_000_000
 
 
 def quote(value: object) -> str:
-    """Somebody's input for an error message: on one line, and never all of a long one."""
+    """Quote somebody's input for an error message, on one line and cut short if it is long."""
     text = str(value)
     shown = "".join(char if char.isprintable() else " " for char in text[:_QUOTE_LENGTH])
     return f"'{shown}…'" if len(text) > _QUOTE_LENGTH else f"'{shown}'"
 
 
-def is_whole(value: object) -> TypeGuard[int]:
-    """NumPy's integers too, but not True."""
-    return type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))
-
-
 def either(choices: Iterable[object]) -> str:
-    """'a, b or c'."""
+    """Join choices as 'a, b or c'."""
     *others, last = map(str, choices)
     return f"{', '.join(others)} or {last}" if others else last
 
@@ -38,7 +32,7 @@ def either(choices: Iterable[object]) -> str:
 def csv_rows(
     text: str | TextIO, is_header: Callable[[list[str]], bool], *, titles: bool = False, delimiters: str = DELIMITERS
 ) -> Iterator[tuple[int, list[str]]]:
-    """The header and the rows below it, each with its line number; nothing if there is no header.
+    """Yield the header and the rows below it, each with its line number. Yield nothing if there is no header.
 
     The delimiter is whichever makes a header appear. Cells are trimmed. Blank rows are skipped, and so are the
     `titles` above the header unless they are asked for.
@@ -59,6 +53,7 @@ def csv_rows(
 
 
 def _split(stream: TextIO, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row that is not blank, with its line number. Refuse a row or a file that would fill the memory."""
     room = _LONGEST_ROW  # Split into cells, a row can take twenty times its length.
 
     def lines() -> Iterator[str]:

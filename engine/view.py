@@ -1,27 +1,25 @@
-"""A round as the players see it. It has no field for the hole card or the shoe, so neither can leak."""
+"""Show a round as the players see it. A view has no field for the hole card or the shoe, so neither can leak."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from engine.cards import Card
-from engine.frozen import frozen, loads_older_pickles
 from engine.hand import Hand
 from engine.moves import Action, Move
 from engine.rules import Rules
 from engine.seat import Seat
 
 
-@loads_older_pickles
-@frozen
+@dataclass(frozen=True, slots=True)
 class View:
     rules: Rules
     dealer: Hand
     """The dealer's face-up cards: one until the round is over, then all."""
     has_face_down: bool
-    """Whether a card lies face down before them."""
+    """Whether the dealer also holds a card that is face down."""
     upcard: Card
     seats: tuple[Seat, ...]
     legal_moves: tuple[tuple[Move, ...], ...]
-    """By seat."""
+    """The moves that each seat may make now."""
     actions: tuple[Action, ...]
     is_over: bool
     earlier: tuple[Card, ...] = field(default=(), compare=False)
@@ -29,7 +27,7 @@ class View:
 
     @property
     def seen(self) -> tuple[Card, ...]:
-        """Every card shown since the shuffle, those on the table included."""
+        """Return every card shown since the shuffle, those on the table included."""
         table = (card for seat in self.seats for hand in seat.hands for card in hand.cards)
         return (*self.earlier, *table, *self.dealer.cards)
 

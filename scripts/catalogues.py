@@ -11,7 +11,8 @@ from babel.messages import Catalog, extract, pofile
 
 from bot.text.languages import TRANSLATED
 
-BOT = Path(__file__).parents[1] / "bot"
+ROOT = Path(__file__).parents[1]
+BOT = ROOT / "bot"
 HEADER = """\
 # Model-translated, and not yet read by a native speaker. docs/languages.md says how to mend it.
 msgid ""
@@ -24,9 +25,11 @@ msgstr ""
 
 
 def english() -> Catalog:
+    """Return every message of the bot, and the engine's sentences that it marks with `N_`."""
     found = Catalog()
-    for file, _line, text, _comments, context in extract.extract_from_dir(BOT):
-        found.add(text, locations=[(Path("bot", file).as_posix(), None)], context=context)
+    for package in ("bot", "engine"):
+        for file, _line, text, _comments, context in extract.extract_from_dir(ROOT / package):
+            found.add(text, locations=[(Path(package, file).as_posix(), None)], context=context)
     return found
 
 

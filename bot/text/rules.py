@@ -55,30 +55,11 @@ def illegal_move(error: IllegalMove) -> Message:
 
 
 def bad_rules(error: BadRules) -> Message:
-    given, choices = error.given, either(error.choices)
-    match error.fault:
-        case "length":
-            return _("A rule set is at most {most} characters. Write one like vegas,decks=2.", most=error.limit)
-        case "preset":
-            return _("{given} is not a rule set. Choose {choices}.", given=given, choices=choices)
-        case "key":
-            return _("{given} is not a rule. Choose {choices}.", given=given, choices=choices)
-        case "value" if error.choices:
-            return _("{key} cannot be {given}. Choose {choices}.", key=error.key, given=given, choices=choices)
-        case "value":
-            return _(
-                "{key} cannot be {given}. Choose always, or a number from 10 to below the shoe's size, "
-                "or a share like 25%.",
-                key=error.key,
-                given=given,
-            )
-        case "cut":
-            return _(
-                "{key}={given} is not below the shoe's {cards} cards. Lower it, or add decks.",
-                key=error.key,
-                given=given,
-                cards=error.limit,
-            )
+    """Return the engine's own sentence about a bad rule set, as a message that can be translated."""
+    return Message(
+        error.sentence,
+        {name: either(value) if isinstance(value, tuple) else value for name, value in error.values.items()},
+    )
 
 
 def _shoe(rules: Rules) -> Message:

@@ -1,19 +1,15 @@
-"""Simulation, betting systems and ready-made studies. See docs/lab-python.md.
+"""Simulate games and betting systems, and run ready-made studies. See docs/lab-python.md.
 
 Everything here returns data, and the same data for the same seed.
 """
 
 from engine.lab.betting import Betting, Limits, Sitting, Sittings, simulate_betting
+from engine.lab.counting_study import study_counting
 from engine.lab.estimate import Estimate
 from engine.lab.games import play_game, watch
-from engine.lab.ramp import Winnings
-from engine.lab.simulation import Summary, simulate
+from engine.lab.simulation import Summary, Winnings, simulate
 from engine.lab.strategies import strategy_chart
-from engine.lab.studies.betting import study_betting
-from engine.lab.studies.counting import study_counting
-from engine.lab.studies.rules import study_rules
-from engine.lab.studies.strategies import study_strategies
-from engine.lab.studies.variance import study_variance
+from engine.lab.studies import study_betting, study_rules, study_strategies, study_variance
 
 __all__ = [
     "Betting",

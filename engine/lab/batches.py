@@ -1,4 +1,4 @@
-"""A run of games as a stream of arrays, from the kernel or the engine. Both give the same stream of games."""
+"""Play many games as a stream of arrays, with the compiled kernel or the plain engine. Both deal the same games."""
 
 import importlib.util
 import os
@@ -13,20 +13,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import Rules
-from engine.lab.arguments import check_progress, read_whole
-from engine.lab.counter import LEVELS, MAX_LEVEL, CardCounter
-from engine.lab.counts import HI_LO, Count
-from engine.lab.games import Game, endless_games
-from engine.lab.shuffle import GAMES_PER_BLOCK, key_of
+from engine import ParseError, Rules
+from engine.integers import read_whole
+from engine.lab.counts import HI_LO, LEVELS, MAX_LEVEL, CardCounter, Count
+from engine.lab.games import PlayedGame, endless_games
+from engine.lab.shuffle import GAMES_PER_BLOCK, random_key
 from engine.lab.strategies import Player, Strategy, player_for
-from engine.lab.tables import MOST, NETS, tables_for
+from engine.lab.tables import MAX_NET, NETS, tables_for
 from engine.rules import read_rules
 from engine.solver import Chart
 from engine.solver.draws import Ints
+from engine.text import quote
 
 Progress = Callable[[int], object]
-"""Told how many more games have been played."""
+"""A function that is told how many more games have been played."""
 Results = NDArray[np.int8]
 
 MAX_GAMES = 10**12
@@ -40,53 +40,57 @@ _GAMES_PER_GRID, _ROWS_PER_GRID = 2**24, 2**14
 
 
 class Batch(NamedTuple):
+    """A batch holds the results of some consecutive games."""
+
     nets: Results
-    """Of each game, for a bet of `BET`."""
+    """The net of each game, for a bet of `BET`."""
     true_counts: Results
     tally: Ints
-    """[true count + MAX_LEVEL, net + MOST]: how many games had them."""
+    """How many games had each count and net, as [true count + MAX_LEVEL, net + MAX_NET]."""
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class Simulator:
+    """A simulator plays one seed's games by one strategy, with the kernel wherever it can."""
+
     rules: Rules | str
     strategy: Strategy
     seed: int
     jobs: int | None
     progress: Progress | None
     count: Count = HI_LO
-    onlooker: Callable[[Game], object] | None = None
-    """Is shown every game, which only the engine can do."""
+    on_game: Callable[[PlayedGame], object] | None = None
+    """A function that is shown every game. Only the plain engine can call one."""
 
     def batches(self, games: int, *, counting: bool = False) -> Iterator[Batch]:
-        """The games in order. True counts are promised only with `counting`."""
+        """Return the games in order, in batches. Their true counts may be missing without `counting`."""
         rules, games = read_rules(self.rules), read_games(games)
         jobs = min(_cores(), MAX_JOBS) if self.jobs is None else self.jobs
         jobs = read_whole("The number of jobs", jobs, 1, MAX_JOBS)
         check_progress(self.progress)
-        player, key = player_for(rules, self.strategy), key_of(self.seed)
+        player, key = player_for(rules, self.strategy), random_key(self.seed)
         counter = CardCounter(player, self.count) if isinstance(player, Chart) else player
-        if self.onlooker is not None:
+        if self.on_game is not None:
             way_out = "Name the betting system"
         elif not isinstance(counter, CardCounter):
             way_out = "Give the strategy as a chart"
         elif games > SMALL_RUN and importlib.util.find_spec("numba"):
-            return self._told(from_kernel(rules, counter, key, games, jobs, counting))
+            return self._with_progress(from_kernel(rules, counter, key, games, jobs, counting))
         else:
             way_out = "Install the extra 'lab'"
         if games >= LONG_RUN:
             message = f"The plain engine is playing this run, on one core. {way_out} to use the far faster kernel."
             warnings.warn(message, RuntimeWarning, stacklevel=3)
-        return self._told(from_engine(rules, player, key, games, self.count, self.onlooker))
+        return self._with_progress(from_engine(rules, player, key, games, self.count, self.on_game))
 
-    def _told(self, batches: Iterator[Batch]) -> Iterator[Batch]:
+    def _with_progress(self, batches: Iterator[Batch]) -> Iterator[Batch]:
         for batch in batches:
             if self.progress:
                 self.progress(len(batch.nets))
             yield batch
 
     def grids(self, rows: int, games: int, *, counting: bool = False) -> Iterator[Batch]:
-        """`rows` stretches of `games` games, some thousands at a time, as arrays of [stretch, game].
+        """Yield `rows` stretches of `games` games, some thousands at a time, as arrays of [stretch, game].
 
         The tallies run a little ahead of their grids, so only their sum is of use.
         """
@@ -111,32 +115,34 @@ def from_engine(
     key: np.uint64,
     games: int,
     count: Count = HI_LO,
-    onlooker: Callable[[Game], object] | None = None,
+    on_game: Callable[[PlayedGame], object] | None = None,
 ) -> Iterator[Batch]:
+    """Yield batches of games played by the plain engine, on one core."""
     played = endless_games(rules, player, key, count)
     for first in range(0, games, _GAMES_PER_ENGINE_BATCH):
         results, tally = [], empty_tally()
         for game in islice(played, min(_GAMES_PER_ENGINE_BATCH, games - first)):
-            if onlooker:
-                onlooker(game)
+            if on_game:
+                on_game(game)
             results.append((game.net, game.true_count))
         nets, true_counts = np.array(results, np.int8).T
-        np.add.at(tally, (true_counts.astype(int) + MAX_LEVEL, nets.astype(int) + MOST), 1)
+        np.add.at(tally, (true_counts.astype(int) + MAX_LEVEL, nets.astype(int) + MAX_NET), 1)
         yield Batch(nets, true_counts, tally)
 
 
 def from_kernel(
     rules: Rules, player: CardCounter, key: np.uint64, games: int, jobs: int, counting: bool
 ) -> Iterator[Batch]:
-    from engine.lab.kernel import new_room, play_block
+    """Yield batches of games played by the compiled kernel, on `jobs` threads."""
+    from engine.lab.kernel import new_workspace, play_block
 
     tables, count = tables_for(rules, player)
-    counting = counting or count.sways_play
+    counting = counting or count.affects_play
 
     def play(first: int) -> Batch:
         size = min(GAMES_PER_BLOCK, games - first)
         batch = Batch(np.empty(size, np.int8), np.empty(size * counting, np.int8), empty_tally())
-        play_block(tables, count, new_room(count), key, first, *batch)
+        play_block(tables, count, new_workspace(count), key, first, *batch)
         return batch
 
     play(games)  # No games: this compiles the kernel on the thread that Ctrl-C reaches.
@@ -152,10 +158,18 @@ def from_kernel(
 
 
 def read_games(games: object) -> int:
+    """Return a number of games as an int, or refuse one that is out of range."""
     return read_whole("The number of games", games, 1, MAX_GAMES)
 
 
+def check_progress(progress: object) -> None:
+    """Refuse a `progress` that is neither a function nor None."""
+    if progress is not None and not callable(progress):
+        raise ParseError(f"progress cannot be {quote(progress)}. Give a function, which is told how much more is done.")
+
+
 def empty_tally() -> Ints:
+    """Return a `Batch.tally` of no games."""
     return np.zeros((len(LEVELS), len(NETS)), np.int64)
 
 

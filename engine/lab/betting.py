@@ -1,4 +1,7 @@
-"""Betting systems. A bet changes nothing in the play, so each system scales the results of the same games."""
+"""Simulate betting systems. A bet changes nothing in the play, so each system scales the results of the same games.
+
+A sitting is one visit to the table: a fixed number of games, begun with a fresh bankroll.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -8,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine import BlackjackError, Card, ParseError, Rules
-from engine.lab.arguments import as_whole, read_whole
-from engine.lab.batches import Progress, Results, Run, empty_tally
-from engine.lab.estimate import Estimate, mean, share, standard_error
-from engine.lab.games import Game
-from engine.lab.simulation import USUAL_BANKROLL, Summary, summarize
+from engine.integers import as_whole, read_whole
+from engine.lab.batches import Progress, Results, Simulator, empty_tally
+from engine.lab.estimate import Estimate, estimate_mean, estimate_share, standard_error
+from engine.lab.games import PlayedGame
+from engine.lab.simulation import DEFAULT_BANKROLL, Summary, summarize
 from engine.lab.strategies import Strategy
 from engine.lab.tables import BET, MAX_CHIPS
 from engine.solver.draws import Flags, Ints
@@ -21,11 +24,11 @@ from engine.text import either, quote
 MAX_SITTING = 100_000
 MAX_SITTINGS = 10**7
 _HI_LO_SPREAD = np.array([1, 1, 2, 4, 8, 12])
-"""By true count, from 0 or less to 5 or more."""
+"""The bet at each true count from 0 or less to 5 or more, in minimum bets."""
 
 
-class System(NamedTuple):
-    """A sitting starts on step 0. Arrays hold a number for each sitting."""
+class BettingSystem(NamedTuple):
+    """A system bets by its step, which starts at 0 and moves with each result. Arrays hold a number a sitting."""
 
     units: Callable[[Ints, Results], Ints]
     """The bet, in minimum bets, for a step and a true count."""
@@ -33,21 +36,21 @@ class System(NamedTuple):
 
 
 SYSTEMS = {
-    "flat": System(lambda step, count: step + 1),
-    "martingale": System(
+    "flat": BettingSystem(lambda step, count: step + 1),
+    "martingale": BettingSystem(
         lambda step, count: 1 << np.minimum(step, MAX_CHIPS.bit_length()), lambda step, won, lost: (step + lost) * ~won
     ),
-    "paroli": System(lambda step, count: 1 << step, lambda step, won, lost: (step + won) % 3 * ~lost),
-    "dalembert": System(lambda step, count: step + 1, lambda step, won, lost: np.maximum(step + lost - won, 0)),
-    "hi-lo": System(lambda step, count: _HI_LO_SPREAD.take(count, mode="clip")),
+    "paroli": BettingSystem(lambda step, count: 1 << step, lambda step, won, lost: (step + won) % 3 * ~lost),
+    "dalembert": BettingSystem(lambda step, count: step + 1, lambda step, won, lost: np.maximum(step + lost - won, 0)),
+    "hi-lo": BettingSystem(lambda step, count: _HI_LO_SPREAD.take(count, mode="clip")),
 }
 
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """The chips that a player sits down with, and the table's least and greatest bet."""
+    """Holds the chips that a player sits down with, and the table's least and greatest bet."""
 
-    bankroll: int = USUAL_BANKROLL
+    bankroll: int = DEFAULT_BANKROLL
     min_bet: int = 5
     max_bet: int = 500
 
@@ -58,32 +61,32 @@ class Limits:
         object.__setattr__(self, "bankroll", read_whole("The bankroll", self.bankroll, least, MAX_CHIPS))
 
 
-USUAL_LIMITS = Limits()
+DEFAULT_LIMITS = Limits()
 
 
 @dataclass(frozen=True, slots=True)
 class Sitting:
-    """What a betting function knows before a game. The two lists grow as the sitting goes on."""
+    """Holds what a betting function knows before a game. The two lists grow as the sitting goes on."""
 
     bankroll: float
     """The chips in hand."""
     limits: Limits
     bets: Sequence[int]
-    """Of the games that it has bet on in this sitting."""
+    """The bets made so far in this sitting."""
     results: Sequence[float]
-    """The chips won in each of those."""
+    """The chips won by each of those bets."""
     seen: tuple[Card, ...]
     """The cards shown since the shuffle."""
 
 
 BetFunction = Callable[[Sitting], int]
-"""Gives the next bet in chips, or 0 to sit the game out."""
+"""A function that gives the next bet in chips, or 0 to sit the game out."""
 Systems = str | BetFunction | Iterable[str | BetFunction] | Mapping[str, str | BetFunction]
 
 
 @dataclass(frozen=True, slots=True)
 class Sittings:
-    """How one system fared."""
+    """Says how one betting system fared over many sittings."""
 
     ahead: Estimate
     """The share of sittings that end with more than the bankroll."""
@@ -98,8 +101,10 @@ class Sittings:
 
 @dataclass(frozen=True, slots=True)
 class Betting:
+    """Holds the results of `simulate_betting`, for the games and for each system."""
+
     summary: Summary
-    """Of all the games dealt, at a flat bet."""
+    """The summary of all the games dealt, at a flat bet."""
     systems: dict[str, Sittings]
 
 
@@ -110,7 +115,7 @@ def simulate_betting(
     *,
     systems: Systems = tuple(SYSTEMS),
     sittings: float = 1000,
-    limits: Limits = USUAL_LIMITS,
+    limits: Limits = DEFAULT_LIMITS,
     seed: int = 0,
     jobs: int | None = None,
     progress: Progress | None = None,
@@ -122,26 +127,30 @@ def simulate_betting(
         raise ParseError(f"The limits cannot be {quote(limits)}. Give Limits(bankroll, min_bet, max_bet).")
     chosen = _read_systems(systems)
     sums: dict[str, Counter[str]] = {name: Counter() for name in chosen}
-    bettors = [_Bettor(name, how, limits, games, sums[name]) for name, how in chosen.items() if callable(how)]
+    bettors = [_FunctionBettor(name, how, limits, games, sums[name]) for name, how in chosen.items() if callable(how)]
 
-    def show_bettors(game: Game) -> None:
+    def show_bettors(game: PlayedGame) -> None:
         for bettor in bettors:
             bettor.play(game)
 
-    run, tally = Run(rules, strategy, seed, jobs, progress, onlooker=show_bettors if bettors else None), empty_tally()
+    run, tally = (
+        Simulator(rules, strategy, seed, jobs, progress, on_game=show_bettors if bettors else None),
+        empty_tally(),
+    )
     for grid in run.grids(sittings, games, counting=True):
         tally += grid.tally
         nets, true_counts = grid.nets.T.copy(), grid.true_counts.T.copy()
         for name, system in chosen.items():
-            if isinstance(system, System):
-                sums[name].update(sit(system, limits, nets, true_counts))
-    return Betting(summarize(tally), {name: _sum_up(so_far, sittings) for name, so_far in sums.items()})
+            if isinstance(system, BettingSystem):
+                sums[name].update(play_sittings(system, limits, nets, true_counts))
+    return Betting(summarize(tally), {name: _estimate_sittings(so_far, sittings) for name, so_far in sums.items()})
 
 
-def sit(system: System, limits: Limits, nets: Results, true_counts: Results) -> dict[str, int]:
-    """Sums over sittings given as [game, sitting]. Money is counted in 1/BET of a chip, so that nothing is rounded.
+def play_sittings(system: BettingSystem, limits: Limits, nets: Results, true_counts: Results) -> dict[str, int]:
+    """Bet by a system on games given as [game, sitting], and return the sums over all the sittings.
 
-    A player bets what the system asks, as far as the limits and the chips go, and borrows to double or split.
+    Money is counted in 1/BET of a chip, so that nothing is rounded. A player bets what the system asks, as far as the
+    limits and the chips go, and borrows to double or split.
     """
     money = np.full(nets.shape[1], limits.bankroll * BET)
     step, lead, staked, played = np.zeros((4, len(money)), np.int64)
@@ -157,14 +166,14 @@ def sit(system: System, limits: Limits, nets: Results, true_counts: Results) -> 
     return _sums(limits, money, lead, staked, played)
 
 
-class _Bettor:
-    """Does for a function what `sit` does, a game at a time."""
+class _FunctionBettor:
+    """Bets by a user's function, a game at a time, and adds each finished sitting to `sums`."""
 
     def __init__(self, name: str, function: BetFunction, limits: Limits, games: int, sums: Counter[str]) -> None:
         self.name, self.function, self.limits, self.games, self.sums = name, function, limits, games, sums
-        self._sit_down()
+        self._start_sitting()
 
-    def play(self, game: Game) -> None:
+    def play(self, game: PlayedGame) -> None:
         if self.money >= self.limits.min_bet * BET and (bet := self._ask(game)):
             self.money += bet * game.net
             self.bets.append(bet)
@@ -173,14 +182,14 @@ class _Bettor:
         if not self.games_left:
             figures = (self.money, np.sign(self.results).sum(), sum(self.bets), len(self.bets))
             self.sums.update(_sums(self.limits, *np.array(figures, np.int64)[:, None]))
-            self._sit_down()
+            self._start_sitting()
 
-    def _sit_down(self) -> None:
+    def _start_sitting(self) -> None:
         self.money, self.games_left = self.limits.bankroll * BET, self.games
         self.bets: list[int] = []
         self.results: list[float] = []
 
-    def _ask(self, game: Game) -> int:
+    def _ask(self, game: PlayedGame) -> int:
         shoe, limits = game.end.start, self.limits
         said = self.function(Sitting(self.money / BET, limits, self.bets, self.results, shoe.cards[: shoe.position]))
         bet = as_whole(said)
@@ -193,6 +202,7 @@ class _Bettor:
 
 
 def _sums(limits: Limits, money: Ints, lead: Ints, staked: Ints, played: Ints) -> dict[str, int]:
+    """Return the sums over finished sittings. `lead` is the games won less those lost."""
     result = money - limits.bankroll * BET
     return {
         "ahead": int(np.sum(result > 0)),
@@ -205,26 +215,26 @@ def _sums(limits: Limits, money: Ints, lead: Ints, staked: Ints, played: Ints) -
     }
 
 
-def _sum_up(sums: Counter[str], sittings: int) -> Sittings:
+def _estimate_sittings(sums: Counter[str], sittings: int) -> Sittings:
     stderr = standard_error(sittings, sums["result"], sums["squares"])
     return Sittings(
-        ahead=share(sums["ahead"], sittings),
-        ahead_on_fewer_wins=share(sums["ahead_on_fewer_wins"], sittings),
-        ruin=share(sums["ruin"], sittings),
-        result=mean(sums["result"] / (BET * sittings), stderr / BET),
+        ahead=estimate_share(sums["ahead"], sittings),
+        ahead_on_fewer_wins=estimate_share(sums["ahead_on_fewer_wins"], sittings),
+        ruin=estimate_share(sums["ruin"], sittings),
+        result=estimate_mean(sums["result"] / (BET * sittings), stderr / BET),
         mean_bet=sums["staked"] / max(sums["played"], 1),
     )
 
 
-def _read_systems(systems: Systems) -> dict[str, System | BetFunction]:
-    """By name. Text may list several with commas, or say `all`."""
+def _read_systems(systems: Systems) -> dict[str, BettingSystem | BetFunction]:
+    """Return the chosen systems by name. Text may list several with commas, or say `all`."""
     if isinstance(systems, Mapping):
         return {str(name): how if callable(how) else SYSTEMS[_system_name(how)] for name, how in systems.items()}
     if isinstance(systems, str):
         systems = systems.split(",")
-    chosen: dict[str, System | BetFunction] = {}
+    chosen: dict[str, BettingSystem | BetFunction] = {}
     for given in systems if isinstance(systems, Iterable) else [systems]:
-        named: Mapping[str, System | BetFunction]
+        named: Mapping[str, BettingSystem | BetFunction]
         if callable(given):
             named = {getattr(given, "__name__", type(given).__name__): given}
         elif str(given).strip().lower() == "all":
@@ -238,7 +248,7 @@ def _read_systems(systems: Systems) -> dict[str, System | BetFunction]:
 
 
 def _system_name(text: object) -> str:
-    """Read `d'Alembert` or `HiLo` too."""
+    """Return a system's name in `SYSTEMS`, given any spelling such as `d'Alembert` or `HiLo`."""
     letters = "".join(filter(str.isalpha, str(text).lower()))
     for name in SYSTEMS:
         if letters == name.replace("-", ""):

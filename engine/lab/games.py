@@ -1,4 +1,4 @@
-"""The lab's games as the engine plays them: slowly, for any strategy, and with every card on show."""
+"""Play the lab's games with the plain engine: slowly, for any strategy, and with every card on show."""
 
 import itertools
 from collections.abc import Iterator
@@ -9,16 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from engine import BlackjackError, EmptyShoe, Move, ParseError, Round, Rules, Shoe, View, act, deal
-from engine.lab.counter import level_of, tags_of
-from engine.lab.counts import HI_LO, Count
-from engine.lab.shuffle import GAMES_PER_BLOCK, key_of, shuffled
+from engine.lab.counts import HI_LO, Count, clamped_level, sum_tags
+from engine.lab.shuffle import GAMES_PER_BLOCK, random_key, shuffled
 from engine.lab.strategies import Player, Strategy, player_for
 from engine.lab.tables import BET
 from engine.rules import read_rules
 from engine.text import either, quote
 
 
-class Game(NamedTuple):
+class PlayedGame(NamedTuple):
+    """Holds one finished game, and what the player saw of it."""
+
     true_count: int
     """The level of the count before the deal."""
     asked: list[View]
@@ -31,18 +32,21 @@ class Game(NamedTuple):
 
 
 def play_game(rules: Rules | str, strategy: Strategy = None, *, seed: int) -> int:
-    """One game from a fresh shoe: 1 if the player wins, 0 for a push, -1 for a loss."""
+    """Play one game from a fresh shoe. Return 1 if the player wins, 0 for a push and -1 for a loss."""
     net = next(watch(rules, strategy, seed=seed))[-1].seats[0].net
     return (net > 0) - (net < 0)
 
 
 def watch(rules: Rules | str, strategy: Strategy = None, *, seed: int) -> Iterator[tuple[View, ...]]:
-    """Without end, the games that `simulate` plays: each as the table after the deal and after every move."""
+    """Yield the games that `simulate` plays, without end, each as the table after the deal and after every move."""
     rules = read_rules(rules)
-    return ((*game.asked, game.end.view()) for game in endless_games(rules, player_for(rules, strategy), key_of(seed)))
+    return (
+        (*game.asked, game.end.view()) for game in endless_games(rules, player_for(rules, strategy), random_key(seed))
+    )
 
 
-def endless_games(rules: Rules, player: Player, key: np.uint64, count: Count = HI_LO) -> Iterator[Game]:
+def endless_games(rules: Rules, player: Player, key: np.uint64, count: Count = HI_LO) -> Iterator[PlayedGame]:
+    """Yield the games of a key without end, in the order that the kernel plays them."""
     for first_shoe in itertools.count(0, GAMES_PER_BLOCK):
         shoes = (_play_shoe(rules, player, key, number, count) for number in itertools.count(first_shoe))
         games = itertools.chain.from_iterable(shoes)
@@ -50,7 +54,7 @@ def endless_games(rules: Rules, player: Player, key: np.uint64, count: Count = H
             yield next(games)
 
 
-def _play_shoe(rules: Rules, player: Player, key: np.uint64, number: int, count: Count) -> Iterator[Game]:
+def _play_shoe(rules: Rules, player: Player, key: np.uint64, number: int, count: Count) -> Iterator[PlayedGame]:
     cards = shuffled(Shoe.ordered(rules.decks).cards, key, number)
 
     def with_discards(now: Round) -> Round:
@@ -68,12 +72,13 @@ def _play_shoe(rules: Rules, player: Player, key: np.uint64, number: int, count:
                 now = act(now, move)
             except EmptyShoe:
                 now = act(with_discards(now), move)
-        yield Game(level_of(count, running, len(cards) - start), asked, now)
-        running += tags_of(count, cards[start : now.shoe.position])
+        yield PlayedGame(clamped_level(count, running, len(cards) - start), asked, now)
+        running += sum_tags(count, cards[start : now.shoe.position])
         start = now.shoe.position
 
 
 def _ask(player: Player, view: View) -> Move:
+    """Return the player's move, or refuse an answer that is not a legal one."""
     said, legal = player(view), view.legal_moves[0]
     if said in legal:
         return legal[legal.index(said)]

@@ -1,4 +1,4 @@
-"""The return at each count, and what betting by it makes. It needs NumPy only."""
+"""Work out the return at each count, and what betting by the count makes. It needs NumPy only."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -6,15 +6,14 @@ from functools import lru_cache
 import numpy as np
 
 from engine import Rules
+from engine.lab.biased_shoes import biased_shoes, counts_at_bets
 from engine.lab.counts import HI_LO, Count
-from engine.lab.depths import at_bets
-from engine.lab.leaning import leaning_shoes
 from engine.solver import expected_return
 
 
 @dataclass(frozen=True, slots=True)
-class Level:
-    """The rounds that start at one count."""
+class CountReturn:
+    """Says how often a round starts at one count, and what such rounds return."""
 
     count: int
     frequency: float
@@ -25,24 +24,24 @@ class Level:
 
 
 @lru_cache(maxsize=256)
-def level_returns(rules: Rules, count: Count) -> tuple[Level, ...]:
-    """From the lowest count to the highest."""
-    moments, shoes = at_bets(rules, count), leaning_shoes(rules, count)
-    leans = [shoe.lean for shoe in shoes]
-    basic = np.interp(moments.lean, leans, [shoe.basic for shoe in shoes])
-    best = np.interp(moments.lean, leans, [shoe.best for shoe in shoes])
+def level_returns(rules: Rules, count: Count) -> tuple[CountReturn, ...]:
+    """Return the frequency and the return of each count, from the lowest to the highest."""
+    distribution, shoes = counts_at_bets(rules, count), biased_shoes(rules, count)
+    biases = [shoe.bias for shoe in shoes]
+    basic = np.interp(distribution.bias, biases, [shoe.basic for shoe in shoes])
+    best = np.interp(distribution.bias, biases, [shoe.best for shoe in shoes])
     # Cards gone unseen change nothing, so at every depth a fixed chart must average what it does on a fresh shoe.
     # The solved shoes are of full size and fall short of that, since fewer cards favour the player.
-    _, depth = np.unique(moments.dealt, return_inverse=True)
-    means = np.bincount(depth, moments.chance * basic) / np.bincount(depth, moments.chance)
+    _, depth = np.unique(distribution.dealt, return_inverse=True)
+    means = np.bincount(depth, distribution.chance * basic) / np.bincount(depth, distribution.chance)
     lift = (means[0] - means)[depth]
-    levels, chances, basics = moments.by_level(basic + lift)
-    *_, bests = moments.by_level(best + lift)
-    return tuple(map(Level, levels.tolist(), chances.tolist(), basics.tolist(), bests.tolist()))
+    levels, chances, basics = distribution.by_level(basic + lift)
+    *_, bests = distribution.by_level(best + lift)
+    return tuple(map(CountReturn, levels.tolist(), chances.tolist(), basics.tolist(), bests.tolist()))
 
 
 def counter_profit(rules: Rules, min_bet: int, max_bet: int) -> float:
-    """About what a Hi-Lo counter nets in a round: with the largest bet at each count that pays, else the smallest."""
+    """Estimate what a Hi-Lo counter nets in a round, who bets the most where that pays and else the least."""
     if rules.reshuffle_at is None:
         returns = [(1.0, expected_return(rules))]
     else:

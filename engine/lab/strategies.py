@@ -1,4 +1,4 @@
-"""The playing strategies that have names. Each is a chart, so the kernel can play it and the solver can value it."""
+"""Define the playing strategies that have names. Each is a chart, so the kernel can play it and the solver value it."""
 
 import re
 from collections.abc import Callable
@@ -14,15 +14,15 @@ Player = Callable[[View], Move | str]
 Strategy = str | Player | None
 """A name, a chart, any function from a view to a move, or None for the rules' default."""
 
-TEXTBOOK = "stay-on-16"
+TEXTBOOK_STRATEGY = "stay-on-16"
 
 
 def default_strategy(rules: Rules) -> str:
-    return TEXTBOOK if rules.preset == "simple" else "basic"
+    return TEXTBOOK_STRATEGY if rules.preset == "simple" else "basic"
 
 
 def strategy_chart(rules: Rules | str, name: str) -> Chart:
-    """The chart of `basic`, `stay-on-N`, `mimic-dealer` or `never-bust` under these rules."""
+    """Return the chart of `basic`, `stay-on-N`, `mimic-dealer` or `never-bust` under these rules."""
     rules = read_rules(rules)
     word = "-".join(str(name).lower().replace("_", " ").replace("stand", "stay").split())
     if word == "basic":
@@ -36,12 +36,13 @@ def strategy_chart(rules: Rules | str, name: str) -> Chart:
             raise ParseError(f"No hand stays on {total}. Choose from stay-on-2 to stay-on-21.")
         return _staying_on(rules, hard=total, soft=total)
     raise ParseError(
-        f"{quote(name)} is not a strategy. Choose basic, stay-on-N (as in {TEXTBOOK}), mimic-dealer, never-bust "
-        "or a chart."
+        f"{quote(name)} is not a strategy. Choose basic, stay-on-N (as in {TEXTBOOK_STRATEGY}), mimic-dealer, "
+        "never-bust or a chart."
     )
 
 
 def player_for(rules: Rules, strategy: Strategy) -> Player:
+    """Return the function that plays a strategy. Refuse a chart that lacks a row which these rules need."""
     if isinstance(strategy, Real):
         raise ParseError(f"{quote(strategy)} is not a strategy. For a number of games, write games={strategy}.")
     if not callable(strategy):
@@ -52,6 +53,8 @@ def player_for(rules: Rules, strategy: Strategy) -> Player:
 
 
 def _staying_on(rules: Rules, hard: int, soft: int) -> Chart:
+    """Return the chart that hits below these hard and soft totals, and else stays."""
+
     def code(row: str) -> str:
         kind, total = row.split()
         return "S" if int(total) >= (soft if kind == "soft" else hard) else "H"

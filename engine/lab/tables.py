@@ -1,8 +1,8 @@
-"""A rule set and a player, turned into the tables that the kernel reads.
+"""Turn a rule set and a player into the tables that the kernel reads.
 
-A hand is a state, and a card leads to the next. The state is its pips, whether it holds an ace that may count 11, and
-its course: what it does with the next card. The tables that hold choices have a page for each level of the count at
-which the player chooses differently.
+A hand is a state, and a card leads to the next. A state is the sum of three numbers: the hand's pips (its total with
+aces as 1), whether it holds an ace that may count 11, and its course, which is what it does with the next card. The
+tables that hold choices have a page for each level of the count at which the player chooses differently.
 """
 
 from itertools import product
@@ -12,27 +12,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine import Move, Rules, Shoe
-from engine.lab.counter import LEVELS, MAX_LEVEL, CardCounter
-from engine.lab.counts import Count
+from engine.lab.counts import LEVELS, MAX_LEVEL, CardCounter, Count
 from engine.lab.shuffle import PLACES
 from engine.solver.draws import totals
 from engine.solver.game import later_hands
-from engine.solver.values import VALUES, hand_of, legal_moves, shoe_without
+from engine.solver.values import VALUES, legal_moves, make_hand, shoe_without
 
 BET = 10
 """Every game is played for this many chips, the fewest at which no payout is rounded."""
-MOST = 8 * BET + BET // 2
-"""The most that a round can stake: four hands, all doubled, and insurance."""
-NETS = np.arange(-MOST, MOST + 1)
+MAX_NET = 8 * BET + BET // 2
+"""The most that a round can win or lose: four hands, all doubled, and insurance."""
+NETS = np.arange(-MAX_NET, MAX_NET + 1)
 MAX_CHIPS = 10**9
 
 WIDTH = 16
 """The length of an axis of card values. A power of two makes indexing a shift."""
 ENDINGS = 32
-"""The length of an axis of the dealer's endings: 0 for a bust, the total, or `_NATURAL`."""
-_HAS_ACE, _COURSE, _NATURAL = 32, 64, 22
+"""The length of an axis of the dealer's endings: 0 for a bust, the total, or `_DEALER_BLACKJACK`."""
+_HAS_ACE, _COURSE, _DEALER_BLACKJACK = 32, 64, 22
 STAYED, DOUBLED, DOUBLING, DEALER = range(0, 4 * _COURSE, _COURSE)
-"""Courses. The first two take no more cards. After the dealer's come those that hit by the chart, one an upcard."""
+"""The first two courses take no more cards. After `DEALER` comes one for each upcard, which hits by the chart."""
 BUST, BLACKJACK, SURRENDER, CHARLIE, SPLIT = range(STAYED + 22, STAYED + 27)
 """States that have no use for their pips."""
 PAGE = 4 * WIDTH**3
@@ -43,6 +42,8 @@ States = NDArray[np.uint16]
 
 
 class Tables(NamedTuple):
+    """Holds all that the kernel needs to play and pay a round. Each array is flat, with its axes in brackets."""
+
     shoe: Bytes
     """The values of the cards, unshuffled."""
     opening: States
@@ -64,21 +65,22 @@ class Tables(NamedTuple):
 
 
 class CountTables(NamedTuple):
-    """A count is kept as a spot in `levels`, which each card moves along both axes. That spares a division."""
+    """Holds a count for the kernel, as an index in `levels` that each card moves along. That spares a division."""
 
     levels: NDArray[np.int8]
-    """[running count, cards seen]"""
+    """[running count, cards seen]: the count's level."""
     start: int
     strides: NDArray[np.int32]
-    """[card]: how far it moves the spot."""
+    """[card]: how far it moves the index."""
     pages: NDArray[np.uint32]
     """[level + MAX_LEVEL]: where its page starts."""
     insures_from: int
-    sways_play: bool
+    affects_play: bool
     """Whether any choice goes by the count."""
 
 
 def tables_for(rules: Rules, player: CardCounter) -> tuple[Tables, CountTables]:
+    """Return the kernel's tables for this player under these rules."""
     steps = player.steps()
     hands = np.arange(_COURSE)
     pips = hands % _HAS_ACE
@@ -89,7 +91,7 @@ def tables_for(rules: Rules, player: CardCounter) -> tuple[Tables, CountTables]:
     hits = np.zeros((len(steps), 1 + len(VALUES), _COURSE), bool)  # The dealer, then the player by upcard.
     hits[:, 0] = total < rules.dealer_stays + (rules.hit_soft & is_soft)
     for its_total, its_softness, cards in later_hands(rules):
-        hand, legal = hand_of(rules, cards), legal_moves(rules, cards)
+        hand, legal = make_hand(rules, cards), legal_moves(rules, cards)
         states = (total == its_total) & (is_soft == its_softness)
         for upcard in VALUES:
             hits[:, upcard, states] = [[move is Move.HIT] for move in player.moves(hand, upcard, legal, steps)]
@@ -100,7 +102,7 @@ def tables_for(rules: Rules, player: CardCounter) -> tuple[Tables, CountTables]:
 
     opening = np.zeros((len(steps), 4, WIDTH, WIDTH, WIDTH), np.uint16)
     for others, first, second in product(range(rules.max_hands), VALUES, VALUES):
-        hand, legal = hand_of(rules, (first, second), others + 1), legal_moves(rules, (first, second), others + 1)
+        hand, legal = make_hand(rules, (first, second), others + 1), legal_moves(rules, (first, second), others + 1)
         state = int(plus[plus[0, first], second])
         for upcard in VALUES:
             chosen = [_chosen(move, state, upcard) for move in player.moves(hand, upcard, legal, steps)]
@@ -126,6 +128,7 @@ def tables_for(rules: Rules, player: CardCounter) -> tuple[Tables, CountTables]:
 
 
 def _chosen(move: Move, hand: int, upcard: int) -> int:
+    """Return the state of a hand of two cards once it has made this move."""
     if move is Move.HIT:
         return DEALER + upcard * _COURSE + hand
     if move is Move.STAY:
@@ -134,11 +137,12 @@ def _chosen(move: Move, hand: int, upcard: int) -> int:
 
 
 def _pays(rules: Rules, total: Bytes) -> NDArray[np.int8]:
+    """Return the net of each finished state against each of the dealer's endings."""
     endings = np.arange(ENDINGS)
-    to_beat = np.clip(endings, 1, 21 if rules.hole_card == "hidden" else _NATURAL)  # A bust loses to a bust.
+    to_beat = np.clip(endings, 1, 21 if rules.hole_card == "hidden" else _DEALER_BLACKJACK)  # A bust loses to a bust.
     pays = np.array(BET * np.sign(total[:, None] - to_beat), np.int8)
     pays[DOUBLED:] *= 2
-    pays[BLACKJACK] = np.where(endings == _NATURAL, 0, int(BET * rules.blackjack_pays))
+    pays[BLACKJACK] = np.where(endings == _DEALER_BLACKJACK, 0, int(BET * rules.blackjack_pays))
     pays[SURRENDER], pays[CHARLIE] = -BET // 2, BET
     return pays
 
@@ -160,5 +164,5 @@ def _count_tables(rules: Rules, count: Count, steps: list[int], insures_from: in
         strides=np.array([0, *(tags * 2 * size + 1)], np.int32),
         pages=(PAGE * pages).astype(np.uint32),
         insures_from=insures_from,
-        sways_play=len(steps) > 1 or insures_from <= MAX_LEVEL,
+        affects_play=len(steps) > 1 or insures_from <= MAX_LEVEL,
     )

@@ -1,4 +1,4 @@
-"""Basic strategy: the best play, boiled down to one move for each total."""
+"""Derive basic strategy: the best play, boiled down to one move for each total."""
 
 from functools import lru_cache
 
@@ -13,12 +13,12 @@ from engine.solver.game import Opening, solve
 from engine.solver.values import UPCARDS
 
 _CODES = {moves: code for code, moves in CELLS.items()}
-_RARELY = 1e-9
+_TINY_WEIGHT = 1e-9
 """The weight of hands that good play never brings to a cell. They decide it only if no others do."""
 
 
 def basic_chart(rules: Rules | str) -> Chart:
-    """For each total and upcard, the move that does best over the hands that make it, weighed by their chances.
+    """Return the chart whose every move does best over the hands that reach its cell, weighed by their chances.
 
     Under `charlie` the best move depends on the number of cards too, which a chart cannot show.
     """
@@ -32,15 +32,15 @@ def _basic_chart(rules: Rules) -> Chart:
     best = {opening.row: _best(opening.values) for opening in game.openings}
 
     weight = game.after_hits({row: moves == Move.HIT for row, moves in best.items()}, hands.hit > hands.stay)
-    weight += _RARELY * game.after_hits({row: np.ones(len(UPCARDS), bool) for row in best}, hands.live > 0)
+    weight += _TINY_WEIGHT * game.after_hits({row: np.ones(len(UPCARDS), bool) for row in best}, hands.live > 0)
     openings: dict[str, list[tuple[float, Opening]]] = {name: [] for name in row_names(rules)}
     for opening in game.openings:
         chance = opening.chance
         if Move.SPLIT in opening.values:
             openings[pair_row(opening.cards[0])].append((chance, opening))
-            chance *= _RARELY
+            chance *= _TINY_WEIGHT
         openings[total_row(hands.total[opening.row], hands.is_soft[opening.row])].append((chance, opening))
-        weight[opening.row] = chance * np.where(np.isin(best[opening.row], [Move.HIT, Move.STAY]), 1, _RARELY)
+        weight[opening.row] = chance * np.where(np.isin(best[opening.row], [Move.HIT, Move.STAY]), 1, _TINY_WEIGHT)
 
     names = game.total_rows()
     gain = weight * (hands.hit - hands.stay) * ~hands.is_charlie[:, None]
@@ -60,10 +60,12 @@ def _basic_chart(rules: Rules) -> Chart:
 
 
 def _best(values: dict[Move, Floats]) -> NDArray[np.str_]:
+    """Return the move with the highest value against each upcard."""
     return np.array([[*values][index] for index in np.argmax([*values.values()], axis=0)], np.str_)
 
 
 def _summed(members: list[tuple[float, Opening]]) -> dict[Move, Floats]:
+    """Return each move's value summed over these first two cards, each weighed by its chance."""
     summed: dict[Move, Floats] = {}
     for chance, opening in members:
         for move, value in opening.values.items():
@@ -72,7 +74,7 @@ def _summed(members: list[tuple[float, Opening]]) -> dict[Move, Floats]:
 
 
 def _cell(values: dict[Move, float], plain: Move) -> str:
-    """The code for the best move on two cards, given which of hit and stay serves the rest."""
+    """Return the code for the best move on two cards. `plain` is the hit or stay that serves longer hands."""
     values = {move: value for move, value in values.items() if move is plain or move not in (Move.HIT, Move.STAY)}
     first, *others = sorted(values, key=values.__getitem__, reverse=True) or [plain]
     if first in (plain, Move.SPLIT):

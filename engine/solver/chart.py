@@ -1,4 +1,4 @@
-"""A strategy chart: a move for each total or pair against each upcard, and its text as a grid and as CSV."""
+"""Define a strategy chart, which has a move for each total or pair against each upcard, and write it as text."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +7,6 @@ from itertools import groupby
 from types import MappingProxyType
 
 from engine import Hand, Move, ParseError, Rules, View
-from engine.frozen import loads_older_pickles
 from engine.rules import read_rules
 from engine.solver.chart_file import read_rows
 from engine.solver.chart_rows import CELLS, COLUMNS, Row, by_total, codes_for, pair_row, row_names, total_row
@@ -17,17 +16,16 @@ from engine.text import either, quote
 __all__ = ["CELLS", "COLUMNS", "Chart", "pair_row", "row_names", "total_row"]
 
 _Plays = dict[int, dict[int, tuple[Move, ...]]]
-"""By a total or a paired card, then by upcard."""
+"""The moves to try, by a total or a paired card and then by upcard."""
 
 _NEVER_SPLIT = (pair_row(5), pair_row(10))
-"""Charts leave these out, to be played by their totals."""
+"""A chart may leave out these pairs, which then play by their totals."""
 _ROWS = ["hard 2", "hard 3", *row_names(Rules(max_hands=2))]
 
 
-@loads_older_pickles
 @dataclass(frozen=True, slots=True, repr=False)
 class Chart:
-    """Rows such as `hard 16`, `soft 18` and `pair 8`, each with a code for the upcards 2 to 9, T and A.
+    """A chart has rows such as `hard 16`, `soft 18` and `pair 8`, each with a code for the upcards 2 to 9, T and A.
 
     A pair that may not be split plays by its total, as all do without pair rows.
     Called with a view, a chart is a strategy.
@@ -35,7 +33,7 @@ class Chart:
 
     rows: Mapping[str, tuple[str, ...]]
     _totals: tuple[_Plays, _Plays] = field(init=False, compare=False)
-    """Hard, then soft."""
+    """The plays of the hard totals, then those of the soft ones."""
     _pairs: _Plays = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -44,8 +42,10 @@ class Chart:
         in_order = {name: tuple(self.rows[name]) for name in _ROWS if name in self.rows}
         object.__setattr__(self, "rows", MappingProxyType(in_order))
         pairs = {value: in_order[pair_row(value)] for value in UPCARDS if pair_row(value) in in_order}
-        object.__setattr__(self, "_pairs", _plays(pairs))
-        object.__setattr__(self, "_totals", (_plays(by_total(in_order, False)), _plays(by_total(in_order, True))))
+        object.__setattr__(self, "_pairs", _moves_by_upcard(pairs))
+        object.__setattr__(
+            self, "_totals", (_moves_by_upcard(by_total(in_order, False)), _moves_by_upcard(by_total(in_order, True)))
+        )
 
     @staticmethod
     def parse(text: str, rules: Rules | str | None = None) -> "Chart":
@@ -63,15 +63,15 @@ class Chart:
         known.update(self.rows, _NEVER_SPLIT)
         for name in row_names(read_rules(rules), pairs=bool(self._pairs)):
             if name not in known:
-                raise _missing(name)
+                raise _missing_row_error(name)
 
     def move(self, hand: Hand, upcard: int, legal: Sequence[Move]) -> Move:
-        """The chart's choice among the legal moves, against an upcard's value. It never insures."""
+        """Return the chart's choice among the legal moves, against an upcard's value. It never insures."""
         if Move.DECLINE in legal:
             return Move.DECLINE
         row = self._totals[hand.is_soft].get(hand.total)
         if row is None:
-            raise _missing(total_row(hand.total, hand.is_soft))
+            raise _missing_row_error(total_row(hand.total, hand.is_soft))
         if Move.SPLIT in legal:
             row = self._pairs.get(hand.cards[0].value, row)
         for move in row[upcard]:
@@ -86,7 +86,7 @@ class Chart:
         return self.move(mine.hands[mine.active or 0], view.upcard.value, view.legal_moves[seat])
 
     def sections(self) -> dict[str, list[tuple[str, tuple[str, ...]]]]:
-        """The rows to print under `Hard`, `Soft` and `Pair`, with neighbouring totals that play alike as one."""
+        """Return the rows to print under `Hard`, `Soft` and `Pair`. Neighbouring totals that play alike are joined."""
         sections: dict[str, list[tuple[str, tuple[str, ...]]]] = {}
         for (kind, cells), run in groupby(self.rows, lambda name: (name.split()[0], self.rows[name])):
             labels = [name.split()[1] for name in run]
@@ -98,7 +98,7 @@ class Chart:
         return sections
 
     def legend(self) -> dict[str, str]:
-        """What the codes in this chart mean."""
+        """Return the meaning of each code that this chart uses."""
         used = {code for cells in self.rows.values() for code in cells}
         return {code: ", else ".join(moves) for code, moves in CELLS.items() if code in used}
 
@@ -122,7 +122,7 @@ class Chart:
     __repr__ = __str__
 
 
-def _plays(rows: Mapping[int, Row]) -> _Plays:
+def _moves_by_upcard(rows: Mapping[int, Row]) -> _Plays:
     return {key: {upcard: CELLS[code] for upcard, code in zip(UPCARDS, row, strict=True)} for key, row in rows.items()}
 
 
@@ -138,5 +138,5 @@ def _check_row(name: str, cells: Sequence[str]) -> None:
             raise ParseError(f"{name} against {column} {problem}. Write {either(codes)}.")
 
 
-def _missing(name: str) -> ParseError:
+def _missing_row_error(name: str) -> ParseError:
     return ParseError(f"The chart has no row for {name}. Add one.")

@@ -1,18 +1,33 @@
-"""Reading a chart's rows from CSV. Whatever could be read in two ways is refused, with its place."""
+"""Read a chart's rows from CSV, ours or a published chart's.
+
+A chart is a grid with a column for each upcard, or a list with a line for each cell. Whatever could change a move is
+either used or refused with its place, and so is whatever could be read in two ways.
+"""
 
 import re
 import warnings
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
 from engine import ParseError, Rules
-from engine.solver.chart_header import CHART_DELIMITERS, Header, read_header, why_no_header
-from engine.solver.chart_rows import Row, by_total, codes_for, pair_row, total_row
+from engine.solver.chart_rows import COLUMNS, Row, by_total, codes_for, pair_row, total_row
 from engine.solver.chart_words import read_hands, read_heading, read_move, read_upcard
 from engine.solver.values import NAMES, UPCARDS
-from engine.text import csv_rows, either, quote
+from engine.text import DELIMITERS, csv_rows, either, quote
 
+_DELIMITERS = DELIMITERS + " "
+
+_ROLES = {  # A column has the first role that one of its words names.
+    "figure": {"ev", "expected", "return", "prob", "probability", "count", "index", "id"},
+    "upcard": {"dealer", "dealers", "upcard", "up", "house"},
+    "move": {"action", "move", "decision", "play", "strategy", "advice", "recommendation"},
+    "kind": {"type", "kind", "category", "section", "table"},
+    "soft": {"soft", "ace"},
+    "pair": {"pair"},
+    "hand": {"hand", "player", "total", "sum", "value", "cards"},
+}
 _TRUTHS = dict.fromkeys(["true", "t", "yes", "y", "1"], True) | dict.fromkeys(["false", "f", "no", "n", "0", ""], False)
 _WITHOUT_DOUBLING = {"Ph": "H", "Pd": "Dh", "Ps": "S", "Pn": "N"}
 """What becomes of a split that is made only if the hands may then double."""
@@ -29,7 +44,28 @@ _LEGEND_PARTS = re.compile(r"[\0=]|[,;](?= *\w+ *=)|(?<=\b[A-Za-z])(?::| -)|(?<=
 _FILLER = {"always", "never", "on", "with", "of", "and", "or", "down"}
 
 
+@dataclass(frozen=True, slots=True)
+class _Header:
+    """A header says what each column holds. Columns count from 0."""
+
+    hand: int
+    moves: dict[int, int | None]
+    """The columns that hold moves, each with its upcard, unless the line gives that."""
+    upcard: int | None
+    kinds: list[int]
+    """The columns that may say hard, soft or pair."""
+    flags: dict[int, str]
+    """The columns that say whether a hand is `soft`, or a `pair`."""
+
+    @property
+    def width(self) -> int:
+        """Return how many cells a whole row has."""
+        return 1 + max(self.hand, self.upcard or 0, *self.moves, *self.kinds)
+
+
 class _Cell(NamedTuple):
+    """A cell is the text that a file gives for one row and upcard, with its place in the file."""
+
     row: str
     upcard: int
     text: str
@@ -37,14 +73,15 @@ class _Cell(NamedTuple):
     column: int
     section: str | None
 
-    def says(self, problem: str) -> str:
+    def describe(self, problem: str) -> str:
         return f"Line {self.line}: {self.row} against {NAMES[self.upcard]} {problem}"
 
     def refusal(self, problem: str, way_out: str) -> ParseError:
-        return ParseError(self.says(f"{problem}, in column {self.column + 1}. {way_out}"))
+        return ParseError(self.describe(f"{problem}, in column {self.column + 1}. {way_out}"))
 
 
 def read_rows(text: str, rules: Rules | None) -> dict[str, Row]:
+    """Return the codes of each row of a chart's text. Only a cell such as `Ph` needs the rules."""
     codes: dict[str, dict[int, str]] = {}
     sources: dict[tuple[str, int], _Cell] = {}
     for cell in sorted(_cells(text), key=lambda cell: cell.section == "surrender"):  # Surrenders amend the rest.
@@ -63,7 +100,9 @@ def read_rows(text: str, rules: Rules | None) -> dict[str, Row]:
         if missing := [NAMES[upcard] for upcard in UPCARDS if upcard not in row]:
             raise ParseError(f"The chart has no move for {name} against {either(missing)}. Add a line for each.")
     rows = {name: tuple(row[upcard] for upcard in UPCARDS) for name, row in codes.items()}
-    rows |= {name: _unsplit(rows, value, rules) for value in UPCARDS if "N" in rows.get(name := pair_row(value), ())}
+    rows |= {
+        name: _fill_unsplit(rows, value, rules) for value in UPCARDS if "N" in rows.get(name := pair_row(value), ())
+    }
     _warn_of_hits(list(sources.values()))
     return rows
 
@@ -71,19 +110,19 @@ def read_rows(text: str, rules: Rules | None) -> dict[str, Row]:
 def _cells(text: str) -> Iterator[_Cell]:
     """Yield every cell that holds a move. Each line is a header, a row, or a note that decides no move."""
     header, section = None, None
-    lines = csv_rows(text, lambda cells: read_header(cells) is not None, titles=True, delimiters=CHART_DELIMITERS)
+    lines = csv_rows(text, lambda cells: _read_header(cells) is not None, titles=True, delimiters=_DELIMITERS)
     for line, cells in lines:
-        if found := read_header(cells):
+        if found := _read_header(cells):
             if any(_SURRENDER.fullmatch(cell) for cell in cells[max(found.moves) :]) and found.upcard is None:
                 raise ParseError(f"Line {line}: a column for surrender is not read. Write R under each upcard instead.")
             header, section = found, _heading(cells) or section
         elif header and _is_row(header, row := _rejoined(header, cells), section):
-            section = _kind(header, row, line) or section
+            section = _row_kind(header, row, line) or section
             yield from _row_cells(header, row, line, section, is_short=len(cells) < header.width and all(cells[:-1]))
         else:
             section = _read_note(cells, line, is_below_header=header is not None) or section
     if header is None:
-        raise why_no_header(text)
+        raise _why_no_header(text)
 
 
 def _heading(cells: list[str]) -> str | None:
@@ -91,7 +130,7 @@ def _heading(cells: list[str]) -> str | None:
     return next((kind for cell in cells if len(cell) > 1 and (kind := read_heading(cell))), None)
 
 
-def _rejoined(header: Header, cells: list[str]) -> list[str]:
+def _rejoined(header: _Header, cells: list[str]) -> list[str]:
     """Return a line's cells, with its hand in one piece where the delimiter cut it, as in `A,7` or `hard 16`."""
     hand, spare = header.hand, len(cells) - header.width
     if hand + 1 in header.moves or (hand + 1 == header.upcard and any(cells[header.width :])):
@@ -115,7 +154,7 @@ def _read_label(label: str, section: str | None) -> tuple[list[str], str | None]
     return read_hands(hands, section), section
 
 
-def _is_row(header: Header, cells: list[str], section: str | None) -> bool:
+def _is_row(header: _Header, cells: list[str], section: str | None) -> bool:
     """Say whether a line names a hand, or is mostly moves."""
     moves = sum(read_move(cells[column]) is not None for column in header.moves)
     return moves > len(header.moves) / 2 or bool(_read_label(cells[header.hand], section)[0])
@@ -127,7 +166,7 @@ def _read_note(cells: list[str], line: int, *, is_below_header: bool) -> str | N
     # Below a header, a mark such as X or 10 may be a move or an upcard, unless it is a word of a sentence.
     marks = [cell for cell in rest if (read_move(cell) or len(cell) <= 2) and not _heading([cell])]
     if is_below_header and marks and len(rest) - len(marks) <= 2:
-        raise _unused(line, ",".join(rest))
+        raise _unused_error(line, ",".join(rest))
     _check_text(" ".join(rest), line)
     return _heading(rest)
 
@@ -139,7 +178,7 @@ def _check_text(text: str, line: int) -> None:
         moves, hands = set(filter(read_move, words)), {word for word in words if read_hands(word, None)}
         others = {word for word in words - moves - hands if not (read_heading(word) or read_upcard(word))}
         if moves and hands and (not others or others & {"vs", "against"}):
-            raise _unused(line, part)
+            raise _unused_error(line, part)
 
 
 def _without_legend(cells: list[str], line: int) -> list[str]:
@@ -159,15 +198,15 @@ def _without_legend(cells: list[str], line: int) -> list[str]:
     return rest
 
 
-def _unused(line: int, text: str) -> ParseError:
+def _unused_error(line: int, text: str) -> ParseError:
     return ParseError(
         f"Line {line}: {quote(text)} may say how to play, but is in no row and column of the chart. "
         "Put each move in a row like hard 16 or Surrender 16, under its upcard, or remove it."
     )
 
 
-def _kind(header: Header, cells: list[str], line: int) -> str | None:
-    """What the line's other columns call its hand."""
+def _row_kind(header: _Header, cells: list[str], line: int) -> str | None:
+    """Return the kind of hand that a line's other columns name, if any: `hard`, `soft`, `pair` or `surrender`."""
     flags = set()
     for column, flag in header.flags.items():
         if (truth := _TRUTHS.get(cells[column].lower())) is None and not read_heading(cells[column]):
@@ -180,7 +219,7 @@ def _kind(header: Header, cells: list[str], line: int) -> str | None:
     return next(named, "hard" if header.flags else None)
 
 
-def _row_cells(header: Header, cells: list[str], line: int, section: str | None, *, is_short: bool) -> Iterator[_Cell]:
+def _row_cells(header: _Header, cells: list[str], line: int, section: str | None, *, is_short: bool) -> Iterator[_Cell]:
     """Yield a row's moves. A row `is_short` if it ends early and has no empty cell to show where the gaps are."""
     label = cells[header.hand]
     rows, section = _read_label(label, section)
@@ -210,18 +249,18 @@ def _row_cells(header: Header, cells: list[str], line: int, section: str | None,
         upcards.add(upcard)
 
 
-def _check_other_columns(header: Header, cells: list[str], line: int, kind: str) -> None:
+def _check_other_columns(header: _Header, cells: list[str], line: int, kind: str) -> None:
     """Refuse a move that stands beside a row of this kind of hand, in a column that is not read."""
     used = {header.hand, header.upcard, *header.moves, *header.flags}
     used |= {column for column in header.kinds if read_heading(cells[column]) in (kind, "surrender")}
     for note in _without_legend([cell for column, cell in enumerate(cells) if column not in used], line):
         if read_move(note):
-            raise _unused(line, note)
+            raise _unused_error(line, note)
         _check_text(note.partition("\n")[2], line)  # A stray quote makes one cell of the rows below it.
 
 
 def _code(cell: _Cell, rules: Rules | None) -> str:
-    """A chart's code, or `N`."""
+    """Return a cell's code, or `N` for a pair that plays by its total."""
     code = read_move(cell.text)
     if cell.row.startswith("pair"):
         if code in _WITHOUT_DOUBLING:
@@ -239,7 +278,7 @@ def _code(cell: _Cell, rules: Rules | None) -> str:
 
 
 def _with_surrender(cell: _Cell, code: str) -> str:
-    """A table of surrenders says only where to, and leaves the second choice to the tables above it."""
+    """Return `code` as amended by a cell of surrenders, which says only where to and not what to do otherwise."""
     if cell.text in ("", "-") or read_move(cell.text) == "N":
         return code
     if read_move(cell.text) != "R" and not _TRUTHS.get(cell.text.lower()):
@@ -249,8 +288,8 @@ def _with_surrender(cell: _Cell, code: str) -> str:
     return _WITH_SURRENDER.get(code, code)
 
 
-def _unsplit(rows: dict[str, Row], value: int, rules: Rules | None) -> Row:
-    """A pair's row, with its total's move in place of each `N`."""
+def _fill_unsplit(rows: dict[str, Row], value: int, rules: Rules | None) -> Row:
+    """Return a pair's row, with its total's move in place of each `N`."""
     is_soft = value == 1 and (rules is None or rules.soft_aces)
     total, name = 12 if is_soft else 2 * value, pair_row(value)
     if (others := by_total(rows, is_soft).get(total)) is None:
@@ -259,7 +298,80 @@ def _unsplit(rows: dict[str, Row], value: int, rules: Rules | None) -> Row:
 
 
 def _warn_of_hits(cells: list[_Cell]) -> None:
+    """Warn of a bare `D` or `R`, whose second choice is to hit, where most players would stay."""
     for code, rows in _RARELY_HIT.items():
         if cell := next((cell for cell in cells if cell.row in rows and read_move(cell.text) == code), None):
             problem = f"is {quote(cell.text)}, so it hits where that is not allowed. Write {code}s to stay instead."
-            warnings.warn(cell.says(problem), stacklevel=4)
+            warnings.warn(cell.describe(problem), stacklevel=4)
+
+
+def _read_header(cells: list[str]) -> _Header | None:
+    """Return what a line says of the columns, or None if it is no header."""
+    return _grid_header(cells) or _list_header(cells)
+
+
+def _why_no_header(text: str) -> ParseError:
+    """Return the error for a text without a header, naming the line that comes nearest to being one."""
+    for line, cells in csv_rows(text, _has_most_upcards, delimiters=_DELIMITERS):
+        found = list(_upcard_columns(cells).values())
+        if missing := [NAMES[upcard] for upcard in UPCARDS if upcard not in found]:
+            problem = f"has no column for the upcard {either(missing)}"
+        elif "0" in cells:
+            problem = "numbers its columns from 0, which does not say where the ace is"
+        else:
+            problem = "has an upcard twice. Put tables below one another"
+        return ParseError(f"Line {line}: the header {problem}. Write it as hand,{','.join(COLUMNS)}.")
+    way_out = f"Start the chart with hand,{','.join(COLUMNS)}, or with hand,upcard,move for a line a cell."
+    for line, cells in csv_rows(text, lambda cells: len(cells) > 2 and any(map(_column_role, cells))):
+        for role in ("hand", "upcard", "move"):
+            if len(named := [quote(cell) for cell in cells if _column_role(cell) == role]) > 1:
+                return ParseError(f"Line {line}: the {role} could be in {either(named[:5])}. Keep one such column.")
+        return ParseError(f"Line {line}: the columns {quote(', '.join(cells))} are not those of a chart. {way_out}")
+    for line, cells in csv_rows(text, any):
+        return ParseError(f"Line {line}: {quote(','.join(cells))} does not name the upcards. {way_out}")
+    return ParseError(f"The chart is empty. {way_out}")
+
+
+def _has_most_upcards(cells: list[str]) -> bool:
+    return len(set(_upcard_columns(cells).values())) > len(UPCARDS) / 2
+
+
+def _upcard_columns(cells: list[str]) -> dict[int, int]:
+    """Return the upcard that each column names. Beside a column for A, one headed 1 or 11 names none."""
+    others = ("1", "11") if "A" in map(str.upper, cells) else ()
+    return {column: card for column, cell in enumerate(cells) if cell not in others and (card := read_upcard(cell))}
+
+
+def _grid_header(cells: list[str]) -> _Header | None:
+    upcards = _upcard_columns(cells)
+    found = list(upcards.values())
+    is_numbered = "0" in cells and "A" not in map(str.upper, cells)
+    if is_numbered or set(found) != set(UPCARDS) or all(found.count(value) > 1 for value in UPCARDS):
+        return None
+    names, first = [cell.lower() for cell in cells], min(upcards)
+    if "hand" not in names and first == 0:  # No cell stands above the hands.
+        return _grid_header(["hand", *cells])
+    hand = names.index("hand") if "hand" in names else first - 1
+    before = [column for column in range(first) if column != hand]
+    return _Header(hand, dict(upcards), None, before, _flag_columns(cells, before))
+
+
+def _list_header(cells: list[str]) -> _Header | None:
+    roles = list(map(_column_role, cells))
+    if any(roles.count(role) != 1 for role in ("hand", "upcard", "move")):
+        return None
+    kinds = [column for column, role in enumerate(roles) if role in ("kind", "soft", "pair", None)]
+    return _Header(
+        roles.index("hand"), {roles.index("move"): None}, roles.index("upcard"), kinds, _flag_columns(cells, kinds)
+    )
+
+
+def _flag_columns(cells: list[str], columns: list[int]) -> dict[int, str]:
+    """Return those of the columns that say yes or no to `soft` or `pair`."""
+    return {column: role for column in columns if (role := _column_role(cells[column])) in ("soft", "pair")}
+
+
+def _column_role(cell: str) -> str | None:
+    """Return what a heading's words say that its column holds, as a key of `_ROLES`."""
+    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", cell)}
+    return next((role for role, names in _ROLES.items() if words & names), None)

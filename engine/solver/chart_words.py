@@ -1,4 +1,4 @@
-"""How published charts spell cards, hands and moves. What is not understood gives None, or nothing."""
+"""Read cards, hands and moves as published charts spell them. What is not understood gives None, or no rows."""
 
 import re
 
@@ -36,21 +36,21 @@ _CODES = {code.lower(): code for code in _TWO_MOVES} | {"uh": "Rh", "us": "Rs", 
 
 
 def read_upcard(text: str) -> int | None:
-    """`7`, `Seven`, `vs 7`, `10/J/Q/K`. An ace may be 1 or 11."""
+    """Return the value of an upcard written like `7`, `Seven`, `vs 7` or `10/J/Q/K`. An ace may be 1 or 11."""
     names = re.sub(r"^(?:(?:dealer|upcard|up|vs?\.?|d)[ _]?)+", "", _tidy(text))
     values = {_CARDS.get(name) for name in re.findall(r"[^ ,/()-]+", names)}
     return values.pop() if len(values) == 1 else None
 
 
 def read_heading(text: str) -> str | None:
-    """`hard`, `soft`, `pair` or `surrender`, from the likes of `Soft totals`."""
+    """Return `hard`, `soft`, `pair` or `surrender` for a heading such as `Soft totals`."""
     words = re.findall(r"[a-z0-9]+", re.sub(_HEADING_FILLER, "", _tidy(text).replace("_", " ")))
     kinds = {_KINDS.get(word) for word in words if len(word) > 1 or len(text) == 1}  # Not the s of "dealer's".
     return kinds.pop() if len(kinds) == 1 else None
 
 
 def read_move(text: str) -> str | None:
-    """A chart's code, or one that is still to be settled.
+    """Return a move's code in a chart, or a code that is still to be settled.
 
     Those are `D` and `R` with no second choice, `N` for a pair that plays by its total, and `Ph`, `Pd`, `Ps` and `Pn`,
     which split only if the hands may then double.
@@ -65,7 +65,7 @@ def read_move(text: str) -> str | None:
 
 
 def read_hands(text: str, section: str | None) -> list[str]:
-    """The rows that a label stands for. Only a bare number takes its kind from the section."""
+    """Return the rows that a label such as `13-16` names. Only a bare number takes its kind from the section."""
     label = re.sub(r"\b(?:of|totals?)\b|[][()]", "", _tidy(text).replace("_", " "))
     label = re.sub(r" ?(?:\bto\b|\.\.) ?", "-", label).replace(" ", "")
     if len(label) > _LONGEST_LABEL:
@@ -86,7 +86,7 @@ def read_hands(text: str, section: str | None) -> list[str]:
 
 
 def _hand(label: str, section: str | None) -> tuple[str, int] | None:
-    """Its kind, and its total or the value of its paired card."""
+    """Return the kind of a single hand, with its total or the value of its paired card."""
     if re.fullmatch(r"[0-9]{1,2}", label):
         number = int(label)
         if number > 21:
@@ -110,6 +110,7 @@ def _hand(label: str, section: str | None) -> tuple[str, int] | None:
 
 
 def _two_cards(label: str, section: str | None) -> tuple[str, int] | None:
+    """Return the pair or soft total of a label that names two cards, such as `8,8` or `A7`."""
     if not (match := re.fullmatch(rf"({_CARD})[,/+&;-]?({_CARD})", label)):
         return None
     low, high = sorted(_CARDS[name] for name in match.groups())
@@ -120,6 +121,7 @@ def _two_cards(label: str, section: str | None) -> tuple[str, int] | None:
 
 
 def _rows(first: tuple[str, int], last: tuple[str, int]) -> list[str]:
+    """Return the names of the rows from one hand to another of the same kind."""
     (kind, low), (other_kind, high) = first, last
     possible = VALUES if kind == "pair" else TOTALS[kind == "soft"]
     if kind != other_kind or low not in possible or high not in possible:
@@ -129,5 +131,5 @@ def _rows(first: tuple[str, int], last: tuple[str, int]) -> list[str]:
 
 
 def _tidy(text: str) -> str:
-    """A spreadsheet may have made 7.0 of 7, and a typesetter a long dash of a hyphen."""
+    """Return text in lower case, without a spreadsheet's `.0` or a typesetter's long dashes."""
     return re.sub("[\u2010-\u2015\u2212]", "-", " ".join(text.lower().split())).removesuffix(".0")

@@ -1,4 +1,4 @@
-"""How the dealer ends, for all of the player's hands at once.
+"""Work out how the dealer's hand ends, for all of the player's hands at once.
 
 The chance of drawing given cards does not depend on their order: it is a product of one falling factorial for each
 value, over one for the whole shoe. So the dealer's final hands are listed once, as multisets that include the upcard,
@@ -15,14 +15,14 @@ from engine.solver.draws import CARD_KEYS, GROUPS, SIZE, Draws, Flags, Floats, I
 from engine.solver.values import Values
 
 OUTCOMES = ("bust", "16", "17", "18", "19", "20", "21", "blackjack")
-"""From the dealer's worst to best."""
+"""The ways that the dealer's hand can end, from worst to best."""
 
 _CELLS_AT_ONCE = 30_000
-"""Few enough to stay in the processor's cache."""
+"""How many numbers are multiplied at a time: few enough to stay in the processor's cache."""
 
 
 class Dealer:
-    """The final hands, short of a bust, that start with one of `upcards`."""
+    """Lists the dealer's final hands, short of a bust, that start with one of `upcards`."""
 
     def __init__(self, stays: int, hit_soft: bool, soft_aces: bool, upcards: Values) -> None:
         def hits(pips: Ints, counts: Ints) -> Flags:
@@ -33,7 +33,7 @@ class Dealer:
         drawing = hits(draws.pips, draws.counts)
         start = np.zeros((len(draws.keys), len(upcards)))
         start[[draws.row((upcard,)) for upcard in upcards], range(len(upcards))] = 1
-        ways = draws.spread(start, drawing[:, None], np.ones(draws.after.shape))
+        ways = draws.propagate(start, drawing[:, None], np.ones(draws.after.shape))
         drawing &= ways.any(axis=1)
 
         keys, which = np.unique((draws.keys[drawing, None] + CARD_KEYS).ravel(), return_inverse=True)
@@ -47,12 +47,15 @@ class Dealer:
         self._upcards = np.array(upcards)
         endings = {ending: final & (outcome == ending) for ending in set(outcome[final].tolist())}
         self._endings = {ending: (counts[hands].T.copy(), orders[hands]) for ending, hands in endings.items()}
-        """By outcome: the counts as [column, hand], and the orders as [hand, upcard]."""
+        """For each outcome, the counts as [column, hand], and the orders as [hand, upcard]."""
         self._most_cards = counts[final, SIZE].max()
 
     def chances(self, shoe: Values, draws: Draws) -> Floats:
-        """[outcome, row, upcard]: the chance of that upcard and then that outcome, once a row has left the shoe."""
-        factors = _falling_factorials(shoe, len(draws.levels), self._most_cards)
+        """Return the chance of each upcard and then each outcome, as [outcome, row of `draws`, upcard].
+
+        A row's cards have left the shoe.
+        """
+        factors = _falling_factorials(shoe, len(draws.rows_by_pips), self._most_cards)
         chances = np.zeros((len(OUTCOMES), len(draws.keys), len(self._upcards)))
         for outcome, (counts, orders) in self._endings.items():
             (first, first_rows), *others = (
@@ -71,7 +74,7 @@ class Dealer:
 
 
 def _products(factors: Floats, columns: list[int], outs: Ints, counts: Ints) -> Floats:
-    """[row of `outs`, dealer's hand]: these columns' part in the chance of one order of that hand."""
+    """Return these columns' factor in the chance of one order of a hand, as [row of `outs`, dealer's hand]."""
     product = np.ones((len(outs), counts.shape[1]))
     for column, out in zip(columns, outs.T, strict=True):
         product *= factors[column].take(counts[column], axis=1)[out]
@@ -79,7 +82,10 @@ def _products(factors: Floats, columns: list[int], outs: Ints, counts: Ints) -> 
 
 
 def _falling_factorials(shoe: Values, outs: int, most: int) -> Floats:
-    """[column, out, n]: the ways to draw n cards of a value when `out` are gone; under SIZE, 1 / the ways for any n."""
+    """Return the ways to draw n cards of a value when some are gone, as [value - 1, cards gone, n].
+
+    Under `SIZE` stands 1 over the ways to draw any n cards.
+    """
     left = np.array([*shoe, sum(shoe)])[:, None, None] - np.arange(outs)[:, None] - np.arange(most)
     ways = np.ones((SIZE + 1, outs, most + 1))
     np.cumprod(left.clip(0), axis=2, dtype=float, out=ways[:, :, 1:])
@@ -90,5 +96,6 @@ def _falling_factorials(shoe: Values, outs: int, most: int) -> Floats:
 _dealer = lru_cache(maxsize=64)(Dealer)
 
 
-def dealer_of(rules: Rules, upcards: Values) -> Dealer:
+def dealer_for(rules: Rules, upcards: Values) -> Dealer:
+    """Return the dealer of these rules. Rule sets whose dealers play alike share one."""
     return _dealer(rules.dealer_stays, rules.hit_soft, rules.soft_aces, upcards)

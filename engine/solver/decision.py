@@ -1,18 +1,18 @@
-"""What each move is worth at one decision."""
+"""Work out what each move is worth at one decision."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 
 from engine import BlackjackError, Move, ParseError, Round, Rules, View
+from engine.integers import is_whole
 from engine.rules import read_rules
-from engine.solver.hands import Hands, share, split_value
-from engine.solver.reading import Cards, check_shoe, read_cards
-from engine.solver.values import Values, hand_of, legal_moves, shoe_without
-from engine.text import is_whole, quote
+from engine.solver.hands import HandTable, divide_or_zero, split_value
+from engine.solver.values import Cards, Values, check_shoe, legal_moves, make_hand, read_cards, shoe_without
+from engine.text import quote
 
 
 def move_values(view: View | Round, seat: int = 0) -> dict[Move, float]:
-    """Each legal move's expected net for the seat's active hand, per chip first bet; nothing if it has no move.
+    """Return each legal move's expected net for the seat's active hand, per chip first bet.
 
     The shoe is a fresh one less every card face up on the table. Insurance is valued as the side bet alone.
     """
@@ -37,7 +37,7 @@ def move_values(view: View | Round, seat: int = 0) -> dict[Move, float]:
 
 
 def hand_values(rules: Rules | str, hand: Cards, dealer: Cards, seen: Cards = "") -> dict[Move, float]:
-    """Each legal move's expected net per chip first bet, as in `hand_values("vegas", "T 6", "T")`.
+    """Return each legal move's expected net per chip first bet, as in `hand_values("vegas", "T 6", "T")`.
 
     `seen` are further cards gone from the shoe. A hand that ends by itself has the one move `stay`.
     """
@@ -61,7 +61,7 @@ def hand_values(rules: Rules | str, hand: Cards, dealer: Cards, seen: Cards = ""
 
 
 def insurance_value(rules: Rules | str, seen: Cards = "") -> float | None:
-    """What insuring nets per chip first bet, at its stake of half a chip. None if it cannot be offered.
+    """Return what insuring nets per chip first bet, at its stake of half a chip, or None if it is not offered.
 
     `seen` are the cards gone from the shoe, the player's own among them, but not the dealer's ace.
     """
@@ -79,8 +79,9 @@ def _insurance(unseen: Sequence[int]) -> float:
 def _values(
     rules: Rules, shoe: Values, cards: Values, upcard: int, legal: tuple[Move, ...], hands: int, waiting: int
 ) -> tuple[float, ...]:
-    grown = Hands(rules, shoe, cards, (upcard,))
-    if hand_of(rules, cards, hands).is_blackjack:
+    """Return the value of each legal move, for a seat of `hands` hands of which `waiting` lack their second card."""
+    grown = HandTable(rules, shoe, cards, (upcard,))
+    if make_hand(rules, cards, hands).is_blackjack:
         values = [grown.blackjack(0)]
     else:
         values = [
@@ -89,4 +90,4 @@ def _values(
             else grown.value(move, 0)
             for move in legal
         ]
-    return tuple(share(value, grown.live[0]).item() for value in values)
+    return tuple(divide_or_zero(value, grown.live[0]).item() for value in values)

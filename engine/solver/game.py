@@ -1,4 +1,4 @@
-"""The whole game, from a fresh shoe or what is left of one."""
+"""Solve the whole game, from a fresh shoe or what is left of one."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,17 +10,28 @@ from numpy.typing import NDArray
 from engine import BlackjackError, Move, ParseError, Rules
 from engine.rules import read_rules
 from engine.solver.chart import Chart, total_row
-from engine.solver.dealer import OUTCOMES, dealer_of
+from engine.solver.dealer import OUTCOMES, dealer_for
 from engine.solver.draws import SIZE, Flags, Floats, draws_within
-from engine.solver.hands import Hands, split_value
-from engine.solver.reading import Cards, check_shoe, read_cards
-from engine.solver.values import NAMES, UPCARDS, VALUES, Values, hand_of, legal_moves, shoe_without, without
+from engine.solver.hands import HandTable, split_value
+from engine.solver.values import (
+    NAMES,
+    UPCARDS,
+    VALUES,
+    Cards,
+    Values,
+    check_shoe,
+    legal_moves,
+    make_hand,
+    read_cards,
+    shoe_without,
+    without,
+)
 from engine.text import quote
 
 
 @dataclass(frozen=True)
 class Opening:
-    """A first two cards other than a blackjack, with each legal move's value as `Hands` keeps it."""
+    """An opening is a first two cards other than a blackjack, with each legal move's value on `HandTable`'s scale."""
 
     cards: Values
     row: int
@@ -28,19 +39,21 @@ class Opening:
     values: dict[Move, Floats]
 
 
-class Game:
+class SolvedGame:
+    """Holds the value of every move of every hand, for one rule set and shoe."""
+
     def __init__(self, rules: Rules, shoe: Values) -> None:
-        """`shoe` counts the cards of each value. It may hold fractions of them."""
-        self.hands = hands = Hands(rules, shoe, (), UPCARDS)
+        """Solve the game. `shoe` counts the cards of each value, and may hold fractions of them."""
+        self.hands = hands = HandTable(rules, shoe, (), UPCARDS)
         self.openings: list[Opening] = []
         self.first_two: Floats = np.zeros(len(hands.live))
-        """[row]: the chance of being dealt it, a blackjack too."""
+        """The chance of being dealt each hand as the first two cards, a blackjack included."""
         self.blackjack_wins = self.blackjack_ties = self.lost_to_peek = 0.0
         for cards in combinations_with_replacement(VALUES, 2):
             (low, high), row = cards, hands.draws.row(cards)
             chance = hands.chance[0, low - 1] * hands.chance[hands.draws.row((low,)), high - 1] * len({low, high})
             self.first_two[row] = chance
-            if hand_of(rules, cards).is_blackjack:
+            if make_hand(rules, cards).is_blackjack:
                 self.blackjack_ties = float(chance * hands.dealer_blackjack[row].sum())
                 self.blackjack_wins = float(chance) - self.blackjack_ties
                 continue
@@ -56,32 +69,36 @@ class Game:
         """What the rounds bring that end before the player has a choice."""
 
     def total_rows(self) -> NDArray[np.str_]:
-        """[row]: the chart's row for its total."""
+        """Return the name of each hand's row in a chart, such as `hard 16`."""
         totals = zip(self.hands.total.tolist(), self.hands.is_soft.tolist(), strict=True)
         return np.array([total_row(total, is_soft) for total, is_soft in totals])
 
     def after_hits(self, first_hits: dict[int, Flags], later_hits: Flags) -> Floats:
-        """[row, upcard]: the chance of coming to hold three cards or more, given which openings and later hands hit."""
+        """Return the chance of coming to hold each hand of three cards or more, as [hand, upcard].
+
+        `first_hits` says which openings hit, and `later_hits` which longer hands do.
+        """
         hands = self.hands
         start, hits = np.zeros_like(hands.live), later_hits & ~hands.is_charlie[:, None]
         for opening in self.openings:
             start[opening.row], hits[opening.row] = opening.chance, first_hits[opening.row]
-        return hands.draws.spread(start, hits, hands.chance) * (hands.draws.counts[:, SIZE:] > 2)
+        return hands.draws.propagate(start, hits, hands.chance) * (hands.draws.counts[:, SIZE:] > 2)
 
     @property
     def best_return(self) -> float:
+        """Return the mean net per chip first bet, with the best play."""
         played = sum(opening.chance * np.max(list(opening.values.values()), axis=0).sum() for opening in self.openings)
         return float(played) + self.undecided_return
 
 
 @lru_cache(maxsize=4)
-def solve(rules: Rules) -> Game:
-    """From a fresh shoe."""
-    return Game(rules, shoe_without(rules))
+def solve(rules: Rules) -> SolvedGame:
+    """Return the game solved from a fresh shoe."""
+    return SolvedGame(rules, shoe_without(rules))
 
 
 def expected_return(rules: Rules | str, seen: Cards = "") -> float:
-    """The mean net per chip first bet, with the best play of the cards in hand and no insurance.
+    """Return the mean net per chip first bet, with the best play of the cards in hand and no insurance.
 
     The shoe is a fresh one less the cards `seen`, as in `expected_return("vegas", "5 5 6")`.
     """
@@ -91,7 +108,7 @@ def expected_return(rules: Rules | str, seen: Cards = "") -> float:
 
 @lru_cache(maxsize=1024)
 def _best_return(rules: Rules, gone: Values) -> float:
-    return (Game(rules, shoe_without(rules, gone)) if gone else solve(rules)).best_return
+    return (SolvedGame(rules, shoe_without(rules, gone)) if gone else solve(rules)).best_return
 
 
 def _read_gone(rules: Rules, seen: Cards) -> Values:
@@ -101,10 +118,10 @@ def _read_gone(rules: Rules, seen: Cards) -> Values:
 
 
 def dealer_outcomes(rules: Rules | str, seen: Cards = "") -> dict[str, dict[str, float]]:
-    """By upcard, the chance of each total, `blackjack` and `bust`, for a dealer who plays out the shoe less `seen`."""
+    """Return the chance of each total, `blackjack` and `bust` by upcard, from a fresh shoe less `seen`."""
     rules = read_rules(rules)
     shoe = shoe_without(rules, _read_gone(rules, seen))
-    chances = dealer_of(rules, UPCARDS).chances(shoe, draws_within(0))[:, 0].clip(0)
+    chances = dealer_for(rules, UPCARDS).chances(shoe, draws_within(0))[:, 0].clip(0)
     possible = [outcome for outcome in (*range(1, len(OUTCOMES)), 0) if chances[outcome].any()]
     return {
         NAMES[upcard]: {OUTCOMES[outcome]: float(column[outcome] / column.sum()) for outcome in possible}
@@ -115,7 +132,7 @@ def dealer_outcomes(rules: Rules | str, seen: Cards = "") -> dict[str, dict[str,
 
 @dataclass(frozen=True, slots=True)
 class Odds:
-    """The chances that a round nets more than nothing, nothing and less; and its mean net per chip first bet."""
+    """Holds the chances that a round nets a gain, nothing and a loss, and its mean net per chip first bet."""
 
     win: float
     push: float
@@ -124,7 +141,7 @@ class Odds:
 
 
 def chart_odds(rules: Rules | str, chart: Chart) -> Odds:
-    """The exact odds of playing a fresh shoe by a chart that never splits."""
+    """Return the exact odds of playing a fresh shoe by a chart that never splits."""
     rules = read_rules(rules)
     if not isinstance(chart, Chart):
         raise ParseError(
@@ -137,7 +154,7 @@ def chart_odds(rules: Rules | str, chart: Chart) -> Odds:
     ends = {1: np.zeros_like(hands.live), 2: np.zeros((len(hands.live) + 1, len(UPCARDS)))}
     first_hits, staked = {}, 0.0
     for opening in game.openings:
-        hand = hand_of(rules, opening.cards)
+        hand = make_hand(rules, opening.cards)
         moves = np.array([chart.move(hand, upcard, tuple(opening.values)) for upcard in UPCARDS])
         if Move.SPLIT in moves:
             raise BlackjackError("Exact chances need a strategy that never splits. Add max_hands=1, or simulate it.")
@@ -150,7 +167,7 @@ def chart_odds(rules: Rules | str, chart: Chart) -> Odds:
 
     later_hits = np.zeros(hands.live.shape, bool)
     for total, is_soft, cards in later_hands(rules):
-        hand, legal = hand_of(rules, cards), legal_moves(rules, cards)
+        hand, legal = make_hand(rules, cards), legal_moves(rules, cards)
         hits = [chart.move(hand, upcard, legal) is Move.HIT for upcard in UPCARDS]
         later_hits[(hands.total == total) & (hands.is_soft == is_soft) & ~hands.is_charlie] = hits
     ends[1] += game.after_hits(first_hits, later_hits) * ~later_hits
@@ -163,10 +180,10 @@ def chart_odds(rules: Rules | str, chart: Chart) -> Odds:
 
 
 def later_hands(rules: Rules) -> list[tuple[int, bool, Values]]:
-    """Each total that three cards or more can have, whether it is soft, and three cards that make it."""
+    """Return each total that three cards or more can have, whether it is soft, and three cards that make it."""
     hands = {}
     for cards in combinations_with_replacement(VALUES, 3):
         if sum(cards) <= 21:
-            hand = hand_of(rules, cards)
+            hand = make_hand(rules, cards)
             hands[hand.total, hand.is_soft] = cards
     return [(*key, cards) for key, cards in hands.items()]

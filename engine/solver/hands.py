@@ -1,4 +1,4 @@
-"""What each move is worth, for every hand that can grow from some first cards.
+"""Work out what each move is worth, for every hand that can grow from some first cards.
 
 Arrays are [row of draws, upcard], and each entry is multiplied by the chance that its upcard is dealt and that the
 round gets as far as the player's turn (`live`). Kept so, a hand's value is the plain average of the hands one card on,
@@ -10,30 +10,33 @@ from functools import cache
 import numpy as np
 
 from engine import Move, Rules
-from engine.solver.dealer import dealer_of
+from engine.solver.dealer import dealer_for
 from engine.solver.draws import SIZE, Flags, Floats, draws_within, totals
 from engine.solver.values import VALUES, Values, legal_moves
 
 
-class Hands:
-    """`shoe` holds the upcard still, and no longer `cards`. Hands are followed for at most `room` more pips."""
+class HandTable:
+    """Holds the values of hitting and staying for every hand that grows from `cards` by at most `max_pips`.
 
-    def __init__(self, rules: Rules, shoe: Values, cards: Values, upcards: Values, room: int = 21) -> None:
+    `shoe` still holds the upcard, and no longer holds `cards`.
+    """
+
+    def __init__(self, rules: Rules, shoe: Values, cards: Values, upcards: Values, max_pips: int = 21) -> None:
         self.rules = rules
-        self.draws = draws = draws_within(min(room, 21 - sum(cards)))
+        self.draws = draws = draws_within(min(max_pips, 21 - sum(cards)))
         has_ace = (draws.counts[:, 0] > 0) | (1 in cards)
         self.total, self.is_soft = totals(draws.pips + sum(cards), rules.soft_aces & has_ace)
         self.chance = draws.next_card(shoe)
 
-        dealer = dealer_of(rules, upcards).chances(shoe, draws)
+        dealer = dealer_for(rules, upcards).chances(shoe, draws)
         self.dealt: Floats = dealer.sum(axis=0)
         self.dealer_blackjack: Floats = dealer[-1].copy()
         self.live = self.dealt - self.dealer_blackjack if rules.hole_card == "peek" else self.dealt
         if rules.hole_card == "hidden":  # A blackjack is an ordinary 21.
             dealer[-2] += dealer[-1]
-        same, rows = (self.total - 15).clip(0), np.arange(len(draws.keys))
-        self.push: Floats = dealer[same, rows] * (same > 0)[:, None]
-        self.win: Floats = dealer.cumsum(axis=0)[same, rows] - self.push
+        same, every_row = (self.total - 15).clip(0), np.arange(len(draws.keys))
+        self.push: Floats = dealer[same, every_row] * (same > 0)[:, None]
+        self.win: Floats = dealer.cumsum(axis=0)[same, every_row] - self.push
         self.is_charlie: Flags = draws.counts[:, SIZE] + len(cards) >= (rules.charlie or np.inf)
         if rules.charlie:  # Only a peek, which `live` leaves out, comes before it.
             self.win[self.is_charlie], self.push[self.is_charlie] = self.live[self.is_charlie], 0
@@ -41,18 +44,19 @@ class Hands:
         # Counted in chips that come back, a bust is 0, which is the extra row that a draw with no room leads to.
         stay = np.vstack([2 * self.win + self.push, np.zeros(len(upcards))])
         best, hit = stay.copy(), np.empty_like(self.win)
-        for level in reversed(draws.levels):
-            hit[level] = self._one_card_on(best, level)
-            best[level] = np.maximum(stay[level], hit[level])
+        for rows in reversed(draws.rows_by_pips):
+            hit[rows] = self._one_card_on(best, rows)
+            best[rows] = np.maximum(stay[rows], hit[rows])
         self.stay: Floats = stay[:-1] - self.live
         self.hit: Floats = hit - self.live
         self._paid_on_stay = stay
 
     def _one_card_on(self, paid: Floats, rows: slice) -> Floats:
+        """Return the mean of `paid` over the next card, for each of these rows."""
         return (self.chance[rows, None] @ paid[self.draws.after[rows]])[:, 0]
 
     def value(self, move: Move, row: int) -> Floats:
-        """By upcard, for any move but a split."""
+        """Return a hand's value against each upcard, for any move but a split."""
         values = {Move.HIT: self.hit, Move.STAY: self.stay}
         if move is Move.DOUBLE:
             paid = self._one_card_on(self._paid_on_stay, slice(row, row + 1))
@@ -60,32 +64,35 @@ class Hands:
         return np.asarray(-self.live[row] / 2 if move is Move.SURRENDER else values[move][row])
 
     def blackjack(self, row: int) -> Floats:
+        """Return what a hand wins against each upcard, if it is a blackjack."""
         return np.asarray(float(self.rules.blackjack_pays) * (self.dealt[row] - self.dealer_blackjack[row]))
 
 
-def share(part: Floats, whole: Floats) -> Floats:
-    """part / whole, and 0 for what cannot happen."""
+def divide_or_zero(part: Floats, whole: Floats) -> Floats:
+    """Return part / whole, with 0 where the whole is 0."""
     return np.divide(part, whole, out=np.zeros_like(part), where=whole > 0)
 
 
 def split_value(rules: Rules, shoe: Values, card: int, upcards: Values, hands: int = 1, waiting: int = 0) -> Floats:
-    """By upcard, what splitting a pair that has left `shoe` brings a seat of `hands`, `waiting` of them unplayed.
+    """Return what splitting a pair that has left `shoe` is worth against each upcard.
+
+    The seat has `hands` hands, of which `waiting` lack their second card.
 
     The solver's one approximation is here: each split hand is valued with just this pair out of the shoe, though a
     resplit takes out more. The chance of each resplit does follow the cards drawn.
     """
     takes_one_card = card == 1 and not rules.hit_split_aces
-    one = Hands(rules, shoe, (card,), upcards, room=10 if takes_one_card else 21)
+    one = HandTable(rules, shoe, (card,), upcards, max_pips=10 if takes_one_card else 21)
     by_second = {}
     for second in VALUES:
         moves = legal_moves(rules, (card, second), hands=max(2, rules.max_hands))
         best = np.max([one.value(move, one.draws.row((second,))) for move in moves], axis=0)
         by_second[second] = one.chance[0, second - 1] * best
     paired = one.chance[0, card - 1] * one.live[one.draws.row((card,))]
-    as_pair = share(by_second.pop(card), paired)
-    as_other = share(np.sum(list(by_second.values()), axis=0), one.live[0] - paired)
+    as_pair = divide_or_zero(by_second.pop(card), paired)
+    as_other = divide_or_zero(np.sum(list(by_second.values()), axis=0), one.live[0] - paired)
     unseen = sum(shoe) - 1
-    matches = share(paired, one.live[0]) * unseen
+    matches = divide_or_zero(paired, one.live[0]) * unseen
 
     @cache
     def play(unplayed: int, hands: int, matched: int, drawn: int) -> Floats:

@@ -6,7 +6,7 @@ import pytest
 
 from engine import BlackjackError, Rules
 from engine.lab import Limits, batches, simulate, simulate_betting, watch
-from engine.lab.betting import SYSTEMS, sit
+from engine.lab.betting import SYSTEMS, play_sittings
 
 VEGAS = Rules.parse("vegas")
 SITTINGS = {  # name: (system, limits, each game's net for one chip, each game's bet)
@@ -21,7 +21,9 @@ SITTINGS = {  # name: (system, limits, each game's net for one chip, each game's
 
 
 def sit_once(system, limits, nets, counts):
-    return sit(SYSTEMS[system], limits, *(np.array(row, np.int8)[:, None] for row in (np.multiply(nets, 10), counts)))
+    return play_sittings(
+        SYSTEMS[system], limits, *(np.array(row, np.int8)[:, None] for row in (np.multiply(nets, 10), counts))
+    )
 
 
 @pytest.mark.parametrize(("system", "limits", "nets", "bets"), SITTINGS.values(), ids=list(SITTINGS))

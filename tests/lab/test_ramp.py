@@ -7,10 +7,9 @@ import pytest
 from engine import BlackjackError, Move, Rules, Shoe, act, deal
 from engine.lab import batches, simulate, simulation, watch
 from engine.lab.batches import empty_tally
-from engine.lab.counter import MAX_LEVEL, CardCounter
-from engine.lab.counts import HI_LO, INSURANCE, IndexPlay
-from engine.lab.ramp import read_ramp, winnings
-from engine.lab.tables import MOST
+from engine.lab.counts import HI_LO, INSURANCE, MAX_LEVEL, CardCounter, IndexPlay
+from engine.lab.simulation import ramp_winnings, read_ramp
+from engine.lab.tables import MAX_NET
 from engine.solver import basic_chart
 
 VEGAS = Rules.parse("vegas")
@@ -63,11 +62,11 @@ def test_the_winnings_are_those_of_the_games_watched():
 
 def test_the_risk_of_ruin_is_the_gamblers():
     tally = empty_tally()
-    tally[MAX_LEVEL, [MOST + 10, MOST - 10]] = 510_000, 490_000
-    found = winnings(tally, {0: 2}, bankroll=100)
+    tally[MAX_LEVEL, [MAX_NET + 10, MAX_NET - 10]] = 510_000, 490_000
+    found = ramp_winnings(tally, {0: 2}, bankroll=100)
     assert found.risk_of_ruin == pytest.approx((49 / 51) ** 50, rel=0.001)
     assert (found.win_rate, found.n0, found.score) == pytest.approx((4, 2500, 400), rel=0.001)
-    losing = winnings(np.flip(tally), {0: 2}, bankroll=100)
+    losing = ramp_winnings(np.flip(tally), {0: 2}, bankroll=100)
     assert (losing.n0, losing.score, losing.risk_of_ruin) == (None, None, 1)
 
 

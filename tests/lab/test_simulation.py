@@ -11,10 +11,9 @@ import pytest
 from engine import BlackjackError, Move, Rules, Shoe
 from engine.lab import batches, games, play_game, simulate, strategy_chart, watch
 from engine.lab.batches import from_engine, from_kernel
-from engine.lab.counter import CardCounter
-from engine.lab.counts import HI_LO, INSURANCE, IndexPlay, read_count
-from engine.lab.estimate import share
-from engine.lab.shuffle import key_of, shuffled
+from engine.lab.counts import HI_LO, INSURANCE, CardCounter, IndexPlay, read_count
+from engine.lab.estimate import estimate_share
+from engine.lab.shuffle import random_key, shuffled
 from engine.solver import Chart, basic_chart, chart_odds, expected_return
 from engine.solver.chart import COLUMNS, row_names
 from tests.engine.test_properties import random_rules
@@ -26,8 +25,8 @@ SIMPLE, VEGAS = Rules.parse("simple"), Rules.parse("vegas")
 
 def assert_same_games(rules, chart, seed, length, count=HI_LO, plays=()):
     counter = CardCounter(chart, count, plays)
-    engine = list(from_engine(rules, counter if plays else chart, key_of(seed), length, count))
-    kernel = list(from_kernel(rules, counter, key_of(seed), length, 2, True))
+    engine = list(from_engine(rules, counter if plays else chart, random_key(seed), length, count))
+    kernel = list(from_kernel(rules, counter, random_key(seed), length, 2, True))
     for part in ("nets", "true_counts"):
         ours, theirs = (np.concatenate([getattr(batch, part) for batch in run]) for run in (kernel, engine))
         assert len(theirs) == length
@@ -132,8 +131,8 @@ def test_a_summary_is_that_of_the_games_watched():
 
 def test_wilsons_interval():
     """The examples of Newcombe (1998), Statistics in Medicine 17."""
-    assert share(81, 263)[1:] == pytest.approx((0.2553, 0.3662), abs=5e-5)
-    assert share(0, 20)[1:] == pytest.approx((0, 0.1611), abs=5e-5)
+    assert estimate_share(81, 263)[1:] == pytest.approx((0.2553, 0.3662), abs=5e-5)
+    assert estimate_share(0, 20)[1:] == pytest.approx((0, 0.1611), abs=5e-5)
 
 
 def test_one_game_gives_the_sign_of_its_net():
@@ -143,7 +142,7 @@ def test_one_game_gives_the_sign_of_its_net():
 
 
 def test_every_order_of_the_cards_is_as_likely():
-    orders = Counter(shuffled(Shoe.stacked("AS 2S 3S 4S").cards, key_of(0), shoe) for shoe in range(4800))
+    orders = Counter(shuffled(Shoe.stacked("AS 2S 3S 4S").cards, random_key(0), shoe) for shoe in range(4800))
     assert len(orders) == 24
     assert sum((count - 200) ** 2 / 200 for count in orders.values()) < 49.7  # Chi-square, 1 in 1,000.
 

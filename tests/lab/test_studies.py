@@ -79,7 +79,7 @@ def test_the_rules_study_changes_one_rule_at_a_time():
 
 
 def test_the_rules_study_names_early_surrender(monkeypatch):
-    monkeypatch.setattr("engine.lab.studies.rules.OVERRIDES", ["hole_card=hidden", "hole_card=none", "decks=2"])
+    monkeypatch.setattr("engine.lab.studies.OVERRIDES", ["hole_card=hidden", "hole_card=none", "decks=2"])
     study = study_rules("vegas,decks=1,reshuffle_at=always,max_hands=1")
     assert set(study.early_surrender) == {"hole_card=hidden", "hole_card=none"}
     # With no peek a double is lost to a blackjack too, so the gain is all the surrender's.

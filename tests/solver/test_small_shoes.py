@@ -102,7 +102,7 @@ def test_a_charts_odds_under_charlie_are_the_engines(monkeypatch, hole_card, str
     rules = Rules.parse(f"vegas,decks=2,max_hands=1,charlie=5,hole_card={hole_card}")
     chart, shoe = strategy_chart(rules, strategy), (2, 0, 0, 4, 0, 0, 0, 0, 0, 6)
     gone = tuple(NAMES.index(name) + 1 for name in seen_to_leave(shoe).split())
-    monkeypatch.setattr(whole_game, "solve", lambda rules: whole_game.Game(rules, shoe_without(rules, gone)))
+    monkeypatch.setattr(whole_game, "solve", lambda rules: whole_game.SolvedGame(rules, shoe_without(rules, gone)))
     odds, nets = chart_odds(rules, chart), nets_in_the_engine(rules, chart, shoe)
     assert odds.win == pytest.approx(sum(chance for net, chance in nets.items() if net > 0), abs=1e-12)
     assert odds.push == pytest.approx(nets[0], abs=1e-12)

@@ -1,4 +1,4 @@
-"""`analyze`: exact odds, of a rule set, of what is left of a shoe, or of one hand."""
+"""Define `analyze`, which gives the exact odds of a rule set, of what is left of a shoe, or of one hand."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -62,7 +62,7 @@ def analyze(
 def _analyze_hand(rules: Rules, hand: str, dealer: str, seen: str, as_json: bool) -> None:
     from bot.cli.lab import output
     from engine.solver import expected_return, hand_values, insurance_value
-    from engine.solver.reading import read_cards
+    from engine.solver.values import read_cards
 
     values = hand_values(rules, hand, dealer, seen)
     best = max(values, key=values.__getitem__)
@@ -75,13 +75,13 @@ def _analyze_hand(rules: Rules, hand: str, dealer: str, seen: str, as_json: bool
     grid = output.table("Move", "Net per chip")
     for move in sorted(values, key=values.__getitem__, reverse=True):
         grid.add_row(move, f"{values[move]:+.{4 if move is Move.SPLIT else 6}f}")
-    output.show(f"{hand.upper()} against {dealer.upper()} under {rules}: {best}.", grid, *_about_insurance(insurance))
+    output.show(f"{hand.upper()} against {dealer.upper()} under {rules}: {best}.", grid, *_insurance_advice(insurance))
 
 
 def _analyze_shoe(rules: Rules, seen: str, as_json: bool) -> None:
     from bot.cli.lab import output
     from engine.solver import dealer_outcomes, expected_return, insurance_value
-    from engine.solver.reading import read_cards
+    from engine.solver.values import read_cards
 
     best, dealer, insurance = expected_return(rules, seen), dealer_outcomes(rules, seen), insurance_value(rules, seen)
     fresh, left = expected_return(rules), 52 * rules.decks - len(read_cards(seen))
@@ -93,7 +93,7 @@ def _analyze_shoe(rules: Rules, seen: str, as_json: bool) -> None:
         f"With the best play of the {left} cards left, {rules} returns {best:+.4%} of the first bet. "
         f"A fresh shoe returns {fresh:+.4%}.",
         _dealer_table(dealer),
-        *_about_insurance(insurance),
+        *_insurance_advice(insurance),
     )
 
 
@@ -134,9 +134,9 @@ def _analyze_game(rules: Rules, strategy: str, csv: Path | None, png: Path | Non
         f"With the best play, {rules} returns {best:+.4%} of the first bet.",
         _dealer_table(dealer),
         verdict,
-        _coloured(chart),
+        _coloured_chart(chart),
         *([ENGLISH.plain(note)] if note else []),
-        *_about_insurance(insurance),
+        *_insurance_advice(insurance),
     )
 
 
@@ -149,13 +149,13 @@ def _dealer_table(dealer: dict[str, dict[str, float]]) -> "Table":
     return endings
 
 
-def _about_insurance(value: float | None) -> list[str]:
+def _insurance_advice(value: float | None) -> list[str]:
     if value is None:
         return []
     return [f"Against an ace, insurance nets {value:+.6f} per chip first bet: {'insure' if value > 0 else 'decline'}."]
 
 
-def _coloured(chart: "Chart") -> "Text":
+def _coloured_chart(chart: "Chart") -> "Text":
     from rich.text import Text
 
     from bot.picture.chart import COLOURS

@@ -1,4 +1,4 @@
-"""The options that the lab's commands share, and the reading of their values."""
+"""Define the options that the lab's commands share, and read their values."""
 
 import os
 import re
@@ -11,6 +11,7 @@ import typer
 
 from bot.cli.files import MEGABYTE, read_text
 from engine import ParseError, Rules
+from engine.integers import parse_whole
 from engine.text import quote
 
 if TYPE_CHECKING:
@@ -31,15 +32,16 @@ MinBet = Annotated[str | None, typer.Option(metavar="CHIPS", help="The table's l
 MaxBet = Annotated[str | None, typer.Option(metavar="CHIPS", help="The table's greatest bet. By default 500.")]
 
 
-def whole(option: str, text: str) -> int:
-    """Read 1000000, 1,000,000, 1_000_000 or 1e6. The lab checks its range."""
-    match = re.fullmatch(r"([-+]?(?:[0-9]{1,30}|[0-9]{1,3}(?:[,_ ][0-9]{3}){1,9}))(?:[eE]([0-9]{1,2}))?", text.strip())
-    if not match:
+def parse_number(option: str, text: str) -> int:
+    """Read an option's whole number, such as 1,000,000 or 1e6. The lab checks its range."""
+    number = parse_whole(text)
+    if number is None:
         raise ParseError(f"{option} cannot be {quote(text)}. Write a whole number, like 1000, 1,000,000 or 1e6.")
-    return int(re.sub("[,_ ]", "", match[1]) + "0" * int(match[2] or 0))
+    return number
 
 
-def counted(number: int, noun: str) -> str:
+def pluralize(number: int, noun: str) -> str:
+    """Return a number with its noun, such as `1 game` or `1,000 games`."""
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
@@ -48,20 +50,23 @@ def seed_or_new(seed: int | None) -> int:
 
 
 def read_limits(bankroll: str | None, min_bet: str | None, max_bet: str | None) -> "Limits":
+    """Return the limits that the options give, with the default for each that is left out."""
     from engine.lab import Limits
 
     given = {"bankroll": bankroll, "min_bet": min_bet, "max_bet": max_bet}
-    return Limits(**{key: whole(f"--{key.replace('_', '-')}", text) for key, text in given.items() if text is not None})
+    return Limits(
+        **{key: parse_number(f"--{key.replace('_', '-')}", text) for key, text in given.items() if text is not None}
+    )
 
 
-def listed(texts: list[str]) -> list[str]:
-    """The values of an option that may be repeated, or list names with commas. A file's name may hold a comma."""
+def split_names(texts: list[str]) -> list[str]:
+    """Return the values of an option that may be repeated or list names with commas. A file's name stays whole."""
     is_file = os.path.isfile  # Unlike Path's, it never raises.
     return [part.strip() for text in texts for part in ([text] if is_file(text) else text.split(","))]
 
 
 def read_strategy(rules: Rules, text: str | None) -> tuple[str, "Player"]:
-    """The strategy's name, and the strategy."""
+    """Return the name and the player of a strategy, given as a name, a chart's file or `FILE.py:FUNCTION`."""
     from bot.cli.console import plain_warnings
     from engine.lab.strategies import default_strategy, player_for
     from engine.solver import Chart
@@ -69,7 +74,7 @@ def read_strategy(rules: Rules, text: str | None) -> tuple[str, "Player"]:
     if text is None:
         text = default_strategy(rules)
     if match := re.fullmatch(r"(.+\.py)(?::(.*))?", text):
-        return text, _function(Path(match[1]), match[2] or "")
+        return text, _load_function(Path(match[1]), match[2] or "")
     if text != "-" and not any(mark in text for mark in "./\\"):
         return text, player_for(rules, text)
     content = read_text(Path(text), MEGABYTE)
@@ -80,7 +85,7 @@ def read_strategy(rules: Rules, text: str | None) -> tuple[str, "Player"]:
         raise ParseError(f"{text}: {error}") from None
 
 
-def _function(path: Path, name: str) -> "Player":
+def _load_function(path: Path, name: str) -> "Player":
     read_text(path, MEGABYTE)  # Refuses a missing file in one line. Faults in the user's code keep their tracebacks.
     function: Player | None = runpy.run_path(str(path)).get(name)
     if not callable(function):

@@ -1,7 +1,7 @@
-"""How the lab's commands talk: results to standard output, progress and notes to standard error."""
+"""Print the lab's results to standard output, as tables or JSON, and its notes to standard error."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from math import floor, log10
@@ -13,9 +13,11 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 
 from bot.cli.console import plain_console
-from bot.cli.lab.options import counted
+from bot.cli.lab.options import pluralize
 from engine import ParseError
-from engine.lab import Estimate, Limits, Sittings, Summary
+from engine.lab import Estimate, Limits, Sittings, Summary, Winnings
+from engine.lab.estimate import Z95
+from engine.lab.simulation import Ramp
 
 
 def show(*parts: RenderableType) -> None:
@@ -28,25 +30,26 @@ def show(*parts: RenderableType) -> None:
 
 
 def note(text: object) -> None:
+    """Print a remark to standard error, apart from the results."""
     plain_console(stderr=True).print(str(text), soft_wrap=True)
 
 
 def show_json(result: Mapping[str, object]) -> None:
-    print(json.dumps(plain(result)))
+    print(json.dumps(to_json(result)))
 
 
-def plain(value: object) -> Any:
-    """The lab's results as JSON's types."""
+def to_json(value: object) -> Any:
+    """Return one of the lab's results in JSON's types."""
     if isinstance(value, Summary):
         counts = {"games": value.games, "wins": value.wins, "pushes": value.pushes, "losses": value.losses}
-        return counts | {"return": value.mean_return, "stderr": value.stderr, "estimates": plain(value.estimates)}
+        return counts | {"return": value.mean_return, "stderr": value.stderr, "estimates": to_json(value.estimates)}
     if isinstance(value, Estimate):
         return value._asdict()
     if is_dataclass(value):
-        return {field.name.removeprefix("expected_"): plain(getattr(value, field.name)) for field in fields(value)}
+        return {field.name.removeprefix("expected_"): to_json(getattr(value, field.name)) for field in fields(value)}
     if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
-    return list(map(plain, value)) if isinstance(value, list) else value
+        return {str(key): to_json(item) for key, item in value.items()}
+    return list(map(to_json, value)) if isinstance(value, list) else value
 
 
 def check_target(path: Path) -> None:
@@ -59,6 +62,7 @@ def check_target(path: Path) -> None:
 
 
 def write_file(path: Path, content: bytes) -> None:
+    """Write a file, and say so on standard error."""
     with _writing(path):
         path.write_bytes(content)
     note(f"Wrote {path}")
@@ -73,7 +77,7 @@ def _writing(path: Path) -> Iterator[None]:
 
 
 def table(*headings: str, labels: int = 1) -> Table:
-    """The first `labels` columns hold words, and the rest figures."""
+    """Return an empty table whose first `labels` columns hold words, and the rest figures."""
     columns = [
         Column(heading, justify="left" if number < labels else "right", overflow="fold")
         for number, heading in enumerate(headings)
@@ -82,6 +86,7 @@ def table(*headings: str, labels: int = 1) -> Table:
 
 
 def summaries_table(summaries: Mapping[str, Summary]) -> Table:
+    """Return the table of each strategy's wins, pushes, losses and return."""
     grid = table("Strategy", "Result", "Games", "Share", "95% interval", labels=2)
     for strategy, summary in summaries.items():
         counts = (f"{summary.wins:,}", f"{summary.pushes:,}", f"{summary.losses:,}", "")
@@ -95,12 +100,13 @@ def summaries_table(summaries: Mapping[str, Summary]) -> Table:
 
 def sittings_heading(sittings: int, games: int, limits: Limits) -> str:
     return (
-        f"{counted(sittings, 'sitting')} of {counted(games, 'game')}, with {counted(limits.bankroll, 'chip')} "
+        f"{pluralize(sittings, 'sitting')} of {pluralize(games, 'game')}, with {pluralize(limits.bankroll, 'chip')} "
         f"and bets of {limits.min_bet:,} to {limits.max_bet:,}"
     )
 
 
 def sittings_table(systems: Mapping[str, Sittings]) -> Table:
+    """Return the table of how each betting system fared."""
     grid = table("Betting", "End ahead", "Ahead on fewer wins", "Ruined", "Mean result")
     for name, system in systems.items():
         shares = (system.ahead, system.ahead_on_fewer_wins, system.ruin)
@@ -115,5 +121,29 @@ def _margin(estimate: Estimate) -> float:
 
 
 def _decimals(margin: float) -> int:
-    """Enough to show two digits of the margin."""
+    """Return how many decimals show two digits of the margin."""
     return max(1 - floor(log10(margin)), 1) if margin else 1
+
+
+def winnings_report(count: str, ramp: Ramp, plays: int, by_strategy: Mapping[str, Winnings]) -> list[RenderableType]:
+    """Return the heading and the table of a counter's winnings, with a warning if they mean little."""
+    steps = ",".join(f"{level}:{bet}" for level, bet in ramp.items())
+    heading = f"The same games, counting {count}, with bets of {steps} and {pluralize(plays, 'index play')}"
+    bankroll = next(iter(by_strategy.values())).bankroll
+    rows: dict[str, Callable[[Winnings], str]] = {
+        "Rounds played": lambda won: f"{won.played:.1%}",
+        "Mean bet": lambda won: f"{won.mean_bet:,.2f}",
+        "Win per 100 rounds": lambda won: f"{won.win_rate:+,.3f} ±{Z95 * won.win_rate_stderr:,.3f}",
+        "Deviation per 100 rounds": lambda won: f"{won.deviation:,.2f}",
+        "N0, in rounds": lambda won: f"{won.n0:,.0f}" if won.n0 else "none",
+        "SCORE": lambda won: f"{won.score:,.1f}" if won.score else "none",
+        f"Risk of ruin with {pluralize(bankroll, 'chip')}": lambda won: f"{won.risk_of_ruin:.2%}",
+    }
+    grid = table("Strategy", *by_strategy)
+    for name, cell in rows.items():
+        grid.add_row(name, *map(cell, by_strategy.values()))
+    if not all(won.played for won in by_strategy.values()):
+        return [heading, "The count never came to a bet. Lower the ramp, play more games, or deal the shoe deeper."]
+    if any(abs(won.win_rate) <= Z95 * won.win_rate_stderr or not won.deviation for won in by_strategy.values()):
+        return [heading, grid, "These games are too few to tell who has the edge, or to trust the last three rows."]
+    return [heading, grid]

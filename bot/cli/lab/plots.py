@@ -1,4 +1,4 @@
-"""The studies' charts."""
+"""Draw the studies' results with Matplotlib."""
 
 import io
 import textwrap
@@ -7,11 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, PercentFormatter
 
-from engine.lab.studies.betting import BettingStudy
-from engine.lab.studies.counting import CountingStudy
-from engine.lab.studies.rules import RulesStudy
-from engine.lab.studies.strategies import StrategiesStudy
-from engine.lab.studies.variance import VarianceStudy
+from engine.lab.counting_study import CountingStudy
+from engine.lab.studies import BettingStudy, RulesStudy, StrategiesStudy, VarianceStudy
 
 Study = VarianceStudy | StrategiesStudy | RulesStudy | BettingStudy | CountingStudy
 
@@ -19,7 +16,7 @@ _BLUE, _ORANGE, _GREY = "#0b62a8", "#d9770b", "#6b7280"
 
 
 def draw(study: Study, caption: str) -> bytes:
-    """A PNG of two panels."""
+    """Return a study's two panels as a PNG."""
     figure = Figure(figsize=(10, 7 if isinstance(study, RulesStudy) else 4.4), layout="constrained")
     left, right = figure.subplots(1, 2, width_ratios=(2, 1) if isinstance(study, RulesStudy) else None)
     match study:

@@ -1,4 +1,4 @@
-"""`simulate`: many games, by one strategy or several."""
+"""Define `simulate`, which plays many games by one strategy or several."""
 
 from itertools import islice
 from typing import Annotated, Any
@@ -7,7 +7,7 @@ import typer
 
 from bot.cli.environment import RulesOption
 from bot.cli.lab import options
-from bot.cli.lab.options import counted, listed, read_limits, read_strategy, seed_or_new, whole
+from bot.cli.lab.options import parse_number, pluralize, read_limits, read_strategy, seed_or_new, split_names
 from engine import ParseError, Rules, View
 from engine.record import result_json
 
@@ -56,15 +56,12 @@ def simulate(
     """
     from bot.cli.console import progress_bar
     from bot.cli.lab import output
-    from bot.cli.lab.winnings import winnings_report
     from engine import lab
-    from engine.lab.arguments import read_whole
-    from engine.lab.counter import CardCounter
-    from engine.lab.counts import read_count
-    from engine.lab.ramp import read_ramp
-    from engine.lab.simulation import FLAT_RAMP, with_indices
+    from engine.integers import read_whole
+    from engine.lab.counts import CardCounter, read_count
+    from engine.lab.simulation import FLAT_RAMP, read_ramp, with_indices
 
-    rules, seed, length = Rules.parse(rules_text), seed_or_new(seed), whole("--games", games)
+    rules, seed, length = Rules.parse(rules_text), seed_or_new(seed), parse_number("--games", games)
     read_whole("The number of games to show", show, 0, _MAX_SHOWN)
     if count is None and (ramp is not None or indices is not None):
         raise ParseError("A ramp and index plays need a count. Add --count hi-lo, or another.")
@@ -74,13 +71,13 @@ def simulate(
         raise ParseError("Sittings and limits need a betting system. Add --betting flat, or another.")
     if not betting and count is None and bankroll is not None:
         raise ParseError("A bankroll needs a betting system or a count. Add --betting flat, or --count hi-lo.")
-    times = whole("--sittings", "1000" if sittings is None else sittings) if betting else 1
+    times = parse_number("--sittings", "1000" if sittings is None else sittings) if betting else 1
     limits = read_limits(bankroll if betting else None, min_bet, max_bet)
-    players = dict(read_strategy(rules, text) for text in (listed(strategy) if strategy else [None]))
+    players = dict(read_strategy(rules, text) for text in (split_names(strategy) if strategy else [None]))
     counting: dict[str, Any] = {}
     if count is not None:
         counting = {"count": read_count(count), "ramp": read_ramp(FLAT_RAMP if ramp is None else ramp)}
-        counting["bankroll"] = None if bankroll is None else whole("--bankroll", bankroll)
+        counting["bankroll"] = None if bankroll is None else parse_number("--bankroll", bankroll)
         players = {name: with_indices(rules, player, counting["count"], indices) for name, player in players.items()}
     plays = max(len(player.plays) if isinstance(player, CardCounter) else 0 for player in players.values())
 
@@ -92,7 +89,7 @@ def simulate(
                     rules,
                     player,
                     length,
-                    systems=listed(betting),
+                    systems=split_names(betting),
                     sittings=times,
                     limits=limits,
                     seed=seed,
@@ -107,23 +104,25 @@ def simulate(
 
     if as_json:
         for name, run in runs.items():
-            result = {"rules": str(rules), "strategy": name, "seed": seed, **output.plain(run.summary)}
+            result = {"rules": str(rules), "strategy": name, "seed": seed, **output.to_json(run.summary)}
             if betting:
                 result |= {"sittings": times, "limits": limits, "systems": run.systems}
             if counting:
                 result |= {"count": counting["count"].name, "ramp": counting["ramp"], "indices": plays}
-                result |= output.plain(run.summary.winnings)
+                result |= output.to_json(run.summary.winnings)
             if show:
                 result["shown"] = [_game_json(game[-1]) for game in shown[name]]
             output.show_json(result)
         return
-    parts = [_story(f"Game {number}, {name}", game) for name in runs for number, game in enumerate(shown[name], 1)]
+    parts = [
+        _describe_game(f"Game {number}, {name}", game) for name in runs for number, game in enumerate(shown[name], 1)
+    ]
     summaries = output.summaries_table({name: run.summary for name, run in runs.items()})
-    output.show(*parts, f"{counted(length * times, 'game')} of {rules}, seed {seed}", summaries)
+    output.show(*parts, f"{pluralize(length * times, 'game')} of {rules}, seed {seed}", summaries)
     if counting:
         print()
         winnings = {name: run.summary.winnings for name, run in runs.items() if run.summary.winnings}
-        output.show(*winnings_report(counting["count"].name, counting["ramp"], plays, winnings))
+        output.show(*output.winnings_report(counting["count"].name, counting["ramp"], plays, winnings))
         if rules.reshuffle_at is None:
             output.note("Each round has a new shoe, so there is nothing to count. Lower reshuffle_at to deal deeper.")
     if betting:
@@ -136,7 +135,8 @@ def simulate(
         output.show(output.sittings_heading(times, length, limits), output.sittings_table(by_system))
 
 
-def _story(title: str, views: tuple[View, ...]) -> str:
+def _describe_game(title: str, views: tuple[View, ...]) -> str:
+    """Return a game card by card, from the table after the deal and after each move."""
     last = views[-1]
     seat, lines = last.seats[0], [title]
     for step, view in zip(["deal", *(action.move for action in last.actions)], views, strict=True):

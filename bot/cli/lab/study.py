@@ -1,19 +1,29 @@
-"""`study NAME`: a question, its answer in words, the figures and a chart."""
+"""Define `study NAME`, which answers a question in words, with its figures and a picture."""
 
+import importlib.util
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.cli.environment import RulesOption
 from bot.cli.lab import options
-from bot.cli.lab.options import read_limits, read_strategy, seed_or_new, whole
-from bot.cli.lab.report import Png, chart_target, report
-from engine import Rules
+from bot.cli.lab.options import parse_number, read_limits, read_strategy, seed_or_new
+from engine import ParseError, Rules
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+    from rich.table import Table
+
+    from bot.cli.lab.plots import Study
+    from engine.lab.counting_study import CountingStudy
 
 app = typer.Typer(no_args_is_help=True)
+_COUNTS = "hi-lo, hi-opt-1, hi-opt-2, omega-2, zen, halves, ko, or ten tags for A, 2 to 9 and T."
+_PLAYS_SHOWN = 20
+Png = Annotated[Path | None, typer.Option(metavar="FILE", help="Where to draw the chart. By default study-NAME.png.")]
+
+_NO_MATPLOTLIB = "Drawing the chart needs Matplotlib. Install the extra 'lab'."
 
 
 @app.callback()
@@ -47,16 +57,20 @@ def variance(
     from bot.cli.lab import output
     from engine.lab import study_variance
 
-    rules, seed, target = Rules.parse(rules_text), seed_or_new(seed), chart_target("variance", png)
-    (name, player), count, times = read_strategy(rules, strategy), whole("--games", games), whole("--runs", runs)
-    with progress_bar("Playing", count * times) as progress:
-        result = study_variance(rules, player, count, runs=times, seed=seed, jobs=jobs, progress=progress)
+    rules, seed, target = Rules.parse(rules_text), seed_or_new(seed), _plot_path("variance", png)
+    (name, player), length, times = (
+        read_strategy(rules, strategy),
+        parse_number("--games", games),
+        parse_number("--runs", runs),
+    )
+    with progress_bar("Playing", length * times) as progress:
+        result = study_variance(rules, player, length, runs=times, seed=seed, jobs=jobs, progress=progress)
     grid = output.table("Games", "Deviation of the share won", "Predicted", "Dealer won more", labels=0)
     for spread in result.spreads:
         grid.add_row(
             f"{spread.games:,}", f"{spread.deviation:.2%}", f"{spread.predicted:.2%}", f"{spread.dealer_won_more:.0%}"
         )
-    report(result, {"rules": str(rules), "strategy": name, "runs": times, "seed": seed}, [grid], target, as_json)
+    _report(result, {"rules": str(rules), "strategy": name, "runs": times, "seed": seed}, [grid], target, as_json)
 
 
 @app.command()
@@ -70,14 +84,14 @@ def strategies(rules_text: RulesOption = "classic", png: Png = None, as_json: op
     from bot.cli.lab import output
     from engine.lab import study_strategies
 
-    rules, target = Rules.parse(rules_text), chart_target("strategies", png)
+    rules, target = Rules.parse(rules_text), _plot_path("strategies", png)
     result = study_strategies(rules)
     grid = output.table("Stay on", "Wins", "Pushes", "Losses", "Return", labels=0)
     for total, odds in result.thresholds.items():
         grid.add_row(
             str(total), f"{odds.win:.2%}", f"{odds.push:.2%}", f"{odds.loss:.2%}", f"{odds.expected_return:+.2%}"
         )
-    report(result, {"rules": str(rules)}, [grid], target, as_json)
+    _report(result, {"rules": str(rules)}, [grid], target, as_json)
 
 
 @app.command("rules")
@@ -90,9 +104,9 @@ def each_rule(rules_text: RulesOption = "classic", png: Png = None, as_json: opt
     """
     from bot.cli.console import progress_bar
     from bot.cli.lab import output
-    from engine.lab.studies.rules import OVERRIDES, study_rules
+    from engine.lab.studies import OVERRIDES, study_rules
 
-    rules, target = Rules.parse(rules_text), chart_target("rules", png)
+    rules, target = Rules.parse(rules_text), _plot_path("rules", png)
     with progress_bar("Solving", len(OVERRIDES)) as progress:
         result = study_rules(rules, progress=progress)
     changes = output.table("Change", "Points", "Return")
@@ -104,7 +118,7 @@ def each_rule(rules_text: RulesOption = "classic", png: Png = None, as_json: opt
         steps.add_row(
             text, f"{odds.win:.2%}", f"{odds.loss:.2%}", f"{odds.expected_return:+.2%}", f"{step.best_play:+.2%}"
         )
-    report(result, {"rules": str(rules)}, [changes, steps], target, as_json)
+    _report(result, {"rules": str(rules)}, [changes, steps], target, as_json)
 
 
 @app.command()
@@ -131,12 +145,106 @@ def betting(
     from bot.cli.lab import output
     from engine.lab import study_betting
 
-    rules, seed, target = Rules.parse(rules_text), seed_or_new(seed), chart_target("betting", png)
-    count, times = whole("--games", games), whole("--sittings", sittings)
+    rules, seed, target = Rules.parse(rules_text), seed_or_new(seed), _plot_path("betting", png)
+    length, times = parse_number("--games", games), parse_number("--sittings", sittings)
     (name, player), limits = read_strategy(rules, strategy), read_limits(bankroll, min_bet, max_bet)
-    with progress_bar("Playing", count * times) as progress:
+    with progress_bar("Playing", length * times) as progress:
         result = study_betting(
-            rules, player, count, sittings=times, limits=limits, seed=seed, jobs=jobs, progress=progress
+            rules, player, length, sittings=times, limits=limits, seed=seed, jobs=jobs, progress=progress
         )
-    parts: list[RenderableType] = [output.sittings_heading(times, count, limits), output.sittings_table(result.systems)]
-    report(result, {"rules": str(rules), "strategy": name, "seed": seed}, parts, target, as_json)
+    parts: list[RenderableType] = [
+        output.sittings_heading(times, length, limits),
+        output.sittings_table(result.systems),
+    ]
+    _report(result, {"rules": str(rules), "strategy": name, "seed": seed}, parts, target, as_json)
+
+
+@app.command()
+def counting(
+    rules_text: RulesOption = "classic",
+    count_text: Annotated[str, typer.Option("--count", metavar="NAME", help=_COUNTS)] = "hi-lo",
+    png: Png = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Can counting cards beat these rules?
+
+    \b
+    Example:
+      blackjack study counting --rules vegas --count hi-lo
+    """
+    from engine.lab.counting_study import study_counting
+    from engine.lab.counts import read_count
+
+    rules, count, target = Rules.parse(rules_text), read_count(count_text), _plot_path("counting", png)
+    result = study_counting(rules, count)
+    fit = (
+        f"Betting correlation {result.betting_correlation:z.2f}, playing efficiency {result.playing_efficiency:.2f}, "
+        f"insurance correlation {result.insurance_correlation:z.2f}."
+    )
+    if not result.is_balanced:
+        fit += f" The count is unbalanced: start each shoe at {result.start:g}, and go by the running count."
+    figures: list[RenderableType] = [_tags_table(result), fit, _levels_table(result)]
+    if result.indices:
+        figures.append(_index_plays_table(result))
+    if len(result.indices) > _PLAYS_SHOWN:
+        figures.append(f"Those are the first {_PLAYS_SHOWN} of {len(result.indices)}. --json has them all.")
+    _report(result, {"rules": str(rules), "count": count.name}, figures, target, as_json)
+
+
+def _tags_table(study: "CountingStudy") -> "Table":
+    from bot.cli.lab import output
+
+    grid = output.table("Card", "Tag", "Points for one removed")
+    for card, tag in study.tags.items():
+        grid.add_row(card, f"{tag:+g}" if tag else "0", f"{100 * study.effects[card]:+z.3f}")
+    return grid
+
+
+def _levels_table(study: "CountingStudy") -> "Table":
+    from bot.cli.lab import output
+
+    grid = output.table(study.scale.capitalize(), "Rounds", "Basic strategy", "Best play", labels=0)
+    for level in study.usual_levels:
+        grid.add_row(str(level.count), f"{level.frequency:.1%}", f"{level.basic:+.2%}", f"{level.expected_return:+.2%}")
+    return grid
+
+
+def _index_plays_table(study: "CountingStudy") -> "Table":
+    from bot.cli.lab import output
+
+    grid = output.table("Hand", "Against", "Move", "Else", f"From {study.scale}", "Points", labels=4)
+    for play in study.indices[:_PLAYS_SHOWN]:
+        grid.add_row(play.hand, play.upcard, play.move, play.below, str(play.index), f"{100 * play.worth:.4f}")
+    return grid
+
+
+def _plot_path(name: str, png: Path | None) -> Path | None:
+    """Return where a study's picture goes, or None if Matplotlib is missing and none was asked for."""
+    from bot.cli.lab import output
+
+    if not importlib.util.find_spec("matplotlib"):
+        if png:
+            raise ParseError(_NO_MATPLOTLIB)
+        return None
+    png = png or Path(f"study-{name}.png")
+    output.check_target(png)
+    return png
+
+
+def _report(
+    result: "Study", setting: dict[str, object], figures: "list[RenderableType]", png: Path | None, as_json: bool
+) -> None:
+    """Print a study's figures and answer, or its JSON, and then draw its picture."""
+    from bot.cli.lab import output
+
+    caption = "; ".join(f"{key}: {value}" for key, value in setting.items())
+    if as_json:
+        output.show_json({**setting, "answer": result.answer, **output.to_json(result)})
+    else:
+        output.show(caption, *figures, result.answer)
+    if png:
+        from bot.cli.lab.plots import draw
+
+        output.write_file(png, draw(result, caption))
+    else:
+        output.note(_NO_MATPLOTLIB)

@@ -1,4 +1,4 @@
-"""Can counting cards beat these rules?"""
+"""Study whether counting cards can beat a rule set."""
 
 from dataclasses import dataclass
 from math import erfc, exp, pi, sqrt
@@ -8,10 +8,10 @@ import numpy as np
 from engine import Rules
 from engine.lab.counts import INSURANCE, CountLike, IndexPlay, read_count
 from engine.lab.indices import index_plays
-from engine.lab.returns import Level, level_returns
+from engine.lab.returns import CountReturn, level_returns
 from engine.rules import read_rules
 from engine.solver.draws import Floats
-from engine.solver.game import Game, solve
+from engine.solver.game import SolvedGame, solve
 from engine.solver.values import NAMES, VALUES, shoe_without
 
 SPREAD = 8
@@ -20,33 +20,36 @@ SPREAD = 8
 _SHARES = np.array([1] * 9 + [4]) / 13
 _TENS = np.array([0.0] * 9 + [1.0])
 _SAMPLE_ERROR = sqrt((52 - 20) / (51 * 20))
-"""Of the mean of 20 cards out of 52, where playing efficiency is measured."""
+"""The standard error of the mean of 20 cards out of 52, the depth at which playing efficiency is measured."""
 
 
 @dataclass(frozen=True, slots=True)
 class CountingStudy:
+    """Holds the figures that judge a count, and the `answer` in words."""
+
     tags: dict[str, float]
     is_balanced: bool
-    """If not, `levels` and `indices` go by the running count."""
+    """Whether a deck's tags sum to 0. If not, `levels` and `indices` go by the running count."""
     start: float
     """The running count of a fresh shoe."""
     expected_return: float
-    """Of a fresh shoe, with the best play."""
+    """The return of a fresh shoe, with the best play."""
     effects: dict[str, float]
-    """What one card's removal adds to it."""
+    """What the removal of one card of each value adds to that return."""
     betting_correlation: float
     playing_efficiency: float
     insurance_correlation: float
-    levels: list[Level]
+    levels: list[CountReturn]
     indices: list[IndexPlay]
 
     @property
     def scale(self) -> str:
+        """Return the name of what the levels go by."""
         return "true count" if self.is_balanced else "running count"
 
     @property
-    def usual_levels(self) -> list[Level]:
-        """Without the rarest at either end: those that one round in a hundred falls beyond."""
+    def usual_levels(self) -> list[CountReturn]:
+        """Return the levels without the rarest, which hold one round in a hundred at either end."""
         up_to = np.cumsum([level.frequency for level in self.levels])
         first, last = np.searchsorted(up_to, [0.01, 0.99]).tolist()
         return self.levels[first : last + 1]
@@ -83,7 +86,7 @@ def study_counting(rules: Rules | str, count: CountLike = "hi-lo") -> CountingSt
     tags, fresh = np.array(count.tags, float), solve(rules)
     returns, values = [], []
     for card in VALUES:
-        game = Game(rules, shoe_without(rules, [card]))
+        game = SolvedGame(rules, shoe_without(rules, [card]))
         returns.append(game.best_return)
         values.append(_opening_values(game))
     effects = np.array(returns) - fresh.best_return
@@ -101,13 +104,13 @@ def study_counting(rules: Rules | str, count: CountLike = "hi-lo") -> CountingSt
     )
 
 
-def _opening_values(game: Game) -> list[Floats]:
-    """For each first two cards, [move, upcard]: the value that the player faces."""
+def _opening_values(game: SolvedGame) -> list[Floats]:
+    """Return the values that the player faces with each first two cards, as [move, upcard]."""
     return [np.array(list(opening.values.values())) / game.hands.live[opening.row] for opening in game.openings]
 
 
-def _playing_efficiency(tags: Floats, fresh: Game, without: list[list[Floats]], cards: int) -> float:
-    """What the count gains on the first choice of a round, as a share of what knowing every card would gain.
+def _playing_efficiency(tags: Floats, fresh: SolvedGame, without: list[list[Floats]], cards: int) -> float:
+    """Return what the count gains on a round's first choice, as a share of what knowing every card would.
 
     A move's lead over the best one is taken as normal and linear in the cards gone. The count sees the part of its
     spread that goes with the tags.
@@ -127,7 +130,7 @@ def _playing_efficiency(tags: Floats, fresh: Game, without: list[list[Floats]], 
 
 
 def _mean_gain(mean: float, deviation: float) -> float:
-    """The mean of a normal variable's positive part."""
+    """Return the mean of a normal variable's positive part."""
     if not deviation:
         return 0.0
     z = mean / deviation
@@ -139,5 +142,5 @@ def _deviation(by_card: Floats) -> float:
 
 
 def correlation(tags: Floats, effects: Floats) -> float:
-    """Over the cards of a deck."""
+    """Return the correlation of the tags with the effects, over the cards of a deck."""
     return float(_SHARES @ ((tags - _SHARES @ tags) * effects) / (_deviation(tags) * _deviation(effects)))
