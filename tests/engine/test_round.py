@@ -181,13 +181,13 @@ def ranks_of(*hands):
 
 
 @pytest.mark.parametrize(("rules", "shoe", "moves", "net"), ROUNDS.values(), ids=list(ROUNDS))
-def test_a_round_pays(rules, shoe, moves, net):
+def test_a_round_pays_what_its_rules_say(rules, shoe, moves, net):
     end = play(rules, shoe, moves)
     assert (end.is_over, end.seats[0].net, len(end.shoe)) == (True, net, 0)
 
 
 @pytest.mark.parametrize(("rules", "shoe", "moves", "legal"), OFFERS.values(), ids=list(OFFERS))
-def test_the_moves_on_offer(rules, shoe, moves, legal):
+def test_a_hand_is_offered_just_its_legal_moves(rules, shoe, moves, legal):
     assert play(rules, shoe, moves).legal_moves() == tuple(legal.split())
 
 

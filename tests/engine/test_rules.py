@@ -1,10 +1,13 @@
 import json
+import pickle
+import random
 from fractions import Fraction
 
 import pytest
 
 from engine import ParseError, Record, Rules, Shoe, deal
 from engine.rules import read_stored
+from tests.engine.examples import random_rules
 
 KEYS = (
     "decks soft_aces dealer_stays hit_soft hole_card blackjack_pays auto_stay double double_after_split max_hands "
@@ -17,7 +20,6 @@ PRESETS = {
     "downtown": "2 yes 17 yes peek   3:2 yes any  yes 4 no no  yes 34",
     "european": "6 yes 17 no  none   3:2 yes 9-11 yes 2 no no  no  78",
 }  # fmt: skip
-
 PRINTED = {
     " VEGAS , Decks = 2,\tsurrender=NO ": "vegas,decks=2,surrender=no",
     "vegas,surrender=no,decks=2": "vegas,decks=2,surrender=no",
@@ -28,7 +30,6 @@ PRINTED = {
     "simple,blackjack_pays=6:5": "simple,blackjack_pays=6:5",
     "classic,reshuffle_at=always": "classic,reshuffle_at=always",
 }
-
 CUTS = {
     "classic,decks=1": 10,
     "classic,decks=8": 10,
@@ -44,7 +45,6 @@ CUTS = {
     "vegas,reshuffle_at=33 %,decks=2": 34,
     "classic,reshuffle_at=12.5%": 26,
 }
-
 REFUSED = {
     "reno": "'reno' is not a rule set. Choose classic, simple, vegas, downtown or european.",
     "": "is not a rule set",
@@ -63,6 +63,12 @@ REFUSED = {
     "vegas,decks=1,reshuffle_at=52": "not below the shoe's 52 cards",
     "vegas" + "," * 6000: "at most 1,000 characters",
 }
+
+
+def test_rules_survive_printing():
+    rng = random.Random(0)
+    for rules in (random_rules(rng) for _ in range(300)):
+        assert Rules.parse(str(rules)) == Rules.parse(rules.full_text) == rules
 
 
 @pytest.mark.parametrize(("name", "values"), PRESETS.items(), ids=list(PRESETS))
@@ -127,6 +133,9 @@ def test_a_stored_text_gains_no_key_from_its_preset():
 def test_rules_made_in_code_may_use_the_words_of_their_text():
     made = Rules(decks="2", surrender="no", insurance="Yes", blackjack_pays="6:5", charlie=False, reshuffle_at="25%")
     assert made == Rules.parse("decks=2,insurance=yes,blackjack_pays=6:5,reshuffle_at=26")
+
+
+def test_rules_made_in_code_need_a_real_preset():
     with pytest.raises(ParseError, match="'mine' is not a rule set"):
         Rules(preset="mine")
 
@@ -134,3 +143,9 @@ def test_rules_made_in_code_may_use_the_words_of_their_text():
 def test_a_later_key_is_stored_once_it_is_on():
     rules = Rules.parse("vegas,charlie=6,hit_split_aces=yes")
     assert read_stored(rules.full_text) == rules != Rules.parse("vegas")
+
+
+def test_a_refusal_keeps_its_words_when_it_comes_from_another_process():
+    with pytest.raises(ParseError) as refusal:
+        Rules.parse("vegas,hole_card=open")
+    assert str(pickle.loads(pickle.dumps(refusal.value))) == "hole_card cannot be 'open'. Choose hidden, peek or none."

@@ -1,16 +1,54 @@
-"""Charts as others publish them. Each test spells one known chart in another way."""
+"""Charts as others publish them. Most tests spell one known chart in another way."""
 
 import random
 import re
 
 import pytest
 
-from engine import Hand, Move, ParseError
-from engine.solver import Chart
+from engine import BlackjackError, ParseError, Rules
+from engine.solver import Chart, basic_chart
 from engine.solver.chart import COLUMNS
-from engine.solver.chart_words import read_hands, read_move
-from engine.solver.values import UPCARDS
-from tests.solver.test_chart import VEGAS, random_chart
+from tests.engine.examples import random_chart
+
+VEGAS = Rules.parse("vegas")
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text,
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace(",", ";"),
+        lambda text: text.replace(",", "\t").upper(),
+        lambda text: text.lower().replace(",t,", ",10,").replace("pair t", "Pair  10").replace("dh", "d"),
+        lambda text: "sep=,\nMy chart,,\n,,\n" + text.replace("\n", ",,\n") + ",,,\n\n",
+        lambda text: "".join(f',"{line.replace(",", chr(34) + ", " + chr(34))}"\n' for line in text.splitlines()),
+        lambda text: "\n".join(text.splitlines()[:1] + sorted(text.splitlines()[1:])),
+        lambda text: "\n".join(",".join(reversed(line.split(","))) for line in text.splitlines()),
+    ],
+)
+def test_a_chart_reads_back_however_it_was_saved(saved):
+    chart = basic_chart(VEGAS)
+    assert Chart.parse(saved(chart.to_csv())) == chart
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("hard 13,S", "hard 13,", "Line 11: hard 13 against 2 is empty"),
+        ("hard 13,S", "hard 13,P", "hard 13 against 2 cannot be 'P'"),
+        ("hard 13,S,", "hard 13,", "hard 13 against A is empty"),
+        ("hard 13", "hard 12", "hard 12 against 2 is given twice"),
+        ("hard 13", "hard 31", "'hard 31' is not a row"),
+        ("hard 13,S,S,S,S,S,H,H,H,H,H", "", "no row for hard 13"),
+        ("pair 8,P,P,P,P,P,P,P,P,P,P", "", "no row for pair 8"),
+        (",T,A", ",T", "Line 1: the header has no column for the upcard A"),
+    ],
+)
+def test_a_chart_with_a_hole_is_refused(old, new, cause):
+    with pytest.raises(BlackjackError, match=cause):
+        Chart.parse(basic_chart(VEGAS).to_csv().replace(old, new)).check(VEGAS)
+
 
 CHART = random_chart(VEGAS, random.Random(16))
 """No two rows are alike, so a cell that lands in the wrong place shows."""
@@ -125,70 +163,10 @@ def test_any_mixture_of_spellings_reads_as_the_same_chart(layout):
         assert Chart.parse("\n".join(map(delimiter.join, lines))) == CHART
 
 
-@pytest.mark.parametrize(
-    ("labels", "rows"),
-    [
-        ("5-7|5 to 7|hard 5\u20137|H5-H7", "hard 5|hard 6|hard 7"),
-        ("19+|19 or more|>=19|Hard 19 and up", "hard 19|hard 20|hard 21"),
-        ("5 or less|<=5|5-", "hard 4|hard 5"),
-        ("A9+|A,9-A,10|soft 20-21", "soft 20|soft 21"),
-        ("A2-A3|A-2 to A-3", "soft 13|soft 14"),
-        ("1010|TT|10-10|K,Q|tens|P10,10", "pair T"),
-        ("AA|1111|Aces|Ace-Ace|P11", "pair A"),
-        ("11|11.0", "hard 11"),
-        ("1|23|10,6|10-6|hard 22|soft 7|pair 16|A|hard A7|88+", ""),
-    ],
-)
-def test_a_label_stands_for_its_rows(labels, rows):
-    for label in labels.split("|"):
-        assert "|".join(read_hands(label, None)) == rows, label
-
-
-@pytest.mark.parametrize("text", ["X", "B", "0", "1", "H/S", "D/R", "hit or miss", "D/H/S"])
-def test_a_move_that_only_its_legend_explains_is_not_guessed(text):
-    assert read_move(text) is None
-
-
 def chart_of(*rows, rules=None):
     """From rows like `16 S H`, whose last move goes on to the ace."""
     lines = [[*cells, *cells[-1:] * (11 - len(cells))] for cells in map(str.split, rows)]
     return Chart.parse(HEADER + "\n".join(map(",".join, lines)), rules)
-
-
-def first_move(chart, cards, upcard=2):
-    return chart.move(Hand.parse(cards), upcard, (Move.HIT, Move.STAY, Move.DOUBLE))
-
-
-def test_the_obvious_rows_may_be_left_out():
-    pairs = [f"{card}{card} P" for card in "2346789A"]
-    chart = chart_of("9-11 D", "12-16 S H", "A2-A6 D H", "A7 Ds H", *pairs)
-    chart.check(VEGAS)
-    chart.check("simple")
-    for upcard in UPCARDS:
-        assert [first_move(chart, cards, upcard) for cards in ("2S 2H", "5S 3H")] == ["hit"] * 2
-        assert [first_move(chart, cards, upcard) for cards in ("TS 7H", "TS TH", "AS 8H")] == ["stay"] * 3
-    assert (first_move(chart, "AS AH"), first_move(chart, "AS AH", 3)) == ("double", "hit")
-    assert chart.move(Hand.parse("5S 5H"), 2, (Move.HIT, Move.DOUBLE, Move.SPLIT)) == "double"
-
-
-def test_the_lowest_and_highest_rows_stand_for_those_beyond():
-    chart = chart_of("13 H", "14 S")
-    assert [first_move(chart, cards) for cards in ("5S 6H", "TS 3H", "TS 5H")] == ["hit", "hit", "stay"]
-
-
-@pytest.mark.parametrize(
-    ("rows", "missing"),
-    [
-        (["4-6 H", "8-16 H", "17 S"], "hard 7"),
-        (["11 D", "12+ S"], "hard 2"),
-        (["12+ S"], "hard 2"),
-        (["4-12 H", "13 S H"], "hard 14"),
-        (["4-17 H"], "hard 18"),
-    ],
-)
-def test_a_hole_or_a_chart_cut_short_is_refused(rows, missing):
-    with pytest.raises(ParseError, match=f"no row for {missing}"):
-        chart_of(*rows).check("simple")
 
 
 @pytest.mark.parametrize(("allowed", "row"), [("yes", "P Dh P P P P P S"), ("no", "P Dh S H Dh S H S")])

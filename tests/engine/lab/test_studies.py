@@ -57,7 +57,7 @@ def test_the_variance_study_names_no_number_unless_the_dealer_is_known_to_win_mo
     assert "too few" in study_variance("vegas", games=10, runs=2).answer
 
 
-def test_the_strategies_study():
+def test_the_strategies_study_ranks_every_threshold_below_the_best_play():
     study = study_strategies(SIMPLE)
     assert study.thresholds[16].win == pytest.approx(WIN, abs=1e-6)
     assert all(odds.expected_return < study.best_play for odds in study.thresholds.values())

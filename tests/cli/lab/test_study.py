@@ -1,10 +1,23 @@
-"""`study counting` in the terminal."""
-
 import json
+import sys
 from pathlib import Path
 
+import pytest
 
-def test_the_study_writes_json_and_a_chart(blackjack):
+
+@pytest.mark.parametrize(
+    "name", ["variance --games 10 --runs 2", "strategies", "rules", "betting --games 1 --sittings 1e3"]
+)
+def test_without_matplotlib_a_study_still_answers(blackjack, monkeypatch, name):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    status, out, err = blackjack(f"study {name} --json")
+    assert (status, list(Path().glob("*.png"))) == (0, [])
+    assert json.loads(out)["answer"].endswith(".")
+    assert "Install the extra 'lab'" in err
+    assert "Install the extra 'lab'" in blackjack(f"study {name} --png chart.png")[2]
+
+
+def test_the_counting_study_writes_json_beside_its_picture(blackjack):
     status, out, _ = blackjack("study counting --rules simple,reshuffle_at=75% --count=-1,1,1,1,1,1,0,0,0,-1 --json")
     result = json.loads(out)
     assert (status, result["count"], list(result["effects"])) == (0, "hi-lo", list("A23456789T"))

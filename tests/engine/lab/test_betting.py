@@ -27,7 +27,7 @@ def sit_once(system, limits, nets, counts):
 
 
 @pytest.mark.parametrize(("system", "limits", "nets", "bets"), SITTINGS.values(), ids=list(SITTINGS))
-def test_a_sitting(system, limits, nets, bets):
+def test_a_system_bets_by_its_rule(system, limits, nets, bets):
     sums = sit_once(system, limits, nets, [0] * len(nets))
     assert (sums["staked"], sums["result"] / 10) == (sum(bets), np.dot(bets, nets))
     assert (sums["ruin"], sums["ahead"]) == (0 in bets, np.dot(bets, nets) > 0)
@@ -71,9 +71,12 @@ def test_the_risk_of_ruin_is_that_of_a_random_walk():
     assert run.systems["flat"].ahead.value == pytest.approx(by_bets_held[4:].sum(), abs=0.01)
 
 
-def test_an_unknown_system_and_limits_that_cannot_be_are_refused():
+def test_an_unknown_system_is_refused():
     with pytest.raises(BlackjackError, match="'fibonacci' is not a betting system"):
         simulate_betting(VEGAS, systems=["fibonacci"])
+
+
+def test_impossible_limits_are_refused():
     for limits, cause in [({"bankroll": 4}, "bankroll"), ({"min_bet": 0}, "minimum"), ({"max_bet": 4}, "maximum")]:
         with pytest.raises(BlackjackError, match=cause):
             Limits(**limits)
@@ -96,7 +99,7 @@ def test_functions_fare_as_the_systems_that_they_spell_out():
     assert 0 < a.ruin.value < 1
 
 
-def test_a_function_sees_its_chips_and_may_sit_out():
+def test_a_function_may_sit_out_once_it_sees_itself_ahead():
     def until_ahead(sitting):
         assert sitting.bankroll == 1000 + sum(sitting.results)
         assert sitting.bets == [10] * len(sitting.results)
@@ -127,6 +130,6 @@ def test_text_names_systems(systems, names):
         ({"limits": 500}, "Give Limits"),
     ],
 )
-def test_bad_input_is_refused(arguments, cause):
+def test_a_bad_betting_argument_is_refused(arguments, cause):
     with pytest.raises(BlackjackError, match=cause):
         simulate_betting("simple", games=2, sittings=2, **arguments)

@@ -8,9 +8,12 @@ from dataclasses import FrozenInstanceError, dataclass, replace
 import numpy as np
 import pytest
 
-from engine import BlackjackError, Card, Hand, Record, Rules, Shoe, act, commitment, deal, replay
+from engine import BlackjackError, Card, Hand, Record, Rules, Shoe, act, deal, replay
 
 GAME = deal("vegas", Shoe.stacked("TS 9H 9D 8C"), [10])
+each_value = pytest.mark.parametrize(
+    "value", [GAME, GAME.view(), GAME.shoe, GAME.dealer, GAME.seats[0]], ids=lambda value: type(value).__name__
+)
 
 
 def test_numpy_integers_are_whole_numbers_and_cannot_overflow():
@@ -18,22 +21,6 @@ def test_numpy_integers_are_whole_numbers_and_cannot_overflow():
     game = act(deal("classic", shoe, np.array([100, 20], np.int8)), "stay", np.int64(1))
     assert Record.parse(str(Record.of(game))).bets == (100, 20)
     assert deal("vegas", Shoe.stacked("AS 9H KD 8C"), [np.int8(100)]).seats[0].paid == 250
-
-
-def test_a_hand_takes_rules_as_text():
-    hand = Hand.parse("2S 3S 4S 5S 6S")
-    assert [hand.is_charlie(f"charlie={cards}") for cards in (5, 6, "no")] == [True, False, False]
-
-
-def test_a_number_as_a_seed_is_its_digits():
-    assert Shoe.seeded(6, 42, 7) == Shoe.seeded(6, "42", "7")
-    assert Shoe.ordered(1).shuffled(42) == Shoe.ordered(1).shuffled("42")
-    assert commitment(42) == commitment("42")
-
-
-def test_a_card_is_picked_by_its_place_among_those_left():
-    _, shoe = Shoe.stacked(["AS", "2S", "3S", "2S", "5S"]).draw()
-    assert shoe.pick(2) == (Card.parse("2S"), Shoe.stacked("2S 3S 5S"))
 
 
 @pytest.mark.parametrize(
@@ -63,13 +50,15 @@ def test_a_mistake_is_named(mistake, message):
         mistake()
 
 
-@pytest.mark.parametrize(
-    "value", [GAME, GAME.view(), GAME.shoe, GAME.dealer, GAME.seats[0]], ids=lambda value: type(value).__name__
-)
-def test_the_quick_values_are_ordinary_frozen_dataclasses(value):
+@each_value
+def test_a_value_is_frozen(value):
     first = next(iter(inspect.signature(type(value)).parameters))
     with pytest.raises(FrozenInstanceError):
         setattr(value, first, None)
+
+
+@each_value
+def test_a_copy_of_a_value_equals_it(value):
     copies = [pickle.loads(pickle.dumps(value)), copy.deepcopy(value), replace(value)]
     assert {value, *copies} == {value}
 

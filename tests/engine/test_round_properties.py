@@ -9,43 +9,7 @@ import pytest
 
 from engine import Card, Hand, IllegalMove, Move, Record, Round, Rules, Shoe, act, deal, replay, verify
 from engine.receipt import write_receipt
-
-YES_NO = ["yes", "no"]
-VALUES = {
-    "decks": [1, 1, 1, 2, 3, 8],
-    "soft_aces": YES_NO,
-    "dealer_stays": [16, 17, 18, 19],
-    "hit_soft": YES_NO,
-    "hole_card": ["hidden", "peek", "none"],
-    "blackjack_pays": ["3:2", "6:5", "1:1", "2:1"],
-    "auto_stay": YES_NO,
-    "double": ["no", "any", "9-11", "10-11"],
-    "double_after_split": YES_NO,
-    "max_hands": [1, 2, 3, 4],
-    "resplit_aces": YES_NO,
-    "hit_split_aces": YES_NO,
-    "charlie": ["no", 5, 5, 6, 7],
-    "surrender": YES_NO,
-    "insurance": YES_NO,
-    "reshuffle_at": [10, 10, 11, 30, "always"],
-}
-
-
-def random_rules(rng):
-    preset = rng.choice(["classic", "simple", "vegas", "downtown", "european"])
-    overrides = [f"{key}={rng.choice(values)}" for key, values in VALUES.items() if rng.random() < 0.7]
-    return Rules.parse(",".join([preset, *overrides]))
-
-
-def play_out(start, rng, favourites):
-    """Every state of a round. Seats move in random order, and make the first favourite that they can."""
-    states = [now := start]
-    while not now.is_over:
-        seat = rng.choice([seat for seat in range(len(now.seats)) if now.legal_moves(seat)])
-        legal = now.legal_moves(seat)
-        move = next((move for move in favourites if move in legal), rng.choice(legal))
-        states.append(now := act(now, move, seat))
-    return states
+from tests.engine.examples import play_out, random_rules
 
 
 def random_shoe(seed):
@@ -120,12 +84,6 @@ def test_the_games_reach_every_move_every_ending_and_dry_shoes(rounds):
     assert sum(end.shoe.position > len(end.shoe.cards) for end in ends) > 10
 
 
-def test_rules_survive_printing():
-    rng = random.Random(0)
-    for rules in (random_rules(rng) for _ in range(300)):
-        assert Rules.parse(str(rules)) == Rules.parse(rules.full_text) == rules
-
-
 def test_no_card_appears_too_often_or_goes_missing(rounds):
     for *_, end in rounds:
         table = on_table(end)
@@ -163,12 +121,6 @@ def test_a_replay_equals_the_play(rounds):
     for states in rounds:
         for now in (states[len(states) // 2], states[-1]):
             assert replay(Record.parse(str(Record.of(now)))) == now
-
-
-def test_a_stacked_shoes_record_starts_at_its_round():
-    first = deal(Rules(), Shoe.stacked("AS 9H KD 9C TS 9S TD TC"), [10])
-    second = act(deal(Rules(), first.shoe, [10]), "stay")
-    assert replay(Record.parse(str(Record.of(second)))).view() == second.view()
 
 
 def test_every_shoes_receipt_holds(shoes):

@@ -1,5 +1,8 @@
 """The solver as someone calls it from a notebook."""
 
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +29,24 @@ CALLS = {
     hand_values: ("T 6", "T"),
     insurance_value: (),
 }
+
+
+def test_threads_get_the_answers_that_one_would():
+    # The payout is part of the cache's key but of no value here, so each side does its own work.
+    def values(pays, hand):
+        return hand_values(Rules.parse(f"vegas,decks=3,dealer_stays=19,blackjack_pays={pays}"), hand, "7")
+
+    hands = [f"{first} {second}" for first in "23456789" for second in "2468"]
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(values, ["3:2"] * len(hands), hands)) == [values("6:5", hand) for hand in hands]
+
+
+def test_the_solver_and_a_small_run_leave_the_extra_alone():
+    code = (
+        "import sys, engine, engine.lab; engine.lab.simulate(engine.Rules());"
+        "sys.exit('numba' in sys.modules or 'matplotlib' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 @pytest.mark.parametrize("function", CALLS)
