@@ -8,7 +8,6 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
 from typing import NamedTuple
 
 from engine import ParseError, Rules
@@ -41,7 +40,10 @@ _RARELY_HIT = {
 _SURRENDER = re.compile(r"(?:(?:late|early) )?surrender:?", re.IGNORECASE)
 _MOVE_WORD = re.compile(r"hit|stand|stay|stick|doubl|split|surrender", re.IGNORECASE)
 _LEGEND_PARTS = re.compile(r"[\0=]|[,;](?= *\w+ *=)|(?<=\b[A-Za-z])(?::| -)|(?<=\b[DRP][a-z])(?::| -)")
+"""What parts a code from its meaning: a cell's end (written as NUL), or the sign in `H = Hit` or `H: Hit`."""
 _FILLER = {"always", "never", "on", "with", "of", "and", "or", "down"}
+"""Words that tell nothing in a note such as "always double down on 11"."""
+_MOST_LABEL_PIECES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,8 +115,9 @@ def _cells(text: str) -> Iterator[_Cell]:
     lines = csv_rows(text, lambda cells: _read_header(cells) is not None, titles=True, delimiters=_DELIMITERS)
     for line, cells in lines:
         if found := _read_header(cells):
-            if any(_SURRENDER.fullmatch(cell) for cell in cells[max(found.moves) :]) and found.upcard is None:
-                raise ParseError(f"Line {line}: a column for surrender is not read. Write R under each upcard instead.")
+            # Beside columns for the other moves, it would hold their expected values.
+            if [code for cell in cells[found.hand + 1 :] if (code := read_move(cell))] == ["R"]:
+                raise ParseError(f"Line {line}: a column for surrender is not read. Write R as the move instead.")
             header, section = found, _heading(cells) or section
         elif header and _is_row(header, row := _rejoined(header, cells), section):
             section = _row_kind(header, row, line) or section
@@ -134,13 +137,12 @@ def _rejoined(header: _Header, cells: list[str]) -> list[str]:
     """Return a line's cells, with its hand in one piece where the delimiter cut it, as in `A,7` or `hard 16`."""
     hand, spare = header.hand, len(cells) - header.width
     if hand + 1 in header.moves or (hand + 1 == header.upcard and any(cells[header.width :])):
-        pieces = list(takewhile(lambda cell: cell and not read_move(cell), cells[hand + 1 :][: min(max(spare, 0), 4)]))
-        for count in range(len(pieces), 0, -1):
-            label = ("," if read_upcard(cells[hand]) and read_upcard(pieces[0]) else " ").join(
-                cells[hand:][: count + 1]
-            )
-            if pieces[count - 1] != "-" and _read_label(label, None)[0]:
-                return [*cells[:hand], label, *cells[hand + count + 1 :]]
+        for end in range(hand + min(spare + 1, _MOST_LABEL_PIECES), hand + 1, -1):  # The longest label first.
+            pieces = cells[hand:end]
+            label = ("," if all(map(read_upcard, pieces)) else " ").join(pieces)
+            is_label = pieces[-1] not in ("", "-") and not any(map(read_move, pieces[1:]))
+            if is_label and _read_label(label, None)[0]:
+                return [*cells[:hand], label, *cells[end:]]
     cells = cells + [""] * -spare
     if hand and not cells[hand] and hand + 1 in header.moves:  # An empty column parts the hands from the moves.
         cells[hand - 1], cells[hand] = "", cells[hand - 1]
@@ -163,9 +165,12 @@ def _is_row(header: _Header, cells: list[str], section: str | None) -> bool:
 def _read_note(cells: list[str], line: int, *, is_below_header: bool) -> str | None:
     """Return the section that a line other than a row starts, if any. Refuse one that may say how to play."""
     rest = _without_legend(cells, line)
+    if len(set(rest)) == len(rest) > 2 and all(map(_MOVE_WORD.match, rest)) and all(map(read_move, rest)):
+        return None  # The key to a chart's colours names each move once.
     # Below a header, a mark such as X or 10 may be a move or an upcard, unless it is a word of a sentence.
     marks = [cell for cell in rest if (read_move(cell) or len(cell) <= 2) and not _heading([cell])]
-    if is_below_header and marks and len(rest) - len(marks) <= 2:
+    is_sentence = len(rest) - len(marks) > 2 and not any(len(mark) == 1 and read_move(mark) for mark in marks)
+    if is_below_header and marks and not is_sentence:
         raise _unused_error(line, ",".join(rest))
     _check_text(" ".join(rest), line)
     return _heading(rest)
@@ -179,6 +184,8 @@ def _check_text(text: str, line: int) -> None:
         others = {word for word in words - moves - hands if not (read_heading(word) or read_upcard(word))}
         if moves and hands and (not others or others & {"vs", "against"}):
             raise _unused_error(line, part)
+        if re.match(r"(?:always )?(?:take insurance|insure)\b", part):
+            raise ParseError(f"Line {line}: a chart never insures. Remove {quote(part)}, or give a Python function.")
 
 
 def _without_legend(cells: list[str], line: int) -> list[str]:

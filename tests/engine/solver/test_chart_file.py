@@ -244,6 +244,8 @@ def test_a_column_of_notes_is_passed_over(heading, note):
         "Dealer stands on soft 17; double after split",
         "H,Hit,S,Stand",
         "H = Hit; S = Stand",
+        "Hit,Stand,Double,Split",
+        "Never take insurance",
         "D = Double or hit",
         "Y/N,Split if DAS is offered",
     ],
@@ -257,6 +259,9 @@ def test_a_note_that_changes_no_move_is_passed_over(note):
     [
         (f"{SIXTEEN}Give up 16,,,,,,,,R,R,R", "Line 3: 'Give up 16,R,R,R' may say how to play"),
         (f"{SIXTEEN}Give up 16,,,,,,,,,X,", "Line 3: 'Give up 16,X' may say how to play"),
+        (f"{SIXTEEN}Give up 16,,,,,,,,,R,,late,only", "Line 3: 'Give up 16,R,late,only' may say"),
+        ("hand,dealer,move,surrender\n16,T,H,true", "Line 1: a column for surrender is not read"),
+        (f"{SIXTEEN}Always take insurance", "Line 3: a chart never insures"),
         (f"{SIXTEEN}Insurance,,,,,,,,,,Y", "Line 3: 'Insurance,Y' may say"),
         (f"{SIXTEEN},,,,,,,,,R,", "Line 3: 'R' may say"),
         (f"{SIXTEEN}Surrender,9,T,A\n16,R,R,R", "Line 3: 'Surrender,9,T,A' may say"),
