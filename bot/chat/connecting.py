@@ -19,6 +19,7 @@ import discord
 from aiohttp.connector import Connection
 
 from bot.casino.host.troubles import Trouble, Troubles
+from bot.chat import decoding
 from bot.chat.discord_clock import DiscordClock
 
 log = logging.getLogger(__name__)
@@ -37,6 +38,7 @@ _NO_ANSWERS = (
 )
 
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+decoding.install()
 
 
 class Connector(aiohttp.TCPConnector):

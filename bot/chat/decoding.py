@@ -27,7 +27,8 @@ def decode(text: str) -> Any:
     >>> decode(r'["\ud83c\udccf", "\ud83c"]') == ["\N{PLAYING CARD BLACK JOKER}", "\N{REPLACEMENT CHARACTER}"]
     True
     """
-    return _DECODER.decode(_ESCAPE.sub(lambda found: "\ufffd" if found["lone"] else found[0], text))
+    mended = _ESCAPE.sub(lambda found: "\ufffd" if found["lone"] else found[0], text)
+    return json.loads(mended, object_hook=_complete_voice_channel if "___hidden___" in text else None)
 
 
 def _complete_voice_channel(found: dict[str, Any]) -> dict[str, Any]:
@@ -35,6 +36,3 @@ def _complete_voice_channel(found: dict[str, Any]) -> dict[str, Any]:
     if "position" in found and found.get("type") in _VOICE_TYPES:
         return {"bitrate": 0, "user_limit": 0} | found
     return found
-
-
-_DECODER = json.JSONDecoder(object_hook=_complete_voice_channel)

@@ -12,7 +12,6 @@ from bot.casino.admin import configuring
 from bot.casino.context import Context, Request
 from bot.casino.refusals import Refusal
 from bot.casino.runner import StoreError
-from bot.chat import decoding
 from bot.chat.reply import Reply, request_of
 from bot.chat.services import Services
 from bot.text.language import ENGLISH, Language
@@ -26,7 +25,6 @@ _DECLARED = "declared"
 _Handler = Callable[..., Awaitable[None]]
 _T = TypeVar("_T")
 
-decoding.install()  # Before any client can connect.
 
 
 @dataclass(frozen=True)

@@ -115,5 +115,5 @@ async def test_a_shoe_is_committed_to_before_the_seed_and_can_be_checked_after(a
     fair = await ann.slash("fair")
     assert "once an hour" in (await ann.click(fair, "Retire")).text
     clock.now += HOUR
-    guild.channel.permissions &= ~Permission.ATTACH_FILES
+    guild.discord.fail_next(403, 50013, route="callback")
     assert "could not be attached" in (await ann.click(fair, "Retire")).text

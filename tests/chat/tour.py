@@ -187,9 +187,8 @@ class Tour:
             self.stage.clock.now = open_tables
             await eventually(lambda: not sql(self.stage.path, "SELECT 1 FROM tables WHERE deadline <= ?", open_tables))
         self.seen.append(table.snapshot())
-        table.channel.permissions &= ~Permission.ATTACH_FILES
+        self.stage.discord.fail_next(403, 50013, route="callback")
         await self.press(ann, table, "receipt")
-        table.channel.permissions |= Permission.ATTACH_FILES
 
     async def explore(self, member, message, depth=2):
         """Press each button and pick from each menu, and the same on the pages that they lead to."""

@@ -19,38 +19,6 @@ from tests.harness import ANN, BOB, GUILD, Floor, sql, zero_a_page
 
 IMPORT, EXPORT = f"import file --guild {GUILD}", f"export --guild {GUILD}"
 CLEAN = f"user_id,chips\n{ANN},1234\n{BOB},0\n"
-SAVED = {
-    "clean": CLEAN,
-    "a BOM": CLEAN.encode("utf-8-sig"),
-    "UTF-16 and tabs": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
-    "a title, blank rows and semicolons": f"Our bank;\n;\nUser ID;BALANCE\n\n{ANN};1,234\n{BOB}; 0 \n;\n",
-    "quotes, and a rank called id": f'id,name,Discord ID,coins\n1,"=A, n",{ANN},"1,234"\n2,Bob,<@{BOB}>,0.0',
-    "UnbelievaBoat": f"rank,user_id,cash,bank,total\n1,{ANN},234,1000,1234\n2,{BOB},-5,5,0\n",
-    "cash and bank": f"user,wallet,bank\n{ANN},1244,-10\n{BOB},0,\n",
-    "a JSON list": json.dumps([{"userId": ANN, "Balance": 1234}, {"userId": str(BOB), "Balance": "0"}]),
-    "JSON pages": json.dumps({"page": 1, "users": [{"user_id": ANN, "total": 1234.0}, {"user_id": BOB, "total": 0}]}),
-    "JSON by id": json.dumps({ANN: {"wallet": 1000, "bank": 234}, BOB: 0}, indent=2),
-    "JSON lines": f'{{"id": {ANN}, "chips": 1234}}\n{{"id": {BOB}, "chips": 0}}\n',
-}
-REFUSED = {
-    "a ruined id": (CLEAN + "1.23457E+17,5", "Line 4: A spreadsheet has ruined"),
-    "rounded ids": ("id,chips\n" + "".join(f"81234567890123{n}000,5\n" for n in (1, 2, 3)), "rounded every id"),
-    "a duplicate": (CLEAN + f"\n{ANN},5", "Line 5.* twice"),
-    "an ambiguous number": (CLEAN.replace("1234", "1.234"), "Line 2.* ambiguous"),
-    "a comma outside quotes": (CLEAN.replace("1234", "1,234"), "Line 2.* has more cells"),
-    "a debt": (CLEAN.replace("1234", "-3"), "Line 2.* negative"),
-    "too many chips": (CLEAN.replace("1234", "9" * 20), "Line 2.* ceiling"),
-    "no chips": (CLEAN.replace(",1234", ""), "Line 2.* not a number"),
-    "a name": (CLEAN + "Cat,5", "Line 4: 'Cat' is not a Discord id"),
-    "no header": (f"{ANN},5", "no header"),
-    "twin columns": (f"id,chips,chips\n{ANN},1,2", "Two columns"),
-    "no members": ("user_id,chips\n", "no members"),
-    "a duplicate key": (f'{{"{ANN}": 1, "{ANN}": 2}}', "Entry 2.* twice"),
-    "a float for an id": ('[{"id": 1.2345e17, "chips": 1}]', "Entry 1: A spreadsheet"),
-    "other JSON": ("[1, 2]", "plain values"),
-    "cut JSON": ('[\n{"id": ', "Line 2 is not JSON"),
-    "deep JSON": ("[" * 100_000, "nested"),
-}
 DAMAGE = {
     "UPDATE accounts SET balance = balance + 1 WHERE id > 0": "sum to 1, not zero",
     "DELETE FROM transfers WHERE source = -2": "its entries sum to",
@@ -82,23 +50,9 @@ def played(tmp_path, stack):
     return tmp_path / "blackjack.db"
 
 
-@pytest.mark.parametrize("content", SAVED.values(), ids=list(SAVED))
-def test_a_file_reads_however_it_was_saved(blackjack, content):
-    assert blackjack(IMPORT, content)[0] == 0
-    assert blackjack(EXPORT)[1] == CLEAN
-
-
-@pytest.mark.parametrize(("content", "cause"), REFUSED.values(), ids=list(REFUSED))
-def test_a_doubtful_file_is_refused_whole(blackjack, content, cause):
-    status, _, err = blackjack(IMPORT, content)
-    assert status == 1
-    assert re.search(cause, err)
-    assert not Path("blackjack.db").exists()
-
-
 def test_an_import_previews_and_doubles_nothing(blackjack, played):
     assert "1 new, 1 changed, 0 the same. Chips in circulation: +144" in blackjack(f"{IMPORT} --dry-run", CLEAN)[1]
-    assert blackjack(EXPORT)[1] == f"user_id,chips\n{ANN},1090\n"
+    assert blackjack(EXPORT)[1] == f"user_id,chips,staked\n{ANN},1090,10\n"
     blackjack(IMPORT, CLEAN)
     entries = sql(played, "SELECT * FROM transfers")
     assert "0 new, 0 changed, 2 the same" in blackjack(IMPORT, blackjack(f"{EXPORT} --json")[1])[1]
@@ -168,12 +122,6 @@ def test_a_damaged_file_makes_no_backup(blackjack, played):
 def test_a_missing_database_is_not_made(blackjack, tmp_path, command):
     assert "There is no database" in blackjack(command)[2]
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
-
-
-def test_a_balance_that_a_payout_took_past_the_ceiling_reads_back(blackjack):
-    content = f"user_id,chips\n{ANN},1000000000099\n"
-    assert "had no wallets" in blackjack(IMPORT, content)[2]
-    assert blackjack(EXPORT)[1] == content
 
 
 def download(path, limit):

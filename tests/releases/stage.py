@@ -13,6 +13,7 @@ from bot.casino.runner import Casino
 from bot.casino.settings import Settings
 from bot.chat.background import chores, croupier
 from bot.chat.client import Bot
+from bot.chat.discord_clock import DiscordClock
 from tests.double import Channel, Double, Message, Modal
 from tests.double.messages import Origin
 from tests.double.roles import MANAGE_ROLES, Role
@@ -116,14 +117,14 @@ async def staged(path, now, first_id, defaults=DEFAULTS):
     clock, seeds = Clock(), (f"seed-{first_id}-{number}" for number in itertools.count())
     clock.now = now
     async with Double(validate=False) as discord, Casino(path, defaults, clock, seeds.__next__) as casino:
-        bot = Bot(casino)
-        stage = Stage(discord, bot, path, clock)
         discord.edit_window = 0.05
         with (
             discord.point_here(),
             mock.patch("tests.double.interactions.snowflake", itertools.count(first_id).__next__),
+            mock.patch.object(DiscordClock, "age_of", return_value=0),  # Those ids do not tell the time.
         ):
-            yield stage, _connected(discord, bot)
+            bot = Bot(casino)
+            yield Stage(discord, bot, path, clock), _connected(discord, bot)
 
 
 @asynccontextmanager

@@ -95,6 +95,9 @@ def test_commands_print_what_they_did_and_leave_old_files_alone(release, tmp_pat
         assert status == 0, errors
         if "--json" in line:
             assert_kept(json.loads(printed), json.loads(out), line)
+        elif line.startswith("export"):  # A later release may add columns at the end.
+            old, new = ([row.split(",") for row in text.splitlines()] for text in (printed, out))
+            assert [row[: len(old[0])] for row in new] == old
         else:
             assert out == printed
     (folder / "file").unlink()  # The fixture's own.

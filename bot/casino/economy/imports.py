@@ -98,11 +98,6 @@ def begin_upload(ctx: Context, who: Request) -> int:
     return begin(ctx)
 
 
-@only_reads
-def preview_upload(ctx: Context, who: Request, file: BalanceFile) -> ImportPreview:
-    return preview(ctx, file)
-
-
 def propose(ctx: Context, who: Request, import_id: int, count: int, chips: int) -> int:
     """Ask the admin to confirm what was handed in. It waits in the database, so that works after a restart."""
     limits.check_books_hold(ctx, chips)

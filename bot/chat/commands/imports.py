@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.casino.decoding import MEGABYTE
+from bot.casino import snapshot
 from bot.casino.economy import imports
 from bot.casino.importing.balances import BadRows, BalanceFile, read_balances
 from bot.casino.importing.columns import ColumnChoices, UnclearColumns
@@ -53,10 +54,9 @@ async def import_balances(
     except UnclearColumns as unclear:
         await reply.send(unclear_columns_page(unclear))
     except BadRows as bad:
-        can_attach = reply.interaction.app_permissions.attach_files
-        await reply.send(await asyncio.to_thread(bad_rows_page, bad, await reply.language(), can_attach))
+        await reply.send(await asyncio.to_thread(bad_rows_page, bad, await reply.language()))
     else:
-        preview = await reply.ask(imports.preview_upload, found)
+        preview = await snapshot.read(reply.services.casino.path, guild_id, imports.preview, found)
         proposal_id = None
         if preview.opened or preview.changed:
             for some in imports.pieces(preview.balances):

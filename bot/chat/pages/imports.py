@@ -40,13 +40,11 @@ def unclear_columns_page(unclear: UnclearColumns) -> Page:
     return Page(_paragraphs(unclear.message, way_out), _("Which columns?"), colour=LOSS)
 
 
-def bad_rows_page(bad: BadRows, language: Language, can_attach: bool) -> Page:
+def bad_rows_page(bad: BadRows, language: Language) -> Page:
     offer = _("Run it again with `fix` to round fractions down, and bring debts and giants into range.")
     page = Page(_paragraphs(bad.message, bad.listing(_ROWS_SHOWN), offer if bad.fixable else None), colour=LOSS)
-    if bad.count > _ROWS_SHOWN and can_attach:
+    if bad.count > _ROWS_SHOWN:
         page.document = Document("bad-rows.txt", language.plain(bad.listing()).encode())
-    elif bad.count > _ROWS_SHOWN:
-        page.footer = _("With Attach Files here, the bot would send the whole list.")
     return page
 
 

@@ -136,7 +136,7 @@ def _permissions(lacking: Collection[str]) -> Field:
         return Field(_("Permissions"), _("The bot has all that it needs in this channel."))
     effects = sentences(
         _("Tables and duels may stop updating.") if set(lacking) - {"attach_files"} else None,
-        _("There are no pictures, receipts or downloads.") if "attach_files" in lacking else None,
+        _("Tables and posts may go without their pictures.") if "attach_files" in lacking else None,
         _("Put it right under Edit Channel, Permissions."),
     )
     names = layout("**{}**", joined(", ", (NEEDS[name] for name in lacking)))
