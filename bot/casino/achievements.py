@@ -42,10 +42,8 @@ def award(ctx: Context, user_id: int, achievement: Achievement) -> None:
 
 
 def take_untold(ctx: Context, user_id: int) -> Achievement:
-    """Only from a member who is loaded anyway, so that asking costs no statement."""
-    member = ctx.server.members.loaded(user_id)
-    if member is None:
-        return NONE
+    """Return the achievements that the member has yet to be told of, and count them as told."""
+    member = ctx.server.members.get(user_id)
     untold, member.untold_achievements = member.untold_achievements, 0
     return Achievement(untold)
 

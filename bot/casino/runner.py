@@ -95,7 +95,7 @@ class Casino:
                     if writes and time.monotonic() > who.act_by:
                         raise Overdue
                     _admit_server(ctx, writes)
-                    if members.has_left(ctx, who.user_id):
+                    if ctx.members.get(who.user_id).has_left:
                         raise _Returned
                     if who.contest_id:
                         ctx = purse.as_entrant(ctx, who.contest_id, who.user_id)

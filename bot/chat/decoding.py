@@ -10,6 +10,7 @@ from typing import Any
 
 import discord
 
+_SURROGATE = re.compile(r"\\u[dD]")
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(?P<lone>\\ud[89a-f]..)", re.IGNORECASE)
 _VOICE_TYPES = (discord.ChannelType.voice.value, discord.ChannelType.stage_voice.value)
 
@@ -27,8 +28,9 @@ def decode(text: str) -> Any:
     >>> decode(r'["\ud83c\udccf", "\ud83c"]') == ["\N{PLAYING CARD BLACK JOKER}", "\N{REPLACEMENT CHARACTER}"]
     True
     """
-    mended = _ESCAPE.sub(lambda found: "\ufffd" if found["lone"] else found[0], text)
-    return json.loads(mended, object_hook=_complete_voice_channel if "___hidden___" in text else None)
+    if _SURROGATE.search(text):  # Few texts have any, and this search is much the quicker.
+        text = _ESCAPE.sub(lambda found: "\ufffd" if found["lone"] else found[0], text)
+    return json.loads(text, object_hook=_complete_voice_channel if "___hidden___" in text else None)
 
 
 def _complete_voice_channel(found: dict[str, Any]) -> dict[str, Any]:

@@ -26,7 +26,6 @@ _Handler = Callable[..., Awaitable[None]]
 _T = TypeVar("_T")
 
 
-
 @dataclass(frozen=True)
 class Typing:
     """An option that a member is filling in."""

@@ -67,11 +67,6 @@ def exists(tx: Tx, user_id: int) -> bool:
     return bool(tx.db.execute("SELECT 1 FROM members WHERE guild_id = ? AND id = ?", (tx.guild_id, user_id)).fetchone())
 
 
-def has_left(tx: Tx, user_id: int) -> bool:
-    query = "SELECT 1 FROM members WHERE guild_id = ? AND id = ? AND has_left"
-    return bool(tx.db.execute(query, (tx.guild_id, user_id)).fetchone())
-
-
 def mark_present(tx: Tx, user_id: int) -> None:
     tx.db.execute("UPDATE members SET has_left = 0 WHERE guild_id = ? AND id = ?", (tx.guild_id, user_id))
 
@@ -88,9 +83,6 @@ class Roster:
     def of(self, tx: Tx) -> "Roster":
         """That of a contest, which is saved with this one."""
         return self._others.setdefault(tx.guild_id, Roster(tx))
-
-    def loaded(self, user_id: int) -> Member | None:
-        return self._members.get(user_id)
 
     def get(self, user_id: int) -> Member:
         if user_id not in self._members:

@@ -8,7 +8,6 @@ import pytest
 
 from engine import verify
 from engine.rules import PRESETS
-from tests.double import Permission
 from tests.harness import HOUR, eventually, sql
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.casino import confirmations, days
-from bot.casino.context import Context, Request, only_reads
+from bot.casino.context import Context, Request
 from bot.casino.economy import limits
 from bot.casino.importing.balances import BalanceFile
 from bot.casino.jobs import start_job

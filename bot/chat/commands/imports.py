@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import discord
 from discord import app_commands
 
-from bot.casino.decoding import MEGABYTE
 from bot.casino import snapshot
+from bot.casino.decoding import MEGABYTE
 from bot.casino.economy import imports
 from bot.casino.importing.balances import BadRows, BalanceFile, read_balances
 from bot.casino.importing.columns import ColumnChoices, UnclearColumns
