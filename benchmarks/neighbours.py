@@ -18,7 +18,7 @@ import typer
 
 from benchmarks.load import megabytes, scratch, until, verdict
 from benchmarks.scale import FIRST_MEMBER, fill, multiply
-from bot.casino.contests import organising, tournaments
+from bot.casino.contests import tournaments
 from bot.casino.context import Context, Request
 from bot.casino.play import hands
 from bot.casino.runner import Casino
@@ -55,8 +55,8 @@ def play_alone(ctx: Context) -> None:
 def fill_tournament(ctx: Context) -> None:
     """Start a tournament whose entrants never play. All of them tie, which is the most work at its end."""
     host = Request(0, CROWDED, FIRST_MEMBER, "Host", (CHANNEL,))
-    plan = organising.propose(ctx, host, organising.Wishes(None, None, None, None, None, None, False))
-    organising.start(ctx, host, plan.proposal_id)
+    plan = tournaments.propose(ctx, host, tournaments.Wishes(None, None, None, None, None, None, False))
+    tournaments.start(ctx, host, plan.proposal_id)
     contest = contests.latest_tournament(ctx)
     for user in range(FIRST_MEMBER, FIRST_MEMBER + ENTRANTS):
         tournaments.enter(ctx, Request(0, CROWDED, user, "Entrant", (CHANNEL,)), contest.id)

@@ -19,7 +19,7 @@ import typer
 
 from benchmarks.load import cpu_seconds, measure, megabytes, scratch, until
 from benchmarks.scale import COPIES, FIRST_MEMBER, fill
-from bot.casino.admin import configuring
+from bot.casino.admin import settings
 from bot.casino.context import Request
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
@@ -65,7 +65,7 @@ async def build(path: Path, servers: int) -> None:
     one = path.with_name("one.db")
     await fill(one, MEMBERS)
     async with Casino(one, Settings()) as casino:
-        await casino.run(configuring.change, GUILD, Request(1, GUILD, FIRST_MEMBER, "Boss"), "announcements", str(NEWS))
+        await casino.run(settings.change, GUILD, Request(1, GUILD, FIRST_MEMBER, "Boss"), "announcements", str(NEWS))
     sql(one, "VACUUM INTO ?", str(path))
     with closing(sqlite3.connect(path)) as db, db:
         db.execute("PRAGMA cache_size = -200000")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from babel.messages import Catalog, extract, pofile
 
-from bot.text.languages import TRANSLATED
+from bot.text.language import TRANSLATED
 
 ROOT = Path(__file__).parents[1]
 BOT = ROOT / "bot"

@@ -6,8 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 from bot.picture import Place, draw_round
-from bot.text.language import ENGLISH
-from bot.text.languages import LANGUAGES, language
+from bot.text.language import ENGLISH, LANGUAGES, language
 from engine import Rules, Shoe, act, deal
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"

@@ -11,11 +11,12 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
-from bot.casino.admin import configuring, seasons
+from bot.casino.admin import seasons
+from bot.casino.admin import settings as configuring
 from bot.casino.context import EVERYWHERE, Request
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.economy import leaderboard, wallets
-from bot.casino.host import audit, presence, upkeep
+from bot.casino.host import audit, presence
 from bot.casino.snapshot import reading
 
 ROOT = Path(__file__).parents[1]
@@ -61,7 +62,7 @@ class Floor:
     async def tidy(self, present=(GUILD,), is_ours=lambda _: True):
         """What the bot does each hour."""
         await self.casino.run(presence.roll_call, EVERYWHERE, BOT, set(present), is_ours)
-        await self.casino.run(upkeep.tidy, EVERYWHERE)
+        await self.casino.run(presence.tidy, EVERYWHERE)
         await self.dispatcher.run_due()
 
     async def run_for(self, days, **roll_call):

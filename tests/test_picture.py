@@ -13,8 +13,7 @@ from bot.picture import Place, hands, shared, sprites
 from bot.picture.canvas import RAIL, Canvas
 from bot.picture.cards import INDEX_HEIGHT, INDEX_WIDTH, card_sprite
 from bot.picture.chart import draw_chart
-from bot.picture.lettering import ALPHABET, letters
-from bot.picture.names import drawable_name
+from bot.picture.lettering import ALPHABET, drawable_name, letters
 from bot.picture.palette import GOLD, SHADE
 from bot.text.language import ENGLISH
 from engine import Rules, Shoe, act, deal

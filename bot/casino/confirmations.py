@@ -5,7 +5,7 @@ from typing import Literal
 from bot.casino import days
 from bot.casino.context import Context, Request
 from bot.casino.refusals import Refusal
-from bot.store import proposals
+from bot.store import confirmations
 from bot.text.messages import _
 
 Purpose = Literal["break", "deletion", "rules", "season", "tournament", "call off", "grant", "drop", "undo", "import"]
@@ -14,12 +14,12 @@ LIFE_SECONDS = 10 * days.MINUTE
 
 
 def propose(ctx: Context, who: Request, purpose: Purpose, detail: str = "") -> int:
-    return proposals.add(ctx, who.user_id, purpose, detail, ctx.now + LIFE_SECONDS)
+    return confirmations.add(ctx, who.user_id, purpose, detail, ctx.now + LIFE_SECONDS)
 
 
 def take(ctx: Context, who: Request, purpose: Purpose | None, proposal_id: int) -> str:
     """Use one up, and give its detail. With no purpose, any will do."""
-    found = proposals.take(ctx, proposal_id, who.user_id)
+    found = confirmations.take(ctx, proposal_id, who.user_id)
     if found and purpose in (None, found.kind) and ctx.now < found.expires_at < ctx.now + days.HOUR:
         return found.detail
     raise Refusal(_("That confirmation is used, has expired, or is not yours. Run the command again."))

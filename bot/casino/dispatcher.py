@@ -6,14 +6,14 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
-from bot.casino.admin import seasons, undoing
-from bot.casino.contests import ending
+from bot.casino.admin import seasons, undo
+from bot.casino.contests import tournaments
 from bot.casino.context import EVERYWHERE, Context, only_reads
 from bot.casino.economy import imports
-from bot.casino.host import presence, upkeep
+from bot.casino.host import presence
 from bot.casino.jobs import Steps, run_slice
 from bot.casino.members import privacy
-from bot.casino.news import schedule
+from bot.casino.news import announcements
 from bot.casino.runner import Casino
 from bot.store import jobs
 from bot.store.jobs import Job, Kind
@@ -22,15 +22,15 @@ log = logging.getLogger(__name__)
 
 STEPS: dict[Kind, Steps] = {
     Kind.SEASON: seasons.change_season,
-    Kind.UNDO: undoing.move_back,
+    Kind.UNDO: undo.move_back,
     Kind.IMPORT: imports.set_balances,
     Kind.ABANDONED_IMPORT: imports.discard_balances,
     Kind.DELETE_MEMBER: privacy.erase_member,
     Kind.DELETE_SERVER: presence.delete_server,
-    Kind.END_TOURNAMENT: ending.end_tournament,
-    Kind.REPEAT_TOURNAMENT: ending.repeat_tournament,
-    Kind.CALENDAR: schedule.turn_calendar,
-    Kind.TIDY: upkeep.forget_expired,
+    Kind.END_TOURNAMENT: tournaments.end_tournament,
+    Kind.REPEAT_TOURNAMENT: tournaments.repeat_tournament,
+    Kind.CALENDAR: announcements.turn_calendar,
+    Kind.TIDY: presence.forget_expired,
 }
 RETRY_SECONDS = 60
 

@@ -14,12 +14,11 @@ from bot.casino.context import Context
 from bot.casino.dispatcher import next_slice
 from bot.casino.members import privacy
 from bot.casino.runner import Casino
-from bot.store import guilds, jobs, ledger, salvage
+from bot.store import guilds, jobs, ledger, restoring
 from bot.store.errors import StoreError
 from bot.store.file import as_stored
 from bot.store.jobs import Kind
-from bot.store.restoring import Contents, Restore, contents, is_sound, savepoint
-from bot.store.salvage import Choices, ChoicesByMember
+from bot.store.restoring import Choices, ChoicesByMember, Contents, Restore, contents, is_sound, savepoint
 from bot.store.transaction import Tx
 from engine import BlackjackError
 
@@ -46,14 +45,14 @@ class CarryOver:
 def find_carry_over(plan: Restore, other_backups: Iterable[Path], now: float) -> CarryOver:
     """Compare the present file with the backup. The other backups stand in for a file that cannot be read whole."""
     latest: ChoicesByMember = {}
-    is_complete = bool(plan.present and salvage.add_choices(latest, plan.present) and not plan.is_mixed)
+    is_complete = bool(plan.present and restoring.add_choices(latest, plan.present) and not plan.is_mixed)
     for path in () if is_complete else other_backups:
         with suppress(StoreError), as_stored(path) as db:
-            salvage.add_choices(latest, db)
+            restoring.add_choices(latest, db)
     found = CarryOver(is_complete, *plan.missing_guilds())
     known: ChoicesByMember = {}
     with as_stored(plan.staged) as db:
-        salvage.add_choices(known, db)
+        restoring.add_choices(known, db)
         for member, choices in latest.items():
             guild_id, user_id = member
             in_backup = Choices() if guild_id in found.deleted_guilds else known.get(member, Choices())

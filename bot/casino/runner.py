@@ -12,7 +12,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 from bot.casino import achievements, purse
 from bot.casino.achievements import Achievement
 from bot.casino.context import READERS, Context, Request
-from bot.casino.host.troubles import Trouble, Troubles
+from bot.casino.host.health import Trouble, Troubles
 from bot.casino.settings import Settings
 from bot.store import guilds, members
 from bot.store.database import AlreadyClaimed, Connection, Database, Superseded

@@ -13,7 +13,7 @@ from bot.casino.host import presence
 from bot.casino.refusals import Refusal
 from bot.casino.runner import Casino
 from bot.chat import membership, routing, slash
-from bot.chat.background import chores, heartbeat
+from bot.chat.background import chores
 from bot.chat.background.announcer import Announcer
 from bot.chat.background.croupier import Croupier
 from bot.chat.commands.catalogue import COMMANDS
@@ -78,7 +78,7 @@ class Bot(SupervisedClient):
         loops = (
             services.croupier.run(),
             chores.repeat(partial(services.monitor.probe, self), PROBE_SECONDS),
-            heartbeat.beat(casino, lambda: (len(self.live_shards), self.shard_count or 1), self.shards_changed),
+            chores.beat(casino, lambda: (len(self.live_shards), self.shard_count or 1), self.shards_changed),
             chores.repeat(services.dispatcher.run_due, chores.JOB_SECONDS),
             chores.repeat(self.announcer.post_waiting, chores.JOB_SECONDS),
             chores.repeat(partial(membership.check_finalists, self, casino), membership.FINALIST_SECONDS),

@@ -1,19 +1,33 @@
-"""Turning a page into a request in a language, and falling back to text when its file cannot go with it."""
+"""Turning a page into a request in a language, and falling back to text when its file cannot go with it.
 
+Drawing off the event loop.
+
+Why a message goes without its picture. Members just get text, so the log tells the host.
+
+A message that an interaction made or edited, and what its token can still do to it.
+
+What Discord tells of a member's language and a server's.
+"""
+
+import asyncio
 import io
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from functools import partial
+import logging
+import time
+from collections.abc import Awaitable, Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import aiohttp
 import discord
 
-from bot.chat.artist import Artist
-from bot.chat.obstacles import Obstacle, log_once
+from bot.casino.settings import Settings
 from bot.chat.pages.page import Field, Form, Menu, Page
 from bot.picture import Picture
-from bot.text.language import Language
+from bot.text.language import Language, code_of
 from bot.text.messages import _
 
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
@@ -30,7 +44,38 @@ _NO_FILE = Field(
     _("No file"),
     _("The file could not be attached. Try another channel, or ask an admin to allow the bot Attach Files."),
 )
+
+_Order = Callable[[], Picture]
+
+
+class Artist:
+    """Pictures that are ordered together are drawn together: one by one, the two threads would fight for the GIL."""
+
+    def __init__(self) -> None:
+        self._orders: list[_Order] = []
+        self._batch: asyncio.Task[list[Picture | None]] | None = None
+
+    async def draw(self, order: _Order) -> Picture | None:
+        """None if it failed."""
+        self._batch = self._batch or asyncio.create_task(self._draw_batch())
+        place = len(self._orders)
+        self._orders.append(order)
+        return (await asyncio.shield(self._batch))[place]
+
+    async def _draw_batch(self) -> list[Picture | None]:
+        orders, self._orders, self._batch = self._orders, [], None
+        return await asyncio.get_running_loop().run_in_executor(_THREAD, lambda: list(map(_attempt, orders)))
+
+
 _ARTIST = Artist()
+
+
+log = logging.getLogger(__name__)
+
+_THREAD = ThreadPoolExecutor(1, "artist")  # Its own, so that no picture waits behind the solver or a backup.
+
+
+_TOKEN_SECONDS = 14 * 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +120,12 @@ class Parcel:
         return discord.File(io.BytesIO(document.data), document.name) if document else None
 
 
+class Obstacle(StrEnum):
+    SETTING = "its admins turned them off. /casino settings turns `pictures` on."
+    REFUSAL = "Discord refused one. An admin can allow the bot Attach Files in that channel."
+    CROWD = "the bot is very busy. They come back by themselves."
+
+
 async def pack(page: Page, language: Language, guild_id: int, obstacle: Obstacle | None = None) -> Parcel:
     if page.picture and obstacle:
         log_once(guild_id, obstacle)
@@ -101,8 +152,8 @@ def _embed(page: Page, language: Language) -> discord.Embed:
     )
     if page.author:
         embed.set_author(name=language.plain(page.author))
-    for field in page.fields:
-        _add_field(embed, field, language)
+    for each in page.fields:
+        _add_field(embed, each, language)
     if page.footer:
         embed.set_footer(text=language.plain(page.footer))
     return embed
@@ -146,3 +197,75 @@ class _Controls(discord.ui.View):
         if menu.notes:
             options = [option | {"description": self._say(menu.notes[option["value"]])} for option in options]
         return [{"type": _MENU, **about, "options": options}] if options else []
+
+
+def _attempt(order: _Order) -> Picture | None:
+    try:
+        return order()
+    except Exception:
+        log.exception("A picture could not be drawn, so its message goes as text.")
+        return None
+
+
+def obstacle_to_pictures(settings: Settings, *, is_crowded: bool = False) -> Obstacle | None:
+    """Return what is known beforehand to rule a picture out. Only trying tells whether Discord will take one."""
+    if not settings.pictures:
+        return Obstacle.SETTING
+    return Obstacle.CROWD if is_crowded else None
+
+
+@cache
+def log_once(guild_id: int, obstacle: Obstacle) -> None:
+    log.info("Server %d gets text in place of pictures: %s", guild_id, obstacle)
+
+
+@dataclass(slots=True)
+class Sent:
+    interaction: discord.Interaction
+    id: int
+    is_private: bool
+    is_follow_up: bool = False
+    _token_ends: float = field(default_factory=lambda: time.monotonic() + _TOKEN_SECONDS)
+
+    @property
+    def has_token(self) -> bool:
+        """A token holds whatever the bot may do in the channel, and is outside the rate limits."""
+        return time.monotonic() < self._token_ends
+
+    @property
+    def edit(self) -> Callable[..., Awaitable[object]]:
+        if self.is_follow_up:
+            return partial(self.interaction.followup.edit_message, self.id)
+        return self.interaction.edit_original_response
+
+    async def delete(self) -> None:
+        """As far as Discord allows: once the token has ended, only a public one, in a channel that the bot can see."""
+        interaction = self.interaction
+        with suppress(*UNDELIVERED):
+            if self.has_token and self.is_follow_up:
+                await interaction.followup.delete_message(self.id)
+            elif self.has_token:
+                await interaction.delete_original_response()
+            elif not self.is_private and interaction.channel_id and interaction.app_permissions.view_channel:
+                await (
+                    interaction.client.get_partial_messageable(interaction.channel_id)
+                    .get_partial_message(self.id)
+                    .delete()
+                )
+
+
+def own_language(guild: discord.Guild | None) -> str:
+    """The server's, or nothing if it has none."""
+    return _chosen(guild.preferred_locale, guild.features) if guild else ""
+
+
+def language_to_share(interaction: discord.Interaction) -> str:
+    """For a shared message that this interaction opens: the server's own, or else the member's."""
+    features = interaction.guild.features if interaction.guild else ()
+    return _chosen(interaction.guild_locale, features) or code_of(interaction.locale)
+
+
+def _chosen(locale: discord.Locale | None, features: Collection[str]) -> str:
+    """Only a Community server chooses its locale. All others are said to be en-US."""
+    is_chosen = "COMMUNITY" in features or locale not in (None, discord.Locale.american_english)
+    return code_of(locale) if is_chosen else ""

@@ -15,7 +15,7 @@ from bot.casino.refusals import Refusal
 from bot.casino.runner import Casino
 from bot.casino.snapshot import reading
 from bot.chat.pages.page import Document
-from bot.text.mentions import when
+from bot.text.formats import when
 from bot.text.messages import _
 
 COOLDOWN_SECONDS = 5 * days.MINUTE

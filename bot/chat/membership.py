@@ -11,7 +11,7 @@ from typing import TypeVar
 import discord
 
 from bot.casino.context import EVERYWHERE
-from bot.casino.members import leavers
+from bot.casino.economy import leaderboard
 from bot.casino.runner import Casino, StoreError
 from bot.chat.delivery import UNDELIVERED
 
@@ -48,13 +48,13 @@ async def clear_top(
 
 
 async def check_richest(client: discord.Client, casino: Casino, guild_id: int) -> None:
-    await clear_top(client, casino, guild_id, partial(casino.run, leavers.richest, guild_id))
+    await clear_top(client, casino, guild_id, partial(casino.run, leaderboard.richest, guild_id))
 
 
 async def check_finalists(client: discord.Client, casino: Casino) -> None:
     """A chore, since a tournament ends with nobody asking."""
-    for guild_id, contest_id in await casino.run(leavers.closing_tournaments, EVERYWHERE):
-        await clear_top(client, casino, guild_id, partial(casino.run, leavers.finalists, guild_id, contest_id))
+    for guild_id, contest_id in await casino.run(leaderboard.closing_tournaments, EVERYWHERE):
+        await clear_top(client, casino, guild_id, partial(casino.run, leaderboard.finalists, guild_id, contest_id))
 
 
 class Glances:
@@ -117,8 +117,8 @@ async def _check(
                 names[user_id] = await _name_of(client, guild_id, user_id)
     except (*UNDELIVERED, TimeoutError) as error:
         log.info("Discord did not say who is on server %d (%s).", guild_id, type(error).__name__)
-    news = names and await casino.run(leavers.news_among, guild_id, names)
-    return bool(news) and await casino.run(leavers.note, guild_id, news)
+    news = names and await casino.run(leaderboard.news_among, guild_id, names)
+    return bool(news) and await casino.run(leaderboard.note, guild_id, news)
 
 
 async def _name_of(client: discord.Client, guild_id: int, user_id: int) -> str | None:

@@ -12,23 +12,19 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 import discord
 
 from bot.casino import achievements
-from bot.casino.admin import configuring
+from bot.casino.admin import settings
 from bot.casino.context import READERS, Context, Request
 from bot.casino.refusals import Refusal
 from bot.casino.runner import Closed, Overdue, StoreError
 from bot.casino.settings import Settings
 from bot.chat import controls
-from bot.chat.delivery import UNDELIVERED, Parcel, modal, pack
+from bot.chat.delivery import UNDELIVERED, Parcel, Sent, language_to_share, modal, obstacle_to_pictures, pack
 from bot.chat.errors import LOCKED_THREAD, Expired, explain
-from bot.chat.locales import language_to_share
-from bot.chat.obstacles import obstacle_to_pictures
 from bot.chat.pages.achievements import earned_lines
 from bot.chat.pages.page import Form, Page, in_contest
 from bot.chat.response import FirstResponse
-from bot.chat.sent import Sent
 from bot.chat.services import Services
-from bot.text.language import Language
-from bot.text.languages import code_of, language
+from bot.text.language import Language, code_of, language
 from bot.text.messages import Text, _, lines
 
 log = logging.getLogger(__name__)
@@ -144,7 +140,7 @@ class Reply:
         """The member's. If nothing was asked of the casino, it is asked now whether the server forces another."""
         if self.settings is _UNKNOWN and self.who.guild_id and not self.services.traffic.is_crowded:
             with suppress(StoreError):
-                self.settings = await self.services.casino.run(configuring.current, self.who.guild_id, self.who)
+                self.settings = await self.services.casino.run(settings.current, self.who.guild_id, self.who)
         return language(self.settings.language_for_member(self.who.language))
 
     async def finish_job(self) -> None:

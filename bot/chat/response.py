@@ -1,21 +1,34 @@
-"""Gets an interaction's first response to Discord within its three seconds, and lets nothing act once they are over."""
+"""Gets an interaction's first response to Discord within its three seconds, and lets nothing act once they are over.
+
+Counts the interactions that are being answered, so that a crowd takes turns and a flood is turned away.
+"""
 
 import asyncio
 import math
 import time
+from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import discord
 
+from bot.casino.refusals import Refusal
+from bot.chat.connecting import CONNECTIONS
 from bot.chat.delivery import UNDELIVERED
 from bot.chat.errors import ANSWERED_ALREADY, TOO_LATE, Expired
+from bot.text.messages import _
 
 LIFE_SECONDS = 3.0
 DEFER_SECONDS = 1.5
 """The age at which an interaction is deferred. The rest of its life is for the way back to Discord."""
 UPLOAD_SECONDS = 0.5
 """How much longer a file that is on its way gets."""
+
+
+EACH_MEMBER = 5
+EVERYONE = 1000
+SLOTS = CONNECTIONS - 20
+"""How many interactions are worked on at once. The other connections are for the gateway, tables and posts."""
 
 
 class FirstResponse:
@@ -108,3 +121,38 @@ class FirstResponse:
             if code != ANSWERED_ALREADY:  # That means that its first try, or another process's, was taken.
                 return
         self.note_made(is_thinking=self._interaction.message is None)
+
+
+class Traffic:
+    def __init__(self) -> None:
+        self.total = 0
+        self.is_closing = False
+        self.slots = asyncio.Semaphore(SLOTS)
+        """Whoever holds one has a connection for their answer. So a crowd waits before it acts, and not after."""
+        self._by_member: Counter[int] = Counter()
+        self._last_left = 0.0
+
+    @property
+    def is_crowded(self) -> bool:
+        return self.slots.locked()
+
+    def enter(self, user_id: int) -> None:
+        """Count a member's interaction, or refuse it if there are too many."""
+        if self.is_closing:
+            raise Refusal(_("The bot is stopping, so this did nothing. Try again once it is back."))
+        if self._by_member[user_id] >= EACH_MEMBER:
+            raise Refusal(_("Your earlier commands are still being answered, so this one did nothing. Try again."))
+        if self.total >= EVERYONE:
+            raise Refusal(_("The casino is very busy, so this did nothing. Try again in a moment."))
+        self.total += 1
+        self._by_member[user_id] += 1
+
+    def leave(self, user_id: int) -> None:
+        self.total -= 1
+        self._by_member[user_id] -= 1
+        if not self._by_member[user_id]:
+            del self._by_member[user_id]
+        self._last_left = time.monotonic()
+
+    def is_quiet(self, seconds: float) -> bool:
+        return not self.total and time.monotonic() - self._last_left >= seconds

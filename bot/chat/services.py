@@ -1,15 +1,49 @@
-"""What lasts as long as the bot, and every handler may use."""
+"""What lasts as long as the bot, and every handler may use.
 
+The message that shows each member's open solo hand, so that a newer one can take its place.
+"""
+
+from collections import OrderedDict
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from bot.casino.context import Request
 from bot.casino.dispatcher import Dispatcher
+from bot.casino.play.scenes import Scene
 from bot.casino.runner import Casino
 from bot.chat.background.croupier import Croupier
 from bot.chat.connecting import RequestMonitor
+from bot.chat.delivery import Sent
 from bot.chat.download import Downloads
 from bot.chat.membership import Glances
-from bot.chat.open_hands import OpenHands
-from bot.chat.traffic import Traffic
+from bot.chat.response import Traffic
+
+_MOST_KEPT = 2000
+
+
+class OpenHands:
+    """Kept in memory, since storing it would cost each deal a second commit. A forgotten message stays playable."""
+
+    def __init__(self) -> None:
+        self._shown: OrderedDict[tuple[int, int, int], _Shown] = OrderedDict()
+
+    async def replace(self, who: Request, scene: Scene, message: Sent) -> None:
+        member, new = (
+            (who.guild_id, who.user_id, who.contest_id),
+            _Shown(scene.round_id, len(scene.view.actions), message),
+        )
+        old = self._shown.pop(member, None)
+        if old and old[:2] > new[:2]:  # Two answers have overtaken each other.
+            self._shown[member] = old
+            if old.round_id == new.round_id:
+                await message.delete()
+            return
+        if not scene.view.is_over:
+            self._shown[member] = new
+            if len(self._shown) > _MOST_KEPT:
+                self._shown.popitem(last=False)
+        if old and old.message.id != message.id:
+            await old.message.delete()
 
 
 @dataclass(frozen=True)
@@ -22,3 +56,9 @@ class Services:
     traffic: Traffic = field(default_factory=Traffic)
     downloads: Downloads = field(default_factory=Downloads)
     glances: Glances = field(default_factory=Glances)
+
+
+class _Shown(NamedTuple):
+    round_id: int
+    moves: int
+    message: Sent

@@ -1,4 +1,7 @@
-"""Declaring a slash command, and handing it to discord.py."""
+"""Declaring a slash command, and handing it to discord.py.
+
+Options that several commands have.
+"""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -8,15 +11,15 @@ from typing import Any, TypeVar
 import discord
 from discord import app_commands
 
-from bot.casino.admin import configuring
+from bot.casino.admin import settings as configuring
+from bot.casino.admin.log import LONGEST_REASON
 from bot.casino.context import Context, Request
 from bot.casino.refusals import Refusal
 from bot.casino.runner import StoreError
 from bot.chat.reply import Reply, request_of
 from bot.chat.services import Services
-from bot.text.language import ENGLISH, Language
-from bot.text.languages import LANGUAGES, TRANSLATED, language
-from bot.text.messages import Message, Text
+from bot.text.language import ENGLISH, LANGUAGES, TRANSLATED, Language, language
+from bot.text.messages import Message, Text, _
 from bot.text.spelling import Spelling
 
 _MOST_SUGGESTIONS = 25
@@ -24,6 +27,12 @@ _DECLARED = "declared"
 
 _Handler = Callable[..., Awaitable[None]]
 _T = TypeVar("_T")
+
+
+Reason = app_commands.Range[str, 1, LONGEST_REASON]
+
+FOR_THE_LOG = _("For the log.")
+WHOSE = _("Whose. Without it, yours.")
 
 
 @dataclass(frozen=True)
@@ -154,3 +163,13 @@ def _autocomplete(
 
 def _choices(labels: Mapping[str, Text], spoken: Language) -> list[app_commands.Choice[str]]:
     return [app_commands.Choice(name=spoken.plain(label), value=value) for value, label in labels.items()]
+
+
+def person(user: discord.User | discord.Member) -> discord.User | discord.Member:
+    check_is_person(is_bot=user.bot)
+    return user
+
+
+def check_is_person(*, is_bot: bool) -> None:
+    if is_bot:
+        raise Refusal(_("Bots have no chips and do not play. Pick a person."))

@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 from discord.http import Route
 
-from bot.casino.host.troubles import Trouble, Troubles
+from bot.casino.host.health import Trouble, Troubles
 from bot.chat import slash
 from bot.chat.shards import reason
 

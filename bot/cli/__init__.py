@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from bot.casino.runner import StoreError
-from bot.cli import balances, database, doctor, environment, health, lab, play, practice, records, restore, run
+from bot.cli import balances, database, doctor, environment, lab, play, records, restore, run
 from bot.version import VERSION
 from engine import BlackjackError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for family in (run, play, practice, records, lab, database, balances, restore, doctor, health):
+for family in (run, play, play, records, lab, database, balances, restore, doctor, doctor):
     app.add_typer(family.app)
 
 

@@ -16,8 +16,7 @@ from bot.casino.importing.balances import MOST_MEMBERS, BadRows, BalanceFile, re
 from bot.casino.importing.columns import ColumnChoices, UnclearColumns
 from bot.casino.members import download
 from bot.casino.runner import Casino
-from bot.casino.setting_readers import read_id
-from bot.casino.settings import Settings
+from bot.casino.settings import Settings, read_id
 from bot.casino.snapshot import reading
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, read_guild
 from bot.cli.files import MEGABYTE, read_bytes

@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from bot.casino.dispatcher import Dispatcher
-from bot.casino.host import audit, backups, settling
-from bot.casino.host.settling import Settlement
+from bot.casino.host import audit, backups
+from bot.casino.host.audit import Settlement
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
@@ -89,7 +89,7 @@ def confirm(question: str, yes: bool) -> None:
 
 def run_audit(db: Path) -> tuple[int, list[str]]:
     """The number of rounds, and each difference."""
-    from bot.cli.console import progress_bar
+    from bot.cli.terminal import progress_bar
 
     with reading(db) as tx:
         rounds = audit.count_rounds(tx)
@@ -107,7 +107,7 @@ def _print_audit(db: Path) -> tuple[int, list[str]]:
 def _settle(db: Path, yes: bool) -> bool:
     """Show the settlement, ask, and make it. Return False if there is none."""
     with reading(db) as tx:
-        settlements = settling.plan_all(tx)
+        settlements = audit.plan_all(tx)
     if not settlements:
         return False
     typer.echo("Settling changes no member's chips. It will do this:")
@@ -125,7 +125,7 @@ async def _make_settlements(db: Path, settlements: list[Settlement]) -> None:
         dispatcher = Dispatcher(casino)
         for settlement in settlements:
             await dispatcher.finish(settlement.guild_id)
-            await dispatcher.take_turn(settling.settle, settlement.guild_id, settlement)
+            await dispatcher.take_turn(audit.settle, settlement.guild_id, settlement)
 
 
 def _backup_path(typed: str | None, db: Path) -> Path:

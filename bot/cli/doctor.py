@@ -1,10 +1,14 @@
-"""`doctor`: all that can be wrong, a line each, fit to paste into a bug report."""
+"""`doctor`: all that can be wrong, a line each, fit to paste into a bug report.
+
+`health`: one line and an exit status, for a supervisor.
+"""
 
 import asyncio
 import logging
 import platform
 import re
 import sys
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
@@ -12,13 +16,12 @@ from typing import Annotated
 
 import typer
 
-from bot.casino.host.checkup import check_machine, servers_with_champions
-from bot.casino.host.findings import Finding, Verdict, note, ok, problem
+from bot.casino.host.doctor import Finding, Verdict, check_machine, note, ok, problem, servers_with_champions
+from bot.casino.host.health import trouble
 from bot.casino.runner import Casino
-from bot.casino.setting_readers import read_id
-from bot.casino.settings import Settings
+from bot.casino.settings import Settings, read_id
 from bot.cli import environment
-from bot.cli.environment import Setting
+from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, Setting
 from bot.cli.files import expanded
 from bot.version import VERSION
 from engine import BlackjackError
@@ -99,7 +102,7 @@ async def _findings(flags: dict[str, Setting]) -> AsyncIterator[Finding]:
     if checked["DISCORD_TOKEN"].verdict is not Verdict.OK:
         yield note("Discord", "Without a token, nothing was asked of it, and certificates were not checked.")
         return
-    from bot.chat.checkup import check_discord  # Late: discord.py is slow to load.
+    from bot.chat.doctor import check_discord  # Late: discord.py is slow to load.
 
     token = environment.read_token(settings["DISCORD_TOKEN"].value)
     guild_id = read_id(settings["DISCORD_GUILD_ID"].value.strip())
@@ -148,3 +151,18 @@ def _read(name: str, value: str) -> object:
 
 def _full_path(text: str) -> Path:
     return expanded(Path(text)).absolute()
+
+
+@app.command()
+def health(db: DatabaseOption = DEFAULT_DATABASE) -> None:
+    """Say whether members can play and their data is safe.
+
+    The exit is 0 if so. Otherwise it is 1, with the cause. It needs no token and no network.
+
+    \b
+    Example:
+      blackjack health
+    """
+    if found := trouble(db.absolute(), time.time()):
+        raise BlackjackError(found)
+    typer.echo("The bot is connected to Discord, and can write to its database.")

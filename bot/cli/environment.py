@@ -10,8 +10,7 @@ import dotenv
 import typer
 from dotenv.parser import parse_stream
 
-from bot.casino.setting_readers import read_id
-from bot.casino.settings import Settings
+from bot.casino.settings import Settings, read_id
 from bot.cli.files import MEGABYTE, expanded, read_text
 from engine import BlackjackError
 from engine.text import quote

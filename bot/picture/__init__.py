@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bot.picture.alt import lobby_alt, shared_alt, solo_alt, unstaked_alt
-from bot.picture.feats import feats_of
-from bot.picture.place import Place
+from bot.picture.hands import Place, feats_of
 from bot.picture.shared import draw_shared, draw_waiting
 from bot.picture.solo import Caption, draw_solo
 from bot.text.game import with_charlies

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.picture.feats import Feats
-from bot.picture.hands import dealer_score
-from bot.picture.names import tidy
-from bot.picture.place import Place, so_far
+from bot.picture.hands import Feats, Place, dealer_score, so_far
+from bot.picture.lettering import tidy
 from bot.text import game
+from bot.text.formats import signed
 from bot.text.language import Language
 from bot.text.messages import Text, _, joined, layout, ngettext, sentences
-from bot.text.numbers import signed
 from engine import Card, Hand, Seat, View
 
 _LIMIT = 1024

@@ -1,17 +1,22 @@
-"""The felt that sprites are laid on, and the PNG that it becomes."""
+"""The felt that sprites are laid on, and the PNG that it becomes.
+
+What marks a round to remember: rays and sparks on the felt, and a streak's stars.
+"""
 
 import struct
 import zlib
+from cmath import rect
 from functools import lru_cache
 from io import BytesIO
+from math import pi
 from typing import NamedTuple
 
 from isal import isal_zlib
-from PIL import Image
+from PIL import Image, ImageDraw
 from PIL.PngImagePlugin import putchunk
 
-from bot.picture.palette import FELT, GOLD, OPACITY, PALETTE, RIM, SHADE, WOOD, Colour, tint
-from bot.picture.sprites import Sprite, rounded, solid
+from bot.picture.palette import FELT, GLOW, GOLD, INDEX, OPACITY, PALETTE, RIM, SHADE, WOOD, Colour, quantise, tint
+from bot.picture.sprites import Sketch, Sprite, rounded, solid
 
 RAIL = 13
 MARGIN = 18
@@ -20,6 +25,26 @@ MARGIN = 18
 _MOST_PACKED_BYTES = 28_500  # With the palette, the file stays under 30 KB.
 _PALETTED = 3
 _CORNER = 34
+
+
+_ALL_BUT_FELT = [0 if index == INDEX[FELT] else 255 for index in range(256)]
+_RAYS = 14
+_REACH = 400  # The rays end before the totals, which are lettered on plain felt.
+_SPARK = "M 0,-50 C 4,-14 10,-5 40,0 C 10,5 4,14 0,50"
+_STAR = "M 0,-48 L 14,-17 49,-13 23,11 30,46 0,28"
+# Across and down from the source of the rays, and the size.
+_SPARKS = (
+    (-48, -122, 44),
+    (2, -104, 24),
+    (44, -124, 36),
+    (-56, 112, 30),
+    (-6, 128, 36),
+    (48, 114, 44),
+    (-106, -100, 32),
+    (-112, -30, 22),
+    (-110, 44, 40),
+    (-118, 118, 22),
+)
 
 
 class Area(NamedTuple):
@@ -70,3 +95,32 @@ def table(width: int, height: int, rail: Colour = WOOD) -> Image.Image:
         pixels.paste(tint(shape, colour, under), (inset, inset), solid(shape))
         under = colour
     return pixels
+
+
+@lru_cache(maxsize=4)
+def lit_table(width: int, height: int, source: Area, has_sparks: bool) -> Image.Image:
+    """A table with a gold rail, and rays from the middle of `source`."""
+    felt = Image.new("L", (width, height), INDEX[FELT])
+    x, y = source.left + source.width // 2, source.top + source.height // 2
+    for ray in range(_RAYS):
+        angle, spread = 2 * pi * ray / _RAYS, pi / _RAYS / 2
+        corners = 0j, rect(_REACH / 2, angle - spread), rect(_REACH, angle), rect(_REACH / 2, angle + spread)
+        # Faint rays need no smooth edges, which would make the file larger.
+        ImageDraw.Draw(felt).polygon([(x + corner.real, y + corner.imag) for corner in corners], INDEX[GLOW])
+    for across, down, size in _SPARKS if has_sparks else ():
+        spark = _gold(_SPARK, size, FELT)
+        mask = spark.point(_ALL_BUT_FELT)
+        felt.paste(spark, (x + across - size // 2, y + down - size // 2), mask)
+    plain = table(width, height, GOLD)
+    return Image.composite(plain, felt, plain.point(_ALL_BUT_FELT))
+
+
+@lru_cache(maxsize=4)
+def star(size: int, ground: Colour) -> Sprite:
+    return Sprite(_gold(_STAR, size, ground))
+
+
+def _gold(path: str, size: int, ground: Colour) -> Image.Image:
+    sketch = Sketch((size, size), 100, ground)
+    sketch.shape(path, GOLD, (50, 50), mirror=True)
+    return quantise(sketch.finish())

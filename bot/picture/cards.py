@@ -6,8 +6,7 @@ from PIL import Image
 
 from bot.picture.lettering import letters
 from bot.picture.palette import BLUE, CREAM, GOLD, INK, PAPER, RED, WOOD, Colour, quantise
-from bot.picture.sketch import Point, Sketch
-from bot.picture.sprites import Sprite, rounded
+from bot.picture.sprites import Point, Sketch, Sprite, rounded
 from engine import Card
 
 # The share of a card's width, across and down, that holds its rank and suit. No other card may cover it.

@@ -1,16 +1,22 @@
-"""One hand on the felt: its cards, its total and its stake. Solo and shared tables are both made of these."""
+"""One hand on the felt: its cards, its total and its stake. Solo and shared tables are both made of these.
+
+What there is to celebrate in a solo round.
+
+Who sits where at a shared table.
+"""
 
 from collections.abc import Sequence
 from math import ceil
+from typing import NamedTuple
 
 from bot.picture.canvas import Area, Canvas
 from bot.picture.cards import INDEX_HEIGHT, INDEX_WIDTH, card_height, card_sprite
 from bot.picture.palette import FELT, GOLD, INK, MINT, PAPER, RED, ROSE, Colour
 from bot.picture.sprites import Sprite, chip, fitted, label, pill, pointer, row, shrunk
 from bot.text import game
+from bot.text.formats import brief, signed
 from bot.text.language import Language
 from bot.text.messages import Text, _, pgettext
-from bot.text.numbers import brief
 from engine import Card, Hand, Result, View
 
 _CARD_WIDTHS = (100, 84, 70, 60, 50, 42, 34, 28)
@@ -19,6 +25,9 @@ _VERDICT_COLOURS: dict[Result | None, Colour] = {
     Result.BLACKJACK: GOLD,
     Result.DEALER_WINS: ROSE,
 }
+
+
+_SHORTEST_STREAK = 3
 
 
 def fan_width(cards: int, card_width: int) -> int:
@@ -111,3 +120,34 @@ def columns(area: Area, weights: Sequence[int], gap: int) -> list[Area]:
         parts.append(area._replace(left=left, width=room * weight // sum(weights)))
         left += parts[-1].width + gap
     return parts
+
+
+class Feats(NamedTuple):
+    is_blackjack: bool = False
+    is_big_win: bool = False
+    streak: int = 0
+
+
+def feats_of(view: View, streak: int, is_big_win: bool) -> Feats:
+    """There are none until the round is won."""
+    (seat,) = view.seats
+    if not view.is_over or seat.net <= 0:
+        return Feats()
+    is_blackjack = any(hand.result is Result.BLACKJACK for hand in seat.hands)
+    return Feats(is_blackjack, is_big_win, streak if streak >= _SHORTEST_STREAK else 0)
+
+
+class Place(NamedTuple):
+    number: int
+    """From 1. The numbers at a table can have gaps, and come in any order."""
+    name: str
+    running_net: int | None = None
+    """Over the rounds played at this table, or None before the first."""
+
+
+def so_far(place: Place, *, is_brief: bool = False) -> Text | None:
+    if place.running_net is None:
+        return None
+    return pgettext(
+        "a seat's net over all its rounds", "so far {net}", net=signed(place.running_net, is_brief=is_brief)
+    )

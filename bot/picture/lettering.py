@@ -1,5 +1,9 @@
-"""Text, in a Noto Sans that is bold enough to survive being scaled down, and a little narrow."""
+"""Text, in a Noto Sans that is bold enough to survive being scaled down, and a little narrow.
 
+Members' names, as far as the font can draw them.
+"""
+
+import unicodedata
 from bisect import bisect_right
 from functools import lru_cache
 from importlib.resources import files
@@ -21,6 +25,9 @@ _EM = 120
 _LINE = 144
 _BASELINE = 114  # Centres capitals and digits in the line.
 _BLEED = 24  # Room for what overhangs a letter's own width.
+
+
+_LONGEST = 32
 
 
 @lru_cache(maxsize=32)
@@ -72,3 +79,18 @@ def _master(character: str) -> Image.Image:
     master = Image.new("L", (round(face.getlength(character)) + 2 * _BLEED, baseline + _LINE - _BASELINE))
     ImageDraw.Draw(master).text((_BLEED, baseline), character, 255, face, "ls")
     return master
+
+
+def drawable_name(name: str) -> str:
+    """A name in the font's alphabet, or nothing where half of its letters or more would be lost."""
+    # This joins accents to their letters, and makes plain letters of ornamental ones.
+    composed = unicodedata.normalize("NFKC", tidy(name))
+    kept = " ".join("".join(character for character in composed if character in ALPHABET).split())
+    is_enough = 2 * sum(map(str.isalnum, kept)) > sum(map(str.isalnum, composed))
+    return kept if is_enough else ""
+
+
+def tidy(name: str) -> str:
+    """One short line, with no character that is invisible or turns the text around."""
+    start = unicodedata.normalize("NFC", name[: 4 * _LONGEST])  # Cut first, so that a huge name costs no more.
+    return "".join(filter(str.isprintable, " ".join(start.split())))[:_LONGEST]

@@ -1,20 +1,33 @@
-"""A table of up to seven seats. A seat's number fixes its row and its place there, and its hands its width."""
+"""A table of up to seven seats. A seat's number fixes its row and its place there, and its hands its width.
+
+The curved band of lettering that is printed across a blackjack table.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
-from math import ceil
+from math import atan, ceil, degrees
 
-from bot.picture.canvas import MARGIN, Area, Canvas, table
-from bot.picture.hands import columns, draw_cards, draw_dealer, draw_stack, fan_width, net_colours, score, stake
-from bot.picture.lettering import clip
-from bot.picture.names import drawable_name, tidy
-from bot.picture.palette import FELT, GOLD, INK, MINT, PAPER, ROSE, SHADE, Colour
-from bot.picture.place import Place, so_far
-from bot.picture.ribbon import RIBBON_HEIGHT, ribbon
-from bot.picture.sprites import Sprite, chip, divider, fitted, label, pill, plate, row, shrunk
+from PIL import Image
+
+from bot.picture.canvas import MARGIN, RAIL, Area, Canvas, table
+from bot.picture.hands import (
+    Place,
+    columns,
+    draw_cards,
+    draw_dealer,
+    draw_stack,
+    fan_width,
+    net_colours,
+    score,
+    so_far,
+    stake,
+)
+from bot.picture.lettering import clip, drawable_name, letters, measure, tidy
+from bot.picture.palette import FELT, GOLD, INK, MINT, PAPER, ROSE, SHADE, Colour, quantise
+from bot.picture.sprites import Sketch, Sprite, chip, divider, fitted, label, pill, plate, row, shrunk
+from bot.text.formats import brief, signed
 from bot.text.language import Language
 from bot.text.messages import _, pgettext
-from bot.text.numbers import brief, signed
 from engine import Hand, Seat, View
 
 _WIDTH = 640
@@ -25,6 +38,15 @@ _PADDING = 6
 _SEAT_WIDTH = 146
 _TIGHTEST = 0.78  # The share of its width that a seat can be squeezed to.
 _HEADER, _SCORE, _CHIPS, _RUNNING_NET = 38, 34, 31, 27
+
+
+RIBBON_HEIGHT = 70
+
+_SAG = 22
+_THICKNESS = RIBBON_HEIGHT - _SAG
+_TEXT_SIZE = 96
+_TEXT_ZOOM = 0.25
+_SPACING = 3
 
 
 def draw_shared(language: Language, view: View, places: Sequence[Place]) -> Canvas:
@@ -161,3 +183,24 @@ def _chips(language: Language, seat: Seat, is_over: bool, size: int) -> Sprite:
         insured = pgettext("insurance", "ins. {chips}", chips=brief(seat.insurance))
         parts.append(label(language.plain(insured), size - 2, MINT, SHADE))
     return row(parts, 6, SHADE)
+
+
+@lru_cache(maxsize=16)
+def ribbon(text: str, table_width: int) -> Sprite:
+    width = table_width - 2 * RAIL
+    sketch, half = Sketch((width, RIBBON_HEIGHT), width, FELT), width / 2
+    for inset, colour in ((0, GOLD), (1.5, SHADE)):
+        top, bottom = inset, _THICKNESS - inset
+        # Control points a third of the way apart make each edge a parabola, which the letters then follow.
+        upper = f"M 0,{top + _SAG} C {half / 3},{top + _SAG} {half * 2 / 3},{top + _SAG * 2 / 3} {half},{top}"
+        lower = f"C {half * 2 / 3},{bottom + _SAG * 2 / 3} {half / 3},{bottom + _SAG} 0,{bottom + _SAG}"
+        sketch.shape(f"{upper} L {half},{bottom} {lower}", colour, (half, 0), mirror=True)
+    advances = [measure(character, _TEXT_SIZE) * _TEXT_ZOOM + _SPACING for character in text]
+    for index, character in enumerate(text):
+        across = sum(advances[:index]) + (advances[index] - sum(advances)) / 2
+        x, y = half + across, _THICKNESS / 2 + _SAG * (1 - (across / half) ** 2)
+        tilt = degrees(atan(2 * _SAG * across / half**2))
+        glyph = letters(character, _TEXT_SIZE).rotate(tilt, Image.Resampling.BILINEAR, expand=True)
+        reach, rise = glyph.width * _TEXT_ZOOM / 2, glyph.height * _TEXT_ZOOM / 2
+        sketch.stamp(glyph, (x - reach, y - rise, x + reach, y + rise), GOLD)
+    return Sprite(quantise(sketch.finish()))

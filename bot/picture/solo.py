@@ -3,10 +3,9 @@
 import textwrap
 from typing import NamedTuple
 
-from bot.picture.canvas import MARGIN, Area, Canvas, table
-from bot.picture.feats import Feats
-from bot.picture.festive import lit_table, star
+from bot.picture.canvas import MARGIN, Area, Canvas, lit_table, star, table
 from bot.picture.hands import (
+    Feats,
     columns,
     draw_cards,
     draw_dealer,
@@ -20,9 +19,9 @@ from bot.picture.hands import (
 from bot.picture.palette import FELT, GOLD, INK, MINT, PAPER, RED, SHADE, Colour
 from bot.picture.sprites import Sprite, fitted, pill, plate, row, shrunk
 from bot.text import game
+from bot.text.formats import brief, signed
 from bot.text.language import Language
 from bot.text.messages import Text, _, ngettext, pgettext
-from bot.text.numbers import brief, signed
 from engine import Hand, Seat, View
 
 _WIDTH, _HEIGHT = 640, 330

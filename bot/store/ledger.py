@@ -1,5 +1,11 @@
-"""The only module that writes balances. Chips only move, so a server's accounts always sum to zero."""
+"""The only module that writes balances. Chips only move, so a server's accounts always sum to zero.
 
+Where chips went, added up. These read many rows, so they belong in a snapshot.
+
+Finds the chips that have left members' wallets and are neither won nor lost yet.
+"""
+
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from itertools import chain
@@ -192,3 +198,70 @@ def effects(tx: Tx, entry_id: int, book: Book, after: int = 0, limit: int = -1) 
         {"guild": tx.guild_id, "entry": entry_id, "book": int(book), "after": after, "limit": limit},
     )
     return map(Effect._make, rows)
+
+
+class Flow(NamedTuple):
+    """All that went from one member to another."""
+
+    source: int
+    target: int
+    gifts: int
+    duels: int
+
+    @property
+    def chips(self) -> int:
+        return self.gifts + self.duels
+
+
+_FLOWS = """SELECT source, target, sum(amount) AS gifts, 0 AS duels FROM transfers INDEXED BY gifts
+            WHERE guild_id = :guild AND source > 0 AND target > 0 GROUP BY source, target
+            UNION ALL
+            SELECT loser.user_id, winner.user_id, 0, winner.from_stakes - stake FROM contests
+            CROSS JOIN entries AS winner ON winner.contest_id = contests.id AND winner.from_stakes > stake
+            CROSS JOIN entries AS loser ON loser.contest_id = contests.id AND loser.id != winner.id
+            WHERE contests.guild_id = :guild AND kind = 'duel' AND loser.user_id NOTNULL AND winner.user_id NOTNULL"""
+
+
+def largest(tx: Tx, limit: int, source: int | None = None, target: int | None = None) -> list[Flow]:
+    rows = tx.db.execute(
+        f"""SELECT source, target, sum(gifts), sum(duels) FROM ({_FLOWS})
+            WHERE source = ifnull(:source, source) AND target = ifnull(:target, target)
+            GROUP BY source, target ORDER BY sum(gifts + duels) DESC, source, target LIMIT :limit""",
+        {"guild": tx.guild_id, "source": source, "target": target, "limit": limit},
+    )
+    return list(map(Flow._make, rows))
+
+
+def net_by_account(tx: Tx, user_id: int) -> dict[int, int]:
+    """What a wallet has had from each other account, less what it has paid there."""
+    rows = tx.db.execute(
+        """SELECT account, sum(chips) FROM (
+               SELECT source AS account, amount AS chips FROM transfers INDEXED BY transfers_to_wallet
+               WHERE guild_id = ?1 AND target = ?2 AND target > 0
+               UNION ALL SELECT target, -amount FROM transfers INDEXED BY transfers_from_wallet
+               WHERE guild_id = ?1 AND source = ?2 AND source > 0
+           ) GROUP BY account""",
+        (tx.guild_id, user_id),
+    )
+    return dict(rows)
+
+
+def by_member(tx: Tx) -> Counter[int]:
+    """Return what each member has on a table or in a contest's escrow.
+
+    A contest counts its stake until it is decided, and from then on what it still owes the member.
+    """
+    rows = tx.db.execute(
+        """WITH open AS (SELECT user_id, round_id FROM seats WHERE guild_id = :guild AND net ISNULL)
+           SELECT user_id, sum(chips) FROM (
+               SELECT user_id, amount AS chips FROM open CROSS JOIN transfers USING (round_id)
+               WHERE guild_id = :guild AND source = user_id AND source > 0
+               UNION ALL SELECT user_id, -amount FROM open CROSS JOIN transfers USING (round_id)
+               WHERE guild_id = :guild AND target = user_id AND target > 0
+               UNION ALL SELECT user_id, iif(state = 'paying', is_owed * (from_house + from_stakes), stake)
+               FROM contests JOIN entries ON contest_id = contests.id
+               WHERE contests.guild_id = :guild AND state IN ('running', 'ending', 'paying') AND user_id NOTNULL
+           ) GROUP BY user_id""",
+        {"guild": tx.guild_id},
+    )
+    return Counter(dict(rows))

@@ -1,13 +1,21 @@
-"""Turning words into text, in one language."""
+"""Turning words into text, in one language.
+
+The languages that the bot speaks. Each but English has a catalogue in locales/, named for its code.
+"""
 
 import gettext
+import io
 import re
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Protocol
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import NamedTuple, Protocol
 
 from babel import Locale
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
+from babel.support import Translations
 
 _MARKUP = re.compile(r"[\\*_~`|<>#\[\]]|^-|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )")
 _JOINERS = "\u200c\u200d"  # Persian and emoji need them.
@@ -53,3 +61,41 @@ def _escaped(text: str) -> str:
     """So that it shows as typed: no markdown, mention, timestamp or link."""
     printable = "".join(char for char in text if char.isprintable() or char in _JOINERS)
     return _LINKS.sub(lambda found: f"{found[0][0]}\u200b{found[0][1:]}", _MARKUP.sub(r"\\\g<0>", printable))
+
+
+class Spoken(NamedTuple):
+    name: str
+    """In its own words."""
+    locales: tuple[str, ...]
+    """Discord's names for it."""
+
+
+LANGUAGES = {
+    "en": Spoken("English", ("en-US", "en-GB")),
+    "pt-BR": Spoken("Português do Brasil", ("pt-BR",)),
+    "es": Spoken("Español", ("es-ES", "es-419")),
+    "fr": Spoken("Français", ("fr",)),
+    "de": Spoken("Deutsch", ("de",)),
+    "ru": Spoken("Русский", ("ru",)),
+}
+TRANSLATED = tuple(code for code in LANGUAGES if code != "en")
+
+_CODES = {locale: code for code, spoken in LANGUAGES.items() for locale in spoken.locales}
+
+
+def code_of(locale: object) -> str:
+    """For one of Discord's locales. Those that the bot does not speak get English."""
+    return _CODES.get(str(locale), "en")
+
+
+def language(code: str) -> Language:
+    return _compiled(code) if code in TRANSLATED else ENGLISH
+
+
+@cache
+def _compiled(code: str) -> Language:
+    """As it is first used, so that the .po file is all there is to edit and to ship."""
+    locale, compiled = code.replace("-", "_"), io.BytesIO()
+    with (files("bot.text") / "locales" / f"{locale}.po").open("rb") as file:
+        write_mo(compiled, read_po(file))
+    return Language(locale, Translations(io.BytesIO(compiled.getvalue())))

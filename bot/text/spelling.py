@@ -9,10 +9,9 @@ from typing import NamedTuple, TypeVar
 from babel.numbers import get_group_symbol
 
 from bot.text import game
-from bot.text.language import ENGLISH, Language
-from bot.text.languages import language
+from bot.text.formats import brief
+from bot.text.language import ENGLISH, Language, language
 from bot.text.messages import Message, Text, pgettext
-from bot.text.numbers import brief
 
 _T = TypeVar("_T")
 

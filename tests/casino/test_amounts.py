@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bot.casino.amounts import CEILING, read_amount, read_chips
 from bot.casino.days import read_duration
-from bot.casino.members import breaks
+from bot.casino.members import privacy
 from bot.casino.refusals import Refusal
 from tests.harness import ANN, DAY, HOUR
 
@@ -69,7 +69,7 @@ def test_a_duration_reads(text, length):
 @pytest.mark.parametrize("text", ["", "5", "3m", "-1d", "0 days", "366 days", "1.5 days", "for ever", "1d " * 2000])
 async def test_a_bad_duration_is_refused(floor, text):
     with pytest.raises(Refusal):
-        await floor.do(ANN, breaks.propose, text)
+        await floor.do(ANN, privacy.propose, text)
 
 
 @settings(max_examples=300, derandomize=True)

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from bot.casino import snapshot
-from bot.casino.admin import chips, hiding, tracing
+from bot.casino.admin import chips, members
 from bot.casino.contests import duels, tournaments
-from bot.casino.economy import wallets
+from bot.casino.economy import leaderboard, wallets
 from bot.casino.economy.leaderboard import Board, Period, last_winners, ranking
-from bot.casino.members import download, leavers, privacy
+from bot.casino.members import download, privacy
 from bot.casino.play import hands
 from bot.store import ledger
 from bot.store.ledger import Book
@@ -20,8 +20,8 @@ from tests.store.test_queries import steps_of
 
 WAYS_OFF = {
     "barred": lambda floor: floor.do(ADMIN, chips.set_barred, ANN, True, ""),
-    "hidden": lambda floor: floor.do(ADMIN, hiding.set_hidden, ANN, "", True, ""),
-    "left": lambda floor: floor.run(leavers.note, {ANN: None}),
+    "hidden": lambda floor: floor.do(ADMIN, members.set_hidden, ANN, "", True, ""),
+    "left": lambda floor: floor.run(leaderboard.note, {ANN: None}),
 }
 
 
@@ -104,7 +104,7 @@ async def test_only_a_tournaments_winner_leaves_a_gap_and_each_rank_is_told_alik
 
 async def test_deleting_gives_no_fresh_win_rate_and_lifts_no_hiding(floor, clock):
     await floor.do(ANN, win)
-    await floor.do(ADMIN, hiding.set_hidden, CAT, "Cat", True, "")
+    await floor.do(ADMIN, members.set_hidden, CAT, "Cat", True, "")
     for user in (ANN, ANN, BOB, CAT):  # Bob has no record to lose.
         await delete(floor, user)
     for user in (ANN, BOB, CAT):
@@ -139,21 +139,21 @@ async def test_chips_are_traced_through_gifts_and_duels_while_the_lock_is_held(f
     for giver, recipient, amount in ((BOB, ANN, "50"), (BOB, ANN, "5"), (CAT, ANN, "200"), (ANN, CAT, "7")):
         await floor.do(giver, wallets.give, recipient, "", amount)
     with locked():
-        trace = await snapshot.read(floor.casino.path, GUILD, tracing.of_member, ANN)
-        flows = await snapshot.read(floor.casino.path, GUILD, tracing.largest_flows)
+        trace = await snapshot.read(floor.casino.path, GUILD, members.of_member, ANN)
+        flows = await snapshot.read(floor.casino.path, GUILD, members.largest_flows)
     assert [named.flow for named in flows] == [(CAT, ANN, 200, 0), (BOB, ANN, 55, 100), (ANN, CAT, 7, 0)]
     assert (trace.got, trace.gave) == (flows[:2], flows[2:])
     assert (trace.books, trace.gifts) == ({Book.STARTING: 1000, Book.TABLE: 30, Book.ESCROW: 100}, 248)
     assert trace.chips == 1378
     await delete(floor, BOB)
-    assert await snapshot.read(floor.casino.path, GUILD, tracing.largest_flows) == [flows[0], flows[2]]
+    assert await snapshot.read(floor.casino.path, GUILD, members.largest_flows) == [flows[0], flows[2]]
 
 
 async def test_the_flows_are_found_without_reading_the_ledger(floor):
     await floor.do(ANN, wallets.give, BOB, "Bob", "5")
-    await floor.run(tracing.largest_flows)  # A newer SQLite also counts the steps of preparing a statement.
+    await floor.run(members.largest_flows)  # A newer SQLite also counts the steps of preparing a statement.
     costs = []
     for balance in (1, 2):
-        costs.append(await floor.do(ANN, steps_of, lambda ctx, who: tracing.largest_flows(ctx)))
+        costs.append(await floor.do(ANN, steps_of, lambda ctx, who: members.largest_flows(ctx)))
         await floor.run(ledger.set_wallets, [(user, balance) for user in range(1, 200)], Book.IMPORT)
     assert costs[1] == pytest.approx(costs[0], abs=50)

@@ -2,11 +2,11 @@
 
 import pytest
 
-from bot.casino.admin import chips, configuring, drops, seasons
-from bot.casino.admin.deeds import Deed
+from bot.casino.admin import chips, drops, seasons, settings
+from bot.casino.admin.log import Deed
 from bot.casino.economy import wallets
-from bot.casino.members import breaks, privacy
-from bot.casino.play import hands, seating
+from bot.casino.members import privacy
+from bot.casino.play import hands, tables
 from bot.casino.refusals import Refusal
 from bot.casino.snapshot import reading
 from engine import Move
@@ -14,7 +14,7 @@ from tests.harness import ADMIN, ANN, BOB, HOUR, MINUTE, sql
 
 
 async def take_break(floor, duration):
-    return await floor.do(ANN, breaks.begin, (await floor.do(ANN, breaks.propose, duration)).proposal_id)
+    return await floor.do(ANN, privacy.begin, (await floor.do(ANN, privacy.propose, duration)).proposal_id)
 
 
 async def delete(floor, user=ANN):
@@ -37,16 +37,16 @@ async def test_nothing_shortens_a_break(floor, clock):
     await floor.new_season()
     clock.now = until - 1
     with pytest.raises(Refusal, match="on a break"):
-        await floor.do(ANN, seating.open_table, "1")
+        await floor.do(ANN, tables.open_table, "1")
     clock.now = until
     await floor.do(ANN, hands.bet, "1")
 
 
 async def test_a_confirmation_expires(floor, clock):
-    offer = await floor.do(ANN, breaks.propose, "1 day")
+    offer = await floor.do(ANN, privacy.propose, "1 day")
     clock.now += 10 * MINUTE
     with pytest.raises(Refusal, match="expired"):
-        await floor.do(ANN, breaks.begin, offer.proposal_id)
+        await floor.do(ANN, privacy.begin, offer.proposal_id)
 
 
 async def test_deletion_leaves_one_row_for_a_year_and_is_no_fresh_start(floor, stack, clock):
@@ -88,9 +88,9 @@ async def test_deleting_with_no_wallet_leaves_no_row_for_ever(floor, clock):
 async def test_deleting_at_a_table_stays_that_seat_and_lets_the_others_play(floor, stack):
     stack("TS 9S 6H KS 9D AC")
     await floor.set(rules="vegas")
-    table = await floor.do(ANN, seating.open_table, "100")
-    await floor.do(BOB, seating.join, table.id, table.round_id)
-    await floor.do(ANN, seating.deal_now, table.id, table.round_id)
+    table = await floor.do(ANN, tables.open_table, "100")
+    await floor.do(BOB, tables.join, table.id, table.round_id)
+    await floor.do(ANN, tables.deal_now, table.id, table.round_id)
     await delete(floor)
     await floor.do(BOB, hands.play, Move.DECLINE)
     result = (await floor.do(BOB, hands.play, Move.STAY)).last
@@ -100,9 +100,9 @@ async def test_deleting_at_a_table_stays_that_seat_and_lets_the_others_play(floo
 
 
 async def test_a_break_runs_from_its_confirmation(floor, clock):
-    offer = await floor.do(ANN, breaks.propose, "5 min")
+    offer = await floor.do(ANN, privacy.propose, "5 min")
     clock.now += 6 * MINUTE
-    assert await floor.do(ANN, breaks.begin, offer.proposal_id) == clock.now + 5 * MINUTE
+    assert await floor.do(ANN, privacy.begin, offer.proposal_id) == clock.now + 5 * MINUTE
 
 
 async def test_an_admins_deletion_hides_no_deed_for_a_year(floor, clock):
@@ -115,11 +115,11 @@ async def test_an_admins_deletion_hides_no_deed_for_a_year(floor, clock):
 
 async def test_a_confirmation_serves_only_what_it_was_asked_for(floor):
     await floor.do(ANN, wallets.claim_daily)
-    offer = await floor.do(ANN, breaks.propose, "1 day")
-    for use_case in (seasons.start, privacy.delete, configuring.apply_rules):
+    offer = await floor.do(ANN, privacy.propose, "1 day")
+    for use_case in (seasons.start, privacy.delete, settings.apply_rules):
         with pytest.raises(Refusal, match="Run the command again"):
             await floor.do(ANN, use_case, offer.proposal_id)
-    assert await floor.do(ANN, breaks.begin, offer.proposal_id) == offer.until
+    assert await floor.do(ANN, privacy.begin, offer.proposal_id) == offer.until
 
 
 def is_on_disk(path, text):

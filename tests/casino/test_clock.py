@@ -6,7 +6,7 @@ import pytest
 
 from bot.casino.economy import wallets
 from bot.casino.economy.leaderboard import Board, Period, ranking
-from bot.casino.members import breaks, privacy
+from bot.casino.members import privacy
 from bot.casino.play import fairness, hands
 from bot.casino.refusals import Refusal
 from engine import Move
@@ -36,7 +36,7 @@ async def retire(floor):
 
 
 async def take_break(floor, duration):
-    await floor.do(ANN, breaks.begin, (await floor.do(ANN, breaks.propose, duration)).proposal_id)
+    await floor.do(ANN, privacy.begin, (await floor.do(ANN, privacy.propose, duration)).proposal_id)
 
 
 async def test_no_allowance_waits_for_the_future(floor, stack, wrong_by):

@@ -2,14 +2,14 @@
 
 import pytest
 
-from bot.casino import clocks
+from bot.casino import live_messages
 from bot.casino.achievements import Achievement
 from bot.casino.admin import chips
-from bot.casino.contests import duel_states, duels
+from bot.casino.contests import duels
 from bot.casino.contests.duels import DuelMovedOn
 from bot.casino.economy import leaderboard, wallets
 from bot.casino.host import backups
-from bot.casino.members import breaks, privacy
+from bot.casino.members import privacy
 from bot.casino.refusals import Refusal
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
@@ -49,10 +49,10 @@ async def play(floor, duel, hands=7, bets=(10, 10)):
 
 
 async def time_out(floor, duel):
-    await floor.run(clocks.shown, duel.id, duel.version, 77)
+    await floor.run(live_messages.shown, duel.id, duel.version, 77)
     floor.casino.clock.now = duel.deadline
-    await floor.run(clocks.fire, duel.id)
-    return (await floor.run(clocks.peek, duel.id))[0]
+    await floor.run(live_messages.fire, duel.id)
+    return (await floor.run(live_messages.peek, duel.id))[0]
 
 
 async def wallets_of(floor, users=(ANN, BOB)):
@@ -183,7 +183,7 @@ async def bar(floor):
 
 
 async def take_a_break(floor):
-    await floor.do(ANN, breaks.begin, (await floor.do(ANN, breaks.propose, "1 day")).proposal_id)
+    await floor.do(ANN, privacy.begin, (await floor.do(ANN, privacy.propose, "1 day")).proposal_id)
 
 
 @pytest.mark.parametrize("stop", [bar, take_a_break])
@@ -227,11 +227,11 @@ async def test_a_restored_duel_goes_on_from_a_new_shoe(floor, clock, tmp_path):
 
 async def test_time_that_the_bot_missed_is_given_back(floor, clock):
     duel = await begin(floor)
-    await floor.run(clocks.shown, duel.id, duel.version, 77)
+    await floor.run(live_messages.shown, duel.id, duel.version, 77)
     clock.now += DAY
-    await floor.casino.run(clocks.fire, GUILD, duel.id)
-    after, _ = await floor.run(clocks.peek, duel.id)
-    assert (after.scene, after.deadline) == (None, clock.now + duel_states.MOVE_SECONDS)
+    await floor.casino.run(live_messages.fire, GUILD, duel.id)
+    after, _ = await floor.run(live_messages.peek, duel.id)
+    assert (after.scene, after.deadline) == (None, clock.now + duels.MOVE_SECONDS)
 
 
 async def test_a_win_from_behind_in_the_last_hand_is_an_achievement(floor, stack):

@@ -3,11 +3,11 @@
 import pytest
 
 from bot.casino.admin import chips, seasons
-from bot.casino.admin.deeds import Deed
+from bot.casino.admin.log import Deed
 from bot.casino.amounts import CEILING
 from bot.casino.economy import leaderboard, wallets
 from bot.casino.economy.leaderboard import Board, Period, ranking
-from bot.casino.members import breaks
+from bot.casino.members import privacy
 from bot.casino.play import hands
 from bot.casino.refusals import Refusal
 from engine import Move
@@ -56,7 +56,7 @@ async def test_no_limit_traps_an_open_hand_and_it_keeps_its_rules(floor, stack):
     await floor.do(ANN, hands.bet, "100")
     await floor.set(rules="classic", max_bet=5, rounds_per_day=1, channels=str(GUILD))
     await floor.do(ADMIN, chips.set_barred, ANN, True, "")
-    await floor.do(ANN, breaks.begin, (await floor.do(ANN, breaks.propose, "1 day")).proposal_id)
+    await floor.do(ANN, privacy.begin, (await floor.do(ANN, privacy.propose, "1 day")).proposal_id)
     assert (await floor.do(ANN, hands.play, Move.DOUBLE)).chips == 1200
 
 

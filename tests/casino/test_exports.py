@@ -5,12 +5,12 @@ from functools import partial
 
 import pytest
 
-from bot.casino.contests import duels, ending, organising, tournaments
-from bot.casino.contests.organising import Wishes
+from bot.casino.contests import duels, tournaments
+from bot.casino.contests.tournaments import Wishes
 from bot.casino.economy import exports, imports
 from bot.casino.importing.balances import read_balances
 from bot.casino.importing.columns import ColumnChoices
-from bot.casino.play import hands, seating
+from bot.casino.play import hands, tables
 from bot.casino.snapshot import reading
 from bot.store import contests
 from engine import Move
@@ -42,8 +42,8 @@ def previewed(floor, rows, guild_id):
 
 
 async def tournament(floor):
-    plan = await floor.do(ADMIN, organising.propose, Wishes(hands=2, end="1 hour", stake="100", prize="500"))
-    contest = await floor.do(ADMIN, organising.start, plan.proposal_id)
+    plan = await floor.do(ADMIN, tournaments.propose, Wishes(hands=2, end="1 hour", stake="100", prize="500"))
+    contest = await floor.do(ADMIN, tournaments.start, plan.proposal_id)
     for user in (ANN, BOB):
         await floor.do(user, tournaments.enter, contest.id)
     return contest
@@ -63,8 +63,8 @@ async def test_a_finished_hand_has_nothing_staked(floor):
 
 
 async def test_a_seat_that_was_left_and_taken_again_is_staked_once(floor):
-    table = await floor.do(ANN, partial(seating.open_table, is_insisting=True), "100")
-    for use_case in (seating.join, seating.leave, seating.join):
+    table = await floor.do(ANN, partial(tables.open_table, is_insisting=True), "100")
+    for use_case in (tables.join, tables.leave, tables.join):
         await floor.do(BOB, use_case, table.id, table.round_id)
     assert held(floor, ANN) == held(floor, BOB) == (900, 100)
 
@@ -88,7 +88,7 @@ async def test_a_tournament_that_is_half_paid_counts_each_chip_once(floor):
     def pay_the_first(ctx):
         called_off = contests.load(ctx, contest.id)
         called_off.is_called_off = True
-        steps = ending.wind_up(ctx, called_off)
+        steps = tournaments.wind_up(ctx, called_off)
         next(steps), next(steps)
 
     await floor.run(pay_the_first)

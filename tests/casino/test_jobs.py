@@ -11,7 +11,7 @@ from bot.casino.context import EVERYWHERE
 from bot.casino.economy import imports, leaderboard, wallets
 from bot.casino.host import audit, presence
 from bot.casino.members import privacy
-from bot.casino.play import hands, seating
+from bot.casino.play import hands, tables
 from bot.casino.refusals import Refusal
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
@@ -38,7 +38,7 @@ async def past(floor, stack, monkeypatch):
     stack("TS 9H TD 9C")
     await floor.set(rules="decks=1,reshuffle_at=always")
     await floor.run(play)
-    for user, use_case in ((ANN, hands.bet), (BOB, hands.bet), (CAT, seating.open_table)):
+    for user, use_case in ((ANN, hands.bet), (BOB, hands.bet), (CAT, tables.open_table)):
         await floor.do(user, use_case, "10")
     await floor.do(ANN, wallets.claim_daily, guild_id=NEIGHBOUR)
     monkeypatch.setattr(jobs, "SLICE_SECONDS", 0)

@@ -9,7 +9,7 @@ from statistics import fmean, stdev
 
 import pytest
 
-from bot.casino.coach import worth
+from bot.casino.coach import hints
 from bot.casino.coach.grades import grade
 from bot.store.rounds import Mark, StoredRound, StoredSeat
 from bot.store.shoes import StoredShoe
@@ -96,12 +96,12 @@ def test_the_edge_is_the_mean_of_every_deal_as_it_is_paid(hole_card, bet, blackj
             best = max(surrender if move is Move.SURRENDER else value * bet for move, value in values.items())
             peeked = dealer_blackjack if hole_card == "peek" else 0
             mean += chance * ((1 - peeked) * best - peeked * bet)
-    assert worth.of_round(rules, bet) == pytest.approx((mean, mean - expected_return(rules) * bet), abs=1e-9)
+    assert hints.of_round(rules, bet) == pytest.approx((mean, mean - expected_return(rules) * bet), abs=1e-9)
 
 
 def test_a_blackjack_at_six_to_five_rounds_down_at_an_even_bet_too():
     wins = 2 * 24 / 312 * 96 / 311 * (1 - 2 * 23 / 310 * 95 / 309)
-    edge = worth.of_round(Rules.parse("vegas,blackjack_pays=6:5"), 4)  # It pays 4, not 4.8.
+    edge = hints.of_round(Rules.parse("vegas,blackjack_pays=6:5"), 4)  # It pays 4, not 4.8.
     assert edge.rounding == pytest.approx(-0.8 * wins)
     assert edge.expected == pytest.approx(4 * -0.0168996 - 0.8 * wins, abs=2e-4)
 
@@ -123,6 +123,6 @@ def test_insurance_that_other_seats_cards_make_good_is_part_of_the_edge(stack, m
     stored.play(1, Move.DECLINE, [])
     gain = 2 * (2 * 16 - 31) / 47  # Two chips at 2 to 1, on 16 tens among 47 cards.
     result = graded(stored)
-    assert result.expected == pytest.approx(worth.of_round(rules, 5).expected + gain)
+    assert result.expected == pytest.approx(hints.of_round(rules, 5).expected + gain)
     assert sum(mistake.cost for mistake in result.mistakes) == pytest.approx(mistakes * gain)
     assert result.forgone == pytest.approx(forgone * gain)

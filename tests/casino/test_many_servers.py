@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.casino import dispatcher
-from bot.casino.admin import configuring
+from bot.casino.admin import settings
 from bot.casino.news import posts
 from bot.casino.play import hands
 from bot.store import database, jobs
@@ -19,7 +19,7 @@ SERVERS = range(GUILD, GUILD + 120)
 @pytest.fixture(autouse=True)
 async def announcing(floor, casino):
     asking = (floor.request(ADMIN, each) for each in SERVERS)
-    await asyncio.gather(*(casino.answer(configuring.change, who, "announcements", str(CHANNEL)) for who in asking))
+    await asyncio.gather(*(casino.answer(settings.change, who, "announcements", str(CHANNEL)) for who in asking))
 
 
 def queue(ctx, kind, count=1, **state):

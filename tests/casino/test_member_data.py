@@ -6,14 +6,14 @@ import pytest
 
 from bot.casino import dispatcher, jobs
 from bot.casino.admin import chips
-from bot.casino.admin.deeds import Deed, Entry
+from bot.casino.admin.log import Deed, Entry
 from bot.casino.coach import challenge, grades, practice
 from bot.casino.contests import duels
 from bot.casino.economy import imports
-from bot.casino.members import breaks, download, privacy
-from bot.casino.play import hands, seating
+from bot.casino.members import download, privacy
+from bot.casino.play import hands, tables
 from bot.store import champions, log
-from bot.store.drills import Drill
+from bot.store.challenges import Drill
 from engine import Move
 from tests.casino import test_tournaments
 from tests.casino.test_care import delete, tables_that_name
@@ -71,8 +71,8 @@ async def test_all_that_names_a_member_is_downloaded_and_deleted(floor, stack):
     await floor.new_season()
     await floor.do(ADMIN, chips.adjust_or_ask, Deed.GRANT, ANN, "Member 1", "5", "")
     await floor.do(ADMIN, chips.adjust_or_ask, Deed.GRANT, ANN, "Member 1", "1m", "A secret")
-    await floor.do(ANN, breaks.propose, "1 hour")
-    await floor.do(ANN, seating.open_table, "10")
+    await floor.do(ANN, privacy.propose, "1 hour")
+    await floor.do(ANN, tables.open_table, "10")
     await floor.run(champions.add, champions.Holder(ANN, 55))
     for doing in (try_the_challenge, practise, be_challenged, wait_in_an_import):
         await doing(floor)

@@ -6,9 +6,10 @@ from random import Random
 import pytest
 
 from bot.casino.achievements import Achievement
-from bot.casino.coach import challenge, practice, syllabus
+from bot.casino.coach import challenge, practice
+from bot.casino.coach import questions as syllabus
+from bot.casino.coach.practice import Progress
 from bot.casino.coach.questions import INSURANCE, Cell, pose
-from bot.casino.coach.spacing import Progress
 from bot.store import guilds
 from engine import Move, Rules
 from tests.harness import ANN, BOB, CAT, DAY, sql

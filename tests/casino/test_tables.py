@@ -7,11 +7,11 @@ from functools import partial
 
 import pytest
 
-from bot.casino import clocks
+from bot.casino import live_messages
 from bot.casino.admin import chips
 from bot.casino.host import backups
-from bot.casino.members import breaks
-from bot.casino.play import fairness, hands, seating, table_states
+from bot.casino.members import privacy
+from bot.casino.play import fairness, hands, tables
 from bot.casino.refusals import Refusal
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
@@ -22,10 +22,10 @@ from tests.harness import ADMIN, ANN, BOB, CAT, GUILD, HOUR, assert_sound
 @pytest.fixture
 def sit(floor):
     async def open_with(opener, *others):
-        table = await floor.do(opener, partial(seating.open_table, is_insisting=True), "100")
-        await floor.run(clocks.shown, table.id, table.version, 555)
+        table = await floor.do(opener, partial(tables.open_table, is_insisting=True), "100")
+        await floor.run(live_messages.shown, table.id, table.version, 555)
         for user in others:
-            table = await floor.do(user, seating.join, table.id, table.round_id)
+            table = await floor.do(user, tables.join, table.id, table.round_id)
         return table
 
     return open_with
@@ -34,10 +34,10 @@ def sit(floor):
 @pytest.fixture
 def expire(floor, clock):
     async def fire(table, late=0):
-        await floor.run(clocks.shown, table.id, table.version)
+        await floor.run(live_messages.shown, table.id, table.version)
         clock.now = table.deadline + late
-        await floor.run(clocks.fire, table.id)
-        return await floor.run(table_states.look, table.id)
+        await floor.run(live_messages.fire, table.id)
+        return await floor.run(tables.look, table.id)
 
     return fire
 
@@ -47,13 +47,11 @@ async def test_a_deadline_fires_once_with_two_casinos_on_one_file(floor, sit, st
     table = await sit(ANN)
     clock.now = table.deadline
     async with Casino(floor.casino.path, Settings(), clock) as twin:
-        await asyncio.gather(*(casino.run(clocks.fire, GUILD, table.id) for casino in (floor.casino, twin) * 2))
-    assert (await floor.run(table_states.look, table.id)).scene.view.legal_moves == ((Move.HIT, Move.STAY),)
+        await asyncio.gather(*(casino.run(live_messages.fire, GUILD, table.id) for casino in (floor.casino, twin) * 2))
+    assert (await floor.run(tables.look, table.id)).scene.view.legal_moves == ((Move.HIT, Move.STAY),)
 
 
-@pytest.mark.parametrize(
-    ("late", "left"), [(HOUR, table_states.MOVE_SECONDS), (-HOUR, table_states.MOVE_SECONDS), (-1, 1)]
-)
+@pytest.mark.parametrize(("late", "left"), [(HOUR, tables.MOVE_SECONDS), (-HOUR, tables.MOVE_SECONDS), (-1, 1)])
 async def test_a_clock_that_jumps_forces_no_stay(sit, expire, stack, clock, late, left):
     stack("TS 9H TD 9C")
     table = await expire(await expire(await sit(ANN)), late)
@@ -73,7 +71,7 @@ async def test_a_break_or_a_bar_after_joining_returns_the_stake(floor, sit, expi
     stack("TS 9H TD 9C")
     table = await sit(ANN, BOB, CAT)
     await floor.do(ADMIN, chips.set_barred, ANN, True, "")
-    await floor.do(BOB, breaks.begin, (await floor.do(BOB, breaks.propose, "1 day")).proposal_id)
+    await floor.do(BOB, privacy.begin, (await floor.do(BOB, privacy.propose, "1 day")).proposal_id)
     assert [player.user_id for player in (await expire(table)).players] == [CAT]
     assert [await floor.chips(user) for user in (ANN, BOB, CAT)] == [1000, 1000, 900]
 
@@ -99,19 +97,19 @@ async def test_new_rules_wait_for_an_empty_table_and_bring_a_new_commitment(floo
     assert (dealt.rules.preset, dealt.commitment) == ("classic", first.commitment)
     second = await expire(dealt)
     await floor.set(rules="european")
-    third = await floor.run(table_states.look, first.id)
+    third = await floor.run(tables.look, first.id)
     assert (second.rules.preset, third.rules.preset) == ("vegas", "european")
     assert len({first.commitment, second.commitment, third.commitment}) == 3
 
 
-@pytest.mark.parametrize("job", [clocks.renew, clocks.fire])
+@pytest.mark.parametrize("job", [live_messages.renew, live_messages.fire])
 async def test_a_restored_lobby_deals_nothing_from_a_seed_that_may_be_known(floor, sit, clock, tmp_path, job):
     table = await sit(ANN)
     backups.copy(floor.casino.path, tmp_path / "restored.db")
     clock.now = table.deadline
     async with Casino(tmp_path / "restored.db", Settings(), clock) as restored:
         await restored.run(job, GUILD, table.id)
-        after = await restored.run(table_states.look, GUILD, table.id)
+        after = await restored.run(tables.look, GUILD, table.id)
     assert after.players == ()
     assert after.commitment != table.commitment
     assert_sound(restored.path)
@@ -119,21 +117,21 @@ async def test_a_restored_lobby_deals_nothing_from_a_seed_that_may_be_known(floo
 
 async def test_opening_a_table_closes_ones_empty_one_and_due_tables_go_first(floor, sit, clock):
     first = await sit(ANN)
-    await floor.do(ANN, seating.leave, first.id, first.round_id)
+    await floor.do(ANN, tables.leave, first.id, first.round_id)
     second = await sit(ANN)
     clock.now = second.deadline
-    assert (await floor.run(table_states.look, first.id)).round_id is None
-    assert [watch.table_id for watch in await floor.run(clocks.watch)] == [second.id, first.id]
+    assert (await floor.run(tables.look, first.id)).round_id is None
+    assert [watch.table_id for watch in await floor.run(live_messages.watch)] == [second.id, first.id]
 
 
 async def test_a_players_time_starts_when_the_cards_show(floor, sit, expire, stack, clock):
     stack("TS 9H TD 9C")
     dealt = await expire(await sit(ANN))
     clock.now = dealt.deadline
-    await floor.run(clocks.fire, dealt.id)
-    await floor.run(clocks.shown, dealt.id, dealt.version)
-    await floor.run(clocks.fire, dealt.id)
-    table = await floor.run(table_states.look, dealt.id)
+    await floor.run(live_messages.fire, dealt.id)
+    await floor.run(live_messages.shown, dealt.id, dealt.version)
+    await floor.run(live_messages.fire, dealt.id)
+    table = await floor.run(tables.look, dealt.id)
     assert (table.scene.view.actions, table.deadline) == ((), clock.now + 60)
     assert (await expire(table)).last.view.actions == ((0, Move.STAY),)
 
@@ -143,7 +141,7 @@ async def test_a_channel_holds_five_tables(floor, sit):
         await sit(user)
     with pytest.raises(Refusal, match="has its 5 tables"):
         await sit(ADMIN)
-    elsewhere = await floor.casino.answer(seating.open_table, floor.request(ADMIN, channels=(1,)), "100")
+    elsewhere = await floor.casino.answer(tables.open_table, floor.request(ADMIN, channels=(1,)), "100")
     assert elsewhere.result().players[0].user_id == ADMIN
 
 
@@ -151,9 +149,9 @@ async def test_a_seat_keeps_its_number_and_its_net_and_the_deal_comes_once_all_a
     async def play(table, *users):
         for user in users:
             assert table.scene is None
-            table = await floor.do(user, seating.join, table.id, table.round_id)
+            table = await floor.do(user, tables.join, table.id, table.round_id)
         if not table.scene:
-            table = await floor.do(ANN, seating.deal_now, table.id, table.round_id)
+            table = await floor.do(ANN, tables.deal_now, table.id, table.round_id)
         seats = {player.user_id: (player.place, player.earlier_net) for player in table.players}
         for user in seats:
             table = await floor.do(user, hands.play, Move.STAY)
@@ -172,10 +170,10 @@ async def test_a_seat_keeps_its_number_and_its_net_and_the_deal_comes_once_all_a
 async def test_the_running_net_adds_up(floor, sit, stack):
     stack("TS 9H TD 9C KS 9S KD 9D 2S 2H 2D 2C")
     table = await sit(ANN)
-    await floor.do(ANN, seating.deal_now, table.id, table.round_id)
+    await floor.do(ANN, tables.deal_now, table.id, table.round_id)
     for net in (100, 200):
         table = await floor.do(ANN, hands.play, Move.STAY)
-        assert (await floor.do(ANN, seating.join, table.id, table.round_id)).scene.players[0].earlier_net == net
+        assert (await floor.do(ANN, tables.join, table.id, table.round_id)).scene.players[0].earlier_net == net
 
 
 async def test_one_straggler_is_waited_for_briefly(floor, sit, expire, stack, clock):
@@ -186,7 +184,7 @@ async def test_one_straggler_is_waited_for_briefly(floor, sit, expire, stack, cl
     assert table.deadline == clock.now + 15
     table = await expire(table)
     for user, wait in ((ANN, 30), (BOB, 15)):
-        assert (await floor.do(user, seating.join, table.id, table.round_id)).deadline == clock.now + wait
+        assert (await floor.do(user, tables.join, table.id, table.round_id)).deadline == clock.now + wait
 
 
 @pytest.fixture
@@ -197,9 +195,9 @@ def finish(floor, stack):
     async def play(table, *users):
         for user in users:
             if user not in [player.user_id for player in table.players]:
-                table = await floor.do(user, seating.join, table.id, table.round_id)
+                table = await floor.do(user, tables.join, table.id, table.round_id)
         if not table.scene:
-            table = await floor.do(table.players[0].user_id, seating.deal_now, table.id, table.round_id)
+            table = await floor.do(table.players[0].user_id, tables.deal_now, table.id, table.round_id)
         for user in users:
             table = await floor.do(user, hands.play, Move.STAY)
         return table
@@ -214,10 +212,10 @@ async def test_a_dropped_shoe_brings_none_to_count_for_an_hour(floor, sit, finis
     if way == "idle":
         await expire(first)
     elif way == "lose the message":
-        await floor.run(clocks.lose, first.id)
+        await floor.run(live_messages.lose, first.id)
     table = await sit(BOB if "friend" in way else ANN)
     if way == "a friend opens":
-        table = await floor.do(BOB, seating.leave, table.id, table.round_id)
+        table = await floor.do(BOB, tables.leave, table.id, table.round_id)
     players = (BOB, ANN) if way == "a friend sits too" else (ANN,)
     for _ in range(2):
         promised, table = table.commitment, await finish(table, *players)

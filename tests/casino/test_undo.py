@@ -6,8 +6,9 @@ import shutil
 import pytest
 
 from bot.casino import dispatcher, jobs, snapshot
-from bot.casino.admin import chips, deeds, drops, undoing
-from bot.casino.admin.deeds import Deed
+from bot.casino.admin import chips, drops, log
+from bot.casino.admin import undo as undoing
+from bot.casino.admin.log import Deed
 from bot.casino.economy import imports, leaderboard, wallets
 from bot.casino.host import audit
 from bot.casino.members import download, privacy
@@ -89,7 +90,7 @@ async def test_an_import_is_undone_around_those_who_spent_left_or_were_set(floor
     await bring_in(floor, {7: 65})
     assert await undo(floor, entry_id) == (250 + 70, 800, 150 + 50 + 60, 0)
     assert balances(floor) == {ANN: 1050, BOB: 0, 7: 65}
-    logged = (await floor.do(ADMIN, deeds.read, 0)).lines[0].entry
+    logged = (await floor.do(ADMIN, log.read, 0)).lines[0].entry
     assert (logged.amount, logged.missed) == (1120, 260)
 
 

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from bot.casino.admin import configuring, seasons
+from bot.casino.admin import seasons, settings
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.members import privacy
 from bot.casino.members.download import member_json
@@ -108,7 +108,7 @@ async def test_a_season_is_told_after_a_restart(news, running, guild, floor, cas
     async def do(use_case, *args):
         return await floor.do(ADMIN, use_case, *args, guild_id=guild.id)
 
-    await do(configuring.change, "announcements", str(news.id))
+    await do(settings.change, "announcements", str(news.id))
     sql(casino.path, "INSERT INTO accounts VALUES (?, 5, 0)", guild.id)
     await do(seasons.start, await do(seasons.propose))
     ((_, job_id),) = await floor.run(posts.waiting)
@@ -159,7 +159,7 @@ async def test_a_lost_channel_is_shown_and_left_alone(win, news, boss, ann, conf
 async def test_another_servers_channel_gets_nothing(boss, discord, floor, settle):
     theirs = discord.guild("Another").channel
     assert "not a text channel of this server" in await set_to(boss, "announcements", theirs.id)
-    await floor.do(ADMIN, configuring.change, "announcements", str(theirs.id), guild_id=boss.guild.id)
+    await floor.do(ADMIN, settings.change, "announcements", str(theirs.id), guild_id=boss.guild.id)
     await boss.click(await boss.slash("casino tournament"), "Start it")
     await settle()
     assert not texts(theirs)

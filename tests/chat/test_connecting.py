@@ -6,8 +6,8 @@ from unittest.mock import Mock
 
 import pytest
 
-from bot.casino.host.troubles import Trouble
-from bot.chat import connecting, traffic
+from bot.casino.host.health import Trouble
+from bot.chat import connecting, response
 from tests.harness import eventually, sql
 
 
@@ -15,7 +15,7 @@ from tests.harness import eventually, sql
 def impatient(monkeypatch):
     monkeypatch.setattr(connecting, "ANSWER_SECONDS", 0.3)
     monkeypatch.setattr(connecting, "CONNECTIONS", 6)
-    monkeypatch.setattr(traffic, "SLOTS", 4)
+    monkeypatch.setattr(response, "SLOTS", 4)
     monkeypatch.setattr("bot.chat.client.PROBE_SECONDS", 0.05)
 
 
@@ -32,7 +32,7 @@ async def test_the_bot_answers_again_after_requests_went_unanswered(impatient, d
     discord.is_answering, before = False, discord.requests["callback"]
     for _ in range(8):
         await guild.member("Guest").slash("chips", wait=False)
-    await eventually(lambda: discord.requests["callback"] >= before + traffic.SLOTS)
+    await eventually(lambda: discord.requests["callback"] >= before + response.SLOTS)
     discord.is_answering = True
     asked = await ann.slash("daily", wait=False)
     await eventually(lambda: asked.messages and "200 chips" in asked.messages[-1].text)

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.chat import discord_clock
-from bot.chat.discord_clock import DiscordClock
+from bot.chat import connecting
+from bot.chat.connecting import DiscordClock
 from tests.harness import DAY, HOUR
 
 DISCORD_EPOCH = 1_420_070_400
@@ -35,9 +35,7 @@ class World:
 @pytest.fixture
 def world(monkeypatch):
     world = World()
-    monkeypatch.setattr(
-        discord_clock, "time", SimpleNamespace(time=lambda: world.wall, monotonic=lambda: world.monotonic)
-    )
+    monkeypatch.setattr(connecting, "time", SimpleNamespace(time=lambda: world.wall, monotonic=lambda: world.monotonic))
     return world
 
 

@@ -4,7 +4,7 @@ import asyncio
 import random
 import re
 
-from bot.casino.admin import configuring
+from bot.casino.admin import settings
 from tests.harness import eventually, sql
 
 
@@ -12,7 +12,7 @@ async def test_an_evening_at_a_table(running, discord, guild, casino, floor, clo
     rng = random.Random(6)
     discord.validate = False  # Other tests check these messages against the schema, which is slow.
     for name, value in (("rules", "vegas"), ("starting_chips", "100k"), ("pictures", "off")):
-        await floor.do(1, configuring.change, name, value, guild_id=guild.id)
+        await floor.do(1, settings.change, name, value, guild_id=guild.id)
     members = [guild.member(name) for name in ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus")]
     shown = []
 

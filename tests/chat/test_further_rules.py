@@ -2,7 +2,7 @@
 
 from random import Random
 
-from bot.casino.coach import syllabus
+from bot.casino.coach import questions
 from bot.casino.coach.questions import Cell, hands_of, pose
 from engine import Rules
 from engine.solver import basic_chart
@@ -61,10 +61,10 @@ async def test_the_rules_and_the_chart_tell_of_both(ann, configure):
 
 def test_who_knows_the_chart_is_right_where_it_was_made_for_long_hands():
     rules = Rules.parse("european,charlie=5")
-    for cell in (cell for cell in syllabus.codes(rules) if cell.hand in ("hard 13", "soft 18", "soft 19")):
+    for cell in (cell for cell in questions.codes(rules) if cell.hand in ("hard 13", "soft 18", "soft 19")):
         question = pose(rules, cell, Random(1))
         assert question.costs[basic_chart(rules)(question.view)] == 0, cell
-    assert len(syllabus.challenge_questions(rules, "seed")) == 10
+    assert len(questions.challenge_questions(rules, "seed")) == 10
 
 
 def test_a_long_hand_is_asked_only_under_rules_that_care():

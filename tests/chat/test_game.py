@@ -8,7 +8,7 @@ import pytest
 
 from bot import picture
 from bot.casino.economy import wallets
-from bot.chat import obstacles, reply, response, traffic
+from bot.chat import delivery, reply, response
 from tests.harness import eventually, sql
 
 ROUNDS = {  # name: (rules, shoe, buttons, what the last message says of a bet of 100 from 1,000)
@@ -180,7 +180,7 @@ async def test_without_a_picture_the_hand_goes_on_as_text(
     discord, ann, configure, stack, monkeypatch, errors, caplog, cause
 ):
     caplog.set_level("INFO", "bot")
-    obstacles.log_once.cache_clear()
+    delivery.log_once.cache_clear()
     stack("2S TH 3D 6C 4S")
     hand = await ann.slash("bet", amount="100")
     if cause == "setting":
@@ -229,15 +229,15 @@ async def test_a_slow_answer_is_deferred_and_keeps_its_audience(ann, bob, stack,
 
 async def test_a_flood_is_turned_away_and_others_are_served(ann, bob, locked):
     with locked():
-        flood = [await ann.slash("daily", wait=False) for _ in range(traffic.EACH_MEMBER + 3)]
-        for extra in flood[traffic.EACH_MEMBER :]:
+        flood = [await ann.slash("daily", wait=False) for _ in range(response.EACH_MEMBER + 3)]
+        for extra in flood[response.EACH_MEMBER :]:
             assert "still being answered" in (await extra.answer()).text
         other = await bob.slash("daily", wait=False)
     assert "1,200" in (await other.answer()).text
 
 
 async def test_past_capacity_a_command_is_politely_refused(ann, bob, locked, monkeypatch):
-    monkeypatch.setattr(traffic, "EVERYONE", 1)
+    monkeypatch.setattr(response, "EVERYONE", 1)
     with locked():
         await ann.slash("daily", wait=False)
         assert "very busy" in (await bob.slash("bet", amount="5")).text

@@ -9,7 +9,8 @@ import pytest
 from discord.backoff import ExponentialBackoff
 from discord.gateway import KeepAliveHandler
 
-from bot.chat import gateway, shards
+from bot.chat import serving as gateway
+from bot.chat import shards
 from tests.harness import eventually, sql
 
 

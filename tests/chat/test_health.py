@@ -6,11 +6,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.casino.admin import tracing
+from bot.casino.admin import members
 from bot.casino.context import EVERYWHERE
 from bot.casino.economy import wallets
 from bot.casino.host import backups, health
-from bot.casino.host.troubles import Trouble, Troubles
+from bot.casino.host.health import Trouble, Troubles
 from bot.chat.background import chores
 from bot.store.errors import Damaged
 from tests.harness import ANN, ROOT, eventually, sql
@@ -130,7 +130,7 @@ async def test_damage_that_a_long_read_meets_closes_the_casino(boss, ann, casino
         raise Damaged(casino.path, "malformed")
 
     await ann.slash("daily")
-    monkeypatch.setattr(tracing, "of_member", meet_damage)
+    monkeypatch.setattr(members, "of_member", meet_damage)
     assert "casino is closed" in (await boss.slash("casino member", member=ann)).text
     await eventually(lambda: "DAMAGED" in trouble())
     assert "casino is closed" in (await ann.slash("bet", amount="5")).text

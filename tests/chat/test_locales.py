@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.text.languages import LANGUAGES, language
+from bot.text.language import LANGUAGES, language
 from tests.harness import DAY, eventually, sql
 
 

@@ -5,7 +5,7 @@ import asyncio
 import psutil
 import pytest
 
-from bot.chat import response, traffic
+from bot.chat import response
 from tests.double import BotProcess, Permission
 from tests.harness import DAY, assert_sound, eventually, sql
 
@@ -68,7 +68,7 @@ async def test_a_command_that_waited_for_the_database_needs_its_deferral_accepte
 async def test_in_too_large_a_crowd_each_member_sees_a_hand_or_keeps_the_stake(
     running, discord, guild, casino, short_life, monkeypatch
 ):
-    monkeypatch.setattr(traffic, "SLOTS", 3)
+    monkeypatch.setattr(response, "SLOTS", 3)
     monkeypatch.setattr("bot.chat.connecting.CONNECTIONS", 5)
     async with running() as bot:
         await guild.member("Boss", admin=True).slash("casino settings", name="pictures", value="off")

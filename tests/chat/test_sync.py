@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.casino.host.troubles import Trouble
+from bot.casino.host.health import Trouble
 from bot.chat import client
 from bot.chat.background import chores
 from tests.harness import eventually

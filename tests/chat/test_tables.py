@@ -6,9 +6,9 @@ from unittest.mock import Mock
 
 import pytest
 
-from bot.casino.play import table_states
+from bot.casino.play import tables
 from bot.chat.background import croupier
-from bot.store import tables
+from bot.store import tables as tables_store
 from engine import verify
 from tests.double import Permission, Refusal
 from tests.harness import eventually, sql
@@ -77,7 +77,7 @@ async def test_a_seat_is_left_with_its_stake_and_taken_with_another_bet(lobby, a
     await bob.submit(await bob.click(lobby, "Other bet"), "half", "my lucky word", wait=False)
     await lobby.until(saying("Bob · 500"))
     assert sql(casino.path, "SELECT player_seed FROM shoes") == [("",)]
-    clock.now += table_states.COUNTDOWN_SECONDS
+    clock.now += tables.COUNTDOWN_SECONDS
     await lobby.until(saying("Everyone plays"))
     assert sql(casino.path, "SELECT player_seed FROM shoes") == [(f"{lobby.id} my lucky word",)]
 
@@ -87,11 +87,11 @@ async def test_silent_seats_stay_and_an_idle_table_reveals_its_shoe(lobby, ann, 
     dealt = await ann.click(lobby, "Deal")
     assert commitment[:8] not in dealt.text
     await settled(casino)
-    clock.now += table_states.MOVE_SECONDS
+    clock.now += tables.MOVE_SECONDS
     await dealt.until(saying("· 15 · **−100**"))
     assert "secret-seed" not in dealt.text
     await settled(casino)
-    clock.now += table_states.IDLE_SECONDS
+    clock.now += tables.IDLE_SECONDS
     await dealt.until(saying("closed"))
     receipt = (await ann.click(dealt, "Receipt")).files[0].data.decode()
     assert [seat.net for seat in verify(receipt, commitment).rounds[0].seats] == [100, -100]
@@ -107,7 +107,7 @@ async def test_hints_and_the_one_open_hand_hold_at_a_table(dealt, ann, guild):
 
 async def test_an_expired_token_gives_way_to_the_bots_own(dealt, discord, clock):
     discord.expire_tokens()
-    clock.now += table_states.MOVE_SECONDS
+    clock.now += tables.MOVE_SECONDS
     await dealt.until(saying("+100"))
     assert discord.requests["channel_edit"]
 
@@ -128,7 +128,7 @@ def lose(how, table, discord):
 @pytest.mark.parametrize("how", ["message", "channel", "permission", "archive"])
 async def test_a_lobby_that_is_lost_returns_its_stakes(lobby, discord, clock, casino, how):
     lose(how, lobby, discord)
-    clock.now += table_states.COUNTDOWN_SECONDS
+    clock.now += tables.COUNTDOWN_SECONDS
     await eventually(lambda: not sql(casino.path, "SELECT * FROM tables"))
     assert sql(casino.path, "SELECT balance FROM accounts WHERE id > 0") == [(1000,), (1000,)]
 
@@ -137,7 +137,7 @@ async def test_a_round_whose_message_is_deleted_goes_on_by_commands(dealt, ann, 
     dealt.delete()
     await bob.slash("hit")
     await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE is_lost"))
-    clock.now += table_states.MOVE_SECONDS
+    clock.now += tables.MOVE_SECONDS
     await eventually(lambda: not sql(casino.path, "SELECT * FROM tables"))
     assert sql(casino.path, "SELECT balance FROM accounts WHERE id > 0") == [(1100,), (1000,)]
 
@@ -152,10 +152,10 @@ async def test_a_table_that_could_not_be_shown_returns_its_stake(discord, ann, c
 async def test_an_outage_gives_fresh_time(dealt, guild, clock, casino):
     await guild.outage()
     await asyncio.sleep(0.05)
-    clock.now += table_states.MOVE_SECONDS + 1
+    clock.now += tables.MOVE_SECONDS + 1
     await asyncio.sleep(0.05)
     await guild.recover()
-    await dealt.until(saying(f"<t:{clock.now + table_states.MOVE_SECONDS}:R>"))
+    await dealt.until(saying(f"<t:{clock.now + tables.MOVE_SECONDS}:R>"))
     assert sql(casino.path, "SELECT moves FROM rounds") == [("[]",)]
 
 
@@ -181,7 +181,7 @@ async def test_a_table_plays_on_while_discord_puts_its_edits_off(dealt, discord,
     monkeypatch.setattr(croupier, "LATER_SECONDS", 0.3)
     discord.expire_tokens()
     discord.fail_next(400, 30046, route="channel_edit", times=2)
-    clock.now += table_states.MOVE_SECONDS
+    clock.now += tables.MOVE_SECONDS
     await eventually(lambda: not sql(casino.path, "SELECT 1 FROM seats WHERE net ISNULL"))
     assert "Next round" not in dealt.text
     await dealt.until(saying("Next round"))
@@ -208,7 +208,7 @@ async def test_no_seat_is_timed_out_while_discord_answers_nothing(dealt, discord
     monkeypatch.setattr(croupier, "STALL_SECONDS", 0.02)
     monkeypatch.setattr("bot.chat.connecting.ANSWER_SECONDS", 0.1)
     edits, discord.is_answering = discord.requests["edit"], False
-    clock.now += table_states.MOVE_SECONDS
+    clock.now += tables.MOVE_SECONDS
     await eventually(lambda: discord.requests["edit"] > edits + 1)
     assert sql(casino.path, "SELECT moves FROM rounds") == [("[]",)]
 
@@ -229,14 +229,14 @@ async def test_an_unanswered_edit_that_lands_late_is_painted_over(dealt, ann, bo
 async def test_the_database_is_left_alone_while_no_table_is_open(running, guild, stack, clock, monkeypatch):
     stack("TS 9H TD 9C")
     monkeypatch.setattr(croupier, "IDLE_SECONDS", 3600)
-    looks = Mock(wraps=tables.everywhere)
-    monkeypatch.setattr(tables, "everywhere", looks)
+    looks = Mock(wraps=tables_store.everywhere)
+    monkeypatch.setattr(tables_store, "everywhere", looks)
     async with running():
         await asyncio.sleep(10 * croupier.TICK_SECONDS)
         assert looks.call_count <= 1
         table = await guild.member("Ann").slash("table", bet="10")
         await eventually(lambda: looks.call_count > 3)
-        clock.now += table_states.COUNTDOWN_SECONDS
+        clock.now += tables.COUNTDOWN_SECONDS
         await table.until(saying("Everyone plays"))
 
 
@@ -261,7 +261,7 @@ async def test_a_deferred_table_is_painted_without_the_channels_rights(
         opening = await ann.slash("table", wait=False)
         await opening.acknowledged()
     await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE message_id"))
-    clock.now += table_states.COUNTDOWN_SECONDS
+    clock.now += tables.COUNTDOWN_SECONDS
     await opening.messages[1].until(saying("Everyone plays"))
 
 
@@ -290,7 +290,7 @@ async def test_a_table_that_cannot_be_painted_holds_up_no_neighbour(running, gui
         await eventually(
             lambda: sql(casino.path, "SELECT 1 FROM tables WHERE shown = version AND message_id = ?", healthy.id)
         )
-        clock.now += table_states.COUNTDOWN_SECONDS
+        clock.now += tables.COUNTDOWN_SECONDS
         await healthy.until(saying("Everyone plays"))
 
 
@@ -298,7 +298,7 @@ async def test_the_croupier_outlives_a_fault_of_its_own(lobby, clock, monkeypatc
     with monkeypatch.context() as patch:
         patch.setattr("bot.store.tables.everywhere", None)
         await eventually(lambda: "The tables wait" in caplog.text)
-    clock.now += table_states.COUNTDOWN_SECONDS
+    clock.now += tables.COUNTDOWN_SECONDS
     await lobby.until(saying("Everyone plays"))
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.chat import sent
+from bot.chat import delivery
 from tests.harness import DAY, eventually, seconds, sql
 
 WIN, LOSE = "TS 9H TD 9C", "TS TH 6D 9C"
@@ -111,7 +111,7 @@ async def test_a_hand_is_retired_by_the_bots_own_token_once_its_interactions_has
     ann, discord, stack, monkeypatch
 ):
     stack(WIN)
-    monkeypatch.setattr(sent, "_TOKEN_SECONDS", 0)
+    monkeypatch.setattr(delivery, "_TOKEN_SECONDS", 0)
     hand = await ann.slash("bet", amount="1")
     discord.expire_tokens()
     await ann.slash("stay")

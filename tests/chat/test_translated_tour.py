@@ -9,7 +9,7 @@ from bot.casino.settings import ABOUT, Settings
 from bot.chat import controls
 from bot.chat.routing import ROUTES
 from bot.picture import chart, shared, sprites
-from bot.text import languages
+from bot.text import language
 from bot.text.spelling import ENGLISH_SPELLING
 from engine import Rules
 from engine.rules import PRESETS
@@ -49,7 +49,7 @@ SAME_IN_ANY_LANGUAGE = {
         "J",
     ],  # The codes of a chart, and the ranks.
     "oder",  # From Babel's German.
-    *re.findall("[A-Za-z]+", " ".join(spoken.name for spoken in languages.LANGUAGES.values())),
+    *re.findall("[A-Za-z]+", " ".join(spoken.name for spoken in language.LANGUAGES.values())),
 }
 KEYS = ("name", "description")
 NOT_WORDS = (
@@ -81,7 +81,7 @@ def spy(monkeypatch, drawn, owner, name, place):
 
 async def take_tour(tmp_path, monkeypatch, spoken):
     """On a bot that speaks nothing else."""
-    monkeypatch.setattr(languages, "_compiled", lambda code: spoken)
+    monkeypatch.setattr(language, "_compiled", lambda code: spoken)
     monkeypatch.setattr(context, "spelling_of", lambda *codes: ENGLISH_SPELLING)
     path = shutil.copy(RELEASES[0] / "database.sqlite", tmp_path / "blackjack.db")
     async with resumed(RELEASES[0], path, Settings(language="de", force_language=True)) as (stage, messages):

@@ -217,7 +217,7 @@ async def test_a_refused_token_a_block_and_silence_are_told_apart(doctor, discor
     assert (await doctor()).problems == ["Token"]
     discord.fail_next(403, route="login")
     assert (await doctor()).says("PROBLEM", "Network", "HTTP 403")
-    monkeypatch.setattr("bot.chat.checkup.PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr("bot.chat.doctor.PATIENCE_SECONDS", 0.05)
     discord.delay_next(0.1, route="login")
     assert (await doctor()).says("PROBLEM", "Network", "no answer")
 

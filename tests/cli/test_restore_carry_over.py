@@ -12,7 +12,7 @@ import pytest
 
 from bot.casino.economy import wallets
 from bot.casino.host import backups, presence
-from bot.casino.members import breaks, privacy
+from bot.casino.members import privacy
 from bot.casino.play import hands
 from bot.casino.refusals import Refusal
 from bot.casino.runner import Casino
@@ -57,8 +57,8 @@ def delete(user_id, guild_id=GUILD):
 
 def take_break(user_id, guild_id=GUILD):
     async def step(floor):
-        offer = await floor.do(user_id, breaks.propose, "300 days", guild_id=guild_id)
-        await floor.do(user_id, breaks.begin, offer.proposal_id, guild_id=guild_id)
+        offer = await floor.do(user_id, privacy.propose, "300 days", guild_id=guild_id)
+        await floor.do(user_id, privacy.begin, offer.proposal_id, guild_id=guild_id)
 
     return step
 

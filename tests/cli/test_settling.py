@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from bot.casino.admin import undoing
+from bot.casino.admin import undo as undoing
 from bot.casino.contests import duels
 from bot.casino.economy import wallets
-from bot.casino.host import settling
+from bot.casino.host import audit
 from bot.casino.play import hands
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
@@ -121,7 +121,7 @@ def test_a_damaged_file_is_not_written_to(blackjack, db):
 
 def plan(db):
     with reading(db) as tx:
-        (settlement,) = settling.plan_all(tx)
+        (settlement,) = audit.plan_all(tx)
     return settlement
 
 
@@ -130,7 +130,7 @@ def test_play_while_it_asks_does_not_spoil_it(db):
     shown = plan(db)
     live(db, lambda floor: floor.do(ANN, hands.play, Move.STAY))
     live(db, lambda floor: floor.do(ANN, wallets.claim_daily))
-    live(db, lambda floor: floor.run(settling.settle, shown))
+    live(db, lambda floor: floor.run(audit.settle, shown))
     assert_sound(db)
 
 
@@ -140,9 +140,9 @@ def test_play_while_it_asks_does_not_spoil_it(db):
 def test_two_hosts_cannot_settle_one_difference_twice(db, edit):
     sql(db, edit)
     shown = plan(db)
-    live(db, lambda floor: floor.run(settling.settle, shown))
+    live(db, lambda floor: floor.run(audit.settle, shown))
     with pytest.raises(BlackjackError, match="has changed since"):
-        live(db, lambda floor: floor.run(settling.settle, shown))
+        live(db, lambda floor: floor.run(audit.settle, shown))
 
 
 async def test_an_edited_backup_is_restored_and_then_settled_beside_the_bot(tmp_path):

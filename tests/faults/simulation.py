@@ -17,17 +17,17 @@ from copy import copy
 from dataclasses import replace
 from unittest import mock
 
-from bot.casino import clocks, dispatcher, jobs, restoring
-from bot.casino.admin import chips, configuring, drops, hiding, seasons, undoing
-from bot.casino.admin.deeds import Deed
+from bot.casino import dispatcher, jobs, live_messages, restoring
+from bot.casino.admin import chips, drops, members, seasons, settings, undo
+from bot.casino.admin.log import Deed
 from bot.casino.coach import grades, hints
-from bot.casino.contests import duels, organising, tournaments
-from bot.casino.contests.duel_states import Duel
+from bot.casino.contests import duels, tournaments
+from bot.casino.contests.duels import Duel
 from bot.casino.context import EVERYWHERE, Request
 from bot.casino.economy import imports, leaderboard, wallets
-from bot.casino.host import backups, presence, settling, upkeep
-from bot.casino.members import breaks, leavers, privacy
-from bot.casino.play import fairness, hands, history, seating
+from bot.casino.host import audit, backups, presence
+from bot.casino.members import privacy
+from bot.casino.play import fairness, hands, history, tables
 from bot.casino.play.scenes import Offer, Solo, Stale, Table
 from bot.casino.runner import AlreadyClaimed, Casino, StoreError
 from bot.casino.settings import Settings
@@ -61,11 +61,11 @@ SETTINGS = {
     "gifts": ["off", "500", "500"],
 }
 CONFIRMATIONS = {
-    breaks.propose: breaks.begin,
+    privacy.propose: privacy.begin,
     privacy.propose_deletion: privacy.delete,
     seasons.propose: seasons.start,
-    undoing.propose: undoing.start,
-    configuring.propose_rules: configuring.apply_rules,
+    undo.propose: undo.start,
+    settings.propose_rules: settings.apply_rules,
     chips.adjust_or_ask: chips.confirm,
     drops.offer: drops.confirm,
 }
@@ -86,7 +86,7 @@ async def simulate(path, seed, commands, hand_edits=True):
 
 
 def open_another_table(ctx, who, amount):
-    return seating.open_table(ctx, who, amount, is_insisting=True)
+    return tables.open_table(ctx, who, amount, is_insisting=True)
 
 
 class World:
@@ -107,7 +107,7 @@ class World:
         self.slips = random.Random(f"{seed}:slips") if hand_edits else None
         self.backup, self.back_up_at = None, 500  # What was known when it was made, and when the next is, in commands.
         self.exposed_shoes, self.dealt_from_them = [], set()
-        self.confirmations.append((GUILDS[1], 1, configuring.propose_rules, LONG_HANDS))
+        self.confirmations.append((GUILDS[1], 1, settings.propose_rules, LONG_HANDS))
 
     async def run(self, commands):
         while self.seen["commands"] < commands:
@@ -168,10 +168,10 @@ class World:
         self.db.execute(edit, {"guild": guild, "pick": self.slips.randrange(12)})
         self.db.commit()
         held = self.db.execute(_WALLETS).fetchall()
-        for settlement in settling.plan_all(Tx(self.db, EVERYWHERE, 0)):
+        for settlement in audit.plan_all(Tx(self.db, EVERYWHERE, 0)):
             if settlement.guild_id == guild:  # The other may be half way through a job.
                 self.seen["settlements"] += 1
-                await self.casino.run(settling.settle, guild, settlement)
+                await self.casino.run(audit.settle, guild, settlement)
         assert self.db.execute(_WALLETS).fetchall() == held, "A settlement changed a wallet."
 
     def forget(self, member):
@@ -232,25 +232,25 @@ class World:
             (5, history.page),
             (5, leaderboard.ranking, pick(list(leaderboard.Board)), pick(list(leaderboard.Period))),
             (10, fairness.show),
-            (10, seating.open_table, amount),
+            (10, tables.open_table, amount),
             (10, open_another_table, amount),
             (10, chips.adjust_or_ask, Deed.GRANT, other, "Friend", pick(["500", "500", "1.000", "25k"]), "Luck"),
             (5, chips.adjust, pick([Deed.TAKE, Deed.SET]), other, "Friend", amount, "Spite"),
             (8, chips.set_barred, other, self.chance(0.1), ""),
-            (3, hiding.set_hidden, other, "Friend", self.chance(0.2), ""),
-            (5, configuring.change, name, pick(SETTINGS[name])),
-            (3, configuring.propose_rules, pick(RULES)),
+            (3, members.set_hidden, other, "Friend", self.chance(0.2), ""),
+            (5, settings.change, name, pick(SETTINGS[name])),
+            (3, settings.propose_rules, pick(RULES)),
             (2, seasons.propose),
             (8, drops.offer, pick(["50", "50", "2k"]), pick([None, None, 77]), "3 days", ""),
             (35, drops.take, pick(self.drops[guild]), pick([(), (77,), (77,)])),
-            (10, undoing.propose, pick([entry for (entry,) in self.db.execute(_UNDOABLE, (guild,))] or [0])),
-            (3, breaks.propose, "2 min"),
+            (10, undo.propose, pick([entry for (entry,) in self.db.execute(_UNDOABLE, (guild,))] or [0])),
+            (3, privacy.propose, "2 min"),
             (2, privacy.propose_deletion),
             (10, duels.challenge, other, "Friend", pick([None, "7", "25", "100"])),
             (
                 3,
-                organising.propose,
-                organising.Wishes(3, end="5 min", stake=pick([None, "7"]), weekly=self.chance(0.3)),
+                tournaments.propose,
+                tournaments.Wishes(3, end="5 min", stake=pick([None, "7"]), weekly=self.chance(0.3)),
             ),
         ]
         if self.chance(0.2) and (competing := pick([self.duel, self.duel, self.tournament])(guild, user)):
@@ -268,10 +268,10 @@ class World:
             move = self.move(scene.view, scene.seat_of(user) or 0)
             return hands.play, move, scene.turn if self.chance(0.7) else None
         if isinstance(screen, Table) and screen.round_id and not scene and self.chance(0.7):
-            return pick([seating.deal_now, seating.deal_now, seating.join, seating.leave]), screen.id, screen.round_id
+            return pick([tables.deal_now, tables.deal_now, tables.join, tables.leave]), screen.id, screen.round_id
         if self.lobbies[guild] and self.chance(0.4):
             table = pick(self.lobbies[guild])
-            return seating.join, table.id, table.round_id, pick(AMOUNTS)
+            return tables.join, table.id, table.round_id, pick(AMOUNTS)
         if isinstance(screen, Solo) and self.chance(0.5):
             offers = [Offer(user, each.round_id) for each in (scene, scene, screens[0].scene or scene)]
             offers.append(Offer(user, page_id=self.seen["commands"] // 200 + 1))
@@ -345,7 +345,7 @@ class World:
     def accepted(self, who, use_case, args, outcome):
         member = who.guild_id, who.user_id
         assert who.guild_id not in self.closed, "A command saw half of a job."
-        if use_case in (hands.bet, hands.take_offer, seating.open_table, open_another_table, seating.join):
+        if use_case in (hands.bet, hands.take_offer, tables.open_table, open_another_table, tables.join):
             assert self.clock.now >= self.break_until.pop(member, 0), "A bet was taken during a break."
         if "1.000" in args:
             self.seen["German thousands"] += 1
@@ -364,21 +364,21 @@ class World:
                 self.confirmations.append((*member, drops.take, *args))
         elif use_case in CONFIRMATIONS and not isinstance(outcome, wallets.Wallet):
             self.confirmations.append((*member, CONFIRMATIONS[use_case], getattr(outcome, "proposal_id", outcome)))
-        elif use_case is organising.propose and (outcome.is_new or self.chance(0.5)):
+        elif use_case is tournaments.propose and (outcome.is_new or self.chance(0.5)):
             self.confirmations.append(
-                (*member, organising.start if outcome.is_new else organising.call_off, outcome.proposal_id)
+                (*member, tournaments.start if outcome.is_new else tournaments.call_off, outcome.proposal_id)
             )
         elif use_case in (tournaments.show, tournaments.enter):
             self.tournaments[who.guild_id] = outcome.contest.id
             if outcome.mine:
                 self.contest_hands.setdefault((outcome.contest.id, who.user_id), None)
-        elif use_case is breaks.begin:
+        elif use_case is privacy.begin:
             self.break_until[member] = outcome
             self.confirmations.append((*member, hands.bet, "1"))
         elif use_case is privacy.delete:
             self.deleted.add(member)
             self.forget(member)
-        elif use_case is configuring.apply_rules and outcome.rules.hit_split_aces:
+        elif use_case is settings.apply_rules and outcome.rules.hit_split_aces:
             self.confirmations += [(who.guild_id, user, fairness.show) for user in MEMBERS[:4]]
         elif use_case is fairness.show:
             self.look_at_shoes(member, outcome)
@@ -426,22 +426,22 @@ class World:
 
     async def housework(self):
         run = self.casino.run
-        for table_id, guild, _, _, is_due, is_behind in await run(clocks.watch, EVERYWHERE):
+        for table_id, guild, _, _, is_due, is_behind in await run(live_messages.watch, EVERYWHERE):
             if is_due and self.chance(0.9):
                 await self.paint(guild, table_id)
             if is_due:
                 self.seen["deadlines"] += 1
-                await asyncio.gather(*(run(clocks.fire, guild, table_id) for _ in range(2)))
+                await asyncio.gather(*(run(live_messages.fire, guild, table_id) for _ in range(2)))
             if self.chance(0.005):
-                await run(self.random.choice([clocks.lose, clocks.renew]), guild, table_id)
+                await run(self.random.choice([live_messages.lose, live_messages.renew]), guild, table_id)
             if is_behind and self.chance(0.3):
                 await self.paint(guild, table_id)
         if self.chance(0.01):
             await grades.grade_pending(self.casino, self.random.choice(GUILDS), None, 3)
         if self.chance(0.005):
-            await run(leavers.note, self.random.choice(GUILDS), {self.random.choice(MEMBERS): None})
+            await run(leaderboard.note, self.random.choice(GUILDS), {self.random.choice(MEMBERS): None})
             await run(presence.roll_call, EVERYWHERE, 1, set(GUILDS), bool)
-            await run(upkeep.tidy, EVERYWHERE)
+            await run(presence.tidy, EVERYWHERE)
             await self.start_import(GUILDS[0], [(user, 800) for user in self.random.sample(MEMBERS, 3)])
         for job_id, guild in self.db.execute(
             "SELECT id, guild_id FROM jobs WHERE due_at <= ? AND kind NOT LIKE 'post%'", (self.clock.now,)
@@ -451,10 +451,10 @@ class World:
                 await run(dispatcher.next_slice, guild, job_id)
 
     async def paint(self, guild, table_id):
-        table, _ = await self.casino.run(clocks.peek, guild, table_id)
+        table, _ = await self.casino.run(live_messages.peek, guild, table_id)
         if table:
             self.show(guild, None, table)
-            await self.casino.run(clocks.shown, guild, table_id, table.version, 77)
+            await self.casino.run(live_messages.shown, guild, table_id, table.version, 77)
 
     async def start_import(self, guild, balances):
         import_id = await self.casino.run(imports.begin, guild)

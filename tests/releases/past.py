@@ -2,7 +2,7 @@
 
 import json
 
-from bot.casino.news import stories
+from bot.casino.news import announcements
 from tests.double.attachments import Upload
 from tests.harness import DAY, HOUR, blackjack, eventually, sql
 from tests.releases.stage import CHAMPION, CHANNELS, CLUB, FRESH, IDS, QUIET
@@ -37,7 +37,7 @@ def button(message, part):
 async def settled(stage):
     def has_work():
         jobs = sql(stage.path, "SELECT kind, due_at FROM jobs")
-        is_due = any(kind in stories.KINDS or due_at <= stage.clock.now for kind, due_at in jobs)
+        is_due = any(kind in announcements.KINDS or due_at <= stage.clock.now for kind, due_at in jobs)
         return is_due or sql(stage.path, "SELECT 1 FROM tables WHERE shown != version")
 
     await eventually(lambda: stage.is_idle() and not has_work())

@@ -13,7 +13,7 @@ from bot.casino.runner import Casino
 from bot.casino.settings import Settings
 from bot.chat.background import chores, croupier
 from bot.chat.client import Bot
-from bot.chat.discord_clock import DiscordClock
+from bot.chat.connecting import DiscordClock
 from tests.double import Channel, Double, Message, Modal
 from tests.double.messages import Origin
 from tests.double.roles import MANAGE_ROLES, Role

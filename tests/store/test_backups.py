@@ -6,8 +6,8 @@ import pytest
 
 from bot.casino.economy import wallets
 from bot.casino.host import backups
-from bot.casino.members import breaks
-from bot.casino.play import fairness, hands, seating
+from bot.casino.members import privacy
+from bot.casino.play import fairness, hands, tables
 from bot.casino.refusals import Refusal
 from bot.casino.runner import Casino, StoreError
 from bot.casino.settings import Settings
@@ -38,12 +38,12 @@ async def test_a_restored_backup_finishes_its_hand_and_then_drops_the_shoes_it_k
 async def test_after_a_restore_no_old_button_finds_a_new_row(floor, stack, clock, tmp_path, copied_by):
     async def buttons(where, bet):
         turn = (await where.do(ANN, hands.bet, bet)).scene.turn
-        table = await where.do(BOB, seating.open_table, bet)
+        table = await where.do(BOB, tables.open_table, bet)
         return [
             (ANN, hands.play, Move.HIT, turn),
-            (CAT, seating.join, table.id, table.round_id),
+            (CAT, tables.join, table.id, table.round_id),
             (CAT, fairness.set_seed, (await where.do(CAT, fairness.show)).upcoming.shoe_id, "word"),
-            (CAT, breaks.begin, (await where.do(CAT, breaks.propose, "1 year")).proposal_id),
+            (CAT, privacy.begin, (await where.do(CAT, privacy.propose, "1 year")).proposal_id),
         ]
 
     stack("2S 9H 3D 9C")

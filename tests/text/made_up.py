@@ -7,8 +7,7 @@ from functools import cache
 from babel.messages import Catalog, mofile, pofile
 from babel.support import Translations
 
-from bot.text.language import Language
-from bot.text.languages import TRANSLATED
+from bot.text.language import TRANSLATED, Language
 from scripts import catalogues
 
 english = cache(catalogues.english)

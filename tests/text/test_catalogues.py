@@ -10,9 +10,9 @@ from babel.messages import Catalog, Message
 from bot.casino.amounts import read_amount, read_chips
 from bot.casino.days import DAY, HOUR, read_duration
 from bot.casino.refusals import Refusal
+from bot.text.formats import brief, signed
 from bot.text.game import chips
-from bot.text.languages import LANGUAGES, TRANSLATED, language
-from bot.text.numbers import brief, signed
+from bot.text.language import LANGUAGES, TRANSLATED, language
 from bot.text.spelling import plainly, spelling_of
 from scripts.catalogues import forms, path_of
 from tests.text.made_up import CATALOGUES, english, german

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from bot.text.formats import average, brief, percent, signed
 from bot.text.language import ENGLISH
 from bot.text.messages import _, either, joined, layout, ngettext, raw
-from bot.text.numbers import average, brief, percent, signed
 from bot.text.rules import bad_rules, illegal_move
 from engine import IllegalMove, Move, Rules
 from engine.rules import BadRules

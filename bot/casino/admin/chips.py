@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 
 from bot.casino import confirmations
-from bot.casino.admin import deeds
-from bot.casino.admin.deeds import Deed
+from bot.casino.admin import log
+from bot.casino.admin.log import Deed
 from bot.casino.amounts import read_chips
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits, wallets
@@ -56,7 +56,7 @@ def adjust_or_ask(
         gain = asked if deed is Deed.GRANT else asked - held
         if is_huge(ctx, gain):
             limits.check_ceiling(held + gain)
-            detail = f"{user_id} {json.dumps([deed, name, str(asked), deeds.tidy_reason(reason)])}"
+            detail = f"{user_id} {json.dumps([deed, name, str(asked), log.tidy_reason(reason)])}"
             return Huge(confirmations.propose(ctx, who, "grant", detail), gain, in_circulation(ctx))
     return adjust(ctx, who, deed, user_id, name, amount, reason)
 
@@ -89,7 +89,7 @@ def adjust(ctx: Context, who: Request, deed: Deed, user_id: int, name: str, amou
         )
     if gain > 0:
         limits.check_ceiling(chips + gain)
-    entry_id = deeds.note(ctx, who, deed, user_id, reason, asked, before=chips if deed is Deed.SET else None)
+    entry_id = log.note(ctx, who, deed, user_id, reason, asked, before=chips if deed is Deed.SET else None)
     ledger.transfer(ctx, gain, Book.ADMIN, user_id, entry_id=entry_id)
     return wallets.look(ctx, who, user_id)
 
@@ -100,7 +100,7 @@ def set_barred(ctx: Context, who: Request, user_id: int, is_barred: bool, reason
         raise Refusal(_("That member is barred already.") if is_barred else _("That member is not barred."))
     member.is_barred = is_barred
     ctx.members.keep_name(user_id, name)
-    deeds.note(ctx, who, Deed.BAR if is_barred else Deed.UNBAR, user_id, reason)
+    log.note(ctx, who, Deed.BAR if is_barred else Deed.UNBAR, user_id, reason)
 
 
 def economy(tx: Tx) -> Economy:

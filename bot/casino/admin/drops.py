@@ -4,17 +4,18 @@ import json
 from collections.abc import Collection
 
 from bot.casino import confirmations, days
-from bot.casino.admin import chips, deeds
+from bot.casino.admin import chips, log
 from bot.casino.admin.chips import Huge
 from bot.casino.amounts import read_chips
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits, wallets
 from bot.casino.refusals import Refusal
-from bot.store import drops, ledger, log
+from bot.store import drops, ledger
+from bot.store import log as log_store
 from bot.store.drops import Drop
 from bot.store.ledger import Book
 from bot.store.log import Deed
-from bot.text.mentions import channel, role
+from bot.text.formats import channel, role
 from bot.text.messages import _, either
 
 __all__ = ["Drop"]
@@ -34,7 +35,7 @@ def offer(ctx: Context, who: Request, amount: str, role_id: int | None, end: str
     _check_is_public(ctx, who)
     takers = 1 if role_id else max(1, ledger.count_wallets(ctx))
     if chips.is_huge(ctx, each * takers):
-        detail = json.dumps([each, role_id, seconds, deeds.tidy_reason(reason)])
+        detail = json.dumps([each, role_id, seconds, log.tidy_reason(reason)])
         return Huge(confirmations.propose(ctx, who, "drop", detail), each, chips.in_circulation(ctx))
     return _begin(ctx, who, each, role_id, seconds, reason)
 
@@ -66,7 +67,7 @@ def take(ctx: Context, who: Request, drop_id: int, role_ids: Collection[int]) ->
 
 def _begin(ctx: Context, who: Request, amount: int, role_id: int | None, seconds: int, reason: str) -> Drop:
     drops.forget_ended(ctx)
-    entry_id = deeds.note(ctx, who, Deed.DROP, log.NOBODY, reason, amount, value=str(role_id) if role_id else None)
+    entry_id = log.note(ctx, who, Deed.DROP, log_store.NOBODY, reason, amount, value=str(role_id) if role_id else None)
     drop = Drop(who.id, entry_id, amount, role_id, ctx.now, ctx.now + seconds)
     drops.add(ctx, drop)
     return drop

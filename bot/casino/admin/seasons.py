@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from bot.casino import confirmations
-from bot.casino.admin import deeds
+from bot.casino.admin import log
 from bot.casino.contests import interruptions
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits
 from bot.casino.jobs import start_job
-from bot.casino.news import schedule
-from bot.casino.play import table_clock
+from bot.casino.news import announcements
+from bot.casino.play import tables
 from bot.casino.refusals import Refusal
-from bot.store import boards, drops, ledger, rounds, tallies
+from bot.store import boards, drops, ledger, rounds, stats
 from bot.store.boards import Board, Standing
 from bot.store.jobs import Job, Kind
 from bot.store.ledger import Book
@@ -25,12 +25,12 @@ __all__ = ["Standing"]
 @only_reads
 def leaders(ctx: Context, who: Request) -> list[tuple[int, Standing]]:
     """Who would win now, each with their place."""
-    podium = boards.podium(ctx, Board.CHIPS, tallies.ALL_TIME)
+    podium = boards.podium(ctx, Board.CHIPS, stats.ALL_TIME)
     return list(zip(boards.places([one.score for one in podium]), podium, strict=True))
 
 
 def propose(ctx: Context, who: Request, reason: str = "") -> int:
-    return confirmations.propose(ctx, who, "season", deeds.tidy_reason(reason))
+    return confirmations.propose(ctx, who, "season", log.tidy_reason(reason))
 
 
 def start(ctx: Context, who: Request, proposal_id: int) -> None:
@@ -38,7 +38,7 @@ def start(ctx: Context, who: Request, proposal_id: int) -> None:
     if not (wallets := ledger.count_wallets(ctx)):
         raise Refusal(_("Nobody has a wallet yet, so there is no season to end."))
     limits.check_books_hold(ctx, wallets * ctx.settings.starting_chips)
-    entry_id = deeds.note(ctx, who, Deed.SEASON, reason=reason)
+    entry_id = log.note(ctx, who, Deed.SEASON, reason=reason)
     drops.end_all(ctx)
     start_job(ctx, Kind.SEASON, change_season, chips=ctx.settings.starting_chips, entry_id=entry_id)
 
@@ -47,10 +47,10 @@ def change_season(ctx: Context, job: Job) -> Iterator[None]:
     if "last_wallet" not in job.state:
         yield from interruptions.call_off_all(ctx)
         while stored := rounds.any_staked(ctx):
-            table_clock.clear(ctx, stored)
+            tables.clear(ctx, stored)
             yield
-        boards.add_winners(ctx, boards.podium(ctx, Board.CHIPS, tallies.ALL_TIME))
-        schedule.season_ended(ctx, job.state["chips"])
+        boards.add_winners(ctx, boards.podium(ctx, Board.CHIPS, stats.ALL_TIME))
+        announcements.season_ended(ctx, job.state["chips"])
         job.state["last_wallet"] = 0
     while owners := [user_id for user_id, _chips in ledger.wallets(ctx, job.state["last_wallet"], BATCH)]:
         ledger.set_wallets(

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from bot.casino import achievements, days
 from bot.casino.achievements import Achievement
-from bot.casino.coach.syllabus import LENGTH
+from bot.casino.coach.questions import LENGTH
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits
 from bot.casino.refusals import Refusal

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 
 from bot.casino import achievements, days
 from bot.casino.achievements import Achievement
-from bot.casino.coach import worth
+from bot.casino.coach import hints
 from bot.casino.context import EVERYWHERE, Context, Request, only_reads
 from bot.casino.runner import Casino
-from bot.store import rounds, tallies
+from bot.store import rounds
+from bot.store import stats as stats_store
 from bot.store.rounds import Mark, StoredRound
-from bot.store.tallies import Grade, Habit, Tally
+from bot.store.stats import Grade, Habit, Tally
 from engine import Move, View
 from engine.record import steps
 
@@ -33,8 +34,8 @@ class Stats:
 @only_reads
 def stats(ctx: Context, who: Request, user_id: int) -> Stats:
     return Stats(
-        tallies.load(ctx, user_id),
-        next(iter(tallies.habits(ctx, user_id, 1)), None),
+        stats_store.load(ctx, user_id),
+        next(iter(stats_store.habits(ctx, user_id, 1)), None),
         Achievement(ctx.members.get(user_id).achievements),
     )
 
@@ -57,7 +58,7 @@ def grade(stored: StoredRound, user_id: int) -> Grade:
     seat = stored.seat_of(user_id)
     assert seat is not None
     bet, net = stored.seats[seat].bet, stored.seats[seat].net or 0
-    expected, rounding = worth.of_round(stored.shoe.rules, bet)
+    expected, rounding = hints.of_round(stored.shoe.rules, bet)
     decisions = best_decisions = 0
     forgone = 0.0
     mistakes = []
@@ -65,14 +66,14 @@ def grade(stored: StoredRound, user_id: int) -> Grade:
         if mover != seat:
             continue
         view = before.view()
-        values = worth.of_moves(view, seat)
+        values = hints.of_moves(view, seat)
         # The edge leaves insurance out, but other seats' cards can make it a good bet.
         expected += max(values.get(Move.INSURE, 0.0), 0.0)
         if Mark.FORCED in marks:
             forgone += max(values.values()) - values[move]
             continue
         within_means = [legal for legal in values if not (Mark.SHORT in marks and view.seats[seat].cost(legal))]
-        to_them = worth.on_last_stake(view, seat) if Mark.LAST_STAKE in marks else values
+        to_them = hints.on_last_stake(view, seat) if Mark.LAST_STAKE in marks else values
         best = max(within_means, key=to_them.__getitem__)
         cost = to_them[best] - to_them[move]
         forgone += max(values.values()) - values[move] - cost
@@ -110,7 +111,7 @@ def _pending(ctx: Context, user_id: int | None, limit: int) -> list[tuple[int, S
 def _keep(ctx: Context, pending: list[tuple[int, StoredRound]], grades: list[Grade]) -> None:
     for (user_id, stored), graded in zip(pending, grades, strict=True):
         if rounds.claim_grading(ctx, stored.id, user_id):
-            tallies.add_grade(ctx, user_id, days.week(stored.ended_at or 0, ctx.settings.time_zone), graded)
+            stats_store.add_grade(ctx, user_id, days.week(stored.ended_at or 0, ctx.settings.time_zone), graded)
             _count_best_moves(ctx, user_id, graded)
 
 

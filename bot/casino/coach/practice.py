@@ -1,30 +1,113 @@
-"""Loading and keeping a member's practice. `spacing` does the thinking, between the two."""
+"""Loading and keeping a member's practice. `spacing` does the thinking, between the two.
 
+What to practise next, and what is mastered. It is pure, but runs the solver.
+
+Time is counted in answers, so a week away leaves no backlog.
+"""
+
+import zlib
 from collections import Counter
+from dataclasses import dataclass, field, replace
+from random import Random
 
 from bot.casino import achievements
 from bot.casino.achievements import MASTERED_CELLS, Achievement
-from bot.casino.coach.questions import Cell
-from bot.casino.coach.spacing import Progress
+from bot.casino.coach import questions
+from bot.casino.coach.questions import Cell, Question, hands_of, pose
 from bot.casino.context import Context, Request, only_reads
-from bot.store import drills, tallies
-from bot.store.drills import Drill
+from bot.store import challenges, stats
+from bot.store.challenges import Drill
+from engine import Move, Rules
+
+MASTERED = 2
+"""Right answers in a row."""
+_GAPS = (3, 15, 80, 300, 1000)
+"""The answers until a cell is due again, by how often in a row it was right."""
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    rules: Rules
+    seed: str
+    """With the turn it decides the cards, so a question that is left comes back the same."""
+    drills: dict[Cell, Drill] = field(default_factory=dict)
+    slips: dict[Cell, int] = field(default_factory=dict)
+    """How often each cell was misplayed for chips, the costliest first."""
+
+    @property
+    def turn(self) -> int:
+        """The number of the next answer."""
+        return max((drill.turn for drill in self.drills.values()), default=0) + 1
+
+    @property
+    def rules_mark(self) -> int:
+        return zlib.crc32(self.rules.full_text.encode())
+
+    def in_a_row(self, cell: Cell) -> int | None:
+        """A newer mistake in play undoes it. None if the cell is untried, or the rules have changed its answer."""
+        if self.has_slipped(cell):
+            return 0
+        drill = self.drills.get(cell)
+        return drill.in_a_row if drill and drill.code == self._code(cell) else None
+
+    def has_slipped(self, cell: Cell) -> bool:
+        """In play, since it was last practised."""
+        return self.slips.get(cell, 0) > (self.drills[cell].slips if cell in self.drills else 0)
+
+    def question(self, cell: Cell, turn: int) -> Question:
+        return pose(self.rules, cell, Random(f"{self.seed}:{turn}"))
+
+    def next_question(self) -> Question:
+        return self.question(self._next_cell(), self.turn)
+
+    def after(self, question: Question, move: Move) -> "Progress":
+        cell = question.cell
+        in_a_row = 0 if question.costs[move] else (self.in_a_row(cell) or 0) + 1
+        drill = Drill(*cell, self._code(cell), in_a_row, self.turn, self.slips.get(cell, 0))
+        return replace(self, drills=self.drills | {cell: drill})
+
+    def mastered(self) -> int:
+        return sum((self.in_a_row(cell) or 0) >= MASTERED for cell in questions.codes(self.rules))
+
+    def _code(self, cell: Cell) -> str:
+        return questions.codes(self.rules).get(cell, "")
+
+    def _due_at(self, cell: Cell) -> int:
+        drill = self.drills[cell]
+        return drill.turn + _GAPS[min(drill.in_a_row, len(_GAPS) - 1)]
+
+    def _next_cell(self) -> Cell:
+        """Mistakes, then reviews that are due, then new cells, the tricky ones first, then reviews ahead of time."""
+        turn, chance = self.turn, Random(self.seed)
+        tried = sorted((cell for cell in self.drills if self.in_a_row(cell) is not None), key=self._due_at)
+        due = [cell for cell in tried if self._due_at(cell) <= turn]
+        close_calls, blunders = questions.tricky(self.rules)
+        tricky, everything = close_calls + blunders, list(questions.codes(self.rules))
+        shuffled = chance.sample(tricky, len(tricky)) + chance.sample(everything, len(everything))
+        queue = [
+            *(cell for cell in due if self.in_a_row(cell) == 0),
+            *filter(self.has_slipped, self.slips),
+            *due,
+            *(cell for cell in shuffled if self.in_a_row(cell) is None),
+            *(cell for cell in tried if self.drills[cell].turn < turn - 1),
+        ]
+        return next(cell for cell in queue if hands_of(self.rules, cell.hand))  # Other rules may have had the cell.
 
 
 @only_reads
 def load(ctx: Context, who: Request) -> Progress:
     slips: Counter[Cell] = Counter()
-    for habit in tallies.habits(ctx, who.user_id):
+    for habit in stats.habits(ctx, who.user_id):
         slips[Cell(habit.hand, habit.upcard)] += habit.times
-    drilled = {Cell(drill.hand, drill.upcard): drill for drill in drills.of_member(ctx, who.user_id)}
+    drilled = {Cell(drill.hand, drill.upcard): drill for drill in challenges.of_member(ctx, who.user_id)}
     return Progress(ctx.settings.rules, f"{ctx.guild_id}:{who.user_id}", drilled, slips)
 
 
 def keep(ctx: Context, who: Request, turn: int, drill: Drill, mastered: int) -> bool:
     """Whether it counted: each turn takes one answer."""
-    if not turn == drill.turn == drills.last_turn(ctx, who.user_id) + 1:
+    if not turn == drill.turn == challenges.last_turn(ctx, who.user_id) + 1:
         return False
-    drills.save(ctx, who.user_id, drill)
+    challenges.save(ctx, who.user_id, drill)
     if mastered >= MASTERED_CELLS:
         achievements.award(ctx, who.user_id, Achievement.MASTERY)
     return True

@@ -1,23 +1,69 @@
-"""What members do in a duel."""
+"""What members do in a duel.
 
-from bot.casino import purse
+How a duel goes from one state to the next. Its message and its clock are a table's.
+
+offered → (both bet in secret → one round at one table) × 7 → over
+"""
+
+from dataclasses import dataclass, replace
+
+from bot.casino import achievements, purse
+from bot.casino.achievements import Achievement
 from bot.casino.amounts import read_amount
-from bot.casino.contests import duel_states, escrow
-from bot.casino.contests.duel_states import Duel
+from bot.casino.contests import escrow
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits, wallets
-from bot.casino.play import hands, seating
-from bot.casino.play.scenes import OUT_OF_DATE, Turn
+from bot.casino.play import dealing, fairness, hands, tables
+from bot.casino.play.scenes import OUT_OF_DATE, Scene, Turn
 from bot.casino.refusals import Refusal
-from bot.store import contests, guilds, tables
+from bot.store import contests, guilds, rounds, shoes
+from bot.store import tables as tables_store
 from bot.store.contests import Contest, Entry, Format, State
 from bot.store.members import Member
+from bot.store.rounds import Place, StoredRound
 from bot.store.tables import StoredTable
 from bot.text.game import chips
 from bot.text.messages import Message, _
 from engine import Move
 
 HANDS, STACK, MIN_BET, MAX_BET = 7, 1000, 10, 500
+
+
+OFFER_SECONDS = 120
+BET_SECONDS = 30
+MOVE_SECONDS = 45
+MOST_MISSED = 3
+"""Whoever lets the clock make this many bets in a row has walked away."""
+
+
+@dataclass(frozen=True, slots=True)
+class Duellist:
+    user_id: int | None
+    name: str
+    stack: int
+    has_bet: bool
+    """How much is secret until the deal."""
+    is_out: bool
+    place: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Duel:
+    id: int
+    """Its table's."""
+    guild_id: int
+    version: int
+    deadline: int
+    contest: Contest
+    players: tuple[Duellist, ...]
+    """The challenger first."""
+    played: int
+    scene: Scene | None
+    """The round in play, or else the one before."""
+    commitment: str | None
+    """Of a new shoe, while it takes bets."""
+    record: tuple[int, int, int] | None
+    """At the end: the duels that each has won against the other, and their ties."""
 
 
 class DuelMovedOn(Refusal):
@@ -31,7 +77,7 @@ class DuelMovedOn(Refusal):
 def challenge(ctx: Context, who: Request, user_id: int, name: str, stake_text: str | None) -> Duel:
     if current := _current(ctx, who.user_id):
         why = _("You are in a duel already, so no new one began.")
-        raise DuelMovedOn(duel_states.describe(ctx, current, tables.of_contest(ctx, current.id)), why)
+        raise DuelMovedOn(describe(ctx, current, tables_store.of_contest(ctx, current.id)), why)
     escrow.check_allowed(ctx, who)
     if user_id == who.user_id:
         raise Refusal(_("You cannot duel yourself. Pick another member."))
@@ -39,7 +85,7 @@ def challenge(ctx: Context, who: Request, user_id: int, name: str, stake_text: s
         raise Refusal(_("That member has a duel under way or on offer. Accept theirs, or ask again later."))
     stake = _read_stake(ctx, who, stake_text)
     _check_fit(ctx, who.user_id, who.name, stake)
-    seating.check_channel_has_room(ctx, who.channels[0])
+    tables.check_channel_has_room(ctx, who.channels[0])
     contest = Contest(
         guild_id=ctx.guild_id,
         kind=Format.DUEL,
@@ -59,7 +105,7 @@ def challenge(ctx: Context, who: Request, user_id: int, name: str, stake_text: s
     contests.add_entry(ctx, contest, who.user_id, who.name)
     contests.add_entry(ctx, contest, user_id, name)
     table = StoredTable(None, ctx.guild_id, who.channels[0], None, stake, shoe_id=0, round_id=0, contest_id=contest.id)
-    return duel_states.wait(ctx, contest, table, duel_states.OFFER_SECONDS)
+    return wait(ctx, contest, table, OFFER_SECONDS)
 
 
 def rematch(ctx: Context, who: Request, contest_id: int) -> Duel:
@@ -93,47 +139,47 @@ def accept(ctx: Context, who: Request, contest_id: int) -> Duel:
         escrow.take_stake(ctx, contest, member.id)
         member.rounds_today += contest.hands
     contest.state = State.RUNNING
-    return duel_states.take_bets(ctx, contest, table)
+    return take_bets(ctx, contest, table)
 
 
 def decline(ctx: Context, who: Request, contest_id: int) -> Duel:
     """Either of the two may."""
     contest, table, _mine = _in_state(ctx, who, contest_id, State.OFFERED)
-    return duel_states.finish(ctx, contest, table, [])
+    return finish(ctx, contest, table, [])
 
 
 def bet(ctx: Context, who: Request, contest_id: int, played: int, amount: str) -> Duel:
     """It is at most the stack, and can be changed until the other has bet too."""
     contest, table, mine = _in_state(ctx, who, contest_id, State.RUNNING)
-    if played != mine.played or duel_states.round_in_play(ctx, contest):
-        raise DuelMovedOn(duel_states.describe(ctx, contest, table))
+    if played != mine.played or round_in_play(ctx, contest):
+        raise DuelMovedOn(describe(ctx, contest, table))
     stack = contest.stack_of(mine)
     staked = min(read_amount(amount, stack, min(stack, contest.max_bet), who.spelling(ctx.settings)), stack)
     limits.check_size(purse.inside(ctx, contest), staked)
     mine.secret_bet, mine.word, mine.missed = staked, str(who.id), 0
     contests.save_entry(ctx, mine)
     if all(entry.secret_bet for entry in contests.entries(ctx, contest)):
-        return duel_states.deal(ctx, contest, table)
-    return duel_states.changed(ctx, contest, table)
+        return deal(ctx, contest, table)
+    return changed(ctx, contest, table)
 
 
 def play(ctx: Context, who: Request, contest_id: int, move: Move, turn: Turn) -> Duel:
     contest, table, _mine = _in_state(ctx, who, contest_id, State.RUNNING)
-    stored = duel_states.round_in_play(ctx, contest)
+    stored = round_in_play(ctx, contest)
     seat = stored.seat_of(who.user_id) if stored else None
     if stored is None or seat is None or stored.id != turn.round_id or hands.is_past(turn, stored, seat):
-        raise DuelMovedOn(duel_states.describe(ctx, contest, table))
+        raise DuelMovedOn(describe(ctx, contest, table))
     hands.make_move(purse.inside(ctx, contest), stored, seat, move)
-    return duel_states.stepped(ctx, contest, table, stored)
+    return stepped(ctx, contest, table, stored)
 
 
 def end_all(ctx: Context, user_id: int | None = None) -> None:
     """One member forfeits their duels. With none, every duel is called off."""
     for contest in contests.unfinished(ctx, Format.DUEL):
-        table = tables.of_contest(ctx, contest.id)
+        table = tables_store.of_contest(ctx, contest.id)
         leaving = [entry for entry in contests.entries(ctx, contest) if user_id in (None, entry.user_id)]
         if table and leaving:
-            duel_states.finish(ctx, contest, table, leaving)
+            finish(ctx, contest, table, leaving)
 
 
 @only_reads
@@ -157,10 +203,10 @@ def _own_entry(ctx: Context, who: Request, contest: Contest) -> Entry:
 
 
 def _in_state(ctx: Context, who: Request, contest_id: int, state: State) -> tuple[Contest, StoredTable, Entry]:
-    contest, table = purse.find_contest(ctx, contest_id), tables.of_contest(ctx, contest_id)
+    contest, table = purse.find_contest(ctx, contest_id), tables_store.of_contest(ctx, contest_id)
     mine = _own_entry(ctx, who, contest)
     if table is None or contest.state is not state:
-        raise DuelMovedOn(duel_states.describe(ctx, contest, table))
+        raise DuelMovedOn(describe(ctx, contest, table))
     return contest, table, mine
 
 
@@ -184,3 +230,168 @@ def _check_fit(ctx: Context, user_id: int, name: str, stake: int) -> Member:
                 _("Winnings count as gifts, and you can get {room} more today. Stake that or less.", room=chips(room))
             )
     return member
+
+
+def look(ctx: Context, table: StoredTable) -> Duel:
+    return describe(ctx, _contest_at(ctx, table), table)
+
+
+def describe(ctx: Context, contest: Contest, table: StoredTable | None) -> Duel:
+    inside, entries = purse.inside(ctx, contest), contests.entries(ctx, contest)
+    latest, shoe = rounds.load(inside, contest.round_id), shoes.load(inside, contest.shoe_id)
+    is_new_shoe = shoe and shoe.position == 0 and contest.state is State.RUNNING and not round_in_play(ctx, contest)
+    one, other = entries
+    return Duel(
+        id=(table.id or 0) if table else 0,
+        guild_id=ctx.guild_id,
+        version=table.version if table else 0,
+        deadline=table.deadline if table else 0,
+        contest=contest,
+        players=tuple(_duellist(contest, entry) for entry in entries),
+        played=max(one.played, other.played),
+        scene=Scene.of(latest) if latest else None,
+        commitment=shoe.commitment if shoe and is_new_shoe else None,
+        record=contests.duel_record(ctx, one.user_id, other.user_id) if one.place else None,
+    )
+
+
+def round_in_play(ctx: Context, contest: Contest) -> StoredRound | None:
+    latest = rounds.load(purse.inside(ctx, contest), contest.round_id)
+    return latest if latest and latest.ended_at is None else None
+
+
+def take_bets(ctx: Context, contest: Contest, table: StoredTable) -> Duel:
+    """Only here does the shoe change, so that no bet comes before its commitment."""
+    inside = purse.inside(ctx, contest)
+    shoe = shoes.load(inside, contest.shoe_id)
+    if shoe is None or shoe.is_retired or shoe.is_restored:
+        if shoe:
+            shoes.retire(inside, shoe)
+        contest.shoe_id = shoes.create(inside, ctx.new_seed(), inside.settings.rules).id
+    contests.save(ctx, contest)
+    return wait(ctx, contest, table, BET_SECONDS)
+
+
+def deal(ctx: Context, contest: Contest, table: StoredTable) -> Duel:
+    inside, entries = purse.inside(ctx, contest), contests.entries(ctx, contest)
+    if walked_away := [entry for entry in entries if entry.missed >= MOST_MISSED or _may_not_bet(ctx, entry)]:
+        return finish(ctx, contest, table, walked_away)
+    shoe = shoes.load(inside, contest.shoe_id)
+    assert shoe
+    if shoe.is_restored:  # Its seed may be known. The bets are made again, after the new shoe's commitment.
+        for entry in entries:
+            contests.save_entry(ctx, replace(entry, secret_bet=None))
+        return take_bets(ctx, contest, table)
+    fairness.seed_shared_shoe(inside, shoe, table.message_id, [entry.word for entry in entries])
+    stored = rounds.create(inside, shoe, table.id)
+    for number, entry in enumerate(entries, start=1):
+        assert entry.user_id
+        member, stack = wallets.enter(inside, entry.user_id, entry.name)
+        place = Place(number, stack - contest.stack if entry.played else None)
+        dealing.take_seat(inside, stored, member, entry.secret_bet or contest.min_bet, place=place)
+        entry.secret_bet = None
+        contests.save_entry(ctx, entry)
+    contest.round_id = stored.id
+    contests.save(ctx, contest)
+    dealing.deal(inside, stored)
+    return stepped(ctx, contest, table, stored)
+
+
+def stepped(ctx: Context, contest: Contest, table: StoredTable, stored: StoredRound) -> Duel:
+    """Go on from a deal or a move."""
+    if stored.ended_at is None:
+        return wait(ctx, contest, table, MOVE_SECONDS)
+    if all(contest.has_hands_for(entry) for entry in contests.entries(ctx, contest)):
+        return take_bets(ctx, contest, table)
+    return finish(ctx, contest, table, [])
+
+
+def finish(ctx: Context, contest: Contest, table: StoredTable, forfeiting: list[Entry]) -> Duel:
+    """If both forfeit, it is called off and the stakes go back."""
+    inside = purse.inside(ctx, contest)
+    if stored := round_in_play(ctx, contest):
+        dealing.force(inside, stored, [0, 1])
+    shoes.retire_some(inside)
+    entries, out = contests.entries(ctx, contest), {entry.id for entry in forfeiting}
+    contest.is_called_off = len(out) == len(entries) or not contest.entrants
+    standing = {entry.id: (entry.id not in out, entry.score) for entry in entries}
+    leaders = [entry for entry in entries if contest.is_called_off or standing[entry.id] == max(standing.values())]
+    pot = contest.pot
+    for entry in entries:
+        entry.is_out, entry.secret_bet = entry.id in out, None
+        entry.from_stakes = pot // len(leaders) if entry in leaders else 0
+        if not contest.is_called_off:
+            entry.place = 1 if entry in leaders else 2
+        escrow.pay(ctx, contest, entry)
+    escrow.close(ctx, contest)
+    if not out and contest.entrants:
+        _honour(inside, contest, entries)
+    table.round_id, table.owed_seconds = None, 0
+    finished = changed(ctx, contest, table)
+    tables.forget_if_done(ctx, table)
+    return finished
+
+
+def wait(ctx: Context, contest: Contest, table: StoredTable, seconds: int) -> Duel:
+    table.deadline, table.owed_seconds = ctx.now + seconds, seconds
+    return changed(ctx, contest, table)
+
+
+def changed(ctx: Context, contest: Contest, table: StoredTable) -> Duel:
+    table.version += 1
+    tables_store.save(ctx, table)
+    return describe(ctx, contest, table)
+
+
+def expire(ctx: Context, table: StoredTable) -> None:
+    """An offer lapses. A silent player bets the least, and stays."""
+    contest = _contest_at(ctx, table)
+    if contest.state is State.OFFERED:
+        finish(ctx, contest, table, [])
+    elif stored := round_in_play(ctx, contest):
+        dealing.force(purse.inside(ctx, contest), stored, stored.seats_to_move)
+        stepped(ctx, contest, table, stored)
+    else:
+        for entry in contests.entries(ctx, contest):
+            if entry.secret_bet is None:
+                entry.missed += 1
+                contests.save_entry(ctx, entry)
+        deal(ctx, contest, table)
+
+
+def renew(ctx: Context, table: StoredTable) -> None:
+    contest = _contest_at(ctx, table)
+    wait(ctx, contest, table, OFFER_SECONDS if contest.state is State.OFFERED else MOVE_SECONDS)
+
+
+def lose(ctx: Context, table: StoredTable) -> None:
+    """Deleting the message is no way out of a duel: /duel shows it again."""
+    (expire if _contest_at(ctx, table).state is State.OFFERED else renew)(ctx, table)
+
+
+def _contest_at(ctx: Context, table: StoredTable) -> Contest:
+    return purse.find_contest(ctx, table.contest_id or 0)
+
+
+def _duellist(contest: Contest, entry: Entry) -> Duellist:
+    return Duellist(
+        entry.user_id, entry.name, contest.stack_of(entry), bool(entry.secret_bet), entry.is_out, entry.place
+    )
+
+
+def _may_not_bet(ctx: Context, entry: Entry) -> bool:
+    member = ctx.members.get(entry.user_id or 0)
+    return member.is_barred or ctx.now < member.break_until
+
+
+def _honour(inside: Context, contest: Contest, entries: list[Entry]) -> None:
+    last = rounds.load(inside, contest.round_id)
+    assert last
+    before_last = [entry.score - seat.net for entry, seat in zip(entries, last.played.seats, strict=True)]
+    for entry, score_before in zip(entries, before_last, strict=True):
+        assert entry.user_id
+        achievements.award(inside, entry.user_id, Achievement.FIRST_DUEL)
+        if entry.score > min(each.score for each in entries):
+            achievements.award(inside, entry.user_id, Achievement.DUEL_WON)
+            if score_before < max(before_last):
+                achievements.award(inside, entry.user_id, Achievement.COMEBACK)

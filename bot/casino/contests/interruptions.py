@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from bot.casino import purse
-from bot.casino.contests import duels, ending
+from bot.casino.contests import duels, tournaments
 from bot.casino.context import Context
 from bot.casino.play import dealing
-from bot.store import contests, guilds, ledger, members, rounds, shoes, tallies
+from bot.store import contests, guilds, ledger, members, rounds, shoes, stats
 from bot.store.contests import Format, State
 
 
@@ -17,7 +17,7 @@ def call_off_all(ctx: Context) -> Iterator[None]:
         if contest.is_open(ctx.now):
             contest.state, contest.is_called_off = State.ENDING, True
             contests.save(ctx, contest)
-        yield from ending.wind_up(ctx, contest)
+        yield from tournaments.wind_up(ctx, contest)
 
 
 def erase_member(ctx: Context, user_id: int) -> Iterator[None]:
@@ -32,7 +32,7 @@ def erase_member(ctx: Context, user_id: int) -> Iterator[None]:
         while rounds.erase_some(inside, user_id) or ledger.erase_some(inside, user_id):
             yield
         shoes.delete(inside, members.load(inside, user_id).next_shoe_id)
-        tallies.erase_member(inside, user_id)
+        stats.erase_member(inside, user_id)
         members.delete(inside, user_id)
         contests.erase_entry(ctx, entry.id, is_out=entry.is_out or contest.state is State.RUNNING)
         yield

@@ -13,7 +13,7 @@ from bot.casino.economy import limits
 from bot.casino.importing.balances import BalanceFile
 from bot.casino.jobs import start_job
 from bot.casino.refusals import Refusal
-from bot.store import guilds, imports, jobs, ledger, log, stakes
+from bot.store import guilds, imports, jobs, ledger, log
 from bot.store.jobs import Job, Kind
 from bot.store.ledger import Book
 from bot.store.log import Deed, Entry
@@ -47,7 +47,7 @@ def preview(tx: Tx, file: BalanceFile) -> ImportPreview:
     """
     balances = file.balances
     if file.staked:
-        in_play = stakes.by_member(tx)
+        in_play = ledger.by_member(tx)
         balances = balances | {
             user_id: balances[user_id] - min(staked, in_play[user_id]) for user_id, staked in file.staked.items()
         }

@@ -1,16 +1,23 @@
-"""Who leads. It reads running totals, never rounds."""
+"""Who leads. It reads running totals, never rounds.
 
+Members who have left the server: whom to ask Discord about, and storing what it says.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.casino import days
 from bot.casino.context import Context, Request, only_reads
-from bot.store import boards, tallies
+from bot.store import boards, contests, members, stats
 from bot.store.boards import QUALIFYING, RANKED, Board, Standing, Winner
 
 __all__ = ["QUALIFYING", "RANKED", "Board", "Winner"]
 
 PAGE = 10
+
+
+_FINAL_SECONDS = 2 * days.MINUTE
 
 
 class Period(StrEnum):
@@ -40,7 +47,7 @@ def ranking(ctx: Context, who: Request, board: Board, period: Period, page: int 
     if period is not Period.ALL and board is Board.CHIPS:  # A balance has no week; its gain in one is the profit.
         board = Board.PROFIT
     this_week = days.week(ctx.now, ctx.settings.time_zone)
-    week = {Period.WEEK: this_week, Period.LAST_WEEK: this_week - 7, Period.ALL: tallies.ALL_TIME}[period]
+    week = {Period.WEEK: this_week, Period.LAST_WEEK: this_week - 7, Period.ALL: stats.ALL_TIME}[period]
     top = boards.top(ctx, board, week, PAGE + 1, page * PAGE)
     ranks = [page * PAGE + place for place in boards.places([standing.score for standing in top])]
     if top and (first := boards.rank_of(ctx, board, week, top[0].score)):  # A tie may reach back to an earlier page.
@@ -58,3 +65,44 @@ def ranking(ctx: Context, who: Request, board: Board, period: Period, page: int 
 def last_winners(ctx: Context, who: Request) -> list[Winner]:
     season = boards.last_season(ctx)
     return [winner for winner in boards.winners(ctx) if winner.season == season]
+
+
+@only_reads
+def news_among(ctx: Context, names: Mapping[int, str | None]) -> dict[int, str | None]:
+    """What `note` would change, so that no news takes no write lock."""
+    found = {user_id: members.load(ctx, user_id) for user_id in names}
+    return {user_id: name for user_id, name in names.items() if name is None or name != found[user_id].name}
+
+
+def note(ctx: Context, names: Mapping[int, str | None]) -> bool:
+    """What Discord calls these members now, or None for one who has left. Returns whether that took anyone off."""
+    if ctx.guild is None or ctx.is_closed:
+        return False
+    has_dropped = False
+    for user_id, name in names.items():
+        member = ctx.members.get(user_id)
+        if name is None:
+            has_dropped |= not member.has_left
+            member.has_left = True
+        elif member.erased_at is None:
+            member.name = name
+    return has_dropped
+
+
+@only_reads
+def richest(ctx: Context) -> list[int]:
+    """More than a season's podium, since open hands and stakes can yet change it."""
+    return [each.user_id for each in boards.top(ctx, Board.CHIPS, stats.ALL_TIME, boards.LARGEST_PODIUM)]
+
+
+@only_reads
+def closing_tournaments(ctx: Context) -> list[tuple[int, int]]:
+    """On every server, those about to end: the server and the contest."""
+    return contests.ending_by(ctx, ctx.now + _FINAL_SECONDS)
+
+
+@only_reads
+def finalists(ctx: Context, contest_id: int) -> list[int]:
+    contest = contests.load(ctx, contest_id)
+    leaders = contests.ranked(ctx, contest, boards.LARGEST_PODIUM) if contest else ()
+    return [entry.user_id for entry in leaders if entry.user_id]

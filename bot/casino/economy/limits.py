@@ -1,16 +1,25 @@
-"""Who may bet, where, and how much. These guard new bets only, so none can trap an open hand."""
+"""Who may bet, where, and how much. These guard new bets only, so none can trap an open hand.
 
+When the daily bonus is due, and how much it is.
+"""
+
+from typing import NamedTuple
+
+from bot.casino import clock, days
 from bot.casino.amounts import CEILING, read_amount
 from bot.casino.context import Context, Purse, Request
 from bot.casino.days import DAY
-from bot.casino.economy.bonus import next_bonus
 from bot.casino.refusals import Refusal
 from bot.store import claims, contests, ledger
 from bot.store.members import Member
-from bot.text.mentions import channel, when
+from bot.text.formats import channel, when
 from bot.text.messages import Message, _, either, ngettext
 
 _MOST_IN_BOOKS = 2**62
+
+
+LONGEST_STREAK = 7
+"""Each day of a streak up to this one adds a tenth of the bonus."""
 
 
 class BetOutOfReach(Refusal):
@@ -149,3 +158,24 @@ def check_books_hold(ctx: Context, chips: int) -> None:
     """Before a job hands out this many. It cannot be refused half way, so it must not overflow a book."""
     if sum(map(abs, ledger.books(ctx).values())) + chips > _MOST_IN_BOOKS:
         raise Refusal(_("That is more chips than a server's books can hold, so nothing changed. Use smaller amounts."))
+
+
+class NextBonus(NamedTuple):
+    amount: int
+    streak: int
+    """The days in a row that it would make."""
+    due_at: int | None
+    """None if it can be claimed now."""
+
+
+def next_bonus(ctx: Context, member: Member) -> NextBonus | None:
+    """None on a server that gives none."""
+    base, zone = ctx.settings.daily_bonus, ctx.settings.time_zone
+    if not base:
+        return None
+    # The day must be over both in the zone of the last claim and in today's, or a change of zone would pay twice.
+    due = max(member.daily_due, days.next_midnight(member.daily_at, zone))
+    if member.daily_at > ctx.now + clock.LEEWAY:  # The last was claimed under a wrong clock.
+        due = 0
+    streak = member.daily_streak + 1 if ctx.now < days.next_midnight(due, zone) else 1
+    return NextBonus(base + base * (min(streak, LONGEST_STREAK) - 1) // 10, streak, due if ctx.now < due else None)

@@ -6,13 +6,13 @@ from bot.casino import clock, days
 from bot.casino.amounts import read_amount
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits
-from bot.casino.economy.bonus import NextBonus, next_bonus
+from bot.casino.economy.limits import NextBonus, next_bonus
 from bot.casino.refusals import Refusal
 from bot.store import ledger, rounds
 from bot.store.ledger import Book
 from bot.store.members import Member
 from bot.text import game
-from bot.text.mentions import when
+from bot.text.formats import when
 from bot.text.messages import _, ngettext
 
 

@@ -1,11 +1,23 @@
-"""Checking the file, the ledger, and every round against its replay."""
+"""Checking the file, the ledger, and every round against its replay.
+
+Settles the differences that a change by hand leaves between balances and the ledger.
+
+A wallet keeps what it holds, since its owner has seen those chips and may have played them: the ledger gets the entry
+that it lacks. The table and the escrow are brought to the stakes that they must pay out, and the house's books to the
+sums of their entries.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from bot.casino.context import Context
 from bot.casino.economy.exports import account_name
-from bot.store import checks, ids, rounds
+from bot.store import checks, ids, ledger, log, rounds
 from bot.store.checks import count_rounds
+from bot.store.ledger import Book
+from bot.store.log import Deed
 from bot.store.rounds import StoredRound
 from bot.store.transaction import Tx
 from engine import BlackjackError, Round
@@ -13,6 +25,9 @@ from engine import BlackjackError, Round
 __all__ = ["count_rounds"]
 
 _DAMAGED = "The file is damaged"
+
+
+_UNPLAYABLE = (BlackjackError, ValueError, TypeError)
 
 
 def findings(tx: Tx, on_round: Callable[[], object] = lambda: None) -> Iterator[str]:
@@ -80,3 +95,137 @@ def _compare(stored: StoredRound, played: Round) -> Iterator[str]:
     for number, (mine, seat) in enumerate(zip(stored.seats, played.seats, strict=True)):
         if mine.net != (net := seat.net if played.is_over else None):
             yield f"Round {stored.number}, seat {number}: the stored net is {mine.net}, but its replay gives {net}."
+
+
+class MissingTransfer(NamedTuple):
+    """A move of chips that the ledger lacks. A negative amount goes the other way."""
+
+    amount: int
+    source: int
+    target: int
+    round_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Settlement:
+    """What settles one server. Its amounts are differences, which play leaves as they are."""
+
+    guild_id: int
+    transfers: list[MissingTransfer]
+    corrections: dict[int, int]
+    """What to add to the balances of accounts that are not wallets."""
+    balances: dict[int, int | None]
+    """What the accounts that it touches held when it was planned, or None for one that was gone."""
+    last_transfer_id: int
+    """The ledger's newest entry then."""
+
+    def steps(self) -> Iterator[str]:
+        """Yield each thing that it does, as a sentence for the host."""
+        server = f"Server {self.guild_id}"
+        for amount, source, target, round_id in self.transfers:
+            if source == Book.ADMIN:
+                deed = "gave them" if amount > 0 else "took"
+                yield f"{server}: keep the balance of {target}, and enter that the host {deed} {abs(amount):,}."
+            else:
+                giver, taker = map(account_name, (source, target) if amount > 0 else (target, source))
+                cause = f" in round {ids.number(round_id)}" if round_id else ""
+                yield f"{server}: enter the {abs(amount):,} that went from {giver} to {taker}{cause}."
+        for account, chips in self.corrections.items():
+            yield f"{server}: correct {account_name(account)} by {chips:+,}, to what its entries then sum to."
+
+
+def plan_all(tx: Tx) -> list[Settlement]:
+    """Return a settlement for each server, or contest, that needs one."""
+    plans = (_plan(replace(tx, guild_id=guild_id)) for guild_id in checks.guild_ids(tx))
+    return [plan for plan in plans if plan.transfers or plan.corrections]
+
+
+def settle(ctx: Context, shown: Settlement) -> None:
+    """Do what the host was shown, unless the server's differences have changed since."""
+    if ctx.is_closed or not _still_holds(ctx, shown):
+        raise BlackjackError(
+            f"Server {ctx.guild_id} has changed since the audit, and was not settled. Run the command again."
+        )
+    for amount, source, target, round_id in shown.transfers:
+        entry_id = None
+        if source == Book.ADMIN and ctx.guild_id > 0:  # A contest has no log.
+            deed = Deed.GRANT if amount > 0 else Deed.TAKE
+            entry_id = log.add(ctx, log.Entry(ctx.now, log.HOST, deed, target, amount=abs(amount)))
+        ledger.enter_missing(ctx, amount, source, target, round_id, entry_id)
+    for account, chips in shown.corrections.items():
+        ledger.correct(ctx, Book(account), chips)
+
+
+def _still_holds(tx: Tx, shown: Settlement) -> bool:
+    """Return whether only play has touched its accounts since. It reads just the new entries, so nobody waits."""
+    moved: Counter[int] = Counter()
+    planned = {(abs(amount), frozenset(sides), round_id) for amount, *sides, round_id in shown.transfers}
+    for _, _, source, target, amount, round_id in ledger.transfers_after(tx, shown.last_transfer_id):
+        if (amount, frozenset((source, target)), round_id) in planned:  # Another settlement has entered it.
+            return False
+        moved[source] -= amount
+        moved[target] += amount
+    return all(
+        ledger.balance(tx, account) == (None if before is None else before + moved[account])
+        for account, before in shown.balances.items()
+    )
+
+
+def _plan(tx: Tx) -> Settlement:
+    # What each account holds beyond its entries, counting those that are planned so far.
+    excess = Counter({account: held - entered for _, account, held, entered in checks.wrong_balances(tx)})
+    transfers: list[MissingTransfer] = []
+
+    def enter(missing: MissingTransfer) -> None:
+        if missing.amount:
+            transfers.append(missing)
+            excess[missing.target] -= missing.amount
+            excess[missing.source] += missing.amount
+
+    for missing in sorted(_missing_from_rounds(tx)):
+        enter(missing)
+    for wallet in sorted(account for account in excess if account > 0):
+        enter(MissingTransfer(excess[wallet], Book.ADMIN, wallet))
+    enter(MissingTransfer(excess[Book.TABLE] + _table_shortfall(tx), Book.PLAY, Book.TABLE))
+    escrow_shortfall = sum(due - held for _, held, due in checks.wrong_escrows(tx))
+    enter(MissingTransfer(excess[Book.ESCROW] + escrow_shortfall, Book.PRIZES, Book.ESCROW))
+    corrections: dict[int, int] = {book: -excess[book] for book in Book if excess[book]}
+    touched = {*corrections, *(side for each in transfers for side in (each.source, each.target))}
+    balances = {account: ledger.balance(tx, account) for account in touched}
+    return Settlement(tx.guild_id, transfers, corrections, balances, ledger.last_transfer_id(tx))
+
+
+def _missing_from_rounds(tx: Tx) -> Iterator[MissingTransfer]:
+    """Yield what the ledger lacks of each seat's stake and payout, where the round's replay bears the seat out."""
+    suspects: list[tuple[int, int, int | None, int]] = [
+        (round_id, user_id, net, paid) for _, round_id, user_id, net, paid in checks.wrong_payouts(tx)
+    ]
+    suspects += [(round_id, user_id, None, paid) for round_id, user_id, paid in checks.open_seats(tx)]
+    for round_id, user_id, net, paid in suspects:
+        try:
+            stored = rounds.load(tx, round_id)
+            if stored is None or (seat := stored.seat_of(user_id)) is None:
+                continue
+            if net is None:
+                yield MissingTransfer(-_stakes(stored)[seat] - paid, Book.TABLE, user_id, round_id)
+            elif stored.played.is_over and stored.played.seats[seat].net == net:
+                yield MissingTransfer(net - paid, Book.TABLE, user_id, round_id)
+        except _UNPLAYABLE:
+            continue
+
+
+def _table_shortfall(tx: Tx) -> int:
+    """Return what the table lacks of the open stakes, or 0 if those cannot be worked out."""
+    try:
+        staked = sum(sum(_stakes(stored)) for stored in rounds.all_staked(tx))
+    except _UNPLAYABLE:
+        return 0
+    return staked - (ledger.balance(tx, Book.TABLE) or 0)
+
+
+def _stakes(stored: rounds.StoredRound) -> list[int]:
+    if not stored.is_dealt:
+        return [seat.bet for seat in stored.seats]
+    if stored.played.is_over:
+        raise ValueError("The round is stored as open, but its replay is over.")
+    return [seat.staked for seat in stored.played.seats]

@@ -1,15 +1,24 @@
-"""Tells whether a bot is at work and its data is safe. A bot beats by writing to the database, which shows it can."""
+"""Tells whether a bot is at work and its data is safe. A bot beats by writing to the database, which shows it can.
 
+Keeps in one place whatever stops members from playing or puts data at risk, for the host to hear of.
+
+Each process that has troubles lists them in a file of its own, in a folder beside the database. So another program can
+read them while the database does not work, and no process overwrites another's.
+"""
+
+import json
+import secrets
 import shutil
+import time
 from collections.abc import Callable
+from contextlib import suppress
+from enum import StrEnum
 from pathlib import Path
 
 from bot.casino.context import Context
-from bot.casino.host import troubles
-from bot.casino.host.troubles import STALE_SECONDS, Trouble
 from bot.store import checks, heartbeats, migrate, wal
 from bot.store.errors import Damaged, StoreError, explained
-from bot.store.file import snapshot
+from bot.store.file import hand_over, snapshot
 from bot.store.heartbeats import Beat
 
 BEAT_SECONDS = 10.0
@@ -31,7 +40,7 @@ def stop(ctx: Context, run_id: int) -> None:
 def trouble(path: Path, now: float) -> str | None:
     """Return, in one line, all that keeps members from playing or puts data at risk."""
     with explained(f"Cannot read beside {path}", "Run this as the bot's user or as root."):
-        found = troubles.published(path, now)
+        found = published(path, now)
         if shortage := lack_of_space(path):  # On a full disk, a bot may be unable to say so.
             found[Trouble.LOW_SPACE] = shortage
     causes = list(found.values())
@@ -85,3 +94,81 @@ def _absence(path: Path, now: float) -> str | None:
     if beats[0].at > now:
         return "The bot last wrote at a time that is still to come: the clock was set back."
     return f"The bot has not written for {now - beats[0].at:,.0f} s: it was killed, hangs, or cannot write to {path}."
+
+
+STALE_SECONDS = 30
+"""How long a process's word holds. There is room for a beat that waits out another's lock, and for one that is lost."""
+
+
+class Trouble(StrEnum):
+    """The kinds of trouble, with the gravest first."""
+
+    DATABASE_CLOSED = "database closed"
+    CANNOT_WRITE = "cannot write"
+    NO_ANSWERS = "no answers"
+    COMMANDS_REFUSED = "commands refused"
+    BOOKS_UNBALANCED = "books unbalanced"
+    BACKUP_FAILED = "backup failed"
+    LOW_SPACE = "low space"
+
+
+class Troubles:
+    """The troubles that this process has now, each with a message that tells the host the cause and the way out."""
+
+    def __init__(self, database: Path, clock: Callable[[], float] = time.time) -> None:
+        self.current: dict[Trouble, str] = {}
+        self._clock = clock
+        self._file = _folder(database) / f"{secrets.token_hex(8)}.json"
+
+    def report(self, trouble: Trouble, message: str) -> bool:
+        """Note a trouble until it is cleared. Return whether it is new, and so worth a line in the log."""
+        is_new = trouble not in self.current
+        if self.current.get(trouble) != message:
+            self.current[trouble] = message
+            self.publish()
+        return is_new
+
+    def clear(self, trouble: Trouble) -> bool:
+        """Note that a trouble is over. Return whether there was one."""
+        if self.current.pop(trouble, None) is None:
+            return False
+        self.publish()
+        return True
+
+    def publish(self) -> bool:
+        """Write the list for others to read, and return whether that worked. It must be repeated, or it goes stale."""
+        if not self.current:
+            self.withdraw()
+            return True
+        folder, draft = self._file.parent, self._file.with_suffix(".partial")
+        try:
+            folder.mkdir(exist_ok=True)
+            hand_over(folder, folder.parent)
+            draft.write_text(json.dumps({"at": self._clock(), "troubles": self.current}), "utf-8")
+            draft.replace(self._file)
+        except OSError:
+            return False
+        return True
+
+    def withdraw(self) -> None:
+        """Remove this process's list, those that killed processes left, and the folder if it is then empty."""
+        with suppress(OSError):
+            for file in self._file.parent.iterdir():
+                if file.stem == self._file.stem or abs(time.time() - file.stat().st_mtime) > STALE_SECONDS:
+                    file.unlink()
+            self._file.parent.rmdir()
+
+
+def published(database: Path, now: float) -> dict[Trouble, str]:
+    """Return the troubles of every process that is running on a database."""
+    found: dict[str, str] = {}
+    for file in _folder(database).glob("*.json"):
+        with suppress(FileNotFoundError, ValueError):  # It was withdrawn just now, or a power cut emptied it.
+            listed = json.loads(file.read_text("utf-8"))
+            if abs(now - listed["at"]) <= STALE_SECONDS:
+                found |= listed["troubles"]
+    return {trouble: found[trouble] for trouble in Trouble if trouble in found}
+
+
+def _folder(database: Path) -> Path:
+    return Path(f"{database}.troubles")

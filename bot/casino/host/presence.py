@@ -2,14 +2,18 @@
 
 A server counts as gone only on evidence: Discord said so, or the bot's user was seen in it and no longer is. An app can
 be on a server without its user, so any use of the bot there withdraws the verdict.
+
+Forgetting on time.
 """
 
 from collections.abc import Callable, Iterator
 
-from bot.casino import clock, days
+from bot.casino import clock, confirmations, days
 from bot.casino.contests import interruptions
 from bot.casino.context import Context
-from bot.store import guilds, jobs, tables
+from bot.casino.members import privacy
+from bot.store import challenges, claims, contests, guilds, jobs, log, members, stats, tables
+from bot.store import confirmations as confirmations_store
 from bot.store.jobs import Job, Kind
 from bot.store.transaction import Tx
 
@@ -49,4 +53,22 @@ def delete_server(ctx: Context, job: Job) -> Iterator[None]:
     tables.delete_all(ctx)  # First, since they need their shoes and contests.
     yield from interruptions.delete_all(ctx)
     while guilds.delete_some(ctx):
+        yield
+
+
+def tidy(ctx: Context) -> None:
+    if clock.check(ctx) and not jobs.exists(ctx, Kind.TIDY):
+        jobs.add(ctx, Kind.TIDY, {"now": ctx.now}, closes=False, due_at=0)
+
+
+def forget_expired(ctx: Context, job: Job) -> Iterator[None]:
+    now = min(ctx.now, job.state["now"])  # The clock may have leapt since it was checked.
+    old_week = days.week(now - 14 * days.DAY, ctx.settings.time_zone)
+    while claims.forget_some_old(ctx) or stats.forget_some_weeks(ctx, old_week):
+        yield
+    while contests.forget_some_lapsed(ctx) or challenges.forget_some_old(ctx, now):
+        yield
+    confirmations_store.forget_expired(ctx, confirmations.LIFE_SECONDS)
+    log.forget_erased_actors(ctx, now - privacy.KEPT_SECONDS)
+    while members.forget_some_erased(ctx, now - privacy.KEPT_SECONDS):
         yield

@@ -11,8 +11,19 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from bot.casino.importing import columns
-from bot.casino.importing.cells import RICHEST, add_up, find_rounded, into_range, read_discord_id, rounded_forms
-from bot.casino.importing.columns import ColumnChoices, ColumnRoles, UnclearColumns, listed, plain
+from bot.casino.importing.columns import (
+    RICHEST,
+    ColumnChoices,
+    ColumnRoles,
+    UnclearColumns,
+    add_up,
+    find_rounded,
+    into_range,
+    listed,
+    plain,
+    read_discord_id,
+    rounded_forms,
+)
 from bot.casino.importing.rows import BARE, ImportRow, read_rows
 from bot.casino.refusals import Refusal
 from bot.text.messages import Message, Text, _, joined, lines, ngettext

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple, TextIO
 
 from bot.casino.decoding import MEGABYTE, open_text
 from bot.casino.importing import columns
-from bot.casino.importing.cells import JsonFloat
-from bot.casino.importing.columns import NESTED_NUMBERS, ColumnChoices, UnclearColumns, plain
+from bot.casino.importing.columns import NESTED_NUMBERS, ColumnChoices, JsonFloat, UnclearColumns, plain
 from bot.casino.refusals import Refusal
 from bot.text.messages import Message, _
 from engine.text import DELIMITERS, csv_rows

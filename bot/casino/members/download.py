@@ -11,18 +11,17 @@ from bot.store import (
     boards,
     challenges,
     champions,
+    confirmations,
     contests,
-    drills,
     ids,
     imports,
     ledger,
     log,
     members,
-    proposals,
     rounds,
     shoes,
+    stats,
     tables,
-    tallies,
 )
 from bot.store.log import Deed, Entry
 from bot.store.rounds import StoredRound
@@ -81,13 +80,13 @@ def _summary(tx: Tx, user_id: int) -> Json:
         "achievements": [each.name for each in Achievement(member.achievements)],
         "chips": ledger.balance(tx, user_id),
         "next_player_seed": _next_player_seed(tx, user_id),
-        "totals": _totals(tx, user_id, tallies.ALL_TIME),
+        "totals": _totals(tx, user_id, stats.ALL_TIME),
         "weeks": [
-            {"monday": str(date.fromordinal(week)), **_totals(tx, user_id, week)} for week in tallies.weeks(tx, user_id)
+            {"monday": str(date.fromordinal(week)), **_totals(tx, user_id, week)} for week in stats.weeks(tx, user_id)
         ],
-        "habits": [habit._asdict() for habit in tallies.habits(tx, user_id)],
+        "habits": [habit._asdict() for habit in stats.habits(tx, user_id)],
         "challenges": [asdict(attempt) for attempt in challenges.attempts(tx, user_id)],
-        "practice": [drill._asdict() for drill in drills.of_member(tx, user_id)],
+        "practice": [drill._asdict() for drill in challenges.of_member(tx, user_id)],
         "seasons": [
             {"season": won.season, "place": won.place, "chips": won.chips} for won in boards.seasons_won(tx, user_id)
         ],
@@ -111,7 +110,7 @@ def _summary(tx: Tx, user_id: int) -> Json:
                 "expires": timestamp(waiting.expires_at),
                 "detail": waiting.detail if asker_id == user_id else None,
             }
-            for asker_id, waiting in proposals.about(tx, user_id)
+            for asker_id, waiting in confirmations.about(tx, user_id)
         ],
     }
 
@@ -122,7 +121,7 @@ def _next_player_seed(tx: Tx, user_id: int) -> str | None:
 
 
 def _totals(tx: Tx, user_id: int, period: int) -> Json:
-    return asdict(tallies.load(tx, user_id, period)) | {"streak": tallies.streak(tx, user_id, period)}
+    return asdict(stats.load(tx, user_id, period)) | {"streak": stats.streak(tx, user_id, period)}
 
 
 def _deed(entry: Entry) -> str:

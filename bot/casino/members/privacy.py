@@ -1,30 +1,25 @@
-"""Deleting a member's data. docs/privacy.md states what is kept."""
+"""Deleting a member's data. docs/privacy.md states what is kept.
+
+A member locks themselves out of betting. No function shortens a break.
+"""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from bot.casino import confirmations, days
 from bot.casino.contests import interruptions
 from bot.casino.context import Context, Request
 from bot.casino.jobs import start_job
-from bot.casino.news import crown
-from bot.casino.play import table_clock
-from bot.store import (
-    boards,
-    challenges,
-    contests,
-    drills,
-    drops,
-    imports,
-    ledger,
-    log,
-    proposals,
-    rounds,
-    shoes,
-    tables,
-    tallies,
-)
+from bot.casino.news import champion_role
+from bot.casino.play import tables
+from bot.casino.refusals import Refusal
+from bot.store import boards, challenges, contests, drops, imports, ledger, log, rounds, shoes, stats
+from bot.store import confirmations as confirmations_store
+from bot.store import tables as tables_store
 from bot.store.jobs import Job, Kind
 from bot.store.members import Member
+from bot.text.formats import when
+from bot.text.messages import _
 
 KEPT_SECONDS = days.YEAR
 """How long the little that outlasts a deletion does."""
@@ -42,10 +37,10 @@ def delete(ctx: Context, who: Request, proposal_id: int) -> None:
 def start_deletion(ctx: Context, user_id: int) -> Member:
     """Start the job that erases a member's data, and return the little that is kept of them."""
     if stored := rounds.open_round(ctx, user_id):
-        table_clock.clear(ctx, stored, user_id)
+        tables.clear(ctx, stored, user_id)
     old = ctx.members.get(user_id)
     shoes.delete(ctx, old.next_shoe_id)
-    has_played = tallies.load(ctx, old.id).rounds > 0
+    has_played = stats.load(ctx, old.id).rounds > 0
     # Just enough that deleting is no way around a limit, or to more starting chips, a second bonus or a better rank.
     kept = Member(
         old.id,
@@ -74,8 +69,8 @@ def erase_member(ctx: Context, job: Job) -> Iterator[None]:
     yield from interruptions.erase_member(ctx, user_id)
     while rounds.erase_some(ctx, user_id) or ledger.erase_some(ctx, user_id):
         yield
-    crown.erase_member(ctx, user_id)
-    for records in (tables, tallies, boards, log, proposals, challenges, drills, imports):
+    champion_role.erase_member(ctx, user_id)
+    for records in (tables_store, stats, boards, log, confirmations_store, challenges, challenges, imports):
         records.erase_member(ctx, user_id)
 
 
@@ -83,3 +78,27 @@ def _after_all_that_began(ctx: Context) -> int:
     """Now, unless the clock was set back: what began before a deletion cannot be taken or entered again."""
     tournament = contests.latest_tournament(ctx)
     return max(ctx.now, drops.latest_start(ctx), tournament.starts_at if tournament else 0)
+
+
+class Offer(NamedTuple):
+    proposal_id: int
+    until: int
+
+
+def propose(ctx: Context, who: Request, duration: str) -> Offer:
+    seconds = days.read_duration(duration, who.spelling(ctx.settings))
+    if not 0 < seconds <= days.YEAR:
+        raise Refusal(_("A break lasts from a minute to a year. Choose a time between them."))
+    until = ctx.now + seconds
+    current = ctx.members.get(who.user_id).break_until
+    if until <= current:
+        raise Refusal(_("Nobody can shorten a break. Yours ends {when}.", when=when(current)))
+    return Offer(confirmations.propose(ctx, who, "break", str(seconds)), until)
+
+
+def begin(ctx: Context, who: Request, proposal_id: int) -> int:
+    """Returns when it ends."""
+    member = ctx.members.get(who.user_id)
+    member.break_until = max(member.break_until, ctx.now + int(confirmations.take(ctx, who, "break", proposal_id)))
+    member.break_seconds = member.break_until - ctx.now
+    return member.break_until

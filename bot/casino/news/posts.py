@@ -10,8 +10,8 @@ from typing import NamedTuple
 from bot.casino import days
 from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import Context, only_reads
-from bot.casino.news import stories
-from bot.casino.news.stories import Challenge, Story, Week
+from bot.casino.news import announcements
+from bot.casino.news.announcements import Challenge, Story, Week
 from bot.casino.settings import Loss, Settings, loss_key, read_changes
 from bot.store import guilds, jobs
 from bot.store.jobs import Job, Kind
@@ -42,7 +42,7 @@ def waiting(ctx: Context) -> list[tuple[int, int]]:
     """Servers and jobs. A closed server's wait, so that a season is told of once it has begun."""
     closed = {job.guild_id for job in jobs.closing(ctx)}
     # The others come from all servers at midnight, and can take minutes to get through.
-    due = jobs.due(ctx, _URGENT) + jobs.due(ctx, set(stories.KINDS) - _URGENT, _MOST_OTHERS)
+    due = jobs.due(ctx, _URGENT) + jobs.due(ctx, set(announcements.KINDS) - _URGENT, _MOST_OTHERS)
     return [(job.guild_id, job.id) for job in due if job.guild_id not in closed]
 
 
@@ -63,11 +63,11 @@ def take(ctx: Context, job_id: int) -> bool:
 def read(ctx: Context, job_id: int) -> Post | None:
     """As things stand now. None if there is nothing to tell, or nowhere to tell it."""
     job = jobs.load(ctx, job_id)
-    if job is None or ctx.guild is None or ctx.guild.is_left or (story := stories.of_job(ctx, job)) is None:
+    if job is None or ctx.guild is None or ctx.guild.is_left or (story := announcements.of_job(ctx, job)) is None:
         return None
     chosen, moves_role = ctx.settings.usable("announcements"), job.kind is Kind.MOVE_ROLE
     channel_id = chosen or (story.contest.channel_id if isinstance(story, Tournament) else 0)
-    if moves_role or (channel_id and stories.is_worth_telling(story)):
+    if moves_role or (channel_id and announcements.is_worth_telling(story)):
         opened_in = story.contest.language if isinstance(story, Tournament) else guilds.news_language(ctx)
         return Post(story, channel_id, bool(chosen), _nonce(job), moves_role, ctx.settings, opened_in)
     return None

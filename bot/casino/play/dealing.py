@@ -5,7 +5,7 @@ from collections.abc import Collection
 from bot.casino import achievements, days
 from bot.casino.context import Context
 from bot.casino.refusals import Refusal
-from bot.store import contests, ledger, rounds, shoes, tallies
+from bot.store import contests, ledger, rounds, shoes, stats
 from bot.store.ledger import Book
 from bot.store.members import Member
 from bot.store.rounds import NO_PLACE, Mark, Place, StoredRound, StoredSeat
@@ -91,7 +91,7 @@ def _settle(ctx: Context, stored: StoredRound) -> None:
         ledger.transfer(ctx, seat.paid, Book.TABLE, mine.user_id or Book.DELETED, stored.id)
         rounds.close_seat(ctx, mine, seat.net)
         if mine.user_id:
-            tallies.add_round(ctx, mine.user_id, week, seat.net, seat.hands[0].result is Result.BLACKJACK)
+            stats.add_round(ctx, mine.user_id, week, seat.net, seat.hands[0].result is Result.BLACKJACK)
             if ctx.purse:
                 contests.count_hand(ctx, ctx.purse.contest, mine.user_id, seat.net)
             for achievement in achievements.earned_by(seat):

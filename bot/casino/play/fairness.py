@@ -10,7 +10,7 @@ from bot.store import ids, rounds, shoes
 from bot.store.members import Member
 from bot.store.rounds import StoredRound
 from bot.store.shoes import StoredShoe
-from bot.text.mentions import when
+from bot.text.formats import when
 from bot.text.messages import _
 from engine.receipt import write_receipt
 

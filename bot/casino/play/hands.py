@@ -8,10 +8,10 @@ from bot.casino.amounts import read_chips
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits, wallets
 from bot.casino.economy.wallets import Means
-from bot.casino.play import dealing, fairness, table_states
+from bot.casino.play import dealing, fairness, tables
 from bot.casino.play.scenes import Offer, Progress, Scene, Solo, Stale, Table, Turn, moves_of
 from bot.casino.refusals import Refusal
-from bot.store import contests, ledger, rounds, tallies
+from bot.store import contests, ledger, rounds, stats
 from bot.store.rounds import StoredRound
 from bot.text.messages import Message, _
 from bot.text.spelling import Spelling
@@ -83,7 +83,7 @@ def play(ctx: Context, who: Request, move: Move, turn: Turn | None = None) -> So
     was_insuring = stored.played.seats[seat].is_offered_insurance
     chips = make_move(ctx, stored, seat, move)
     if stored.table_id:
-        return table_states.moved(ctx, stored, was_insuring)
+        return tables.moved(ctx, stored, was_insuring)
     return _after_step(ctx, who, stored, chips)
 
 
@@ -133,13 +133,13 @@ def _own_round(ctx: Context, who: Request, round_id: int | None) -> StoredRound:
 
 def _game(ctx: Context, who: Request, stored: StoredRound) -> Solo | Table:
     if stored.table_id:
-        return table_states.look(ctx, stored.table_id)
+        return tables.look(ctx, stored.table_id)
     return _solo(ctx, who, stored, ledger.balance(ctx, who.user_id) or 0)
 
 
 def _after_step(ctx: Context, who: Request, stored: StoredRound, chips: int) -> Solo:
     is_won = stored.played.is_over and stored.played.seats[0].net > 0
-    streak = tallies.streak(ctx, who.user_id) if is_won else 0
+    streak = stats.streak(ctx, who.user_id) if is_won else 0
     if streak >= achievements.HOT_STREAK:
         achievements.award(ctx, who.user_id, Achievement.HOT_STREAK)
     return _solo(ctx, who, stored, chips, streak)

@@ -8,15 +8,14 @@ import discord
 
 from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import EVERYWHERE
-from bot.casino.news import crown, posts
+from bot.casino.news import champion_role, posts
 from bot.casino.news.posts import Post
 from bot.casino.runner import Casino, StoreError
 from bot.casino.settings import Loss
-from bot.chat import membership, vetting
-from bot.chat.delivery import UNDELIVERED, pack
-from bot.chat.locales import own_language
-from bot.chat.pages.news import story_page
-from bot.text.languages import language
+from bot.chat import membership, permission_checks
+from bot.chat.delivery import UNDELIVERED, own_language, pack
+from bot.chat.pages.announcements import story_page
+from bot.text.language import language
 
 log = logging.getLogger(__name__)
 
@@ -104,7 +103,7 @@ async def _send(client: discord.Client, casino: Casino, guild_id: int, job_id: i
 
 async def _move_role(client: discord.Client, casino: Casino, guild_id: int, job_id: int, post: Post) -> None:
     assert not isinstance(post.story, Tournament)
-    handover = await casino.run(crown.plan, guild_id, job_id, post.story.podium.winner_ids)
+    handover = await casino.run(champion_role.plan, guild_id, job_id, post.story.podium.winner_ids)
     refused: set[int] = set()
     for holder in (*handover.losers, *handover.gainers):
         gains = holder in handover.gainers
@@ -113,14 +112,14 @@ async def _move_role(client: discord.Client, casino: Casino, guild_id: int, job_
             refused.add(holder.role_id)
             await casino.run(posts.lose, guild_id, loss, holder.role_id)
         if not gains:
-            await casino.run(crown.give_up if loss else crown.forget, guild_id, holder)
+            await casino.run(champion_role.give_up if loss else champion_role.forget, guild_id, holder)
 
 
-async def _change_role(client: discord.Client, guild_id: int, holder: crown.Holder, gains: bool) -> Loss | None:
+async def _change_role(client: discord.Client, guild_id: int, holder: champion_role.Holder, gains: bool) -> Loss | None:
     guild = client.get_guild(guild_id)
     if not (role := guild and guild.get_role(holder.role_id)):
         return Loss.ROLE if guild else Loss.GIVING
-    if gains and vetting.powers(role):  # It may have been given them since it was chosen.
+    if gains and permission_checks.powers(role):  # It may have been given them since it was chosen.
         return Loss.HARMLESSNESS
     change = client.http.add_role if gains else client.http.remove_role  # The public way needs a fetched member.
     try:

@@ -1,20 +1,25 @@
-"""What the bot does unasked: jobs, grading in quiet moments, an hourly tidy-up, backups and checks."""
+"""What the bot does unasked: jobs, grading in quiet moments, an hourly tidy-up, backups and checks.
+
+Tells `blackjack health` how many shards are connected, and which troubles still stand.
+"""
 
 import asyncio
 import logging
+import secrets
 import threading
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 import discord
 
 from bot.casino.coach import grades
 from bot.casino.context import EVERYWHERE
-from bot.casino.host import backups, health, presence, upkeep
-from bot.casino.host.troubles import Trouble
+from bot.casino.host import backups, health, presence
+from bot.casino.host.health import Trouble
 from bot.casino.runner import Casino, Closed, StoreError
 from bot.chat.delivery import UNDELIVERED
-from bot.chat.traffic import Traffic
+from bot.chat.response import Traffic
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +32,9 @@ CHECK_SECONDS = 12 * 3600.0
 _QUIET_SECONDS = 0.1
 _GRADED_AT_ONCE = 4
 _RESTS_PER_ATTEMPT = 50  # So that repeating a long check or backup takes a fiftieth of the time at most.
+
+
+_FAREWELL_SECONDS = 1
 
 
 async def repeat(chore: Callable[[], Awaitable[object]], seconds: float) -> None:
@@ -68,7 +76,7 @@ async def tidy(client: discord.AutoShardedClient, casino: Casino) -> None:
     )
     for guild_id in expired:
         log.info("Deleting the data of server %d, which removed the bot.", guild_id)
-    await casino.run(upkeep.tidy, EVERYWHERE)
+    await casino.run(presence.tidy, EVERYWHERE)
 
 
 async def back_up(casino: Casino) -> None:
@@ -113,3 +121,42 @@ async def _until_well(casino: Casino, trouble: Trouble, attempt: Callable[[], st
         await asyncio.sleep(max(RETRY_SECONDS, _RESTS_PER_ATTEMPT * (time.monotonic() - began)))
     if casino.troubles.clear(trouble):
         log.info("The trouble is over: %s.", trouble)
+
+
+async def beat(casino: Casino, count_shards: Callable[[], tuple[int, int]], changed: asyncio.Event) -> None:
+    """Beat until cancelled. `count_shards` gives the live ones and all; `changed` brings the next beat forward."""
+    bot_id = secrets.randbits(63)
+    try:
+        while True:
+            changed.clear()
+            await _beat_once(casino, bot_id, *count_shards())
+            with suppress(TimeoutError):
+                async with asyncio.timeout(health.BEAT_SECONDS):
+                    await changed.wait()
+    finally:
+        with suppress(StoreError, TimeoutError):  # Then the last beat goes stale by itself.
+            async with asyncio.timeout(_FAREWELL_SECONDS):
+                await casino.run(health.stop, EVERYWHERE, bot_id)
+
+
+async def _beat_once(casino: Casino, bot_id: int, live_shards: int, shards: int) -> None:
+    troubles = casino.troubles
+    try:
+        if troubles.publish():
+            await casino.run(health.beat, EVERYWHERE, bot_id, live_shards, shards, casino.database.inode)
+        else:  # With its troubles out of sight, a beat would make it seem well.
+            await casino.run(health.stop, EVERYWHERE, bot_id)
+    except Closed:
+        return
+    except StoreError as error:
+        message = f"{error} Members cannot play. Free some space, and run `blackjack doctor`."
+        if troubles.report(Trouble.CANNOT_WRITE, message):
+            log.error("%s", message)
+    else:
+        if troubles.clear(Trouble.CANNOT_WRITE):
+            log.info("The database can be written again.")
+    with suppress(OSError):
+        if not (shortage := health.lack_of_space(casino.path)):
+            troubles.clear(Trouble.LOW_SPACE)
+        elif troubles.report(Trouble.LOW_SPACE, shortage):
+            log.error("%s", shortage)

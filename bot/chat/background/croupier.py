@@ -12,20 +12,18 @@ from contextlib import asynccontextmanager, suppress
 
 import discord
 
-from bot.casino import clocks
-from bot.casino.clocks import Watch
-from bot.casino.contests.duel_states import Duel
+from bot.casino import live_messages
+from bot.casino.contests.duels import Duel
 from bot.casino.context import EVERYWHERE
+from bot.casino.live_messages import Watch
 from bot.casino.play.scenes import Table
 from bot.casino.runner import Casino, Closed, StoreError
 from bot.casino.settings import Settings
 from bot.chat.connecting import RequestMonitor
-from bot.chat.delivery import UNDELIVERED, pack
-from bot.chat.obstacles import obstacle_to_pictures
-from bot.chat.pages.duel import duel_page
-from bot.chat.pages.table import table_page
-from bot.chat.sent import Sent
-from bot.text.languages import language
+from bot.chat.delivery import UNDELIVERED, Sent, obstacle_to_pictures, pack
+from bot.chat.pages.duels import duel_page
+from bot.chat.pages.tables import table_page
+from bot.text.language import language
 
 log = logging.getLogger(__name__)
 
@@ -74,7 +72,7 @@ class Croupier:
         try:
             message = await sending
         except Exception:
-            await self._casino.run(clocks.lose, table.guild_id, table.id)
+            await self._casino.run(live_messages.lose, table.guild_id, table.id)
             raise
         await self._note_shown(table, message)
 
@@ -100,7 +98,7 @@ class Croupier:
                 await asyncio.sleep(TICK_SECONDS)
                 self._has_news.clear()
                 try:
-                    watched = await self._casino.run(clocks.watch, EVERYWHERE)
+                    watched = await self._casino.run(live_messages.watch, EVERYWHERE)
                 except Closed:
                     return
                 except Exception as error:
@@ -119,7 +117,9 @@ class Croupier:
                         self._resting[watch.channel_id] = now + EDIT_SECONDS
                         errands.create_task(self._attempt(watch, self._tend(watch)))
                     elif watch.is_due and self._is_held_up(watch):
-                        await self._attempt(watch, self._casino.run(clocks.fire_unseen, watch.guild_id, watch.table_id))
+                        await self._attempt(
+                            watch, self._casino.run(live_messages.fire_unseen, watch.guild_id, watch.table_id)
+                        )
                 if not watched:
                     with suppress(TimeoutError):
                         async with asyncio.timeout(IDLE_SECONDS):
@@ -133,7 +133,7 @@ class Croupier:
 
     async def _note_shown(self, table: Table | Duel, message: Sent) -> None:
         self.keep_token(table, message)
-        await self._casino.run(clocks.shown, table.guild_id, table.id, table.version, message.id)
+        await self._casino.run(live_messages.shown, table.guild_id, table.id, table.version, message.id)
 
     def _needs_tending(self, watch: Watch) -> bool:
         if watch.table_id in self._own_edits or _is_recent(self._click_edits.get(watch.table_id)):
@@ -167,7 +167,7 @@ class Croupier:
         try:
             yield
         except TimeoutError:  # It may have been applied after all, and over a newer one.
-            await self._casino.run(clocks.shown, guild_id, table_id, clocks.UNKNOWN_VERSION)
+            await self._casino.run(live_messages.shown, guild_id, table_id, live_messages.UNKNOWN_VERSION)
             raise
         finally:
             if edits.get(table_id) == began:
@@ -176,15 +176,15 @@ class Croupier:
     async def _tend(self, watch: Watch) -> None:
         async with self._editing(self._own_edits, watch.guild_id, watch.table_id):
             if watch.table_id not in self._attended:
-                await self._casino.run(clocks.renew, watch.guild_id, watch.table_id)
+                await self._casino.run(live_messages.renew, watch.guild_id, watch.table_id)
                 self._attended.add(watch.table_id)
             # Before a deadline too: only a failed edit tells that the message is gone, or that Discord is down.
             await self._paint(watch)
             if watch.is_due:
-                await self._casino.run(clocks.fire, watch.guild_id, watch.table_id)
+                await self._casino.run(live_messages.fire, watch.guild_id, watch.table_id)
 
     async def _paint(self, watch: Watch) -> None:
-        table, settings = await self._casino.run(clocks.peek, watch.guild_id, watch.table_id)
+        table, settings = await self._casino.run(live_messages.peek, watch.guild_id, watch.table_id)
         if table is None or watch.message_id is None:
             return
         try:
@@ -198,9 +198,9 @@ class Croupier:
                 raise
             else:
                 log.info("Table %d lost its message (%d), and takes no more bets.", table.id, error.code)
-                await self._casino.run(clocks.lose, watch.guild_id, table.id)
+                await self._casino.run(live_messages.lose, watch.guild_id, table.id)
         else:
-            await self._casino.run(clocks.shown, watch.guild_id, table.id, table.version)
+            await self._casino.run(live_messages.shown, watch.guild_id, table.id, table.version)
 
     async def _edit(self, table: Table | Duel, settings: Settings, channel_id: int, message_id: int) -> None:
         """With an interaction's token while one works, and else with the bot's own."""

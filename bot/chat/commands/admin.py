@@ -3,13 +3,13 @@
 import discord
 
 from bot.casino import snapshot
-from bot.casino.admin import chips, configuring, deeds, seasons
+from bot.casino.admin import chips, seasons, settings
+from bot.casino.admin import log as deeds
 from bot.casino.admin.chips import Huge
-from bot.casino.admin.deeds import Deed
+from bot.casino.admin.log import Deed
 from bot.casino.economy import leaderboard
 from bot.chat import controls, membership
 from bot.chat.commands import members
-from bot.chat.commands.options import FOR_THE_LOG, Reason, person
 from bot.chat.pages.admin import (
     adjusted_page,
     bar_page,
@@ -21,7 +21,7 @@ from bot.chat.pages.admin import (
 )
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
-from bot.chat.slash import command
+from bot.chat.slash import FOR_THE_LOG, Reason, command, person
 from bot.text.messages import _
 
 _ABOUT_CHIPS = {"member": _("Whose wallet."), "amount": _("Chips: 100 or 2.5k."), "reason": FOR_THE_LOG}
@@ -69,7 +69,7 @@ async def log(reply: Reply) -> None:
 
 @command("economy", _("See the chips in circulation, and where they came from."))
 async def economy(reply: Reply) -> None:
-    await reply.ask(configuring.current)  # Which refuses while the server is closed.
+    await reply.ask(settings.current)  # Which refuses while the server is closed.
     page = economy_page(await snapshot.read(reply.services.casino.path, reply.who.guild_id, chips.economy))
     page.fields[1:1] = await members.largest_flows(reply)
     await reply.send(page)

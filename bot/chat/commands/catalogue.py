@@ -5,14 +5,12 @@ import discord
 from bot.chat import controls
 from bot.chat.commands import (
     admin,
-    bets,
     challenge,
-    chips,
     coach,
     drops,
     duels,
-    fair,
-    game,
+    fairness,
+    hands,
     history,
     imports,
     leaderboard,
@@ -20,13 +18,13 @@ from bot.chat.commands import (
     practice,
     privacy,
     settings,
-    setup,
     tables,
     tournaments,
     undo,
+    wallets,
 )
-from bot.chat.pages.duel import opponent_page
-from bot.chat.pages.help import help_page
+from bot.chat.pages.duels import opponent_page
+from bot.chat.pages.home import help_page
 from bot.chat.pages.privacy import break_form
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
@@ -34,13 +32,13 @@ from bot.chat.slash import Command, Group, command
 from bot.text.messages import _
 
 SECTIONS = (
-    (_("Play"), (bets.blackjack, bets.bet, game.hit, game.stay, game.hand, tables.table)),
+    (_("Play"), (hands.blackjack, hands.bet, hands.hit, hands.stay, hands.hand, tables.table)),
     (_("Compete"), (duels.duel, tournaments.tournament)),
-    (_("Where the rules allow"), (game.double, game.split, game.surrender, game.insurance)),
-    (_("Chips"), (chips.chips, chips.daily, chips.give, leaderboard.show_leaderboard)),
+    (_("Where the rules allow"), (hands.double, hands.split, hands.surrender, hands.insurance)),
+    (_("Chips"), (wallets.chips, wallets.daily, wallets.give, leaderboard.show_leaderboard)),
     (_("Learn"), (coach.rules, coach.hint, coach.strategy, coach.stats, history.show_history)),
     (_("Free questions"), (challenge.show_challenge, practice.show_practice)),
-    (_("Trust and care"), (fair.fair, privacy.take_break, privacy.show_privacy)),
+    (_("Trust and care"), (fairness.fair, privacy.take_break, privacy.show_privacy)),
 )
 # Discord decides who may use it, so that a server can delegate it; a check in a handler would undo that.
 CASINO = Group(
@@ -48,12 +46,12 @@ CASINO = Group(
     _("Run this server's casino."),
     discord.Permissions(manage_guild=True),
     (
-        setup.begin,
+        settings.begin,
         admin.grant,
         admin.take,
         admin.set_chips,
         drops.drop,
-        undo.undo,
+        undo.choose_undo,
         admin.bar,
         admin.unbar,
         members.trace,
@@ -64,7 +62,7 @@ CASINO = Group(
         admin.economy,
         imports.import_balances,
         tournaments.organise,
-        settings.settings,
+        settings.change_setting,
     ),
 )
 
@@ -90,5 +88,5 @@ async def open_command(reply: Reply, name: str) -> None:
         await reply.open_form(break_form())
         return
     if not reply.public_message:  # A menu keeps its choice, and could not be picked again, until it is drawn anew.
-        await bets.show_home(reply)
+        await hands.show_home(reply)
     await (reply.send(opponent_page()) if name == "duel" else _FOR_EVERYONE[name].handler(reply))

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.casino.coach import challenge, syllabus
+from bot.casino.coach import challenge, questions
 from bot.casino.coach.challenge import Answer, Sitting
 from bot.casino.coach.questions import Question
 from bot.chat import controls
@@ -59,4 +59,4 @@ async def _page(reply: Reply, sitting: Sitting) -> Page:
 
 
 async def _questions(sitting: Sitting) -> tuple[Question, ...]:
-    return await asyncio.to_thread(syllabus.challenge_questions, sitting.challenge.rules, sitting.challenge.seed)
+    return await asyncio.to_thread(questions.challenge_questions, sitting.challenge.rules, sitting.challenge.seed)

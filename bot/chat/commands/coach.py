@@ -4,18 +4,17 @@ import asyncio
 
 import discord
 
-from bot.casino.admin import configuring
+from bot.casino.admin import settings as configuring
 from bot.casino.coach import grades, hints
 from bot.casino.play.scenes import Turn
 from bot.chat import controls
-from bot.chat.commands.game import unless_stale
-from bot.chat.commands.options import WHOSE, person
+from bot.chat.commands.hands import unless_stale
 from bot.chat.controls import Counts
 from bot.chat.pages.achievements import achievements_page
 from bot.chat.pages.coach import hint_page, house_rules_page, stats_page, strategy_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
-from bot.chat.slash import command
+from bot.chat.slash import WHOSE, command, person
 from bot.text.messages import _
 from engine.solver import basic_chart, expected_return
 

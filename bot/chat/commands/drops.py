@@ -5,11 +5,10 @@ import discord
 from bot.casino.admin import drops
 from bot.casino.admin.chips import Huge
 from bot.chat import controls
-from bot.chat.commands.options import FOR_THE_LOG, Reason
-from bot.chat.pages.drop import drop_page, huge_drop_page, posted_page, taken_page
+from bot.chat.pages.drops import drop_page, huge_drop_page, posted_page, taken_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
-from bot.chat.slash import command
+from bot.chat.slash import FOR_THE_LOG, Reason, command
 from bot.text.messages import _
 
 

@@ -5,17 +5,15 @@ from collections.abc import Awaitable
 import discord
 
 from bot.casino.contests import duels
-from bot.casino.contests.duel_states import Duel
-from bot.casino.contests.duels import DuelMovedOn
+from bot.casino.contests.duels import Duel, DuelMovedOn
 from bot.casino.play.scenes import Turn
 from bot.chat import controls
-from bot.chat.commands.game import show_shared
-from bot.chat.commands.options import check_is_person, person
+from bot.chat.commands.hands import show_shared
 from bot.chat.controls import Counts
-from bot.chat.pages.duel import duel_bet_form, duel_page
+from bot.chat.pages.duels import duel_bet_form, duel_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
-from bot.chat.slash import command
+from bot.chat.slash import check_is_person, command, person
 from bot.text.messages import _
 from engine import Move
 

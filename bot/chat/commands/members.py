@@ -5,14 +5,13 @@ import re
 import discord
 
 from bot.casino import snapshot
-from bot.casino.admin import configuring, hiding, tracing
+from bot.casino.admin import members, settings
 from bot.casino.refusals import Refusal
-from bot.casino.setting_readers import read_id
-from bot.chat.commands.options import FOR_THE_LOG, Reason, person
+from bot.casino.settings import read_id
 from bot.chat.pages.members import flow_fields, hidden_page, trace_page
 from bot.chat.pages.page import Field
 from bot.chat.reply import Reply
-from bot.chat.slash import command
+from bot.chat.slash import FOR_THE_LOG, Reason, command, person
 from bot.text.messages import _
 from engine.text import quote
 
@@ -22,9 +21,9 @@ _ID = re.compile(r"(?:<@!?)?([1-9][0-9]*)>?")
 
 @command("member", _("See where a member's chips came from, and whom they gave to and got from."), **_WHO)
 async def trace(reply: Reply, member: discord.User | None = None, user_id: str | None = None) -> None:
-    await reply.ask(configuring.current)  # Which refuses while the server is closed.
+    await reply.ask(settings.current)  # Which refuses while the server is closed.
     subject_id, name = _subject(member, user_id)
-    found = await snapshot.read(reply.services.casino.path, reply.who.guild_id, tracing.of_member, subject_id)
+    found = await snapshot.read(reply.services.casino.path, reply.who.guild_id, members.of_member, subject_id)
     await reply.send(trace_page(found, name))
 
 
@@ -43,12 +42,12 @@ async def unhide(
 
 
 async def largest_flows(reply: Reply) -> list[Field]:
-    flows = await snapshot.read(reply.services.casino.path, reply.who.guild_id, tracing.largest_flows)
+    flows = await snapshot.read(reply.services.casino.path, reply.who.guild_id, members.largest_flows)
     return flow_fields(flows)
 
 
 async def _set_hidden(reply: Reply, user_id: int, name: str, is_hidden: bool, reason: str) -> None:
-    name = await reply.ask(hiding.set_hidden, user_id, name, is_hidden, reason)
+    name = await reply.ask(members.set_hidden, user_id, name, is_hidden, reason)
     await reply.send(hidden_page(user_id, name, is_hidden))
 
 

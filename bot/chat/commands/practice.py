@@ -3,8 +3,8 @@
 import asyncio
 
 from bot.casino.coach import grades, practice
+from bot.casino.coach.practice import Progress
 from bot.casino.coach.questions import Cell
-from bot.casino.coach.spacing import Progress
 from bot.chat import controls
 from bot.chat.pages.page import Page
 from bot.chat.pages.practice import mastery_page, practice_answer_page, practice_page

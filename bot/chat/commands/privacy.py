@@ -1,8 +1,8 @@
 """A member's say over their own play and data."""
 
 from bot.casino import confirmations
-from bot.casino.admin import configuring
-from bot.casino.members import breaks, privacy
+from bot.casino.admin import settings
+from bot.casino.members import privacy
 from bot.chat import controls
 from bot.chat.pages.privacy import (
     break_offer_page,
@@ -25,7 +25,7 @@ from bot.text.messages import _
     duration=_("Like 12 hours, 3 days or 6 months; up to a year."),
 )
 async def take_break(reply: Reply, duration: str) -> None:
-    await reply.send(break_offer_page(await reply.ask(breaks.propose, duration)))
+    await reply.send(break_offer_page(await reply.ask(privacy.propose, duration)))
 
 
 @command("privacy", _("See, download or delete what is stored about you."))
@@ -40,12 +40,12 @@ async def submit_break(reply: Reply, duration: str = "") -> None:
 
 @handles(controls.CONFIRM_BREAK)
 async def confirm_break(reply: Reply, proposal_id: int) -> None:
-    await reply.show(break_page(await reply.ask(breaks.begin, proposal_id)))
+    await reply.show(break_page(await reply.ask(privacy.begin, proposal_id)))
 
 
 @handles(controls.DOWNLOAD)
 async def press_download(reply: Reply) -> None:
-    await reply.ask(configuring.current)  # Which refuses while the server is closed.
+    await reply.ask(settings.current)  # Which refuses while the server is closed.
     services = reply.services
     document = await services.downloads.pack(services.casino, reply.who, reply.interaction.filesize_limit)
     await reply.send(download_page(document))

@@ -1,16 +1,31 @@
-"""/casino settings."""
+"""/casino settings.
+
+/casino setup.
+"""
 
 import asyncio
 
 import discord
 
-from bot.casino.admin import configuring
+from bot.casino.admin import settings
+from bot.casino.admin import settings as configuring
+from bot.casino.admin.settings import Setup
 from bot.casino.refusals import Refusal
-from bot.casino.setting_readers import time_zones
-from bot.casino.settings import ABOUT, LASTING_RULES, Settings
-from bot.chat import controls, vetting
+from bot.casino.settings import ABOUT, LASTING_RULES, Settings, time_zones
+from bot.chat import controls, permission_checks
 from bot.chat.pages.page import LONGEST_CHOICE
-from bot.chat.pages.settings import Outlook, largest_bet, rules_offer_page, settings_page, shown_value
+from bot.chat.pages.settings import (
+    NEEDS,
+    Outlook,
+    largest_bet,
+    rules_offer_page,
+    settings_page,
+    setup_language_page,
+    setup_page,
+    setup_rules_page,
+    shown_value,
+    zone_form,
+)
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import Option, Typing, command
@@ -39,9 +54,11 @@ def _examples(name: str, interaction: discord.Interaction) -> dict[str, Text]:
             f"only {here}": _("only this channel"),
             f"remove {here}": _("remove this channel"),
         }
-        examples |= {value: label for value, label in vetting.channel_choices(interaction).items() if value != here}
+        examples |= {
+            value: label for value, label in permission_checks.channel_choices(interaction).items() if value != here
+        }
     if name == "champion_role":
-        examples |= vetting.role_choices(interaction.guild)
+        examples |= permission_checks.role_choices(interaction.guild)
     # The zones under Etc have the sign that nobody expects.
     zones = (zone for zone in time_zones().values() if not zone.startswith("Etc/"))
     values = zones if name == "time_zone" else ABOUT[name]["examples"]
@@ -71,7 +88,7 @@ async def _chosen(reply: Reply, name: str, text: str) -> str:
     name=Option(_("Which one. Without it, all are shown."), {name: name for name in ABOUT}),
     value=Option(_("Its new value, or default."), suggest=_suggest),
 )
-async def settings(reply: Reply, name: str | None = None, value: str | None = None) -> None:
+async def change_setting(reply: Reply, name: str | None = None, value: str | None = None) -> None:
     if value is None:
         await reply.send(settings_page(await reply.ask(configuring.current)))
     elif name is None:
@@ -81,7 +98,7 @@ async def settings(reply: Reply, name: str | None = None, value: str | None = No
         await reply.send(rules_offer_page(offer, await outlook_of(offer.settings)))
     else:
         chosen = await _chosen(reply, name, value)
-        vetting.check_setting(reply.interaction, await reply.ask(configuring.current), name, chosen)
+        permission_checks.check_setting(reply.interaction, await reply.ask(configuring.current), name, chosen)
         await reply.send(settings_page(await reply.ask(configuring.change, name, chosen), name))
 
 
@@ -106,3 +123,47 @@ def _is_valid(name: str, text: str) -> bool:
     except BlackjackError:
         return False
     return True
+
+
+@command("setup", _("Start here: choose the rules, the channels, the time zone and the language."))
+async def begin(reply: Reply) -> None:
+    await _show(reply, await reply.ask(settings.look))
+
+
+@handles(controls.SETUP)
+async def press_back(reply: Reply) -> None:
+    await _show(reply, await reply.ask(settings.look))
+
+
+@handles(controls.PREVIEW_RULES)
+async def pick_rules(reply: Reply, name: str = "") -> None:
+    found = await reply.ask(settings.look)
+    after = found.settings.changed("rules", name)
+    await reply.show(setup_rules_page(name, after, await outlook_of(after)))
+
+
+@handles(controls.APPLY_SETTING)
+async def choose(reply: Reply, name: str, text: str) -> None:
+    permission_checks.check_setting(reply.interaction, await reply.ask(settings.current), name, text)
+    found = await reply.ask(settings.choose, name, f"only {text}" if name == "channels" else text)
+    await (reply.show(setup_language_page(found)) if name in ("language", "force_language") else _show(reply, found))
+
+
+@handles(controls.SETUP_LANGUAGE)
+async def press_language(reply: Reply) -> None:
+    await reply.show(setup_language_page(await reply.ask(settings.look)))
+
+
+@handles(controls.ASK_ZONE)
+async def press_other_zone(reply: Reply) -> None:
+    await reply.open_form(zone_form())
+
+
+async def _show(reply: Reply, found: Setup) -> None:
+    await reply.show(setup_page(found, await outlook_of(found.settings), _lacking(reply.interaction)))
+
+
+def _lacking(interaction: discord.Interaction) -> list[str]:
+    held = interaction.app_permissions
+    needless = "send_messages" if isinstance(interaction.channel, discord.Thread) else "send_messages_in_threads"
+    return [name for name in NEEDS if name != needless and not (held.administrator or getattr(held, name))]

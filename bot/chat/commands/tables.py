@@ -1,12 +1,11 @@
 """Opening a shared table, and its lobby's buttons. Its moves are those of any hand."""
 
-from bot.casino.play import seating
+from bot.casino.play import tables
 from bot.casino.play.scenes import Table
-from bot.casino.play.seating import TableHasRoom
+from bot.casino.play.tables import TableHasRoom
 from bot.chat import controls
-from bot.chat.commands.bets import AMOUNT
-from bot.chat.commands.game import show_game
-from bot.chat.pages.table import invitation_page, join_form, table_page
+from bot.chat.commands.hands import AMOUNT, show_game
+from bot.chat.pages.tables import invitation_page, join_form, table_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import command
@@ -16,19 +15,19 @@ from bot.text.messages import _
 @command("table", _("Open a table here for up to seven players."), bet=AMOUNT)
 async def table(reply: Reply, bet: str | None = None) -> None:
     try:
-        await _present(reply, await reply.ask(seating.open_table, bet))
+        await _present(reply, await reply.ask(tables.open_table, bet))
     except TableHasRoom as found:
         await reply.send(invitation_page(found.table, found.bet))
 
 
 @handles(controls.OPEN_TABLE)
 async def press_open_another(reply: Reply, bet: int) -> None:
-    await _present(reply, await reply.ask(seating.open_table, str(bet), is_insisting=True))
+    await _present(reply, await reply.ask(tables.open_table, str(bet), is_insisting=True))
 
 
 @handles(controls.JOIN)
 async def press_join(reply: Reply, table_id: int, round_id: int, amount: str = "", word: str = "") -> None:
-    await show_game(reply, reply.ask(seating.join, table_id, round_id, amount, word))
+    await show_game(reply, reply.ask(tables.join, table_id, round_id, amount, word))
 
 
 @handles(controls.ASK_TABLE_BET)
@@ -38,12 +37,12 @@ async def press_other_bet(reply: Reply, table_id: int, round_id: int) -> None:
 
 @handles(controls.LEAVE)
 async def press_leave(reply: Reply, table_id: int, round_id: int) -> None:
-    await show_game(reply, reply.ask(seating.leave, table_id, round_id))
+    await show_game(reply, reply.ask(tables.leave, table_id, round_id))
 
 
 @handles(controls.DEAL)
 async def press_deal(reply: Reply, table_id: int, round_id: int) -> None:
-    await show_game(reply, reply.ask(seating.deal_now, table_id, round_id))
+    await show_game(reply, reply.ask(tables.deal_now, table_id, round_id))
 
 
 async def _present(reply: Reply, opened: Table) -> None:

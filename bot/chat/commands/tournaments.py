@@ -2,13 +2,13 @@
 
 from discord import app_commands
 
-from bot.casino.contests import organising, tournaments
-from bot.casino.contests.organising import MOST_HANDS, Wishes
-from bot.casino.contests.tournaments import Tournament
+from bot.casino.contests import tournaments
+from bot.casino.contests.tournaments import MOST_HANDS, Tournament, Wishes
 from bot.casino.play.scenes import Offer
 from bot.chat import controls
-from bot.chat.commands import game, history
-from bot.chat.pages.tournament import called_off_page, plan_page, started_page, tournament_page
+from bot.chat.commands import hands as game
+from bot.chat.commands import history
+from bot.chat.pages.tournaments import called_off_page, plan_page, started_page, tournament_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import command
@@ -44,17 +44,17 @@ async def organise(
     weekly: bool = False,
 ) -> None:
     wishes = Wishes(hands, stack, max_bet, end, stake, prize, weekly)
-    await reply.send(plan_page(await reply.ask(organising.propose, wishes), reply.settings.usable("announcements")))
+    await reply.send(plan_page(await reply.ask(tournaments.propose, wishes), reply.settings.usable("announcements")))
 
 
 @handles(controls.CONFIRM_TOURNAMENT)
 async def confirm_start(reply: Reply, proposal_id: int) -> None:
-    await reply.show(started_page(await reply.ask(organising.start, proposal_id)))
+    await reply.show(started_page(await reply.ask(tournaments.start, proposal_id)))
 
 
 @handles(controls.CONFIRM_CALL_OFF)
 async def confirm_call_off(reply: Reply, proposal_id: int) -> None:
-    await reply.ask(organising.call_off, proposal_id)
+    await reply.ask(tournaments.call_off, proposal_id)
     await reply.show(called_off_page())
 
 

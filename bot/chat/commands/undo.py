@@ -1,7 +1,7 @@
 """/casino undo: a list, a preview, and a confirmation."""
 
 from bot.casino import snapshot
-from bot.casino.admin import configuring, undoing
+from bot.casino.admin import settings, undo
 from bot.chat import controls
 from bot.chat.pages.undo import choices_page, preview_page, undone_page
 from bot.chat.reply import Reply
@@ -11,25 +11,25 @@ from bot.text.messages import _
 
 
 @command("undo", _("Reverse a grant, a take, a set, a drop, an import or a season."))
-async def undo(reply: Reply) -> None:
+async def choose_undo(reply: Reply) -> None:
     await show_choices(reply, 0)
 
 
 @handles(controls.UNDO_CHOICES)
 async def show_choices(reply: Reply, page: int) -> None:
-    await reply.show(choices_page(await reply.ask(undoing.choices, page), reply.settings.time_zone))
+    await reply.show(choices_page(await reply.ask(undo.choices, page), reply.settings.time_zone))
 
 
 @handles(controls.ASK_UNDO)
 async def pick(reply: Reply, entry_id: int) -> None:
-    await reply.ask(configuring.current)  # Which refuses while the server is closed.
-    reversal = await snapshot.read(reply.services.casino.path, reply.who.guild_id, undoing.preview, entry_id)
-    await reply.show(preview_page(reversal, await reply.ask(undoing.propose, entry_id), reply.settings.time_zone))
+    await reply.ask(settings.current)  # Which refuses while the server is closed.
+    reversal = await snapshot.read(reply.services.casino.path, reply.who.guild_id, undo.preview, entry_id)
+    await reply.show(preview_page(reversal, await reply.ask(undo.propose, entry_id), reply.settings.time_zone))
 
 
 @handles(controls.CONFIRM_UNDO)
 async def confirm(reply: Reply, proposal_id: int) -> None:
-    entry_id = await reply.ask(undoing.start, proposal_id)
+    entry_id = await reply.ask(undo.start, proposal_id)
     await reply.finish_job()
-    reversal = await snapshot.read(reply.services.casino.path, reply.who.guild_id, undoing.outcome, entry_id)
+    reversal = await snapshot.read(reply.services.casino.path, reply.who.guild_id, undo.outcome, entry_id)
     await reply.show(undone_page(reversal, reply.settings.time_zone))

@@ -4,20 +4,19 @@ from collections.abc import Iterable
 from datetime import datetime, tzinfo
 
 from bot.casino.admin.chips import Book, Economy, Huge
-from bot.casino.admin.deeds import HOST, Deed, Line, LogPage
+from bot.casino.admin.log import HOST, Deed, Line, LogPage
 from bot.casino.admin.seasons import Standing
 from bot.casino.economy.leaderboard import Winner
 from bot.casino.economy.wallets import Wallet
 from bot.chat import controls
 from bot.chat.controls import Control
-from bot.chat.pages.chips import wallet_text
 from bot.chat.pages.page import Button, Field, Page, confirmation
 from bot.chat.pages.settings import shown_value
-from bot.text import dates
+from bot.chat.pages.wallets import wallet_text
+from bot.text import formats
+from bot.text.formats import member_name, role, signed
 from bot.text.game import chips
-from bot.text.mentions import member_name, role
 from bot.text.messages import Message, Text, _, joined, layout, lines, ngettext, sentences
-from bot.text.numbers import signed
 
 _SOURCES = {
     Book.STARTING: _("Starting chips"),
@@ -104,7 +103,7 @@ def log_field(line: Line, zone: tzinfo) -> Field:
 
 
 def log_moment(line: Line, zone: tzinfo) -> Text:
-    return dates.day_and_time(datetime.fromtimestamp(line.entry.at, zone))
+    return formats.day_and_time(datetime.fromtimestamp(line.entry.at, zone))
 
 
 def paging(log: LogPage, control: Control[int]) -> list[Button]:

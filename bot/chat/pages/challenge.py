@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from bot.casino.coach.challenge import Answer, Attempt, Board, Sitting
-from bot.casino.coach.questions import Question
-from bot.casino.coach.syllabus import LENGTH
+from bot.casino.coach.questions import LENGTH, Question
 from bot.chat import controls
 from bot.chat.pages.page import Button, Field, Page, Style
-from bot.chat.pages.question import answer_page, given_away, position, question_page
-from bot.text import dates
+from bot.chat.pages.questions import answer_page, given_away, position, question_page
+from bot.text import formats
+from bot.text.formats import countdown, member_name
 from bot.text.game import MOVES
-from bot.text.mentions import countdown, member_name
 from bot.text.messages import Text, _, joined, layout, lines, ngettext, raw
 
 _NEAR_MISS = 300
@@ -80,7 +79,7 @@ def _solution(question: Question, mine: Answer | None) -> Text:
 
 
 def _title(attempt: Attempt) -> Text:
-    return _("Daily challenge · {date}", date=dates.day(attempt.day))
+    return _("Daily challenge · {date}", date=formats.day(attempt.day))
 
 
 def _result(attempt: Attempt) -> Text:

@@ -9,16 +9,15 @@ from bot.casino.coach.hints import Option, Question, best_move
 from bot.casino.settings import Settings
 from bot.chat import controls
 from bot.chat.pages.achievements import heading, titles
-from bot.chat.pages.hand import cards
+from bot.chat.pages.hands import cards
 from bot.chat.pages.page import Button, Field, Page
 from bot.picture import Picture
 from bot.picture.chart import draw_chart
 from bot.text import game
-from bot.text.chart import Grid, caveat, legend, letter
-from bot.text.game import MOVES
+from bot.text.formats import average, percent, signed
+from bot.text.game import MOVES, Grid, caveat, legend, letter
 from bot.text.language import Language
 from bot.text.messages import Message, Text, _, joined, layout, lines, ngettext, raw, sentences
-from bot.text.numbers import average, percent, signed
 from bot.text.rules import describe
 from engine import Move, Rules
 from engine.solver import Chart

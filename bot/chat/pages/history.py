@@ -3,12 +3,11 @@
 from bot.casino.play.history import Rounds, Step
 from bot.casino.play.scenes import Scene
 from bot.chat import controls
-from bot.chat.pages.hand import round_page
+from bot.chat.pages.hands import round_page
 from bot.chat.pages.page import Button, Menu, Page, Style
 from bot.text import game
-from bot.text.mentions import countdown, member_name
+from bot.text.formats import countdown, member_name, signed
 from bot.text.messages import Text, _, layout, lines, ngettext, pgettext
-from bot.text.numbers import signed
 
 
 def history_page(rounds: Rounds, mark: int, user_id: int) -> Page:

@@ -1,13 +1,18 @@
-"""/blackjack: a member's chips, bets to tap, and the way into everything else."""
+"""/blackjack: a member's chips, bets to tap, and the way into everything else.
+
+The list of commands.
+"""
+
+from collections.abc import Iterable, Mapping
 
 from bot.casino.economy.wallets import Means
 from bot.casino.play.scenes import Offer
 from bot.chat import controls
-from bot.chat.pages.bets import bet_buttons, bonus_buttons
-from bot.chat.pages.page import Button, Menu, Page, Style
+from bot.chat.pages.hands import bet_buttons, bonus_buttons
+from bot.chat.pages.page import Button, Field, Menu, Page, Style
+from bot.text.formats import countdown
 from bot.text.game import chips
-from bot.text.mentions import countdown
-from bot.text.messages import Message, _, lines
+from bot.text.messages import Message, Text, _, layout, lines
 
 _MORE = {  # By the command that each runs.
     "table": _("Play at a table with friends"),
@@ -46,3 +51,18 @@ def _bonus(means: Means) -> Message | None:
     if means.bonus.due_at:
         return _("Your next bonus is due {countdown}.", countdown=countdown(means.bonus.due_at))
     return _("Your daily bonus is ready.")
+
+
+def help_page(sections: Iterable[tuple[Text, Mapping[str, Text]]], admin_commands: Iterable[str]) -> Page:
+    """A section is its title, and each command's description by its name."""
+    page = Page(
+        _("Start with **/blackjack** or **/bet 100**, then press the buttons. Chips are for play, and buy nothing."),
+        _("Blackjack"),
+    )
+    page.content = _(
+        "To play, type /blackjack. Hands are embeds: if you see none, turn on Show Embeds in Discord's chat settings."
+    )
+    for title, commands in sections:
+        page.fields.append(Field(title, lines(*(layout("**/{}** {}", *command) for command in commands.items()))))
+    page.fields.append(Field(_("Admins"), layout("**/casino** {}", ", ".join(admin_commands))))
+    return page

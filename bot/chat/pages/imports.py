@@ -5,9 +5,9 @@ from bot.casino.importing.balances import BadRows
 from bot.casino.importing.columns import UnclearColumns
 from bot.chat import controls
 from bot.chat.pages.page import LOSS, Document, Page, confirmation
+from bot.text.formats import signed
 from bot.text.language import Language
 from bot.text.messages import Text, _, joined, lines, ngettext
-from bot.text.numbers import signed
 
 _ROWS_SHOWN = 5
 

@@ -3,9 +3,8 @@
 from bot.casino.economy.leaderboard import QUALIFYING, RANKED, Board, Period, Ranking
 from bot.chat import controls
 from bot.chat.pages.page import Button, Field, Page
-from bot.text.mentions import member_name
+from bot.text.formats import member_name, percent, signed
 from bot.text.messages import Text, _, layout, lines
-from bot.text.numbers import percent, signed
 
 TITLES = {
     Board.CHIPS: _("Chips"),

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from bot.casino.admin.tracing import Book, Flow, NamedFlow, Trace
+from bot.casino.admin.members import Book, Flow, NamedFlow, Trace
 from bot.chat.pages.page import Field, Page
+from bot.text.formats import member_name, signed
 from bot.text.game import chips
-from bot.text.mentions import member_name
 from bot.text.messages import Text, _, joined, layout, lines, ngettext, raw
-from bot.text.numbers import signed
 
 _SOURCES = {
     Book.STARTING: _("Starting chips"),

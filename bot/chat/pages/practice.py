@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from bot.casino.coach import syllabus
+from bot.casino.coach import questions
+from bot.casino.coach.practice import MASTERED, Progress
 from bot.casino.coach.questions import Cell, Question
-from bot.casino.coach.spacing import MASTERED, Progress
 from bot.chat import controls
 from bot.chat.pages.page import Button, Page, Style
-from bot.chat.pages.question import answer_page, question_page
-from bot.picture.mastery import Stage, draw_mastery
+from bot.chat.pages.questions import answer_page, question_page
+from bot.picture.chart import Stage, draw_mastery
 from bot.text import game
-from bot.text.chart import caveat
+from bot.text.game import caveat
 from bot.text.messages import Text, _, joined, lines, ngettext
 from engine import Move
 
@@ -38,7 +38,7 @@ def practice_answer_page(question: Question, chosen: Move, mastered: int, has_co
 
 
 def mastery_page(progress: Progress) -> Page:
-    codes = syllabus.codes(progress.rules)
+    codes = questions.codes(progress.rules)
     stages = {cell: _stage(progress.in_a_row(cell)) for cell in codes}
     missed = [cell for cell, stage in stages.items() if stage is Stage.MISSED]
     title = _("{mastered} of {all} mastered", mastered=progress.mastered(), all=len(codes))

@@ -2,10 +2,10 @@
 
 from bot.casino.host import backups
 from bot.casino.host.presence import REMOVED_DAYS
-from bot.casino.members.breaks import Offer
+from bot.casino.members.privacy import Offer
 from bot.chat import controls
 from bot.chat.pages.page import Button, Document, Field, Form, Input, Page, confirmation
-from bot.text.mentions import when
+from bot.text.formats import when
 from bot.text.messages import _, lines
 
 _STORED = _(

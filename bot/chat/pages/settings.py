@@ -1,17 +1,48 @@
-"""A server's settings, and the preview of new rules. A value shows as it can be typed."""
+"""A server's settings, and the preview of new rules. A value shows as it can be typed.
 
+/casino setup: four menus, what each choice does, and what the bot lacks here.
+"""
+
+from collections.abc import Collection
+from datetime import datetime
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
-from bot.casino.admin.configuring import RulesOffer
+from bot.casino import days
+from bot.casino.admin.settings import RulesOffer, Setup
 from bot.casino.amounts import CEILING
-from bot.casino.settings import ABOUT, LASTING_RULES, NUMBERS, Settings
+from bot.casino.settings import ABOUT, AUTO, LASTING_RULES, MOST_CHANNELS, NUMBERS, Settings, time_zones
 from bot.chat import controls
-from bot.chat.pages.coach import rules_page
-from bot.chat.pages.news import loss_fields
-from bot.chat.pages.page import Field, Page, confirmation
-from bot.text.languages import LANGUAGES
+from bot.chat.pages.announcements import loss_fields
+from bot.chat.pages.coach import odds, rules_page
+from bot.chat.pages.page import Button, ChannelKind, Field, Form, Input, Menu, Page, Style, confirmation
+from bot.text.formats import countdown, signed, time_of_day
+from bot.text.language import LANGUAGES
 from bot.text.messages import Text, _, joined, layout, lines, raw, sentences
-from bot.text.numbers import signed
+
+NEEDS = {
+    "view_channel": _("View Channel"),
+    "send_messages": _("Send Messages"),
+    "send_messages_in_threads": _("Send Messages in Threads"),
+    "embed_links": _("Embed Links"),
+    "attach_files": _("Attach Files"),
+}
+"""By discord.py's name for each permission."""
+
+_RULES = {
+    "classic": _("No double or split. It pays the player, so chips pile up."),
+    LASTING_RULES: _("For an economy that lasts: every move, and no gain from counting cards."),
+    "vegas": _("Every move and a small house edge, which counting cards can beat."),
+    "downtown": _("Two decks and no surrender. Counting cards can beat it."),
+    "european": _("No hole card and few doubles. Counting cards can beat it."),
+    "simple": _("No double or split, and an ace counts 1. It favours the house."),
+}
+_ZONES = """UTC America/Los_Angeles America/Denver America/Chicago America/Mexico_City America/New_York America/Bogota
+    America/Sao_Paulo Europe/London Europe/Paris Africa/Lagos Europe/Athens Africa/Johannesburg Europe/Istanbul
+    Europe/Moscow Asia/Dubai Asia/Karachi Asia/Kolkata Asia/Dhaka Asia/Jakarta Asia/Singapore Asia/Tokyo
+    Australia/Sydney Pacific/Auckland"""
+_LONGEST_ZONE = 50
+_ANNOUNCING = (ChannelKind.TEXT, ChannelKind.NEWS)
 
 
 class Outlook(NamedTuple):
@@ -94,3 +125,125 @@ def _counting(settings: Settings, per_round: float) -> Text:
         most=most,
         net=net,
     )
+
+
+def setup_page(setup: Setup, outlook: Outlook, lacking: Collection[str]) -> Page:
+    settings, choose = setup.settings, controls.CHOOSE_SETTING.id
+    midnight = countdown(days.next_midnight(setup.now, settings.time_zone))
+    day = _("Bonuses, limits and the challenge begin anew at its midnight, next {countdown}.", countdown=midnight)
+    return Page(
+        title=_("Set up the casino"),
+        fields=[
+            Field(_("Rules"), lines(_value(settings, "rules"), _rules(settings, outlook))),
+            Field(_("Channels"), lines(_value(settings, "channels"), _channels(settings))),
+            Field(_("Time zone"), lines(_value(settings, "time_zone"), day)),
+            Field(_("Announcements"), lines(_value(settings, "announcements"), _announcements(settings))),
+            _language(settings),
+            *loss_fields(settings),
+            _permissions(lacking),
+        ],
+        menus=[
+            Menu(_("Rules…"), controls.PREVIEW_RULES.id(), {name: name for name in _RULES}, _RULES),
+            Menu(_("Only these channels…"), choose("channels"), channels=tuple(ChannelKind), most=MOST_CHANNELS),
+            _zone_menu(choose("time_zone"), setup.now),
+            Menu(_("Announce in…"), choose("announcements"), channels=_ANNOUNCING),
+        ],
+        buttons=_buttons(setup),
+        footer=_("Rules are previewed first; other choices apply at once. /casino settings has the rest."),
+    )
+
+
+def setup_rules_page(name: str, settings: Settings, outlook: Outlook) -> Page:
+    """`settings` are as they would be under the rules of that name."""
+    page = rules_preview_page(settings, outlook)
+    page.buttons = [
+        Button(_("Apply"), controls.APPLY_SETTING.id("rules", name), Style.RED),
+        Button(_("Back"), controls.SETUP.id()),
+    ]
+    return page
+
+
+def setup_language_page(setup: Setup) -> Page:
+    """A page of its own, since a message holds only five rows."""
+    settings = setup.settings
+    names: dict[str, Text] = {code: spoken.name for code, spoken in LANGUAGES.items()}
+    buttons = [Button(_("Back"), controls.SETUP.id())]
+    if settings.force_language:
+        buttons.append(Button(_("Only shared messages"), controls.APPLY_SETTING.id("force_language", "off")))
+    else:
+        names = {AUTO: _("Automatic"), **names}
+        if settings.language != AUTO:
+            buttons.append(Button(_("Use it for everything"), controls.APPLY_SETTING.id("force_language", "on")))
+    menu = Menu(_("Language…"), controls.CHOOSE_SETTING.id("language"), names)
+    return Page(title=_("Set up the casino"), fields=[_language(settings)], menus=[menu], buttons=buttons)
+
+
+def zone_form() -> Form:
+    zone = Input(_("Its name or its offset"), _LONGEST_ZONE, _("Europe/Oslo, UTC-5"))
+    return Form(_("Time zone"), controls.CHOOSE_SETTING.id("time_zone"), [zone])
+
+
+def _value(settings: Settings, name: str) -> Text:
+    return layout("**{}**", shown_value(name, settings.text(name)))
+
+
+def _rules(settings: Settings, outlook: Outlook) -> Text:
+    rules = settings.rules
+    moves = _("No double or split.") if rules.double == "no" and rules.max_hands == 1 else None
+    return sentences(moves, odds(outlook.edge), economy_warning(settings, outlook))
+
+
+def _channels(settings: Settings) -> Text:
+    if settings.channels:
+        return _("Members bet only there and in their threads. Elsewhere every answer is private.")
+    return _("Members may bet in every channel.")
+
+
+def _announcements(settings: Settings) -> Text:
+    if settings.announcements:
+        return _("Seasons, tournaments and winners are announced there.")
+    return _("Pick a channel to have seasons, tournaments and winners announced there.")
+
+
+def _language(settings: Settings) -> Field:
+    if settings.language == AUTO:
+        effect = _("Shared messages follow a Community server's language, or else that of whoever opens them.")
+    elif settings.force_language:
+        effect = _("Everything is in this language, whatever a member's own is.")
+    else:
+        effect = _("Shared messages are in this language. Members read their own in that of their Discord.")
+    return Field(_("Language"), lines(_value(settings, "language"), effect))
+
+
+def _permissions(lacking: Collection[str]) -> Field:
+    if not lacking:
+        return Field(_("Permissions"), _("The bot has all that it needs in this channel."))
+    effects = sentences(
+        _("Tables and duels may stop updating.") if set(lacking) - {"attach_files"} else None,
+        _("Tables and posts may go without their pictures.") if "attach_files" in lacking else None,
+        _("Put it right under Edit Channel, Permissions."),
+    )
+    names = layout("**{}**", joined(", ", (NEEDS[name] for name in lacking)))
+    return Field(_("The bot lacks in this channel"), lines(names, effects))
+
+
+def _zone_menu(control_id: str, now: int) -> Menu:
+    times = {
+        name: _("It is {time} there.", time=time_of_day(datetime.fromtimestamp(now, ZoneInfo(name))))
+        for name in _ZONES.split()
+        if name.lower() in time_zones()
+    }
+    return Menu(_("Time zone…"), control_id, {name: name for name in times}, times)
+
+
+def _buttons(setup: Setup) -> list[Button]:
+    apply = controls.APPLY_SETTING.id
+    buttons = [
+        Button(_("Language"), controls.SETUP_LANGUAGE.id()),
+        Button(_("Other time zone"), controls.ASK_ZONE.id()),
+    ]
+    if setup.settings.channels:
+        buttons.append(Button(_("Every channel"), apply("channels", "all")))
+    if setup.settings.announcements:
+        buttons.append(Button(_("No announcements"), apply("announcements", "off")))
+    return buttons

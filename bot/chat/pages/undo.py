@@ -2,13 +2,13 @@
 
 from datetime import tzinfo
 
-from bot.casino.admin.deeds import Deed, Line, LogPage
-from bot.casino.admin.undoing import Reversal
+from bot.casino.admin.log import Deed, Line, LogPage
+from bot.casino.admin.undo import Reversal
 from bot.chat import controls
 from bot.chat.pages.admin import log_field, log_moment, paging
 from bot.chat.pages.page import Field, Menu, Page, confirmation
+from bot.text.formats import member_name
 from bot.text.game import chips
-from bot.text.mentions import member_name
 from bot.text.messages import Text, _, joined, layout, lines, ngettext, pgettext
 
 _KINDS = {

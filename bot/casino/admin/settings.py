@@ -1,0 +1,101 @@
+"""Changing a server's settings.
+
+The settings that a new server needs first, for one page.
+"""
+
+import json
+from typing import NamedTuple
+
+from bot.casino import confirmations
+from bot.casino.amounts import in_digits
+from bot.casino.context import Context, Request, only_reads
+from bot.casino.news import announcements
+from bot.casino.play import tables
+from bot.casino.refusals import Refusal
+from bot.casino.settings import AUTO, NUMBERS, Settings, loss_key, read_changes
+from bot.store import guilds, log
+from bot.store.log import Deed, Entry
+from bot.text.messages import _
+from bot.text.spelling import Spelling
+
+
+class RulesOffer(NamedTuple):
+    proposal_id: int
+    settings: Settings
+    """As they would be."""
+
+
+@only_reads
+def current(ctx: Context, who: Request) -> Settings:
+    return ctx.settings
+
+
+def change(ctx: Context, who: Request, name: str, text: str) -> Settings:
+    changes, after = _with_change(ctx, name, as_stored(name, text, who.spelling(ctx.settings)))
+    guilds.save_settings(ctx, changes)
+    if name == "announcements":
+        guilds.save_news_language(ctx, who.language)
+    ctx.members.keep_name(who.user_id, who.name)
+    log.add(ctx, Entry(ctx.now, who.user_id, Deed.SETTING, setting=name, value=after.text(name)))
+    ctx.settings = after
+    tables.refresh_shoes(ctx)
+    announcements.setting_changed(ctx, name)
+    return after
+
+
+def as_stored(name: str, text: str, spelling: Spelling) -> str:
+    """Stored values are English, whoever typed them."""
+    return in_digits(text, spelling) if name in NUMBERS else text
+
+
+def is_stored(ctx: Context, name: str, text: str) -> bool:
+    """Whether the server has made this very change already."""
+    changes, _after = _with_change(ctx, name, text)
+    return ctx.guild is not None and changes == ctx.guild.changed_settings
+
+
+def propose_rules(ctx: Context, who: Request, text: str) -> RulesOffer:
+    _changes, after = _with_change(ctx, "rules", text)
+    return RulesOffer(confirmations.propose(ctx, who, "rules", text), after)
+
+
+def apply_rules(ctx: Context, who: Request, proposal_id: int) -> Settings:
+    return change(ctx, who, "rules", confirmations.take(ctx, who, "rules", proposal_id))
+
+
+def _with_change(ctx: Context, name: str, text: str) -> tuple[str, Settings]:
+    """The server's stored changes with one more, and the settings that they give."""
+    changes = read_changes(ctx.guild.changed_settings) if ctx.guild else {}
+    changes.pop(loss_key(name), None)
+    if text.strip().lower() == "default":
+        changes.pop(name, None)
+    else:
+        changed = ctx.settings.changed(name, text)
+        changes[name] = changed.rules.full_text if name == "rules" else changed.text(name)
+    stored = json.dumps(changes)
+    after = ctx.defaults.overridden(stored)
+    if name in ("min_bet", "max_bet") and after.min_bet > after.max_bet:
+        least, most = after.min_bet, after.max_bet
+        raise Refusal(
+            _("min_bet ({least}) would be over max_bet ({most}). Change the other first.", least=least, most=most)
+        )
+    if after.force_language and after.language == AUTO and name in ("language", "force_language"):
+        raise Refusal(_("Only a chosen language can be forced. Set language first, or turn force_language off."))
+    return stored, after
+
+
+class Setup(NamedTuple):
+    settings: Settings
+    now: int
+
+
+@only_reads
+def look(ctx: Context, who: Request) -> Setup:
+    return Setup(ctx.settings, ctx.now)
+
+
+def choose(ctx: Context, who: Request, name: str, text: str) -> Setup:
+    """Change a setting. Choosing the same again, as a double click does, is no change for the log."""
+    if not is_stored(ctx, name, text):
+        change(ctx, who, name, text)
+    return look(ctx, who)

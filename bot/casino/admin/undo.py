@@ -1,0 +1,154 @@
+"""Reversing an entry of the log. Each wallet moves back by what the entry moved it, so play since then is kept."""
+
+import heapq
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bot.casino import confirmations
+from bot.casino.admin import log
+from bot.casino.admin.log import LogPage
+from bot.casino.amounts import CEILING
+from bot.casino.context import Context, Request, only_reads
+from bot.casino.economy import limits
+from bot.casino.jobs import start_job
+from bot.casino.refusals import Refusal
+from bot.store import boards, drops, ledger, members
+from bot.store import log as log_store
+from bot.store.jobs import Job, Kind
+from bot.store.ledger import Book, Effect
+from bot.store.log import Deed, Line
+from bot.store.transaction import BATCH, Tx
+from bot.text.messages import _
+
+_BOOKS = {
+    **dict.fromkeys((Deed.GRANT, Deed.TAKE, Deed.SET, Deed.DROP), Book.ADMIN),
+    Deed.IMPORT: Book.IMPORT,
+    Deed.SEASON: Book.SEASON,
+}
+_NAMED = 5
+
+
+class Miss(NamedTuple):
+    chips: int
+    user_id: int
+    name: str = ""
+
+
+@dataclass(slots=True)
+class Reversal:
+    """What an undo would do, or did."""
+
+    line: Line
+    wallets: int = 0
+    taken: int = 0
+    given: int = 0
+    not_taken: int = 0
+    not_given: int = 0
+    largest_misses: list[Miss] = field(default_factory=list)
+
+
+@only_reads
+def choices(ctx: Context, who: Request, page: int) -> LogPage:
+    """The entries that move chips and are not undone."""
+    return log.read(ctx, who, page, tuple(_BOOKS))
+
+
+def preview(tx: Tx, entry_id: int) -> Reversal:
+    """Return what undoing the entry would do. It reads every wallet that the entry moved, so it needs a snapshot."""
+    line = _undoable(tx, entry_id)
+    reversal = _sum_up(tx, line, _way_back)
+    if not reversal.wallets and line.entry.deed not in (Deed.DROP, Deed.SEASON):
+        if not (reversal.not_taken or reversal.not_given):
+            raise Refusal(_("That entry moved no chips, so there is nothing to undo."))
+        raise Refusal(
+            _(
+                "None of those chips can be moved back now: their wallets are empty, full or deleted, or were set "
+                "since. Undo a later set or import first, or use /casino set."
+            )
+        )
+    return reversal
+
+
+def propose(ctx: Context, who: Request, entry_id: int) -> int:
+    return confirmations.propose(ctx, who, "undo", str(entry_id))
+
+
+def start(ctx: Context, who: Request, proposal_id: int) -> int:
+    """The id of the entry that is undone."""
+    line = _undoable(ctx, int(confirmations.take(ctx, who, "undo", proposal_id)))
+    entry = line.entry
+    limits.check_books_hold(ctx, 0)
+    undo_id = log.note(ctx, who, Deed.UNDO, entry.subject_id, value=entry.deed, undoes=line.id)
+    if entry.deed is Deed.DROP:
+        drops.end(ctx, line.id)
+    if entry.deed is Deed.SEASON:
+        boards.remove_last_winners(ctx, entry.at)
+    start_job(ctx, Kind.UNDO, move_back, entry_id=line.id, undo_id=undo_id, book=_BOOKS[entry.deed], last_transfer=0)
+    return line.id
+
+
+def move_back(ctx: Context, job: Job) -> Iterator[None]:
+    state, book = job.state, Book(job.state["book"])
+    while effects := list(ledger.effects(ctx, state["entry_id"], book, state["last_transfer"], BATCH)):
+        moved = 0
+        for effect in effects:
+            change = _way_back(effect)
+            ledger.transfer(ctx, change, book, effect.wallet, entry_id=state["undo_id"])
+            moved += abs(change)
+            if book is Book.IMPORT and change and effect.balance == -change:
+                ledger.close_if_unused(ctx, effect.wallet)  # Or its owner would never get their starting chips.
+        log_store.count_undone(ctx, state["undo_id"], moved, sum(abs(effect.gain) for effect in effects) - moved)
+        state["last_transfer"] = effects[-1].id
+        if len(effects) == BATCH:  # So a small undo never closes its server.
+            yield
+
+
+def outcome(tx: Tx, entry_id: int) -> Reversal:
+    """Return what undoing the entry did. Like the preview, it needs a snapshot."""
+    line = log_store.load(tx, entry_id)
+    assert line
+    return _sum_up(tx, line, lambda effect: effect.undone)
+
+
+def _undoable(tx: Tx, entry_id: int) -> Line:
+    line = log_store.load(tx, entry_id)
+    if line is None or line.is_undone or line.entry.deed not in _BOOKS:
+        raise Refusal(_("That entry is undone already, or is gone. /casino undo lists the others."))
+    if log_store.has_season_after(tx, entry_id):
+        raise Refusal(_("A new season has reset every wallet since that entry. Undo the season first."))
+    if line.is_untied:
+        raise Refusal(
+            _(
+                "That entry is from the bot's first version, and the ledger does not show for certain which chips it "
+                "moved. Use /casino grant, take or set instead."
+            )
+        )
+    return line
+
+
+def _way_back(effect: Effect) -> int:
+    """What the wallet gains. One that was set since no longer holds what the entry did to it."""
+    if effect.balance is None or effect.is_set_since:
+        return 0
+    return max(-effect.balance, min(-effect.gain, max(0, CEILING - effect.balance)))
+
+
+def _sum_up(tx: Tx, line: Line, change_of: Callable[[Effect], int]) -> Reversal:
+    total = Reversal(line)
+    largest: list[Miss] = []
+    for effect in ledger.effects(tx, line.id, _BOOKS[line.entry.deed]):
+        change = change_of(effect)
+        missed = abs(effect.gain + change)
+        total.wallets += bool(change)
+        if effect.gain > 0:
+            total.taken -= change
+            total.not_taken += missed
+        else:
+            total.given += change
+            total.not_given += missed
+        if missed and effect.wallet > 0:
+            (heapq.heappush if len(largest) < _NAMED else heapq.heappushpop)(largest, Miss(missed, effect.wallet))
+    for miss in sorted(largest, reverse=True):
+        total.largest_misses.append(miss._replace(name=members.load(tx, miss.user_id).name))
+    return total

@@ -1,0 +1,361 @@
+"""How a shared table goes from one state to the next. Its open round is the lobby until it is dealt.
+
+empty lobby ⇄ lobby with bets → in play → the next empty lobby, on the same shoe → … → closed
+
+What members do in a shared table's lobby. Their moves are those of any hand.
+
+The number that a member keeps at a table from round to round.
+
+What happens to a table with nobody asking: its clock runs out, or its message is lost.
+"""
+
+from bot.casino.context import Context, Request
+from bot.casino.economy import limits, wallets
+from bot.casino.play import dealing, fairness
+from bot.casino.play.scenes import Scene, Stale, Table, players_of
+from bot.casino.refusals import Refusal
+from bot.store import rounds, shoes, tables
+from bot.store.rounds import NO_PLACE, Place, StoredRound, StoredSeat
+from bot.store.tables import StoredTable
+from bot.text.messages import _
+
+COUNTDOWN_SECONDS = 30
+MOVE_SECONDS = 60
+GRACE_SECONDS = 15
+"""What is left at least after any move, and at most once only one player is waited for."""
+IDLE_SECONDS = 300
+
+
+MOST_IN_A_CHANNEL = 5
+"""Discord lets a bot edit about one message a second in a channel, and its tables take turns."""
+
+_FIRST_BET = 10
+
+
+def joined(ctx: Context, table: StoredTable, lobby: StoredRound, last: StoredRound | None) -> Table:
+    """Nobody waits for a countdown once the table is full, or everyone from the last round is back."""
+    awaited = {seat.user_id for seat in last.seats} - {seat.user_id for seat in lobby.seats} - {None} if last else None
+    if len(lobby.seats) == lobby.shoe.rules.max_seats or awaited == set():
+        return deal(ctx, table, lobby)
+    if len(lobby.seats) == 1:
+        return restart_clock(ctx, table, lobby)
+    if awaited and len(awaited) == 1:
+        _hurry(ctx, table)
+    return changed(ctx, table, lobby)
+
+
+def deal(ctx: Context, table: StoredTable, lobby: StoredRound) -> Table:
+    for seat in list(lobby.seats):
+        if lobby.shoe.is_restored or not _admit(ctx, seat):
+            dealing.refund(ctx, lobby, seat)
+    if not lobby.seats:
+        return next_lobby(ctx, table, lobby)
+    fairness.seed_shared_shoe(ctx, lobby.shoe, table.message_id, [seat.word for seat in lobby.seats])
+    dealing.deal(ctx, lobby)
+    return stepped(ctx, table, lobby)
+
+
+def moved(ctx: Context, stored: StoredRound, was_insuring: bool) -> Table:
+    table = stored_table(ctx, stored.table_id)
+    is_insurance_over = was_insuring and not any(seat.is_offered_insurance for seat in stored.played.seats)
+    if stored.played.is_over or is_insurance_over:
+        return stepped(ctx, table, stored)
+    table.deadline = max(table.deadline, ctx.now + GRACE_SECONDS)
+    table.owed_seconds = max(table.owed_seconds, GRACE_SECONDS)
+    if len(stored.seats) > 1 and len(stored.seats_to_move) == 1:
+        _hurry(ctx, table)
+    return changed(ctx, table, stored)
+
+
+def stepped(ctx: Context, table: StoredTable, stored: StoredRound) -> Table:
+    """Go on from a round that has begun a new stage, or ended."""
+    if stored.ended_at is None:
+        return restart_clock(ctx, table, stored)
+    if stored.position == 0:
+        fairness.ration_table_shoe(ctx, stored, rounds.load(ctx, table.last_round_id))
+    table.last_round_id = stored.id
+    return next_lobby(ctx, table, stored)
+
+
+def unseat(ctx: Context, table: StoredTable, lobby: StoredRound, seats: list[StoredSeat]) -> Table:
+    for seat in seats:
+        dealing.refund(ctx, lobby, seat)
+    return changed(ctx, table, lobby) if lobby.seats else next_lobby(ctx, table, lobby)
+
+
+def next_lobby(ctx: Context, table: StoredTable, before: StoredRound) -> Table:
+    """Follow a finished round or an empty lobby. Only here does the shoe change: no bet precedes its commitment."""
+    if table.is_lost:
+        return close(ctx, table, before)
+    lobby, shoe = before, before.shoe
+    if shoe.is_retired or fairness.is_outdated(ctx, shoe):
+        _put_away(ctx, before)
+        lobby = rounds.create(ctx, shoes.create(ctx, ctx.new_seed(), ctx.settings.rules), table.id)
+    elif before.is_dealt:
+        lobby = rounds.create(ctx, shoe, table.id)
+    table.round_id, table.shoe_id = lobby.id, lobby.shoe.id
+    table.bet = max(ctx.settings.min_bet, min(table.bet, ctx.settings.max_bet))
+    return restart_clock(ctx, table, lobby, before)
+
+
+def close(ctx: Context, table: StoredTable, last: StoredRound) -> Table:
+    """After a finished round or an empty lobby."""
+    _put_away(ctx, last)
+    table.round_id, table.owed_seconds = None, 0
+    closed = changed(ctx, table, last)
+    forget_if_done(ctx, table)
+    return closed
+
+
+def forget_if_done(ctx: Context, table: StoredTable) -> None:
+    """A closed table is kept only until its message says so."""
+    if table.round_id is None and (table.is_lost or table.shown == table.version):
+        tables.delete(ctx, table)
+
+
+def restart_clock(ctx: Context, table: StoredTable, current: StoredRound, *loaded: StoredRound) -> Table:
+    seconds = MOVE_SECONDS if current.is_dealt else _lobby_seconds(current)
+    table.deadline, table.owed_seconds = ctx.now + seconds, seconds
+    return changed(ctx, table, current, *loaded)
+
+
+def changed(ctx: Context, table: StoredTable, *loaded: StoredRound) -> Table:
+    table.version += 1
+    tables.save(ctx, table)
+    return describe(ctx, table, *loaded)
+
+
+def look(ctx: Context, table_id: int) -> Table:
+    return describe(ctx, stored_table(ctx, table_id))
+
+
+def stored_table(ctx: Context, table_id: int | None) -> StoredTable:
+    if (table := tables.load(ctx, table_id)) and not table.contest_id:
+        return table
+    raise Refusal(_("That table is closed. Open another with /table."))
+
+
+def describe(ctx: Context, table: StoredTable, *loaded: StoredRound) -> Table:
+    """Rounds that are `loaded` already are not read and dealt again."""
+
+    def round_of(round_id: int | None) -> StoredRound | None:
+        known = next((stored for stored in loaded if stored.id == round_id), None)
+        return known or (rounds.load(ctx, round_id) if round_id else None)
+
+    current = round_of(table.round_id)
+    in_play = current if current and current.is_dealt else None
+    last = None if in_play else round_of(table.last_round_id)
+    shoe = current.shoe if current else shoes.load(ctx, table.shoe_id)
+    assert table.id
+    assert shoe
+    return Table(
+        id=table.id,
+        guild_id=table.guild_id,
+        version=table.version,
+        bet=table.bet,
+        rules=shoe.rules,
+        commitment=shoe.commitment,
+        is_new_shoe=shoe.position == 0 and not in_play,
+        is_shuffled_early=bool(current and last and _was_rationed(ctx, last)),
+        channel_id=table.channel_id,
+        message_id=table.message_id,
+        deadline=table.deadline,
+        round_id=table.round_id,
+        players=players_of(current) if current else (),
+        scene=Scene.of(in_play) if in_play else None,
+        last=Scene.of(last) if last else None,
+        language=table.language,
+    )
+
+
+def _was_rationed(ctx: Context, last: StoredRound) -> bool:
+    shoe = last.shoe
+    return last.position == 0 and shoe.is_retired and not (shoe.is_at_cut or fairness.is_outdated(ctx, shoe))
+
+
+def _hurry(ctx: Context, table: StoredTable) -> None:
+    table.deadline = min(table.deadline, ctx.now + GRACE_SECONDS)
+    table.owed_seconds = min(table.owed_seconds, GRACE_SECONDS)
+
+
+def _lobby_seconds(lobby: StoredRound) -> int:
+    return COUNTDOWN_SECONDS if lobby.seats else IDLE_SECONDS
+
+
+def _put_away(ctx: Context, last: StoredRound) -> None:
+    if not last.is_dealt:
+        assert not last.seats
+        rounds.delete(ctx, last)
+    shoes.retire(ctx, last.shoe)
+
+
+def _admit(ctx: Context, seat: StoredSeat) -> bool:
+    """Count a seat's round, unless a limit has come to forbid it since the member joined."""
+    assert seat.user_id
+    member, _chips = wallets.enter(ctx, seat.user_id, seat.name)
+    try:
+        limits.check_may_play(ctx, member)
+        limits.check_size(ctx, seat.bet)
+    except Refusal:
+        return False
+    member.rounds_today += 1
+    return True
+
+
+class TableHasRoom(Refusal):
+    def __init__(self, table: Table, bet: int) -> None:
+        super().__init__(_("A table in this channel has room."))
+        self.table, self.bet = table, bet
+
+
+def open_table(ctx: Context, who: Request, amount: str | None, *, is_insisting: bool = False) -> Table:
+    settings = ctx.settings
+    member, chips = wallets.enter(ctx, who.user_id, who.name)
+    _check_free(ctx, who)
+    usual = max(settings.min_bet, min(member.last_bet or _FIRST_BET, settings.max_bet, chips))
+    bet = limits.allowed_bet(ctx, who, member, chips, amount or usual)
+    if not is_insisting and (with_room := _table_with_room(ctx, who.channels[0])):
+        raise TableHasRoom(with_room, bet)
+    _close_abandoned(ctx, member.id)
+    check_channel_has_room(ctx, who.channels[0])
+    shoe = shoes.create(ctx, ctx.new_seed(), settings.rules)
+    table = StoredTable(None, ctx.guild_id, who.channels[0], member.id, bet, shoe.id, language=who.shared_language)
+    tables.save(ctx, table)
+    lobby = rounds.create(ctx, shoe, table.id)
+    table.round_id = lobby.id
+    dealing.take_seat(ctx, lobby, member, bet, place=Place(1, None))  # No word: this came before the commitment.
+    return restart_clock(ctx, table, lobby)
+
+
+def join(ctx: Context, who: Request, table_id: int, round_id: int, amount: str | None = None, word: str = "") -> Table:
+    """With no amount, a member repeats their bet of the round before, and a newcomer bets the table's."""
+    table, lobby = _lobby(ctx, table_id, round_id)
+    if lobby.seat_of(who.user_id) is not None:
+        raise Refusal(_("You have a seat already. To change your bet, leave and join again."))
+    _check_free(ctx, who)
+    if len(lobby.seats) >= lobby.shoe.rules.max_seats:  # Only one that filled under the first release has not dealt.
+        raise Refusal(_("This table is full. Open another with /table."))
+    member, chips = wallets.enter(ctx, who.user_id, who.name)
+    before = rounds.load(ctx, table.last_round_id)
+    usual = next((seat.bet for seat in (before.seats if before else ()) if seat.user_id == member.id), table.bet)
+    bet = limits.allowed_bet(ctx, who, member, chips, amount or usual)
+    word = fairness.read_seed(word) if word.strip() else str(who.id)
+    dealing.take_seat(ctx, lobby, member, bet, word, choose(ctx, lobby, before, member.id))
+    return joined(ctx, table, lobby, before)
+
+
+def leave(ctx: Context, who: Request, table_id: int, round_id: int) -> Table:
+    table, lobby = _lobby(ctx, table_id, round_id)
+    seat = lobby.seat_of(who.user_id)
+    if seat is None:
+        raise Refusal(_("You have no seat at this table, and no stake on it."))
+    return unseat(ctx, table, lobby, [lobby.seats[seat]])
+
+
+def deal_now(ctx: Context, who: Request, table_id: int, round_id: int) -> Table:
+    table, lobby = _lobby(ctx, table_id, round_id)
+    if not lobby.seats:
+        raise Refusal(_("Nobody has a seat yet. Join first."))
+    if who.user_id != lobby.seats[lobby.seat_of(table.opener_id) or 0].user_id:
+        raise Refusal(_("Only the table's opener deals early, or without them the first seat. Wait for the countdown."))
+    return deal(ctx, table, lobby)
+
+
+def check_channel_has_room(ctx: Context, channel_id: int) -> None:
+    if tables.count_open(ctx, channel_id) >= MOST_IN_A_CHANNEL:
+        raise Refusal(
+            _("This channel has its {most} tables. Join one, or open yours in another channel.", most=MOST_IN_A_CHANNEL)
+        )
+
+
+def _lobby(ctx: Context, table_id: int, round_id: int) -> tuple[StoredTable, StoredRound]:
+    table = stored_table(ctx, table_id)
+    lobby = rounds.load(ctx, table.round_id)
+    if lobby is None or lobby.id != round_id or lobby.is_dealt:
+        raise Stale(describe(ctx, table))
+    return table, lobby
+
+
+def _table_with_room(ctx: Context, channel_id: int) -> Table | None:
+    """One that takes bets now, before one that is in play."""
+    here = (table for table in tables.still_open(ctx) if table.channel_id == channel_id and not table.is_lost)
+    described = (describe(ctx, table) for table in here)
+    with_room = (table for table in described if len(table.players) < table.rules.max_seats)
+    return min(with_room, key=lambda table: table.scene is not None, default=None)
+
+
+def _close_abandoned(ctx: Context, opener_id: int) -> None:
+    """So that one member cannot fill a channel with empty tables."""
+    for table in tables.still_open(ctx):
+        if table.opener_id == opener_id and (lobby := rounds.load(ctx, table.round_id)) and not lobby.seats:
+            close(ctx, table, lobby)
+
+
+def _check_free(ctx: Context, who: Request) -> None:
+    if rounds.open_round(ctx, who.user_id):
+        raise Refusal(_("You have a hand open. Finish it first; /hand shows it."))
+
+
+def choose(ctx: Context, lobby: StoredRound, last: StoredRound | None, user_id: int) -> Place:
+    """Their own if it is free. A newcomer takes that of someone from the last round only if there is no other."""
+    assert lobby.table_id
+    taken = {seat.place for seat in lobby.seats}
+    kept = {seat.place for seat in last.seats} if last else set()
+    free = [number for number in range(1, lobby.shoe.rules.max_seats + 1) if number not in taken]
+    number, net = rounds.last_place(ctx, lobby.table_id, user_id) or NO_PLACE
+    return Place(number if number in free else min(free, key=kept.__contains__), net)
+
+
+def expire(ctx: Context, table: StoredTable) -> None:
+    stored = _open_round(ctx, table)
+    if stored.is_dealt:
+        # Seats that answered the insurance offer have had no chance to move, so only the silent ones stay.
+        dealing.force(ctx, stored, stored.seats_to_move)
+        stepped(ctx, table, stored)
+    elif stored.seats:
+        deal(ctx, table, stored)
+    else:
+        close(ctx, table, stored)
+
+
+def renew(ctx: Context, table: StoredTable) -> None:
+    stored = _open_round(ctx, table)
+    if stored.is_dealt or (stored.seats and not stored.shoe.is_restored):
+        restart_clock(ctx, table, stored)
+    else:
+        unseat(ctx, table, stored, list(stored.seats))
+
+
+def lose(ctx: Context, table: StoredTable) -> None:
+    """Bets go back; a dealt round goes on by slash commands, and is the last."""
+    stored = _open_round(ctx, table)
+    if stored.is_dealt:
+        restart_clock(ctx, table, stored)
+    else:
+        unseat(ctx, table, stored, list(stored.seats))
+
+
+def refresh_shoes(ctx: Context) -> None:
+    """After a change of rules, give each empty table its new shoe."""
+    for table in tables.still_open(ctx):
+        stored = rounds.load(ctx, table.round_id)
+        if stored and not stored.seats and fairness.is_outdated(ctx, stored.shoe):
+            next_lobby(ctx, table, stored)
+
+
+def clear(ctx: Context, stored: StoredRound, user_id: int | None = None) -> None:
+    """End one member's part in an open round, or everyone's: a bet not yet dealt goes back, and a hand stays."""
+    seats = [index for index, seat in enumerate(stored.seats) if user_id in (None, seat.user_id)]
+    table = tables.load(ctx, stored.table_id)
+    if table and not stored.is_dealt:
+        unseat(ctx, table, stored, [stored.seats[index] for index in seats])
+        return
+    dealing.force(ctx, stored, seats)
+    if table:
+        stepped(ctx, table, stored)
+
+
+def _open_round(ctx: Context, table: StoredTable) -> StoredRound:
+    stored = rounds.load(ctx, table.round_id)
+    assert stored
+    return stored

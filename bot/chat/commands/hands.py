@@ -1,0 +1,197 @@
+"""Moving, and showing a hand or a table.
+
+Betting alone, typed or tapped, and /blackjack.
+"""
+
+from collections.abc import Awaitable
+from contextlib import suppress
+from typing import TypeVar
+
+from bot.casino.amounts import read_amount
+from bot.casino.contests.duels import Duel
+from bot.casino.economy import wallets
+from bot.casino.economy.limits import BetOutOfReach
+from bot.casino.play import hands
+from bot.casino.play.scenes import Offer, Solo, Stale, Table, Turn
+from bot.casino.refusals import Refusal
+from bot.chat import controls
+from bot.chat.controls import Counts
+from bot.chat.pages.hands import bet_form, choose_bet_page, solo_page
+from bot.chat.pages.home import home_page
+from bot.chat.pages.page import Page
+from bot.chat.pages.tables import table_page
+from bot.chat.reply import Reply
+from bot.chat.routing import handles
+from bot.chat.slash import Option, Typing, command
+from bot.text.game import chips
+from bot.text.messages import Text, _, layout
+from engine import Move
+
+_T = TypeVar("_T")
+
+
+@command("hit", _("Take another card."))
+async def hit(reply: Reply) -> None:
+    await show_game(reply, reply.ask(hands.play, Move.HIT))
+
+
+@command("stay", _("Stand: keep your hand, and let the dealer play."))
+async def stay(reply: Reply) -> None:
+    await show_game(reply, reply.ask(hands.play, Move.STAY))
+
+
+@command("double", _("Double your bet and take one last card."))
+async def double(reply: Reply) -> None:
+    await show_game(reply, reply.ask(hands.play, Move.DOUBLE))
+
+
+@command("split", _("Play a pair as two hands."))
+async def split(reply: Reply) -> None:
+    await show_game(reply, reply.ask(hands.play, Move.SPLIT))
+
+
+@command("surrender", _("Give up your hand for half the bet back."))
+async def surrender(reply: Reply) -> None:
+    await show_game(reply, reply.ask(hands.play, Move.SURRENDER))
+
+
+@command("insurance", _("Insure against the dealer's ace, or decline to."), take=_("False declines it."))
+async def insurance(reply: Reply, take: bool = True) -> None:
+    await show_game(reply, reply.ask(hands.play, Move.INSURE if take else Move.DECLINE))
+
+
+@command("hand", _("Show your open hand again."))
+async def hand(reply: Reply) -> None:
+    await show_game(reply, reply.ask(hands.show))
+
+
+@handles(controls.MOVE)
+async def press_move(reply: Reply, round_id: int, moves: Counts, move: Move) -> None:
+    await show_game(reply, reply.ask(hands.play, move, Turn(round_id, moves)))
+
+
+async def show_game(reply: Reply, asking: Awaitable[Solo | Table]) -> None:
+    try:
+        game = await asking
+    except Stale as stale:
+        if reply.interaction.message:
+            await _show(reply, stale.game)
+            raise
+        await _show(reply, stale.game, stale.message)  # A typed command gets one answer, which says both.
+    else:
+        await _show(reply, game)
+
+
+async def unless_stale(reply: Reply, asking: Awaitable[_T]) -> _T:
+    """What the casino answers. After a stale button, the game is shown as it stands, and then the refusal."""
+    try:
+        return await asking
+    except Stale as stale:
+        await _show(reply, stale.game)
+        raise
+
+
+async def _show(reply: Reply, game: Solo | Table, warning: Text | None = None) -> None:
+    page = table_page(game, reply.settings) if isinstance(game, Table) else solo_page(game, reply.settings)
+    if warning:
+        page.content = layout("⚠️ **{}**", warning)
+    await (show_shared(reply, game, page) if isinstance(game, Table) else _show_solo(reply, game, page))
+
+
+async def _show_solo(reply: Reply, solo: Solo, page: Page) -> None:
+    """In place of the clicked message, unless that is another page, or public from before hands became private."""
+    is_private = reply.settings.private_hands
+    if reply.is_shown or (is_private and reply.public_message):
+        message = await reply.send(page, private=is_private)
+    else:
+        message = await reply.show(page, private=is_private)
+    await reply.services.open_hands.replace(reply.who, solo.scene, message)
+
+
+async def show_shared(reply: Reply, table: Table | Duel, page: Page) -> None:
+    """A click on a table's or a duel's message repaints it. Anything else gets a private copy."""
+    croupier = reply.services.croupier
+    if reply.is_shown or _is_on_another_message(reply, table):
+        await reply.send(page)
+    elif not reply.public_message:
+        await reply.show(page)
+    elif croupier.is_painting(table):
+        await reply.acknowledge()
+        croupier.keep_token(table, reply.clicked)
+    else:
+        await croupier.repaint(table, reply.show(page))
+
+
+def _is_on_another_message(reply: Reply, table: Table | Duel) -> bool:
+    """Such as a seated member's bet under their daily bonus. A duel is reached by its own buttons alone."""
+    clicked = reply.public_message
+    return clicked is not None and isinstance(table, Table) and table.message_id not in (None, clicked.id)
+
+
+async def _suggest(typing: Typing) -> dict[str, Text]:
+    """Each label reads as its own amount, since Discord may send that back."""
+    means = await typing.ask(wallets.means)
+    bets = [means.last_bet or 0, *means.round_bets(), means.chips // 2, means.most]
+    bets = [bet for bet in bets if means.least <= bet <= means.most]
+    if typing.text:
+        bets = [bet for bet in bets if str(bet).startswith(typing.text)]
+        with suppress(Refusal):  # What was typed comes first, or pressing Enter after 50 would bet 500.
+            bets.insert(0, read_amount(typing.text, means.chips, means.most, typing.spelling))
+    return {str(bet): chips(bet) for bet in bets}
+
+
+AMOUNT = Option(_("Chips: 100, 2.5k, 25%, half or all. Without it, your last bet."), suggest=_suggest)
+
+
+@command("blackjack", _("Start here: your chips, bets to tap, your bonus, and everything else."))
+async def blackjack(reply: Reply) -> None:
+    await show_home(reply)
+
+
+@command("bet", _("Bet chips and get a hand."), amount=AMOUNT)
+async def bet(reply: Reply, amount: str | None = None) -> None:
+    await _deal(reply, reply.ask(hands.bet, amount))
+
+
+@handles(controls.BET_AGAIN)
+async def press_again(reply: Reply, round_id: int) -> None:
+    await _deal(reply, reply.ask(hands.take_offer, Offer(reply.who.user_id, round_id), None))
+
+
+@handles(controls.ASK_BET)
+async def press_other_bet(reply: Reply, offer: Offer) -> None:
+    hands.check_own(reply.who, offer)
+    await reply.open_form(bet_form(offer))
+
+
+@handles(controls.BET)
+async def press_bet(reply: Reply, offer: Offer, amount: str) -> None:
+    async def from_private_page() -> Solo:
+        """The hand gets a public message of its own, and the page new buttons."""
+        try:
+            solo = await reply.ask(hands.take_offer, offer, amount)
+        except Refusal:
+            await show_home(reply)
+            raise
+        if not reply.settings.private_hands:
+            await show_home(reply)
+        return solo
+
+    if offer.page_id and not (reply.public_message or reply.who.contest_id):
+        await _deal(reply, from_private_page())
+    else:
+        await _deal(reply, reply.ask(hands.take_offer, offer, amount))
+
+
+async def show_home(reply: Reply) -> None:
+    means, has_hand = await reply.ask(hands.home)
+    await reply.show(home_page(means, Offer.on_page(reply.who), has_hand, reply.settings.contests))
+
+
+async def _deal(reply: Reply, asking: Awaitable[Solo]) -> None:
+    """A bet that cannot be had is answered with those that can."""
+    try:
+        await show_game(reply, asking)
+    except BetOutOfReach as refusal:
+        means = await reply.ask(wallets.means)
+        await reply.send(choose_bet_page(refusal.message, means, Offer.on_page(reply.who)))

@@ -1,0 +1,44 @@
+"""Wallets, the daily bonus and gifts."""
+
+import discord
+
+from bot.casino.economy import wallets
+from bot.casino.play.scenes import Offer
+from bot.chat import controls
+from bot.chat.pages.wallets import bonus_page, gift_page, wallet_page
+from bot.chat.reply import Reply
+from bot.chat.routing import handles
+from bot.chat.slash import WHOSE, command, person
+from bot.text.messages import _
+
+
+@command("chips", _("See your balance of chips, or another member's."), member=WHOSE)
+async def chips(reply: Reply, member: discord.User | None = None) -> None:
+    owner = person(member or reply.interaction.user)
+    wallet = await reply.ask(wallets.look, owner.id)
+    own = await reply.ask(wallets.means) if owner.id == reply.who.user_id else None
+    await reply.send(wallet_page(owner.display_name, wallet, own, owner.id), private=reply.settings.private_hands)
+
+
+@command("daily", _("Claim today's bonus."))
+async def daily(reply: Reply) -> None:
+    await claim_bonus(reply, reply.who.user_id)
+
+
+@handles(controls.DAILY)
+async def claim_bonus(reply: Reply, owner_id: int) -> None:
+    """Anyone may press it, and gets their own."""
+    page = bonus_page(reply.who.name, await reply.ask(wallets.claim_daily), Offer.on_page(reply.who))
+    show = reply.show if owner_id == reply.who.user_id else reply.send
+    await show(page, private=reply.settings.private_hands)
+
+
+@command(
+    "give",
+    _("Give chips to another member."),
+    member=_("Who gets them."),
+    amount=_("Chips: 100, 2.5k, 25%, half or all."),
+)
+async def give(reply: Reply, member: discord.Member, amount: str) -> None:
+    gift = await reply.ask(wallets.give, person(member).id, member.display_name, amount)
+    await reply.send(gift_page(reply.who.name, member.display_name, gift), private=False)

@@ -1,0 +1,197 @@
+"""The doctor's questions to Discord. Each is a GET, and none opens a gateway session."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Collection
+from contextlib import AsyncExitStack
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot.casino.host.doctor import Finding, Verdict, note, ok, problem
+from bot.casino.runner import Casino
+from bot.chat import slash, sync
+from bot.chat.client import PERMISSIONS, Bot
+from bot.chat.connecting import fetch_logins, logged_in, login_delay
+from bot.chat.delivery import UNDELIVERED
+from engine.text import quote
+
+PATIENCE_SECONDS = 20.0
+"""For each answer."""
+
+_PAGE = 200
+_SERVERS_SHOWN = 20
+_FAILURES = (*UNDELIVERED, discord.DiscordException)
+_LABELS = {"read_messages": "View Channel", "send_messages_in_threads": "Send Messages in Threads"}
+
+
+async def check_discord(
+    casino: Casino, token: str, guild_id: int | None, with_champions: Collection[int]
+) -> AsyncIterator[Finding]:
+    """The casino is not opened: the bot needs one to declare its commands."""
+    async with AsyncExitStack() as stack:
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                client = await stack.enter_async_context(logged_in(token))
+        except _FAILURES as error:
+            yield _failed_login(error)
+            yield note("Discord", "The application, its commands, logins and servers were not checked.")
+            return
+        assert client.application
+        yield ok("Certificates", "Discord answers, and this machine trusts it.")
+        yield ok("Token", f"Discord accepts it, for {quote(client.application.name)} ({client.application.id}).")
+        for finding in _application(client.application):
+            yield finding
+        bot = await stack.enter_async_context(Bot(casino, guild_id))  # Never logged in, which would sync.
+        questions = {
+            "Commands": _commands(client, bot.tree, guild_id),
+            "Logins": _logins(client),
+            "Servers": _servers(client, guild_id, with_champions),
+        }
+        for subject, findings in questions.items():
+            try:
+                async for finding in findings:
+                    yield finding
+            except _FAILURES as error:
+                yield problem(subject, f"Discord did not tell ({_reason(error)}). Try again in a few minutes.")
+
+
+def _failed_login(error: Exception) -> Finding:
+    if isinstance(error, discord.LoginFailure):
+        return problem("Token", "Discord refuses it. Reset it under Bot in the Developer Portal, and use the new one.")
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        return problem(
+            "Certificates",
+            f"This machine does not trust the one that it was shown ({error.certificate_error}). Check its date, "
+            "update its certificates (ca-certificates on Linux), and exempt the bot from any antivirus or proxy "
+            "that inspects HTTPS.",
+        )
+    if isinstance(error, discord.HTTPException):
+        return problem(
+            "Network",
+            f"The login was turned away ({_reason(error)}). See discordstatus.com, and try later. "
+            "With 403 or 429, this machine's address may be blocked: ask your provider.",
+        )
+    return problem("Network", f"Cannot reach Discord ({_reason(error)}). Check the connection, DNS and the firewall.")
+
+
+def _reason(error: BaseException) -> str:
+    """Never a response's body, which can be a whole page that names this machine's address."""
+    if isinstance(error, discord.GatewayNotFound) and error.__cause__:
+        error = error.__cause__
+    if isinstance(error, discord.HTTPException):
+        return f"HTTP {error.status}"
+    if isinstance(error, TimeoutError):
+        return f"no answer in {PATIENCE_SECONDS:g} s"
+    return getattr(error, "strerror", None) or type(error).__name__
+
+
+def _application(app: discord.AppInfo) -> list[Finding]:
+    found = []
+    if app.guild_integration_config is None and app.user_integration_config:
+        found.append(problem("Install", "Guild Install is off. Tick it under Installation in the Developer Portal."))
+    if app.bot_require_code_grant:
+        text = "Requires OAuth2 Code Grant is on, so no invite works. Turn it off under Bot in the Developer Portal."
+        found.append(problem("Install", text))
+    if app.bot_public:  # Only a public one can have an install link.
+        found += _install_link(app)
+        text = "Public Bot is on, so anyone may invite it. To stop that, set Installation, Install Link to None, "
+        found.append(note("Install", f"{text}then turn it off under Bot."))
+    if app.interactions_endpoint_url:  # Any part of the address may be a secret.
+        endpoint = problem(
+            "Interactions",
+            "An Interactions Endpoint URL is set, so commands go there and never reach the bot. "
+            "Clear it under General Information in the Developer Portal.",
+        )
+    else:
+        endpoint = ok("Interactions", "No endpoint URL takes them from the bot.")
+    return [*(found or [ok("Install", "Only you can invite the bot, and nothing stands in the way.")]), endpoint]
+
+
+def _install_link(app: discord.AppInfo) -> list[Finding]:
+    if app.custom_install_url:
+        return [note("Install", "The install link is your own. See that it asks for the `bot` scope.")]
+    config = app.guild_integration_config
+    defaults = (config and config.oauth2_install_params) or app.install_params
+    if not defaults or "bot" in defaults.scopes:
+        return []
+    text = "The install link lacks the `bot` scope, so it adds the commands without the bot. Under Installation, "
+    return [problem("Install", f"{text}set Install Link to None, or add `bot` to the scopes of Guild Install.")]
+
+
+async def _commands(client: discord.Client, tree: sync.Tree, guild_id: int | None) -> AsyncIterator[Finding]:
+    for scope in dict.fromkeys((guild_id, None)):
+        where, ours = sync.describe(scope), sync.by_name(slash.payloads(tree, scope))
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                held = await sync.held(client, scope)
+        except (discord.Forbidden, discord.NotFound):
+            if scope is None:
+                raise
+            yield problem("Commands", f"Discord allows none in {where}. Invite the bot, or correct DISCORD_GUILD_ID.")
+            continue
+        if ours and not held:
+            yield note("Commands", f"Discord holds none yet for {where}. The bot sends them when it starts.")
+        elif held != ours:
+            names = ", ".join(f"/{name}" for name in sorted(held | ours) if held.get(name) != ours.get(name))
+            yield problem(
+                "Commands",
+                f"Discord's for {where} differ from the bot's: {names}. Start the bot again. "
+                "If this comes back, another program is using the same token.",
+            )
+        elif ours:
+            yield ok("Commands", f"Discord holds all {len(ours)} for {where}, as the bot has them.")
+
+
+async def _logins(client: discord.Client) -> AsyncIterator[Finding]:
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        limits, shards = await fetch_logins(client)
+    text = f"{limits.remaining:,} of today's {limits.total:,} are left."
+    if delay := login_delay(limits, shards):
+        yield problem("Logins", f"{text} Each start now waits {delay:,.0f} s. See in the log why it keeps restarting.")
+    else:
+        yield ok("Logins", text)
+
+
+async def _servers(
+    client: discord.Client, guild_id: int | None, with_champions: Collection[int]
+) -> AsyncIterator[Finding]:
+    assert client.application_id
+    found = {int(guild["id"]): _server(guild, int(guild["id"]) in with_champions) async for guild in _guilds(client)}
+    invite = discord.utils.oauth_url(client.application_id, permissions=PERMISSIONS)
+    if guild_id and guild_id not in found:
+        yield problem("Servers", f"The bot is not in {guild_id}. Correct DISCORD_GUILD_ID, or invite it: {invite}")
+    elif not found:
+        yield note("Servers", f"The bot is in none yet. Invite it: {invite}")
+    worst_first = sorted(found.values(), key=lambda finding: finding.verdict is Verdict.OK)
+    for finding in worst_first[:_SERVERS_SHOWN]:
+        yield finding
+    if rest := Counter(finding.verdict for finding in worst_first[_SERVERS_SHOWN:]):
+        lacking = rest[Verdict.PROBLEM]
+        yield (problem if lacking else ok)("Servers", f"{rest.total():,} more, of which {lacking:,} lack a permission.")
+    if found:
+        yield note("Channels", "A channel can override these permissions. `/casino setup` checks its own channel.")
+
+
+async def _guilds(client: discord.Client) -> AsyncIterator[Any]:
+    """As Discord sends them: `fetch_guilds` drops the permissions."""
+    after = None
+    while True:
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            page = await client.http.get_guilds(_PAGE, after=after, with_counts=False)
+        for guild in page:
+            yield guild
+        if len(page) < _PAGE:
+            return
+        after = page[-1]["id"]
+
+
+def _server(guild: Any, has_champion: bool) -> Finding:
+    held = discord.Permissions(int(guild["permissions"]))
+    needed = PERMISSIONS | discord.Permissions(manage_roles=has_champion)
+    who = f"{quote(guild['name'])} ({guild['id']})"
+    if held.administrator or needed <= held:
+        return ok("Server", f"{who} gives the bot all that it needs.")
+    names = ", ".join(_LABELS.get(name, name.replace("_", " ").title()) for name, lacks in needed & ~held if lacks)
+    return problem("Server", f"{who} does not give the bot {names}. Allow that in Server Settings, Roles.")

@@ -1,0 +1,88 @@
+"""Announcements, and what the settings say when they cannot be made."""
+
+from collections.abc import Callable
+
+from bot.casino.news.announcements import Challenge, Podium, Season, Story, Week
+from bot.casino.settings import Loss, Settings
+from bot.chat import controls
+from bot.chat.pages.page import WIN, Button, Field, Page, Style
+from bot.chat.pages.questions import given_away
+from bot.chat.pages.tournaments import public_page
+from bot.text import formats
+from bot.text.formats import member_name, signed
+from bot.text.game import chips
+from bot.text.messages import Text, _, layout, lines, raw
+
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_LOSSES = {
+    Loss.CHANNEL: _("The channel is gone, so nothing is announced. Choose another."),
+    Loss.POSTING: _(
+        "The bot could not post there, and has stopped announcing. Allow it View Channel, Send Messages and Embed "
+        "Links there, then set this again."
+    ),
+    Loss.ROLE: _("The role is gone, so nobody gets it. Choose another."),
+    Loss.GIVING: _(
+        "The bot could not move the role, and has stopped. It needs Manage Roles and a role above this one, and its "
+        "host needs two-factor log-in if the server demands that of moderators. Then set this again."
+    ),
+    Loss.HARMLESSNESS: _(
+        "The role has gained a moderator's powers, so the bot has stopped giving it. Take them off, then set this "
+        "again."
+    ),
+}
+
+
+def story_page(story: Story) -> Page:
+    match story:
+        case Season():
+            return _season_page(story)
+        case Week():
+            return _week_page(story)
+        case Challenge():
+            return _challenge_page(story)
+    return public_page(story)
+
+
+def loss_fields(settings: Settings) -> list[Field]:
+    return [Field(raw(f"⚠️ `{loss.setting}`"), _LOSSES[loss]) for loss in settings.losses]
+
+
+def _season_page(season: Season) -> Page:
+    text = _("A new season begins: every wallet now holds **{chips}**.", chips=chips(season.starting_chips))
+    title = _("Season {number} is over", number=season.number)
+    if season.podium.rows:
+        return Page(lines(_rows(season.podium, int), "", text), layout("🏆 {}", title), colour=WIN)
+    return Page(text, title)
+
+
+def _week_page(week: Week) -> Page:
+    return Page(
+        _rows(week.podium, signed),
+        layout("🏆 {}", _("Last week's winners")),
+        footer=_(
+            "Profit from play, {first} to {last}", first=formats.day(week.monday), last=formats.day(week.monday + 6)
+        ),
+        colour=WIN,
+    )
+
+
+def _challenge_page(challenge: Challenge) -> Page:
+    return Page(
+        _rows(challenge.podium, given_away),
+        _("Yesterday's challenge"),
+        [Button(_("Try today's"), controls.OPEN_COMMAND.id("challenge"), Style.BLUE)],
+        footer=_("Chips given away per 100 bet, {date}", date=formats.day(challenge.day)),
+    )
+
+
+def _rows(podium: Podium, score: Callable[[int], Text]) -> Text:
+    rows = (
+        layout("{} {} · **{}**", raw(_MEDALS[row.place]), _name(row.user_id, row.name), score(row.score))
+        for row in podium.rows
+    )
+    return lines(*rows, _("More share that place.") if podium.has_more else None)
+
+
+def _name(user_id: int | None, name: str) -> Text:
+    """Never a mention, which in an embed can show as a bare number."""
+    return member_name(user_id, name) if user_id is None or any(map(str.isprintable, name)) else _("A member")

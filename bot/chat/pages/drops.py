@@ -1,0 +1,35 @@
+"""A drop, as its admin and its takers see it."""
+
+from bot.casino.admin.chips import Huge
+from bot.casino.admin.drops import Drop
+from bot.chat import controls
+from bot.chat.pages.page import WIN, Button, Page, Style, confirmation
+from bot.text.formats import role, when
+from bot.text.game import chips
+from bot.text.messages import _, lines
+
+
+def drop_page(drop: Drop) -> Page:
+    takers = _("Everyone can take it once.")
+    if drop.role_id:
+        takers = _("Everyone with the role {role} can take it once.", role=role(drop.role_id))
+    take = Button(_("Take {chips}", chips=chips(drop.amount)), controls.TAKE_DROP.id(drop.id), Style.GREEN)
+    text = lines(takers, _("Ends {when}.", when=when(drop.ends_at)))
+    return Page(text, _("A drop of {chips}", chips=chips(drop.amount)), [take], colour=WIN)
+
+
+def huge_drop_page(huge: Huge) -> Page:
+    text = _(
+        "**Each** member who takes it gets **{chips}**. The whole server has {total} now.",
+        chips=chips(huge.amount),
+        total=chips(huge.in_circulation),
+    )
+    return Page(text, _("Drop that many?"), confirmation(_("Post it"), controls.CONFIRM_DROP, huge.proposal_id))
+
+
+def posted_page() -> Page:
+    return Page(_("The drop has begun. /casino undo ends it and takes its chips back."))
+
+
+def taken_page(amount: int, held: int) -> Page:
+    return Page(_("You get **{chips}**, and have {total}.", chips=chips(amount), total=held))

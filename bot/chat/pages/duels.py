@@ -1,0 +1,130 @@
+"""A duel's one message: the offer, the bets, the hand in play, and the result."""
+
+from collections.abc import Iterator
+
+from bot.casino.contests.duels import Duel, Duellist
+from bot.casino.contests.tournaments import State
+from bot.chat import controls
+from bot.chat.pages.hands import amount_input, round_page
+from bot.chat.pages.page import EVEN, WIN, Button, Form, Menu, Page, Style
+from bot.chat.pages.tables import move_buttons
+from bot.text.formats import countdown, member_name
+from bot.text.game import chips
+from bot.text.messages import Message, Text, _, layout, lines, ngettext, raw
+
+_BETS = (10, 50, 100, 250, 500)
+
+
+def duel_page(duel: Duel) -> Page:
+    page = _as_it_stands(duel)
+    page.opened_in = duel.contest.language
+    return page
+
+
+def _as_it_stands(duel: Duel) -> Page:
+    if duel.contest.state is State.OFFERED:
+        return _offer(duel)
+    if duel.contest.state is State.OVER:
+        return _result(duel) if duel.contest.entrants else _lapsed(duel)
+    page = round_page(duel.scene) if duel.scene else Page()
+    contest_id, hands = duel.contest.id, duel.contest.hands
+    page.title = _("Duel · hand {number} of {hands}", number=duel.played + 1, hands=hands)
+    if duel.played + 1 == hands:
+        page.title = _("Duel · the last hand")
+    if duel.scene and not duel.scene.view.is_over:
+        bets = (
+            _("**{name}** bet **{bet}** of {stack}", name=_name(player), bet=seat.bet, stack=player.stack)
+            for player, seat in zip(duel.players, duel.scene.view.seats, strict=True)
+        )
+        page.text = lines(*bets, page.text, _("Time runs out {countdown}.", countdown=countdown(duel.deadline)))
+        turn = duel.scene.turn
+        page.buttons = move_buttons(duel.scene, lambda move: controls.DUEL_MOVE.id(contest_id, *turn, move))
+        return page
+    prompt = _("Bet in secret. Time runs out {countdown}.", countdown=countdown(duel.deadline))
+    page.text = lines(page.text, "" if page.text else None, *_stacks(duel), prompt)
+    page.buttons = [Button(bet, controls.DUEL_BET.id(contest_id, duel.played, str(bet)), Style.BLUE) for bet in _BETS]
+    page.buttons = [*page.buttons, Button(_("Other…"), controls.ASK_DUEL_BET.id(contest_id, duel.played))]
+    if duel.commitment:
+        page.footer = _("New shoe. Its commitment: {commitment}", commitment=duel.commitment)
+    return page
+
+
+def duel_bet_form(contest_id: int, played: int) -> Form:
+    return Form(_("Your secret bet"), controls.TYPED_DUEL_BET.id(contest_id, played), [amount_input()])
+
+
+def opponent_page() -> Page:
+    text = _("Pick a member for a duel of honour. For a stake, use /duel.")
+    return Page(text, _("A duel"), menu=Menu(_("Whom?"), controls.PICK_OPPONENT.id()))
+
+
+def _offer(duel: Duel) -> Page:
+    (challenger, invited), contest = duel.players, duel.contest
+    stakes = _("Each stakes **{stake}**, and the winner takes both.", stake=chips(contest.stake))
+    text = lines(
+        _("**{one}** challenges **{other}**.", one=_name(challenger), other=_name(invited)),
+        _(
+            "{hands} hands against one dealer, from a stack of {stack} each. The larger stack wins.",
+            hands=contest.hands,
+            stack=contest.stack,
+        ),
+        stakes if contest.stake else _("It is for honour: no chips change hands."),
+        _("The offer lapses {countdown}.", countdown=countdown(duel.deadline)),
+    )
+    buttons = [
+        Button(_("Accept"), controls.ACCEPT_DUEL.id(contest.id), Style.GREEN),
+        Button(_("Decline"), controls.DECLINE_DUEL.id(contest.id)),
+    ]
+    return Page(text, _("A duel"), buttons, content=raw(f"<@{invited.user_id}>"), pings=invited.user_id)
+
+
+def _lapsed(duel: Duel) -> Page:
+    one, other = map(_name, duel.players)
+    return Page(
+        _("The duel of **{one}** and **{other}** did not begin. Nothing is lost.", one=one, other=other), colour=EVEN
+    )
+
+
+def _result(duel: Duel) -> Page:
+    page, contest = round_page(duel.scene) if duel.scene else Page(), duel.contest
+    winners = [player for player in duel.players if player.place == 1]
+    page.colour, outcome = EVEN, _("The stakes go back.") if contest.stake else None
+    page.title = _("The duel is called off") if contest.is_called_off else _("The duel is a tie")
+    if len(winners) == 1:
+        page.title, page.colour = layout("🏆 {}", _("{name} wins the duel", name=_name(winners[0]))), WIN
+        outcome = (
+            _("**{name}** wins **{stake}**.", name=_name(winners[0]), stake=chips(contest.stake))
+            if contest.stake
+            else None
+        )
+    page.text = lines(page.text, "" if page.text else None, *_stacks(duel), outcome, _record(duel))
+    page.buttons = [
+        Button(_("Rematch"), controls.REMATCH.id(contest.id), Style.BLUE),
+        Button(_("Replay and receipts"), controls.CONTEST_HANDS.id(contest.id), is_disabled=not duel.scene),
+    ]
+    return page
+
+
+def _stacks(duel: Duel) -> Iterator[Text]:
+    for player in duel.players:
+        stack = _("**{name}** has **{stack}**", name=_name(player), stack=player.stack)
+        if player.is_out and not duel.contest.is_called_off:
+            yield layout("{} · {}", stack, _("forfeits"))
+        else:
+            yield layout("{} · ✅ {}", stack, _("has bet")) if player.has_bet else stack
+
+
+def _record(duel: Duel) -> Message | None:
+    if duel.record is None or not any(duel.record):
+        return None
+    (one, other), (wins, losses, ties) = map(_name, duel.players), duel.record
+    score = layout("{} **{}–{}** {}", one, wins, losses, other)
+    if ties:
+        return ngettext(
+            "All time: {score}, and {count} tie.", "All time: {score}, and {count} ties.", ties, score=score
+        )
+    return _("All time: {score}.", score=score)
+
+
+def _name(player: Duellist) -> Text:
+    return member_name(player.user_id, player.name)

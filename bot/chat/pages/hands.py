@@ -1,0 +1,249 @@
+"""A round as a page, and a solo hand with its buttons. A phone shows about 38 letters in a line, and few lines.
+
+Bets to tap. Each shows its chips, and is within reach of the wallet and the limits.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from bot.casino.economy.wallets import Means
+from bot.casino.play.scenes import Offer, Player, Scene, Solo
+from bot.casino.settings import Settings
+from bot.chat import controls
+from bot.chat.pages.page import EVEN, LOSS, WIN, Button, Form, Input, Page, Style
+from bot.picture import Place, draw_round
+from bot.text import game
+from bot.text.formats import countdown, member_name, signed
+from bot.text.game import MOVES
+from bot.text.messages import Message, Text, _, joined, layout, lines, ngettext, raw, sentences
+from engine import Ending, Hand, Move, Seat, View
+
+_STYLES = {Move.HIT: Style.BLUE, Move.STAY: Style.GREEN}
+_SHORTEST_STREAK = 3
+_LONGEST_NAME = 12
+
+
+def solo_page(solo: Solo, settings: Settings) -> Page:
+    scene, view, seat = solo.scene, solo.scene.view, solo.scene.view.seats[0]
+    page = round_page(scene)
+    page.is_personal = True
+    page.text = lines(page.text, joined(" · ", [_stakes(solo), _("New shoe") if scene.is_new_shoe else None]))
+    if view.is_over:
+        page.title = _headline(seat, solo.is_big_win, solo.streak)
+        page.picture = partial(draw_round, view=view, streak=solo.streak, is_big_win=solo.is_big_win)
+        if solo.means:
+            page.text = lines(page.text, way_to_more(solo.means))
+            page.buttons = bet_buttons(solo.means, Offer(scene.players[0].user_id or 0, round_id=scene.round_id))
+        if solo.progress:
+            standings = Button(_("Standings"), controls.TOURNAMENT.id(solo.progress.contest_id), leaves_contest=True)
+            page.buttons = [*page.buttons, standings]
+        return page
+    page.buttons = [
+        move_button(move, controls.MOVE.id(*scene.turn, move), seat.cost(move) <= solo.chips, seat.cost(move))
+        for move in view.legal_moves[0]
+    ]
+    hand = seat.hands[seat.active or 0]
+    if hand.total == 21 and not (view.rules.charlie and hand.is_soft):  # Nothing but staying makes sense.
+        page.buttons = [each._replace(style=Style.GREY) if each.style is Style.BLUE else each for each in page.buttons]
+    page.buttons = [*page.buttons, *hint_buttons(scene, settings)]
+    return page
+
+
+def round_page(scene: Scene) -> Page:
+    view = game.with_charlies(scene.view)
+    scene = replace(scene, view=view)
+    if scene.is_shared:
+        places = [
+            place_of(player, seat if view.is_over else None)
+            for player, seat in zip(scene.players, view.seats, strict=True)
+        ]
+        return Page(
+            lines(_dealer_line(view), *_seat_lines(scene, places)),
+            picture=partial(draw_round, view=view, places=places),
+        )
+    seat = view.seats[0]
+    page = Page(
+        lines(_dealer_line(view), *_hand_lines(scene), _insurance(view)), picture=partial(draw_round, view=view)
+    )
+    if view.is_over:
+        page.title, page.colour = _headline(seat), _colour(seat.net)
+    else:
+        page.title = _("Insure against a blackjack?") if seat.is_offered_insurance else _("Your move")
+    return page
+
+
+def place_of(player: Player, finished: Seat | None = None) -> Place:
+    running_net = (player.earlier_net or 0) + finished.net if finished else player.earlier_net
+    return Place(player.place or 1, player.name, running_net)
+
+
+def move_button(move: Move, control_id: str, is_enabled: bool, cost: int = 0) -> Button:
+    label = layout("{} · {}", MOVES[move].label, cost) if cost else MOVES[move].label
+    return Button(label, control_id, _STYLES.get(move, Style.GREY), not is_enabled)
+
+
+def hint_buttons(scene: Scene, settings: Settings) -> list[Button]:
+    return [Button(_("Hint"), controls.HINT.id(*scene.turn))] if settings.hints else []
+
+
+def cards(hand: Hand) -> Text:
+    return raw(" ".join([f"`{card.face}`" for card in hand.cards]))
+
+
+def short_name(player: Player) -> Text:
+    name = player.name if len(player.name) <= _LONGEST_NAME else f"{player.name[: _LONGEST_NAME - 1].rstrip()}…"
+    return member_name(player.user_id, name)
+
+
+def _stakes(solo: Solo) -> Message:
+    bet = solo.scene.view.seats[0].bet
+    if solo.progress is None:
+        return _("Bet **{bet}** · Balance **{chips}**", bet=bet, chips=solo.chips)
+    number, hands = solo.progress.number, solo.progress.hands
+    return _(
+        "Hand {number}/{hands} · Bet **{bet}** · Stack **{chips}**",
+        number=number,
+        hands=hands,
+        bet=bet,
+        chips=solo.chips,
+    )
+
+
+def _colour(net: int) -> int:
+    if net == 0:
+        return EVEN
+    return WIN if net > 0 else LOSS
+
+
+def _headline(seat: Seat, is_big_win: bool = False, streak: int = 0) -> Text:
+    ending = seat.hands[0].ending if len(seat.hands) == 1 else None
+    if seat.net == 0:
+        return _("A tie: you keep your bet") if ending and not seat.insurance else _("You break even")
+    if seat.net < 0:
+        if ending is Ending.BUST:
+            return _("Bust! You lose {chips}", chips=-seat.net)
+        if ending is Ending.SURRENDER:
+            return _("You surrender, and lose {chips}", chips=-seat.net)
+        return _("You lose {chips}", chips=-seat.net)
+    if ending is Ending.BLACKJACK:
+        won = layout("✨ {}", _("Blackjack! You win {chips}", chips=seat.net))
+    elif ending is Ending.CHARLIE:
+        held = len(seat.hands[0].cards)
+        won = layout("✨ {}", _("{cards}-card charlie! You win {chips}", cards=held, chips=seat.net))
+    elif is_big_win:
+        won = layout("💰 {}", _("Big win! You win {chips}", chips=seat.net))
+    else:
+        won = layout("{}", _("You win {chips}", chips=seat.net))
+    in_a_row = ngettext("{count} in a row", "{count} in a row", streak)
+    return layout("{} 🔥 {}", won, in_a_row) if streak >= _SHORTEST_STREAK else won
+
+
+def _dealer_line(view: View) -> Text:
+    """One card has no total worth saying."""
+    shown = layout("`??` {}", cards(view.dealer)) if view.has_face_down else cards(view.dealer)
+    score = game.dealer_score(view) if len(view.dealer.cards) > 1 else None
+    return joined(" · ", [layout("**{}** {}", _("Dealer"), shown), score])
+
+
+def _hand_lines(scene: Scene) -> Iterator[Text]:
+    seat, name = scene.view.seats[0], short_name(scene.players[0])
+    if len(seat.hands) == 1:
+        yield layout("**{}** {}", name, _hand(seat, 0))
+        return
+    for index, hand in enumerate(seat.hands):
+        told = layout("**{} {}** {}", name, index + 1, _hand(seat, index))
+        yield joined(" · ", [told, game.verdict_beside_score(hand)])
+
+
+def _hand(seat: Seat, index: int) -> Text:
+    hand = seat.hands[index]
+    told = joined(" · ", [cards(hand), game.score(hand), _("doubled") if hand.stake > seat.bet else None])
+    return layout("▸ {}", told) if len(seat.hands) > 1 and index == seat.active else told
+
+
+def _insurance(view: View) -> Message | None:
+    seat = view.seats[0]
+    if view.is_over:
+        return game.explain_insurance(seat)
+    if seat.is_offered_insurance:
+        return _("It pays 2 to 1 if the dealer has one.")
+    return _("Insured for {chips}.", chips=seat.insurance) if seat.insurance else None
+
+
+def _seat_lines(scene: Scene, places: list[Place]) -> Iterator[Text]:
+    """In the order of their numbers, which are those of the picture."""
+    view = scene.view
+    for index in sorted(range(len(places)), key=lambda index: places[index].number):
+        seat, player, running_net = view.seats[index], scene.players[index], places[index].running_net
+        hands = joined(" | ", [_hand(seat, number) for number in range(len(seat.hands))])
+        if view.is_over:
+            total = None if player.earlier_net is None else _("(so far {net})", net=signed(running_net or 0))
+            state: Text = sentences(layout("**{}**", signed(seat.net)), total)
+        else:
+            state = _("to move") if view.legal_moves[index] else _("bet {chips}", chips=seat.staked)
+        yield joined(" · ", [layout("`{}` **{}** {}", places[index].number, short_name(player), hands), state])
+
+
+def bet_buttons(means: Means, offer: Offer) -> list[Button]:
+    """With too few chips for any bet, the bonus and the free questions stand in their place."""
+    if means.most < means.least:
+        return broke_buttons(means, offer.user_id)
+    labels = _around(means, means.last_bet) if means.last_bet else _first_bets(means)
+    labels.setdefault(means.most, _("Max {bet}", bet=means.most))
+    buttons = [Button(label, controls.BET.id(offer, str(bet))) for bet, label in labels.items()]
+    if means.last_bet in labels and offer.round_id:
+        buttons[0] = buttons[0]._replace(id=controls.BET_AGAIN.id(offer.round_id))
+    buttons[0] = buttons[0]._replace(style=Style.BLUE)
+    return [*buttons, Button(_("Other…"), controls.ASK_BET.id(offer))]
+
+
+def broke_buttons(means: Means, user_id: int) -> list[Button]:
+    free = {"challenge": _("Daily challenge"), "practice": _("Free practice")}
+    questions = (Button(label, controls.OPEN_COMMAND.id(name)) for name, label in free.items())
+    return [*bonus_buttons(means, user_id), *questions]
+
+
+def bonus_buttons(means: Means, user_id: int) -> list[Button]:
+    """It can be pressed before its time too, since the message will still be there when that comes."""
+    if means.bonus is None:
+        return []
+    style = Style.GREY if means.bonus.due_at else Style.GREEN
+    return [Button(_("Daily bonus · {chips}", chips=means.bonus.amount), controls.DAILY.id(user_id), style)]
+
+
+def way_to_more(means: Means) -> Message | None:
+    """For a member who has too few chips for any bet."""
+    if means.most >= means.least:
+        return None
+    if means.bonus is None:
+        return _("Out of chips. An admin can give you more.")
+    if means.bonus.due_at:
+        return _("Out of chips. Your next bonus is due {countdown}.", countdown=countdown(means.bonus.due_at))
+    return _("Out of chips? Your daily bonus is ready.")
+
+
+def choose_bet_page(why: Text, means: Means, offer: Offer) -> Page:
+    return Page(why, buttons=bet_buttons(means, offer))
+
+
+def bet_form(offer: Offer) -> Form:
+    return Form(_("Bet any amount"), controls.TYPED_BET.id(offer), [amount_input()])
+
+
+def amount_input() -> Input:
+    return Input(_("Your bet"), 40, _("100, 2.5k, half or all"))
+
+
+def _around(means: Means, last: int) -> dict[int, Text]:
+    labels = {
+        last: _("Bet again · {bet}", bet=last),
+        last // 2: _("Half {bet}", bet=last // 2),
+        2 * last: _("Twice {bet}", bet=2 * last),
+    }
+    within: dict[int, Text] = {bet: label for bet, label in labels.items() if means.least <= bet <= means.most}
+    return within or _first_bets(means)
+
+
+def _first_bets(means: Means) -> dict[int, Text]:
+    return {bet: _("Bet {bet}", bet=bet) for bet in means.round_bets() if bet < means.most}

@@ -1,0 +1,55 @@
+"""A question and its answer, as both the challenge and practice show them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from bot.casino.coach.questions import INSURANCE, Question
+from bot.chat.pages.hands import cards
+from bot.chat.pages.page import LOSS, WIN, Button, Page
+from bot.picture import Caption, Picture, draw_round
+from bot.text import game
+from bot.text.formats import average
+from bot.text.game import MOVES
+from bot.text.messages import Text, _, layout, lines, pgettext, raw
+from engine import Move
+
+
+def question_page(question: Question, title: Text, control_id: Callable[[Move], str]) -> Page:
+    """The buttons are all alike, so that none hints."""
+    asked = _("Insure against a blackjack?") if question.cell == INSURANCE else _("What is the best move?")
+    buttons = [Button(MOVES[move].label, control_id(move)) for move in question.view.legal_moves[0]]
+    return Page(lines(position(question), asked), title, buttons, picture=_picture(question, raw("?")))
+
+
+def answer_page(question: Question, chosen: Move, buttons: list[Button]) -> Page:
+    best = question.best if question.costs[chosen] else chosen
+    title = layout("✓ {}", _("Right: {move}", move=MOVES[best].name))
+    if best is not chosen:
+        title = layout("✗ {}", _("The best move is to {move}", move=MOVES[best].name))
+    return Page(
+        lines(position(question), *(_cost(move, cost, move is chosen) for move, cost in question.costs.items())),
+        title,
+        buttons,
+        footer=_("Chips given away, per 100 bet."),
+        colour=WIN if best is chosen else LOSS,
+        picture=_picture(question, MOVES[best].label),
+    )
+
+
+def position(question: Question) -> Text:
+    hand, upcard = question.view.seats[0].hands[0], raw(f"`{question.view.upcard.face}`")
+    return _("{cards} ({score}) against {upcard}", cards=cards(hand), score=game.score(hand), upcard=upcard)
+
+
+def given_away(cost: int) -> Text:
+    return average(-cost / 100)
+
+
+def _cost(move: Move, cost: int, is_chosen: bool) -> Text:
+    label = MOVES[move].label
+    told = layout("{} {}", label, given_away(cost)) if cost else _("{move} is best", move=label)
+    return layout("▸ **{}**", told) if is_chosen else told
+
+
+def _picture(question: Question, answer: Text) -> partial[Picture]:
+    return partial(draw_round, view=question.view, caption=Caption(pgettext("in a picture", "BEST MOVE"), answer))

@@ -1,0 +1,113 @@
+"""A shared table's one message: the lobby, the round in play, the result, and the closed table."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from bot.casino.play.fairness import LONGEST_SEED
+from bot.casino.play.scenes import Scene, Table, moves_of
+from bot.casino.settings import Settings
+from bot.chat import controls
+from bot.chat.pages.hands import amount_input, hint_buttons, move_button, place_of, round_page, short_name
+from bot.chat.pages.page import EVEN, Button, Field, Form, Input, Page, Style
+from bot.picture import draw_lobby
+from bot.text.formats import countdown
+from bot.text.messages import Text, _, joined, layout, lines, raw
+from engine import Move
+
+_INSURANCE = (Move.INSURE, Move.DECLINE)
+
+
+def table_page(table: Table, settings: Settings) -> Page:
+    if table.scene:
+        page = _in_play(table.scene, table.deadline, settings)
+    else:
+        page = _lobby(table, table.round_id) if table.round_id else _closed(table)
+    page.opened_in = table.language
+    return page
+
+
+def invitation_page(table: Table, bet: int) -> Page:
+    """For a member who asked for a table where one has room."""
+    link = raw(f"https://discord.com/channels/{table.guild_id}/{table.channel_id}/{table.message_id}")
+    buttons = [Button(_("Open another"), controls.OPEN_TABLE.id(bet))]
+    text = _("It is playing a round. Press **Join** there when that ends.")
+    if table.round_id and not table.scene:
+        text = _("{taken} of its {seats} seats are taken.", taken=len(table.players), seats=table.rules.max_seats)
+        buttons.insert(
+            0, Button(_("Join · {bet}", bet=bet), controls.JOIN_WITH.id(table.id, table.round_id, bet), Style.BLUE)
+        )
+    return Page(lines(text, link if table.message_id else None), _("A table here has room"), buttons)
+
+
+def join_form(table_id: int, round_id: int) -> Form:
+    word = Input(_("A lucky word to shuffle in (optional)"), LONGEST_SEED, is_required=False)
+    return Form(_("Join the table"), controls.JOIN.id(table_id, round_id), [amount_input(), word])
+
+
+def _in_play(scene: Scene, deadline: int, settings: Settings) -> Page:
+    page = round_page(scene)
+    page.title = _("Everyone plays at once")
+    page.text = lines(page.text, _("Time runs out {countdown}.", countdown=countdown(deadline)))
+    page.buttons = [*move_buttons(scene, partial(controls.MOVE.id, *scene.turn)), *hint_buttons(scene, settings)]
+    return page
+
+
+def move_buttons(scene: Scene, id_of: Callable[[Move], str]) -> list[Button]:
+    """Every move of the rules keeps its place, so that a neighbour's move never slides a button under a finger."""
+    legal = {move for moves in scene.view.legal_moves for move in moves}
+    shown = [move for move in moves_of(scene.view.rules) if (move in _INSURANCE) == (Move.INSURE in legal)]
+    return [move_button(move, id_of(move), move in legal) for move in shown]
+
+
+def _lobby(table: Table, round_id: int) -> Page:
+    page, taken, seats = _last_result(table), len(table.players), table.rules.max_seats
+    page.title = _("Blackjack table")
+    if table.last:
+        heading, join = _("Next round · {taken} of {seats}", taken=taken, seats=seats), _("Join next round")
+    else:
+        heading, join = _("Seats · {taken} of {seats}", taken=taken, seats=seats), _("Join · {bet}", bet=table.bet)
+        page.picture = partial(draw_lobby, seats=[(place_of(each), each.bet) for each in table.players], capacity=seats)
+    page.fields.append(Field(heading, lines(*_lobby_lines(table))))
+    if table.is_new_shoe:
+        page.footer = _(
+            "New shoe, {rules} rules. Its commitment: {commitment}", rules=str(table.rules), commitment=table.commitment
+        )
+    page.buttons = [
+        Button(join, controls.JOIN.id(table.id, round_id), Style.BLUE),
+        Button(_("Other bet"), controls.ASK_TABLE_BET.id(table.id, round_id)),
+        Button(_("Leave"), controls.LEAVE.id(table.id, round_id), is_disabled=not taken),
+        Button(_("Deal"), controls.DEAL.id(table.id, round_id), Style.GREEN, is_disabled=not taken),
+        *page.buttons,
+    ]
+    return page
+
+
+def _lobby_lines(table: Table) -> Iterator[Text]:
+    if table.is_shuffled_early:
+        yield _("Shuffled early: a player began another table's shoe within the hour.")
+    by_place = sorted(table.players, key=lambda player: player.place or 0)
+    bets = [
+        layout("`{}`\u00a0{}\u00a0·\u00a0{}", player.place or 1, short_name(player), player.bet) for player in by_place
+    ]
+    if bets:
+        yield joined(", " if table.last else "\n", bets)  # Under a result there is no room for a line each.
+        yield _("The deal comes {countdown}.", countdown=countdown(table.deadline))
+    else:
+        yield _("You bet as before, or {bet} if new.", bet=table.bet) if table.last else _("Nobody has a seat.")
+        yield _("The table closes {countdown}.", countdown=countdown(table.deadline))
+
+
+def _closed(table: Table) -> Page:
+    page = _last_result(table)
+    page.title, page.colour = _("This table is closed"), EVEN
+    page.buttons = [Button(_("Open a new table"), controls.OPEN_COMMAND.id("table")), *page.buttons]
+    return page
+
+
+def _last_result(table: Table) -> Page:
+    if table.last is None:
+        return Page()
+    page = round_page(table.last)
+    if table.last.is_shoe_retired:
+        page.buttons = [Button(_("Receipt"), controls.RECEIPT.id(table.last.shoe_id))]
+    return page
