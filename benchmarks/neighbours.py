@@ -41,7 +41,7 @@ def open_wallets(ctx: Context, count: int) -> None:
     guilds.add(ctx)
     for first in range(FIRST_MEMBER, FIRST_MEMBER + count, 1000):
         wallets = [(user, user % 997) for user in range(first, min(first + 1000, FIRST_MEMBER + count))]
-        ledger.set_wallets(ctx, wallets, ledger.Book.IMPORT)
+        ledger.set_wallets(ctx, wallets, ledger.HouseAccount.IMPORT)
 
 
 def play_alone(ctx: Context) -> None:
@@ -55,8 +55,8 @@ def play_alone(ctx: Context) -> None:
 def fill_tournament(ctx: Context) -> None:
     """Start a tournament whose entrants never play. All of them tie, which is the most work at its end."""
     host = Request(0, CROWDED, FIRST_MEMBER, "Host", (CHANNEL,))
-    plan = tournaments.propose(ctx, host, tournaments.Wishes(None, None, None, None, None, None, False))
-    tournaments.start(ctx, host, plan.proposal_id)
+    plan = tournaments.propose(ctx, host, tournaments.TournamentOptions(None, None, None, None, None, None, False))
+    tournaments.start(ctx, host, plan.confirmation_id)
     contest = contests.latest_tournament(ctx)
     for user in range(FIRST_MEMBER, FIRST_MEMBER + ENTRANTS):
         tournaments.enter(ctx, Request(0, CROWDED, user, "Entrant", (CHANNEL,)), contest.id)

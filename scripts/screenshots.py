@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from bot.picture import Place, draw_round
+from bot.picture import SeatLabel, draw_round
 from bot.text.language import ENGLISH, LANGUAGES, language
 from engine import Rules, Shoe, act, deal
 
@@ -21,7 +21,7 @@ def main() -> None:
     for seat, move in ((0, "stay"), (1, "split"), (3, "double"), (4, "hit")):
         table = act(table, move, seat)
     nets = {"Ada": 350, "Zoë": -120, "Дмитрий": 1250, "João": 0, "Ελένη": -75, "Kofi": 500, "Mei": None}
-    places = [Place(number, name, net) for number, (name, net) in enumerate(nets.items(), start=1)]
+    places = [SeatLabel(number, name, net) for number, (name, net) in enumerate(nets.items(), start=1)]
     (IMAGES / "table.png").write_bytes(draw_round(ENGLISH, table.view(), places).data)
 
     won = act(deal("vegas", Shoe.stacked("TS 9H KD 8C"), [2500]), "stay").view()

@@ -12,7 +12,7 @@ from datetime import datetime
 from pathlib import Path
 
 from bot.casino.admin import seasons
-from bot.casino.admin import settings as configuring
+from bot.casino.admin import settings as admin_settings
 from bot.casino.context import EVERYWHERE, Request
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.economy import leaderboard, wallets
@@ -79,7 +79,7 @@ class Floor:
 
     async def set(self, **settings):
         for name, value in settings.items():
-            await self.do(ADMIN, configuring.change, name, str(value))
+            await self.do(ADMIN, admin_settings.change, name, str(value))
 
     async def chips(self, user_id):
         return (await self.do(ADMIN, wallets.look, user_id)).chips

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import bot.picture
-from bot.picture import Place, hands, shared, sprites
+from bot.picture import SeatLabel, hands, shared, sprites
 from bot.picture.canvas import RAIL, Canvas
 from bot.picture.cards import INDEX_HEIGHT, INDEX_WIDTH, card_sprite
 from bot.picture.chart import draw_chart
@@ -23,7 +23,7 @@ from tests.text.made_up import made_up_language
 
 NAMES = ["Ada", "Zoë Ångström", "山田太郎", "W" * 32, "jp_99", "Дмитрий", "🎲" * 32]
 TRILLION = 10**12
-PLACES = [Place(number, name, (4 - number) * 999_999) for number, name in enumerate(NAMES, start=1)]
+PLACES = [SeatLabel(number, name, (4 - number) * 999_999) for number, name in enumerate(NAMES, start=1)]
 
 draw_round, draw_lobby = partial(bot.picture.draw_round, ENGLISH), partial(bot.picture.draw_lobby, ENGLISH)
 
@@ -252,7 +252,7 @@ def test_the_rail_turns_gold_for_a_blackjack_or_a_big_win():
 
 
 def test_seats_are_drawn_and_told_in_order_of_number():
-    ada, bob = Place(2, "Ada", 1500), Place(6, "Bob", -20)
+    ada, bob = SeatLabel(2, "Ada", 1500), SeatLabel(6, "Bob", -20)
     picture = draw_round(play("european", "9S TS 7D TD 8C", "", [5, 10]), [bob, ada])
     assert picture == draw_round(play("european", "TS 9S TD 7D 8C", "", [10, 5]), [ada, bob])
     assert re.search(
@@ -266,14 +266,14 @@ def test_seats_are_drawn_and_told_in_order_of_number():
 def test_a_seat_stays_put_when_others_leave():
     def panel(numbers):
         view = play("european", "TS " * 20, "", [10] * len(numbers))
-        return opened(draw_round(view, [Place(number, "Ada", 5) for number in numbers])).crop((326, 100, 468, 330))
+        return opened(draw_round(view, [SeatLabel(number, "Ada", 5) for number in numbers])).crop((326, 100, 468, 330))
 
     assert panel([3, 6]).tobytes() == panel([1, 2, 3, 4, 5, 6, 7]).tobytes()
     assert panel([2, 6]).tobytes() != panel([3, 6]).tobytes()
 
 
 def test_a_seat_shows_its_number_its_name_and_its_running_net(lettered):
-    places = [Place(7, "Дмитрий", -1250), Place(5, "山田")]
+    places = [SeatLabel(7, "Дмитрий", -1250), SeatLabel(5, "山田")]
     in_play = lettered(draw_round, play("european", "TS " * 9, "", [10, 10]), places)
     lobby = lettered(draw_lobby, [(place, 10) for place in places], 7)
     for said in (in_play, lobby):
@@ -290,7 +290,7 @@ def test_every_word_is_translated(lettered):
     language, said = made_up_language(), set()
     for seed in range(60):
         view = random_view(seed, 1)
-        for places in ((), [Place(2, "q", 5)]):
+        for places in ((), [SeatLabel(2, "q", 5)]):
             draw = partial(bot.picture.draw_round, language, view, places, streak=seed % 5, is_big_win=seed % 3 == 0)
             said |= {*lettered(draw), draw().alt}
     assert set(re.findall("[a-z]", "".join(said).lower())) == {"q"}
@@ -332,7 +332,7 @@ def test_alt_text_reads_out_a_hand_in_play():
 
 def test_alt_text_reads_out_each_seats_result():
     view = play("european", "TS 9S TD 7D 8C TH KH", "stay hit", [1000, 5])
-    assert draw_round(view, [Place(1, "Ada"), Place(2, "山田")]).alt == (
+    assert draw_round(view, [SeatLabel(1, "Ada"), SeatLabel(2, "山田")]).alt == (
         "Blackjack table. Dealer: 8 of clubs, king of hearts (18). "
         "Seat 1, Ada: 10 of spades, 10 of diamonds (20), stake 1,000, win; net +1,000. "
         "Seat 2, 山田: 9 of spades, 7 of diamonds, 10 of hearts (bust 26), stake 5; net −5."
@@ -367,7 +367,7 @@ def test_alt_text_reads_out_each_seats_result():
 )
 def test_an_odd_name_is_drawn_as_far_as_the_font_can(draw_checked, name, drawn):
     assert drawable_name(name) == drawn
-    assert draw_checked(draw_lobby, [(Place(number, name), 10) for number in (1, 2, 3, 4)], 4).alt.isprintable()
+    assert draw_checked(draw_lobby, [(SeatLabel(number, name), 10) for number in (1, 2, 3, 4)], 4).alt.isprintable()
 
 
 def test_the_font_has_the_whole_alphabet():
@@ -392,11 +392,11 @@ def test_places_must_match_the_seats():
     with pytest.raises(ValueError, match="one place for each seat"):
         draw_round(random_view(0, 2))
     with pytest.raises(ValueError, match="cannot seat 2"):
-        draw_lobby([(Place(1, "Ada"), 1), (Place(2, "Bob"), 1)], 1)
+        draw_lobby([(SeatLabel(1, "Ada"), 1), (SeatLabel(2, "Bob"), 1)], 1)
     with pytest.raises(ValueError, match="a number of its own"):
-        draw_round(random_view(0, 2), [Place(2, "Ada"), Place(2, "Bob")])
+        draw_round(random_view(0, 2), [SeatLabel(2, "Ada"), SeatLabel(2, "Bob")])
     with pytest.raises(ValueError, match="a number of its own"):
-        draw_lobby([(Place(0, "Ada"), 1)], 7)
+        draw_lobby([(SeatLabel(0, "Ada"), 1)], 7)
 
 
 def test_a_charlie_is_named_while_the_round_goes_on(lettered):

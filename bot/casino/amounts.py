@@ -5,8 +5,8 @@ from contextlib import suppress
 from fractions import Fraction
 
 from bot.casino.refusals import Refusal
+from bot.text.input_locale import ENGLISH_SPELLING, InputLocale, plainly
 from bot.text.messages import Message, _
-from bot.text.spelling import ENGLISH_SPELLING, Spelling, plainly
 from engine.text import quote
 
 CEILING = 10**12
@@ -22,12 +22,12 @@ _POWER = re.compile(r"(\d+(?:\.\d+)?)e\+?(\d{1,2})", re.ASCII)
 _PERCENT = re.compile(r"(\d+(?:[.,]\d+)?) ?%", re.ASCII)
 
 
-def read_chips(text: str, most: int = CEILING, spelling: Spelling = ENGLISH_SPELLING) -> int:
+def read_chips(text: str, most: int = CEILING, spelling: InputLocale = ENGLISH_SPELLING) -> int:
     """A whole number from 0 to the ceiling: `100`, `1,000`, `1 000`, `2.5k` or `1m`."""
     return _at_most(text, _number(text, spelling, _("Write it like 100, 1,000 or 2.5k.")), most)
 
 
-def read_amount(text: str, wallet: int, most: int, spelling: Spelling = ENGLISH_SPELLING) -> int:
+def read_amount(text: str, wallet: int, most: int, spelling: InputLocale = ENGLISH_SPELLING) -> int:
     """Return from 1 chip to the ceiling: a number, `2e3`, a share of the `wallet`, or for `all` the `most` allowed."""
     word = _tidy(text)
     if share := spelling.shares.get(word):
@@ -43,7 +43,7 @@ def read_amount(text: str, wallet: int, most: int, spelling: Spelling = ENGLISH_
     return _at_most(text, chips, CEILING)
 
 
-def in_digits(text: str, spelling: Spelling) -> str:
+def in_digits(text: str, spelling: InputLocale) -> str:
     """For a reader that also takes words such as `off`: a number as its digits, and anything else as it is."""
     with suppress(Refusal):
         return str(read_chips(text, spelling=spelling))
@@ -64,7 +64,7 @@ def _tidy(text: str) -> str:
     return plainly(text)
 
 
-def _number(text: str, spelling: Spelling, way_out: Message) -> int:
+def _number(text: str, spelling: InputLocale, way_out: Message) -> int:
     if text.isascii() and text.isdigit() and len(text) <= _LONGEST:  # Most are, and an import reads millions.
         return int(text)
     word = re.sub(rf"^\+| ?({'|'.join(map(re.escape, spelling.chips))})$", "", _tidy(text))
@@ -94,7 +94,7 @@ def _number(text: str, spelling: Spelling, way_out: Message) -> int:
     return chips
 
 
-def _is_number(found: re.Match[str], spelling: Spelling) -> bool:
+def _is_number(found: re.Match[str], spelling: InputLocale) -> bool:
     has_one_mark_for_both = found["gap"] and found["gap"] == found["point"]
     has_known_scale = not found["scale"] or found["scale"] in spelling.scales
     return bool(found["whole"] or found["decimals"]) and has_known_scale and not has_one_mark_for_both

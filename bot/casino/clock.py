@@ -14,7 +14,7 @@ def check(tx: Tx) -> bool:
     if abs(tx.now - seen_at) > LEEWAY:  # The clock has leapt, or the bot was off and could not be used.
         doubted_until = tx.now + days.DAY
         guilds.shift_absences(tx, tx.now - seen_at)
-    clock.save(tx, clock.Reading(tx.now, doubted_until))
+    clock.save(tx, clock.ClockReading(tx.now, doubted_until))
     if tx.now > claims.newest_time(tx) - LEEWAY:  # Or it is this time that is wrong, and a break would be cut short.
         members.bring_back_from_future(tx, LEEWAY)
     return tx.now >= doubted_until

@@ -17,13 +17,13 @@ def propose(ctx: Context, who: Request, purpose: Purpose, detail: str = "") -> i
     return confirmations.add(ctx, who.user_id, purpose, detail, ctx.now + LIFE_SECONDS)
 
 
-def take(ctx: Context, who: Request, purpose: Purpose | None, proposal_id: int) -> str:
+def take(ctx: Context, who: Request, purpose: Purpose | None, confirmation_id: int) -> str:
     """Use one up, and give its detail. With no purpose, any will do."""
-    found = confirmations.take(ctx, proposal_id, who.user_id)
+    found = confirmations.take(ctx, confirmation_id, who.user_id)
     if found and purpose in (None, found.kind) and ctx.now < found.expires_at < ctx.now + days.HOUR:
         return found.detail
     raise Refusal(_("That confirmation is used, has expired, or is not yours. Run the command again."))
 
 
-def cancel(ctx: Context, who: Request, proposal_id: int) -> None:
-    take(ctx, who, None, proposal_id)
+def cancel(ctx: Context, who: Request, confirmation_id: int) -> None:
+    take(ctx, who, None, confirmation_id)

@@ -9,11 +9,11 @@ from bot.casino.refusals import Refusal
 from bot.casino.settings import Settings
 from bot.store.contests import Contest
 from bot.store.guilds import Guild
-from bot.store.jobs import Kind
-from bot.store.members import Roster
+from bot.store.jobs import JobKind
+from bot.store.members import MemberCache
 from bot.store.transaction import EVERYWHERE, Tx
+from bot.text.input_locale import InputLocale, input_locale_of
 from bot.text.messages import _
-from bot.text.spelling import Spelling, spelling_of
 
 __all__ = ["EVERYWHERE"]
 
@@ -23,11 +23,11 @@ _T = TypeVar("_T")
 READERS: set[object] = set()
 
 _CLOSED = {
-    Kind.SEASON: _("The casino is closed for a moment, while a new season begins. Try again shortly."),
-    Kind.IMPORT: _("The casino is closed for a moment, while balances are imported. Try again shortly."),
-    Kind.UNDO: _("The casino is closed for a moment, while an admin's change is undone. Try again shortly."),
-    Kind.DELETE_MEMBER: _("The casino is closed for a moment, while a member's data is deleted. Try again shortly."),
-    Kind.DELETE_SERVER: _("The casino is closed for a moment, while its old data is deleted. Try again shortly."),
+    JobKind.SEASON: _("The casino is closed for a moment, while a new season begins. Try again shortly."),
+    JobKind.IMPORT: _("The casino is closed for a moment, while balances are imported. Try again shortly."),
+    JobKind.UNDO: _("The casino is closed for a moment, while an admin's change is undone. Try again shortly."),
+    JobKind.DELETE_MEMBER: _("The casino is closed for a moment, while a member's data is deleted. Try again shortly."),
+    JobKind.DELETE_SERVER: _("The casino is closed for a moment, while its old data is deleted. Try again shortly."),
 }
 
 
@@ -52,9 +52,9 @@ class Request:
     act_by: float = math.inf
     """The moment, on the monotonic clock, after which it may change nothing, since its answer would come too late."""
 
-    def spelling(self, settings: Settings) -> Spelling:
+    def spelling(self, settings: Settings) -> InputLocale:
         """How the member writes, and how the bot writes to them."""
-        return spelling_of(self.language, settings.language_for_member(self.language))
+        return input_locale_of(self.language, settings.language_for_member(self.language))
 
 
 @dataclass(slots=True)
@@ -65,7 +65,7 @@ class Context(Tx):
     """As the transaction found it. None for a server that is not stored."""
     settings: Settings
     defaults: Settings
-    members: Roster
+    members: MemberCache
     """Change a member from here, and the change is saved with the transaction."""
     new_seed: Callable[[], str]
     purse: "Purse | None" = None
@@ -81,7 +81,7 @@ class Context(Tx):
 
     def check_open(self) -> None:
         if self.guild and self.guild.closed_by:
-            raise Refusal(_CLOSED[Kind(self.guild.closed_by)])
+            raise Refusal(_CLOSED[JobKind(self.guild.closed_by)])
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,8 @@ import re
 from datetime import datetime, time, timedelta, tzinfo
 
 from bot.casino.refusals import Refusal
+from bot.text.input_locale import ENGLISH_SPELLING, InputLocale, plainly
 from bot.text.messages import _
-from bot.text.spelling import ENGLISH_SPELLING, Spelling, plainly
 from engine.text import quote
 
 MINUTE = 60
@@ -32,7 +32,7 @@ def week(moment: int, zone: tzinfo) -> int:
     return today.toordinal() - today.weekday()
 
 
-def read_duration(text: str, spelling: Spelling = ENGLISH_SPELLING) -> int:
+def read_duration(text: str, spelling: InputLocale = ENGLISH_SPELLING) -> int:
     """The seconds in `12h`, `3 days` or `1 week 2 days`. `m` is refused: it could be minutes or months."""
     words = plainly(text[:100].replace(",", " "))
     part = rf"([0-9]{{1,6}}|(?:{'|'.join(map(re.escape, spelling.one))})\b) ?([^\W\d]++)\.?"

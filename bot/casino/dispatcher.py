@@ -16,21 +16,21 @@ from bot.casino.members import privacy
 from bot.casino.news import announcements
 from bot.casino.runner import Casino
 from bot.store import jobs
-from bot.store.jobs import Job, Kind
+from bot.store.jobs import Job, JobKind
 
 log = logging.getLogger(__name__)
 
-STEPS: dict[Kind, Steps] = {
-    Kind.SEASON: seasons.change_season,
-    Kind.UNDO: undo.move_back,
-    Kind.IMPORT: imports.set_balances,
-    Kind.ABANDONED_IMPORT: imports.discard_balances,
-    Kind.DELETE_MEMBER: privacy.erase_member,
-    Kind.DELETE_SERVER: presence.delete_server,
-    Kind.END_TOURNAMENT: tournaments.end_tournament,
-    Kind.REPEAT_TOURNAMENT: tournaments.repeat_tournament,
-    Kind.CALENDAR: announcements.turn_calendar,
-    Kind.TIDY: presence.forget_expired,
+STEPS: dict[JobKind, Steps] = {
+    JobKind.SEASON: seasons.change_season,
+    JobKind.UNDO: undo.move_back,
+    JobKind.IMPORT: imports.set_balances,
+    JobKind.ABANDONED_IMPORT: imports.discard_balances,
+    JobKind.DELETE_MEMBER: privacy.erase_member,
+    JobKind.DELETE_SERVER: presence.delete_server,
+    JobKind.END_TOURNAMENT: tournaments.end_tournament,
+    JobKind.REPEAT_TOURNAMENT: tournaments.repeat_tournament,
+    JobKind.CALENDAR: announcements.turn_calendar,
+    JobKind.TIDY: presence.forget_expired,
 }
 RETRY_SECONDS = 60
 
@@ -50,9 +50,9 @@ class Dispatcher:
         """Every job that is due, in turns. One that fails is put off, and its server stays closed."""
         while due := await self._casino.run(_due, EVERYWHERE):
             for job in due:
-                if job.kind is not Kind.CALENDAR:
+                if job.kind is not JobKind.CALENDAR:
                     await self._attempt(job, self._advance(job))
-            if calendars := [job for job in due if job.kind is Kind.CALENDAR]:
+            if calendars := [job for job in due if job.kind is JobKind.CALENDAR]:
                 await self._turn_calendars(calendars)
         await self._empty_log()
 
@@ -95,7 +95,7 @@ class Dispatcher:
 
     async def _empty_log(self) -> None:
         if self._is_log_stale:
-            self._is_log_stale = not await self._casino.database.empty_log()
+            self._is_log_stale = not await self._casino.database.checkpoint_wal()
 
 
 def next_slice(ctx: Context, job_id: int) -> bool:
@@ -111,7 +111,7 @@ def _put_off(ctx: Context, job_id: int) -> None:
 
 @only_reads
 def _due(ctx: Context) -> list[Job]:
-    return jobs.due(ctx, STEPS.keys() - {Kind.CALENDAR}) + jobs.due(ctx, [Kind.CALENDAR], _CALENDARS_AT_ONCE)
+    return jobs.due(ctx, STEPS.keys() - {JobKind.CALENDAR}) + jobs.due(ctx, [JobKind.CALENDAR], _CALENDARS_AT_ONCE)
 
 
 @only_reads

@@ -10,14 +10,14 @@ from collections.abc import Callable, Iterator
 
 from bot.casino.context import Context
 from bot.store import jobs
-from bot.store.jobs import Job, Kind
+from bot.store.jobs import Job, JobKind
 
 Steps = Callable[[Context, Job], Iterator[None]]
 
 SLICE_SECONDS = 0.01
 
 
-def start_job(ctx: Context, kind: Kind, steps: Steps, **state: int) -> None:
+def start_job(ctx: Context, kind: JobKind, steps: Steps, **state: int) -> None:
     """Begin work that must look atomic. If one slice is not enough, the server is closed until the last."""
     ctx.check_open()
     run_slice(ctx, jobs.add(ctx, kind, state, closes=True, due_at=0), steps)

@@ -6,7 +6,7 @@ from bot.casino.contests import duels
 from bot.casino.contests.duels import Duel
 from bot.casino.context import Context, only_reads
 from bot.casino.play import tables
-from bot.casino.play.scenes import Table
+from bot.casino.play.views import Table
 from bot.casino.settings import Settings
 from bot.store import tables as tables_store
 from bot.store.tables import StoredTable
@@ -20,7 +20,7 @@ UNKNOWN_VERSION = -1
 _UNNOTICED_SECONDS = 2
 
 
-class Watch(NamedTuple):
+class LiveMessageStatus(NamedTuple):
     """What the croupier must know of each."""
 
     table_id: int
@@ -33,11 +33,11 @@ class Watch(NamedTuple):
 
 
 @only_reads
-def watch(ctx: Context) -> list[Watch]:
+def watch(ctx: Context) -> list[LiveMessageStatus]:
     """The most urgent first, since the tables of a channel take turns to be painted."""
     found = sorted(tables_store.everywhere(ctx), key=lambda table: (not _is_due(ctx, table), table.round_id is None))
     return [
-        Watch(
+        LiveMessageStatus(
             table.id or 0,
             table.guild_id,
             table.channel_id,

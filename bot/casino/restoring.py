@@ -17,8 +17,8 @@ from bot.casino.runner import Casino
 from bot.store import guilds, jobs, ledger, restoring
 from bot.store.errors import StoreError
 from bot.store.file import as_stored
-from bot.store.jobs import Kind
-from bot.store.restoring import Choices, ChoicesByMember, Contents, Restore, contents, is_sound, savepoint
+from bot.store.jobs import JobKind
+from bot.store.restoring import ChoicesByMember, Contents, PrivacyChoices, Restore, contents, is_sound, savepoint
 from bot.store.transaction import Tx
 from engine import BlackjackError
 
@@ -55,7 +55,7 @@ def find_carry_over(plan: Restore, other_backups: Iterable[Path], now: float) ->
         restoring.add_choices(known, db)
         for member, choices in latest.items():
             guild_id, user_id = member
-            in_backup = Choices() if guild_id in found.deleted_guilds else known.get(member, Choices())
+            in_backup = PrivacyChoices() if guild_id in found.deleted_guilds else known.get(member, PrivacyChoices())
             if choices.break_until > max(now, in_backup.break_until):
                 found.breaks[member] = choices
             if _is_deleted_since(Tx(db, guild_id, int(now)), user_id, choices, in_backup):
@@ -72,7 +72,7 @@ def carry_over(plan: Restore, found: CarryOver, casino: Casino) -> list[tuple[in
         for guild_id in found.deleted_guilds:
             _finish_job(casino, db, guild_id)
             with casino.context(db, guild_id) as ctx:
-                jobs.add(ctx, Kind.DELETE_SERVER, {}, closes=True, due_at=0)
+                jobs.add(ctx, JobKind.DELETE_SERVER, {}, closes=True, due_at=0)
             _finish_job(casino, db, guild_id)
         for guild_id in sorted({guild_id for guild_id, _ in found.breaks | found.deletions}):
             _finish_job(casino, db, guild_id)
@@ -94,7 +94,7 @@ def carry_over(plan: Restore, found: CarryOver, casino: Casino) -> list[tuple[in
     return failed
 
 
-def _is_deleted_since(backup: Tx, user_id: int, latest: Choices, in_backup: Choices) -> bool:
+def _is_deleted_since(backup: Tx, user_id: int, latest: PrivacyChoices, in_backup: PrivacyChoices) -> bool:
     if latest.deleted_at:
         return latest.deleted_at > in_backup.deleted_at
     # Version 1 forgot a deletion once the member came back. But all of their ledger then dates from after it.
@@ -104,7 +104,7 @@ def _is_deleted_since(backup: Tx, user_id: int, latest: Choices, in_backup: Choi
     return first is None or first.at <= latest.erased_at
 
 
-def _delete_again(ctx: Context, user_id: int, choices: Choices) -> None:
+def _delete_again(ctx: Context, user_id: int, choices: PrivacyChoices) -> None:
     before = ctx.members.get(user_id)
     kept = privacy.start_deletion(ctx, user_id)
     kept.deleted_at = max(before.deleted_at, choices.deleted_at)

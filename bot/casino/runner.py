@@ -17,7 +17,7 @@ from bot.casino.settings import Settings
 from bot.store import guilds, members
 from bot.store.database import AlreadyClaimed, Connection, Database, Superseded
 from bot.store.errors import Closed, StoreError
-from bot.store.members import Roster
+from bot.store.members import MemberCache
 from bot.store.transaction import EVERYWHERE, Tx
 from engine import BlackjackError
 
@@ -32,7 +32,7 @@ class Overdue(BlackjackError):
 
 
 @dataclass(frozen=True, slots=True)
-class Answer(Generic[_T]):
+class Outcome(Generic[_T]):
     who: Request
     """What to ask as, if the same interaction asks again."""
     settings: Settings
@@ -84,12 +84,12 @@ class Casino:
         /,
         *args: _P.args,
         **kwargs: _P.kwargs,
-    ) -> Answer[_T]:
+    ) -> Outcome[_T]:
         """Act for a member. A refusal undoes all of it, and a result leaves only after the commit."""
         writes = use_case not in READERS
         next_time = replace(who, is_claimed=True) if writes else who
 
-        def work(db: Connection) -> Answer[_T]:
+        def work(db: Connection) -> Outcome[_T]:
             with self.context(db, who.guild_id) as ctx:
                 try:
                     if writes and time.monotonic() > who.act_by:
@@ -101,9 +101,9 @@ class Casino:
                         ctx = purse.as_entrant(ctx, who.contest_id, who.user_id)
                     result = use_case(ctx, who, *args, **kwargs)
                 except BlackjackError as refusal:
-                    raise _Undo(Answer(next_time, ctx.settings, refusal)) from None
+                    raise _Undo(Outcome(next_time, ctx.settings, refusal)) from None
                 earned = achievements.take_untold(ctx, who.user_id) if writes else achievements.NONE
-            return Answer(next_time, ctx.settings, result, earned)
+            return Outcome(next_time, ctx.settings, result, earned)
 
         try:
             if writes:
@@ -132,7 +132,7 @@ class Casino:
         tx = Tx(db, guild_id, int(self.clock()))
         guild = None if guild_id == EVERYWHERE else guilds.load(tx)
         settings = self._settings_from(guild.changed_settings) if guild else self._defaults
-        ctx = Context(db, guild_id, tx.now, guild, settings, self._defaults, Roster(tx), self._new_seed)
+        ctx = Context(db, guild_id, tx.now, guild, settings, self._defaults, MemberCache(tx), self._new_seed)
         yield ctx
         ctx.members.save_changes()
 
@@ -153,7 +153,7 @@ def _mark_present(ctx: Context, user_id: int) -> None:
 class _Undo(Exception):
     """Rolls a refused use case back, and carries its answer out."""
 
-    def __init__(self, answer: Answer[Any]) -> None:
+    def __init__(self, answer: Outcome[Any]) -> None:
         self.answer = answer
 
 

@@ -18,9 +18,9 @@ from babel import Locale
 
 from bot.casino.amounts import CEILING, read_chips
 from bot.casino.refusals import Refusal
+from bot.text.input_locale import plainly
 from bot.text.language import LANGUAGES
 from bot.text.messages import Message, _, either
-from bot.text.spelling import plainly
 from engine import BlackjackError, Rules
 from engine.rules import PRESETS, read_stored
 from engine.text import quote
@@ -40,22 +40,22 @@ _OFF = ("off", "no", "none", "unlimited")
 _SWITCHES = dict.fromkeys(("on", "yes", "true", "1"), True) | dict.fromkeys(("off", "no", "false", "0"), False)
 
 
-class Loss(StrEnum):
+class DisabledReason(StrEnum):
     """Why the bot has stopped using a channel or a role."""
 
     CHANNEL = "channel"
     POSTING = "posting"
     ROLE = "role"
     GIVING = "giving"
-    HARMLESSNESS = "harmlessness"
+    ROLE_HAS_POWERS = "harmlessness"
 
     @property
     def setting(self) -> str:
-        return "announcements" if self in (Loss.CHANNEL, Loss.POSTING) else "champion_role"
+        return "announcements" if self in (DisabledReason.CHANNEL, DisabledReason.POSTING) else "champion_role"
 
 
 def loss_key(name: str) -> str:
-    """Where a server's stored changes hold a setting's `Loss`."""
+    """Where a server's stored changes hold a setting's `DisabledReason`."""
     return f"lost {name}"
 
 
@@ -201,7 +201,7 @@ class Settings:
     force_language: bool = field(
         default=False, metadata=_about(_("That language for everything"), read_switch, "on", "off")
     )
-    losses: tuple[Loss, ...] = ()
+    losses: tuple[DisabledReason, ...] = ()
     unreadable: tuple[str, ...] = ()
     """Those whose stored value means nothing any more, such as a time zone that this machine lacks."""
 
@@ -213,7 +213,7 @@ class Settings:
     def overridden(self, changes: str) -> "Settings":
         """These settings under a server's stored changes."""
         stored = read_changes(changes)
-        losses = tuple(loss for loss in Loss if stored.get(loss_key(loss.setting)) == loss)
+        losses = tuple(loss for loss in DisabledReason if stored.get(loss_key(loss.setting)) == loss)
         settings = replace(self, losses=losses)
         for name, text in stored.items():
             if any(name == loss_key(loss.setting) for loss in losses):

@@ -15,7 +15,7 @@ from bot.casino.runner import Casino
 from bot.chat import membership, routing, slash
 from bot.chat.background import chores
 from bot.chat.background.announcer import Announcer
-from bot.chat.background.croupier import Croupier
+from bot.chat.background.message_updater import MessageUpdater
 from bot.chat.commands.catalogue import COMMANDS
 from bot.chat.connecting import PROBE_SECONDS, Connector, RequestMonitor
 from bot.chat.delivery import UNDELIVERED
@@ -49,8 +49,8 @@ class Bot(SupervisedClient):
             connector=Connector(),
             http_trace=monitor.trace,
         )
-        croupier = Croupier(self, casino, monitor, self._is_reachable)
-        self.services = Services(casino, Dispatcher(casino), croupier, monitor)
+        message_updater = MessageUpdater(self, casino, monitor, self._is_reachable)
+        self.services = Services(casino, Dispatcher(casino), message_updater, monitor)
         self.tree = app_commands.CommandTree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
@@ -76,7 +76,7 @@ class Bot(SupervisedClient):
     async def setup_hook(self) -> None:
         services, casino = self.services, self.services.casino
         loops = (
-            services.croupier.run(),
+            services.message_updater.run(),
             chores.repeat(partial(services.monitor.probe, self), PROBE_SECONDS),
             chores.beat(casino, lambda: (len(self.live_shards), self.shard_count or 1), self.shards_changed),
             chores.repeat(services.dispatcher.run_due, chores.JOB_SECONDS),

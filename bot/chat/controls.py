@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVarTuple
 
 from bot.casino.economy.leaderboard import Board, Period
-from bot.casino.play.scenes import Offer
+from bot.casino.play.views import BetOffer
 from engine import Move
 
 _Arguments = TypeVarTuple("_Arguments")
@@ -44,9 +44,9 @@ def _written(argument: object) -> str:
 MOVE = Control[int, Counts, Move]("move")  # The round, and the moves that each seat had made.
 HINT = Control[int, Counts]("hint")
 BET_AGAIN = Control[int]("again")
-BET = Control[Offer, str]("bet")
-ASK_BET = Control[Offer]("ask-amount")
-TYPED_BET = Control[Offer]("bet")  # A form, whose text is the last argument of BET.
+BET = Control[BetOffer, str]("bet")
+ASK_BET = Control[BetOffer]("ask-amount")
+TYPED_BET = Control[BetOffer]("bet")  # A form, whose text is the last argument of BET.
 DAILY = Control[int]("daily")  # Whose message it is on.
 OPEN_COMMAND = Control[str]("open")  # A slash command's name.
 PICK_COMMAND = Control[*tuple[()]]("open")

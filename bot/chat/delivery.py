@@ -79,7 +79,7 @@ _TOKEN_SECONDS = 14 * 60
 
 
 @dataclass(frozen=True, slots=True)
-class Parcel:
+class RenderedMessage:
     """A page that is ready to go, by any of discord.py's ways to send or edit a message."""
 
     page: Page
@@ -109,7 +109,7 @@ class Parcel:
             if self.page.document:
                 _add_field(embed, _NO_FILE, self.language)
             else:
-                log_once(self.guild_id, Obstacle.REFUSAL)
+                log_once(self.guild_id, NoPictureReason.REFUSAL)
         return await send(content=content, embed=embed, view=view, **{files: []})
 
     def _file(self) -> discord.File | None:
@@ -120,17 +120,19 @@ class Parcel:
         return discord.File(io.BytesIO(document.data), document.name) if document else None
 
 
-class Obstacle(StrEnum):
+class NoPictureReason(StrEnum):
     SETTING = "its admins turned them off. /casino settings turns `pictures` on."
     REFUSAL = "Discord refused one. An admin can allow the bot Attach Files in that channel."
     CROWD = "the bot is very busy. They come back by themselves."
 
 
-async def pack(page: Page, language: Language, guild_id: int, obstacle: Obstacle | None = None) -> Parcel:
-    if page.picture and obstacle:
-        log_once(guild_id, obstacle)
-    picture = await _ARTIST.draw(partial(page.picture, language)) if page.picture and not obstacle else None
-    return Parcel(page, language, guild_id, picture)
+async def render(
+    page: Page, language: Language, guild_id: int, no_picture: NoPictureReason | None = None
+) -> RenderedMessage:
+    if page.picture and no_picture:
+        log_once(guild_id, no_picture)
+    picture = await _ARTIST.draw(partial(page.picture, language)) if page.picture and not no_picture else None
+    return RenderedMessage(page, language, guild_id, picture)
 
 
 def modal(form: Form, language: Language) -> discord.ui.Modal:
@@ -207,20 +209,20 @@ def _attempt(order: _Order) -> Picture | None:
         return None
 
 
-def obstacle_to_pictures(settings: Settings, *, is_crowded: bool = False) -> Obstacle | None:
+def no_picture_reason(settings: Settings, *, is_crowded: bool = False) -> NoPictureReason | None:
     """Return what is known beforehand to rule a picture out. Only trying tells whether Discord will take one."""
     if not settings.pictures:
-        return Obstacle.SETTING
-    return Obstacle.CROWD if is_crowded else None
+        return NoPictureReason.SETTING
+    return NoPictureReason.CROWD if is_crowded else None
 
 
 @cache
-def log_once(guild_id: int, obstacle: Obstacle) -> None:
-    log.info("Server %d gets text in place of pictures: %s", guild_id, obstacle)
+def log_once(guild_id: int, no_picture: NoPictureReason) -> None:
+    log.info("Server %d gets text in place of pictures: %s", guild_id, no_picture)
 
 
 @dataclass(slots=True)
-class Sent:
+class SentMessage:
     interaction: discord.Interaction
     id: int
     is_private: bool

@@ -57,7 +57,7 @@ async def check_finalists(client: discord.Client, casino: Casino) -> None:
         await clear_top(client, casino, guild_id, partial(casino.run, leaderboard.finalists, guild_id, contest_id))
 
 
-class Glances:
+class MembershipCache:
     """Checks for boards that are about to be shown. Whoever there is no time for is left to the next look."""
 
     def __init__(self) -> None:

@@ -18,7 +18,15 @@ from bot.casino.refusals import Refusal
 from bot.casino.runner import Closed, Overdue, StoreError
 from bot.casino.settings import Settings
 from bot.chat import controls
-from bot.chat.delivery import UNDELIVERED, Parcel, Sent, language_to_share, modal, obstacle_to_pictures, pack
+from bot.chat.delivery import (
+    UNDELIVERED,
+    RenderedMessage,
+    SentMessage,
+    language_to_share,
+    modal,
+    no_picture_reason,
+    render,
+)
 from bot.chat.errors import LOCKED_THREAD, Expired, explain
 from bot.chat.pages.achievements import earned_lines
 from bot.chat.pages.page import Form, Page, in_contest
@@ -94,9 +102,9 @@ class Reply:
         return message if message and not message.flags.ephemeral else None
 
     @property
-    def clicked(self) -> Sent:
+    def clicked(self) -> SentMessage:
         assert self.interaction.message
-        return Sent(self.interaction, self.interaction.message.id, self.interaction.message.flags.ephemeral)
+        return SentMessage(self.interaction, self.interaction.message.id, self.interaction.message.flags.ephemeral)
 
     def picked_member(self, user_id: int) -> tuple[str, bool]:
         """From a menu of members: their name, and whether they are a bot."""
@@ -134,7 +142,7 @@ class Reply:
     async def without_leavers(
         self, board: Callable[[], Awaitable[_T]], ids: Callable[[_T], Iterable[int | None]]
     ) -> _T:
-        return await self.services.glances.read(self.interaction, self.services.casino, board, ids)
+        return await self.services.membership.read(self.interaction, self.services.casino, board, ids)
 
     async def language(self) -> Language:
         """The member's. If nothing was asked of the casino, it is asked now whether the server forces another."""
@@ -147,36 +155,40 @@ class Reply:
         """Wait for the long work that `ask` began."""
         await self.services.dispatcher.finish(self.who.guild_id)
 
-    async def send(self, page: Page, *, private: bool = True) -> Sent:
+    async def send(self, page: Page, *, private: bool = True) -> SentMessage:
         """A new message. Outside the server's allowed channels, every one is private."""
         interaction, private = self.interaction, private or not self.settings.allows(self.who.channels)
-        parcel = await self._pack(page, private)
+        rendered = await self._pack(page, private)
         if not self._response.is_made:
-            async with self._response.sending(has_file=parcel.has_file):
+            async with self._response.sending(has_file=rendered.has_file):
                 respond = partial(interaction.response.send_message, ephemeral=private)
-                return Sent(interaction, (await parcel.deliver(respond, is_edit=False)).message_id or 0, private)
+                return SentMessage(
+                    interaction, (await rendered.deliver(respond, is_edit=False)).message_id or 0, private
+                )
             if not interaction.response.is_done():  # The deferral was refused, since the upload had arrived after all.
                 self._response.note_made()
-                return Sent(interaction, (await interaction.original_response()).id, private)
+                return SentMessage(interaction, (await interaction.original_response()).id, private)
         if self._response.is_thinking and private:
-            message = await parcel.deliver(interaction.edit_original_response, is_edit=True)
+            message = await rendered.deliver(interaction.edit_original_response, is_edit=True)
             self._response.note_made()
-            return Sent(interaction, message.id, private)
+            return SentMessage(interaction, message.id, private)
         if self._response.is_thinking:  # The placeholder is private, and cannot be made public.
             await self.whisper(_("That took a moment. Here it is."))
         follow_up = partial(interaction.followup.send, ephemeral=private, wait=True)
-        return Sent(interaction, (await parcel.deliver(follow_up, is_edit=False)).id, private, is_follow_up=True)
+        return SentMessage(
+            interaction, (await rendered.deliver(follow_up, is_edit=False)).id, private, is_follow_up=True
+        )
 
-    async def show(self, page: Page, *, private: bool = True) -> Sent:
+    async def show(self, page: Page, *, private: bool = True) -> SentMessage:
         """In place of the message that was clicked; after a slash command, as a new one."""
         if self.interaction.message is None:
             return await self.send(page, private=private)
-        parcel, self.is_shown = await self._pack(page, not self.public_message), True
+        rendered, self.is_shown = await self._pack(page, not self.public_message), True
         if not self._response.is_made:
-            async with self._response.sending(has_file=parcel.has_file):
-                await parcel.deliver(self.interaction.response.edit_message, is_edit=True)
+            async with self._response.sending(has_file=rendered.has_file):
+                await rendered.deliver(self.interaction.response.edit_message, is_edit=True)
                 return self.clicked
-        await parcel.deliver(self.interaction.edit_original_response, is_edit=True)
+        await rendered.deliver(self.interaction.edit_original_response, is_edit=True)
         return self.clicked
 
     async def whisper(self, text: Text) -> None:
@@ -220,7 +232,7 @@ class Reply:
         earned, self._earned = self._earned, achievements.NONE
         return earned_lines(self.who.name, earned) if earned else None
 
-    async def _pack(self, page: Page, is_private: bool) -> Parcel:
+    async def _pack(self, page: Page, is_private: bool) -> RenderedMessage:
         """The deferral's timer runs on while the picture is drawn."""
         if self._earned:
             page.text = lines(page.text, self._take_earned())
@@ -230,7 +242,7 @@ class Reply:
         spoken = await self.language()  # Also for a shared page, since it makes sure of the settings.
         if not (is_private or page.is_personal):
             spoken = language(self.settings.language_for_all(page.opened_in or self.who.shared_language))
-        obstacle = obstacle_to_pictures(self.settings, is_crowded=self.services.traffic.is_crowded)
-        parcel = await pack(page, spoken, self.who.guild_id, obstacle)
+        no_picture = no_picture_reason(self.settings, is_crowded=self.services.traffic.is_crowded)
+        rendered = await render(page, spoken, self.who.guild_id, no_picture)
         await self._response.hold()
-        return parcel
+        return rendered

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVarTuple, cast
 
 import discord
 
-from bot.casino.play.scenes import Offer
+from bot.casino.play.views import BetOffer
 from bot.casino.refusals import Refusal
 from bot.chat.controls import IN_CONTEST, AdminControl, Control, Counts
 from bot.chat.reply import Reply
@@ -36,7 +36,7 @@ ROUTES: dict[str, _Route] = {}
 
 _READERS: dict[object, Callable[[str], object]] = {
     Counts: _read_counts,
-    Offer: lambda text: Offer(*_read_counts(text)),
+    BetOffer: lambda text: BetOffer(*_read_counts(text)),
 }
 
 

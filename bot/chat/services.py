@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from bot.casino.context import Request
 from bot.casino.dispatcher import Dispatcher
-from bot.casino.play.scenes import Scene
+from bot.casino.play.views import RoundView
 from bot.casino.runner import Casino
-from bot.chat.background.croupier import Croupier
+from bot.chat.background.message_updater import MessageUpdater
 from bot.chat.connecting import RequestMonitor
-from bot.chat.delivery import Sent
+from bot.chat.delivery import SentMessage
 from bot.chat.download import Downloads
-from bot.chat.membership import Glances
+from bot.chat.membership import MembershipCache
 from bot.chat.response import Traffic
 
 _MOST_KEPT = 2000
@@ -27,7 +27,7 @@ class OpenHands:
     def __init__(self) -> None:
         self._shown: OrderedDict[tuple[int, int, int], _Shown] = OrderedDict()
 
-    async def replace(self, who: Request, scene: Scene, message: Sent) -> None:
+    async def replace(self, who: Request, scene: RoundView, message: SentMessage) -> None:
         member, new = (
             (who.guild_id, who.user_id, who.contest_id),
             _Shown(scene.round_id, len(scene.view.actions), message),
@@ -50,15 +50,15 @@ class OpenHands:
 class Services:
     casino: Casino
     dispatcher: Dispatcher
-    croupier: Croupier
+    message_updater: MessageUpdater
     monitor: RequestMonitor
     open_hands: OpenHands = field(default_factory=OpenHands)
     traffic: Traffic = field(default_factory=Traffic)
     downloads: Downloads = field(default_factory=Downloads)
-    glances: Glances = field(default_factory=Glances)
+    membership: MembershipCache = field(default_factory=MembershipCache)
 
 
 class _Shown(NamedTuple):
     round_id: int
     moves: int
-    message: Sent
+    message: SentMessage

@@ -11,16 +11,16 @@ from typing import Any, TypeVar
 import discord
 from discord import app_commands
 
-from bot.casino.admin import settings as configuring
+from bot.casino.admin import settings as admin_settings
 from bot.casino.admin.log import LONGEST_REASON
 from bot.casino.context import Context, Request
 from bot.casino.refusals import Refusal
 from bot.casino.runner import StoreError
 from bot.chat.reply import Reply, request_of
 from bot.chat.services import Services
+from bot.text.input_locale import InputLocale
 from bot.text.language import ENGLISH, LANGUAGES, TRANSLATED, Language, language
 from bot.text.messages import Message, Text, _
-from bot.text.spelling import Spelling
 
 _MOST_SUGGESTIONS = 25
 _DECLARED = "declared"
@@ -36,20 +36,20 @@ WHOSE = _("Whose. Without it, yours.")
 
 
 @dataclass(frozen=True)
-class Typing:
+class AutocompleteContext:
     """An option that a member is filling in."""
 
     interaction: discord.Interaction
     services: Services
     text: str
     language: Language
-    spelling: Spelling
+    spelling: InputLocale
 
     async def ask(self, reader: Callable[[Context, Request], _T]) -> _T:
         return (await self.services.casino.answer(reader, request_of(self.interaction))).result()
 
 
-_Suggester = Callable[[Typing], Awaitable[Mapping[str, Text]]]
+_Suggester = Callable[[AutocompleteContext], Awaitable[Mapping[str, Text]]]
 
 
 @dataclass(frozen=True)
@@ -153,9 +153,11 @@ def _autocomplete(
     async def callback(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         who = request_of(interaction)
         try:
-            settings = await services.casino.run(configuring.current, who.guild_id, who)
+            settings = await services.casino.run(admin_settings.current, who.guild_id, who)
             spoken = language(settings.language_for_member(who.language))
-            labels = await suggest(Typing(interaction, services, typed.strip(), spoken, who.spelling(settings)))
+            labels = await suggest(
+                AutocompleteContext(interaction, services, typed.strip(), spoken, who.spelling(settings))
+            )
             return _choices(labels, spoken)[:_MOST_SUGGESTIONS]
         except (Refusal, StoreError):  # The command itself will say why.
             return []

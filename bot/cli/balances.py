@@ -143,7 +143,7 @@ async def _import(db: Path, guild_id: int, found: BalanceFile) -> imports.Import
         if outcome.opened or outcome.changed:
             import_id, balances = await casino.run(imports.begin, guild_id), outcome.balances
             for some in imports.pieces(balances):
-                await dispatcher.take_turn(imports.hand_in, guild_id, import_id, some, found.names)
+                await dispatcher.take_turn(imports.stage, guild_id, import_id, some, found.names)
             await dispatcher.finish(guild_id)
             await casino.run(imports.start, guild_id, import_id, len(balances), sum(balances.values()))
             await dispatcher.finish(guild_id)

@@ -19,7 +19,7 @@ from bot.casino.amounts import CEILING, read_chips
 from bot.casino.coach import grades, hints
 from bot.casino.context import Context, Request
 from bot.casino.play import hands
-from bot.casino.play.scenes import Solo
+from bot.casino.play.views import SoloHand
 from bot.casino.refusals import Refusal
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
@@ -99,7 +99,7 @@ class _Sitting:
         has_cut = self._settings.rules.reshuffle_at is not None
         return "The shoe has reached its cut." if has_cut and solo.scene.is_shoe_retired else None
 
-    def _bet(self) -> Solo | None:
+    def _bet(self) -> SoloHand | None:
         print()
         while (typed := self._ask(f"You have {self._chips:,} chips. Your bet: ")) is not None:
             amount = typed.removeprefix("bet").strip()
@@ -112,7 +112,7 @@ class _Sitting:
                 print(refusal)
         return None
 
-    def _move(self, view: View) -> Solo:
+    def _move(self, view: View) -> SoloHand:
         while True:
             typed = self._ask(move_prompt(view))
             if typed is None:  # Walking away settles the hand; it does not undo the bet.
@@ -122,7 +122,7 @@ class _Sitting:
                     self._hint()
                 else:
                     game = self._do(hands.play, read_move(typed, view))
-                    assert isinstance(game, Solo)
+                    assert isinstance(game, SoloHand)
                     return game
             except BlackjackError as refusal:
                 print(refusal)
@@ -158,9 +158,9 @@ def practice(
     Example:
       blackjack practice --rules vegas
     """
-    from bot.casino.coach.practice import Progress  # NumPy is slow to load.
+    from bot.casino.coach.practice import PracticeProgress  # NumPy is slow to load.
 
-    progress = Progress(Rules.parse(rules), secrets.token_hex() if seed is None else ascii(seed))
+    progress = PracticeProgress(Rules.parse(rules), secrets.token_hex() if seed is None else ascii(seed))
     print(f"Practice, {progress.rules} rules. Costs are chips per 100 bet. Type quit to stop.")
     costs = []
     while True:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bot.picture.alt import lobby_alt, shared_alt, solo_alt, unstaked_alt
-from bot.picture.hands import Place, feats_of
+from bot.picture.hands import SeatLabel, feats_of
 from bot.picture.shared import draw_shared, draw_waiting
 from bot.picture.solo import Caption, draw_solo
 from bot.text.game import with_charlies
 from bot.text.language import Language
 from engine import View
 
-__all__ = ["Caption", "Picture", "Place", "draw_lobby", "draw_round"]
+__all__ = ["Caption", "Picture", "SeatLabel", "draw_lobby", "draw_round"]
 
 _FILENAME = "table.png"
 
@@ -26,7 +26,7 @@ class Picture:
 def draw_round(
     language: Language,
     view: View,
-    places: Sequence[Place] = (),
+    places: Sequence[SeatLabel] = (),
     *,
     streak: int = 0,
     is_big_win: bool = False,
@@ -48,7 +48,7 @@ def draw_round(
     return Picture(draw_solo(language, view, feats, caption).png(), _FILENAME, alt)
 
 
-def draw_lobby(language: Language, seats: Sequence[tuple[Place, int]], capacity: int) -> Picture:
+def draw_lobby(language: Language, seats: Sequence[tuple[SeatLabel, int]], capacity: int) -> Picture:
     """A shared table before the deal, from the place and bet of each seat that is taken."""
     if capacity < max(1, len(seats)):
         raise ValueError(f"A table for {capacity} cannot seat {len(seats)}.")
@@ -56,7 +56,7 @@ def draw_lobby(language: Language, seats: Sequence[tuple[Place, int]], capacity:
     return Picture(draw_waiting(language, seats, capacity).png(), _FILENAME, lobby_alt(language, seats, capacity))
 
 
-def _check_numbers(places: Sequence[Place]) -> None:
+def _check_numbers(places: Sequence[SeatLabel]) -> None:
     numbers = [place.number for place in places]
     if len({number for number in numbers if number >= 1}) < len(numbers):
         raise ValueError(f"Give each place a number of its own, from 1: got {numbers}.")

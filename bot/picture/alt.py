@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.picture.hands import Feats, Place, dealer_score, so_far
+from bot.picture.hands import Feats, SeatLabel, dealer_score, so_far
 from bot.picture.lettering import tidy
 from bot.text import game
 from bot.text.formats import signed
@@ -26,12 +26,12 @@ def unstaked_alt(language: Language, view: View) -> str:
     return language.plain(sentences(_("Blackjack table."), _dealer(view), mine))
 
 
-def shared_alt(language: Language, view: View, places: Sequence[Place]) -> str:
+def shared_alt(language: Language, view: View, places: Sequence[SeatLabel]) -> str:
     in_order = sorted(zip(places, view.seats, strict=True), key=lambda pair: pair[0].number)
     return _round_alt(language, view, [(_title(place), seat, so_far(place)) for place, seat in in_order])
 
 
-def lobby_alt(language: Language, seats: Sequence[tuple[Place, int]], capacity: int) -> str:
+def lobby_alt(language: Language, seats: Sequence[tuple[SeatLabel, int]], capacity: int) -> str:
     head = _("Blackjack table before the deal. Seats taken: {taken} of {seats}.", taken=len(seats), seats=capacity)
     taken = (
         layout("{}: {}.", _title(place), joined("; ", [_("bet {bet}", bet=bet), so_far(place)]))
@@ -93,5 +93,5 @@ def _card(card: Card) -> Text:
     return _("{rank} of clubs", rank=rank)
 
 
-def _title(place: Place) -> Text:
+def _title(place: SeatLabel) -> Text:
     return joined(", ", [_("Seat {number}", number=place.number), tidy(place.name) or None])

@@ -137,7 +137,7 @@ def feats_of(view: View, streak: int, is_big_win: bool) -> Feats:
     return Feats(is_blackjack, is_big_win, streak if streak >= _SHORTEST_STREAK else 0)
 
 
-class Place(NamedTuple):
+class SeatLabel(NamedTuple):
     number: int
     """From 1. The numbers at a table can have gaps, and come in any order."""
     name: str
@@ -145,7 +145,7 @@ class Place(NamedTuple):
     """Over the rounds played at this table, or None before the first."""
 
 
-def so_far(place: Place, *, is_brief: bool = False) -> Text | None:
+def so_far(place: SeatLabel, *, is_brief: bool = False) -> Text | None:
     if place.running_net is None:
         return None
     return pgettext(

@@ -11,7 +11,7 @@ from PIL import Image
 
 from bot.picture.canvas import MARGIN, RAIL, Area, Canvas, table
 from bot.picture.hands import (
-    Place,
+    SeatLabel,
     columns,
     draw_cards,
     draw_dealer,
@@ -49,7 +49,7 @@ _TEXT_ZOOM = 0.25
 _SPACING = 3
 
 
-def draw_shared(language: Language, view: View, places: Sequence[Place]) -> Canvas:
+def draw_shared(language: Language, view: View, places: Sequence[SeatLabel]) -> Canvas:
     needs = {place.number: _seat_width(seat) for place, seat in zip(places, view.seats, strict=True)}
     rows = _rows(needs)
     # A crowded table is drawn larger, not denser: it then still reads when opened at full size.
@@ -71,7 +71,7 @@ def draw_shared(language: Language, view: View, places: Sequence[Place]) -> Canv
     return canvas
 
 
-def draw_waiting(language: Language, seats: Sequence[tuple[Place, int]], capacity: int) -> Canvas:
+def draw_waiting(language: Language, seats: Sequence[tuple[SeatLabel, int]], capacity: int) -> Canvas:
     taken = {place.number: (place, bet) for place, bet in seats}
     needs = dict.fromkeys([*range(1, capacity + 1), *taken], _SEAT_WIDTH)
     rows = _rows(needs)
@@ -93,7 +93,7 @@ def _felt(width: int, bottom: int) -> tuple[Canvas, Area]:
     return Canvas(table(width, height)), Area(0, 0, width, height).inset(MARGIN)
 
 
-def _foot_height(places: Sequence[Place]) -> int:
+def _foot_height(places: Sequence[SeatLabel]) -> int:
     return _PADDING + (_RUNNING_NET if any(place.running_net is not None for place in places) else 0)
 
 
@@ -128,7 +128,7 @@ def _panels(rows: list[range], needs: Mapping[int, int], first: Area) -> dict[in
     return panels
 
 
-def _draw_panel(canvas: Canvas, language: Language, area: Area, place: Place, edge: Colour) -> None:
+def _draw_panel(canvas: Canvas, language: Language, area: Area, place: SeatLabel, edge: Colour) -> None:
     canvas.centre(plate(area.width, area.height, SHADE, edge, FELT), area)
     header = _header(place.number, tidy(place.name), area.width - 2 * _PADDING - 2)
     canvas.put(header, area.left + _PADDING + 1, area.top + 7)
@@ -146,7 +146,7 @@ def _header(number: int, name: str, width: int) -> Sprite:
     return row([badge, label(text, 22, PAPER, SHADE)], gap, SHADE)
 
 
-def _draw_bet(canvas: Canvas, language: Language, area: Area, place: Place, bet: int) -> None:
+def _draw_bet(canvas: Canvas, language: Language, area: Area, place: SeatLabel, bet: int) -> None:
     _draw_panel(canvas, language, area, place, SHADE)
     canvas.centre(chip(bet, 54, SHADE), area.band(42, 54))
     canvas.centre(fitted(language.plain(brief(bet)), 28, area.width - 16, PAPER, SHADE), area.band(98, 34))

@@ -29,7 +29,7 @@ class Challenge:
         return int.from_bytes(hashlib.sha256(self.seed.encode()).digest()[:6])
 
 
-class Answer(NamedTuple):
+class ChallengeAnswer(NamedTuple):
     move: Move
     cost: int
 
@@ -38,7 +38,7 @@ class Answer(NamedTuple):
 class Attempt:
     day: int
     name: str = ""
-    answers: tuple[Answer, ...] = ()
+    answers: tuple[ChallengeAnswer, ...] = ()
     streak: int = 0
     is_shared: bool = False
     is_erased: bool = False
@@ -132,8 +132,8 @@ def forget_some_old(tx: Tx, now: int) -> bool:
     return any(tx.db.execute(deletion, (now - KEPT_SECONDS,)).rowcount for deletion in deletions)
 
 
-def _read_answers(text: str) -> tuple[Answer, ...]:
-    return tuple(Answer(Move(move), cost) for move, cost in json.loads(text))
+def _read_answers(text: str) -> tuple[ChallengeAnswer, ...]:
+    return tuple(ChallengeAnswer(Move(move), cost) for move, cost in json.loads(text))
 
 
 class Drill(NamedTuple):

@@ -8,7 +8,7 @@ _ABOUT = "proposals WHERE guild_id = ?1 AND (user_id = ?2 OR (kind = 'grant' AND
 """A member's own, and any grant to them: its detail begins with their id."""
 
 
-class Proposal(NamedTuple):
+class Confirmation(NamedTuple):
     kind: str
     detail: str
     expires_at: int
@@ -23,13 +23,13 @@ def add(tx: Tx, user_id: int, kind: str, detail: str, expires_at: int) -> int:
     return added.lastrowid
 
 
-def take(tx: Tx, proposal_id: int, user_id: int) -> Proposal | None:
+def take(tx: Tx, confirmation_id: int, user_id: int) -> Confirmation | None:
     """Once, and only for its asker."""
     rows = tx.db.execute(
         "DELETE FROM proposals WHERE id = ? AND guild_id = ? AND user_id = ? RETURNING kind, detail, expires_at",
-        (proposal_id, tx.guild_id, user_id),
+        (confirmation_id, tx.guild_id, user_id),
     ).fetchall()
-    return Proposal(*rows[0]) if rows else None
+    return Confirmation(*rows[0]) if rows else None
 
 
 def forget_expired(tx: Tx, life: int) -> None:
@@ -37,10 +37,10 @@ def forget_expired(tx: Tx, life: int) -> None:
     tx.db.execute("DELETE FROM proposals WHERE expires_at NOT BETWEEN ? AND ?", (tx.now, tx.now + life))
 
 
-def about(tx: Tx, user_id: int) -> list[tuple[int, Proposal]]:
+def about(tx: Tx, user_id: int) -> list[tuple[int, Confirmation]]:
     """Each with its asker's id."""
     rows = tx.db.execute(f"SELECT user_id, kind, detail, expires_at FROM {_ABOUT} ORDER BY id", (tx.guild_id, user_id))
-    return [(asker_id, Proposal(*rest)) for asker_id, *rest in rows]
+    return [(asker_id, Confirmation(*rest)) for asker_id, *rest in rows]
 
 
 def erase_member(tx: Tx, user_id: int) -> None:

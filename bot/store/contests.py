@@ -9,12 +9,12 @@ from bot.store.members import on_boards
 from bot.store.transaction import BATCH, Tx
 
 
-class Format(StrEnum):
+class ContestKind(StrEnum):
     DUEL = "duel"
     TOURNAMENT = "tournament"
 
 
-class State(StrEnum):
+class ContestState(StrEnum):
     OFFERED = "offered"
     RUNNING = "running"
     ENDING = "ending"  # Open hands are being settled.
@@ -26,8 +26,8 @@ class State(StrEnum):
 class Contest:
     id: int = 0
     guild_id: int
-    kind: Format
-    state: State
+    kind: ContestKind
+    state: ContestState
     rules: str
     hands: int
     stack: int
@@ -49,7 +49,7 @@ class Contest:
     """The one that it was opened in."""
 
     def __post_init__(self) -> None:
-        self.kind, self.state = Format(self.kind), State(self.state)
+        self.kind, self.state = ContestKind(self.kind), ContestState(self.state)
 
     @property
     def purse_id(self) -> int:
@@ -58,18 +58,18 @@ class Contest:
 
     def is_open(self, now: int) -> bool:
         """Whether a tournament takes entries and bets."""
-        return self.state is State.RUNNING and now < self.ends_at
+        return self.state is ContestState.RUNNING and now < self.ends_at
 
-    def has_hands_for(self, entry: "Entry") -> bool:
+    def has_hands_for(self, entry: "Entrant") -> bool:
         return entry.played < self.hands and self.stack_of(entry) >= self.min_bet
 
-    def stack_of(self, entry: "Entry") -> int:
+    def stack_of(self, entry: "Entrant") -> int:
         """Between hands."""
         return entry.score + self.min_bet * (self.hands - entry.played)
 
 
 @dataclass(slots=True)
-class Entry:
+class Entrant:
     id: int
     contest_id: int
     guild_id: int
@@ -88,7 +88,7 @@ class Entry:
 
 
 _CONTEST = [field.name for field in fields(Contest)]
-_ENTRY = [field.name for field in fields(Entry)]
+_ENTRY = [field.name for field in fields(Entrant)]
 _ON_BOARDS = on_boards("entries.guild_id", "user_id")
 _CURRENT_NAME = """ifnull((SELECT nullif(members.name, '') FROM members
                            WHERE members.guild_id = entries.guild_id AND members.id = user_id), name)"""
@@ -107,7 +107,7 @@ def load(tx: Tx, contest_id: int | None) -> Contest | None:
     return next(_contests(tx, "id = ?", contest_id), None)
 
 
-def unfinished(tx: Tx, kind: Format) -> list[Contest]:
+def unfinished(tx: Tx, kind: ContestKind) -> list[Contest]:
     return list(_contests(tx, f"kind = ? AND {_UNFINISHED}", kind))
 
 
@@ -144,26 +144,26 @@ def forget_some_lapsed(tx: Tx) -> bool:
     return tx.db.execute(f"DELETE FROM contests WHERE id IN ({some})").rowcount > 0
 
 
-def add_entry(tx: Tx, contest: Contest, user_id: int, name: str) -> Entry:
-    entry = Entry(0, contest.id, tx.guild_id, user_id, name, 0, contest.stack - contest.hands * contest.min_bet)
+def add_entry(tx: Tx, contest: Contest, user_id: int, name: str) -> Entrant:
+    entry = Entrant(0, contest.id, tx.guild_id, user_id, name, 0, contest.stack - contest.hands * contest.min_bet)
     entry.id = _insert(tx, "entries", _ENTRY, entry)
     return entry
 
 
-def save_entry(tx: Tx, entry: Entry) -> None:
+def save_entry(tx: Tx, entry: Entrant) -> None:
     _update(tx, "entries", _ENTRY, entry)
 
 
-def entry_of(tx: Tx, contest: Contest, user_id: int) -> Entry | None:
+def entry_of(tx: Tx, contest: Contest, user_id: int) -> Entrant | None:
     return next(_entries(tx, "contest_id = ? AND user_id = ?", contest.id, user_id), None)
 
 
-def entries(tx: Tx, contest: Contest) -> list[Entry]:
+def entries(tx: Tx, contest: Contest) -> list[Entrant]:
     """In the order that they came."""
     return list(_entries(tx, "contest_id = ? ORDER BY id", contest.id))
 
 
-def entries_of_member(tx: Tx, user_id: int, limit: int = -1) -> list[Entry]:
+def entries_of_member(tx: Tx, user_id: int, limit: int = -1) -> list[Entrant]:
     return list(_entries(tx, "guild_id = ? AND user_id = ? LIMIT ?", tx.guild_id, user_id, limit))
 
 
@@ -174,15 +174,15 @@ def count_hand(tx: Tx, contest: Contest, user_id: int, net: int) -> None:
     )
 
 
-def ranked(tx: Tx, contest: Contest, limit: int = -1) -> Iterator[Entry]:
+def ranked(tx: Tx, contest: Contest, limit: int = -1) -> Iterator[Entrant]:
     """Best first, without those who are out or off the boards. Read no more of it than is needed."""
     columns = ", ".join(_CURRENT_NAME if column == "name" else column for column in _ENTRY)
     query = f"""SELECT {columns} FROM entries WHERE contest_id = ? AND NOT is_out AND {_ON_BOARDS}
                 ORDER BY score DESC, id LIMIT ?"""
-    return (Entry(*row) for row in tx.db.execute(query, (contest.id, limit)))
+    return (Entrant(*row) for row in tx.db.execute(query, (contest.id, limit)))
 
 
-def rank_of(tx: Tx, contest: Contest, entry: Entry) -> int:
+def rank_of(tx: Tx, contest: Contest, entry: Entrant) -> int:
     """Equal scores share a rank. A winner who has gone off the boards since the end leaves a gap."""
     ahead = tx.db.execute(
         f"""SELECT count(*) FROM entries
@@ -212,7 +212,7 @@ def owe_stakes_back(tx: Tx, contest: Contest) -> None:
     tx.db.execute("UPDATE entries SET from_stakes = ?, is_owed = 1 WHERE contest_id = ?", (contest.stake, contest.id))
 
 
-def next_owed(tx: Tx, contest: Contest) -> Entry | None:
+def next_owed(tx: Tx, contest: Contest) -> Entrant | None:
     return next(_entries(tx, "id = (SELECT id FROM entries WHERE contest_id = ? AND is_owed)", contest.id), None)
 
 
@@ -234,8 +234,10 @@ def _contests(tx: Tx, condition: str, *values: object) -> Iterator[Contest]:
     return (Contest(**dict(zip(_CONTEST, row, strict=True))) for row in tx.db.execute(query, (tx.guild_id, *values)))
 
 
-def _entries(tx: Tx, condition: str, *values: object) -> Iterator[Entry]:
-    return (Entry(*row) for row in tx.db.execute(f"SELECT {', '.join(_ENTRY)} FROM entries WHERE {condition}", values))
+def _entries(tx: Tx, condition: str, *values: object) -> Iterator[Entrant]:
+    return (
+        Entrant(*row) for row in tx.db.execute(f"SELECT {', '.join(_ENTRY)} FROM entries WHERE {condition}", values)
+    )
 
 
 def _insert(tx: Tx, table: str, columns: list[str], row: Any) -> int:

@@ -124,7 +124,7 @@ class Database:
             self._writing = asyncio.create_task(self._write_all())
         return await answer
 
-    async def empty_log(self) -> bool:
+    async def checkpoint_wal(self) -> bool:
         """Cut old copies of deleted rows off the -wal. Return False if another connection was in the way."""
         return await self._on_writer(lambda db: wal.empty(db, self._path))
 

@@ -84,13 +84,15 @@ def scratch_copy(db: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
         yield scratch
 
 
-def copy(path: Path, target: Path, progress: upgrade.Progress | None = None) -> None:
+def copy(path: Path, target: Path, progress: upgrade.UpgradeProgress | None = None) -> None:
     """Write a backup, also while the bot runs. It appears whole and checked, or not at all."""
     with as_stored(path) as db:
         write_backup(db, path, target, progress)
 
 
-def write_backup(db: sqlite3.Connection, path: Path, target: Path, progress: upgrade.Progress | None = None) -> None:
+def write_backup(
+    db: sqlite3.Connection, path: Path, target: Path, progress: upgrade.UpgradeProgress | None = None
+) -> None:
     """Write a backup of what `db` has open, whether or not that is still at `path`."""
 
     def on_pages(_status: int, left: int, total: int) -> None:

@@ -36,7 +36,7 @@ def load(tx: Tx) -> Guild | None:
 
 def add(tx: Tx) -> None:
     tx.db.execute("INSERT INTO guilds (id) VALUES (?)", (tx.guild_id,))
-    for book in ledger.Book:
+    for book in ledger.HouseAccount:
         ledger.open_account(tx, book)
 
 

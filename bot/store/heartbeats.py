@@ -9,7 +9,7 @@ from bot.store.migrate import latest_version, stored_version
 from bot.store.transaction import Tx
 
 
-class Beat(NamedTuple):
+class Heartbeat(NamedTuple):
     at: int
     live_shards: int
     shards: int
@@ -19,7 +19,7 @@ def inode(path: Path) -> str:
     return str(path.stat().st_ino)  # On Windows it can outgrow an INTEGER.
 
 
-def save(tx: Tx, run_id: int, beat: Beat, written_to: str) -> None:
+def save(tx: Tx, run_id: int, beat: Heartbeat, written_to: str) -> None:
     tx.db.execute("REPLACE INTO heartbeats VALUES (?, ?, ?, ?, ?)", (run_id, *beat, written_to))
 
 
@@ -31,10 +31,10 @@ def forget_stale(tx: Tx, seconds: int) -> None:
     tx.db.execute("DELETE FROM heartbeats WHERE abs(at - ?) > ?", (tx.now, seconds))
 
 
-def read(path: Path) -> list[Beat]:
+def read(path: Path) -> list[Heartbeat]:
     """Those that were written to this very file, newest first."""
     with as_stored(path) as db:
         if stored_version(db) < latest_version():
             raise StoreError(f"No bot of this release has run on {path}. Start it, or restart the older one.")
         query = "SELECT at, live_shards, shards FROM heartbeats WHERE inode = ? ORDER BY at DESC"
-        return [Beat(*row) for row in db.execute(query, (inode(path),))]
+        return [Heartbeat(*row) for row in db.execute(query, (inode(path),))]

@@ -8,7 +8,7 @@ from enum import StrEnum
 from bot.store.transaction import EVERYWHERE, Tx
 
 
-class Kind(StrEnum):
+class JobKind(StrEnum):
     SEASON = "season"
     IMPORT = "import"
     ABANDONED_IMPORT = "abandoned import"
@@ -30,7 +30,7 @@ class Kind(StrEnum):
 class Job:
     id: int
     guild_id: int
-    kind: Kind
+    kind: JobKind
     state: dict[str, int]
     """What it was asked, and how far it has come."""
     closes: bool
@@ -41,7 +41,7 @@ class Job:
 _SELECT = "SELECT id, guild_id, kind, state, closes, due_at FROM jobs"
 
 
-def add(tx: Tx, kind: Kind, state: dict[str, int], *, closes: bool, due_at: int) -> Job:
+def add(tx: Tx, kind: JobKind, state: dict[str, int], *, closes: bool, due_at: int) -> Job:
     added = tx.db.execute(
         "INSERT INTO jobs (guild_id, kind, state, closes, due_at, saved_at) VALUES (?, ?, ?, ?, ?, ?)",
         (tx.guild_id, kind, json.dumps(state), closes, due_at, tx.now),
@@ -54,7 +54,7 @@ def load(tx: Tx, job_id: int) -> Job | None:
     return next(iter(_select(tx, "id = ?", job_id)), None)
 
 
-def due(tx: Tx, kinds: Collection[Kind], limit: int = -1) -> list[Job]:
+def due(tx: Tx, kinds: Collection[JobKind], limit: int = -1) -> list[Job]:
     """On every server, oldest first. A short wait that began in the future had a wrong clock, and is over."""
     is_due = "due_at <= ?1 OR (saved_at > ?1 + 86400 AND due_at - saved_at <= 3600)"
     is_wanted = f"kind IN ({', '.join('?' * len(kinds))})"
@@ -66,7 +66,7 @@ def closing(tx: Tx) -> list[Job]:
     return _select(tx, "closes AND ? IN (guild_id, ?)", tx.guild_id, EVERYWHERE)
 
 
-def exists(tx: Tx, kind: Kind) -> bool:
+def exists(tx: Tx, kind: JobKind) -> bool:
     return bool(_select(tx, "guild_id = ? AND kind = ?", tx.guild_id, kind))
 
 
@@ -83,6 +83,6 @@ def delete(tx: Tx, job: Job) -> None:
 
 def _select(tx: Tx, condition: str, *values: object) -> list[Job]:
     return [
-        Job(job_id, guild_id, Kind(kind), json.loads(state), bool(closes), due_at)
+        Job(job_id, guild_id, JobKind(kind), json.loads(state), bool(closes), due_at)
         for job_id, guild_id, kind, state, closes, due_at in tx.db.execute(f"{_SELECT} WHERE {condition}", values)
     ]

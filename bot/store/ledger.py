@@ -14,7 +14,7 @@ from typing import NamedTuple
 from bot.store.transaction import BATCH, Tx
 
 
-class Book(IntEnum):
+class HouseAccount(IntEnum):
     """The accounts that are not wallets: the stakes in play and in escrow, and the house by why it paid or took."""
 
     TABLE = 0
@@ -38,7 +38,7 @@ class Transfer(NamedTuple):
     round_id: int | None
 
 
-class Effect(NamedTuple):
+class WalletChange(NamedTuple):
     """What an entry of the log did to one wallet, and what has become of that."""
 
     id: int
@@ -95,7 +95,7 @@ def enter_missing(tx: Tx, amount: int, source: int, target: int, round_id: int |
     tx.db.execute(_RECORD, (tx.guild_id, tx.now, int(source), int(target), amount, round_id, entry_id))
 
 
-def correct(tx: Tx, book: Book, chips: int) -> None:
+def correct(tx: Tx, book: HouseAccount, chips: int) -> None:
     """Add to a book's balance with no entry, to bring it back to what its entries sum to."""
     tx.db.execute("INSERT OR IGNORE INTO accounts (guild_id, id) VALUES (?, ?)", (tx.guild_id, int(book)))
     tx.db.execute(
@@ -103,7 +103,7 @@ def correct(tx: Tx, book: Book, chips: int) -> None:
     )
 
 
-def set_wallets(tx: Tx, balances: Sequence[tuple[int, int]], book: Book, entry_id: int | None = None) -> None:
+def set_wallets(tx: Tx, balances: Sequence[tuple[int, int]], book: HouseAccount, entry_id: int | None = None) -> None:
     """Bring wallets to these balances, opening those that are new. `book` gives or takes the differences."""
     rows = ", ".join(f"(?{place}, ?{place + 1})" for place in range(5, 5 + 2 * len(balances), 2))
     changes = f"""WITH wanted (id, chips) AS (VALUES {rows}), changes AS (
@@ -132,7 +132,12 @@ def close_if_unused(tx: Tx, user_id: int) -> None:
 
 def erase_some(tx: Tx, user_id: int) -> bool:
     """Move some of a wallet's entries to the book of deleted members, and in the end its chips."""
-    names = {"guild": tx.guild_id, "user": user_id, "book": int(Book.DELETED), "chips": balance(tx, user_id) or 0}
+    names = {
+        "guild": tx.guild_id,
+        "user": user_id,
+        "book": int(HouseAccount.DELETED),
+        "chips": balance(tx, user_id) or 0,
+    }
     for side in ("source", "target"):
         some = f"SELECT id FROM transfers WHERE guild_id = :guild AND {side} = :user AND {side} > 0 LIMIT {BATCH}"
         if tx.db.execute(f"UPDATE transfers SET {side} = :book WHERE id IN ({some})", names).rowcount:
@@ -142,9 +147,9 @@ def erase_some(tx: Tx, user_id: int) -> bool:
     return False
 
 
-def books(tx: Tx) -> dict[Book, int]:
+def books(tx: Tx) -> dict[HouseAccount, int]:
     rows = tx.db.execute("SELECT id, balance FROM accounts WHERE guild_id = ? AND id <= 0", (tx.guild_id,))
-    return dict.fromkeys(Book, 0) | {Book(book): chips for book, chips in rows}
+    return dict.fromkeys(HouseAccount, 0) | {HouseAccount(book): chips for book, chips in rows}
 
 
 def wallets(tx: Tx, after: int = 0, limit: int = -1) -> Iterator[tuple[int, int]]:
@@ -181,7 +186,7 @@ def has_moved(tx: Tx, entry_id: int, user_id: int) -> bool:
     return bool(tx.db.execute(query, (tx.guild_id, user_id, entry_id)).fetchone())
 
 
-def effects(tx: Tx, entry_id: int, book: Book, after: int = 0, limit: int = -1) -> Iterator[Effect]:
+def effects(tx: Tx, entry_id: int, book: HouseAccount, after: int = 0, limit: int = -1) -> Iterator[WalletChange]:
     """Of an entry of the log that drew on `book`, oldest first."""
     same_wallet = "later.guild_id = :guild AND max(later.source, later.target) = wallet AND wallet > 0"
     rows = tx.db.execute(
@@ -197,7 +202,7 @@ def effects(tx: Tx, entry_id: int, book: Book, after: int = 0, limit: int = -1) 
             ORDER BY id LIMIT :limit""",
         {"guild": tx.guild_id, "entry": entry_id, "book": int(book), "after": after, "limit": limit},
     )
-    return map(Effect._make, rows)
+    return map(WalletChange._make, rows)
 
 
 class Flow(NamedTuple):

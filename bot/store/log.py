@@ -9,7 +9,7 @@ from bot.store.transaction import Tx
 HOST = NOBODY = 0
 
 
-class Deed(StrEnum):
+class AdminAction(StrEnum):
     GRANT = "grant"
     TAKE = "take"
     SET = "set"
@@ -26,12 +26,12 @@ class Deed(StrEnum):
     UNDO = "undo"
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """An id of None is a member whose data is deleted."""
 
     at: int
     actor_id: int | None
-    deed: Deed
+    deed: AdminAction
     subject_id: int | None = NOBODY
     reason: str = ""
     amount: int | None = None
@@ -46,7 +46,7 @@ class Entry(NamedTuple):
     """The chips that an undo could not move."""
 
 
-class Line(NamedTuple):
+class LogLine(NamedTuple):
     """An entry as it is read, with its members' stored names."""
 
     id: int
@@ -55,17 +55,17 @@ class Line(NamedTuple):
     is_undone: bool
     is_untied: bool
     """Which transfers are its own is not known."""
-    entry: Entry
+    entry: LogEntry
 
 
-_COLUMNS = ", ".join(Entry._fields)
+_COLUMNS = ", ".join(LogEntry._fields)
 _IS_UNDONE = "EXISTS (SELECT 1 FROM log AS undo WHERE undo.undoes = log.id)"
 _NAME = "ifnull((SELECT name FROM members WHERE (guild_id, id) = (log.guild_id, log.{})), '')"
 _LINES = f"""SELECT id, {_NAME.format("actor_id")}, {_NAME.format("subject_id")}, {_IS_UNDONE}, is_untied, {_COLUMNS}
              FROM log WHERE guild_id = ?"""
 
 
-def add(tx: Tx, entry: Entry) -> int:
+def add(tx: Tx, entry: LogEntry) -> int:
     """Its id, which its transfers are given."""
     query = f"INSERT INTO log (guild_id, {_COLUMNS}) VALUES (?{', ?' * len(entry)})"
     added = tx.db.execute(query, (tx.guild_id, *entry))
@@ -73,18 +73,18 @@ def add(tx: Tx, entry: Entry) -> int:
     return added.lastrowid
 
 
-def load(tx: Tx, entry_id: int) -> Line | None:
+def load(tx: Tx, entry_id: int) -> LogLine | None:
     return next(iter(_lines(tx.db.execute(f"{_LINES} AND id = ?", (tx.guild_id, entry_id)))), None)
 
 
-def latest(tx: Tx, limit: int, offset: int, standing: Sequence[Deed] = ()) -> list[Line]:
+def latest(tx: Tx, limit: int, offset: int, standing: Sequence[AdminAction] = ()) -> list[LogLine]:
     """With `standing`, only the entries of those deeds that are not undone."""
     only = f"AND deed IN ({', '.join('?' * len(standing))}) AND NOT {_IS_UNDONE}" if standing else ""
     query = f"{_LINES} {only} ORDER BY id DESC LIMIT ? OFFSET ?"
     return _lines(tx.db.execute(query, (tx.guild_id, *standing, limit, offset)))
 
 
-def about(tx: Tx, user_id: int) -> list[Entry]:
+def about(tx: Tx, user_id: int) -> list[LogEntry]:
     query = f"{_LINES} AND ? IN (actor_id, subject_id) ORDER BY id"
     return [line.entry for line in _lines(tx.db.execute(query, (tx.guild_id, user_id)))]
 
@@ -92,7 +92,7 @@ def about(tx: Tx, user_id: int) -> list[Entry]:
 def has_season_after(tx: Tx, entry_id: int) -> bool:
     """One that is not undone."""
     query = f"SELECT 1 FROM log WHERE guild_id = ? AND id > ? AND deed = ? AND NOT {_IS_UNDONE}"
-    return bool(tx.db.execute(query, (tx.guild_id, entry_id, Deed.SEASON)).fetchone())
+    return bool(tx.db.execute(query, (tx.guild_id, entry_id, AdminAction.SEASON)).fetchone())
 
 
 def count_undone(tx: Tx, undo_id: int, moved: int, missed: int) -> None:
@@ -115,8 +115,10 @@ def forget_erased_actors(tx: Tx, before: int) -> None:
     tx.db.execute(f"UPDATE log SET actor_id = NULL WHERE (guild_id, actor_id) IN ({erased})", (before,))
 
 
-def _lines(rows: Iterable[Any]) -> list[Line]:
+def _lines(rows: Iterable[Any]) -> list[LogLine]:
     return [
-        Line(entry_id, actor, subject, bool(is_undone), bool(is_untied), Entry(at, actor_id, Deed(deed), *rest))
+        LogLine(
+            entry_id, actor, subject, bool(is_undone), bool(is_untied), LogEntry(at, actor_id, AdminAction(deed), *rest)
+        )
         for entry_id, actor, subject, is_undone, is_untied, at, actor_id, deed, *rest in rows
     ]

@@ -71,18 +71,18 @@ def mark_present(tx: Tx, user_id: int) -> None:
     tx.db.execute("UPDATE members SET has_left = 0 WHERE guild_id = ? AND id = ?", (tx.guild_id, user_id))
 
 
-class Roster:
+class MemberCache:
     """The members that a transaction has looked at, each loaded once. What it changed in them is saved at its end."""
 
     def __init__(self, tx: Tx) -> None:
         self._tx = tx
         self._members: dict[int, Member] = {}
         self._as_stored: dict[int, object] = {}
-        self._others: dict[int, Roster] = {}
+        self._others: dict[int, MemberCache] = {}
 
-    def of(self, tx: Tx) -> "Roster":
+    def of(self, tx: Tx) -> "MemberCache":
         """That of a contest, which is saved with this one."""
-        return self._others.setdefault(tx.guild_id, Roster(tx))
+        return self._others.setdefault(tx.guild_id, MemberCache(tx))
 
     def get(self, user_id: int) -> Member:
         if user_id not in self._members:

@@ -42,7 +42,7 @@ _IS_SHARED = """EXISTS (SELECT 1 FROM main.transfers WHERE id = old.id
                         AND (guild_id, at, amount) = (old.guild_id, old.at, old.amount))"""
 
 
-class Loss(NamedTuple):
+class LostPlay(NamedTuple):
     """What the present file has and the backup has not."""
 
     rounds: int
@@ -77,7 +77,7 @@ class Restore:
         with as_stored(self.staged) as db:
             return stored_version(db) < latest_version()
 
-    def loss(self) -> Loss | None:
+    def loss(self) -> LostPlay | None:
         """Return what the restore would lose, or None if the present file cannot tell."""
         if self.present and not self.is_mixed:
             with suppress(sqlite3.DatabaseError), _attached(self.present, self.staged):
@@ -346,7 +346,7 @@ def _was_deleted(db: sqlite3.Connection, guild_id: int) -> bool:
     return bool(db.execute(query, (guild_id,)).fetchone()[0])
 
 
-def _loss(db: sqlite3.Connection) -> Loss:
+def _loss(db: sqlite3.Connection) -> LostPlay:
     (rounds,) = db.execute(
         """SELECT count(*) FROM main.rounds AS mine WHERE ended_at NOTNULL
            AND NOT EXISTS (SELECT 1 FROM backup.rounds WHERE id = mine.id AND ended_at = mine.ended_at)"""
@@ -356,7 +356,7 @@ def _loss(db: sqlite3.Connection) -> Loss:
            WHERE NOT EXISTS (SELECT 1 FROM backup.transfers WHERE id = mine.id
                              AND (guild_id, at, amount) = (mine.guild_id, mine.at, mine.amount))"""
     ).fetchone()
-    return Loss(rounds, transfers, guilds, last_at)
+    return LostPlay(rounds, transfers, guilds, last_at)
 
 
 def _sync_folder(folder: Path) -> None:
@@ -369,7 +369,7 @@ def _sync_folder(folder: Path) -> None:
             os.close(handle)
 
 
-class Choices(NamedTuple):
+class PrivacyChoices(NamedTuple):
     """What a member chose that no restore may undo. Each field is 0 if unset, and else as in `Member`."""
 
     break_until: int = 0
@@ -378,13 +378,13 @@ class Choices(NamedTuple):
     deleted_at: int = 0
     wiped_week: int = 0
 
-    def merged(self, other: "Choices") -> "Choices":
+    def merged(self, other: "PrivacyChoices") -> "PrivacyChoices":
         """Return the later break and the later deletion of the two."""
         until, seconds = max(self[:2], other[:2])
-        return Choices(until, seconds, *map(max, self[2:], other[2:]))
+        return PrivacyChoices(until, seconds, *map(max, self[2:], other[2:]))
 
 
-ChoicesByMember: TypeAlias = dict[tuple[int, int], Choices]
+ChoicesByMember: TypeAlias = dict[tuple[int, int], PrivacyChoices]
 """The key is a server's id and a member's."""
 
 _LONGEST_BREAK = 365 * 86_400  # Assumed where a break's length is unknown, as the migration from version 1 does.
@@ -409,10 +409,10 @@ def add_choices(found: ChoicesByMember, db: sqlite3.Connection) -> bool:
     queries = [query] if is_whole else [query, f"{query} ORDER BY guild_id DESC, id DESC", *_FROM_INDEXES]
     for each in queries:
         for guild_id, user_id, *values in _readable_rows(db, each):
-            choices = Choices(*values)
+            choices = PrivacyChoices(*values)
             is_plausible = all(isinstance(value, int) and 0 <= value < _LATEST_TIME for value in choices)
             if is_plausible and (choices.break_until or choices.erased_at or choices.deleted_at):
-                found[guild_id, user_id] = choices.merged(found.get((guild_id, user_id), Choices()))
+                found[guild_id, user_id] = choices.merged(found.get((guild_id, user_id), PrivacyChoices()))
     return is_whole
 
 

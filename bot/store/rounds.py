@@ -16,7 +16,7 @@ from engine import Action, Move, Record, Round, act, replay
 NEWEST = 2**63 - 1
 
 
-class Mark(StrEnum):
+class MoveFlag(StrEnum):
     """What the coach must know of a move."""
 
     HINTED = "hinted"
@@ -25,20 +25,20 @@ class Mark(StrEnum):
     LAST_STAKE = "last stake"  # They could afford a split, but no stake after it.
 
 
-class MarkedMove(NamedTuple):
+class FlaggedMove(NamedTuple):
     seat: int
     move: Move
     marks: tuple[str, ...]
 
 
-class Place(NamedTuple):
+class TableSeat(NamedTuple):
     """At a table: a member's number, and their net over their earlier rounds there."""
 
     number: int | None
     earlier_net: int | None
 
 
-NO_PLACE = Place(None, None)
+NO_PLACE = TableSeat(None, None)
 
 
 @dataclass(slots=True)
@@ -62,7 +62,7 @@ class StoredRound:
     table_id: int | None
     position: int | None = None
     ended_at: int | None = None
-    moves: list[MarkedMove] = field(default_factory=list)
+    moves: list[FlaggedMove] = field(default_factory=list)
     seats: list[StoredSeat] = field(default_factory=list)
     _played: Round | None = field(default=None, repr=False)
 
@@ -73,9 +73,9 @@ class StoredRound:
             self._played = replay(self.record())
         return self._played
 
-    def play(self, seat: int, move: Move, marks: Iterable[Mark]) -> None:
+    def play(self, seat: int, move: Move, marks: Iterable[MoveFlag]) -> None:
         self._played = act(self.played, move, seat)
-        self.moves.append(MarkedMove(seat, move, tuple(marks)))
+        self.moves.append(FlaggedMove(seat, move, tuple(marks)))
 
     @property
     def number(self) -> int:
@@ -115,7 +115,7 @@ def _select(tx: Tx, condition: str, *values: object) -> Iterator[StoredRound]:
         if stored is None or stored.id != round_id:
             if stored:
                 yield stored
-            marked = [MarkedMove(seat, Move(move), tuple(marks)) for seat, move, *marks in json.loads(moves)]
+            marked = [FlaggedMove(seat, Move(move), tuple(marks)) for seat, move, *marks in json.loads(moves)]
             stored = StoredRound(round_id, guild_id, shoes.from_row(shoe), table_id, position, ended_at, marked)
         if seat_id is not None:
             seat = StoredSeat(seat_id, user_id, name, bet, word, net, is_hinted, place, earlier_net)
@@ -189,7 +189,7 @@ def delete(tx: Tx, stored: StoredRound) -> None:
     tx.db.execute("DELETE FROM rounds WHERE id = ?", (stored.id,))
 
 
-def add_seat(tx: Tx, stored: StoredRound, user_id: int, name: str, bet: int, word: str, place: Place) -> None:
+def add_seat(tx: Tx, stored: StoredRound, user_id: int, name: str, bet: int, word: str, place: TableSeat) -> None:
     added = tx.db.execute(
         "INSERT INTO seats (round_id, guild_id, user_id, bet, word, place, earlier_net) VALUES (?, ?, ?, ?, ?, ?, ?)",
         (stored.id, tx.guild_id, user_id, bet, word, *place),
@@ -198,7 +198,7 @@ def add_seat(tx: Tx, stored: StoredRound, user_id: int, name: str, bet: int, wor
     stored.seats.append(StoredSeat(added.lastrowid, user_id, name, bet, word, None, False, *place))
 
 
-def last_place(tx: Tx, table_id: int, user_id: int) -> Place | None:
+def last_place(tx: Tx, table_id: int, user_id: int) -> TableSeat | None:
     """From the member's latest round at a table, unless they have played many elsewhere since."""
     recent = "SELECT * FROM seats WHERE guild_id = ? AND user_id = ? ORDER BY id DESC LIMIT 50"
     row = tx.db.execute(
@@ -206,7 +206,7 @@ def last_place(tx: Tx, table_id: int, user_id: int) -> Place | None:
             CROSS JOIN rounds ON rounds.id = round_id WHERE table_id = ? ORDER BY recent.id DESC LIMIT 1""",
         (tx.guild_id, user_id, table_id),
     ).fetchone()
-    return Place(*row) if row else None
+    return TableSeat(*row) if row else None
 
 
 def follow(tx: Tx, stored: StoredRound) -> bool:

@@ -10,7 +10,7 @@ ALL_TIME = 0
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class Stats:
     """Over the `graded` rounds, the net is `expected` − `mistakes` − `forgone` + `luck`."""
 
     rounds: int = 0
@@ -36,7 +36,7 @@ class Tally:
         return self.rounds - self.wins - self.pushes
 
 
-class Habit(NamedTuple):
+class Mistake(NamedTuple):
     """One kind of mistake."""
 
     hand: str
@@ -56,15 +56,15 @@ class Grade(NamedTuple):
     rounding: float
     forgone: float
     luck: float
-    mistakes: tuple[Habit, ...]
+    mistakes: tuple[Mistake, ...]
 
 
-_LOAD = f"SELECT {', '.join(field.name for field in fields(Tally))} FROM tallies"
+_LOAD = f"SELECT {', '.join(field.name for field in fields(Stats))} FROM tallies"
 
 
-def load(tx: Tx, user_id: int, period: int = ALL_TIME) -> Tally:
+def load(tx: Tx, user_id: int, period: int = ALL_TIME) -> Stats:
     query = f"{_LOAD} WHERE guild_id = ? AND user_id = ? AND period = ?"
-    return Tally(*tx.db.execute(query, (tx.guild_id, user_id, period)).fetchone() or ())
+    return Stats(*tx.db.execute(query, (tx.guild_id, user_id, period)).fetchone() or ())
 
 
 def weeks(tx: Tx, user_id: int) -> list[int]:
@@ -113,14 +113,16 @@ def add_grade(tx: Tx, user_id: int, week: int, grade: Grade) -> None:
     )
 
 
-def habits(tx: Tx, user_id: int, limit: int = -1) -> list[Habit]:
+def habits(tx: Tx, user_id: int, limit: int = -1) -> list[Mistake]:
     """The costliest first."""
     rows = tx.db.execute(
         """SELECT hand, upcard, move, best, times, cost FROM habits WHERE guild_id = ? AND user_id = ?
            ORDER BY cost DESC LIMIT ?""",
         (tx.guild_id, user_id, limit),
     )
-    return [Habit(hand, upcard, Move(move), Move(best), times, cost) for hand, upcard, move, best, times, cost in rows]
+    return [
+        Mistake(hand, upcard, Move(move), Move(best), times, cost) for hand, upcard, move, best, times, cost in rows
+    ]
 
 
 def forget_some_weeks(tx: Tx, before: int) -> bool:

@@ -18,16 +18,16 @@ PROGRESS_SECONDS = 5.0
 
 
 @dataclass(slots=True)
-class Progress:
+class UpgradeProgress:
     """How far a step has come."""
 
     detail: str = ""
 
 
 @contextmanager
-def logged_step(doing: str) -> Iterator[Progress]:
+def logged_step(doing: str) -> Iterator[UpgradeProgress]:
     """Log that a step begins, and every few seconds that it goes on."""
-    progress, is_over, began = Progress(), threading.Event(), time.monotonic()
+    progress, is_over, began = UpgradeProgress(), threading.Event(), time.monotonic()
 
     def report() -> None:
         while not is_over.wait(PROGRESS_SECONDS):

@@ -63,7 +63,7 @@ def _escaped(text: str) -> str:
     return _LINKS.sub(lambda found: f"{found[0][0]}\u200b{found[0][1:]}", _MARKUP.sub(r"\\\g<0>", printable))
 
 
-class Spoken(NamedTuple):
+class LanguageInfo(NamedTuple):
     name: str
     """In its own words."""
     locales: tuple[str, ...]
@@ -71,12 +71,12 @@ class Spoken(NamedTuple):
 
 
 LANGUAGES = {
-    "en": Spoken("English", ("en-US", "en-GB")),
-    "pt-BR": Spoken("Português do Brasil", ("pt-BR",)),
-    "es": Spoken("Español", ("es-ES", "es-419")),
-    "fr": Spoken("Français", ("fr",)),
-    "de": Spoken("Deutsch", ("de",)),
-    "ru": Spoken("Русский", ("ru",)),
+    "en": LanguageInfo("English", ("en-US", "en-GB")),
+    "pt-BR": LanguageInfo("Português do Brasil", ("pt-BR",)),
+    "es": LanguageInfo("Español", ("es-ES", "es-419")),
+    "fr": LanguageInfo("Français", ("fr",)),
+    "de": LanguageInfo("Deutsch", ("de",)),
+    "ru": LanguageInfo("Русский", ("ru",)),
 }
 TRANSLATED = tuple(code for code in LANGUAGES if code != "en")
 

@@ -12,7 +12,7 @@ from bot.casino.economy.leaderboard import Board, Period, last_winners, ranking
 from bot.casino.members import download, privacy
 from bot.casino.play import hands
 from bot.store import ledger
-from bot.store.ledger import Book
+from bot.store.ledger import HouseAccount
 from engine import Move
 from tests.casino import test_duels, test_tournaments
 from tests.harness import ADMIN, ANN, BOB, CAT, DAY, GUILD
@@ -74,13 +74,13 @@ async def test_one_who_is_off_the_boards_wins_nothing(floor, way):
 )
 async def test_a_podiums_places_are_shared(floor, balances, places):
     for _season in range(2):
-        await floor.run(ledger.set_wallets, list(enumerate(balances, ANN)), Book.IMPORT)
+        await floor.run(ledger.set_wallets, list(enumerate(balances, ANN)), HouseAccount.IMPORT)
         winners = await floor.new_season()
     assert [(won.season, won.place) for won in winners] == [(2, place) for place in places]
 
 
 async def test_a_past_winner_who_is_barred_leaves_a_gap_and_keeps_their_record(floor):
-    await floor.run(ledger.set_wallets, [(ANN, 9), (BOB, 8)], Book.IMPORT)
+    await floor.run(ledger.set_wallets, [(ANN, 9), (BOB, 8)], HouseAccount.IMPORT)
     await floor.new_season()
     await WAYS_OFF["barred"](floor)
     assert [(won.place, won.user_id) for won in await floor.do(ADMIN, last_winners)] == [(2, BOB)]
@@ -143,7 +143,10 @@ async def test_chips_are_traced_through_gifts_and_duels_while_the_lock_is_held(f
         flows = await snapshot.read(floor.casino.path, GUILD, members.largest_flows)
     assert [named.flow for named in flows] == [(CAT, ANN, 200, 0), (BOB, ANN, 55, 100), (ANN, CAT, 7, 0)]
     assert (trace.got, trace.gave) == (flows[:2], flows[2:])
-    assert (trace.books, trace.gifts) == ({Book.STARTING: 1000, Book.TABLE: 30, Book.ESCROW: 100}, 248)
+    assert (trace.books, trace.gifts) == (
+        {HouseAccount.STARTING: 1000, HouseAccount.TABLE: 30, HouseAccount.ESCROW: 100},
+        248,
+    )
     assert trace.chips == 1378
     await delete(floor, BOB)
     assert await snapshot.read(floor.casino.path, GUILD, members.largest_flows) == [flows[0], flows[2]]
@@ -155,5 +158,5 @@ async def test_the_flows_are_found_without_reading_the_ledger(floor):
     costs = []
     for balance in (1, 2):
         costs.append(await floor.do(ANN, steps_of, lambda ctx, who: members.largest_flows(ctx)))
-        await floor.run(ledger.set_wallets, [(user, balance) for user in range(1, 200)], Book.IMPORT)
+        await floor.run(ledger.set_wallets, [(user, balance) for user in range(1, 200)], HouseAccount.IMPORT)
     assert costs[1] == pytest.approx(costs[0], abs=50)

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.casino.admin import chips, drops, seasons, settings
-from bot.casino.admin.log import Deed
+from bot.casino.admin.log import AdminAction
 from bot.casino.economy import wallets
 from bot.casino.members import privacy
 from bot.casino.play import hands, tables
@@ -14,7 +14,7 @@ from tests.harness import ADMIN, ANN, BOB, HOUR, MINUTE, sql
 
 
 async def take_break(floor, duration):
-    return await floor.do(ANN, privacy.begin, (await floor.do(ANN, privacy.propose, duration)).proposal_id)
+    return await floor.do(ANN, privacy.begin, (await floor.do(ANN, privacy.propose, duration)).confirmation_id)
 
 
 async def delete(floor, user=ANN):
@@ -33,7 +33,7 @@ async def test_nothing_shortens_a_break(floor, clock):
     for is_barred in (True, False):
         await floor.do(ADMIN, chips.set_barred, ANN, is_barred, "")
     await delete(floor)
-    await floor.do(ADMIN, chips.adjust, Deed.GRANT, ANN, "", "100", "Test")
+    await floor.do(ADMIN, chips.adjust, AdminAction.GRANT, ANN, "", "100", "Test")
     await floor.new_season()
     clock.now = until - 1
     with pytest.raises(Refusal, match="on a break"):
@@ -46,7 +46,7 @@ async def test_a_confirmation_expires(floor, clock):
     offer = await floor.do(ANN, privacy.propose, "1 day")
     clock.now += 10 * MINUTE
     with pytest.raises(Refusal, match="expired"):
-        await floor.do(ANN, privacy.begin, offer.proposal_id)
+        await floor.do(ANN, privacy.begin, offer.confirmation_id)
 
 
 async def test_deletion_leaves_one_row_for_a_year_and_is_no_fresh_start(floor, stack, clock):
@@ -54,7 +54,7 @@ async def test_deletion_leaves_one_row_for_a_year_and_is_no_fresh_start(floor, s
     path = floor.casino.path
     await floor.do(ANN, wallets.claim_daily)
     await floor.do(BOB, wallets.give, ANN, "", "5")
-    await floor.do(ADMIN, chips.adjust, Deed.GRANT, ANN, "", "1", "A private reason")
+    await floor.do(ADMIN, chips.adjust, AdminAction.GRANT, ANN, "", "1", "A private reason")
     await floor.new_season()
     await floor.do(ANN, hands.bet, "100")
     await delete(floor)
@@ -102,11 +102,11 @@ async def test_deleting_at_a_table_stays_that_seat_and_lets_the_others_play(floo
 async def test_a_break_runs_from_its_confirmation(floor, clock):
     offer = await floor.do(ANN, privacy.propose, "5 min")
     clock.now += 6 * MINUTE
-    assert await floor.do(ANN, privacy.begin, offer.proposal_id) == clock.now + 5 * MINUTE
+    assert await floor.do(ANN, privacy.begin, offer.confirmation_id) == clock.now + 5 * MINUTE
 
 
 async def test_an_admins_deletion_hides_no_deed_for_a_year(floor, clock):
-    await floor.do(ADMIN, chips.adjust, Deed.GRANT, BOB, "", "1m", "A friend")
+    await floor.do(ADMIN, chips.adjust, AdminAction.GRANT, BOB, "", "1m", "A friend")
     await delete(floor, ADMIN)
     for days, actor in ((364, ADMIN), (1, None)):
         await floor.run_for(days)
@@ -118,8 +118,8 @@ async def test_a_confirmation_serves_only_what_it_was_asked_for(floor):
     offer = await floor.do(ANN, privacy.propose, "1 day")
     for use_case in (seasons.start, privacy.delete, settings.apply_rules):
         with pytest.raises(Refusal, match="Run the command again"):
-            await floor.do(ANN, use_case, offer.proposal_id)
-    assert await floor.do(ANN, privacy.begin, offer.proposal_id) == offer.until
+            await floor.do(ANN, use_case, offer.confirmation_id)
+    assert await floor.do(ANN, privacy.begin, offer.confirmation_id) == offer.until
 
 
 def is_on_disk(path, text):

@@ -36,7 +36,7 @@ async def retire(floor):
 
 
 async def take_break(floor, duration):
-    await floor.do(ANN, privacy.begin, (await floor.do(ANN, privacy.propose, duration)).proposal_id)
+    await floor.do(ANN, privacy.begin, (await floor.do(ANN, privacy.propose, duration)).confirmation_id)
 
 
 async def test_no_allowance_waits_for_the_future(floor, stack, wrong_by):

@@ -69,7 +69,7 @@ async def test_a_surrender_that_rounds_down_is_worse_than_a_hit(floor, stack, be
     options = hints.advise(await floor.do(ANN, hints.ask))
     assert hints.best_move(options) is Move.HIT
     assert options[0].chips == pytest.approx(-0.5346756 * bet, abs=1e-6)
-    assert hints.Option(Move.SURRENDER, surrender, True) in options
+    assert hints.MoveValue(Move.SURRENDER, surrender, True) in options
     await floor.do(ANN, hands.play, Move.HIT)
     assert (await stats_after(floor, "hit", amount=bet)).habit is None
     stats = await stats_after(floor, "surrender", amount=bet)

@@ -172,7 +172,7 @@ async def test_the_servers_limits_hold(floor, settings, why):
 
 async def test_a_stake_that_was_spent_meanwhile_takes_nothing_from_the_other(floor):
     duel = await offer(floor, "500")
-    await floor.do(ADMIN, chips.adjust, chips.Deed.SET, ANN, "Ann", "499", "A test")
+    await floor.do(ADMIN, chips.adjust, chips.AdminAction.SET, ANN, "Ann", "499", "A test")
     with pytest.raises(Refusal, match="no longer"):
         await floor.do(BOB, duels.accept, duel.contest.id)
     assert await wallets_of(floor) == [499, 1000]
@@ -183,7 +183,7 @@ async def bar(floor):
 
 
 async def take_a_break(floor):
-    await floor.do(ANN, privacy.begin, (await floor.do(ANN, privacy.propose, "1 day")).proposal_id)
+    await floor.do(ANN, privacy.begin, (await floor.do(ANN, privacy.propose, "1 day")).confirmation_id)
 
 
 @pytest.mark.parametrize("stop", [bar, take_a_break])
@@ -204,7 +204,7 @@ async def test_a_deletion_forfeits_and_leaves_no_trace(floor):
 
 
 async def test_a_new_season_calls_it_off_before_it_counts_its_winners(floor):
-    await floor.do(ADMIN, chips.adjust, chips.Deed.GRANT, BOB, "Bob", "1", "A test")
+    await floor.do(ADMIN, chips.adjust, chips.AdminAction.GRANT, BOB, "Bob", "1", "A test")
     await deal(floor, await begin(floor))
     await floor.new_season()
     assert sql(floor.casino.path, "SELECT state, is_called_off FROM contests") == [("over", 1)]

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.casino.admin import chips, seasons
-from bot.casino.admin.log import Deed
+from bot.casino.admin.log import AdminAction
 from bot.casino.amounts import CEILING
 from bot.casino.economy import leaderboard, wallets
 from bot.casino.economy.leaderboard import Board, Period, ranking
@@ -22,7 +22,7 @@ async def play(floor, user, amount="100"):
 
 
 async def set_chips(floor, user, amount):
-    await floor.do(ADMIN, chips.adjust, Deed.SET, user, "", str(amount), "Test")
+    await floor.do(ADMIN, chips.adjust, AdminAction.SET, user, "", str(amount), "Test")
 
 
 async def test_all_is_the_most_allowed_and_limits_hold(floor, stack):
@@ -44,7 +44,7 @@ async def test_the_ceiling_refuses_a_bet_a_gift_and_a_grant_but_no_payout(floor,
         (ANN, hands.bet, "1"),
         (ANN, wallets.claim_daily),
         (BOB, wallets.give, ANN, "", "1"),
-        (ADMIN, chips.adjust, Deed.GRANT, ANN, "", "1", "Test"),
+        (ADMIN, chips.adjust, AdminAction.GRANT, ANN, "", "1", "Test"),
     ):
         with pytest.raises(Refusal, match="ceiling"):
             await floor.do(user, *command)
@@ -56,7 +56,7 @@ async def test_no_limit_traps_an_open_hand_and_it_keeps_its_rules(floor, stack):
     await floor.do(ANN, hands.bet, "100")
     await floor.set(rules="classic", max_bet=5, rounds_per_day=1, channels=str(GUILD))
     await floor.do(ADMIN, chips.set_barred, ANN, True, "")
-    await floor.do(ANN, privacy.begin, (await floor.do(ANN, privacy.propose, "1 day")).proposal_id)
+    await floor.do(ANN, privacy.begin, (await floor.do(ANN, privacy.propose, "1 day")).confirmation_id)
     assert (await floor.do(ANN, hands.play, Move.DOUBLE)).chips == 1200
 
 
@@ -90,7 +90,7 @@ async def test_a_streak_grows_for_a_week_and_a_missed_day_ends_it(floor, clock):
 async def test_a_day_with_a_clock_change_has_one_bonus(floor, clock):
     await floor.set(time_zone="America/New_York")
     clock.set("2026-03-08T00:30-05:00")
-    assert (await floor.do(ANN, wallets.claim_daily)).means.bonus.due_at == seconds("2026-03-09T00:00-04:00")
+    assert (await floor.do(ANN, wallets.claim_daily)).bet_range.bonus.due_at == seconds("2026-03-09T00:00-04:00")
 
 
 @pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Asia/Tokyo", "Pacific/Pago_Pago"])

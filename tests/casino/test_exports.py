@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from bot.casino.contests import duels, tournaments
-from bot.casino.contests.tournaments import Wishes
+from bot.casino.contests.tournaments import TournamentOptions
 from bot.casino.economy import exports, imports
 from bot.casino.importing.balances import read_balances
 from bot.casino.importing.columns import ColumnChoices
@@ -42,8 +42,10 @@ def previewed(floor, rows, guild_id):
 
 
 async def tournament(floor):
-    plan = await floor.do(ADMIN, tournaments.propose, Wishes(hands=2, end="1 hour", stake="100", prize="500"))
-    contest = await floor.do(ADMIN, tournaments.start, plan.proposal_id)
+    plan = await floor.do(
+        ADMIN, tournaments.propose, TournamentOptions(hands=2, end="1 hour", stake="100", prize="500")
+    )
+    contest = await floor.do(ADMIN, tournaments.start, plan.confirmation_id)
     for user in (ANN, BOB):
         await floor.do(user, tournaments.enter, contest.id)
     return contest

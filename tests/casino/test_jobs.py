@@ -30,7 +30,7 @@ async def past(floor, stack, monkeypatch):
     """Ann has won 110 rounds and has a hand open. So has Bob, and Cat waits at a table."""
 
     def play(ctx):
-        ledger.set_wallets(ctx, [(user, 5) for user in CROWD], ledger.Book.IMPORT)
+        ledger.set_wallets(ctx, [(user, 5) for user in CROWD], ledger.HouseAccount.IMPORT)
         for _ in range(110):
             hands.bet(ctx, floor.request(ANN), "1")
             hands.play(ctx, floor.request(ANN), Move.STAY)
@@ -56,14 +56,14 @@ async def start_deletion(floor):
     await confirm(floor, ANN, privacy.propose_deletion, privacy.delete)
 
 
-async def hand_in(floor):
+async def stage(floor):
     import_id = await floor.run(imports.begin)
-    await floor.run(imports.hand_in, import_id, [(user, 9) for user in range(1100, 1400)])
+    await floor.run(imports.stage, import_id, [(user, 9) for user in range(1100, 1400)])
     return import_id
 
 
 async def start_import(floor):
-    await floor.run(imports.start, await hand_in(floor), 300, 2700)
+    await floor.run(imports.start, await stage(floor), 300, 2700)
 
 
 async def start_removal(floor):
@@ -123,7 +123,7 @@ async def test_two_processes_run_one_season_once(floor, clock):
 
 
 async def test_an_import_that_is_killed_before_its_start_leaves_nothing(floor, clock):
-    import_id = await hand_in(floor)
+    import_id = await stage(floor)
     assert await floor.chips(1100) == 5
     clock.now += 600
     await floor.run(dispatcher.next_slice, import_id)
@@ -135,9 +135,9 @@ async def test_an_import_that_is_killed_before_its_start_leaves_nothing(floor, c
 
 
 async def test_a_job_that_would_overflow_a_book_is_refused_before_it_begins(floor):
-    await floor.run(ledger.transfer, 4 * 10**18, ledger.Book.IMPORT, BOB)
+    await floor.run(ledger.transfer, 4 * 10**18, ledger.HouseAccount.IMPORT, BOB)
     with pytest.raises(Refusal, match="more chips than a server's books can hold"):
-        await floor.run(imports.start, await hand_in(floor), 300, 10**18)
+        await floor.run(imports.start, await stage(floor), 300, 10**18)
     assert await floor.chips(1100) == 5
 
 
@@ -157,7 +157,7 @@ async def test_a_job_that_fails_is_tried_again_later(floor, clock, monkeypatch, 
 async def test_a_job_reads_nothing_of_a_big_neighbour(floor, start):
     def grow(ctx):
         for first in range(1, 20_000, 1000):
-            ledger.set_wallets(ctx, [(user, 5) for user in range(first, first + 1000)], ledger.Book.IMPORT)
+            ledger.set_wallets(ctx, [(user, 5) for user in range(first, first + 1000)], ledger.HouseAccount.IMPORT)
 
     def steps_of_slice(ctx, job_id):
         steps = []

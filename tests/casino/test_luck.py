@@ -11,7 +11,7 @@ import pytest
 
 from bot.casino.coach import hints
 from bot.casino.coach.grades import grade
-from bot.store.rounds import Mark, StoredRound, StoredSeat
+from bot.store.rounds import MoveFlag, StoredRound, StoredSeat
 from bot.store.shoes import StoredShoe
 from engine import Move, Rules
 from engine.solver import Chart, chart_odds, expected_return, hand_values, move_values
@@ -42,12 +42,12 @@ def never_surrenders(stored):
 
 
 def is_absent(stored):
-    return Move.DECLINE if Move.DECLINE in stored.played.legal_moves() else Move.STAY, [Mark.FORCED]
+    return Move.DECLINE if Move.DECLINE in stored.played.legal_moves() else Move.STAY, [MoveFlag.FORCED]
 
 
 def is_all_in(stored):
     dear = [move for move in stored.played.legal_moves() if stored.played.seats[0].cost(move)]
-    return best_without(stored, *dear), [Mark.SHORT] if dear else []
+    return best_without(stored, *dear), [MoveFlag.SHORT] if dear else []
 
 
 def assert_luck_averages_zero(player, bet, mean_net, rounds, within):
@@ -111,8 +111,8 @@ def test_a_blackjack_at_six_to_five_rounds_down_at_an_even_bet_too():
     [
         (Move.INSURE, [], 0, 0),
         (Move.DECLINE, [], 1, 0),
-        (Move.DECLINE, [Mark.SHORT], 0, 1),
-        (Move.DECLINE, [Mark.FORCED], 0, 1),
+        (Move.DECLINE, [MoveFlag.SHORT], 0, 1),
+        (Move.DECLINE, [MoveFlag.FORCED], 0, 1),
     ],
 )
 def test_insurance_that_other_seats_cards_make_good_is_part_of_the_edge(stack, move, marks, mistakes, forgone):

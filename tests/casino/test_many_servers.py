@@ -9,7 +9,7 @@ from bot.casino.admin import settings
 from bot.casino.news import posts
 from bot.casino.play import hands
 from bot.store import database, jobs
-from bot.store.jobs import Kind
+from bot.store.jobs import JobKind
 from engine import Move
 from tests.harness import ADMIN, ANN, CHANNEL, DAY, GUILD, HOUR, sql
 
@@ -37,12 +37,12 @@ async def test_the_hours_calendars_share_their_commits(floor, casino, clock, mon
 
 async def test_another_job_does_not_wait_for_all_the_calendars(floor, clock, monkeypatch):
     order = []
-    for kind in (Kind.CALENDAR, Kind.END_TOURNAMENT):
+    for kind in (JobKind.CALENDAR, JobKind.END_TOURNAMENT):
         monkeypatch.setitem(dispatcher.STEPS, kind, lambda ctx, job: order.append(job.kind) or ())
-    await floor.run(queue, Kind.END_TOURNAMENT)
+    await floor.run(queue, JobKind.END_TOURNAMENT)
     clock.now += HOUR
     await floor.dispatcher.run_due()
-    assert order == [Kind.END_TOURNAMENT, *[Kind.CALENDAR] * len(SERVERS)]
+    assert order == [JobKind.END_TOURNAMENT, *[JobKind.CALENDAR] * len(SERVERS)]
 
 
 async def test_a_calendar_that_fails_is_put_off_alone(floor, casino, clock, errors):
@@ -63,6 +63,6 @@ async def test_only_a_server_with_news_takes_a_turn_to_post(floor, clock, stack)
 
 
 async def test_a_tournaments_post_passes_midnights_queue(floor):
-    oldest, *_ = await floor.run(queue, Kind.POST_CHALLENGE, 500)
-    (result,) = await floor.run(queue, Kind.POST_TOURNAMENT)
+    oldest, *_ = await floor.run(queue, JobKind.POST_CHALLENGE, 500)
+    (result,) = await floor.run(queue, JobKind.POST_TOURNAMENT)
     assert (await floor.run(posts.waiting))[:2] == [(GUILD, result), (GUILD, oldest)]

@@ -6,7 +6,7 @@ import pytest
 
 from bot.casino import dispatcher, jobs
 from bot.casino.admin import chips
-from bot.casino.admin.log import Deed, Entry
+from bot.casino.admin.log import AdminAction, LogEntry
 from bot.casino.coach import challenge, grades, practice
 from bot.casino.contests import duels
 from bot.casino.economy import imports
@@ -47,7 +47,7 @@ async def downloaded(floor, user=ANN):
 
 async def try_the_challenge(floor):
     mark = (await floor.do(ANN, challenge.begin)).challenge.mark
-    await floor.do(ANN, challenge.answer, mark, 0, challenge.Answer(Move.HIT, 5))
+    await floor.do(ANN, challenge.answer, mark, 0, challenge.ChallengeAnswer(Move.HIT, 5))
 
 
 async def practise(floor):
@@ -59,7 +59,7 @@ async def be_challenged(floor):
 
 
 async def wait_in_an_import(floor):
-    await floor.run(imports.hand_in, await floor.run(imports.begin), [(ANN, 77)], {ANN: "Member 1"})
+    await floor.run(imports.stage, await floor.run(imports.begin), [(ANN, 77)], {ANN: "Member 1"})
 
 
 async def test_all_that_names_a_member_is_downloaded_and_deleted(floor, stack):
@@ -69,8 +69,8 @@ async def test_all_that_names_a_member_is_downloaded_and_deleted(floor, stack):
     await floor.do(ANN, hands.play, Move.STAY)  # On 10, which makes a habit. The dealer busts.
     await grades.grade_pending(floor.casino, GUILD, ANN, 1)
     await floor.new_season()
-    await floor.do(ADMIN, chips.adjust_or_ask, Deed.GRANT, ANN, "Member 1", "5", "")
-    await floor.do(ADMIN, chips.adjust_or_ask, Deed.GRANT, ANN, "Member 1", "1m", "A secret")
+    await floor.do(ADMIN, chips.adjust_or_ask, AdminAction.GRANT, ANN, "Member 1", "5", "")
+    await floor.do(ADMIN, chips.adjust_or_ask, AdminAction.GRANT, ANN, "Member 1", "1m", "A secret")
     await floor.do(ANN, privacy.propose, "1 hour")
     await floor.do(ANN, tables.open_table, "10")
     await floor.run(champions.add, champions.Holder(ANN, 55))
@@ -103,9 +103,9 @@ async def test_one_with_no_wallet_is_known_by_anything_that_is_stored(floor, doi
 
 async def test_an_admin_can_download_whatever_they_did(floor):
     await floor.set(min_bet=1)
-    for deed in Deed:
-        await floor.run(log.add, Entry(0, ANN, deed, amount=1, before=0))
-    assert len({entry["deed"] for entry in (await downloaded(floor))["admin_log"]}) == len(Deed)
+    for deed in AdminAction:
+        await floor.run(log.add, LogEntry(0, ANN, deed, amount=1, before=0))
+    assert len({entry["deed"] for entry in (await downloaded(floor))["admin_log"]}) == len(AdminAction)
 
 
 async def test_what_goes_on_during_a_deletion_leaves_nothing_behind(floor, stack, clock, monkeypatch):
@@ -117,10 +117,10 @@ async def test_what_goes_on_during_a_deletion_leaves_nothing_behind(floor, stack
     contest = await test_tournaments.start(floor)
     await test_tournaments.win(floor, contest, ANN, 250)
     clock.now = contest.ends_at
-    proposal_id = await floor.do(ANN, privacy.propose_deletion)
+    confirmation_id = await floor.do(ANN, privacy.propose_deletion)
     with monkeypatch.context() as patch:
         patch.setattr(jobs, "SLICE_SECONDS", 0)
-        (await floor.casino.answer(privacy.delete, floor.request(ANN), proposal_id)).result()
+        (await floor.casino.answer(privacy.delete, floor.request(ANN), confirmation_id)).result()
     assert await grades.grade_pending(floor.casino, GUILD, ANN, 1)
     ((ending,),) = sql(floor.casino.path, "SELECT id FROM jobs WHERE kind = 'end tournament'")
     while not await floor.run(dispatcher.next_slice, ending):

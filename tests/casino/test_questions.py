@@ -8,7 +8,7 @@ import pytest
 from bot.casino.achievements import Achievement
 from bot.casino.coach import challenge, practice
 from bot.casino.coach import questions as syllabus
-from bot.casino.coach.practice import Progress
+from bot.casino.coach.practice import PracticeProgress
 from bot.casino.coach.questions import INSURANCE, Cell, pose
 from bot.store import guilds
 from engine import Move, Rules
@@ -48,7 +48,7 @@ def test_any_challenge_is_ten_different_real_decisions(text):
 
 
 def test_a_miss_comes_back_sooner_and_a_slip_in_play_undoes_mastery():
-    progress, asked = Progress(VEGAS, "seed"), []
+    progress, asked = PracticeProgress(VEGAS, "seed"), []
     for turn in range(20):
         question = progress.next_question()
         asked.append(question.cell)
@@ -72,7 +72,7 @@ async def test_fifty_mastered_cells_earn_mastery(floor):
 async def finish(floor, user, cost):
     mark = (await floor.do(user, challenge.begin)).challenge.mark
     for index in range(10):
-        sitting = await floor.do(user, challenge.answer, mark, index, challenge.Answer(Move.HIT, cost))
+        sitting = await floor.do(user, challenge.answer, mark, index, challenge.ChallengeAnswer(Move.HIT, cost))
     return sitting.attempt
 
 

@@ -71,7 +71,7 @@ async def test_a_break_or_a_bar_after_joining_returns_the_stake(floor, sit, expi
     stack("TS 9H TD 9C")
     table = await sit(ANN, BOB, CAT)
     await floor.do(ADMIN, chips.set_barred, ANN, True, "")
-    await floor.do(BOB, privacy.begin, (await floor.do(BOB, privacy.propose, "1 day")).proposal_id)
+    await floor.do(BOB, privacy.begin, (await floor.do(BOB, privacy.propose, "1 day")).confirmation_id)
     assert [player.user_id for player in (await expire(table)).players] == [CAT]
     assert [await floor.chips(user) for user in (ANN, BOB, CAT)] == [1000, 1000, 900]
 

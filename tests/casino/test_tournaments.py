@@ -11,7 +11,7 @@ from bot.casino import dispatcher, jobs
 from bot.casino.admin import chips
 from bot.casino.coach import hints
 from bot.casino.contests import tournaments
-from bot.casino.contests.tournaments import Wishes
+from bot.casino.contests.tournaments import TournamentOptions
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.economy import wallets
 from bot.casino.host import audit, backups
@@ -34,9 +34,11 @@ async def every_hand_wins(floor, stack):
     await floor.set(rules="decks=1,reshuffle_at=always")
 
 
-async def start(floor, entrants=THREE, **wishes):
-    plan = await floor.do(ADMIN, tournaments.propose, Wishes(**{"hands": 2, "end": "1 hour", "stake": "100"} | wishes))
-    contest = await floor.do(ADMIN, tournaments.start, plan.proposal_id)
+async def start(floor, entrants=THREE, **options):
+    plan = await floor.do(
+        ADMIN, tournaments.propose, TournamentOptions(**{"hands": 2, "end": "1 hour", "stake": "100"} | options)
+    )
+    contest = await floor.do(ADMIN, tournaments.start, plan.confirmation_id)
     for user in entrants:
         await floor.do(user, tournaments.enter, contest.id)
     return contest
@@ -128,7 +130,7 @@ async def test_its_own_limits_hold_and_it_gives_no_hints(floor, clock):
 async def test_a_break_and_the_days_limit_hold(floor):
     contest = await start(floor)
     await floor.set(rounds_per_day=1)
-    await floor.do(BOB, privacy.begin, (await floor.do(BOB, privacy.propose, "1 day")).proposal_id)
+    await floor.do(BOB, privacy.begin, (await floor.do(BOB, privacy.propose, "1 day")).confirmation_id)
     await win(floor, contest, ANN, 10)
     for user, why in ((ANN, "a day|today"), (BOB, "break")):
         with pytest.raises(Refusal, match=why):
@@ -148,7 +150,9 @@ async def test_spare_accounts_are_no_way_round_the_cap_on_gifts(floor):
 async def test_calling_it_off_returns_every_stake(floor):
     contest = await start(floor, weekly=True)
     await inside(floor, contest, ANN, hands.bet, "250")
-    await floor.do(ADMIN, tournaments.call_off, (await floor.do(ADMIN, tournaments.propose, Wishes())).proposal_id)
+    await floor.do(
+        ADMIN, tournaments.call_off, (await floor.do(ADMIN, tournaments.propose, TournamentOptions())).confirmation_id
+    )
     await floor.run_for(8)
     assert await wallets_of(floor) == [1000, 1000, 1000]
     assert sql(floor.casino.path, "SELECT state FROM contests") == [("over",)]

@@ -7,8 +7,8 @@ import pytest
 
 from bot.casino import dispatcher, jobs, snapshot
 from bot.casino.admin import chips, drops, log
-from bot.casino.admin import undo as undoing
-from bot.casino.admin.log import Deed
+from bot.casino.admin import undo as admin_undo
+from bot.casino.admin.log import AdminAction
 from bot.casino.economy import imports, leaderboard, wallets
 from bot.casino.host import audit
 from bot.casino.members import download, privacy
@@ -34,7 +34,7 @@ async def adjust(floor, deed, user, amount):
 
 async def bring_in(floor, held):
     import_id = await floor.run(imports.begin)
-    await floor.run(imports.hand_in, import_id, list(held.items()))
+    await floor.run(imports.stage, import_id, list(held.items()))
     await floor.run(imports.start, import_id, len(held), sum(held.values()))
     await floor.dispatcher.finish(GUILD)
     return last_entry(floor)
@@ -42,9 +42,9 @@ async def bring_in(floor, held):
 
 async def undo(floor, entry_id):
     """What was taken back and given back, and what was not. The preview must have said the same."""
-    seen = await snapshot.read(floor.casino.path, GUILD, undoing.preview, entry_id)
-    await floor.do(ADMIN, undoing.start, await floor.do(ADMIN, undoing.propose, entry_id))
-    done = await snapshot.read(floor.casino.path, GUILD, undoing.outcome, entry_id)
+    seen = await snapshot.read(floor.casino.path, GUILD, admin_undo.preview, entry_id)
+    await floor.do(ADMIN, admin_undo.start, await floor.do(ADMIN, admin_undo.propose, entry_id))
+    done = await snapshot.read(floor.casino.path, GUILD, admin_undo.outcome, entry_id)
     seen.line = done.line
     assert done == seen
     return done.taken, done.given, done.not_taken, done.not_given
@@ -56,21 +56,26 @@ async def delete_data(floor, user):
 
 @pytest.mark.parametrize(
     ("deed", "amount", "moved"),
-    [(Deed.GRANT, 300, (300, 0)), (Deed.TAKE, 300, (0, 300)), (Deed.SET, 300, (0, 700)), (Deed.SET, 1300, (300, 0))],
+    [
+        (AdminAction.GRANT, 300, (300, 0)),
+        (AdminAction.TAKE, 300, (0, 300)),
+        (AdminAction.SET, 300, (0, 700)),
+        (AdminAction.SET, 1300, (300, 0)),
+    ],
 )
 async def test_an_entry_is_undone_once_and_what_came_after_is_kept(floor, deed, amount, moved):
     entry_id = await adjust(floor, deed, ANN, amount)
     await floor.do(ANN, wallets.claim_daily)
-    rival = await floor.do(BOB, undoing.propose, entry_id)
+    rival = await floor.do(BOB, admin_undo.propose, entry_id)
     assert await undo(floor, entry_id) == (*moved, 0, 0)
     with pytest.raises(Refusal, match="undone already"):
-        await floor.do(BOB, undoing.start, rival)
+        await floor.do(BOB, admin_undo.start, rival)
     assert await floor.chips(ANN) == 1200
 
 
 async def test_a_later_set_or_season_is_undone_first(floor):
-    grant = await adjust(floor, Deed.GRANT, ANN, 5000)
-    reset = await adjust(floor, Deed.SET, ANN, 70)
+    grant = await adjust(floor, AdminAction.GRANT, ANN, 5000)
+    reset = await adjust(floor, AdminAction.SET, ANN, 70)
     await floor.new_season()
     season = last_entry(floor)
     for blocker, way_out in ((season, "Undo the season first"), (reset, "Undo a later set")):
@@ -83,7 +88,7 @@ async def test_a_later_set_or_season_is_undone_first(floor):
 
 
 async def test_an_import_is_undone_around_those_who_spent_left_or_were_set(floor):
-    await adjust(floor, Deed.SET, ANN, 900)
+    await adjust(floor, AdminAction.SET, ANN, 900)
     entry_id = await bring_in(floor, {ANN: 100, BOB: 400, CAT: 50, 7: 60, 8: 70})
     await floor.do(BOB, wallets.give, ANN, "", "150")
     await delete_data(floor, CAT)
@@ -95,8 +100,8 @@ async def test_an_import_is_undone_around_those_who_spent_left_or_were_set(floor
 
 
 async def test_an_undo_stops_at_the_ceiling(floor):
-    take = await adjust(floor, Deed.TAKE, ANN, 1000)
-    await adjust(floor, Deed.GRANT, ANN, 10**12 - 1)
+    take = await adjust(floor, AdminAction.TAKE, ANN, 1000)
+    await adjust(floor, AdminAction.GRANT, ANN, 10**12 - 1)
     assert await undo(floor, take) == (0, 1, 0, 999)
 
 
@@ -105,8 +110,8 @@ async def test_a_large_undo_closes_its_server_and_two_processes_do_it_once(floor
     await bring_in(floor, before)
     await floor.new_season()
     monkeypatch.setattr(jobs, "SLICE_SECONDS", 0)
-    proposal_id = await floor.do(ADMIN, undoing.propose, last_entry(floor))
-    await floor.casino.answer(undoing.start, floor.request(ADMIN), proposal_id)
+    confirmation_id = await floor.do(ADMIN, admin_undo.propose, last_entry(floor))
+    await floor.casino.answer(admin_undo.start, floor.request(ADMIN), confirmation_id)
     with pytest.raises(Refusal, match=r"closed for a moment.*undone"):
         await floor.chips(ANN)
     assert_sound(floor.casino.path)

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from bot.chat.background import chores, croupier
+from bot.chat.background import chores, message_updater
 from bot.chat.client import Bot
 from tests.double import Double
 
@@ -25,11 +25,11 @@ def guild(discord):
 
 @pytest.fixture
 def quick_background(monkeypatch):
-    monkeypatch.setattr(croupier, "TICK_SECONDS", 0.01)
-    monkeypatch.setattr(croupier, "EDIT_SECONDS", 0.012)
-    monkeypatch.setattr(croupier, "IDLE_SECONDS", 0.2)
-    monkeypatch.setattr(croupier, "RETRY_SECONDS", 0.05)
-    monkeypatch.setattr(croupier, "BOT_EDITS_A_SECOND", 1000)
+    monkeypatch.setattr(message_updater, "TICK_SECONDS", 0.01)
+    monkeypatch.setattr(message_updater, "EDIT_SECONDS", 0.012)
+    monkeypatch.setattr(message_updater, "IDLE_SECONDS", 0.2)
+    monkeypatch.setattr(message_updater, "RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(message_updater, "BOT_EDITS_A_SECOND", 1000)
     monkeypatch.setattr(chores, "JOB_SECONDS", 0.05)
     monkeypatch.setattr(chores, "GRADE_SECONDS", 0.05)
 

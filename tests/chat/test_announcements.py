@@ -226,8 +226,8 @@ async def test_a_champion_who_deletes_their_data_loses_the_role(win, role, ann, 
     assert role.holder_ids == {ann.id}
     with reading(casino.path, ann.guild.id) as tx:
         assert json.loads("".join(member_json(tx, ann.id)))["champion_roles"] == [str(role.id)]
-    proposal_id = await floor.do(ann.id, privacy.propose_deletion, guild_id=ann.guild.id)
-    await floor.do(ann.id, privacy.delete, proposal_id, guild_id=ann.guild.id)
+    confirmation_id = await floor.do(ann.id, privacy.propose_deletion, guild_id=ann.guild.id)
+    await floor.do(ann.id, privacy.delete, confirmation_id, guild_id=ann.guild.id)
     await settle()
     assert (role.holder_ids, sql(casino.path, "SELECT * FROM champions")) == (set(), [])
 

@@ -69,7 +69,7 @@ async def test_a_killed_bots_beat_lasts_half_a_minute(casino, clock, beat, troub
 
 async def test_no_copy_is_healthy(casino, clock, beat, trouble, tmp_path):
     await beat(1, 1, 1)
-    await casino.database.empty_log()
+    await casino.database.checkpoint_wal()
     backups.copy(casino.path, tmp_path / "backup.db")
     shutil.copy(casino.path, tmp_path / "by hand.db")
     assert not trouble()

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.casino.contests import tournaments
-from bot.casino.contests.tournaments import Wishes
+from bot.casino.contests.tournaments import TournamentOptions
 from bot.chat import membership
 from tests.harness import ADMIN, HOUR, sql
 
@@ -50,8 +50,8 @@ async def test_only_an_unknown_member_has_left(rich, bot, casino, boss, ann, bob
 
 
 async def test_a_tournaments_leaders_are_checked_just_before_it_ends(bot, floor, ann, bob, guild, clock):
-    plan = await floor.do(ADMIN, tournaments.propose, Wishes(end="1 hour"), guild_id=guild.id)
-    contest = await floor.do(ADMIN, tournaments.start, plan.proposal_id, guild_id=guild.id)
+    plan = await floor.do(ADMIN, tournaments.propose, TournamentOptions(end="1 hour"), guild_id=guild.id)
+    contest = await floor.do(ADMIN, tournaments.start, plan.confirmation_id, guild_id=guild.id)
     for member in (ann, bob):
         await floor.do(member.id, tournaments.enter, contest.id, guild_id=guild.id)
     guild.gone.add(ann.id)

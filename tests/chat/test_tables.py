@@ -7,13 +7,13 @@ from unittest.mock import Mock
 import pytest
 
 from bot.casino.play import tables
-from bot.chat.background import croupier
+from bot.chat.background import message_updater
 from bot.store import tables as tables_store
 from engine import verify
 from tests.double import Permission, Refusal
 from tests.harness import eventually, sql
 
-REAL_RATE = croupier.BOT_EDITS_A_SECOND
+REAL_RATE = message_updater.BOT_EDITS_A_SECOND
 ANN_20_BOB_15_DEALER_19 = "TS 9S TH KS 6D 9C 4S"
 
 
@@ -178,7 +178,7 @@ async def test_names_stay_text(guild, bot):
 
 
 async def test_a_table_plays_on_while_discord_puts_its_edits_off(dealt, discord, clock, casino, monkeypatch):
-    monkeypatch.setattr(croupier, "LATER_SECONDS", 0.3)
+    monkeypatch.setattr(message_updater, "LATER_SECONDS", 0.3)
     discord.expire_tokens()
     discord.fail_next(400, 30046, route="channel_edit", times=2)
     clock.now += tables.MOVE_SECONDS
@@ -191,12 +191,12 @@ async def test_a_table_plays_on_while_discord_puts_its_edits_off(dealt, discord,
 async def test_a_stalled_edit_holds_up_neither_clicks_nor_the_clock(
     dealt, ann, bob, discord, clock, casino, monkeypatch
 ):
-    monkeypatch.setattr(croupier, "STALL_SECONDS", 0.05)
+    monkeypatch.setattr(message_updater, "STALL_SECONDS", 0.05)
     edits = discord.requests["edit"]
     discord.delay_next(3600, route="edit")
     await ann.slash("stay")
     await eventually(lambda: discord.requests["edit"] > edits)
-    await asyncio.sleep(croupier.STALL_SECONDS)
+    await asyncio.sleep(message_updater.STALL_SECONDS)
     await bob.click(dealt, "Hit")
     assert "`4♠` · 19" in dealt.text
     await settled(casino)
@@ -205,7 +205,7 @@ async def test_a_stalled_edit_holds_up_neither_clicks_nor_the_clock(
 
 
 async def test_no_seat_is_timed_out_while_discord_answers_nothing(dealt, discord, clock, casino, monkeypatch):
-    monkeypatch.setattr(croupier, "STALL_SECONDS", 0.02)
+    monkeypatch.setattr(message_updater, "STALL_SECONDS", 0.02)
     monkeypatch.setattr("bot.chat.connecting.ANSWER_SECONDS", 0.1)
     edits, discord.is_answering = discord.requests["edit"], False
     clock.now += tables.MOVE_SECONDS
@@ -214,13 +214,13 @@ async def test_no_seat_is_timed_out_while_discord_answers_nothing(dealt, discord
 
 
 async def test_an_unanswered_edit_that_lands_late_is_painted_over(dealt, ann, bob, discord, casino, monkeypatch):
-    monkeypatch.setattr(croupier, "STALL_SECONDS", 0.02)
+    monkeypatch.setattr(message_updater, "STALL_SECONDS", 0.02)
     monkeypatch.setattr("bot.chat.connecting.ANSWER_SECONDS", 0.3)
     edits = discord.requests["edit"]
     discord.delay_next(3600, route="edit")
     await ann.slash("stay")
     await eventually(lambda: discord.requests["edit"] > edits)
-    await asyncio.sleep(croupier.STALL_SECONDS)
+    await asyncio.sleep(message_updater.STALL_SECONDS)
     await bob.click(dealt, "Hit")
     dealt.embeds = [{"title": "What the stalled edit held"}]
     await dealt.until(saying("`4♠` · 19"))
@@ -228,11 +228,11 @@ async def test_an_unanswered_edit_that_lands_late_is_painted_over(dealt, ann, bo
 
 async def test_the_database_is_left_alone_while_no_table_is_open(running, guild, stack, clock, monkeypatch):
     stack("TS 9H TD 9C")
-    monkeypatch.setattr(croupier, "IDLE_SECONDS", 3600)
+    monkeypatch.setattr(message_updater, "IDLE_SECONDS", 3600)
     looks = Mock(wraps=tables_store.everywhere)
     monkeypatch.setattr(tables_store, "everywhere", looks)
     async with running():
-        await asyncio.sleep(10 * croupier.TICK_SECONDS)
+        await asyncio.sleep(10 * message_updater.TICK_SECONDS)
         assert looks.call_count <= 1
         table = await guild.member("Ann").slash("table", bet="10")
         await eventually(lambda: looks.call_count > 3)
@@ -271,7 +271,7 @@ async def test_a_restart_paints_many_tables_within_discords_limit(running, disco
         await guild.member("Boss", admin=True).slash("casino settings", name="pictures", value="off")
         opened = [await guild.member("Ann").slash("table", channel=guild.add_channel()) for _ in range(55)]
         await settled(casino)
-    monkeypatch.setattr(croupier, "BOT_EDITS_A_SECOND", REAL_RATE)
+    monkeypatch.setattr(message_updater, "BOT_EDITS_A_SECOND", REAL_RATE)
     discord.has_global_limit = True
     async with running():
         await eventually(lambda: all(table.edits for table in opened))

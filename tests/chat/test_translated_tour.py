@@ -10,7 +10,7 @@ from bot.chat import controls
 from bot.chat.routing import ROUTES
 from bot.picture import chart, shared, sprites
 from bot.text import language
-from bot.text.spelling import ENGLISH_SPELLING
+from bot.text.input_locale import ENGLISH_SPELLING
 from engine import Rules
 from engine.rules import PRESETS
 from scripts.catalogues import forms

@@ -13,7 +13,7 @@ from bot.casino.settings import ABOUT, Settings
 from bot.chat.commands.catalogue import CASINO, COMMANDS
 from bot.cli import app
 from bot.cli.environment import NAMES
-from bot.text.spelling import spelling_of
+from bot.text.input_locale import input_locale_of
 from tests.engine.pages import DOCS, blocks, table
 from tests.harness import ROOT
 
@@ -62,8 +62,8 @@ def test_the_amounts_mean_what_is_said(typed, chips):
 @pytest.mark.parametrize("row", table("languages.md", "language")[1:], ids=lambda row: row[0])
 def test_so_do_those_of_each_language(row):
     code, *amounts, duration = row
-    assert [read_amount(typed, 900, 500, spelling_of(code)) for typed in amounts] == [1000, 500, 450]
-    assert read_duration(duration, spelling_of(code)) == 3 * 24 * 3600
+    assert [read_amount(typed, 900, 500, input_locale_of(code)) for typed in amounts] == [1000, 500, 450]
+    assert read_duration(duration, input_locale_of(code)) == 3 * 24 * 3600
 
 
 def test_the_terminal_examples_print_what_is_shown(blackjack):

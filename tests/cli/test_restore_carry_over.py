@@ -49,8 +49,8 @@ async def play(floor):
 
 def delete(user_id, guild_id=GUILD):
     async def step(floor):
-        proposal_id = await floor.do(user_id, privacy.propose_deletion, guild_id=guild_id)
-        await floor.do(user_id, privacy.delete, proposal_id, guild_id=guild_id)
+        confirmation_id = await floor.do(user_id, privacy.propose_deletion, guild_id=guild_id)
+        await floor.do(user_id, privacy.delete, confirmation_id, guild_id=guild_id)
 
     return step
 
@@ -58,7 +58,7 @@ def delete(user_id, guild_id=GUILD):
 def take_break(user_id, guild_id=GUILD):
     async def step(floor):
         offer = await floor.do(user_id, privacy.propose, "300 days", guild_id=guild_id)
-        await floor.do(user_id, privacy.begin, offer.proposal_id, guild_id=guild_id)
+        await floor.do(user_id, privacy.begin, offer.confirmation_id, guild_id=guild_id)
 
     return step
 

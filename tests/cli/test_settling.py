@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.casino.admin import undo as undoing
+from bot.casino.admin import undo as admin_undo
 from bot.casino.contests import duels
 from bot.casino.economy import wallets
 from bot.casino.host import audit
@@ -90,8 +90,8 @@ def test_it_shows_what_it_would_do_and_waits_for_a_yes(blackjack, db):
 @pytest.mark.parametrize("edit", [RAISE, f"DELETE FROM accounts WHERE id = {ANN}"])
 def test_an_admin_can_put_the_balance_back(blackjack, db, edit):
     async def undo(floor):
-        (line,) = (await floor.do(ADMIN, undoing.choices, 0)).lines
-        await floor.do(ADMIN, undoing.start, await floor.do(ADMIN, undoing.propose, line.id))
+        (line,) = (await floor.do(ADMIN, admin_undo.choices, 0)).lines
+        await floor.do(ADMIN, admin_undo.start, await floor.do(ADMIN, admin_undo.propose, line.id))
 
     sql(db, edit)
     assert blackjack("audit --settle --yes")[0] == 0

@@ -19,7 +19,7 @@ from unittest import mock
 
 from bot.casino import dispatcher, jobs, live_messages, restoring
 from bot.casino.admin import chips, drops, members, seasons, settings, undo
-from bot.casino.admin.log import Deed
+from bot.casino.admin.log import AdminAction
 from bot.casino.coach import grades, hints
 from bot.casino.contests import duels, tournaments
 from bot.casino.contests.duels import Duel
@@ -28,7 +28,7 @@ from bot.casino.economy import imports, leaderboard, wallets
 from bot.casino.host import audit, backups, presence
 from bot.casino.members import privacy
 from bot.casino.play import fairness, hands, history, tables
-from bot.casino.play.scenes import Offer, Solo, Stale, Table
+from bot.casino.play.views import BetOffer, SoloHand, Stale, Table
 from bot.casino.runner import AlreadyClaimed, Casino, StoreError
 from bot.casino.settings import Settings
 from bot.store.transaction import Tx
@@ -234,8 +234,8 @@ class World:
             (10, fairness.show),
             (10, tables.open_table, amount),
             (10, open_another_table, amount),
-            (10, chips.adjust_or_ask, Deed.GRANT, other, "Friend", pick(["500", "500", "1.000", "25k"]), "Luck"),
-            (5, chips.adjust, pick([Deed.TAKE, Deed.SET]), other, "Friend", amount, "Spite"),
+            (10, chips.adjust_or_ask, AdminAction.GRANT, other, "Friend", pick(["500", "500", "1.000", "25k"]), "Luck"),
+            (5, chips.adjust, pick([AdminAction.TAKE, AdminAction.SET]), other, "Friend", amount, "Spite"),
             (8, chips.set_barred, other, self.chance(0.1), ""),
             (3, members.set_hidden, other, "Friend", self.chance(0.2), ""),
             (5, settings.change, name, pick(SETTINGS[name])),
@@ -250,7 +250,7 @@ class World:
             (
                 3,
                 tournaments.propose,
-                tournaments.Wishes(3, end="5 min", stake=pick([None, "7"]), weekly=self.chance(0.3)),
+                tournaments.TournamentOptions(3, end="5 min", stake=pick([None, "7"]), weekly=self.chance(0.3)),
             ),
         ]
         if self.chance(0.2) and (competing := pick([self.duel, self.duel, self.tournament])(guild, user)):
@@ -272,9 +272,9 @@ class World:
         if self.lobbies[guild] and self.chance(0.4):
             table = pick(self.lobbies[guild])
             return tables.join, table.id, table.round_id, pick(AMOUNTS)
-        if isinstance(screen, Solo) and self.chance(0.5):
-            offers = [Offer(user, each.round_id) for each in (scene, scene, screens[0].scene or scene)]
-            offers.append(Offer(user, page_id=self.seen["commands"] // 200 + 1))
+        if isinstance(screen, SoloHand) and self.chance(0.5):
+            offers = [BetOffer(user, each.round_id) for each in (scene, scene, screens[0].scene or scene)]
+            offers.append(BetOffer(user, page_id=self.seen["commands"] // 200 + 1))
             return hands.take_offer, pick(offers), pick([None, None, "5"])
         return hands.bet, pick(AMOUNTS)
 
@@ -339,7 +339,7 @@ class World:
             self.seen["lost replies"] += 1
         elif who.contest_id:
             self.contest_hands[who.contest_id, who.user_id] = outcome and outcome.scene
-        elif isinstance(outcome, Solo | Table | Duel):
+        elif isinstance(outcome, SoloHand | Table | Duel):
             self.show(who.guild_id, who.user_id, outcome)
 
     def accepted(self, who, use_case, args, outcome):
@@ -366,7 +366,7 @@ class World:
             self.confirmations.append((*member, CONFIRMATIONS[use_case], getattr(outcome, "proposal_id", outcome)))
         elif use_case is tournaments.propose and (outcome.is_new or self.chance(0.5)):
             self.confirmations.append(
-                (*member, tournaments.start if outcome.is_new else tournaments.call_off, outcome.proposal_id)
+                (*member, tournaments.start if outcome.is_new else tournaments.call_off, outcome.confirmation_id)
             )
         elif use_case in (tournaments.show, tournaments.enter):
             self.tournaments[who.guild_id] = outcome.contest.id
@@ -458,13 +458,13 @@ class World:
 
     async def start_import(self, guild, balances):
         import_id = await self.casino.run(imports.begin, guild)
-        await self.casino.run(imports.hand_in, guild, import_id, balances, {balances[0][0]: "Imported"})
+        await self.casino.run(imports.stage, guild, import_id, balances, {balances[0][0]: "Imported"})
         if self.chance(0.2):  # Its process was killed.
             return
         with suppress(BlackjackError):
             if self.chance(0.6):  # From Discord, where it waits for its admin.
-                proposal_id = await self.do(self.request(guild, 1), imports.propose, import_id, len(balances), 2400)
-                self.confirmations.append((guild, 1, imports.confirm, proposal_id))
+                confirmation_id = await self.do(self.request(guild, 1), imports.propose, import_id, len(balances), 2400)
+                self.confirmations.append((guild, 1, imports.confirm, confirmation_id))
             else:
                 await self.casino.run(imports.start, guild, import_id, len(balances), 2400)
 

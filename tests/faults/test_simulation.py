@@ -11,7 +11,7 @@ from bot.casino.context import Context, Request
 from bot.casino.economy import limits
 from bot.casino.play import dealing, fairness, hands
 from bot.store import claims, database, ledger, rounds, shoes
-from bot.text.spelling import spelling_of
+from bot.text.input_locale import input_locale_of
 from engine import Move, Seat
 from tests.faults.simulation import simulate
 
@@ -39,7 +39,7 @@ def a_kept_stake(real, ctx, stored, seat):
 
 @bug(ledger, "transfer", "open stakes")
 def a_win_half_paid(real, tx, amount, source, *rest, **named):
-    real(tx, amount // 2 if source == ledger.Book.TABLE else amount, source, *rest, **named)
+    real(tx, amount // 2 if source == ledger.HouseAccount.TABLE else amount, source, *rest, **named)
 
 
 @bug(rounds, "close_seat", "shown is not stored")
@@ -112,7 +112,7 @@ def a_restored_shoe_played_on(real, ctx, shoe):
 
 @bug(Request, "spelling", "guessed at")
 def everybody_read_as_german(real, who, settings):
-    return spelling_of("de")
+    return input_locale_of("de")
 
 
 @bug(ledger, "correct", "minted|open stakes|escrow")

@@ -17,7 +17,7 @@ from unittest import mock
 
 from bot.casino.settings import ABOUT
 from bot.chat import controls
-from bot.chat.background import chores, croupier
+from bot.chat.background import chores, message_updater
 from bot.version import VERSION
 from tests.double.wire import Component
 from tests.harness import ROOT, Clock, assert_sound, blackjack, sql
@@ -142,7 +142,7 @@ async def press_all(release, folder, left, name_of):
 async def freeze(release, folder):
     with naming_ids() as name_of:
         with (
-            mock.patch.multiple(croupier, TICK_SECONDS=0.01, EDIT_SECONDS=0.012),
+            mock.patch.multiple(message_updater, TICK_SECONDS=0.01, EDIT_SECONDS=0.012),
             mock.patch.object(chores, "JOB_SECONDS", 0.02),
             # A duel's cards follow from its message's id too.
             mock.patch("tests.double.messages.snowflake", itertools.count(11 * 10**17, 10**6).__next__),

@@ -11,7 +11,7 @@ from unittest import mock
 
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
-from bot.chat.background import chores, croupier
+from bot.chat.background import chores, message_updater
 from bot.chat.client import Bot
 from bot.chat.connecting import DiscordClock
 from tests.double import Channel, Double, Message, Modal
@@ -152,7 +152,7 @@ async def press_in_turn(release, path, presses):
     """What comes of each, on one bot and a new copy of the release's database."""
     shutil.copy(release / "database.sqlite", path)
     # Or what the bot does unasked could be taken for an answer.
-    with mock.patch.object(croupier, "TICK_SECONDS", HOUR), mock.patch.object(chores, "JOB_SECONDS", HOUR):
+    with mock.patch.object(message_updater, "TICK_SECONDS", HOUR), mock.patch.object(chores, "JOB_SECONDS", HOUR):
         async with resumed(release, path) as (stage, messages):
             outcomes = [await stage.use(press, messages[press["message"]]) for press in presses]
     assert not stage.discord.violations

@@ -43,7 +43,7 @@ async def test_after_a_restore_no_old_button_finds_a_new_row(floor, stack, clock
             (ANN, hands.play, Move.HIT, turn),
             (CAT, tables.join, table.id, table.round_id),
             (CAT, fairness.set_seed, (await where.do(CAT, fairness.show)).upcoming.shoe_id, "word"),
-            (CAT, privacy.begin, (await where.do(CAT, privacy.propose, "1 year")).proposal_id),
+            (CAT, privacy.begin, (await where.do(CAT, privacy.propose, "1 year")).confirmation_id),
         ]
 
     stack("2S 9H 3D 9C")

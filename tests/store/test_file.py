@@ -56,7 +56,7 @@ async def test_a_refusal_undoes_itself_alone_in_a_shared_commit(floor):
 
 async def test_the_ledger_refuses_an_overdraft_and_an_unknown_account(floor):
     await floor.do(ANN, wallets.claim_daily)
-    for amount, target, cause in ((1201, ledger.Book.TABLE, "CHECK"), (1, BOB, "two open accounts")):
+    for amount, target, cause in ((1201, ledger.HouseAccount.TABLE, "CHECK"), (1, BOB, "two open accounts")):
         with pytest.raises(Exception, match=cause):
             await floor.run(ledger.transfer, amount, ANN, target)
     assert await floor.chips(ANN) == 1200

@@ -21,7 +21,7 @@ COMMANDS = {
 
 
 def grow(ctx, floor, start, count):
-    ledger.set_wallets(ctx, [(user, 5) for user in range(start, start + 10 * count)], ledger.Book.IMPORT)
+    ledger.set_wallets(ctx, [(user, 5) for user in range(start, start + 10 * count)], ledger.HouseAccount.IMPORT)
     for user in (ANN, BOB, *range(start, start + 3)) * count:
         hands.bet(ctx, floor.request(user), "1")
         hands.play(ctx, floor.request(user), Move.STAY)

@@ -42,7 +42,7 @@ async def test_no_checkpoint_runs_while_another_process_writes(floor, locked):
     await floor.casino.database.write(lambda db: db.execute("UPDATE clock SET seen_at = 1").close())
     before = floor.casino.path.stat().st_mtime_ns
     with locked():
-        assert not await floor.casino.database.empty_log()
+        assert not await floor.casino.database.checkpoint_wal()
     assert floor.casino.path.stat().st_mtime_ns == before
 
 

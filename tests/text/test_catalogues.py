@@ -12,8 +12,8 @@ from bot.casino.days import DAY, HOUR, read_duration
 from bot.casino.refusals import Refusal
 from bot.text.formats import brief, signed
 from bot.text.game import chips
+from bot.text.input_locale import input_locale_of, plainly
 from bot.text.language import LANGUAGES, TRANSLATED, language
-from bot.text.spelling import plainly, spelling_of
 from scripts.catalogues import forms, path_of
 from tests.text.made_up import CATALOGUES, english, german
 
@@ -89,7 +89,7 @@ def test_each_kind_of_fault_is_found(entry, fault):
 
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_what_is_printed_as_an_amount_reads_back(code):
-    rng, say, spelling = random.Random(code), language(code).plain, spelling_of(code)
+    rng, say, spelling = random.Random(code), language(code).plain, input_locale_of(code)
     for _ in range(300):
         number = rng.randrange(1, 10 ** rng.randint(1, 6)) * rng.choice([1, 1, 1000, 10**6])
         for text in (number, chips(number), signed(number)):
@@ -145,10 +145,10 @@ def test_no_typed_word_has_two_meanings(code):
 )
 def test_an_amount_is_read_as_its_member_writes_it(code, typed, meant):
     if meant:
-        assert read_amount(typed, 900, 500, spelling_of(code)) == meant
+        assert read_amount(typed, 900, 500, input_locale_of(code)) == meant
     else:
         with pytest.raises(Refusal):
-            read_amount(typed, 900, 500, spelling_of(code))
+            read_amount(typed, 900, 500, input_locale_of(code))
 
 
 @pytest.mark.parametrize(
@@ -167,7 +167,7 @@ def test_an_amount_is_read_as_its_member_writes_it(code, typed, meant):
     ],
 )
 def test_so_is_a_length_of_time(code, typed, seconds):
-    assert read_duration(typed, spelling_of(code)) == seconds
+    assert read_duration(typed, input_locale_of(code)) == seconds
 
 
 def test_a_word_that_differs_between_a_members_language_and_a_forced_one_is_refused(monkeypatch):
@@ -175,10 +175,12 @@ def test_a_word_that_differs_between_a_members_language_and_a_forced_one_is_refu
         return german(lambda message: words.get(message.id, message.id))
 
     spoken = {"own": with_words({"year, years, y, yr, yrs": "j, jahr"}), "forced": with_words({"day, days, d": "j"})}
-    monkeypatch.setattr("bot.text.spelling.language", spoken.get)
-    assert read_duration("1 j", spelling_of("own")) == read_duration("1 Jahr", spelling_of(*spoken)) == 365 * DAY
+    monkeypatch.setattr("bot.text.input_locale.language", spoken.get)
+    assert (
+        read_duration("1 j", input_locale_of("own")) == read_duration("1 Jahr", input_locale_of(*spoken)) == 365 * DAY
+    )
     with pytest.raises(Refusal):
-        read_duration("1 j", spelling_of(*spoken))
+        read_duration("1 j", input_locale_of(*spoken))
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
@@ -191,5 +193,5 @@ def test_a_word_that_differs_between_a_members_language_and_a_forced_one_is_refu
 )
 def test_a_forms_examples_can_be_typed(code, example, read):
     typed = re.split(r", | (?:or|ou|o|oder|или) ", language(code).catalogue.gettext(example))
-    meant = [read(text, spelling_of("en")) for text in re.split(", | or ", example)]
-    assert [read(text, spelling_of(code)) for text in typed] == meant
+    meant = [read(text, input_locale_of("en")) for text in re.split(", | or ", example)]
+    assert [read(text, input_locale_of(code)) for text in typed] == meant

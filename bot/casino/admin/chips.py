@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.casino import confirmations
 from bot.casino.admin import log
-from bot.casino.admin.log import Deed
+from bot.casino.admin.log import AdminAction
 from bot.casino.amounts import read_chips
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits, wallets
@@ -13,12 +13,12 @@ from bot.casino.economy.wallets import Wallet
 from bot.casino.refusals import Refusal
 from bot.store import boards, ledger
 from bot.store.boards import Winner
-from bot.store.ledger import Book
+from bot.store.ledger import HouseAccount
 from bot.store.transaction import Tx
+from bot.text.input_locale import plainly
 from bot.text.messages import _, ngettext
-from bot.text.spelling import plainly
 
-__all__ = ["Book"]
+__all__ = ["HouseAccount"]
 
 _HUGE_SHARE, _HUGE_WALLETS = 10, 20
 
@@ -26,21 +26,23 @@ _HUGE_SHARE, _HUGE_WALLETS = 10, 20
 @dataclass(frozen=True, slots=True)
 class Economy:
     wallets: int
-    books: dict[Book, int]
+    books: dict[HouseAccount, int]
     winners: list[Winner]
 
 
 @dataclass(frozen=True, slots=True)
-class Huge:
+class LargeGrantPrompt:
     """So many chips that the admin is asked first."""
 
-    proposal_id: int
+    confirmation_id: int
     amount: int
     in_circulation: int
 
 
 def in_circulation(ctx: Context) -> int:
-    return -sum(chips for book, chips in ledger.books(ctx).items() if book not in (Book.TABLE, Book.ESCROW))
+    return -sum(
+        chips for book, chips in ledger.books(ctx).items() if book not in (HouseAccount.TABLE, HouseAccount.ESCROW)
+    )
 
 
 def is_huge(ctx: Context, gain: int) -> bool:
@@ -49,35 +51,35 @@ def is_huge(ctx: Context, gain: int) -> bool:
 
 
 def adjust_or_ask(
-    ctx: Context, who: Request, deed: Deed, user_id: int, name: str, amount: str, reason: str
-) -> Wallet | Huge:
-    if deed is not Deed.TAKE:
+    ctx: Context, who: Request, deed: AdminAction, user_id: int, name: str, amount: str, reason: str
+) -> Wallet | LargeGrantPrompt:
+    if deed is not AdminAction.TAKE:
         held, asked = wallets.look(ctx, who, user_id).chips, read_chips(amount, spelling=who.spelling(ctx.settings))
-        gain = asked if deed is Deed.GRANT else asked - held
+        gain = asked if deed is AdminAction.GRANT else asked - held
         if is_huge(ctx, gain):
             limits.check_ceiling(held + gain)
             detail = f"{user_id} {json.dumps([deed, name, str(asked), log.tidy_reason(reason)])}"
-            return Huge(confirmations.propose(ctx, who, "grant", detail), gain, in_circulation(ctx))
+            return LargeGrantPrompt(confirmations.propose(ctx, who, "grant", detail), gain, in_circulation(ctx))
     return adjust(ctx, who, deed, user_id, name, amount, reason)
 
 
-def confirm(ctx: Context, who: Request, proposal_id: int) -> tuple[str, Wallet]:
+def confirm(ctx: Context, who: Request, confirmation_id: int) -> tuple[str, Wallet]:
     """The member's name, and their wallet."""
-    user_id, detail = confirmations.take(ctx, who, "grant", proposal_id).split(" ", 1)
+    user_id, detail = confirmations.take(ctx, who, "grant", confirmation_id).split(" ", 1)
     deed, name, amount, reason = json.loads(detail)
-    return name, adjust(ctx, who, Deed(deed), int(user_id), name, amount, reason)
+    return name, adjust(ctx, who, AdminAction(deed), int(user_id), name, amount, reason)
 
 
-def adjust(ctx: Context, who: Request, deed: Deed, user_id: int, name: str, amount: str, reason: str) -> Wallet:
+def adjust(ctx: Context, who: Request, deed: AdminAction, user_id: int, name: str, amount: str, reason: str) -> Wallet:
     """Grant, take or set chips. A stake on the table is left to its hand."""
     _member, chips = wallets.enter(ctx, user_id, name)
     spelling = who.spelling(ctx.settings)
-    takes_all = deed is Deed.TAKE and spelling.shares.get(plainly(amount)) == "all"
+    takes_all = deed is AdminAction.TAKE and spelling.shares.get(plainly(amount)) == "all"
     asked = chips if takes_all else read_chips(amount, spelling=spelling)
-    gain = {Deed.GRANT: asked, Deed.TAKE: -asked, Deed.SET: asked - chips}[deed]
-    if not asked and deed is Deed.GRANT:
+    gain = {AdminAction.GRANT: asked, AdminAction.TAKE: -asked, AdminAction.SET: asked - chips}[deed]
+    if not asked and deed is AdminAction.GRANT:
         raise Refusal(_("That would grant no chips. Choose 1 or more."))
-    if not asked and deed is Deed.TAKE:
+    if not asked and deed is AdminAction.TAKE:
         raise Refusal(_("That would take no chips. Choose 1 or more."))
     if chips + gain < 0:
         raise Refusal(
@@ -89,8 +91,8 @@ def adjust(ctx: Context, who: Request, deed: Deed, user_id: int, name: str, amou
         )
     if gain > 0:
         limits.check_ceiling(chips + gain)
-    entry_id = log.note(ctx, who, deed, user_id, reason, asked, before=chips if deed is Deed.SET else None)
-    ledger.transfer(ctx, gain, Book.ADMIN, user_id, entry_id=entry_id)
+    entry_id = log.log_action(ctx, who, deed, user_id, reason, asked, before=chips if deed is AdminAction.SET else None)
+    ledger.transfer(ctx, gain, HouseAccount.ADMIN, user_id, entry_id=entry_id)
     return wallets.look(ctx, who, user_id)
 
 
@@ -100,7 +102,7 @@ def set_barred(ctx: Context, who: Request, user_id: int, is_barred: bool, reason
         raise Refusal(_("That member is barred already.") if is_barred else _("That member is not barred."))
     member.is_barred = is_barred
     ctx.members.keep_name(user_id, name)
-    log.note(ctx, who, Deed.BAR if is_barred else Deed.UNBAR, user_id, reason)
+    log.log_action(ctx, who, AdminAction.BAR if is_barred else AdminAction.UNBAR, user_id, reason)
 
 
 def economy(tx: Tx) -> Economy:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from bot.casino import confirmations, days
 from bot.casino.admin import chips, log
-from bot.casino.admin.chips import Huge
+from bot.casino.admin.chips import LargeGrantPrompt
 from bot.casino.amounts import read_chips
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits, wallets
@@ -13,8 +13,8 @@ from bot.casino.refusals import Refusal
 from bot.store import drops, ledger
 from bot.store import log as log_store
 from bot.store.drops import Drop
-from bot.store.ledger import Book
-from bot.store.log import Deed
+from bot.store.ledger import HouseAccount
+from bot.store.log import AdminAction
 from bot.text.formats import channel, role
 from bot.text.messages import _, either
 
@@ -23,7 +23,9 @@ __all__ = ["Drop"]
 _MOST_DAYS = 30
 
 
-def offer(ctx: Context, who: Request, amount: str, role_id: int | None, end: str | None, reason: str) -> Drop | Huge:
+def offer(
+    ctx: Context, who: Request, amount: str, role_id: int | None, end: str | None, reason: str
+) -> Drop | LargeGrantPrompt:
     spelling = who.spelling(ctx.settings)
     each, seconds = read_chips(amount, spelling=spelling), days.read_duration(end, spelling) if end else days.DAY
     if not each:
@@ -36,13 +38,13 @@ def offer(ctx: Context, who: Request, amount: str, role_id: int | None, end: str
     takers = 1 if role_id else max(1, ledger.count_wallets(ctx))
     if chips.is_huge(ctx, each * takers):
         detail = json.dumps([each, role_id, seconds, log.tidy_reason(reason)])
-        return Huge(confirmations.propose(ctx, who, "drop", detail), each, chips.in_circulation(ctx))
+        return LargeGrantPrompt(confirmations.propose(ctx, who, "drop", detail), each, chips.in_circulation(ctx))
     return _begin(ctx, who, each, role_id, seconds, reason)
 
 
-def confirm(ctx: Context, who: Request, proposal_id: int) -> Drop:
+def confirm(ctx: Context, who: Request, confirmation_id: int) -> Drop:
     _check_is_public(ctx, who)
-    return _begin(ctx, who, *json.loads(confirmations.take(ctx, who, "drop", proposal_id)))
+    return _begin(ctx, who, *json.loads(confirmations.take(ctx, who, "drop", confirmation_id)))
 
 
 def take(ctx: Context, who: Request, drop_id: int, role_ids: Collection[int]) -> tuple[int, int]:
@@ -61,13 +63,15 @@ def take(ctx: Context, who: Request, drop_id: int, role_ids: Collection[int]) ->
     limits.check_account_age(ctx, member.id)
     limits.check_ceiling(held + drop.amount)
     limits.check_books_hold(ctx, drop.amount)
-    ledger.transfer(ctx, drop.amount, Book.ADMIN, member.id, entry_id=drop.entry_id)
+    ledger.transfer(ctx, drop.amount, HouseAccount.ADMIN, member.id, entry_id=drop.entry_id)
     return drop.amount, held + drop.amount
 
 
 def _begin(ctx: Context, who: Request, amount: int, role_id: int | None, seconds: int, reason: str) -> Drop:
     drops.forget_ended(ctx)
-    entry_id = log.note(ctx, who, Deed.DROP, log_store.NOBODY, reason, amount, value=str(role_id) if role_id else None)
+    entry_id = log.log_action(
+        ctx, who, AdminAction.DROP, log_store.NOBODY, reason, amount, value=str(role_id) if role_id else None
+    )
     drop = Drop(who.id, entry_id, amount, role_id, ctx.now, ctx.now + seconds)
     drops.add(ctx, drop)
     return drop

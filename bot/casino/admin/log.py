@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.refusals import Refusal
 from bot.store import log
-from bot.store.log import HOST, NOBODY, Deed, Entry, Line
+from bot.store.log import HOST, NOBODY, AdminAction, LogEntry, LogLine
 from bot.text.messages import _
 
-__all__ = ["HOST", "Deed", "Entry", "Line"]
+__all__ = ["HOST", "AdminAction", "LogEntry", "LogLine"]
 
 LONGEST_REASON = 200
 
@@ -18,15 +18,15 @@ _PAGE = 8
 @dataclass(frozen=True, slots=True)
 class LogPage:
     number: int
-    lines: list[Line]
+    lines: list[LogLine]
     """Newest first."""
     has_more: bool
 
 
-def note(
+def log_action(
     ctx: Context,
     who: Request,
-    deed: Deed,
+    deed: AdminAction,
     user_id: int | None = NOBODY,
     reason: str = "",
     amount: int | None = None,
@@ -37,7 +37,9 @@ def note(
 ) -> int:
     """What an admin did, and to whom. It gives the entry's id."""
     ctx.members.keep_name(who.user_id, who.name)
-    entry = Entry(ctx.now, who.user_id, deed, user_id, tidy_reason(reason), amount, before, value=value, undoes=undoes)
+    entry = LogEntry(
+        ctx.now, who.user_id, deed, user_id, tidy_reason(reason), amount, before, value=value, undoes=undoes
+    )
     return log.add(ctx, entry)
 
 
@@ -48,7 +50,7 @@ def tidy_reason(reason: str) -> str:
 
 
 @only_reads
-def read(ctx: Context, who: Request, page: int, standing: tuple[Deed, ...] = ()) -> LogPage:
+def read(ctx: Context, who: Request, page: int, standing: tuple[AdminAction, ...] = ()) -> LogPage:
     lines = log.latest(ctx, _PAGE + 1, page * _PAGE, standing)
     lines = [line._replace(actor=who.name) if line.entry.actor_id == who.user_id else line for line in lines]
     return LogPage(page, lines[:_PAGE], len(lines) > _PAGE)

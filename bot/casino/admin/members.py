@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.casino.admin import log
-from bot.casino.admin.log import Deed
+from bot.casino.admin.log import AdminAction
 from bot.casino.context import Context, Request
 from bot.casino.refusals import Refusal
 from bot.store import ledger, members, stats
-from bot.store.ledger import Book, Flow
+from bot.store.ledger import Flow, HouseAccount
 from bot.store.members import Member
 from bot.store.transaction import Tx
 from bot.text.messages import _
 
-__all__ = ["Book", "Flow"]
+__all__ = ["Flow", "HouseAccount"]
 
 _SHOWN = 5
 
@@ -28,25 +28,25 @@ class NamedFlow(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Trace:
+class MemberReport:
     member: Member
     chips: int | None
     """None with no wallet. Else the sum of `books` and `gifts`."""
     rounds: int
-    books: dict[Book, int]
+    books: dict[HouseAccount, int]
     gifts: int
     """Those received, less those given."""
     got: list[NamedFlow]
     gave: list[NamedFlow]
 
 
-def of_member(tx: Tx, user_id: int) -> Trace:
+def of_member(tx: Tx, user_id: int) -> MemberReport:
     nets = ledger.net_by_account(tx, user_id)
-    return Trace(
+    return MemberReport(
         members.load(tx, user_id),
         ledger.balance(tx, user_id),
         stats.load(tx, user_id).rounds,
-        {book: nets[book] for book in Book if nets.get(book)},
+        {book: nets[book] for book in HouseAccount if nets.get(book)},
         sum(net for account, net in nets.items() if account > 0),
         _named(tx, ledger.largest(tx, _SHOWN, target=user_id)),
         _named(tx, ledger.largest(tx, _SHOWN, source=user_id)),
@@ -74,5 +74,5 @@ def set_hidden(ctx: Context, who: Request, user_id: int, name: str, is_hidden: b
         )
     member.is_hidden = is_hidden
     ctx.members.keep_name(user_id, name)
-    log.note(ctx, who, Deed.HIDE if is_hidden else Deed.UNHIDE, user_id, reason)
+    log.log_action(ctx, who, AdminAction.HIDE if is_hidden else AdminAction.UNHIDE, user_id, reason)
     return name or member.name

@@ -13,9 +13,9 @@ from bot.casino.play import tables
 from bot.casino.refusals import Refusal
 from bot.store import boards, drops, ledger, rounds, stats
 from bot.store.boards import Board, Standing
-from bot.store.jobs import Job, Kind
-from bot.store.ledger import Book
-from bot.store.log import Deed
+from bot.store.jobs import Job, JobKind
+from bot.store.ledger import HouseAccount
+from bot.store.log import AdminAction
 from bot.store.transaction import BATCH
 from bot.text.messages import _
 
@@ -33,14 +33,14 @@ def propose(ctx: Context, who: Request, reason: str = "") -> int:
     return confirmations.propose(ctx, who, "season", log.tidy_reason(reason))
 
 
-def start(ctx: Context, who: Request, proposal_id: int) -> None:
-    reason = confirmations.take(ctx, who, "season", proposal_id)
+def start(ctx: Context, who: Request, confirmation_id: int) -> None:
+    reason = confirmations.take(ctx, who, "season", confirmation_id)
     if not (wallets := ledger.count_wallets(ctx)):
         raise Refusal(_("Nobody has a wallet yet, so there is no season to end."))
     limits.check_books_hold(ctx, wallets * ctx.settings.starting_chips)
-    entry_id = log.note(ctx, who, Deed.SEASON, reason=reason)
+    entry_id = log.log_action(ctx, who, AdminAction.SEASON, reason=reason)
     drops.end_all(ctx)
-    start_job(ctx, Kind.SEASON, change_season, chips=ctx.settings.starting_chips, entry_id=entry_id)
+    start_job(ctx, JobKind.SEASON, change_season, chips=ctx.settings.starting_chips, entry_id=entry_id)
 
 
 def change_season(ctx: Context, job: Job) -> Iterator[None]:
@@ -54,7 +54,7 @@ def change_season(ctx: Context, job: Job) -> Iterator[None]:
         job.state["last_wallet"] = 0
     while owners := [user_id for user_id, _chips in ledger.wallets(ctx, job.state["last_wallet"], BATCH)]:
         ledger.set_wallets(
-            ctx, [(user_id, job.state["chips"]) for user_id in owners], Book.SEASON, job.state["entry_id"]
+            ctx, [(user_id, job.state["chips"]) for user_id in owners], HouseAccount.SEASON, job.state["entry_id"]
         )
         job.state["last_wallet"] = owners[-1]
         yield

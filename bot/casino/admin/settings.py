@@ -14,13 +14,13 @@ from bot.casino.play import tables
 from bot.casino.refusals import Refusal
 from bot.casino.settings import AUTO, NUMBERS, Settings, loss_key, read_changes
 from bot.store import guilds, log
-from bot.store.log import Deed, Entry
+from bot.store.log import AdminAction, LogEntry
+from bot.text.input_locale import InputLocale
 from bot.text.messages import _
-from bot.text.spelling import Spelling
 
 
-class RulesOffer(NamedTuple):
-    proposal_id: int
+class RulesPrompt(NamedTuple):
+    confirmation_id: int
     settings: Settings
     """As they would be."""
 
@@ -36,14 +36,14 @@ def change(ctx: Context, who: Request, name: str, text: str) -> Settings:
     if name == "announcements":
         guilds.save_news_language(ctx, who.language)
     ctx.members.keep_name(who.user_id, who.name)
-    log.add(ctx, Entry(ctx.now, who.user_id, Deed.SETTING, setting=name, value=after.text(name)))
+    log.add(ctx, LogEntry(ctx.now, who.user_id, AdminAction.SETTING, setting=name, value=after.text(name)))
     ctx.settings = after
     tables.refresh_shoes(ctx)
     announcements.setting_changed(ctx, name)
     return after
 
 
-def as_stored(name: str, text: str, spelling: Spelling) -> str:
+def as_stored(name: str, text: str, spelling: InputLocale) -> str:
     """Stored values are English, whoever typed them."""
     return in_digits(text, spelling) if name in NUMBERS else text
 
@@ -54,13 +54,13 @@ def is_stored(ctx: Context, name: str, text: str) -> bool:
     return ctx.guild is not None and changes == ctx.guild.changed_settings
 
 
-def propose_rules(ctx: Context, who: Request, text: str) -> RulesOffer:
+def propose_rules(ctx: Context, who: Request, text: str) -> RulesPrompt:
     _changes, after = _with_change(ctx, "rules", text)
-    return RulesOffer(confirmations.propose(ctx, who, "rules", text), after)
+    return RulesPrompt(confirmations.propose(ctx, who, "rules", text), after)
 
 
-def apply_rules(ctx: Context, who: Request, proposal_id: int) -> Settings:
-    return change(ctx, who, "rules", confirmations.take(ctx, who, "rules", proposal_id))
+def apply_rules(ctx: Context, who: Request, confirmation_id: int) -> Settings:
+    return change(ctx, who, "rules", confirmations.take(ctx, who, "rules", confirmation_id))
 
 
 def _with_change(ctx: Context, name: str, text: str) -> tuple[str, Settings]:

@@ -15,37 +15,37 @@ from bot.casino.jobs import start_job
 from bot.casino.refusals import Refusal
 from bot.store import boards, drops, ledger, members
 from bot.store import log as log_store
-from bot.store.jobs import Job, Kind
-from bot.store.ledger import Book, Effect
-from bot.store.log import Deed, Line
+from bot.store.jobs import Job, JobKind
+from bot.store.ledger import HouseAccount, WalletChange
+from bot.store.log import AdminAction, LogLine
 from bot.store.transaction import BATCH, Tx
 from bot.text.messages import _
 
 _BOOKS = {
-    **dict.fromkeys((Deed.GRANT, Deed.TAKE, Deed.SET, Deed.DROP), Book.ADMIN),
-    Deed.IMPORT: Book.IMPORT,
-    Deed.SEASON: Book.SEASON,
+    **dict.fromkeys((AdminAction.GRANT, AdminAction.TAKE, AdminAction.SET, AdminAction.DROP), HouseAccount.ADMIN),
+    AdminAction.IMPORT: HouseAccount.IMPORT,
+    AdminAction.SEASON: HouseAccount.SEASON,
 }
 _NAMED = 5
 
 
-class Miss(NamedTuple):
+class UndoShortfall(NamedTuple):
     chips: int
     user_id: int
     name: str = ""
 
 
 @dataclass(slots=True)
-class Reversal:
+class UndoSummary:
     """What an undo would do, or did."""
 
-    line: Line
+    line: LogLine
     wallets: int = 0
     taken: int = 0
     given: int = 0
     not_taken: int = 0
     not_given: int = 0
-    largest_misses: list[Miss] = field(default_factory=list)
+    largest_misses: list[UndoShortfall] = field(default_factory=list)
 
 
 @only_reads
@@ -54,11 +54,11 @@ def choices(ctx: Context, who: Request, page: int) -> LogPage:
     return log.read(ctx, who, page, tuple(_BOOKS))
 
 
-def preview(tx: Tx, entry_id: int) -> Reversal:
+def preview(tx: Tx, entry_id: int) -> UndoSummary:
     """Return what undoing the entry would do. It reads every wallet that the entry moved, so it needs a snapshot."""
     line = _undoable(tx, entry_id)
     reversal = _sum_up(tx, line, _way_back)
-    if not reversal.wallets and line.entry.deed not in (Deed.DROP, Deed.SEASON):
+    if not reversal.wallets and line.entry.deed not in (AdminAction.DROP, AdminAction.SEASON):
         if not (reversal.not_taken or reversal.not_given):
             raise Refusal(_("That entry moved no chips, so there is nothing to undo."))
         raise Refusal(
@@ -74,29 +74,29 @@ def propose(ctx: Context, who: Request, entry_id: int) -> int:
     return confirmations.propose(ctx, who, "undo", str(entry_id))
 
 
-def start(ctx: Context, who: Request, proposal_id: int) -> int:
+def start(ctx: Context, who: Request, confirmation_id: int) -> int:
     """The id of the entry that is undone."""
-    line = _undoable(ctx, int(confirmations.take(ctx, who, "undo", proposal_id)))
+    line = _undoable(ctx, int(confirmations.take(ctx, who, "undo", confirmation_id)))
     entry = line.entry
     limits.check_books_hold(ctx, 0)
-    undo_id = log.note(ctx, who, Deed.UNDO, entry.subject_id, value=entry.deed, undoes=line.id)
-    if entry.deed is Deed.DROP:
+    undo_id = log.log_action(ctx, who, AdminAction.UNDO, entry.subject_id, value=entry.deed, undoes=line.id)
+    if entry.deed is AdminAction.DROP:
         drops.end(ctx, line.id)
-    if entry.deed is Deed.SEASON:
+    if entry.deed is AdminAction.SEASON:
         boards.remove_last_winners(ctx, entry.at)
-    start_job(ctx, Kind.UNDO, move_back, entry_id=line.id, undo_id=undo_id, book=_BOOKS[entry.deed], last_transfer=0)
+    start_job(ctx, JobKind.UNDO, move_back, entry_id=line.id, undo_id=undo_id, book=_BOOKS[entry.deed], last_transfer=0)
     return line.id
 
 
 def move_back(ctx: Context, job: Job) -> Iterator[None]:
-    state, book = job.state, Book(job.state["book"])
+    state, book = job.state, HouseAccount(job.state["book"])
     while effects := list(ledger.effects(ctx, state["entry_id"], book, state["last_transfer"], BATCH)):
         moved = 0
         for effect in effects:
             change = _way_back(effect)
             ledger.transfer(ctx, change, book, effect.wallet, entry_id=state["undo_id"])
             moved += abs(change)
-            if book is Book.IMPORT and change and effect.balance == -change:
+            if book is HouseAccount.IMPORT and change and effect.balance == -change:
                 ledger.close_if_unused(ctx, effect.wallet)  # Or its owner would never get their starting chips.
         log_store.count_undone(ctx, state["undo_id"], moved, sum(abs(effect.gain) for effect in effects) - moved)
         state["last_transfer"] = effects[-1].id
@@ -104,14 +104,14 @@ def move_back(ctx: Context, job: Job) -> Iterator[None]:
             yield
 
 
-def outcome(tx: Tx, entry_id: int) -> Reversal:
+def outcome(tx: Tx, entry_id: int) -> UndoSummary:
     """Return what undoing the entry did. Like the preview, it needs a snapshot."""
     line = log_store.load(tx, entry_id)
     assert line
     return _sum_up(tx, line, lambda effect: effect.undone)
 
 
-def _undoable(tx: Tx, entry_id: int) -> Line:
+def _undoable(tx: Tx, entry_id: int) -> LogLine:
     line = log_store.load(tx, entry_id)
     if line is None or line.is_undone or line.entry.deed not in _BOOKS:
         raise Refusal(_("That entry is undone already, or is gone. /casino undo lists the others."))
@@ -127,16 +127,16 @@ def _undoable(tx: Tx, entry_id: int) -> Line:
     return line
 
 
-def _way_back(effect: Effect) -> int:
+def _way_back(effect: WalletChange) -> int:
     """What the wallet gains. One that was set since no longer holds what the entry did to it."""
     if effect.balance is None or effect.is_set_since:
         return 0
     return max(-effect.balance, min(-effect.gain, max(0, CEILING - effect.balance)))
 
 
-def _sum_up(tx: Tx, line: Line, change_of: Callable[[Effect], int]) -> Reversal:
-    total = Reversal(line)
-    largest: list[Miss] = []
+def _sum_up(tx: Tx, line: LogLine, change_of: Callable[[WalletChange], int]) -> UndoSummary:
+    total = UndoSummary(line)
+    largest: list[UndoShortfall] = []
     for effect in ledger.effects(tx, line.id, _BOOKS[line.entry.deed]):
         change = change_of(effect)
         missed = abs(effect.gain + change)
@@ -148,7 +148,9 @@ def _sum_up(tx: Tx, line: Line, change_of: Callable[[Effect], int]) -> Reversal:
             total.given += change
             total.not_given += missed
         if missed and effect.wallet > 0:
-            (heapq.heappush if len(largest) < _NAMED else heapq.heappushpop)(largest, Miss(missed, effect.wallet))
+            (heapq.heappush if len(largest) < _NAMED else heapq.heappushpop)(
+                largest, UndoShortfall(missed, effect.wallet)
+            )
     for miss in sorted(largest, reverse=True):
         total.largest_misses.append(miss._replace(name=members.load(tx, miss.user_id).name))
     return total

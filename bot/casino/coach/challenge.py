@@ -10,10 +10,10 @@ from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits
 from bot.casino.refusals import Refusal
 from bot.store import boards, challenges
-from bot.store.challenges import Answer, Attempt, Challenge, Finisher
+from bot.store.challenges import Attempt, Challenge, ChallengeAnswer, Finisher
 from bot.text.messages import _
 
-__all__ = ["Answer", "Attempt", "Challenge"]
+__all__ = ["Attempt", "Challenge", "ChallengeAnswer"]
 
 _BOARD_LENGTH = 10
 _ZONES_APART = 2
@@ -21,21 +21,21 @@ _ZONES_APART = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Sitting:
+class ChallengeProgress:
     challenge: Challenge
     attempt: Attempt
     has_yesterday: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Board:
+class ChallengeBoard:
     rows: list[tuple[int, Finisher]]
     """Each with its rank, which equal costs share."""
     my_rank: int | None
     next_at: int
 
 
-def begin(ctx: Context, who: Request) -> Sitting:
+def begin(ctx: Context, who: Request) -> ChallengeProgress:
     """The day's seed is drawn when its first member asks, so until then there is nothing to work out."""
     challenge = _current(ctx)
     if challenge is None:
@@ -45,14 +45,14 @@ def begin(ctx: Context, who: Request) -> Sitting:
 
 
 @only_reads
-def resume(ctx: Context, who: Request, mark: int) -> Sitting:
+def resume(ctx: Context, who: Request, mark: int) -> ChallengeProgress:
     challenge = _current(ctx)
     if challenge is None or challenge.mark != mark:
         raise Refusal(_("That challenge is over. /challenge has today's."))
     return _sitting(ctx, who, challenge)
 
 
-def answer(ctx: Context, who: Request, mark: int, index: int, given: Answer) -> Sitting:
+def answer(ctx: Context, who: Request, mark: int, index: int, given: ChallengeAnswer) -> ChallengeProgress:
     """It counts only for the question that the member has come to."""
     sitting = resume(ctx, who, mark)
     mine = sitting.attempt
@@ -67,7 +67,7 @@ def answer(ctx: Context, who: Request, mark: int, index: int, given: Answer) -> 
     return replace(sitting, attempt=mine)
 
 
-def share(ctx: Context, who: Request, mark: int) -> Sitting:
+def share(ctx: Context, who: Request, mark: int) -> ChallengeProgress:
     sitting = resume(ctx, who, mark)
     limits.check_not_barred(ctx.members.get(who.user_id))
     if not sitting.attempt.is_finished:
@@ -82,12 +82,12 @@ def share(ctx: Context, who: Request, mark: int) -> Sitting:
 
 
 @only_reads
-def board(ctx: Context, who: Request, mine: Attempt) -> Board:
+def board(ctx: Context, who: Request, mine: Attempt) -> ChallengeBoard:
     top = challenges.top(ctx, mine.day, _BOARD_LENGTH)
     ranks = boards.places([finisher.cost for finisher in top])
     is_ranked = mine.is_finished and not ctx.members.get(who.user_id).is_off_boards
     next_day = datetime.fromordinal(mine.day + 1).replace(tzinfo=ctx.settings.time_zone)
-    return Board(
+    return ChallengeBoard(
         list(zip(ranks, top, strict=True)),
         challenges.rank_of(ctx, mine.day, mine.cost) if is_ranked else None,
         int(next_day.timestamp()),
@@ -95,7 +95,7 @@ def board(ctx: Context, who: Request, mine: Attempt) -> Board:
 
 
 @only_reads
-def yesterday(ctx: Context, who: Request, mark: int) -> Sitting:
+def yesterday(ctx: Context, who: Request, mark: int) -> ChallengeProgress:
     """By today's mark, since only a newer challenge closes one for good."""
     challenge = _before(ctx, resume(ctx, who, mark).challenge)
     if challenge is None:
@@ -113,5 +113,7 @@ def _before(ctx: Context, challenge: Challenge) -> Challenge | None:
     return challenges.latest(ctx, challenge.day - 1, challenge.day - 1)
 
 
-def _sitting(ctx: Context, who: Request, challenge: Challenge) -> Sitting:
-    return Sitting(challenge, challenges.attempt(ctx, who.user_id, challenge.day), _before(ctx, challenge) is not None)
+def _sitting(ctx: Context, who: Request, challenge: Challenge) -> ChallengeProgress:
+    return ChallengeProgress(
+        challenge, challenges.attempt(ctx, who.user_id, challenge.day), _before(ctx, challenge) is not None
+    )

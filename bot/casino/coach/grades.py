@@ -13,27 +13,27 @@ from bot.casino.context import EVERYWHERE, Context, Request, only_reads
 from bot.casino.runner import Casino
 from bot.store import rounds
 from bot.store import stats as stats_store
-from bot.store.rounds import Mark, StoredRound
-from bot.store.stats import Grade, Habit, Tally
+from bot.store.rounds import MoveFlag, StoredRound
+from bot.store.stats import Grade, Mistake, Stats
 from engine import Move, View
 from engine.record import steps
 
-__all__ = ["Habit", "Tally"]
+__all__ = ["Mistake", "Stats"]
 
 _CLOSE_ENOUGH = 1e-9
 
 
 @dataclass(frozen=True, slots=True)
-class Stats:
-    tally: Tally
-    habit: Habit | None
+class StatsReport:
+    tally: Stats
+    habit: Mistake | None
     """The costliest."""
     achievements: Achievement
 
 
 @only_reads
-def stats(ctx: Context, who: Request, user_id: int) -> Stats:
-    return Stats(
+def stats(ctx: Context, who: Request, user_id: int) -> StatsReport:
+    return StatsReport(
         stats_store.load(ctx, user_id),
         next(iter(stats_store.habits(ctx, user_id, 1)), None),
         Achievement(ctx.members.get(user_id).achievements),
@@ -69,18 +69,18 @@ def grade(stored: StoredRound, user_id: int) -> Grade:
         values = hints.of_moves(view, seat)
         # The edge leaves insurance out, but other seats' cards can make it a good bet.
         expected += max(values.get(Move.INSURE, 0.0), 0.0)
-        if Mark.FORCED in marks:
+        if MoveFlag.FORCED in marks:
             forgone += max(values.values()) - values[move]
             continue
-        within_means = [legal for legal in values if not (Mark.SHORT in marks and view.seats[seat].cost(legal))]
-        to_them = hints.on_last_stake(view, seat) if Mark.LAST_STAKE in marks else values
+        within_means = [legal for legal in values if not (MoveFlag.SHORT in marks and view.seats[seat].cost(legal))]
+        to_them = hints.on_last_stake(view, seat) if MoveFlag.LAST_STAKE in marks else values
         best = max(within_means, key=to_them.__getitem__)
         cost = to_them[best] - to_them[move]
         forgone += max(values.values()) - values[move] - cost
         is_best = cost <= _CLOSE_ENOUGH * bet
         if not is_best:
-            mistakes.append(Habit(_situation(view, seat), view.upcard.value, move, best, 1, cost))
-        if Mark.HINTED not in marks:
+            mistakes.append(Mistake(_situation(view, seat), view.upcard.value, move, best, 1, cost))
+        if MoveFlag.HINTED not in marks:
             decisions += 1
             best_decisions += is_best
     luck = net - expected + sum(mistake.cost for mistake in mistakes) + forgone

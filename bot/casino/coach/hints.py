@@ -12,7 +12,7 @@ from typing import NamedTuple
 from bot.casino.context import Context, Request
 from bot.casino.play import hands
 from bot.casino.play.dealing import is_last_stake
-from bot.casino.play.scenes import Turn
+from bot.casino.play.views import Turn
 from bot.casino.refusals import Refusal
 from bot.store import ledger, rounds
 from bot.text.messages import _
@@ -20,39 +20,39 @@ from engine import Move, Rules, View
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class HintRequest:
     view: View
     seat: int
     chips: int
 
 
-class Option(NamedTuple):
+class MoveValue(NamedTuple):
     move: Move
     chips: float
     """What it wins on average."""
     is_affordable: bool
 
 
-def ask(ctx: Context, who: Request, turn: Turn | None = None) -> Question:
+def ask(ctx: Context, who: Request, turn: Turn | None = None) -> HintRequest:
     if not ctx.settings.hints:
         raise Refusal(_("Hints are turned off on this server. /strategy still shows the chart."))
     stored, seat = hands.decision(ctx, who, turn)
     rounds.set_hinted(ctx, stored.seats[seat], True)
-    return Question(stored.played.view(), seat, ledger.balance(ctx, who.user_id) or 0)
+    return HintRequest(stored.played.view(), seat, ledger.balance(ctx, who.user_id) or 0)
 
 
-def advise(question: Question) -> list[Option]:
+def advise(question: HintRequest) -> list[MoveValue]:
     """Every legal move, the best first."""
     mine = question.view.seats[question.seat]
     if is_last_stake(question.view.legal_moves[question.seat], mine.bet, question.chips):
         values = on_last_stake(question.view, question.seat)
     else:
         values = of_moves(question.view, question.seat)
-    options = (Option(move, value, mine.cost(move) <= question.chips) for move, value in values.items())
+    options = (MoveValue(move, value, mine.cost(move) <= question.chips) for move, value in values.items())
     return sorted(options, key=lambda option: -option.chips)
 
 
-def best_move(options: list[Option]) -> Move:
+def best_move(options: list[MoveValue]) -> Move:
     """Of those that the player can afford."""
     return next(option.move for option in options if option.is_affordable)
 

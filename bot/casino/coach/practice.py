@@ -26,7 +26,7 @@ _GAPS = (3, 15, 80, 300, 1000)
 
 
 @dataclass(frozen=True, slots=True)
-class Progress:
+class PracticeProgress:
     rules: Rules
     seed: str
     """With the turn it decides the cards, so a question that is left comes back the same."""
@@ -60,7 +60,7 @@ class Progress:
     def next_question(self) -> Question:
         return self.question(self._next_cell(), self.turn)
 
-    def after(self, question: Question, move: Move) -> "Progress":
+    def after(self, question: Question, move: Move) -> "PracticeProgress":
         cell = question.cell
         in_a_row = 0 if question.costs[move] else (self.in_a_row(cell) or 0) + 1
         drill = Drill(*cell, self._code(cell), in_a_row, self.turn, self.slips.get(cell, 0))
@@ -95,12 +95,12 @@ class Progress:
 
 
 @only_reads
-def load(ctx: Context, who: Request) -> Progress:
+def load(ctx: Context, who: Request) -> PracticeProgress:
     slips: Counter[Cell] = Counter()
     for habit in stats.habits(ctx, who.user_id):
         slips[Cell(habit.hand, habit.upcard)] += habit.times
     drilled = {Cell(drill.hand, drill.upcard): drill for drill in challenges.of_member(ctx, who.user_id)}
-    return Progress(ctx.settings.rules, f"{ctx.guild_id}:{who.user_id}", drilled, slips)
+    return PracticeProgress(ctx.settings.rules, f"{ctx.guild_id}:{who.user_id}", drilled, slips)
 
 
 def keep(ctx: Context, who: Request, turn: int, drill: Drill, mastered: int) -> bool:

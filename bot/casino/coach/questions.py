@@ -127,7 +127,7 @@ def _dealt(rules: Rules, cell: Cell, values: tuple[int, ...], chance: Random) ->
     return played.view()
 
 
-class Tricky(NamedTuple):
+class TrickyCells(NamedTuple):
     close_calls: list[Cell]
     blunders: list[Cell]
     """Where the beginner's rule, hit to 16 and stay from 17, is clearly wrong."""
@@ -143,7 +143,7 @@ def codes(rules: Rules) -> dict[Cell, str]:
 
 
 @lru_cache(maxsize=64)
-def tricky(rules: Rules) -> Tricky:
+def tricky(rules: Rules) -> TrickyCells:
     """Each cell is judged by its likeliest two cards."""
     game = solve(rules)
     leads: dict[Cell, tuple[float, bool]] = {}
@@ -160,7 +160,7 @@ def tricky(rules: Rules) -> Tricky:
     # Rules with few choices have few close calls, so the closest count as such.
     close = max(2 * LENGTH, sum(leads[cell][0] < _CLOSE for cell in fair))
     blunders = [cell for cell in fair[close:] if leads[cell][1] and leads[cell][0] < _OBVIOUS]
-    return Tricky(sorted(fair[:close]), sorted(blunders))
+    return TrickyCells(sorted(fair[:close]), sorted(blunders))
 
 
 @lru_cache(maxsize=256)

@@ -14,13 +14,13 @@ from bot.casino.contests import escrow
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits, wallets
 from bot.casino.play import dealing, fairness, hands, tables
-from bot.casino.play.scenes import OUT_OF_DATE, Scene, Turn
+from bot.casino.play.views import OUT_OF_DATE, RoundView, Turn
 from bot.casino.refusals import Refusal
 from bot.store import contests, guilds, rounds, shoes
 from bot.store import tables as tables_store
-from bot.store.contests import Contest, Entry, Format, State
+from bot.store.contests import Contest, ContestKind, ContestState, Entrant
 from bot.store.members import Member
-from bot.store.rounds import Place, StoredRound
+from bot.store.rounds import StoredRound, TableSeat
 from bot.store.tables import StoredTable
 from bot.text.game import chips
 from bot.text.messages import Message, _
@@ -58,7 +58,7 @@ class Duel:
     players: tuple[Duellist, ...]
     """The challenger first."""
     played: int
-    scene: Scene | None
+    scene: RoundView | None
     """The round in play, or else the one before."""
     commitment: str | None
     """Of a new shoe, while it takes bets."""
@@ -88,8 +88,8 @@ def challenge(ctx: Context, who: Request, user_id: int, name: str, stake_text: s
     tables.check_channel_has_room(ctx, who.channels[0])
     contest = Contest(
         guild_id=ctx.guild_id,
-        kind=Format.DUEL,
-        state=State.OFFERED,
+        kind=ContestKind.DUEL,
+        state=ContestState.OFFERED,
         rules=ctx.settings.rules.full_text,
         hands=HANDS,
         stack=STACK,
@@ -119,7 +119,7 @@ def rematch(ctx: Context, who: Request, contest_id: int) -> Duel:
 
 def accept(ctx: Context, who: Request, contest_id: int) -> Duel:
     """Both stakes are taken only now, so that an offer which lapses costs nothing."""
-    contest, table, _mine = _in_state(ctx, who, contest_id, State.OFFERED)
+    contest, table, _mine = _in_state(ctx, who, contest_id, ContestState.OFFERED)
     challenger, _invited = contests.entries(ctx, contest)
     assert challenger.user_id
     if who.user_id == challenger.user_id:
@@ -138,19 +138,19 @@ def accept(ctx: Context, who: Request, contest_id: int) -> Duel:
         wallets.enter(inside, member.id, member.name)
         escrow.take_stake(ctx, contest, member.id)
         member.rounds_today += contest.hands
-    contest.state = State.RUNNING
+    contest.state = ContestState.RUNNING
     return take_bets(ctx, contest, table)
 
 
 def decline(ctx: Context, who: Request, contest_id: int) -> Duel:
     """Either of the two may."""
-    contest, table, _mine = _in_state(ctx, who, contest_id, State.OFFERED)
+    contest, table, _mine = _in_state(ctx, who, contest_id, ContestState.OFFERED)
     return finish(ctx, contest, table, [])
 
 
 def bet(ctx: Context, who: Request, contest_id: int, played: int, amount: str) -> Duel:
     """It is at most the stack, and can be changed until the other has bet too."""
-    contest, table, mine = _in_state(ctx, who, contest_id, State.RUNNING)
+    contest, table, mine = _in_state(ctx, who, contest_id, ContestState.RUNNING)
     if played != mine.played or round_in_play(ctx, contest):
         raise DuelMovedOn(describe(ctx, contest, table))
     stack = contest.stack_of(mine)
@@ -164,7 +164,7 @@ def bet(ctx: Context, who: Request, contest_id: int, played: int, amount: str) -
 
 
 def play(ctx: Context, who: Request, contest_id: int, move: Move, turn: Turn) -> Duel:
-    contest, table, _mine = _in_state(ctx, who, contest_id, State.RUNNING)
+    contest, table, _mine = _in_state(ctx, who, contest_id, ContestState.RUNNING)
     stored = round_in_play(ctx, contest)
     seat = stored.seat_of(who.user_id) if stored else None
     if stored is None or seat is None or stored.id != turn.round_id or hands.is_past(turn, stored, seat):
@@ -175,7 +175,7 @@ def play(ctx: Context, who: Request, contest_id: int, move: Move, turn: Turn) ->
 
 def end_all(ctx: Context, user_id: int | None = None) -> None:
     """One member forfeits their duels. With none, every duel is called off."""
-    for contest in contests.unfinished(ctx, Format.DUEL):
+    for contest in contests.unfinished(ctx, ContestKind.DUEL):
         table = tables_store.of_contest(ctx, contest.id)
         leaving = [entry for entry in contests.entries(ctx, contest) if user_id in (None, entry.user_id)]
         if table and leaving:
@@ -189,20 +189,20 @@ def check_is_player(ctx: Context, who: Request, contest_id: int) -> None:
 
 def _current(ctx: Context, user_id: int) -> Contest | None:
     """The duel that a member plays, or has offered."""
-    for contest in contests.unfinished(ctx, Format.DUEL):
+    for contest in contests.unfinished(ctx, ContestKind.DUEL):
         entries = contests.entries(ctx, contest)
-        if user_id in [entry.user_id for entry in (entries[:1] if contest.state is State.OFFERED else entries)]:
+        if user_id in [entry.user_id for entry in (entries[:1] if contest.state is ContestState.OFFERED else entries)]:
             return contest
     return None
 
 
-def _own_entry(ctx: Context, who: Request, contest: Contest) -> Entry:
+def _own_entry(ctx: Context, who: Request, contest: Contest) -> Entrant:
     if entry := contests.entry_of(ctx, contest, who.user_id):
         return entry
     raise Refusal(_("That duel is between two others. Start your own with /duel."))
 
 
-def _in_state(ctx: Context, who: Request, contest_id: int, state: State) -> tuple[Contest, StoredTable, Entry]:
+def _in_state(ctx: Context, who: Request, contest_id: int, state: ContestState) -> tuple[Contest, StoredTable, Entrant]:
     contest, table = purse.find_contest(ctx, contest_id), tables_store.of_contest(ctx, contest_id)
     mine = _own_entry(ctx, who, contest)
     if table is None or contest.state is not state:
@@ -239,7 +239,9 @@ def look(ctx: Context, table: StoredTable) -> Duel:
 def describe(ctx: Context, contest: Contest, table: StoredTable | None) -> Duel:
     inside, entries = purse.inside(ctx, contest), contests.entries(ctx, contest)
     latest, shoe = rounds.load(inside, contest.round_id), shoes.load(inside, contest.shoe_id)
-    is_new_shoe = shoe and shoe.position == 0 and contest.state is State.RUNNING and not round_in_play(ctx, contest)
+    is_new_shoe = (
+        shoe and shoe.position == 0 and contest.state is ContestState.RUNNING and not round_in_play(ctx, contest)
+    )
     one, other = entries
     return Duel(
         id=(table.id or 0) if table else 0,
@@ -249,7 +251,7 @@ def describe(ctx: Context, contest: Contest, table: StoredTable | None) -> Duel:
         contest=contest,
         players=tuple(_duellist(contest, entry) for entry in entries),
         played=max(one.played, other.played),
-        scene=Scene.of(latest) if latest else None,
+        scene=RoundView.of(latest) if latest else None,
         commitment=shoe.commitment if shoe and is_new_shoe else None,
         record=contests.duel_record(ctx, one.user_id, other.user_id) if one.place else None,
     )
@@ -287,7 +289,7 @@ def deal(ctx: Context, contest: Contest, table: StoredTable) -> Duel:
     for number, entry in enumerate(entries, start=1):
         assert entry.user_id
         member, stack = wallets.enter(inside, entry.user_id, entry.name)
-        place = Place(number, stack - contest.stack if entry.played else None)
+        place = TableSeat(number, stack - contest.stack if entry.played else None)
         dealing.take_seat(inside, stored, member, entry.secret_bet or contest.min_bet, place=place)
         entry.secret_bet = None
         contests.save_entry(ctx, entry)
@@ -306,7 +308,7 @@ def stepped(ctx: Context, contest: Contest, table: StoredTable, stored: StoredRo
     return finish(ctx, contest, table, [])
 
 
-def finish(ctx: Context, contest: Contest, table: StoredTable, forfeiting: list[Entry]) -> Duel:
+def finish(ctx: Context, contest: Contest, table: StoredTable, forfeiting: list[Entrant]) -> Duel:
     """If both forfeit, it is called off and the stakes go back."""
     inside = purse.inside(ctx, contest)
     if stored := round_in_play(ctx, contest):
@@ -346,7 +348,7 @@ def changed(ctx: Context, contest: Contest, table: StoredTable) -> Duel:
 def expire(ctx: Context, table: StoredTable) -> None:
     """An offer lapses. A silent player bets the least, and stays."""
     contest = _contest_at(ctx, table)
-    if contest.state is State.OFFERED:
+    if contest.state is ContestState.OFFERED:
         finish(ctx, contest, table, [])
     elif stored := round_in_play(ctx, contest):
         dealing.force(purse.inside(ctx, contest), stored, stored.seats_to_move)
@@ -361,30 +363,30 @@ def expire(ctx: Context, table: StoredTable) -> None:
 
 def renew(ctx: Context, table: StoredTable) -> None:
     contest = _contest_at(ctx, table)
-    wait(ctx, contest, table, OFFER_SECONDS if contest.state is State.OFFERED else MOVE_SECONDS)
+    wait(ctx, contest, table, OFFER_SECONDS if contest.state is ContestState.OFFERED else MOVE_SECONDS)
 
 
 def lose(ctx: Context, table: StoredTable) -> None:
     """Deleting the message is no way out of a duel: /duel shows it again."""
-    (expire if _contest_at(ctx, table).state is State.OFFERED else renew)(ctx, table)
+    (expire if _contest_at(ctx, table).state is ContestState.OFFERED else renew)(ctx, table)
 
 
 def _contest_at(ctx: Context, table: StoredTable) -> Contest:
     return purse.find_contest(ctx, table.contest_id or 0)
 
 
-def _duellist(contest: Contest, entry: Entry) -> Duellist:
+def _duellist(contest: Contest, entry: Entrant) -> Duellist:
     return Duellist(
         entry.user_id, entry.name, contest.stack_of(entry), bool(entry.secret_bet), entry.is_out, entry.place
     )
 
 
-def _may_not_bet(ctx: Context, entry: Entry) -> bool:
+def _may_not_bet(ctx: Context, entry: Entrant) -> bool:
     member = ctx.members.get(entry.user_id or 0)
     return member.is_barred or ctx.now < member.break_until
 
 
-def _honour(inside: Context, contest: Contest, entries: list[Entry]) -> None:
+def _honour(inside: Context, contest: Contest, entries: list[Entrant]) -> None:
     last = rounds.load(inside, contest.round_id)
     assert last
     before_last = [entry.score - seat.net for entry, seat in zip(entries, last.played.seats, strict=True)]

@@ -4,8 +4,8 @@ from bot.casino.context import Context, Request
 from bot.casino.economy import limits, wallets
 from bot.casino.refusals import Refusal
 from bot.store import contests, ledger
-from bot.store.contests import Contest, Entry, State
-from bot.store.ledger import Book
+from bot.store.contests import Contest, ContestState, Entrant
+from bot.store.ledger import HouseAccount
 from bot.store.members import Member
 from bot.text.game import chips
 from bot.text.messages import _
@@ -33,22 +33,22 @@ def check_can_enter(ctx: Context, user_id: int, name: str, stake: int) -> Member
 
 
 def take_stake(ctx: Context, contest: Contest, user_id: int) -> None:
-    ledger.transfer(ctx, contest.stake, user_id, Book.ESCROW)
+    ledger.transfer(ctx, contest.stake, user_id, HouseAccount.ESCROW)
     contest.pot += contest.stake
     contest.entrants += 1
 
 
-def pay(ctx: Context, contest: Contest, entry: Entry) -> None:
+def pay(ctx: Context, contest: Contest, entry: Entrant) -> None:
     """What comes from the others' stakes counts as a gift, or losing on purpose would be a way round that cap."""
     won = entry.from_house + entry.from_stakes
     if entry.user_id and ledger.balance(ctx, entry.user_id) is not None:
-        ledger.transfer(ctx, won, Book.ESCROW, entry.user_id)
+        ledger.transfer(ctx, won, HouseAccount.ESCROW, entry.user_id)
         # A tournament can end between two slices of its winner's deletion, which entering their wallet would undo.
         if entry.from_stakes > contest.stake and ctx.members.get(entry.user_id).erased_at is None:
             member, _held = wallets.enter(ctx, entry.user_id, "")
             member.gifts_today += entry.from_stakes - contest.stake
     else:
-        ledger.transfer(ctx, won, Book.ESCROW, Book.DELETED)
+        ledger.transfer(ctx, won, HouseAccount.ESCROW, HouseAccount.DELETED)
     contest.pot -= won
     entry.is_owed = False
     contests.save_entry(ctx, entry)
@@ -56,6 +56,6 @@ def pay(ctx: Context, contest: Contest, entry: Entry) -> None:
 
 def close(ctx: Context, contest: Contest) -> None:
     """What nobody could be given goes to the house."""
-    ledger.transfer(ctx, contest.pot, Book.ESCROW, Book.PRIZES)
-    contest.pot, contest.state = 0, State.OVER
+    ledger.transfer(ctx, contest.pot, HouseAccount.ESCROW, HouseAccount.PRIZES)
+    contest.pot, contest.state = 0, ContestState.OVER
     contests.save(ctx, contest)

@@ -7,15 +7,15 @@ from bot.casino.contests import duels, tournaments
 from bot.casino.context import Context
 from bot.casino.play import dealing
 from bot.store import contests, guilds, ledger, members, rounds, shoes, stats
-from bot.store.contests import Format, State
+from bot.store.contests import ContestKind, ContestState
 
 
 def call_off_all(ctx: Context) -> Iterator[None]:
     """Stakes go back before a season's winners are counted. A tournament whose end has come is paid instead."""
     duels.end_all(ctx)
-    for contest in contests.unfinished(ctx, Format.TOURNAMENT):
+    for contest in contests.unfinished(ctx, ContestKind.TOURNAMENT):
         if contest.is_open(ctx.now):
-            contest.state, contest.is_called_off = State.ENDING, True
+            contest.state, contest.is_called_off = ContestState.ENDING, True
             contests.save(ctx, contest)
         yield from tournaments.wind_up(ctx, contest)
 
@@ -34,7 +34,7 @@ def erase_member(ctx: Context, user_id: int) -> Iterator[None]:
         shoes.delete(inside, members.load(inside, user_id).next_shoe_id)
         stats.erase_member(inside, user_id)
         members.delete(inside, user_id)
-        contests.erase_entry(ctx, entry.id, is_out=entry.is_out or contest.state is State.RUNNING)
+        contests.erase_entry(ctx, entry.id, is_out=entry.is_out or contest.state is ContestState.RUNNING)
         yield
 
 

@@ -20,20 +20,20 @@ from bot.casino.contests import escrow
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.days import read_duration
 from bot.casino.economy import limits, wallets
-from bot.casino.economy.wallets import Means
+from bot.casino.economy.wallets import BetRange
 from bot.casino.play import dealing
 from bot.casino.refusals import Refusal
 from bot.casino.settings import read_allowance
 from bot.store import boards, contests, guilds, jobs, ledger, log, rounds, shoes
 from bot.store.boards import PODIUM
-from bot.store.contests import Contest, Entry, Format, State
-from bot.store.jobs import Job, Kind
-from bot.store.ledger import Book
-from bot.store.log import Deed
+from bot.store.contests import Contest, ContestKind, ContestState, Entrant
+from bot.store.jobs import Job, JobKind
+from bot.store.ledger import HouseAccount
+from bot.store.log import AdminAction
+from bot.text.input_locale import InputLocale
 from bot.text.messages import _
-from bot.text.spelling import Spelling
 
-__all__ = ["Contest", "Entry", "State"]
+__all__ = ["Contest", "ContestState", "Entrant"]
 
 _SHOWN = 10
 
@@ -49,19 +49,19 @@ WEEK = 7 * days.DAY
 _FIELD_FOR_HONOURS = 5
 
 
-class Ranked(NamedTuple):
+class RankedEntry(NamedTuple):
     rank: int
     """0 for one who is off the boards."""
-    entry: Entry
+    entry: Entrant
 
 
 @dataclass(frozen=True, slots=True)
 class Tournament:
     contest: Contest
     is_open: bool
-    leaders: tuple[Ranked, ...]
-    mine: Ranked | None = None
-    means: Means | None = None
+    leaders: tuple[RankedEntry, ...]
+    mine: RankedEntry | None = None
+    bet_range: BetRange | None = None
     """If the member can bet now."""
     has_hand: bool = False
 
@@ -77,10 +77,10 @@ def show(ctx: Context, who: Request, contest_id: int | None = None) -> Tournamen
         return Tournament(contest, is_open, leaders(ctx, contest))
     inside = purse.inside(ctx, contest)
     has_hand = is_open and rounds.open_round(inside, who.user_id) is not None
-    means = wallets.means(inside, who) if is_open and not has_hand and contest.has_hands_for(entry) else None
+    bet_range = wallets.bet_range(inside, who) if is_open and not has_hand and contest.has_hands_for(entry) else None
     is_ranked = not (entry.is_out or ctx.members.get(who.user_id).is_off_boards)
-    mine = _ranked(ctx, contest, entry) if is_ranked else Ranked(0, entry)
-    return Tournament(contest, is_open, leaders(ctx, contest), mine, means, has_hand)
+    mine = _ranked(ctx, contest, entry) if is_ranked else RankedEntry(0, entry)
+    return Tournament(contest, is_open, leaders(ctx, contest), mine, bet_range, has_hand)
 
 
 def enter(ctx: Context, who: Request, contest_id: int) -> Tournament:
@@ -100,19 +100,19 @@ def enter(ctx: Context, who: Request, contest_id: int) -> Tournament:
     return show(ctx, who, contest_id)
 
 
-def leaders(ctx: Context, contest: Contest) -> tuple[Ranked, ...]:
+def leaders(ctx: Context, contest: Contest) -> tuple[RankedEntry, ...]:
     """Equal scores share a rank."""
     if contest.is_called_off:
         return ()
     return tuple(_ranked(ctx, contest, entry) for entry in contests.ranked(ctx, contest, _SHOWN))
 
 
-def _ranked(ctx: Context, contest: Contest, entry: Entry) -> Ranked:
-    return Ranked(entry.place or contests.rank_of(ctx, contest, entry), entry)
+def _ranked(ctx: Context, contest: Contest, entry: Entrant) -> RankedEntry:
+    return RankedEntry(entry.place or contests.rank_of(ctx, contest, entry), entry)
 
 
 @dataclass(frozen=True, slots=True)
-class Wishes:
+class TournamentOptions:
     """As typed. None is the default."""
 
     hands: int | None = None
@@ -125,76 +125,78 @@ class Wishes:
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class TournamentPrompt:
     """A tournament to start, or else the one that stands in its way, to be called off."""
 
     contest: Contest
-    proposal_id: int
+    confirmation_id: int
 
     @property
     def is_new(self) -> bool:
         return not self.contest.id
 
 
-def propose(ctx: Context, who: Request, wishes: Wishes) -> Plan:
+def propose(ctx: Context, who: Request, options: TournamentOptions) -> TournamentPrompt:
     if current := _current(ctx):
-        return Plan(current, confirmations.propose(ctx, who, "call off", str(current.id)))
-    return Plan(_planned(ctx, who, wishes), confirmations.propose(ctx, who, "tournament", json.dumps(asdict(wishes))))
+        return TournamentPrompt(current, confirmations.propose(ctx, who, "call off", str(current.id)))
+    return TournamentPrompt(
+        _planned(ctx, who, options), confirmations.propose(ctx, who, "tournament", json.dumps(asdict(options)))
+    )
 
 
-def start(ctx: Context, who: Request, proposal_id: int) -> Contest:
-    wishes = Wishes(**json.loads(confirmations.take(ctx, who, "tournament", proposal_id)))
+def start(ctx: Context, who: Request, confirmation_id: int) -> Contest:
+    options = TournamentOptions(**json.loads(confirmations.take(ctx, who, "tournament", confirmation_id)))
     if _current(ctx):
         raise Refusal(_("Another tournament has begun meanwhile. Run /casino tournament again to see it."))
-    contest = _planned(ctx, who, wishes)
+    contest = _planned(ctx, who, options)
     begin(ctx, contest)
     ctx.members.keep_name(who.user_id, who.name)
-    log.add(ctx, log.Entry(ctx.now, who.user_id, Deed.TOURNAMENT, amount=contest.prize))
+    log.add(ctx, log.LogEntry(ctx.now, who.user_id, AdminAction.TOURNAMENT, amount=contest.prize))
     return contest
 
 
-def call_off(ctx: Context, who: Request, proposal_id: int) -> None:
+def call_off(ctx: Context, who: Request, confirmation_id: int) -> None:
     """Every stake goes back, and a weekly one does not come again."""
-    contest = purse.find_contest(ctx, int(confirmations.take(ctx, who, "call off", proposal_id)))
-    if contest.state is State.RUNNING:
-        contest = replace(contest, state=State.ENDING, is_called_off=True)
-        jobs.add(ctx, Kind.END_TOURNAMENT, {"contest_id": contest.id}, closes=False, due_at=0)
+    contest = purse.find_contest(ctx, int(confirmations.take(ctx, who, "call off", confirmation_id)))
+    if contest.state is ContestState.RUNNING:
+        contest = replace(contest, state=ContestState.ENDING, is_called_off=True)
+        jobs.add(ctx, JobKind.END_TOURNAMENT, {"contest_id": contest.id}, closes=False, due_at=0)
     elif not contest.is_weekly:
         raise Refusal(_("That tournament has ended already, so nothing was called off."))
     contests.save(ctx, replace(contest, is_weekly=False))
     ctx.members.keep_name(who.user_id, who.name)
-    log.add(ctx, log.Entry(ctx.now, who.user_id, Deed.CALL_OFF))
+    log.add(ctx, log.LogEntry(ctx.now, who.user_id, AdminAction.CALL_OFF))
 
 
 def _current(ctx: Context) -> Contest | None:
     latest = contests.latest_tournament(ctx)
-    return latest if latest and (latest.state is not State.OVER or latest.is_weekly) else None
+    return latest if latest and (latest.state is not ContestState.OVER or latest.is_weekly) else None
 
 
-def _planned(ctx: Context, who: Request, wishes: Wishes) -> Contest:
+def _planned(ctx: Context, who: Request, options: TournamentOptions) -> Contest:
     escrow.check_allowed(ctx, who)
     spelling = who.spelling(ctx.settings)
-    stack = read_chips(wishes.stack or "1000", _LARGEST_STACK, spelling)
+    stack = read_chips(options.stack or "1000", _LARGEST_STACK, spelling)
     if stack < _SMALLEST_STACK:
         raise Refusal(_("A stack is at least {least} chips. Choose more.", least=_SMALLEST_STACK))
     min_bet = stack // 100
-    max_bet = read_chips(wishes.max_bet, spelling=spelling) if wishes.max_bet else stack // 4
+    max_bet = read_chips(options.max_bet, spelling=spelling) if options.max_bet else stack // 4
     if not min_bet <= max_bet <= stack:
         raise Refusal(_("The largest bet is from {least} to the stack of {stack}.", least=min_bet, stack=stack))
-    seconds, longest = read_duration(wishes.end or "1 week", spelling), WEEK if wishes.weekly else _LONGEST
+    seconds, longest = read_duration(options.end or "1 week", spelling), WEEK if options.weekly else _LONGEST
     if not 0 < seconds <= longest:
         raise Refusal(_("A tournament lasts up to 30 days, and a weekly one up to 7. Choose an earlier end."))
-    stake = _chips_or_none(wishes.stake, 0, spelling)
-    prize = _chips_or_none(wishes.prize, ctx.settings.starting_chips, spelling)
+    stake = _chips_or_none(options.stake, 0, spelling)
+    prize = _chips_or_none(options.prize, ctx.settings.starting_chips, spelling)
     if stake:
         escrow.check_stakes_allowed(ctx)
         limits.check_size(ctx, stake)
     return Contest(
         guild_id=ctx.guild_id,
-        kind=Format.TOURNAMENT,
-        state=State.RUNNING,
+        kind=ContestKind.TOURNAMENT,
+        state=ContestState.RUNNING,
         rules=ctx.settings.rules.full_text,
-        hands=min(wishes.hands or 20, MOST_HANDS),
+        hands=min(options.hands or 20, MOST_HANDS),
         stack=stack,
         min_bet=min_bet,
         max_bet=max_bet,
@@ -205,20 +207,20 @@ def _planned(ctx: Context, who: Request, wishes: Wishes) -> Contest:
         language=who.shared_language,
         starts_at=ctx.now,
         ends_at=ctx.now + seconds,
-        is_weekly=wishes.weekly,
+        is_weekly=options.weekly,
     )
 
 
-def _chips_or_none(text: str | None, default: int, spelling: Spelling) -> int:
+def _chips_or_none(text: str | None, default: int, spelling: InputLocale) -> int:
     return default if text is None else read_allowance(in_digits(text.strip(), spelling))
 
 
 def begin(ctx: Context, contest: Contest) -> None:
     contest.pot = contest.prize
-    ledger.transfer(ctx, contest.prize, Book.PRIZES, Book.ESCROW)
+    ledger.transfer(ctx, contest.prize, HouseAccount.PRIZES, HouseAccount.ESCROW)
     contests.add(ctx, contest)
     guilds.add(purse.inside(ctx, contest))
-    jobs.add(ctx, Kind.END_TOURNAMENT, {"contest_id": contest.id}, closes=False, due_at=contest.ends_at)
+    jobs.add(ctx, JobKind.END_TOURNAMENT, {"contest_id": contest.id}, closes=False, due_at=contest.ends_at)
     _announce(ctx, contest)
 
 
@@ -226,7 +228,7 @@ def end_tournament(ctx: Context, job: Job) -> Iterator[None]:
     if contest := contests.load(ctx, job.state["contest_id"]):
         yield from wind_up(ctx, contest)
         if contest.is_weekly:
-            jobs.add(ctx, Kind.REPEAT_TOURNAMENT, job.state, closes=False, due_at=contest.starts_at + WEEK)
+            jobs.add(ctx, JobKind.REPEAT_TOURNAMENT, job.state, closes=False, due_at=contest.starts_at + WEEK)
 
 
 def repeat_tournament(ctx: Context, job: Job) -> Iterator[None]:
@@ -237,10 +239,12 @@ def repeat_tournament(ctx: Context, job: Job) -> Iterator[None]:
     starts_at = last.starts_at + (ctx.now - last.starts_at) // WEEK * WEEK
     ends_at = starts_at + last.ends_at - last.starts_at
     if ctx.now >= ends_at or not ctx.settings.contests or (ctx.guild and ctx.guild.is_left):
-        jobs.add(ctx, Kind.REPEAT_TOURNAMENT, job.state, closes=False, due_at=starts_at + WEEK)
+        jobs.add(ctx, JobKind.REPEAT_TOURNAMENT, job.state, closes=False, due_at=starts_at + WEEK)
         return
     contests.save(ctx, replace(last, is_weekly=False))
-    fresh = replace(last, state=State.RUNNING, starts_at=starts_at, ends_at=ends_at, is_called_off=False, entrants=0)
+    fresh = replace(
+        last, state=ContestState.RUNNING, starts_at=starts_at, ends_at=ends_at, is_called_off=False, entrants=0
+    )
     gifts = ctx.settings.gifts
     begin(ctx, replace(fresh, rules=ctx.settings.rules.full_text, most_gained=gifts, stake=last.stake if gifts else 0))
     yield from ()  # A job of a single step is a generator too.
@@ -248,20 +252,20 @@ def repeat_tournament(ctx: Context, job: Job) -> Iterator[None]:
 
 def wind_up(ctx: Context, contest: Contest) -> Iterator[None]:
     inside = purse.inside(ctx, contest)
-    if contest.state is State.RUNNING:
-        contest.state = State.ENDING
+    if contest.state is ContestState.RUNNING:
+        contest.state = ContestState.ENDING
         contests.save(ctx, contest)
-    if contest.state is State.ENDING:
+    if contest.state is ContestState.ENDING:
         while stored := rounds.any_staked(inside):
             dealing.force(inside, stored, [0])
             yield
         while shoes.retire_some(inside):  # So that every entrant has their receipts.
             yield
         _decide(ctx, contest)
-        contest.state = State.PAYING
+        contest.state = ContestState.PAYING
         contests.save(ctx, contest)
         yield
-    if contest.state is State.PAYING:
+    if contest.state is ContestState.PAYING:
         while entry := contests.next_owed(ctx, contest):
             escrow.pay(ctx, contest, entry)
             _honour(ctx, contest, entry)
@@ -282,7 +286,7 @@ def _decide(ctx: Context, contest: Contest) -> None:
         contests.owe_stakes_back(ctx, contest)
 
 
-def _honour(ctx: Context, contest: Contest, entry: Entry) -> None:
+def _honour(ctx: Context, contest: Contest, entry: Entrant) -> None:
     if entry.user_id and entry.place and entry.played and contest.entrants >= _FIELD_FOR_HONOURS:
         if entry.place <= boards.PODIUM:
             achievements.award(ctx, entry.user_id, Achievement.PODIUM)
@@ -291,12 +295,12 @@ def _honour(ctx: Context, contest: Contest, entry: Entry) -> None:
 
 
 def _announce(ctx: Context, contest: Contest) -> None:
-    state = {"contest_id": contest.id, "is_result": contest.state is State.OVER}
-    jobs.add(ctx, Kind.POST_TOURNAMENT, {name: int(value) for name, value in state.items()}, closes=False, due_at=0)
+    state = {"contest_id": contest.id, "is_result": contest.state is ContestState.OVER}
+    jobs.add(ctx, JobKind.POST_TOURNAMENT, {name: int(value) for name, value in state.items()}, closes=False, due_at=0)
 
 
 class Award(NamedTuple):
-    entry: Entry
+    entry: Entrant
     place: int
     from_house: int
     from_stakes: int
@@ -309,7 +313,7 @@ def percentages(entrants: int) -> tuple[int, ...]:
     return (70, 30) if entrants >= 3 else (100,)
 
 
-def share_out(contest: Contest, ranked: Iterable[Entry]) -> Iterator[Award]:
+def share_out(contest: Contest, ranked: Iterable[Entrant]) -> Iterator[Award]:
     """Equal scores share their places' prizes. What is over the most that one may gain goes down to the next place."""
     shares = percentages(contest.entrants)
     house, stakes = _by_place(contest.prize, shares), _by_place(contest.stake * contest.entrants, shares)

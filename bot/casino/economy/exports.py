@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from bot.store import guilds, ids, ledger
-from bot.store.ledger import Book
+from bot.store.ledger import HouseAccount
 from bot.store.transaction import Tx
 from engine import BlackjackError
 
@@ -33,8 +33,8 @@ def account_name(account: int) -> str:
     """Return a member's id, `table`, `escrow`, or one of the house's books."""
     if account > 0:
         return str(account)
-    name = Book(account).name.lower()
-    return name if account in (Book.TABLE, Book.ESCROW) else f"house:{name}"
+    name = HouseAccount(account).name.lower()
+    return name if account in (HouseAccount.TABLE, HouseAccount.ESCROW) else f"house:{name}"
 
 
 def timestamp(moment: int) -> str:

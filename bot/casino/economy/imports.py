@@ -14,9 +14,9 @@ from bot.casino.importing.balances import BalanceFile
 from bot.casino.jobs import start_job
 from bot.casino.refusals import Refusal
 from bot.store import guilds, imports, jobs, ledger, log
-from bot.store.jobs import Job, Kind
-from bot.store.ledger import Book
-from bot.store.log import Deed, Entry
+from bot.store.jobs import Job, JobKind
+from bot.store.ledger import HouseAccount
+from bot.store.log import AdminAction, LogEntry
 from bot.store.transaction import Tx
 from bot.text.messages import _
 
@@ -65,7 +65,7 @@ def preview(tx: Tx, file: BalanceFile) -> ImportPreview:
 
 def begin(ctx: Context) -> int:
     """Begin an import and return its id. If nothing more is heard of it, what was handed in is discarded."""
-    return jobs.add(ctx, Kind.ABANDONED_IMPORT, {}, closes=False, due_at=ctx.now + _PATIENCE).id
+    return jobs.add(ctx, JobKind.ABANDONED_IMPORT, {}, closes=False, due_at=ctx.now + _PATIENCE).id
 
 
 def pieces(balances: Mapping[int, int]) -> Iterator[list[tuple[int, int]]]:
@@ -75,7 +75,7 @@ def pieces(balances: Mapping[int, int]) -> Iterator[list[tuple[int, int]]]:
         yield [(user_id, balances[user_id]) for user_id in members[first : first + HANDED_IN_AT_ONCE]]
 
 
-def hand_in(
+def stage(
     ctx: Context, import_id: int, balances: Sequence[tuple[int, int]], names: Mapping[int, str] | None = None
 ) -> None:
     watchdog = _watchdog(ctx, import_id)
@@ -90,8 +90,8 @@ def start(ctx: Context, import_id: int, count: int, chips: int, admin_id: int = 
     limits.check_books_hold(ctx, chips)
     if ctx.guild is None:
         guilds.add(ctx)
-    entry_id = log.add(ctx, Entry(ctx.now, admin_id, Deed.IMPORT, amount=count))
-    start_job(ctx, Kind.IMPORT, set_balances, import_id=import_id, entry_id=entry_id)
+    entry_id = log.add(ctx, LogEntry(ctx.now, admin_id, AdminAction.IMPORT, amount=count))
+    start_job(ctx, JobKind.IMPORT, set_balances, import_id=import_id, entry_id=entry_id)
 
 
 def begin_upload(ctx: Context, who: Request) -> int:
@@ -104,9 +104,9 @@ def propose(ctx: Context, who: Request, import_id: int, count: int, chips: int) 
     return confirmations.propose(ctx, who, "import", f"{import_id} {count} {chips}")
 
 
-def confirm(ctx: Context, who: Request, proposal_id: int) -> int:
+def confirm(ctx: Context, who: Request, confirmation_id: int) -> int:
     """Start the import that the admin confirmed, and return how many balances it sets."""
-    import_id, count, chips = map(int, confirmations.take(ctx, who, "import", proposal_id).split())
+    import_id, count, chips = map(int, confirmations.take(ctx, who, "import", confirmation_id).split())
     ctx.members.keep_name(who.user_id, who.name)
     start(ctx, import_id, count, chips, who.user_id)
     return count
@@ -115,7 +115,7 @@ def confirm(ctx: Context, who: Request, proposal_id: int) -> int:
 def set_balances(ctx: Context, job: Job) -> Iterator[None]:
     while rows := imports.take_some(ctx, job.state["import_id"]):
         balances = [(user_id, chips) for user_id, chips, _name in rows]
-        ledger.set_wallets(ctx, balances, Book.IMPORT, job.state["entry_id"])
+        ledger.set_wallets(ctx, balances, HouseAccount.IMPORT, job.state["entry_id"])
         for user_id, _chips, name in rows:
             # A name from Discord is newer, and one that its member deleted stays deleted.
             if name and not (member := ctx.members.get(user_id)).name and member.erased_at is None:

@@ -9,7 +9,7 @@ from bot.casino.economy import limits
 from bot.casino.economy.limits import NextBonus, next_bonus
 from bot.casino.refusals import Refusal
 from bot.store import ledger, rounds
-from bot.store.ledger import Book
+from bot.store.ledger import HouseAccount
 from bot.store.members import Member
 from bot.text import game
 from bot.text.formats import when
@@ -25,7 +25,7 @@ class Wallet:
 
 
 @dataclass(frozen=True, slots=True)
-class Means:
+class BetRange:
     """What a member can bet. If `most` is below `least`, nothing."""
 
     chips: int
@@ -45,12 +45,12 @@ class Means:
 class Bonus:
     amount: int
     streak: int
-    means: Means
+    bet_range: BetRange
     """Afterwards, with tomorrow's bonus."""
 
     @property
     def chips(self) -> int:
-        return self.means.chips
+        return self.bet_range.chips
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,7 @@ def enter(ctx: Context, user_id: int, name: str) -> tuple[Member, int]:
     if chips is None:
         chips = _starting_chips(ctx, member)
         ledger.open_account(ctx, user_id)
-        ledger.transfer(ctx, chips, Book.STARTING, user_id)
+        ledger.transfer(ctx, chips, HouseAccount.STARTING, user_id)
     member.name, member.erased_at = name or member.name, None
     if not ctx.now < member.day_ends < ctx.now + clock.LEEWAY:
         # A contest's winnings can pass a day's gifts. What is over counts against the days that follow.
@@ -91,13 +91,13 @@ def look(ctx: Context, who: Request, user_id: int) -> Wallet:
 
 
 @only_reads
-def means(ctx: Context, who: Request) -> Means:
+def bet_range(ctx: Context, who: Request) -> BetRange:
     member, chips = ctx.members.get(who.user_id), ledger.balance(ctx, who.user_id)
-    return means_of(ctx, member, _starting_chips(ctx, member) if chips is None else chips, member.last_bet)
+    return bet_range_of(ctx, member, _starting_chips(ctx, member) if chips is None else chips, member.last_bet)
 
 
-def means_of(ctx: Context, member: Member, chips: int, last_bet: int | None) -> Means:
-    return Means(chips, ctx.settings.min_bet, min(chips, ctx.settings.max_bet), last_bet, next_bonus(ctx, member))
+def bet_range_of(ctx: Context, member: Member, chips: int, last_bet: int | None) -> BetRange:
+    return BetRange(chips, ctx.settings.min_bet, min(chips, ctx.settings.max_bet), last_bet, next_bonus(ctx, member))
 
 
 def claim_daily(ctx: Context, who: Request) -> Bonus:
@@ -115,10 +115,10 @@ def claim_daily(ctx: Context, who: Request) -> Bonus:
             )
         )
     limits.check_ceiling(chips + bonus.amount)
-    ledger.transfer(ctx, bonus.amount, Book.DAILY, member.id)
+    ledger.transfer(ctx, bonus.amount, HouseAccount.DAILY, member.id)
     member.daily_at, member.daily_streak = ctx.now, bonus.streak
     member.daily_due = days.next_midnight(ctx.now, ctx.settings.time_zone)
-    return Bonus(bonus.amount, bonus.streak, means_of(ctx, member, chips + bonus.amount, member.last_bet))
+    return Bonus(bonus.amount, bonus.streak, bet_range_of(ctx, member, chips + bonus.amount, member.last_bet))
 
 
 def give(ctx: Context, who: Request, user_id: int, name: str, amount_text: str) -> Gift:

@@ -16,8 +16,8 @@ from bot.casino.context import Context
 from bot.casino.economy.exports import account_name
 from bot.store import checks, ids, ledger, log, rounds
 from bot.store.checks import count_rounds
-from bot.store.ledger import Book
-from bot.store.log import Deed
+from bot.store.ledger import HouseAccount
+from bot.store.log import AdminAction
 from bot.store.rounds import StoredRound
 from bot.store.transaction import Tx
 from engine import BlackjackError, Round
@@ -123,7 +123,7 @@ class Settlement:
         """Yield each thing that it does, as a sentence for the host."""
         server = f"Server {self.guild_id}"
         for amount, source, target, round_id in self.transfers:
-            if source == Book.ADMIN:
+            if source == HouseAccount.ADMIN:
                 deed = "gave them" if amount > 0 else "took"
                 yield f"{server}: keep the balance of {target}, and enter that the host {deed} {abs(amount):,}."
             else:
@@ -148,12 +148,12 @@ def settle(ctx: Context, shown: Settlement) -> None:
         )
     for amount, source, target, round_id in shown.transfers:
         entry_id = None
-        if source == Book.ADMIN and ctx.guild_id > 0:  # A contest has no log.
-            deed = Deed.GRANT if amount > 0 else Deed.TAKE
-            entry_id = log.add(ctx, log.Entry(ctx.now, log.HOST, deed, target, amount=abs(amount)))
+        if source == HouseAccount.ADMIN and ctx.guild_id > 0:  # A contest has no log.
+            deed = AdminAction.GRANT if amount > 0 else AdminAction.TAKE
+            entry_id = log.add(ctx, log.LogEntry(ctx.now, log.HOST, deed, target, amount=abs(amount)))
         ledger.enter_missing(ctx, amount, source, target, round_id, entry_id)
     for account, chips in shown.corrections.items():
-        ledger.correct(ctx, Book(account), chips)
+        ledger.correct(ctx, HouseAccount(account), chips)
 
 
 def _still_holds(tx: Tx, shown: Settlement) -> bool:
@@ -185,11 +185,11 @@ def _plan(tx: Tx) -> Settlement:
     for missing in sorted(_missing_from_rounds(tx)):
         enter(missing)
     for wallet in sorted(account for account in excess if account > 0):
-        enter(MissingTransfer(excess[wallet], Book.ADMIN, wallet))
-    enter(MissingTransfer(excess[Book.TABLE] + _table_shortfall(tx), Book.PLAY, Book.TABLE))
+        enter(MissingTransfer(excess[wallet], HouseAccount.ADMIN, wallet))
+    enter(MissingTransfer(excess[HouseAccount.TABLE] + _table_shortfall(tx), HouseAccount.PLAY, HouseAccount.TABLE))
     escrow_shortfall = sum(due - held for _, held, due in checks.wrong_escrows(tx))
-    enter(MissingTransfer(excess[Book.ESCROW] + escrow_shortfall, Book.PRIZES, Book.ESCROW))
-    corrections: dict[int, int] = {book: -excess[book] for book in Book if excess[book]}
+    enter(MissingTransfer(excess[HouseAccount.ESCROW] + escrow_shortfall, HouseAccount.PRIZES, HouseAccount.ESCROW))
+    corrections: dict[int, int] = {book: -excess[book] for book in HouseAccount if excess[book]}
     touched = {*corrections, *(side for each in transfers for side in (each.source, each.target))}
     balances = {account: ledger.balance(tx, account) for account in touched}
     return Settlement(tx.guild_id, transfers, corrections, balances, ledger.last_transfer_id(tx))
@@ -207,9 +207,9 @@ def _missing_from_rounds(tx: Tx) -> Iterator[MissingTransfer]:
             if stored is None or (seat := stored.seat_of(user_id)) is None:
                 continue
             if net is None:
-                yield MissingTransfer(-_stakes(stored)[seat] - paid, Book.TABLE, user_id, round_id)
+                yield MissingTransfer(-_stakes(stored)[seat] - paid, HouseAccount.TABLE, user_id, round_id)
             elif stored.played.is_over and stored.played.seats[seat].net == net:
-                yield MissingTransfer(net - paid, Book.TABLE, user_id, round_id)
+                yield MissingTransfer(net - paid, HouseAccount.TABLE, user_id, round_id)
         except _UNPLAYABLE:
             continue
 
@@ -220,7 +220,7 @@ def _table_shortfall(tx: Tx) -> int:
         staked = sum(sum(_stakes(stored)) for stored in rounds.all_staked(tx))
     except _UNPLAYABLE:
         return 0
-    return staked - (ledger.balance(tx, Book.TABLE) or 0)
+    return staked - (ledger.balance(tx, HouseAccount.TABLE) or 0)
 
 
 def _stakes(stored: rounds.StoredRound) -> list[int]:

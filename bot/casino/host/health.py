@@ -19,7 +19,7 @@ from bot.casino.context import Context
 from bot.store import checks, heartbeats, migrate, wal
 from bot.store.errors import Damaged, StoreError, explained
 from bot.store.file import hand_over, snapshot
-from bot.store.heartbeats import Beat
+from bot.store.heartbeats import Heartbeat
 
 BEAT_SECONDS = 10.0
 
@@ -30,7 +30,7 @@ _STEPS_BETWEEN_LOOKS = 10**6  # Of SQLite's, which take some milliseconds.
 
 def beat(ctx: Context, run_id: int, live_shards: int, shards: int, written_to: str) -> None:
     heartbeats.forget_stale(ctx, STALE_SECONDS)
-    heartbeats.save(ctx, run_id, Beat(ctx.now, live_shards, shards), written_to)
+    heartbeats.save(ctx, run_id, Heartbeat(ctx.now, live_shards, shards), written_to)
 
 
 def stop(ctx: Context, run_id: int) -> None:

@@ -14,7 +14,7 @@ from bot.casino.context import Context
 from bot.casino.members import privacy
 from bot.store import challenges, claims, contests, guilds, jobs, log, members, stats, tables
 from bot.store import confirmations as confirmations_store
-from bot.store.jobs import Job, Kind
+from bot.store.jobs import Job, JobKind
 from bot.store.transaction import Tx
 
 REMOVED_DAYS = 30
@@ -44,7 +44,7 @@ def roll_call(ctx: Context, bot_id: int, present: set[int], is_ours: Callable[[i
         if guild_id in present:
             guilds.mark_present(ctx, guild_id)
         elif is_clock_trusted and ctx.now >= left_at + REMOVED_DAYS * days.DAY and not jobs.closing(theirs):
-            jobs.add(theirs, Kind.DELETE_SERVER, {}, closes=True, due_at=0)
+            jobs.add(theirs, JobKind.DELETE_SERVER, {}, closes=True, due_at=0)
             expired.append(guild_id)
     return expired
 
@@ -57,8 +57,8 @@ def delete_server(ctx: Context, job: Job) -> Iterator[None]:
 
 
 def tidy(ctx: Context) -> None:
-    if clock.check(ctx) and not jobs.exists(ctx, Kind.TIDY):
-        jobs.add(ctx, Kind.TIDY, {"now": ctx.now}, closes=False, due_at=0)
+    if clock.check(ctx) and not jobs.exists(ctx, JobKind.TIDY):
+        jobs.add(ctx, JobKind.TIDY, {"now": ctx.now}, closes=False, due_at=0)
 
 
 def forget_expired(ctx: Context, job: Job) -> Iterator[None]:

@@ -23,27 +23,27 @@ from bot.store import (
     stats,
     tables,
 )
-from bot.store.log import Deed, Entry
+from bot.store.log import AdminAction, LogEntry
 from bot.store.rounds import StoredRound
 from bot.store.transaction import Tx
 from engine.receipt import round_json
 from engine.record import Json
 
 _DEEDS = {  # The field `deed` is promised in this form, in every language.
-    Deed.GRANT: "granted {amount:,} chips to",
-    Deed.TAKE: "took {amount:,} chips from",
-    Deed.SET: "set to {amount:,} (from {before:,}) the chips of",
-    Deed.DROP: "dropped {amount:,} chips for each member",
-    Deed.UNDO: "undid an entry ({value})",
-    Deed.BAR: "barred",
-    Deed.UNBAR: "lifted the bar on",
-    Deed.HIDE: "hid from the boards",
-    Deed.UNHIDE: "put back on the boards",
-    Deed.SEASON: "started a new season",
-    Deed.IMPORT: "imported {amount:,} balances",
-    Deed.TOURNAMENT: "started a tournament with a prize of {amount:,}",
-    Deed.CALL_OFF: "called off a tournament",
-    Deed.SETTING: "changed {setting} to {value}",
+    AdminAction.GRANT: "granted {amount:,} chips to",
+    AdminAction.TAKE: "took {amount:,} chips from",
+    AdminAction.SET: "set to {amount:,} (from {before:,}) the chips of",
+    AdminAction.DROP: "dropped {amount:,} chips for each member",
+    AdminAction.UNDO: "undid an entry ({value})",
+    AdminAction.BAR: "barred",
+    AdminAction.UNBAR: "lifted the bar on",
+    AdminAction.HIDE: "hid from the boards",
+    AdminAction.UNHIDE: "put back on the boards",
+    AdminAction.SEASON: "started a new season",
+    AdminAction.IMPORT: "imported {amount:,} balances",
+    AdminAction.TOURNAMENT: "started a tournament with a prize of {amount:,}",
+    AdminAction.CALL_OFF: "called off a tournament",
+    AdminAction.SETTING: "changed {setting} to {value}",
 }
 
 
@@ -124,7 +124,7 @@ def _totals(tx: Tx, user_id: int, period: int) -> Json:
     return asdict(stats.load(tx, user_id, period)) | {"streak": stats.streak(tx, user_id, period)}
 
 
-def _deed(entry: Entry) -> str:
+def _deed(entry: LogEntry) -> str:
     return _DEEDS[entry.deed].format_map(entry._asdict())
 
 
@@ -133,7 +133,7 @@ def _entries(tx: Tx, user_id: int) -> Iterator[Json]:
         yield {"at": timestamp(at), "from": account_name(source), "to": account_name(target), "chips": chips}
 
 
-def _contest_json(tx: Tx, entry: contests.Entry) -> Json:
+def _contest_json(tx: Tx, entry: contests.Entrant) -> Json:
     contest = contests.load(tx, entry.contest_id)
     assert contest
     assert entry.user_id

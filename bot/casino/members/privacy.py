@@ -16,7 +16,7 @@ from bot.casino.refusals import Refusal
 from bot.store import boards, challenges, contests, drops, imports, ledger, log, rounds, shoes, stats
 from bot.store import confirmations as confirmations_store
 from bot.store import tables as tables_store
-from bot.store.jobs import Job, Kind
+from bot.store.jobs import Job, JobKind
 from bot.store.members import Member
 from bot.text.formats import when
 from bot.text.messages import _
@@ -29,8 +29,8 @@ def propose_deletion(ctx: Context, who: Request) -> int:
     return confirmations.propose(ctx, who, "deletion")
 
 
-def delete(ctx: Context, who: Request, proposal_id: int) -> None:
-    confirmations.take(ctx, who, "deletion", proposal_id)
+def delete(ctx: Context, who: Request, confirmation_id: int) -> None:
+    confirmations.take(ctx, who, "deletion", confirmation_id)
     start_deletion(ctx, who.user_id)
 
 
@@ -60,7 +60,7 @@ def start_deletion(ctx: Context, user_id: int) -> Member:
         erased_at=ctx.now,
     )
     ctx.members.replace(kept)
-    start_job(ctx, Kind.DELETE_MEMBER, erase_member, user_id=user_id)
+    start_job(ctx, JobKind.DELETE_MEMBER, erase_member, user_id=user_id)
     return kept
 
 
@@ -80,12 +80,12 @@ def _after_all_that_began(ctx: Context) -> int:
     return max(ctx.now, drops.latest_start(ctx), tournament.starts_at if tournament else 0)
 
 
-class Offer(NamedTuple):
-    proposal_id: int
+class BreakPrompt(NamedTuple):
+    confirmation_id: int
     until: int
 
 
-def propose(ctx: Context, who: Request, duration: str) -> Offer:
+def propose(ctx: Context, who: Request, duration: str) -> BreakPrompt:
     seconds = days.read_duration(duration, who.spelling(ctx.settings))
     if not 0 < seconds <= days.YEAR:
         raise Refusal(_("A break lasts from a minute to a year. Choose a time between them."))
@@ -93,12 +93,12 @@ def propose(ctx: Context, who: Request, duration: str) -> Offer:
     current = ctx.members.get(who.user_id).break_until
     if until <= current:
         raise Refusal(_("Nobody can shorten a break. Yours ends {when}.", when=when(current)))
-    return Offer(confirmations.propose(ctx, who, "break", str(seconds)), until)
+    return BreakPrompt(confirmations.propose(ctx, who, "break", str(seconds)), until)
 
 
-def begin(ctx: Context, who: Request, proposal_id: int) -> int:
+def begin(ctx: Context, who: Request, confirmation_id: int) -> int:
     """Returns when it ends."""
     member = ctx.members.get(who.user_id)
-    member.break_until = max(member.break_until, ctx.now + int(confirmations.take(ctx, who, "break", proposal_id)))
+    member.break_until = max(member.break_until, ctx.now + int(confirmations.take(ctx, who, "break", confirmation_id)))
     member.break_seconds = member.break_until - ctx.now
     return member.break_until

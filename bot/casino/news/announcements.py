@@ -13,16 +13,16 @@ from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import Context
 from bot.store import boards, challenges, champions, contests, jobs
 from bot.store.boards import Board
-from bot.store.contests import State
-from bot.store.jobs import Job, Kind
+from bot.store.contests import ContestState
+from bot.store.jobs import Job, JobKind
 
-KINDS = (Kind.POST_TOURNAMENT, Kind.POST_SEASON, Kind.POST_WEEK, Kind.POST_CHALLENGE, Kind.MOVE_ROLE)
+KINDS = (JobKind.POST_TOURNAMENT, JobKind.POST_SEASON, JobKind.POST_WEEK, JobKind.POST_CHALLENGE, JobKind.MOVE_ROLE)
 
 _MOST_NAMED = 25
 """Of a week or a challenge, where many may tie. A season's podium is stored, and has a smaller limit of its own."""
 
 
-class Placed(NamedTuple):
+class PodiumRow(NamedTuple):
     place: int
     user_id: int | None
     name: str
@@ -31,7 +31,7 @@ class Placed(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Podium:
-    rows: tuple[Placed, ...]
+    rows: tuple[PodiumRow, ...]
     has_more: bool
     """Whether others, too many to name, share its last place."""
 
@@ -41,80 +41,80 @@ class Podium:
 
 
 @dataclass(frozen=True, slots=True)
-class Season:
+class SeasonResult:
     podium: Podium
     number: int
     starting_chips: int
 
 
 @dataclass(frozen=True, slots=True)
-class Week:
+class WeekResult:
     podium: Podium
     monday: int
 
 
 @dataclass(frozen=True, slots=True)
-class Challenge:
+class ChallengeResult:
     podium: Podium
     day: int
 
 
-Story = Tournament | Season | Week | Challenge
+Story = Tournament | SeasonResult | WeekResult | ChallengeResult
 
 
 def of_job(ctx: Context, job: Job) -> Story | None:
     match job.kind:
-        case Kind.POST_TOURNAMENT:
+        case JobKind.POST_TOURNAMENT:
             return _tournament(ctx, job.state["contest_id"], bool(job.state["is_result"]))
-        case Kind.POST_SEASON:
+        case JobKind.POST_SEASON:
             return _season(ctx, job.state["season"], job.state["chips"])
-        case Kind.POST_CHALLENGE:
-            return Challenge(_podium(challenges.top(ctx, job.state["day"], _MOST_NAMED + 1)), job.state["day"])
-        case Kind.POST_WEEK:
+        case JobKind.POST_CHALLENGE:
+            return ChallengeResult(_podium(challenges.top(ctx, job.state["day"], _MOST_NAMED + 1)), job.state["day"])
+        case JobKind.POST_WEEK:
             return _week(ctx, job.state["week"])
     return _week(ctx, max(job.state.get("week", 0), days.week(ctx.now, ctx.settings.time_zone) - 7))
 
 
 def is_worth_telling(story: Story) -> bool:
-    return isinstance(story, Tournament | Season) or bool(story.podium.rows)
+    return isinstance(story, Tournament | SeasonResult) or bool(story.podium.rows)
 
 
 def _tournament(ctx: Context, contest_id: int, is_result: bool) -> Tournament | None:
     contest = contests.load(ctx, contest_id)
-    if contest is None or is_result != (contest.state is State.OVER):  # An opening that is old news.
+    if contest is None or is_result != (contest.state is ContestState.OVER):  # An opening that is old news.
         return None
     return Tournament(contest, contest.is_open(ctx.now), tournaments.leaders(ctx, contest))
 
 
-def _season(ctx: Context, number: int, chips: int) -> Season:
+def _season(ctx: Context, number: int, chips: int) -> SeasonResult:
     winners = (won for won in boards.winners(ctx) if won.season == number)
-    rows = tuple(Placed(won.place, won.user_id, won.name, won.chips) for won in winners)
-    return Season(Podium(rows, has_more=False), number, chips)
+    rows = tuple(PodiumRow(won.place, won.user_id, won.name, won.chips) for won in winners)
+    return SeasonResult(Podium(rows, has_more=False), number, chips)
 
 
-def _week(ctx: Context, monday: int) -> Week:
+def _week(ctx: Context, monday: int) -> WeekResult:
     top = boards.top(ctx, Board.PROFIT, monday, _MOST_NAMED + 1)
-    return Week(_podium([(one.user_id, one.name, int(one.score)) for one in top if one.score > 0]), monday)
+    return WeekResult(_podium([(one.user_id, one.name, int(one.score)) for one in top if one.score > 0]), monday)
 
 
 def _podium(best_first: Sequence[tuple[int, str, int]]) -> Podium:
     places = boards.places([score for _user_id, _name, score in best_first])
-    placed = (Placed(place, *row) for place, row in zip(places, best_first, strict=True))
+    placed = (PodiumRow(place, *row) for place, row in zip(places, best_first, strict=True))
     rows = tuple(row for row in placed if row.place <= boards.PODIUM)
     return Podium(rows[:_MOST_NAMED], len(rows) > _MOST_NAMED)
 
 
 def setting_changed(ctx: Context, name: str) -> None:
     if name == "champion_role" and (ctx.settings.champion_role or champions.holders(ctx)):
-        _queue(ctx, Kind.MOVE_ROLE)
-    if _follows_calendar(ctx) and not jobs.exists(ctx, Kind.CALENDAR):
+        _queue(ctx, JobKind.MOVE_ROLE)
+    if _follows_calendar(ctx) and not jobs.exists(ctx, JobKind.CALENDAR):
         _look_again(ctx, days.day(ctx.now, ctx.settings.time_zone))
 
 
 def season_ended(ctx: Context, starting_chips: int) -> None:
     """Call it in the transaction that records the winners."""
     if ctx.settings.usable("announcements"):
-        _queue(ctx, Kind.POST_SEASON, season=boards.last_season(ctx), chips=starting_chips, at=ctx.now)
+        _queue(ctx, JobKind.POST_SEASON, season=boards.last_season(ctx), chips=starting_chips, at=ctx.now)
 
 
 def turn_calendar(ctx: Context, job: Job) -> Iterator[None]:
@@ -124,11 +124,11 @@ def turn_calendar(ctx: Context, job: Job) -> Iterator[None]:
     seen, today = job.state["day"], days.day(ctx.now, ctx.settings.time_zone)
     monday, is_told = days.week(ctx.now, ctx.settings.time_zone), ctx.settings.usable("announcements")
     if seen < today and is_told:
-        _queue_if_news(ctx, Kind.POST_CHALLENGE, day=today - 1)
+        _queue_if_news(ctx, JobKind.POST_CHALLENGE, day=today - 1)
     if seen < monday and is_told:
-        _queue_if_news(ctx, Kind.POST_WEEK, week=monday - 7)
+        _queue_if_news(ctx, JobKind.POST_WEEK, week=monday - 7)
     if seen < monday and ctx.settings.usable("champion_role"):
-        _queue(ctx, Kind.MOVE_ROLE, week=monday - 7)
+        _queue(ctx, JobKind.MOVE_ROLE, week=monday - 7)
     was_clock_wrong = seen > today + clock.LEEWAY // days.DAY
     _look_again(ctx, today if was_clock_wrong else max(seen, today))
     yield from ()  # A job of a single step is a generator too.
@@ -141,14 +141,14 @@ def _follows_calendar(ctx: Context) -> bool:
 def _look_again(ctx: Context, seen: int) -> None:
     """At midnight, and each hour until then, since the time zone may change or the clock be put right."""
     due_at = min(days.next_midnight(ctx.now, ctx.settings.time_zone), (ctx.now // days.HOUR + 1) * days.HOUR)
-    jobs.add(ctx, Kind.CALENDAR, {"day": seen}, closes=False, due_at=max(due_at, ctx.now + 1))
+    jobs.add(ctx, JobKind.CALENDAR, {"day": seen}, closes=False, due_at=max(due_at, ctx.now + 1))
 
 
-def _queue(ctx: Context, kind: Kind, **state: int) -> Job:
+def _queue(ctx: Context, kind: JobKind, **state: int) -> Job:
     return jobs.add(ctx, kind, state, closes=False, due_at=0)
 
 
-def _queue_if_news(ctx: Context, kind: Kind, **state: int) -> None:
+def _queue_if_news(ctx: Context, kind: JobKind, **state: int) -> None:
     """Only a few posts go out each second, and a server where nobody played must not take a turn from the others."""
     job = _queue(ctx, kind, **state)
     if not ((story := of_job(ctx, job)) and is_worth_telling(story)):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bot.casino.context import Context
 from bot.store import champions, jobs
 from bot.store.champions import Holder
-from bot.store.jobs import Kind
+from bot.store.jobs import JobKind
 
 __all__ = ["Holder"]
 
@@ -43,4 +43,4 @@ def erase_member(ctx: Context, user_id: int) -> None:
     for holder in champions.holders(ctx):
         if holder.user_id == user_id:
             champions.delete(ctx, holder)
-            jobs.add(ctx, Kind.MOVE_ROLE, holder._asdict(), closes=False, due_at=0)
+            jobs.add(ctx, JobKind.MOVE_ROLE, holder._asdict(), closes=False, due_at=0)

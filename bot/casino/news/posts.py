@@ -1,6 +1,6 @@
 """The jobs that only the Discord front end can do: posts, and moving the champion's role.
 
-Whoever does one calls `take`, `read`, and in the end `done`, `put_off` or `lose`. A post also calls `sending`.
+Whoever does one calls `take`, `read`, and in the end `done`, `retry_later` or `lose`. A post also calls `sending`.
 """
 
 import hashlib
@@ -11,15 +11,15 @@ from bot.casino import days
 from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import Context, only_reads
 from bot.casino.news import announcements
-from bot.casino.news.announcements import Challenge, Story, Week
-from bot.casino.settings import Loss, Settings, loss_key, read_changes
+from bot.casino.news.announcements import ChallengeResult, Story, WeekResult
+from bot.casino.settings import DisabledReason, Settings, loss_key, read_changes
 from bot.store import guilds, jobs
-from bot.store.jobs import Job, Kind
+from bot.store.jobs import Job, JobKind
 
 _NONCE_SECONDS = 3 * days.MINUTE
 """Discord remembers a nonce for "a few minutes"."""
 
-_URGENT = {Kind.POST_TOURNAMENT, Kind.POST_SEASON}
+_URGENT = {JobKind.POST_TOURNAMENT, JobKind.POST_SEASON}
 _MOST_OTHERS = 100
 
 
@@ -65,7 +65,7 @@ def read(ctx: Context, job_id: int) -> Post | None:
     job = jobs.load(ctx, job_id)
     if job is None or ctx.guild is None or ctx.guild.is_left or (story := announcements.of_job(ctx, job)) is None:
         return None
-    chosen, moves_role = ctx.settings.usable("announcements"), job.kind is Kind.MOVE_ROLE
+    chosen, moves_role = ctx.settings.usable("announcements"), job.kind is JobKind.MOVE_ROLE
     channel_id = chosen or (story.contest.channel_id if isinstance(story, Tournament) else 0)
     if moves_role or (channel_id and announcements.is_worth_telling(story)):
         opened_in = story.contest.language if isinstance(story, Tournament) else guilds.news_language(ctx)
@@ -77,7 +77,7 @@ def read(ctx: Context, job_id: int) -> Post | None:
 def contenders(ctx: Context, job_id: int) -> list[int]:
     """Those it names who would give way to the next, had they left. Seasons and tournaments are decided already."""
     post = read(ctx, job_id)
-    if post and isinstance(post.story, Week | Challenge):
+    if post and isinstance(post.story, WeekResult | ChallengeResult):
         return [row.user_id for row in post.story.podium.rows if row.user_id]
     return []
 
@@ -95,7 +95,7 @@ def done(ctx: Context, job_id: int) -> None:
         jobs.delete(ctx, job)
 
 
-def put_off(ctx: Context, job_id: int, seconds: int = days.MINUTE) -> None:
+def retry_later(ctx: Context, job_id: int, seconds: int = days.MINUTE) -> None:
     """It did not get through."""
     if job := jobs.load(ctx, job_id):
         job.state.pop("sent_at", None)
@@ -103,7 +103,7 @@ def put_off(ctx: Context, job_id: int, seconds: int = days.MINUTE) -> None:
         jobs.save(ctx, job)
 
 
-def lose(ctx: Context, loss: Loss, lost_id: int) -> None:
+def lose(ctx: Context, loss: DisabledReason, lost_id: int) -> None:
     """The channel or role is not used again until an admin sets it again."""
     if ctx.guild and ctx.settings.usable(loss.setting) == lost_id:
         changes = read_changes(ctx.guild.changed_settings) | {loss_key(loss.setting): loss.value}

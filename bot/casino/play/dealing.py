@@ -6,26 +6,26 @@ from bot.casino import achievements, days
 from bot.casino.context import Context
 from bot.casino.refusals import Refusal
 from bot.store import contests, ledger, rounds, shoes, stats
-from bot.store.ledger import Book
+from bot.store.ledger import HouseAccount
 from bot.store.members import Member
-from bot.store.rounds import NO_PLACE, Mark, Place, StoredRound, StoredSeat
+from bot.store.rounds import NO_PLACE, MoveFlag, StoredRound, StoredSeat, TableSeat
 from bot.text.game import MOVES
 from bot.text.messages import ngettext
 from engine import Move, Result
 
 
 def take_seat(
-    ctx: Context, stored: StoredRound, member: Member, bet: int, word: str = "", place: Place = NO_PLACE
+    ctx: Context, stored: StoredRound, member: Member, bet: int, word: str = "", place: TableSeat = NO_PLACE
 ) -> None:
     rounds.add_seat(ctx, stored, member.id, member.name, bet, word, place)
-    ledger.transfer(ctx, bet, member.id, Book.TABLE, stored.id)
+    ledger.transfer(ctx, bet, member.id, HouseAccount.TABLE, stored.id)
     member.last_bet = bet
 
 
 def refund(ctx: Context, stored: StoredRound, seat: StoredSeat) -> None:
     assert seat.user_id
     assert not stored.is_dealt
-    ledger.transfer(ctx, seat.bet, Book.TABLE, seat.user_id, stored.id)
+    ledger.transfer(ctx, seat.bet, HouseAccount.TABLE, seat.user_id, stored.id)
     rounds.remove_seat(ctx, stored, seat)
 
 
@@ -40,11 +40,11 @@ def move(ctx: Context, stored: StoredRound, seat: int, chosen: Move) -> int:
     before, mine = stored.played, stored.seats[seat]
     assert mine.user_id
     chips, cost = ledger.balance(ctx, mine.user_id) or 0, before.seats[seat].cost
-    marks = [Mark.HINTED] if mine.is_hinted else []
+    marks = [MoveFlag.HINTED] if mine.is_hinted else []
     if any(cost(legal) > chips for legal in before.legal_moves(seat)):
-        marks.append(Mark.SHORT)
+        marks.append(MoveFlag.SHORT)
     if is_last_stake(before.legal_moves(seat), mine.bet, chips):
-        marks.append(Mark.LAST_STAKE)
+        marks.append(MoveFlag.LAST_STAKE)
     stored.play(seat, chosen, marks)
     if cost(chosen) > chips:
         raise Refusal(
@@ -56,7 +56,7 @@ def move(ctx: Context, stored: StoredRound, seat: int, chosen: Move) -> int:
                 chips=chips,
             )
         )
-    ledger.transfer(ctx, cost(chosen), mine.user_id, Book.TABLE, stored.id)
+    ledger.transfer(ctx, cost(chosen), mine.user_id, HouseAccount.TABLE, stored.id)
     rounds.set_hinted(ctx, mine, False)
     force(ctx, stored, ())
     return chips - cost(chosen) + stored.played.seats[seat].paid
@@ -72,7 +72,7 @@ def force(ctx: Context, stored: StoredRound, seats: Collection[int]) -> None:
     silent = [index for index, seat in enumerate(stored.seats) if index in seats or seat.user_id is None]
     while waiting := [seat for seat in silent if stored.played.legal_moves(seat)]:
         is_offered_insurance = stored.played.seats[waiting[0]].is_offered_insurance
-        stored.play(waiting[0], Move.DECLINE if is_offered_insurance else Move.STAY, [Mark.FORCED])
+        stored.play(waiting[0], Move.DECLINE if is_offered_insurance else Move.STAY, [MoveFlag.FORCED])
     _keep(ctx, stored)
 
 
@@ -86,9 +86,9 @@ def _settle(ctx: Context, stored: StoredRound) -> None:
     assert stored.ended_at is None
     stored.ended_at = ctx.now
     over, week = stored.played, days.week(ctx.now, ctx.settings.time_zone)
-    ledger.transfer(ctx, sum(seat.net for seat in over.seats), Book.PLAY, Book.TABLE, stored.id)
+    ledger.transfer(ctx, sum(seat.net for seat in over.seats), HouseAccount.PLAY, HouseAccount.TABLE, stored.id)
     for mine, seat in zip(stored.seats, over.seats, strict=True):
-        ledger.transfer(ctx, seat.paid, Book.TABLE, mine.user_id or Book.DELETED, stored.id)
+        ledger.transfer(ctx, seat.paid, HouseAccount.TABLE, mine.user_id or HouseAccount.DELETED, stored.id)
         rounds.close_seat(ctx, mine, seat.net)
         if mine.user_id:
             stats.add_round(ctx, mine.user_id, week, seat.net, seat.hands[0].result is Result.BLACKJACK)

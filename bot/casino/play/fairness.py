@@ -18,7 +18,7 @@ LONGEST_SEED = 64
 
 
 @dataclass(frozen=True, slots=True)
-class Pledge:
+class ShoeCommitment:
     """All that may be told of a shoe that is not retired."""
 
     shoe_id: int
@@ -35,8 +35,8 @@ class Receipt:
 
 @dataclass(frozen=True, slots=True)
 class Fairness:
-    current: Pledge | None
-    upcoming: Pledge
+    current: ShoeCommitment | None
+    upcoming: ShoeCommitment
     receipt: Receipt | None
     """For the latest retired shoe that the member played."""
 
@@ -148,8 +148,8 @@ def _upcoming(ctx: Context, member: Member) -> StoredShoe:
     return shoe
 
 
-def _pledge(shoe: StoredShoe) -> Pledge:
-    return Pledge(shoe.id, shoe.commitment, shoe.player_seed, shoe.cards_left)
+def _pledge(shoe: StoredShoe) -> ShoeCommitment:
+    return ShoeCommitment(shoe.id, shoe.commitment, shoe.player_seed, shoe.cards_left)
 
 
 def _receipt(ctx: Context, shoe_id: int) -> Receipt | None:

@@ -7,14 +7,14 @@ from bot.casino.achievements import Achievement
 from bot.casino.amounts import read_chips
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits, wallets
-from bot.casino.economy.wallets import Means
+from bot.casino.economy.wallets import BetRange
 from bot.casino.play import dealing, fairness, tables
-from bot.casino.play.scenes import Offer, Progress, Scene, Solo, Stale, Table, Turn, moves_of
+from bot.casino.play.views import BetOffer, ContestProgress, RoundView, SoloHand, Stale, Table, Turn, moves_of
 from bot.casino.refusals import Refusal
 from bot.store import contests, ledger, rounds, stats
 from bot.store.rounds import StoredRound
+from bot.text.input_locale import InputLocale
 from bot.text.messages import Message, _
-from bot.text.spelling import Spelling
 from engine import Move
 
 _NOT_YOURS = _("That is not your hand. Start your own with /blackjack.")
@@ -28,7 +28,7 @@ _NOT_IN_RULES = {
 }
 
 
-def bet(ctx: Context, who: Request, amount: str | int | None) -> Solo:
+def bet(ctx: Context, who: Request, amount: str | int | None) -> SoloHand:
     if stored := rounds.open_round(ctx, who.user_id):
         raise Stale(_game(ctx, who, stored), _not_taken(amount, who.spelling(ctx.settings)))
     member, chips = wallets.enter(ctx, who.user_id, who.name)
@@ -43,7 +43,7 @@ def bet(ctx: Context, who: Request, amount: str | int | None) -> Solo:
     return _after_step(ctx, who, stored, chips + stored.played.seats[0].net)
 
 
-def take_offer(ctx: Context, who: Request, offer: Offer, amount: str | None) -> Solo:
+def take_offer(ctx: Context, who: Request, offer: BetOffer, amount: str | None) -> SoloHand:
     """Bet by a button, however old. With no amount, it repeats the bet of the round that it stands under."""
     check_own(who, offer)
     member = ctx.members.get(who.user_id)
@@ -61,23 +61,23 @@ def take_offer(ctx: Context, who: Request, offer: Offer, amount: str | None) -> 
         raise Refusal(_("You have a hand open, so this took no bet. Finish that one first.")) from None
 
 
-def check_own(who: Request, offer: Offer) -> None:
+def check_own(who: Request, offer: BetOffer) -> None:
     if offer.user_id != who.user_id:
         raise Refusal(_NOT_YOURS)
 
 
 @only_reads
-def home(ctx: Context, who: Request) -> tuple[Means, bool]:
+def home(ctx: Context, who: Request) -> tuple[BetRange, bool]:
     """What the member can bet, and whether they have a hand open."""
-    return wallets.means(ctx, who), rounds.open_round(ctx, who.user_id) is not None
+    return wallets.bet_range(ctx, who), rounds.open_round(ctx, who.user_id) is not None
 
 
 @only_reads
-def show(ctx: Context, who: Request) -> Solo | Table:
+def show(ctx: Context, who: Request) -> SoloHand | Table:
     return _game(ctx, who, _open_round(ctx, who))
 
 
-def play(ctx: Context, who: Request, move: Move, turn: Turn | None = None) -> Solo | Table:
+def play(ctx: Context, who: Request, move: Move, turn: Turn | None = None) -> SoloHand | Table:
     """Make a move in the member's open round. A button passes the turn that it was drawn for."""
     stored, seat = decision(ctx, who, turn)
     was_insuring = stored.played.seats[seat].is_offered_insurance
@@ -131,13 +131,13 @@ def _own_round(ctx: Context, who: Request, round_id: int | None) -> StoredRound:
     return stored
 
 
-def _game(ctx: Context, who: Request, stored: StoredRound) -> Solo | Table:
+def _game(ctx: Context, who: Request, stored: StoredRound) -> SoloHand | Table:
     if stored.table_id:
         return tables.look(ctx, stored.table_id)
     return _solo(ctx, who, stored, ledger.balance(ctx, who.user_id) or 0)
 
 
-def _after_step(ctx: Context, who: Request, stored: StoredRound, chips: int) -> Solo:
+def _after_step(ctx: Context, who: Request, stored: StoredRound, chips: int) -> SoloHand:
     is_won = stored.played.is_over and stored.played.seats[0].net > 0
     streak = stats.streak(ctx, who.user_id) if is_won else 0
     if streak >= achievements.HOT_STREAK:
@@ -145,17 +145,17 @@ def _after_step(ctx: Context, who: Request, stored: StoredRound, chips: int) -> 
     return _solo(ctx, who, stored, chips, streak)
 
 
-def _solo(ctx: Context, who: Request, stored: StoredRound, chips: int, streak: int = 0) -> Solo:
+def _solo(ctx: Context, who: Request, stored: StoredRound, chips: int, streak: int = 0) -> SoloHand:
     is_over = may_bet = stored.played.is_over
     progress = None
     if ctx.purse and (entry := contests.entry_of(ctx, contest := ctx.purse.contest, who.user_id)):
-        progress = Progress(contest.id, entry.played if is_over else entry.played + 1, contest.hands)
+        progress = ContestProgress(contest.id, entry.played if is_over else entry.played + 1, contest.hands)
         may_bet = is_over and contest.is_open(ctx.now) and contest.has_hands_for(entry)
-    means = wallets.means_of(ctx, ctx.members.get(who.user_id), chips, stored.seats[0].bet) if may_bet else None
-    return Solo(Scene.of(stored), chips, means, streak, progress)
+    bet_range = wallets.bet_range_of(ctx, ctx.members.get(who.user_id), chips, stored.seats[0].bet) if may_bet else None
+    return SoloHand(RoundView.of(stored), chips, bet_range, streak, progress)
 
 
-def _not_taken(amount: str | int | None, spelling: Spelling) -> Message:
+def _not_taken(amount: str | int | None, spelling: InputLocale) -> Message:
     with suppress(Refusal):
         chips = read_chips(str(amount), spelling=spelling)
         return _("Your new bet of {bet} was not taken. Finish this hand first.", bet=chips)

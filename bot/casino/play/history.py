@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from bot.casino.context import Context, Request, only_reads
-from bot.casino.play.scenes import Scene
+from bot.casino.play.views import RoundView
 from bot.casino.refusals import Refusal
 from bot.store import rounds
 from bot.text.messages import _
@@ -14,23 +14,23 @@ PAGE = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Rounds:
+class HistoryPage:
     """Newest first. `newer` and `older` are what to pass for those pages, if there are any."""
 
-    scenes: tuple[Scene, ...]
+    scenes: tuple[RoundView, ...]
     newer: int | None
     older: int | None
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
-    scene: Scene
+class ReplayStep:
+    scene: RoundView
     moves: int
     """How many the whole round has."""
 
 
 @only_reads
-def page(ctx: Context, who: Request, mark: int = 0) -> Rounds:
+def page(ctx: Context, who: Request, mark: int = 0) -> HistoryPage:
     """The newest rounds, or those older than a positive `mark`, or those newer than a negative one."""
     if mark < 0:
         found = rounds.finished(ctx, who.user_id, PAGE, after=-mark)[::-1]
@@ -40,18 +40,18 @@ def page(ctx: Context, who: Request, mark: int = 0) -> Rounds:
         raise Refusal(_("You have no finished rounds here. Play one with /bet."))
     first, last = found[0][0], found[-1][0]
     loaded = filter(None, (rounds.load(ctx, round_id) for _seat_id, round_id in found))
-    return Rounds(
-        tuple(Scene.of(stored) for stored in loaded),
+    return HistoryPage(
+        tuple(RoundView.of(stored) for stored in loaded),
         -first if rounds.finished(ctx, who.user_id, 1, after=first) else None,
         last if rounds.finished(ctx, who.user_id, 1, before=last) else None,
     )
 
 
 @only_reads
-def step(ctx: Context, who: Request, round_id: int, moves: int) -> Step:
+def step(ctx: Context, who: Request, round_id: int, moves: int) -> ReplayStep:
     """One of the member's finished rounds, as it stood after this many moves."""
     stored = rounds.load(ctx, round_id)
     if stored is None or stored.ended_at is None or stored.seat_of(who.user_id) is None:
         raise Refusal(_("That round is not in your history. Use /history again."))
     *_earlier, played = islice(steps(stored.record()), moves + 1)
-    return Step(Scene.of(stored, played), len(stored.moves))
+    return ReplayStep(RoundView.of(stored, played), len(stored.moves))

@@ -12,10 +12,10 @@ What happens to a table with nobody asking: its clock runs out, or its message i
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits, wallets
 from bot.casino.play import dealing, fairness
-from bot.casino.play.scenes import Scene, Stale, Table, players_of
+from bot.casino.play.views import RoundView, Stale, Table, players_of
 from bot.casino.refusals import Refusal
 from bot.store import rounds, shoes, tables
-from bot.store.rounds import NO_PLACE, Place, StoredRound, StoredSeat
+from bot.store.rounds import NO_PLACE, StoredRound, StoredSeat, TableSeat
 from bot.store.tables import StoredTable
 from bot.text.messages import _
 
@@ -162,8 +162,8 @@ def describe(ctx: Context, table: StoredTable, *loaded: StoredRound) -> Table:
         deadline=table.deadline,
         round_id=table.round_id,
         players=players_of(current) if current else (),
-        scene=Scene.of(in_play) if in_play else None,
-        last=Scene.of(last) if last else None,
+        scene=RoundView.of(in_play) if in_play else None,
+        last=RoundView.of(last) if last else None,
         language=table.language,
     )
 
@@ -223,7 +223,7 @@ def open_table(ctx: Context, who: Request, amount: str | None, *, is_insisting: 
     tables.save(ctx, table)
     lobby = rounds.create(ctx, shoe, table.id)
     table.round_id = lobby.id
-    dealing.take_seat(ctx, lobby, member, bet, place=Place(1, None))  # No word: this came before the commitment.
+    dealing.take_seat(ctx, lobby, member, bet, place=TableSeat(1, None))  # No word: this came before the commitment.
     return restart_clock(ctx, table, lobby)
 
 
@@ -296,14 +296,14 @@ def _check_free(ctx: Context, who: Request) -> None:
         raise Refusal(_("You have a hand open. Finish it first; /hand shows it."))
 
 
-def choose(ctx: Context, lobby: StoredRound, last: StoredRound | None, user_id: int) -> Place:
+def choose(ctx: Context, lobby: StoredRound, last: StoredRound | None, user_id: int) -> TableSeat:
     """Their own if it is free. A newcomer takes that of someone from the last round only if there is no other."""
     assert lobby.table_id
     taken = {seat.place for seat in lobby.seats}
     kept = {seat.place for seat in last.seats} if last else set()
     free = [number for number in range(1, lobby.shoe.rules.max_seats + 1) if number not in taken]
     number, net = rounds.last_place(ctx, lobby.table_id, user_id) or NO_PLACE
-    return Place(number if number in free else min(free, key=kept.__contains__), net)
+    return TableSeat(number if number in free else min(free, key=kept.__contains__), net)
 
 
 def expire(ctx: Context, table: StoredTable) -> None:

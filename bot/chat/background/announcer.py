@@ -11,9 +11,9 @@ from bot.casino.context import EVERYWHERE
 from bot.casino.news import champion_role, posts
 from bot.casino.news.posts import Post
 from bot.casino.runner import Casino, StoreError
-from bot.casino.settings import Loss
+from bot.casino.settings import DisabledReason
 from bot.chat import membership, permission_checks
-from bot.chat.delivery import UNDELIVERED, own_language, pack
+from bot.chat.delivery import UNDELIVERED, own_language, render
 from bot.chat.pages.announcements import story_page
 from bot.text.language import language
 
@@ -73,30 +73,32 @@ async def _do_job(client: discord.Client, casino: Casino, guild_id: int, job_id:
             log.info("A post of server %d was refused (%s).", guild_id, loss)
             if post.is_announcement:  # Read again, a tournament goes to its own channel and all else is dropped.
                 await casino.run(posts.lose, guild_id, loss, post.channel_id)
-                await casino.run(posts.put_off, guild_id, job_id, 0)
+                await casino.run(posts.retry_later, guild_id, job_id, 0)
                 return
     except UNDELIVERED as error:
         log.warning("A post or role of server %d will be tried again (%s).", guild_id, error)
-        await casino.run(posts.put_off, guild_id, job_id)
+        await casino.run(posts.retry_later, guild_id, job_id)
     else:
         await casino.run(posts.done, guild_id, job_id)
 
 
-async def _send(client: discord.Client, casino: Casino, guild_id: int, job_id: int, post: Post) -> Loss | None:
+async def _send(
+    client: discord.Client, casino: Casino, guild_id: int, job_id: int, post: Post
+) -> DisabledReason | None:
     guild = client.get_guild(guild_id)
     if post.is_announcement and not (guild and guild.get_channel(post.channel_id)):  # Or it could be another server's.
-        return Loss.CHANNEL if guild else Loss.POSTING
+        return DisabledReason.CHANNEL if guild else DisabledReason.POSTING
     spoken = language(post.settings.language_for_all(own_language(guild) or post.opened_in))
-    parcel = await pack(story_page(post.story), spoken, guild_id)
+    rendered = await render(story_page(post.story), spoken, guild_id)
     if await casino.run(posts.sending, guild_id, job_id):
         send = partial(client.get_partial_messageable(post.channel_id).send, nonce=post.nonce)
         try:
-            await parcel.deliver(send, is_edit=False)
+            await rendered.deliver(send, is_edit=False)
         except discord.HTTPException as error:
             if _will_pass(error):
                 raise
             if error.status in (403, 404):
-                return Loss.CHANNEL if error.status == 404 else Loss.POSTING
+                return DisabledReason.CHANNEL if error.status == 404 else DisabledReason.POSTING
             log.warning("Discord would not take a post of server %d (%d).", guild_id, error.code)
     return None
 
@@ -107,7 +109,9 @@ async def _move_role(client: discord.Client, casino: Casino, guild_id: int, job_
     refused: set[int] = set()
     for holder in (*handover.losers, *handover.gainers):
         gains = holder in handover.gainers
-        loss = Loss.GIVING if holder.role_id in refused else await _change_role(client, guild_id, holder, gains)
+        loss = (
+            DisabledReason.GIVING if holder.role_id in refused else await _change_role(client, guild_id, holder, gains)
+        )
         if loss:
             refused.add(holder.role_id)
             await casino.run(posts.lose, guild_id, loss, holder.role_id)
@@ -115,12 +119,14 @@ async def _move_role(client: discord.Client, casino: Casino, guild_id: int, job_
             await casino.run(champion_role.give_up if loss else champion_role.forget, guild_id, holder)
 
 
-async def _change_role(client: discord.Client, guild_id: int, holder: champion_role.Holder, gains: bool) -> Loss | None:
+async def _change_role(
+    client: discord.Client, guild_id: int, holder: champion_role.Holder, gains: bool
+) -> DisabledReason | None:
     guild = client.get_guild(guild_id)
     if not (role := guild and guild.get_role(holder.role_id)):
-        return Loss.ROLE if guild else Loss.GIVING
+        return DisabledReason.ROLE if guild else DisabledReason.GIVING
     if gains and permission_checks.powers(role):  # It may have been given them since it was chosen.
-        return Loss.HARMLESSNESS
+        return DisabledReason.ROLE_HAS_POWERS
     change = client.http.add_role if gains else client.http.remove_role  # The public way needs a fetched member.
     try:
         await change(guild_id, holder.user_id, holder.role_id)
@@ -128,7 +134,7 @@ async def _change_role(client: discord.Client, guild_id: int, holder: champion_r
         if _will_pass(error):
             raise
         if error.code not in _UNKNOWN_MEMBER:
-            return Loss.ROLE if error.status == 404 else Loss.GIVING
+            return DisabledReason.ROLE if error.status == 404 else DisabledReason.GIVING
     return None
 
 

@@ -4,9 +4,9 @@ import discord
 
 from bot.casino import snapshot
 from bot.casino.admin import chips, seasons, settings
-from bot.casino.admin import log as deeds
-from bot.casino.admin.chips import Huge
-from bot.casino.admin.log import Deed
+from bot.casino.admin import log as admin_log
+from bot.casino.admin.chips import LargeGrantPrompt
+from bot.casino.admin.log import AdminAction
 from bot.casino.economy import leaderboard
 from bot.chat import controls, membership
 from bot.chat.commands import members
@@ -30,17 +30,17 @@ _ABOUT_BARS = {"member": _("Who."), "reason": FOR_THE_LOG}
 
 @command("grant", _("Give a member chips from the house."), **_ABOUT_CHIPS)
 async def grant(reply: Reply, member: discord.User, amount: str, reason: Reason = "") -> None:
-    await _adjust(reply, Deed.GRANT, member, amount, reason)
+    await _adjust(reply, AdminAction.GRANT, member, amount, reason)
 
 
 @command("take", _("Take chips from a member's wallet."), **_ABOUT_CHIPS)
 async def take(reply: Reply, member: discord.User, amount: str, reason: Reason = "") -> None:
-    await _adjust(reply, Deed.TAKE, member, amount, reason)
+    await _adjust(reply, AdminAction.TAKE, member, amount, reason)
 
 
 @command("set", _("Set the chips in a member's wallet."), **_ABOUT_CHIPS)
 async def set_chips(reply: Reply, member: discord.User, amount: str, reason: Reason = "") -> None:
-    await _adjust(reply, Deed.SET, member, amount, reason)
+    await _adjust(reply, AdminAction.SET, member, amount, reason)
 
 
 @command("bar", _("Bar a member from betting, bonuses, gifts and drops."), **_ABOUT_BARS)
@@ -58,8 +58,10 @@ async def unbar(reply: Reply, member: discord.User, reason: Reason = "") -> None
 @command("season", _("Start a new season: record the winners, and reset every balance."), reason=FOR_THE_LOG)
 async def season(reply: Reply, reason: Reason = "") -> None:
     await membership.check_richest(reply.interaction.client, reply.services.casino, reply.who.guild_id)
-    proposal_id = await reply.ask(seasons.propose, reason)
-    await reply.send(season_offer_page(proposal_id, reply.settings.starting_chips, await reply.ask(seasons.leaders)))
+    confirmation_id = await reply.ask(seasons.propose, reason)
+    await reply.send(
+        season_offer_page(confirmation_id, reply.settings.starting_chips, await reply.ask(seasons.leaders))
+    )
 
 
 @command("log", _("Read who did what."))
@@ -76,24 +78,24 @@ async def economy(reply: Reply) -> None:
 
 
 @handles(controls.CONFIRM_SEASON)
-async def confirm_season(reply: Reply, proposal_id: int) -> None:
+async def confirm_season(reply: Reply, confirmation_id: int) -> None:
     await membership.check_richest(reply.interaction.client, reply.services.casino, reply.who.guild_id)
-    await reply.ask(seasons.start, proposal_id)
+    await reply.ask(seasons.start, confirmation_id)
     await reply.finish_job()
     await reply.show(season_page(await reply.ask(leaderboard.last_winners)))
 
 
 @handles(controls.CONFIRM_GRANT)
-async def confirm_grant(reply: Reply, proposal_id: int) -> None:
-    await reply.show(adjusted_page(*await reply.ask(chips.confirm, proposal_id)))
+async def confirm_grant(reply: Reply, confirmation_id: int) -> None:
+    await reply.show(adjusted_page(*await reply.ask(chips.confirm, confirmation_id)))
 
 
 @handles(controls.LOG)
 async def show_log(reply: Reply, page: int) -> None:
-    await reply.show(log_page(await reply.ask(deeds.read, page), reply.settings.time_zone))
+    await reply.show(log_page(await reply.ask(admin_log.read, page), reply.settings.time_zone))
 
 
-async def _adjust(reply: Reply, deed: Deed, member: discord.User, amount: str, reason: str) -> None:
+async def _adjust(reply: Reply, deed: AdminAction, member: discord.User, amount: str, reason: str) -> None:
     name = member.display_name
     done = await reply.ask(chips.adjust_or_ask, deed, person(member).id, name, amount, reason)
-    await reply.send(huge_page(name, done) if isinstance(done, Huge) else adjusted_page(name, done))
+    await reply.send(huge_page(name, done) if isinstance(done, LargeGrantPrompt) else adjusted_page(name, done))

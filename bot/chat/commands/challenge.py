@@ -3,7 +3,7 @@
 import asyncio
 
 from bot.casino.coach import challenge, questions
-from bot.casino.coach.challenge import Answer, Sitting
+from bot.casino.coach.challenge import ChallengeAnswer, ChallengeProgress
 from bot.casino.coach.questions import Question
 from bot.chat import controls
 from bot.chat.pages.challenge import challenge_answer_page, challenge_page, result_page, shared_page, yesterday_page
@@ -28,7 +28,7 @@ async def press_next(reply: Reply, mark: int) -> None:
 @handles(controls.ANSWER_CHALLENGE)
 async def press_answer(reply: Reply, mark: int, index: int, move: Move) -> None:
     question = (await _questions(await reply.ask(challenge.resume, mark)))[index]
-    sitting = await reply.ask(challenge.answer, mark, index, Answer(move, question.costs[move]))
+    sitting = await reply.ask(challenge.answer, mark, index, ChallengeAnswer(move, question.costs[move]))
     if index < len(sitting.attempt.answers):
         await reply.show(challenge_answer_page(sitting, question, index))
     else:  # A restore or a deletion has taken the earlier answers away.
@@ -48,7 +48,7 @@ async def press_yesterday(reply: Reply, mark: int) -> None:
     await reply.show(yesterday_page(sitting, await _questions(sitting), mark))
 
 
-async def _page(reply: Reply, sitting: Sitting) -> Page:
+async def _page(reply: Reply, sitting: ChallengeProgress) -> Page:
     if sitting.attempt.is_finished or sitting.attempt.is_erased:
         board = await reply.without_leavers(
             lambda: reply.ask(challenge.board, sitting.attempt),
@@ -58,5 +58,5 @@ async def _page(reply: Reply, sitting: Sitting) -> Page:
     return challenge_page(sitting, await _questions(sitting))
 
 
-async def _questions(sitting: Sitting) -> tuple[Question, ...]:
+async def _questions(sitting: ChallengeProgress) -> tuple[Question, ...]:
     return await asyncio.to_thread(questions.challenge_questions, sitting.challenge.rules, sitting.challenge.seed)

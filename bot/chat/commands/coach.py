@@ -4,9 +4,9 @@ import asyncio
 
 import discord
 
-from bot.casino.admin import settings as configuring
+from bot.casino.admin import settings as admin_settings
 from bot.casino.coach import grades, hints
-from bot.casino.play.scenes import Turn
+from bot.casino.play.views import Turn
 from bot.chat import controls
 from bot.chat.commands.hands import unless_stale
 from bot.chat.controls import Counts
@@ -23,7 +23,7 @@ _GRADED_ON_DEMAND = 100
 
 @command("rules", _("Read this server's rules, and their exact odds."))
 async def rules(reply: Reply) -> None:
-    settings = await reply.ask(configuring.current)
+    settings = await reply.ask(admin_settings.current)
     await reply.send(house_rules_page(settings, await asyncio.to_thread(expected_return, settings.rules)))
 
 
@@ -34,7 +34,7 @@ async def hint(reply: Reply) -> None:
 
 @command("strategy", _("See the chart of best moves for this server's rules."))
 async def strategy(reply: Reply) -> None:
-    settings = await reply.ask(configuring.current)
+    settings = await reply.ask(admin_settings.current)
     await reply.send(strategy_page(settings.rules, await asyncio.to_thread(basic_chart, settings.rules)))
 
 

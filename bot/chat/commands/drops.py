@@ -3,7 +3,7 @@
 import discord
 
 from bot.casino.admin import drops
-from bot.casino.admin.chips import Huge
+from bot.casino.admin.chips import LargeGrantPrompt
 from bot.chat import controls
 from bot.chat.pages.drops import drop_page, huge_drop_page, posted_page, taken_page
 from bot.chat.reply import Reply
@@ -24,12 +24,16 @@ async def drop(
     reply: Reply, amount: str, role: discord.Role | None = None, end: str | None = None, reason: Reason = ""
 ) -> None:
     made = await reply.ask(drops.offer, amount, role.id if role else None, end, reason)
-    await (reply.send(huge_drop_page(made)) if isinstance(made, Huge) else reply.send(drop_page(made), private=False))
+    await (
+        reply.send(huge_drop_page(made))
+        if isinstance(made, LargeGrantPrompt)
+        else reply.send(drop_page(made), private=False)
+    )
 
 
 @handles(controls.CONFIRM_DROP)
-async def confirm_drop(reply: Reply, proposal_id: int) -> None:
-    made = await reply.ask(drops.confirm, proposal_id)
+async def confirm_drop(reply: Reply, confirmation_id: int) -> None:
+    made = await reply.ask(drops.confirm, confirmation_id)
     await reply.show(posted_page())
     await reply.send(drop_page(made), private=False)
 

@@ -6,7 +6,7 @@ import discord
 
 from bot.casino.contests import duels
 from bot.casino.contests.duels import Duel, DuelMovedOn
-from bot.casino.play.scenes import Turn
+from bot.casino.play.views import Turn
 from bot.chat import controls
 from bot.chat.commands.hands import show_shared
 from bot.chat.controls import Counts
@@ -74,7 +74,7 @@ async def _offer(reply: Reply, asking: Awaitable[Duel]) -> None:
         page.content, page.pings = current.message, None
         await reply.send(page)
     else:
-        await reply.services.croupier.present(offered, reply.send(duel_page(offered), private=False))
+        await reply.services.message_updater.present(offered, reply.send(duel_page(offered), private=False))
 
 
 async def _show(reply: Reply, asking: Awaitable[Duel]) -> None:

@@ -12,7 +12,7 @@ from bot.casino.contests.duels import Duel
 from bot.casino.economy import wallets
 from bot.casino.economy.limits import BetOutOfReach
 from bot.casino.play import hands
-from bot.casino.play.scenes import Offer, Solo, Stale, Table, Turn
+from bot.casino.play.views import BetOffer, SoloHand, Stale, Table, Turn
 from bot.casino.refusals import Refusal
 from bot.chat import controls
 from bot.chat.controls import Counts
@@ -22,7 +22,7 @@ from bot.chat.pages.page import Page
 from bot.chat.pages.tables import table_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
-from bot.chat.slash import Option, Typing, command
+from bot.chat.slash import AutocompleteContext, Option, command
 from bot.text.game import chips
 from bot.text.messages import Text, _, layout
 from engine import Move
@@ -70,7 +70,7 @@ async def press_move(reply: Reply, round_id: int, moves: Counts, move: Move) -> 
     await show_game(reply, reply.ask(hands.play, move, Turn(round_id, moves)))
 
 
-async def show_game(reply: Reply, asking: Awaitable[Solo | Table]) -> None:
+async def show_game(reply: Reply, asking: Awaitable[SoloHand | Table]) -> None:
     try:
         game = await asking
     except Stale as stale:
@@ -91,14 +91,14 @@ async def unless_stale(reply: Reply, asking: Awaitable[_T]) -> _T:
         raise
 
 
-async def _show(reply: Reply, game: Solo | Table, warning: Text | None = None) -> None:
+async def _show(reply: Reply, game: SoloHand | Table, warning: Text | None = None) -> None:
     page = table_page(game, reply.settings) if isinstance(game, Table) else solo_page(game, reply.settings)
     if warning:
         page.content = layout("⚠️ **{}**", warning)
     await (show_shared(reply, game, page) if isinstance(game, Table) else _show_solo(reply, game, page))
 
 
-async def _show_solo(reply: Reply, solo: Solo, page: Page) -> None:
+async def _show_solo(reply: Reply, solo: SoloHand, page: Page) -> None:
     """In place of the clicked message, unless that is another page, or public from before hands became private."""
     is_private = reply.settings.private_hands
     if reply.is_shown or (is_private and reply.public_message):
@@ -110,16 +110,16 @@ async def _show_solo(reply: Reply, solo: Solo, page: Page) -> None:
 
 async def show_shared(reply: Reply, table: Table | Duel, page: Page) -> None:
     """A click on a table's or a duel's message repaints it. Anything else gets a private copy."""
-    croupier = reply.services.croupier
+    message_updater = reply.services.message_updater
     if reply.is_shown or _is_on_another_message(reply, table):
         await reply.send(page)
     elif not reply.public_message:
         await reply.show(page)
-    elif croupier.is_painting(table):
+    elif message_updater.is_painting(table):
         await reply.acknowledge()
-        croupier.keep_token(table, reply.clicked)
+        message_updater.keep_token(table, reply.clicked)
     else:
-        await croupier.repaint(table, reply.show(page))
+        await message_updater.repaint(table, reply.show(page))
 
 
 def _is_on_another_message(reply: Reply, table: Table | Duel) -> bool:
@@ -128,15 +128,15 @@ def _is_on_another_message(reply: Reply, table: Table | Duel) -> bool:
     return clicked is not None and isinstance(table, Table) and table.message_id not in (None, clicked.id)
 
 
-async def _suggest(typing: Typing) -> dict[str, Text]:
+async def _suggest(typing: AutocompleteContext) -> dict[str, Text]:
     """Each label reads as its own amount, since Discord may send that back."""
-    means = await typing.ask(wallets.means)
-    bets = [means.last_bet or 0, *means.round_bets(), means.chips // 2, means.most]
-    bets = [bet for bet in bets if means.least <= bet <= means.most]
+    bet_range = await typing.ask(wallets.bet_range)
+    bets = [bet_range.last_bet or 0, *bet_range.round_bets(), bet_range.chips // 2, bet_range.most]
+    bets = [bet for bet in bets if bet_range.least <= bet <= bet_range.most]
     if typing.text:
         bets = [bet for bet in bets if str(bet).startswith(typing.text)]
         with suppress(Refusal):  # What was typed comes first, or pressing Enter after 50 would bet 500.
-            bets.insert(0, read_amount(typing.text, means.chips, means.most, typing.spelling))
+            bets.insert(0, read_amount(typing.text, bet_range.chips, bet_range.most, typing.spelling))
     return {str(bet): chips(bet) for bet in bets}
 
 
@@ -155,18 +155,18 @@ async def bet(reply: Reply, amount: str | None = None) -> None:
 
 @handles(controls.BET_AGAIN)
 async def press_again(reply: Reply, round_id: int) -> None:
-    await _deal(reply, reply.ask(hands.take_offer, Offer(reply.who.user_id, round_id), None))
+    await _deal(reply, reply.ask(hands.take_offer, BetOffer(reply.who.user_id, round_id), None))
 
 
 @handles(controls.ASK_BET)
-async def press_other_bet(reply: Reply, offer: Offer) -> None:
+async def press_other_bet(reply: Reply, offer: BetOffer) -> None:
     hands.check_own(reply.who, offer)
     await reply.open_form(bet_form(offer))
 
 
 @handles(controls.BET)
-async def press_bet(reply: Reply, offer: Offer, amount: str) -> None:
-    async def from_private_page() -> Solo:
+async def press_bet(reply: Reply, offer: BetOffer, amount: str) -> None:
+    async def from_private_page() -> SoloHand:
         """The hand gets a public message of its own, and the page new buttons."""
         try:
             solo = await reply.ask(hands.take_offer, offer, amount)
@@ -184,14 +184,14 @@ async def press_bet(reply: Reply, offer: Offer, amount: str) -> None:
 
 
 async def show_home(reply: Reply) -> None:
-    means, has_hand = await reply.ask(hands.home)
-    await reply.show(home_page(means, Offer.on_page(reply.who), has_hand, reply.settings.contests))
+    bet_range, has_hand = await reply.ask(hands.home)
+    await reply.show(home_page(bet_range, BetOffer.on_page(reply.who), has_hand, reply.settings.contests))
 
 
-async def _deal(reply: Reply, asking: Awaitable[Solo]) -> None:
+async def _deal(reply: Reply, asking: Awaitable[SoloHand]) -> None:
     """A bet that cannot be had is answered with those that can."""
     try:
         await show_game(reply, asking)
     except BetOutOfReach as refusal:
-        means = await reply.ask(wallets.means)
-        await reply.send(choose_bet_page(refusal.message, means, Offer.on_page(reply.who)))
+        bet_range = await reply.ask(wallets.bet_range)
+        await reply.send(choose_bet_page(refusal.message, bet_range, BetOffer.on_page(reply.who)))

@@ -57,18 +57,18 @@ async def import_balances(
         await reply.send(await asyncio.to_thread(bad_rows_page, bad, await reply.language()))
     else:
         preview = await snapshot.read(reply.services.casino.path, guild_id, imports.preview, found)
-        proposal_id = None
+        confirmation_id = None
         if preview.opened or preview.changed:
             for some in imports.pieces(preview.balances):
-                await reply.services.dispatcher.take_turn(imports.hand_in, guild_id, import_id, some, found.names)
+                await reply.services.dispatcher.take_turn(imports.stage, guild_id, import_id, some, found.names)
             count, chips = len(preview.balances), sum(preview.balances.values())
-            proposal_id = await reply.ask(imports.propose, import_id, count, chips)
-        await reply.send(import_offer_page(found.notes, preview, proposal_id))
+            confirmation_id = await reply.ask(imports.propose, import_id, count, chips)
+        await reply.send(import_offer_page(found.notes, preview, confirmation_id))
 
 
 @handles(controls.CONFIRM_IMPORT)
-async def confirm_import(reply: Reply, proposal_id: int) -> None:
-    count = await reply.ask(imports.confirm, proposal_id)
+async def confirm_import(reply: Reply, confirmation_id: int) -> None:
+    count = await reply.ask(imports.confirm, confirmation_id)
     await reply.finish_job()
     await reply.show(imported_page(count))
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from bot.casino.coach import grades, practice
-from bot.casino.coach.practice import Progress
+from bot.casino.coach.practice import PracticeProgress
 from bot.casino.coach.questions import Cell
 from bot.chat import controls
 from bot.chat.pages.page import Page
@@ -52,5 +52,5 @@ async def press_mastery(reply: Reply) -> None:
     await reply.show(await asyncio.to_thread(mastery_page, await reply.ask(practice.load)))
 
 
-async def _next_page(progress: Progress) -> Page:
+async def _next_page(progress: PracticeProgress) -> Page:
     return await asyncio.to_thread(lambda: practice_page(progress, progress.next_question()))

@@ -39,8 +39,8 @@ async def submit_break(reply: Reply, duration: str = "") -> None:
 
 
 @handles(controls.CONFIRM_BREAK)
-async def confirm_break(reply: Reply, proposal_id: int) -> None:
-    await reply.show(break_page(await reply.ask(privacy.begin, proposal_id)))
+async def confirm_break(reply: Reply, confirmation_id: int) -> None:
+    await reply.show(break_page(await reply.ask(privacy.begin, confirmation_id)))
 
 
 @handles(controls.DOWNLOAD)
@@ -57,13 +57,13 @@ async def press_delete(reply: Reply) -> None:
 
 
 @handles(controls.CONFIRM_DELETE)
-async def confirm_delete(reply: Reply, proposal_id: int) -> None:
-    await reply.ask(privacy.delete, proposal_id)
+async def confirm_delete(reply: Reply, confirmation_id: int) -> None:
+    await reply.ask(privacy.delete, confirmation_id)
     await reply.finish_job()
     await reply.show(deleted_page())
 
 
 @handles(controls.CANCEL)
-async def press_cancel(reply: Reply, proposal_id: int) -> None:
-    await reply.ask(confirmations.cancel, proposal_id)
+async def press_cancel(reply: Reply, confirmation_id: int) -> None:
+    await reply.ask(confirmations.cancel, confirmation_id)
     await reply.show(cancelled_page())

@@ -8,7 +8,7 @@ import asyncio
 import discord
 
 from bot.casino.admin import settings
-from bot.casino.admin import settings as configuring
+from bot.casino.admin import settings as admin_settings
 from bot.casino.admin.settings import Setup
 from bot.casino.refusals import Refusal
 from bot.casino.settings import ABOUT, LASTING_RULES, Settings, time_zones
@@ -16,7 +16,7 @@ from bot.chat import controls, permission_checks
 from bot.chat.pages.page import LONGEST_CHOICE
 from bot.chat.pages.settings import (
     NEEDS,
-    Outlook,
+    RulesForecast,
     largest_bet,
     rules_offer_page,
     settings_page,
@@ -28,7 +28,7 @@ from bot.chat.pages.settings import (
 )
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
-from bot.chat.slash import Option, Typing, command
+from bot.chat.slash import AutocompleteContext, Option, command
 from bot.text.messages import Text, _
 from engine import BlackjackError
 from engine.lab.returns import counter_profit
@@ -65,13 +65,13 @@ def _examples(name: str, interaction: discord.Interaction) -> dict[str, Text]:
     return examples | {value: _PRESETS.get(value) or shown_value(name, value) for value in values}
 
 
-async def _suggest(typing: Typing) -> dict[str, Text]:
+async def _suggest(typing: AutocompleteContext) -> dict[str, Text]:
     name, typed, say = typing.interaction.namespace.name, typing.text, typing.language.plain
     if name not in ABOUT or len(typed) > LONGEST_CHOICE:
         return {}
     examples, wanted = _examples(name, typing.interaction), typed.lower().replace("_", " ")
     fitting = {value: label for value, label in examples.items() if wanted in say(label).lower().replace("_", " ")}
-    is_valid = _is_valid(name, configuring.as_stored(name, typed, typing.spelling))
+    is_valid = _is_valid(name, admin_settings.as_stored(name, typed, typing.spelling))
     # What was typed comes first, or pressing Enter after 50 would set 500.
     return {typed: examples.get(typed, typed)} | fitting if is_valid else fitting
 
@@ -90,29 +90,29 @@ async def _chosen(reply: Reply, name: str, text: str) -> str:
 )
 async def change_setting(reply: Reply, name: str | None = None, value: str | None = None) -> None:
     if value is None:
-        await reply.send(settings_page(await reply.ask(configuring.current)))
+        await reply.send(settings_page(await reply.ask(admin_settings.current)))
     elif name is None:
         raise Refusal(_("Say which setting gets that value: fill in name too."))
     elif name == "rules":
-        offer = await reply.ask(configuring.propose_rules, await _chosen(reply, name, value))
-        await reply.send(rules_offer_page(offer, await outlook_of(offer.settings)))
+        offer = await reply.ask(admin_settings.propose_rules, await _chosen(reply, name, value))
+        await reply.send(rules_offer_page(offer, await forecast_of(offer.settings)))
     else:
         chosen = await _chosen(reply, name, value)
-        permission_checks.check_setting(reply.interaction, await reply.ask(configuring.current), name, chosen)
-        await reply.send(settings_page(await reply.ask(configuring.change, name, chosen), name))
+        permission_checks.check_setting(reply.interaction, await reply.ask(admin_settings.current), name, chosen)
+        await reply.send(settings_page(await reply.ask(admin_settings.change, name, chosen), name))
 
 
 @handles(controls.CONFIRM_RULES)
-async def confirm_rules(reply: Reply, proposal_id: int) -> None:
-    await reply.show(settings_page(await reply.ask(configuring.apply_rules, proposal_id), "rules"))
+async def confirm_rules(reply: Reply, confirmation_id: int) -> None:
+    await reply.show(settings_page(await reply.ask(admin_settings.apply_rules, confirmation_id), "rules"))
 
 
-async def outlook_of(settings: Settings) -> Outlook:
+async def forecast_of(settings: Settings) -> RulesForecast:
     """The first look at a rule set takes about a second, so it has a thread."""
 
-    def solve() -> Outlook:
+    def solve() -> RulesForecast:
         rules = settings.rules
-        return Outlook(expected_return(rules), counter_profit(rules, settings.min_bet, largest_bet(settings)))
+        return RulesForecast(expected_return(rules), counter_profit(rules, settings.min_bet, largest_bet(settings)))
 
     return await asyncio.to_thread(solve)
 
@@ -139,7 +139,7 @@ async def press_back(reply: Reply) -> None:
 async def pick_rules(reply: Reply, name: str = "") -> None:
     found = await reply.ask(settings.look)
     after = found.settings.changed("rules", name)
-    await reply.show(setup_rules_page(name, after, await outlook_of(after)))
+    await reply.show(setup_rules_page(name, after, await forecast_of(after)))
 
 
 @handles(controls.APPLY_SETTING)
@@ -160,7 +160,7 @@ async def press_other_zone(reply: Reply) -> None:
 
 
 async def _show(reply: Reply, found: Setup) -> None:
-    await reply.show(setup_page(found, await outlook_of(found.settings), _lacking(reply.interaction)))
+    await reply.show(setup_page(found, await forecast_of(found.settings), _lacking(reply.interaction)))
 
 
 def _lacking(interaction: discord.Interaction) -> list[str]:

@@ -1,8 +1,8 @@
 """Opening a shared table, and its lobby's buttons. Its moves are those of any hand."""
 
 from bot.casino.play import tables
-from bot.casino.play.scenes import Table
 from bot.casino.play.tables import TableHasRoom
+from bot.casino.play.views import Table
 from bot.chat import controls
 from bot.chat.commands.hands import AMOUNT, show_game
 from bot.chat.pages.tables import invitation_page, join_form, table_page
@@ -46,4 +46,4 @@ async def press_deal(reply: Reply, table_id: int, round_id: int) -> None:
 
 
 async def _present(reply: Reply, opened: Table) -> None:
-    await reply.services.croupier.present(opened, reply.send(table_page(opened, reply.settings), private=False))
+    await reply.services.message_updater.present(opened, reply.send(table_page(opened, reply.settings), private=False))

@@ -3,8 +3,8 @@
 from discord import app_commands
 
 from bot.casino.contests import tournaments
-from bot.casino.contests.tournaments import MOST_HANDS, Tournament, Wishes
-from bot.casino.play.scenes import Offer
+from bot.casino.contests.tournaments import MOST_HANDS, Tournament, TournamentOptions
+from bot.casino.play.views import BetOffer
 from bot.chat import controls
 from bot.chat.commands import hands as game
 from bot.chat.commands import history
@@ -19,7 +19,7 @@ Hands = app_commands.Range[int, 1, MOST_HANDS]
 
 @command("tournament", _("Enter this server's tournament, play your hands, and see the standings."))
 async def tournament(reply: Reply) -> None:
-    await reply.send(tournament_page(await _standings(reply), Offer.on_page(reply.who)))
+    await reply.send(tournament_page(await _standings(reply), BetOffer.on_page(reply.who)))
 
 
 @command(
@@ -43,18 +43,18 @@ async def organise(
     prize: str | None = None,
     weekly: bool = False,
 ) -> None:
-    wishes = Wishes(hands, stack, max_bet, end, stake, prize, weekly)
-    await reply.send(plan_page(await reply.ask(tournaments.propose, wishes), reply.settings.usable("announcements")))
+    options = TournamentOptions(hands, stack, max_bet, end, stake, prize, weekly)
+    await reply.send(plan_page(await reply.ask(tournaments.propose, options), reply.settings.usable("announcements")))
 
 
 @handles(controls.CONFIRM_TOURNAMENT)
-async def confirm_start(reply: Reply, proposal_id: int) -> None:
-    await reply.show(started_page(await reply.ask(tournaments.start, proposal_id)))
+async def confirm_start(reply: Reply, confirmation_id: int) -> None:
+    await reply.show(started_page(await reply.ask(tournaments.start, confirmation_id)))
 
 
 @handles(controls.CONFIRM_CALL_OFF)
-async def confirm_call_off(reply: Reply, proposal_id: int) -> None:
-    await reply.ask(tournaments.call_off, proposal_id)
+async def confirm_call_off(reply: Reply, confirmation_id: int) -> None:
+    await reply.ask(tournaments.call_off, confirmation_id)
     await reply.show(called_off_page())
 
 
@@ -89,4 +89,4 @@ async def _standings(reply: Reply, contest_id: int | None = None) -> Tournament:
 async def _show(reply: Reply, found: Tournament) -> None:
     """The page is one member's, so it never replaces a public message."""
     show = reply.send if reply.public_message else reply.show
-    await show(tournament_page(found, Offer.on_page(reply.who)))
+    await show(tournament_page(found, BetOffer.on_page(reply.who)))

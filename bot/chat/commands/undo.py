@@ -28,8 +28,8 @@ async def pick(reply: Reply, entry_id: int) -> None:
 
 
 @handles(controls.CONFIRM_UNDO)
-async def confirm(reply: Reply, proposal_id: int) -> None:
-    entry_id = await reply.ask(undo.start, proposal_id)
+async def confirm(reply: Reply, confirmation_id: int) -> None:
+    entry_id = await reply.ask(undo.start, confirmation_id)
     await reply.finish_job()
     reversal = await snapshot.read(reply.services.casino.path, reply.who.guild_id, undo.outcome, entry_id)
     await reply.show(undone_page(reversal, reply.settings.time_zone))

@@ -3,7 +3,7 @@
 import discord
 
 from bot.casino.economy import wallets
-from bot.casino.play.scenes import Offer
+from bot.casino.play.views import BetOffer
 from bot.chat import controls
 from bot.chat.pages.wallets import bonus_page, gift_page, wallet_page
 from bot.chat.reply import Reply
@@ -16,7 +16,7 @@ from bot.text.messages import _
 async def chips(reply: Reply, member: discord.User | None = None) -> None:
     owner = person(member or reply.interaction.user)
     wallet = await reply.ask(wallets.look, owner.id)
-    own = await reply.ask(wallets.means) if owner.id == reply.who.user_id else None
+    own = await reply.ask(wallets.bet_range) if owner.id == reply.who.user_id else None
     await reply.send(wallet_page(owner.display_name, wallet, own, owner.id), private=reply.settings.private_hands)
 
 
@@ -28,7 +28,7 @@ async def daily(reply: Reply) -> None:
 @handles(controls.DAILY)
 async def claim_bonus(reply: Reply, owner_id: int) -> None:
     """Anyone may press it, and gets their own."""
-    page = bonus_page(reply.who.name, await reply.ask(wallets.claim_daily), Offer.on_page(reply.who))
+    page = bonus_page(reply.who.name, await reply.ask(wallets.claim_daily), BetOffer.on_page(reply.who))
     show = reply.show if owner_id == reply.who.user_id else reply.send
     await show(page, private=reply.settings.private_hands)
 

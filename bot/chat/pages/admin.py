@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from datetime import datetime, tzinfo
 
-from bot.casino.admin.chips import Book, Economy, Huge
-from bot.casino.admin.log import HOST, Deed, Line, LogPage
+from bot.casino.admin.chips import Economy, HouseAccount, LargeGrantPrompt
+from bot.casino.admin.log import HOST, AdminAction, LogLine, LogPage
 from bot.casino.admin.seasons import Standing
 from bot.casino.economy.leaderboard import Winner
 from bot.casino.economy.wallets import Wallet
@@ -19,14 +19,14 @@ from bot.text.game import chips
 from bot.text.messages import Message, Text, _, joined, layout, lines, ngettext, sentences
 
 _SOURCES = {
-    Book.STARTING: _("Starting chips"),
-    Book.PLAY: _("Won from the house"),
-    Book.DAILY: _("Daily bonuses"),
-    Book.ADMIN: _("Admins"),
-    Book.IMPORT: _("Imports"),
-    Book.SEASON: _("New seasons"),
-    Book.PRIZES: _("Tournament prizes"),
-    Book.DELETED: _("Deleted members"),
+    HouseAccount.STARTING: _("Starting chips"),
+    HouseAccount.PLAY: _("Won from the house"),
+    HouseAccount.DAILY: _("Daily bonuses"),
+    HouseAccount.ADMIN: _("Admins"),
+    HouseAccount.IMPORT: _("Imports"),
+    HouseAccount.SEASON: _("New seasons"),
+    HouseAccount.PRIZES: _("Tournament prizes"),
+    HouseAccount.DELETED: _("Deleted members"),
 }
 _SEASONS_SHOWN = 3
 _WINNERS_SHOWN = 10
@@ -36,14 +36,14 @@ def adjusted_page(name: str, wallet: Wallet) -> Page:
     return Page(wallet_text(name, wallet), _("Done"))
 
 
-def huge_page(name: str, huge: Huge) -> Page:
+def huge_page(name: str, huge: LargeGrantPrompt) -> Page:
     text = _(
         "**{name}** would gain **{chips}**. The whole server has {total} now.",
         name=name,
         chips=chips(huge.amount),
         total=chips(huge.in_circulation),
     )
-    return Page(text, _("Give that many?"), confirmation(_("Give them"), controls.CONFIRM_GRANT, huge.proposal_id))
+    return Page(text, _("Give that many?"), confirmation(_("Give them"), controls.CONFIRM_GRANT, huge.confirmation_id))
 
 
 def bar_page(name: str, is_barred: bool) -> Page:
@@ -52,14 +52,14 @@ def bar_page(name: str, is_barred: bool) -> Page:
     return Page(_("**{name}** is no longer barred.", name=name))
 
 
-def season_offer_page(proposal_id: int, starting_chips: int, leaders: list[tuple[int, Standing]]) -> Page:
+def season_offer_page(confirmation_id: int, starting_chips: int, leaders: list[tuple[int, Standing]]) -> Page:
     text = _(
         "Open hands stay and are settled, contests are called off with their stakes returned, and the three richest "
         "members are kept as winners. Then **every wallet "
         "is set to {chips}**. Drops end, and statistics stay. /casino undo can bring the chips back.",
         chips=chips(starting_chips),
     )
-    page = Page(text, _("Start a new season?"), confirmation(_("Start it"), controls.CONFIRM_SEASON, proposal_id))
+    page = Page(text, _("Start a new season?"), confirmation(_("Start it"), controls.CONFIRM_SEASON, confirmation_id))
     if leaders:
         podium = _podium(Winner(0, place, one.user_id, one.name, int(one.score), 0) for place, one in leaders)
         page.fields.append(Field(_("The winners, before open hands and stakes"), podium))
@@ -75,7 +75,7 @@ def season_page(winners: list[Winner]) -> Page:
 
 def economy_page(economy: Economy) -> Page:
     sources = {book: -economy.books[book] for book in _SOURCES}
-    total, staked = sum(sources.values()), economy.books[Book.TABLE] + economy.books[Book.ESCROW]
+    total, staked = sum(sources.values()), economy.books[HouseAccount.TABLE] + economy.books[HouseAccount.ESCROW]
     text = ngettext(
         "{held} in {count} wallet, and {staked} on tables or in contests.",
         "{held} in {count} wallets, and {staked} on tables or in contests.",
@@ -97,12 +97,12 @@ def log_page(log: LogPage, zone: tzinfo) -> Page:
     return Page(None if fields else _("Nothing has been done yet."), _("Admin log"), paging(log, controls.LOG), fields)
 
 
-def log_field(line: Line, zone: tzinfo) -> Field:
+def log_field(line: LogLine, zone: tzinfo) -> Field:
     heading = joined(" · ", [log_moment(line, zone), _("undone") if line.is_undone else None])
     return Field(heading, joined(": ", [_deed(line), line.entry.reason or None]))
 
 
-def log_moment(line: Line, zone: tzinfo) -> Text:
+def log_moment(line: LogLine, zone: tzinfo) -> Text:
     return formats.day_and_time(datetime.fromtimestamp(line.entry.at, zone))
 
 
@@ -121,16 +121,16 @@ def _podium(winners: Iterable[Winner]) -> Text:
     return lines(*rows[:_WINNERS_SHOWN], ngettext("and {count} more", "and {count} more", more) if more > 0 else None)
 
 
-def _deed(line: Line) -> Text:
+def _deed(line: LogLine) -> Text:
     entry = line.entry
     admin = _("The host") if entry.actor_id == HOST else member_name(entry.actor_id, line.actor)
     member, amount = member_name(entry.subject_id, line.subject), entry.amount or 0
     match entry.deed:
-        case Deed.GRANT:
+        case AdminAction.GRANT:
             return _("{admin} granted {chips} to {member}", admin=admin, chips=chips(amount), member=member)
-        case Deed.TAKE:
+        case AdminAction.TAKE:
             return _("{admin} took {chips} from {member}", admin=admin, chips=chips(amount), member=member)
-        case Deed.SET:
+        case AdminAction.SET:
             return _(
                 "{admin} set the chips of {member} to {amount}, from {before}",
                 admin=admin,
@@ -138,46 +138,46 @@ def _deed(line: Line) -> Text:
                 before=entry.before or 0,
                 member=member,
             )
-        case Deed.BAR:
+        case AdminAction.BAR:
             return _("{admin} barred {member}", admin=admin, member=member)
-        case Deed.UNBAR:
+        case AdminAction.UNBAR:
             return _("{admin} lifted the bar on {member}", admin=admin, member=member)
-        case Deed.HIDE:
+        case AdminAction.HIDE:
             return _("{admin} hid {member} from the boards", admin=admin, member=member)
-        case Deed.UNHIDE:
+        case AdminAction.UNHIDE:
             return _("{admin} put {member} back on the boards", admin=admin, member=member)
-        case Deed.SEASON:
+        case AdminAction.SEASON:
             return _("{admin} started a new season", admin=admin)
-        case Deed.IMPORT:
+        case AdminAction.IMPORT:
             return ngettext(
                 "{admin} imported {count} balance", "{admin} imported {count} balances", amount, admin=admin
             )
-        case Deed.TOURNAMENT:
+        case AdminAction.TOURNAMENT:
             return _("{admin} started a tournament, with {chips} from the house", admin=admin, chips=chips(amount))
-        case Deed.CALL_OFF:
+        case AdminAction.CALL_OFF:
             return _("{admin} called off a tournament", admin=admin)
-        case Deed.DROP if entry.value:
+        case AdminAction.DROP if entry.value:
             takers = role(int(entry.value))
             return _("{admin} dropped {chips} for each of {role}", admin=admin, chips=chips(amount), role=takers)
-        case Deed.DROP:
+        case AdminAction.DROP:
             return _("{admin} dropped {chips} for everyone", admin=admin, chips=chips(amount))
-        case Deed.UNDO:
+        case AdminAction.UNDO:
             moved = _("Moved back: {chips}.", chips=chips(amount))
             missed = _("Out of reach: {chips}.", chips=chips(entry.missed)) if entry.missed else None
-            return lines(_undo(Deed(entry.value or ""), admin, member), sentences(moved, missed))
-        case Deed.SETTING:
+            return lines(_undo(AdminAction(entry.value or ""), admin, member), sentences(moved, missed))
+        case AdminAction.SETTING:
             name = entry.setting or ""
             return _(
                 "{admin} changed {name} to {value}", admin=admin, name=name, value=shown_value(name, entry.value or "")
             )
 
 
-def _undo(deed: Deed, admin: Text, member: Text) -> Message:
+def _undo(deed: AdminAction, admin: Text, member: Text) -> Message:
     return {
-        Deed.GRANT: _("{admin} undid a grant to {member}", admin=admin, member=member),
-        Deed.TAKE: _("{admin} undid a take from {member}", admin=admin, member=member),
-        Deed.SET: _("{admin} undid setting the chips of {member}", admin=admin, member=member),
-        Deed.DROP: _("{admin} undid a drop", admin=admin),
-        Deed.IMPORT: _("{admin} undid an import", admin=admin),
-        Deed.SEASON: _("{admin} undid a new season", admin=admin),
+        AdminAction.GRANT: _("{admin} undid a grant to {member}", admin=admin, member=member),
+        AdminAction.TAKE: _("{admin} undid a take from {member}", admin=admin, member=member),
+        AdminAction.SET: _("{admin} undid setting the chips of {member}", admin=admin, member=member),
+        AdminAction.DROP: _("{admin} undid a drop", admin=admin),
+        AdminAction.IMPORT: _("{admin} undid an import", admin=admin),
+        AdminAction.SEASON: _("{admin} undid a new season", admin=admin),
     }[deed]

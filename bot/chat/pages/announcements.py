@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from bot.casino.news.announcements import Challenge, Podium, Season, Story, Week
-from bot.casino.settings import Loss, Settings
+from bot.casino.news.announcements import ChallengeResult, Podium, SeasonResult, Story, WeekResult
+from bot.casino.settings import DisabledReason, Settings
 from bot.chat import controls
 from bot.chat.pages.page import WIN, Button, Field, Page, Style
 from bot.chat.pages.questions import given_away
@@ -15,17 +15,17 @@ from bot.text.messages import Text, _, layout, lines, raw
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _LOSSES = {
-    Loss.CHANNEL: _("The channel is gone, so nothing is announced. Choose another."),
-    Loss.POSTING: _(
+    DisabledReason.CHANNEL: _("The channel is gone, so nothing is announced. Choose another."),
+    DisabledReason.POSTING: _(
         "The bot could not post there, and has stopped announcing. Allow it View Channel, Send Messages and Embed "
         "Links there, then set this again."
     ),
-    Loss.ROLE: _("The role is gone, so nobody gets it. Choose another."),
-    Loss.GIVING: _(
+    DisabledReason.ROLE: _("The role is gone, so nobody gets it. Choose another."),
+    DisabledReason.GIVING: _(
         "The bot could not move the role, and has stopped. It needs Manage Roles and a role above this one, and its "
         "host needs two-factor log-in if the server demands that of moderators. Then set this again."
     ),
-    Loss.HARMLESSNESS: _(
+    DisabledReason.ROLE_HAS_POWERS: _(
         "The role has gained a moderator's powers, so the bot has stopped giving it. Take them off, then set this "
         "again."
     ),
@@ -34,11 +34,11 @@ _LOSSES = {
 
 def story_page(story: Story) -> Page:
     match story:
-        case Season():
+        case SeasonResult():
             return _season_page(story)
-        case Week():
+        case WeekResult():
             return _week_page(story)
-        case Challenge():
+        case ChallengeResult():
             return _challenge_page(story)
     return public_page(story)
 
@@ -47,7 +47,7 @@ def loss_fields(settings: Settings) -> list[Field]:
     return [Field(raw(f"⚠️ `{loss.setting}`"), _LOSSES[loss]) for loss in settings.losses]
 
 
-def _season_page(season: Season) -> Page:
+def _season_page(season: SeasonResult) -> Page:
     text = _("A new season begins: every wallet now holds **{chips}**.", chips=chips(season.starting_chips))
     title = _("Season {number} is over", number=season.number)
     if season.podium.rows:
@@ -55,7 +55,7 @@ def _season_page(season: Season) -> Page:
     return Page(text, title)
 
 
-def _week_page(week: Week) -> Page:
+def _week_page(week: WeekResult) -> Page:
     return Page(
         _rows(week.podium, signed),
         layout("🏆 {}", _("Last week's winners")),
@@ -66,7 +66,7 @@ def _week_page(week: Week) -> Page:
     )
 
 
-def _challenge_page(challenge: Challenge) -> Page:
+def _challenge_page(challenge: ChallengeResult) -> Page:
     return Page(
         _rows(challenge.podium, given_away),
         _("Yesterday's challenge"),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from bot.casino.coach.challenge import Answer, Attempt, Board, Sitting
+from bot.casino.coach.challenge import Attempt, ChallengeAnswer, ChallengeBoard, ChallengeProgress
 from bot.casino.coach.questions import LENGTH, Question
 from bot.chat import controls
 from bot.chat.pages.page import Button, Field, Page, Style
@@ -17,7 +17,7 @@ _NEAR_MISS = 300
 """Three chips in 100."""
 
 
-def challenge_page(sitting: Sitting, questions: Sequence[Question]) -> Page:
+def challenge_page(sitting: ChallengeProgress, questions: Sequence[Question]) -> Page:
     index, challenge = len(sitting.attempt.answers), sitting.challenge
     title = _("Challenge · {number} of {all}", number=index + 1, all=LENGTH)
     page = question_page(questions[index], title, partial(controls.ANSWER_CHALLENGE.id, challenge.mark, index))
@@ -27,13 +27,13 @@ def challenge_page(sitting: Sitting, questions: Sequence[Question]) -> Page:
     return page
 
 
-def challenge_answer_page(sitting: Sitting, question: Question, index: int) -> Page:
+def challenge_answer_page(sitting: ChallengeProgress, question: Question, index: int) -> Page:
     label = _("See my result") if sitting.attempt.is_finished else _("Next")
     onward = Button(label, controls.CHALLENGE.id(sitting.challenge.mark), Style.BLUE)
     return answer_page(question, sitting.attempt.answers[index].move, [onward])
 
 
-def result_page(sitting: Sitting, board: Board) -> Page:
+def result_page(sitting: ChallengeProgress, board: ChallengeBoard) -> Page:
     mine = sitting.attempt
     result: Text = _("You had today's try before you deleted your data.")
     buttons = [*_yesterday_buttons(sitting), Button(_("Practice"), controls.PRACTICE.id())]
@@ -60,7 +60,7 @@ def shared_page(name: str, attempt: Attempt) -> Page:
     return Page(_result(attempt), _title(attempt), [try_it], author=name)
 
 
-def yesterday_page(sitting: Sitting, questions: Sequence[Question], todays_mark: int) -> Page:
+def yesterday_page(sitting: ChallengeProgress, questions: Sequence[Question], todays_mark: int) -> Page:
     answers = dict(enumerate(sitting.attempt.answers))
     return Page(
         lines(*(_solution(question, answers.get(index)) for index, question in enumerate(questions))),
@@ -70,7 +70,7 @@ def yesterday_page(sitting: Sitting, questions: Sequence[Question], todays_mark:
     )
 
 
-def _solution(question: Question, mine: Answer | None) -> Text:
+def _solution(question: Question, mine: ChallengeAnswer | None) -> Text:
     best = layout("{}: **{}**", position(question), MOVES[question.best].label)
     if mine is None or not mine.cost:
         return joined(" ", [best, raw("✓") if mine else None])
@@ -92,11 +92,11 @@ def _result(attempt: Attempt) -> Text:
     )
 
 
-def _square(answer: Answer) -> str:
+def _square(answer: ChallengeAnswer) -> str:
     if not answer.cost:
         return "🟩"
     return "🟨" if answer.cost < _NEAR_MISS else "⬛"
 
 
-def _yesterday_buttons(sitting: Sitting) -> list[Button]:
+def _yesterday_buttons(sitting: ChallengeProgress) -> list[Button]:
     return [Button(_("Yesterday"), controls.YESTERDAY.id(sitting.challenge.mark))] if sitting.has_yesterday else []

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 
 from bot.casino.amounts import CEILING
-from bot.casino.coach.grades import Habit, Stats, Tally
-from bot.casino.coach.hints import Option, Question, best_move
+from bot.casino.coach.grades import Mistake, Stats, StatsReport
+from bot.casino.coach.hints import HintRequest, MoveValue, best_move
 from bot.casino.settings import Settings
 from bot.chat import controls
 from bot.chat.pages.achievements import heading, titles
@@ -52,7 +52,7 @@ def house_rules_page(settings: Settings, edge: float) -> Page:
     return page
 
 
-def hint_page(question: Question, options: list[Option]) -> Page:
+def hint_page(question: HintRequest, options: list[MoveValue]) -> Page:
     best, view, seat = MOVES[best_move(options)], question.view, question.view.seats[question.seat]
     hand = seat.hands[seat.active or 0]
     advice = _(
@@ -84,7 +84,7 @@ def strategy_page(rules: Rules, chart: Chart) -> Page:
     )
 
 
-def stats_page(user_id: int, name: str, stats: Stats) -> Page:
+def stats_page(user_id: int, name: str, stats: StatsReport) -> Page:
     tally = stats.tally
     buttons = [Button(_("All achievements"), controls.ACHIEVEMENTS.id(user_id))]
     earned = (
@@ -104,7 +104,7 @@ def stats_page(user_id: int, name: str, stats: Stats) -> Page:
     return page
 
 
-def _worth(option: Option) -> Text:
+def _worth(option: MoveValue) -> Text:
     move, chips = MOVES[option.move].label, average(option.chips)
     if option.move is Move.DECLINE:
         return _("**{move}** costs nothing", move=move)
@@ -119,7 +119,7 @@ def _chart_picture(language: Language, chart: Chart, rules: Rules, title: str) -
     return Picture(draw_chart(language, chart, title, caveat(rules)), "strategy.png", alt)
 
 
-def _results(tally: Tally) -> Iterator[Message]:
+def _results(tally: Stats) -> Iterator[Message]:
     yield ngettext(
         "{count} round: {wins} won, {pushes} pushed, {losses} lost",
         "{count} rounds: {wins} won, {pushes} pushed, {losses} lost",
@@ -132,7 +132,7 @@ def _results(tally: Tally) -> Iterator[Message]:
     yield _("Best streak {streak} · Biggest win {win}", streak=tally.best_streak, win=tally.biggest_win)
 
 
-def _causes(tally: Tally) -> Iterator[Message]:
+def _causes(tally: Stats) -> Iterator[Message]:
     yield _("The rules' own edge: **{chips}**", chips=average(tally.expected))
     if tally.rounding:
         yield _("…of which rounding down: {chips}", chips=average(tally.rounding))
@@ -142,7 +142,7 @@ def _causes(tally: Tally) -> Iterator[Message]:
     yield _("Luck: **{chips}**", chips=average(tally.luck))
 
 
-def _skill(tally: Tally) -> Message:
+def _skill(tally: Stats) -> Message:
     if not tally.decisions:
         return _("No decisions without a hint yet.")
     return _(
@@ -153,7 +153,7 @@ def _skill(tally: Tally) -> Message:
     )
 
 
-def _habit(habit: Habit) -> Message:
+def _habit(habit: Mistake) -> Message:
     move, best = MOVES[habit.move].name, MOVES[habit.best].name
     cost = ngettext(
         "{count} time, for {chips} chips", "{count} times, for {chips} chips", habit.times, chips=average(-habit.cost)

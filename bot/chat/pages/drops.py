@@ -1,6 +1,6 @@
 """A drop, as its admin and its takers see it."""
 
-from bot.casino.admin.chips import Huge
+from bot.casino.admin.chips import LargeGrantPrompt
 from bot.casino.admin.drops import Drop
 from bot.chat import controls
 from bot.chat.pages.page import WIN, Button, Page, Style, confirmation
@@ -18,13 +18,13 @@ def drop_page(drop: Drop) -> Page:
     return Page(text, _("A drop of {chips}", chips=chips(drop.amount)), [take], colour=WIN)
 
 
-def huge_drop_page(huge: Huge) -> Page:
+def huge_drop_page(huge: LargeGrantPrompt) -> Page:
     text = _(
         "**Each** member who takes it gets **{chips}**. The whole server has {total} now.",
         chips=chips(huge.amount),
         total=chips(huge.in_circulation),
     )
-    return Page(text, _("Drop that many?"), confirmation(_("Post it"), controls.CONFIRM_DROP, huge.proposal_id))
+    return Page(text, _("Drop that many?"), confirmation(_("Post it"), controls.CONFIRM_DROP, huge.confirmation_id))
 
 
 def posted_page() -> Page:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.casino.contests.duels import Duel, Duellist
-from bot.casino.contests.tournaments import State
+from bot.casino.contests.tournaments import ContestState
 from bot.chat import controls
 from bot.chat.pages.hands import amount_input, round_page
 from bot.chat.pages.page import EVEN, WIN, Button, Form, Menu, Page, Style
@@ -22,9 +22,9 @@ def duel_page(duel: Duel) -> Page:
 
 
 def _as_it_stands(duel: Duel) -> Page:
-    if duel.contest.state is State.OFFERED:
+    if duel.contest.state is ContestState.OFFERED:
         return _offer(duel)
-    if duel.contest.state is State.OVER:
+    if duel.contest.state is ContestState.OVER:
         return _result(duel) if duel.contest.entrants else _lapsed(duel)
     page = round_page(duel.scene) if duel.scene else Page()
     contest_id, hands = duel.contest.id, duel.contest.hands

@@ -1,6 +1,6 @@
 """Commitments, seeds and receipts."""
 
-from bot.casino.play.fairness import LONGEST_SEED, Fairness, Pledge, Receipt
+from bot.casino.play.fairness import LONGEST_SEED, Fairness, Receipt, ShoeCommitment
 from bot.chat import controls
 from bot.chat.pages.page import Button, Document, Field, Form, Input, Page, Style
 from bot.text.messages import Text, _, lines, ngettext, raw
@@ -35,11 +35,11 @@ def seed_form(shoe_id: int) -> Form:
     return Form(_("The seed of your next shoe"), controls.SEED.id(shoe_id), [seed])
 
 
-def _terms(pledge: Pledge) -> Text:
+def _terms(commitment: ShoeCommitment) -> Text:
     seed = _("Your seed: not set, so it will be the id that Discord gives your bet")
-    if pledge.player_seed:
-        seed = _("Your seed: {seed}", seed=pledge.player_seed)
-    return lines(_("Commitment: {commitment}", commitment=raw(f"`{pledge.commitment}`")), seed)
+    if commitment.player_seed:
+        seed = _("Your seed: {seed}", seed=commitment.player_seed)
+    return lines(_("Commitment: {commitment}", commitment=raw(f"`{commitment.commitment}`")), seed)
 
 
 def _document(receipt: Receipt) -> Document:

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from bot.casino.economy.wallets import Means
-from bot.casino.play.scenes import Offer, Player, Scene, Solo
+from bot.casino.economy.wallets import BetRange
+from bot.casino.play.views import BetOffer, Player, RoundView, SoloHand
 from bot.casino.settings import Settings
 from bot.chat import controls
 from bot.chat.pages.page import EVEN, LOSS, WIN, Button, Form, Input, Page, Style
-from bot.picture import Place, draw_round
+from bot.picture import SeatLabel, draw_round
 from bot.text import game
 from bot.text.formats import countdown, member_name, signed
 from bot.text.game import MOVES
@@ -24,7 +24,7 @@ _SHORTEST_STREAK = 3
 _LONGEST_NAME = 12
 
 
-def solo_page(solo: Solo, settings: Settings) -> Page:
+def solo_page(solo: SoloHand, settings: Settings) -> Page:
     scene, view, seat = solo.scene, solo.scene.view, solo.scene.view.seats[0]
     page = round_page(scene)
     page.is_personal = True
@@ -32,9 +32,9 @@ def solo_page(solo: Solo, settings: Settings) -> Page:
     if view.is_over:
         page.title = _headline(seat, solo.is_big_win, solo.streak)
         page.picture = partial(draw_round, view=view, streak=solo.streak, is_big_win=solo.is_big_win)
-        if solo.means:
-            page.text = lines(page.text, way_to_more(solo.means))
-            page.buttons = bet_buttons(solo.means, Offer(scene.players[0].user_id or 0, round_id=scene.round_id))
+        if solo.bet_range:
+            page.text = lines(page.text, way_to_more(solo.bet_range))
+            page.buttons = bet_buttons(solo.bet_range, BetOffer(scene.players[0].user_id or 0, round_id=scene.round_id))
         if solo.progress:
             standings = Button(_("Standings"), controls.TOURNAMENT.id(solo.progress.contest_id), leaves_contest=True)
             page.buttons = [*page.buttons, standings]
@@ -50,7 +50,7 @@ def solo_page(solo: Solo, settings: Settings) -> Page:
     return page
 
 
-def round_page(scene: Scene) -> Page:
+def round_page(scene: RoundView) -> Page:
     view = game.with_charlies(scene.view)
     scene = replace(scene, view=view)
     if scene.is_shared:
@@ -73,9 +73,9 @@ def round_page(scene: Scene) -> Page:
     return page
 
 
-def place_of(player: Player, finished: Seat | None = None) -> Place:
+def place_of(player: Player, finished: Seat | None = None) -> SeatLabel:
     running_net = (player.earlier_net or 0) + finished.net if finished else player.earlier_net
-    return Place(player.place or 1, player.name, running_net)
+    return SeatLabel(player.place or 1, player.name, running_net)
 
 
 def move_button(move: Move, control_id: str, is_enabled: bool, cost: int = 0) -> Button:
@@ -83,7 +83,7 @@ def move_button(move: Move, control_id: str, is_enabled: bool, cost: int = 0) ->
     return Button(label, control_id, _STYLES.get(move, Style.GREY), not is_enabled)
 
 
-def hint_buttons(scene: Scene, settings: Settings) -> list[Button]:
+def hint_buttons(scene: RoundView, settings: Settings) -> list[Button]:
     return [Button(_("Hint"), controls.HINT.id(*scene.turn))] if settings.hints else []
 
 
@@ -96,7 +96,7 @@ def short_name(player: Player) -> Text:
     return member_name(player.user_id, name)
 
 
-def _stakes(solo: Solo) -> Message:
+def _stakes(solo: SoloHand) -> Message:
     bet = solo.scene.view.seats[0].bet
     if solo.progress is None:
         return _("Bet **{bet}** · Balance **{chips}**", bet=bet, chips=solo.chips)
@@ -146,7 +146,7 @@ def _dealer_line(view: View) -> Text:
     return joined(" · ", [layout("**{}** {}", _("Dealer"), shown), score])
 
 
-def _hand_lines(scene: Scene) -> Iterator[Text]:
+def _hand_lines(scene: RoundView) -> Iterator[Text]:
     seat, name = scene.view.seats[0], short_name(scene.players[0])
     if len(seat.hands) == 1:
         yield layout("**{}** {}", name, _hand(seat, 0))
@@ -171,7 +171,7 @@ def _insurance(view: View) -> Message | None:
     return _("Insured for {chips}.", chips=seat.insurance) if seat.insurance else None
 
 
-def _seat_lines(scene: Scene, places: list[Place]) -> Iterator[Text]:
+def _seat_lines(scene: RoundView, places: list[SeatLabel]) -> Iterator[Text]:
     """In the order of their numbers, which are those of the picture."""
     view = scene.view
     for index in sorted(range(len(places)), key=lambda index: places[index].number):
@@ -185,49 +185,49 @@ def _seat_lines(scene: Scene, places: list[Place]) -> Iterator[Text]:
         yield joined(" · ", [layout("`{}` **{}** {}", places[index].number, short_name(player), hands), state])
 
 
-def bet_buttons(means: Means, offer: Offer) -> list[Button]:
+def bet_buttons(bet_range: BetRange, offer: BetOffer) -> list[Button]:
     """With too few chips for any bet, the bonus and the free questions stand in their place."""
-    if means.most < means.least:
-        return broke_buttons(means, offer.user_id)
-    labels = _around(means, means.last_bet) if means.last_bet else _first_bets(means)
-    labels.setdefault(means.most, _("Max {bet}", bet=means.most))
+    if bet_range.most < bet_range.least:
+        return broke_buttons(bet_range, offer.user_id)
+    labels = _around(bet_range, bet_range.last_bet) if bet_range.last_bet else _first_bets(bet_range)
+    labels.setdefault(bet_range.most, _("Max {bet}", bet=bet_range.most))
     buttons = [Button(label, controls.BET.id(offer, str(bet))) for bet, label in labels.items()]
-    if means.last_bet in labels and offer.round_id:
+    if bet_range.last_bet in labels and offer.round_id:
         buttons[0] = buttons[0]._replace(id=controls.BET_AGAIN.id(offer.round_id))
     buttons[0] = buttons[0]._replace(style=Style.BLUE)
     return [*buttons, Button(_("Other…"), controls.ASK_BET.id(offer))]
 
 
-def broke_buttons(means: Means, user_id: int) -> list[Button]:
+def broke_buttons(bet_range: BetRange, user_id: int) -> list[Button]:
     free = {"challenge": _("Daily challenge"), "practice": _("Free practice")}
     questions = (Button(label, controls.OPEN_COMMAND.id(name)) for name, label in free.items())
-    return [*bonus_buttons(means, user_id), *questions]
+    return [*bonus_buttons(bet_range, user_id), *questions]
 
 
-def bonus_buttons(means: Means, user_id: int) -> list[Button]:
+def bonus_buttons(bet_range: BetRange, user_id: int) -> list[Button]:
     """It can be pressed before its time too, since the message will still be there when that comes."""
-    if means.bonus is None:
+    if bet_range.bonus is None:
         return []
-    style = Style.GREY if means.bonus.due_at else Style.GREEN
-    return [Button(_("Daily bonus · {chips}", chips=means.bonus.amount), controls.DAILY.id(user_id), style)]
+    style = Style.GREY if bet_range.bonus.due_at else Style.GREEN
+    return [Button(_("Daily bonus · {chips}", chips=bet_range.bonus.amount), controls.DAILY.id(user_id), style)]
 
 
-def way_to_more(means: Means) -> Message | None:
+def way_to_more(bet_range: BetRange) -> Message | None:
     """For a member who has too few chips for any bet."""
-    if means.most >= means.least:
+    if bet_range.most >= bet_range.least:
         return None
-    if means.bonus is None:
+    if bet_range.bonus is None:
         return _("Out of chips. An admin can give you more.")
-    if means.bonus.due_at:
-        return _("Out of chips. Your next bonus is due {countdown}.", countdown=countdown(means.bonus.due_at))
+    if bet_range.bonus.due_at:
+        return _("Out of chips. Your next bonus is due {countdown}.", countdown=countdown(bet_range.bonus.due_at))
     return _("Out of chips? Your daily bonus is ready.")
 
 
-def choose_bet_page(why: Text, means: Means, offer: Offer) -> Page:
-    return Page(why, buttons=bet_buttons(means, offer))
+def choose_bet_page(why: Text, bet_range: BetRange, offer: BetOffer) -> Page:
+    return Page(why, buttons=bet_buttons(bet_range, offer))
 
 
-def bet_form(offer: Offer) -> Form:
+def bet_form(offer: BetOffer) -> Form:
     return Form(_("Bet any amount"), controls.TYPED_BET.id(offer), [amount_input()])
 
 
@@ -235,15 +235,15 @@ def amount_input() -> Input:
     return Input(_("Your bet"), 40, _("100, 2.5k, half or all"))
 
 
-def _around(means: Means, last: int) -> dict[int, Text]:
+def _around(bet_range: BetRange, last: int) -> dict[int, Text]:
     labels = {
         last: _("Bet again · {bet}", bet=last),
         last // 2: _("Half {bet}", bet=last // 2),
         2 * last: _("Twice {bet}", bet=2 * last),
     }
-    within: dict[int, Text] = {bet: label for bet, label in labels.items() if means.least <= bet <= means.most}
-    return within or _first_bets(means)
+    within: dict[int, Text] = {bet: label for bet, label in labels.items() if bet_range.least <= bet <= bet_range.most}
+    return within or _first_bets(bet_range)
 
 
-def _first_bets(means: Means) -> dict[int, Text]:
-    return {bet: _("Bet {bet}", bet=bet) for bet in means.round_bets() if bet < means.most}
+def _first_bets(bet_range: BetRange) -> dict[int, Text]:
+    return {bet: _("Bet {bet}", bet=bet) for bet in bet_range.round_bets() if bet < bet_range.most}

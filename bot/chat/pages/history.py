@@ -1,7 +1,7 @@
 """Past rounds: a list, and each again move by move."""
 
-from bot.casino.play.history import Rounds, Step
-from bot.casino.play.scenes import Scene
+from bot.casino.play.history import HistoryPage, ReplayStep
+from bot.casino.play.views import RoundView
 from bot.chat import controls
 from bot.chat.pages.hands import round_page
 from bot.chat.pages.page import Button, Menu, Page, Style
@@ -10,7 +10,7 @@ from bot.text.formats import countdown, member_name, signed
 from bot.text.messages import Text, _, layout, lines, ngettext, pgettext
 
 
-def history_page(rounds: Rounds, mark: int, user_id: int) -> Page:
+def history_page(rounds: HistoryPage, mark: int, user_id: int) -> Page:
     rows = (layout("{} · {}", _summary(scene, user_id), countdown(scene.ended_at or 0)) for scene in rounds.scenes)
     buttons = [
         Button(_("Newer"), controls.HISTORY.id(rounds.newer or -1), is_disabled=not rounds.newer),
@@ -21,7 +21,7 @@ def history_page(rounds: Rounds, mark: int, user_id: int) -> Page:
     return Page(lines(*rows), _("Your rounds"), buttons, menu=menu)
 
 
-def step_page(step: Step, mark: int, made: int, user_id: int) -> Page:
+def step_page(step: ReplayStep, mark: int, made: int, user_id: int) -> Page:
     scene, page = step.scene, round_page(step.scene)
     if not scene.view.is_over:
         page.title = _("Replay")
@@ -41,7 +41,7 @@ def step_page(step: Step, mark: int, made: int, user_id: int) -> Page:
     return page
 
 
-def _moment(step: Step) -> Text:
+def _moment(step: ReplayStep) -> Text:
     actions = step.scene.view.actions
     if not actions:
         return _("The deal")
@@ -52,7 +52,7 @@ def _moment(step: Step) -> Text:
     return _("Move {number} of {moves} · {move}", number=len(actions), moves=step.moves, move=move)
 
 
-def _summary(scene: Scene, user_id: int) -> Text:
+def _summary(scene: RoundView, user_id: int) -> Text:
     seat, number = scene.view.seats[scene.seat_of(user_id) or 0], str(scene.number)
     hands = len(seat.hands)
     return _(

@@ -5,8 +5,8 @@ The list of commands.
 
 from collections.abc import Iterable, Mapping
 
-from bot.casino.economy.wallets import Means
-from bot.casino.play.scenes import Offer
+from bot.casino.economy.wallets import BetRange
+from bot.casino.play.views import BetOffer
 from bot.chat import controls
 from bot.chat.pages.hands import bet_buttons, bonus_buttons
 from bot.chat.pages.page import Button, Field, Menu, Page, Style
@@ -32,24 +32,24 @@ _MORE = {  # By the command that each runs.
 }
 
 
-def home_page(means: Means, offer: Offer, has_hand: bool, has_contests: bool) -> Page:
+def home_page(bet_range: BetRange, offer: BetOffer, has_hand: bool, has_contests: bool) -> Page:
     buttons = [Button(_("Back to my hand"), controls.OPEN_COMMAND.id("hand"), Style.BLUE)]
     prompt: Message | None = _("You have a hand open.")
-    can_bet = means.most >= means.least
+    can_bet = bet_range.most >= bet_range.least
     if not has_hand:
-        buttons, prompt = bet_buttons(means, offer), _("Tap a bet to get a hand.") if can_bet else None
-    if means.bonus and not means.bonus.due_at and (can_bet or has_hand):
-        buttons += bonus_buttons(means, offer.user_id)
-    text = lines(_("You have **{chips}**.", chips=chips(means.chips)), _bonus(means), prompt)
+        buttons, prompt = bet_buttons(bet_range, offer), _("Tap a bet to get a hand.") if can_bet else None
+    if bet_range.bonus and not bet_range.bonus.due_at and (can_bet or has_hand):
+        buttons += bonus_buttons(bet_range, offer.user_id)
+    text = lines(_("You have **{chips}**.", chips=chips(bet_range.chips)), _bonus(bet_range), prompt)
     more = {name: label for name, label in _MORE.items() if has_contests or name not in ("duel", "tournament")}
     return Page(text, _("Blackjack"), buttons, menu=Menu(_("More…"), controls.PICK_COMMAND.id(), more))
 
 
-def _bonus(means: Means) -> Message | None:
-    if means.bonus is None:
-        return _("An admin can give you more.") if means.most < means.least else None
-    if means.bonus.due_at:
-        return _("Your next bonus is due {countdown}.", countdown=countdown(means.bonus.due_at))
+def _bonus(bet_range: BetRange) -> Message | None:
+    if bet_range.bonus is None:
+        return _("An admin can give you more.") if bet_range.most < bet_range.least else None
+    if bet_range.bonus.due_at:
+        return _("Your next bonus is due {countdown}.", countdown=countdown(bet_range.bonus.due_at))
     return _("Your daily bonus is ready.")
 
 

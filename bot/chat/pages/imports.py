@@ -12,8 +12,8 @@ from bot.text.messages import Text, _, joined, lines, ngettext
 _ROWS_SHOWN = 5
 
 
-def import_offer_page(notes: list[Text], preview: ImportPreview, proposal_id: int | None) -> Page:
-    if proposal_id is None:
+def import_offer_page(notes: list[Text], preview: ImportPreview, confirmation_id: int | None) -> Page:
+    if confirmation_id is None:
         return Page(_paragraphs(lines(*notes), _("Every wallet has that balance already.")), _("Nothing to import"))
     effect = lines(
         _(
@@ -27,7 +27,7 @@ def import_offer_page(notes: list[Text], preview: ImportPreview, proposal_id: in
     warning = _(
         "Each balance replaces what the wallet holds. Do not import a currency that was ever sold, or can be cashed in."
     )
-    buttons = confirmation(_("Import"), controls.CONFIRM_IMPORT, proposal_id)
+    buttons = confirmation(_("Import"), controls.CONFIRM_IMPORT, confirmation_id)
     return Page(_paragraphs(lines(*notes), effect, warning), _("Import these balances?"), buttons)
 
 

@@ -2,25 +2,25 @@
 
 from collections.abc import Iterator
 
-from bot.casino.admin.members import Book, Flow, NamedFlow, Trace
+from bot.casino.admin.members import Flow, HouseAccount, MemberReport, NamedFlow
 from bot.chat.pages.page import Field, Page
 from bot.text.formats import member_name, signed
 from bot.text.game import chips
 from bot.text.messages import Text, _, joined, layout, lines, ngettext, raw
 
 _SOURCES = {
-    Book.STARTING: _("Starting chips"),
-    Book.TABLE: _("Play, less any open stake"),
-    Book.DAILY: _("Daily bonuses"),
-    Book.ESCROW: _("Duels and tournaments"),
-    Book.ADMIN: _("Admins"),
-    Book.IMPORT: _("Imports"),
-    Book.SEASON: _("New seasons"),
-    Book.DELETED: _("Gifts, with deleted members"),
+    HouseAccount.STARTING: _("Starting chips"),
+    HouseAccount.TABLE: _("Play, less any open stake"),
+    HouseAccount.DAILY: _("Daily bonuses"),
+    HouseAccount.ESCROW: _("Duels and tournaments"),
+    HouseAccount.ADMIN: _("Admins"),
+    HouseAccount.IMPORT: _("Imports"),
+    HouseAccount.SEASON: _("New seasons"),
+    HouseAccount.DELETED: _("Gifts, with deleted members"),
 }
 
 
-def trace_page(trace: Trace, name: str) -> Page:
+def trace_page(trace: MemberReport, name: str) -> Page:
     member = trace.member
     held = _("No wallet") if trace.chips is None else chips(trace.chips)
     text = lines(
@@ -55,7 +55,7 @@ def hidden_page(user_id: int, name: str, is_hidden: bool) -> Page:
     return Page(_("**{name}** is no longer hidden.", name=shown))
 
 
-def _states(trace: Trace) -> Iterator[Text]:
+def _states(trace: MemberReport) -> Iterator[Text]:
     if trace.member.is_barred:
         yield _("Barred, and so off the boards.")
     if trace.member.is_hidden:
@@ -64,7 +64,7 @@ def _states(trace: Trace) -> Iterator[Text]:
         yield _("Left the server. Off the boards until they use the bot again.")
 
 
-def _origins(trace: Trace) -> Iterator[tuple[Text, int]]:
+def _origins(trace: MemberReport) -> Iterator[tuple[Text, int]]:
     for book, label in _SOURCES.items():
         yield label, trace.books.get(book, 0)
     yield _("Gifts, got less given"), trace.gifts

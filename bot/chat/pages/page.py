@@ -115,5 +115,8 @@ def in_contest(contest_id: int, buttons: Sequence[Button]) -> list[Button]:
     ]
 
 
-def confirmation(label: Text, control: Control[int], proposal_id: int) -> list[Button]:
-    return [Button(label, control.id(proposal_id), Style.RED), Button(_("Cancel"), controls.CANCEL.id(proposal_id))]
+def confirmation(label: Text, control: Control[int], confirmation_id: int) -> list[Button]:
+    return [
+        Button(label, control.id(confirmation_id), Style.RED),
+        Button(_("Cancel"), controls.CANCEL.id(confirmation_id)),
+    ]

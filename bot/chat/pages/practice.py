@@ -3,7 +3,7 @@
 from functools import partial
 
 from bot.casino.coach import questions
-from bot.casino.coach.practice import MASTERED, Progress
+from bot.casino.coach.practice import MASTERED, PracticeProgress
 from bot.casino.coach.questions import Cell, Question
 from bot.chat import controls
 from bot.chat.pages.page import Button, Page, Style
@@ -17,7 +17,7 @@ from engine import Move
 _MOST_NAMED = 3
 
 
-def practice_page(progress: Progress, question: Question) -> Page:
+def practice_page(progress: PracticeProgress, question: Question) -> Page:
     cell = question.cell
     control_id = partial(controls.ANSWER_PRACTICE.id, progress.rules_mark, progress.turn, cell.hand, cell.upcard)
     page = question_page(question, _("Practice"), control_id)
@@ -37,7 +37,7 @@ def practice_answer_page(question: Question, chosen: Move, mastered: int, has_co
     return page
 
 
-def mastery_page(progress: Progress) -> Page:
+def mastery_page(progress: PracticeProgress) -> Page:
     codes = questions.codes(progress.rules)
     stages = {cell: _stage(progress.in_a_row(cell)) for cell in codes}
     missed = [cell for cell, stage in stages.items() if stage is Stage.MISSED]

@@ -2,7 +2,7 @@
 
 from bot.casino.host import backups
 from bot.casino.host.presence import REMOVED_DAYS
-from bot.casino.members.privacy import Offer
+from bot.casino.members.privacy import BreakPrompt
 from bot.chat import controls
 from bot.chat.pages.page import Button, Document, Field, Form, Input, Page, confirmation
 from bot.text.formats import when
@@ -26,13 +26,15 @@ _KEPT = _(
 )
 
 
-def break_offer_page(offer: Offer) -> Page:
+def break_offer_page(offer: BreakPrompt) -> Page:
     text = _(
         "You could bet on this server again {when}. **Nobody can shorten it**, not even an admin. "
         "You keep your chips, and can finish an open hand.",
         when=when(offer.until),
     )
-    return Page(text, _("Take a break?"), confirmation(_("Start my break"), controls.CONFIRM_BREAK, offer.proposal_id))
+    return Page(
+        text, _("Take a break?"), confirmation(_("Start my break"), controls.CONFIRM_BREAK, offer.confirmation_id)
+    )
 
 
 def break_form() -> Form:
@@ -59,9 +61,9 @@ def download_page(document: Document) -> Page:
     return Page(_("This is all that the bot stores about you on this server."), _("Your data"), document=document)
 
 
-def deletion_offer_page(proposal_id: int) -> Page:
+def deletion_offer_page(confirmation_id: int) -> Page:
     warning = _("Your chips, history and statistics here go for good. An open hand stays, and a contest is lost.")
-    buttons = confirmation(_("Delete for good"), controls.CONFIRM_DELETE, proposal_id)
+    buttons = confirmation(_("Delete for good"), controls.CONFIRM_DELETE, confirmation_id)
     return Page(lines(warning, "", _KEPT), _("Delete your data?"), buttons)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.casino import days
-from bot.casino.admin.settings import RulesOffer, Setup
+from bot.casino.admin.settings import RulesPrompt, Setup
 from bot.casino.amounts import CEILING
 from bot.casino.settings import ABOUT, AUTO, LASTING_RULES, MOST_CHANNELS, NUMBERS, Settings, time_zones
 from bot.chat import controls
@@ -45,7 +45,7 @@ _LONGEST_ZONE = 50
 _ANNOUNCING = (ChannelKind.TEXT, ChannelKind.NEWS)
 
 
-class Outlook(NamedTuple):
+class RulesForecast(NamedTuple):
     """What a server's rules give away."""
 
     edge: float
@@ -78,20 +78,20 @@ def shown_value(name: str, text: str) -> Text:
     return raw(text) if name in ("channels", "announcements", "champion_role") else text  # Those are mentions.
 
 
-def rules_offer_page(offer: RulesOffer, outlook: Outlook) -> Page:
-    page = rules_preview_page(offer.settings, outlook)
-    page.buttons = confirmation(_("Apply"), controls.CONFIRM_RULES, offer.proposal_id)
+def rules_offer_page(offer: RulesPrompt, forecast: RulesForecast) -> Page:
+    page = rules_preview_page(offer.settings, forecast)
+    page.buttons = confirmation(_("Apply"), controls.CONFIRM_RULES, offer.confirmation_id)
     return page
 
 
-def rules_preview_page(settings: Settings, outlook: Outlook) -> Page:
-    page, largest = rules_page(settings.rules, outlook.edge), largest_bet(settings)
+def rules_preview_page(settings: Settings, forecast: RulesForecast) -> Page:
+    page, largest = rules_page(settings.rules, forecast.edge), largest_bet(settings)
     profit = _(
         "In a hundred bets of {bet}, a perfect player makes **{net}** chips.",
         bet=largest,
-        net=signed(round(100 * largest * outlook.edge)),
+        net=signed(round(100 * largest * forecast.edge)),
     )
-    warning = economy_warning(settings, outlook)
+    warning = economy_warning(settings, forecast)
     change = _("Open hands finish under the old rules, and each next round starts a new shoe.")
     page.fields.append(Field(_("Apply these rules?"), lines(sentences(profit, warning), change)))
     return page
@@ -102,12 +102,12 @@ def largest_bet(settings: Settings) -> int:
     return max(settings.starting_chips, settings.min_bet) if settings.max_bet == CEILING else settings.max_bet
 
 
-def economy_warning(settings: Settings, outlook: Outlook) -> Text | None:
+def economy_warning(settings: Settings, forecast: RulesForecast) -> Text | None:
     """None for rules that favour the house and leave nothing to count."""
-    growth = _("The chips in circulation will keep growing.") if outlook.edge > 0 else None
-    counting = _counting(settings, outlook.counter) if settings.rules.reshuffle_at else None
+    growth = _("The chips in circulation will keep growing.") if forecast.edge > 0 else None
+    counting = _counting(settings, forecast.counter) if settings.rules.reshuffle_at else None
     advice = _("For an economy that lasts, choose {rules}.", rules=raw(f"`{LASTING_RULES}`"))
-    return sentences(growth, counting, advice) if growth or outlook.counter > 0 else counting
+    return sentences(growth, counting, advice) if growth or forecast.counter > 0 else counting
 
 
 def _counting(settings: Settings, per_round: float) -> Text:
@@ -127,14 +127,14 @@ def _counting(settings: Settings, per_round: float) -> Text:
     )
 
 
-def setup_page(setup: Setup, outlook: Outlook, lacking: Collection[str]) -> Page:
+def setup_page(setup: Setup, forecast: RulesForecast, lacking: Collection[str]) -> Page:
     settings, choose = setup.settings, controls.CHOOSE_SETTING.id
     midnight = countdown(days.next_midnight(setup.now, settings.time_zone))
     day = _("Bonuses, limits and the challenge begin anew at its midnight, next {countdown}.", countdown=midnight)
     return Page(
         title=_("Set up the casino"),
         fields=[
-            Field(_("Rules"), lines(_value(settings, "rules"), _rules(settings, outlook))),
+            Field(_("Rules"), lines(_value(settings, "rules"), _rules(settings, forecast))),
             Field(_("Channels"), lines(_value(settings, "channels"), _channels(settings))),
             Field(_("Time zone"), lines(_value(settings, "time_zone"), day)),
             Field(_("Announcements"), lines(_value(settings, "announcements"), _announcements(settings))),
@@ -153,9 +153,9 @@ def setup_page(setup: Setup, outlook: Outlook, lacking: Collection[str]) -> Page
     )
 
 
-def setup_rules_page(name: str, settings: Settings, outlook: Outlook) -> Page:
+def setup_rules_page(name: str, settings: Settings, forecast: RulesForecast) -> Page:
     """`settings` are as they would be under the rules of that name."""
-    page = rules_preview_page(settings, outlook)
+    page = rules_preview_page(settings, forecast)
     page.buttons = [
         Button(_("Apply"), controls.APPLY_SETTING.id("rules", name), Style.RED),
         Button(_("Back"), controls.SETUP.id()),
@@ -187,10 +187,10 @@ def _value(settings: Settings, name: str) -> Text:
     return layout("**{}**", shown_value(name, settings.text(name)))
 
 
-def _rules(settings: Settings, outlook: Outlook) -> Text:
+def _rules(settings: Settings, forecast: RulesForecast) -> Text:
     rules = settings.rules
     moves = _("No double or split.") if rules.double == "no" and rules.max_hands == 1 else None
-    return sentences(moves, odds(outlook.edge), economy_warning(settings, outlook))
+    return sentences(moves, odds(forecast.edge), economy_warning(settings, forecast))
 
 
 def _channels(settings: Settings) -> Text:

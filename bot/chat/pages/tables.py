@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from bot.casino.play.fairness import LONGEST_SEED
-from bot.casino.play.scenes import Scene, Table, moves_of
+from bot.casino.play.views import RoundView, Table, moves_of
 from bot.casino.settings import Settings
 from bot.chat import controls
 from bot.chat.pages.hands import amount_input, hint_buttons, move_button, place_of, round_page, short_name
@@ -44,7 +44,7 @@ def join_form(table_id: int, round_id: int) -> Form:
     return Form(_("Join the table"), controls.JOIN.id(table_id, round_id), [amount_input(), word])
 
 
-def _in_play(scene: Scene, deadline: int, settings: Settings) -> Page:
+def _in_play(scene: RoundView, deadline: int, settings: Settings) -> Page:
     page = round_page(scene)
     page.title = _("Everyone plays at once")
     page.text = lines(page.text, _("Time runs out {countdown}.", countdown=countdown(deadline)))
@@ -52,7 +52,7 @@ def _in_play(scene: Scene, deadline: int, settings: Settings) -> Page:
     return page
 
 
-def move_buttons(scene: Scene, id_of: Callable[[Move], str]) -> list[Button]:
+def move_buttons(scene: RoundView, id_of: Callable[[Move], str]) -> list[Button]:
     """Every move of the rules keeps its place, so that a neighbour's move never slides a button under a finger."""
     legal = {move for moves in scene.view.legal_moves for move in moves}
     shown = [move for move in moves_of(scene.view.rules) if (move in _INSURANCE) == (Move.INSURE in legal)]

@@ -2,8 +2,16 @@
 
 from collections.abc import Iterator
 
-from bot.casino.contests.tournaments import WEEK, Contest, Plan, Ranked, State, Tournament, percentages
-from bot.casino.play.scenes import Offer
+from bot.casino.contests.tournaments import (
+    WEEK,
+    Contest,
+    ContestState,
+    RankedEntry,
+    Tournament,
+    TournamentPrompt,
+    percentages,
+)
+from bot.casino.play.views import BetOffer
 from bot.chat import controls
 from bot.chat.pages.hands import bet_buttons
 from bot.chat.pages.page import EVEN, WIN, Button, Field, Page, Style, confirmation, in_contest
@@ -12,7 +20,7 @@ from bot.text.game import chips
 from bot.text.messages import Message, Text, _, joined, layout, lines, ngettext
 
 
-def tournament_page(tournament: Tournament, offer: Offer) -> Page:
+def tournament_page(tournament: Tournament, offer: BetOffer) -> Page:
     contest, mine, page = tournament.contest, tournament.mine, public_page(tournament)
     if mine is None:
         return page
@@ -21,8 +29,8 @@ def tournament_page(tournament: Tournament, offer: Offer) -> Page:
     buttons = [Button(_("Refresh"), controls.TOURNAMENT.id(contest.id))]
     if tournament.has_hand:
         buttons = [Button(_("Back to my hand"), controls.CONTEST_HAND.id(contest.id), Style.BLUE)]
-    elif tournament.means:
-        buttons = in_contest(contest.id, bet_buttons(tournament.means, offer))
+    elif tournament.bet_range:
+        buttons = in_contest(contest.id, bet_buttons(tournament.bet_range, offer))
     if mine.entry.played:
         buttons.append(Button(_("Replay and receipts"), controls.CONTEST_HANDS.id(contest.id)))
     page.buttons = buttons
@@ -40,7 +48,7 @@ def public_page(tournament: Tournament) -> Page:
         enter = Button(label, controls.ENTER.id(contest.id), Style.GREEN)
         page = Page(lines(*_terms(contest)), _("Tournament"), [enter])
     else:
-        status = _("The prizes are being counted.") if contest.state is not State.OVER else None
+        status = _("The prizes are being counted.") if contest.state is not ContestState.OVER else None
         entered = ngettext("{count} member entered.", "{count} members entered.", contest.entrants)
         mine = Button(_("My result"), controls.TOURNAMENT.id(contest.id))
         page = Page(
@@ -55,20 +63,20 @@ def public_page(tournament: Tournament) -> Page:
     return page
 
 
-def plan_page(plan: Plan, announced_in: int) -> Page:
+def plan_page(plan: TournamentPrompt, announced_in: int) -> Page:
     contest = plan.contest
     if plan.is_new:
         weekly = _("It repeats every week.") if contest.is_weekly else None
         where = _("It is announced in {channel}.", channel=channel(announced_in or contest.channel_id))
         page = Page(lines(*_terms(contest), weekly, where), _("Start a tournament?"))
-        start, cancel = confirmation(_("Start it"), controls.CONFIRM_TOURNAMENT, plan.proposal_id)
+        start, cancel = confirmation(_("Start it"), controls.CONFIRM_TOURNAMENT, plan.confirmation_id)
         page.buttons = [start._replace(style=Style.GREEN), cancel]
         page.footer = _("To change any of this, run /casino tournament again with its options.")
         return page
     entered = ngettext("{count} member entered.", "{count} members entered.", contest.entrants)
-    text = lines(*_terms(contest), entered) if contest.state is State.RUNNING else _next_time(contest)
+    text = lines(*_terms(contest), entered) if contest.state is ContestState.RUNNING else _next_time(contest)
     page = Page(text or entered, _("This server has a tournament"))
-    page.buttons = confirmation(_("Call it off"), controls.CONFIRM_CALL_OFF, plan.proposal_id)
+    page.buttons = confirmation(_("Call it off"), controls.CONFIRM_CALL_OFF, plan.confirmation_id)
     page.footer = _("A server has one at a time. Calling it off returns every stake, and ends a weekly one for good.")
     return page
 
@@ -121,7 +129,7 @@ def _next_time(contest: Contest) -> Message | None:
     )
 
 
-def _row(tournament: Tournament, row: Ranked) -> Text:
+def _row(tournament: Tournament, row: RankedEntry) -> Text:
     entry, hands = row.entry, tournament.contest.hands
     progress = layout("{}/{}", entry.played, hands) if tournament.is_open and entry.played < hands else None
     won = entry.from_house + entry.from_stakes
@@ -131,14 +139,14 @@ def _row(tournament: Tournament, row: Ranked) -> Text:
     )
 
 
-def _my_lines(tournament: Tournament, mine: Ranked) -> Iterator[Text]:
+def _my_lines(tournament: Tournament, mine: RankedEntry) -> Iterator[Text]:
     contest, entry = tournament.contest, mine.entry
     score = max(0, entry.score)
     yield _("Rank {rank}, with {score}.", rank=mine.rank, score=score) if mine.rank else _("You are not ranked.")
-    if tournament.means:
+    if tournament.bet_range:
         yield _(
             "Your stack is **{stack}**. Tap a bet for hand {number} of {hands}.",
-            stack=tournament.means.chips,
+            stack=tournament.bet_range.chips,
             number=entry.played + 1,
             hands=contest.hands,
         )

@@ -2,8 +2,8 @@
 
 from datetime import tzinfo
 
-from bot.casino.admin.log import Deed, Line, LogPage
-from bot.casino.admin.undo import Reversal
+from bot.casino.admin.log import AdminAction, LogLine, LogPage
+from bot.casino.admin.undo import UndoSummary
 from bot.chat import controls
 from bot.chat.pages.admin import log_field, log_moment, paging
 from bot.chat.pages.page import Field, Menu, Page, confirmation
@@ -12,17 +12,19 @@ from bot.text.game import chips
 from bot.text.messages import Text, _, joined, layout, lines, ngettext, pgettext
 
 _KINDS = {
-    Deed.GRANT: pgettext("log", "Grant"),
-    Deed.TAKE: pgettext("log", "Take"),
-    Deed.SET: pgettext("log", "Set"),
-    Deed.DROP: pgettext("log", "Drop"),
-    Deed.IMPORT: pgettext("log", "Import"),
-    Deed.SEASON: pgettext("log", "Season"),
+    AdminAction.GRANT: pgettext("log", "Grant"),
+    AdminAction.TAKE: pgettext("log", "Take"),
+    AdminAction.SET: pgettext("log", "Set"),
+    AdminAction.DROP: pgettext("log", "Drop"),
+    AdminAction.IMPORT: pgettext("log", "Import"),
+    AdminAction.SEASON: pgettext("log", "Season"),
 }
 _BESIDES = {
-    Deed.DROP: _("The drop ends."),
-    Deed.IMPORT: _("Play since the import is kept. Whoever has not used the bot and is left with nothing starts anew."),
-    Deed.SEASON: _(
+    AdminAction.DROP: _("The drop ends."),
+    AdminAction.IMPORT: _(
+        "Play since the import is kept. Whoever has not used the bot and is left with nothing starts anew."
+    ),
+    AdminAction.SEASON: _(
         "Play since then is kept, and the season's winners are struck. Hands, contests and drops that it ended stay so."
     ),
 }
@@ -46,7 +48,7 @@ def choices_page(log: LogPage, zone: tzinfo) -> Page:
     )
 
 
-def preview_page(reversal: Reversal, proposal_id: int, zone: tzinfo) -> Page:
+def preview_page(reversal: UndoSummary, confirmation_id: int, zone: tzinfo) -> Page:
     text = lines(
         _("Takes back **{chips}**.", chips=chips(reversal.taken)) if reversal.taken else None,
         _("Gives back **{chips}**.", chips=chips(reversal.given)) if reversal.given else None,
@@ -55,10 +57,10 @@ def preview_page(reversal: Reversal, proposal_id: int, zone: tzinfo) -> Page:
         _("An undo is final."),
     )
     fields = [log_field(reversal.line, zone), *_misses(_("What would stay as it is"), reversal)]
-    return Page(text, _("Undo this?"), confirmation(_("Undo it"), controls.CONFIRM_UNDO, proposal_id), fields)
+    return Page(text, _("Undo this?"), confirmation(_("Undo it"), controls.CONFIRM_UNDO, confirmation_id), fields)
 
 
-def undone_page(reversal: Reversal, zone: tzinfo) -> Page:
+def undone_page(reversal: UndoSummary, zone: tzinfo) -> Page:
     text = lines(
         _("Took back **{chips}**.", chips=chips(reversal.taken)) if reversal.taken else None,
         _("Gave back **{chips}**.", chips=chips(reversal.given)) if reversal.given else None,
@@ -67,7 +69,7 @@ def undone_page(reversal: Reversal, zone: tzinfo) -> Page:
     return Page(text, _("Undone"), fields=[log_field(reversal.line, zone), *_misses(_("What stayed"), reversal)])
 
 
-def _misses(title: Text, reversal: Reversal) -> list[Field]:
+def _misses(title: Text, reversal: UndoSummary) -> list[Field]:
     not_taken, not_given, named = reversal.not_taken, reversal.not_given, reversal.largest_misses
     others = not_taken + not_given - sum(miss.chips for miss in named)
     text = lines(
@@ -80,7 +82,7 @@ def _misses(title: Text, reversal: Reversal) -> list[Field]:
     return [Field(title, text)] if not_taken or not_given else []
 
 
-def _label(line: Line, zone: tzinfo) -> Text:
+def _label(line: LogLine, zone: tzinfo) -> Text:
     entry = line.entry
     return joined(
         " · ", [_KINDS[entry.deed], entry.amount, line.subject[:_LONGEST_NAME] or None, log_moment(line, zone)]

@@ -1,7 +1,7 @@
 """Wallets, the daily bonus and gifts."""
 
-from bot.casino.economy.wallets import Bonus, Gift, Means, Wallet
-from bot.casino.play.scenes import Offer
+from bot.casino.economy.wallets import BetRange, Bonus, Gift, Wallet
+from bot.casino.play.views import BetOffer
 from bot.chat.pages.hands import bet_buttons, broke_buttons, way_to_more
 from bot.chat.pages.page import Page
 from bot.text.formats import countdown
@@ -9,7 +9,7 @@ from bot.text.game import chips
 from bot.text.messages import Message, _, lines, ngettext
 
 
-def wallet_page(name: str, wallet: Wallet, own: Means | None, user_id: int) -> Page:
+def wallet_page(name: str, wallet: Wallet, own: BetRange | None, user_id: int) -> Page:
     """`own` is for a member who looks at their own."""
     if own and not wallet.staked and (way_out := way_to_more(own)):
         return Page(lines(wallet_text(name, wallet), way_out), buttons=broke_buttons(own, user_id), is_personal=True)
@@ -25,15 +25,15 @@ def wallet_text(name: str, wallet: Wallet) -> Message:
     return _("**{name}** has **{chips}**.", name=name, chips=held)
 
 
-def bonus_page(name: str, bonus: Bonus, offer: Offer) -> Page:
-    tomorrow = bonus.means.bonus
+def bonus_page(name: str, bonus: Bonus, offer: BetOffer) -> Page:
+    tomorrow = bonus.bet_range.bonus
     assert tomorrow
     text = lines(
         _("**{name}** gets **{chips}**, and has {total}.", name=name, chips=chips(bonus.amount), total=bonus.chips),
         ngettext("Streak: {count} day.", "Streak: {count} days in a row.", bonus.streak),
         _("Tomorrow's is **{chips}**, {countdown}.", chips=tomorrow.amount, countdown=countdown(tomorrow.due_at or 0)),
     )
-    return Page(text, _("Daily bonus"), bet_buttons(bonus.means, offer), is_personal=True)
+    return Page(text, _("Daily bonus"), bet_buttons(bonus.bet_range, offer), is_personal=True)
 
 
 def gift_page(giver: str, recipient: str, gift: Gift) -> Page:

@@ -15,12 +15,12 @@ import discord
 from bot.casino import live_messages
 from bot.casino.contests.duels import Duel
 from bot.casino.context import EVERYWHERE
-from bot.casino.live_messages import Watch
-from bot.casino.play.scenes import Table
+from bot.casino.live_messages import LiveMessageStatus
+from bot.casino.play.views import Table
 from bot.casino.runner import Casino, Closed, StoreError
 from bot.casino.settings import Settings
 from bot.chat.connecting import RequestMonitor
-from bot.chat.delivery import UNDELIVERED, Sent, obstacle_to_pictures, pack
+from bot.chat.delivery import UNDELIVERED, SentMessage, no_picture_reason, render
 from bot.chat.pages.duels import duel_page
 from bot.chat.pages.tables import table_page
 from bot.text.language import language
@@ -44,7 +44,7 @@ _MOST_BOT_EDITS_AT_ONCE = 5
 _UNKNOWN_MESSAGE, _EDIT_LATER = 10008, 30046
 
 
-class Croupier:
+class MessageUpdater:
     def __init__(
         self, client: discord.Client, casino: Casino, monitor: RequestMonitor, is_reachable: Callable[[int], bool]
     ) -> None:
@@ -56,7 +56,7 @@ class Croupier:
         """When each table's edit that is under way began."""
         self._click_edits: dict[int, float] = {}
         """The same for the edits that answer clicks."""
-        self._tokens: dict[int, Sent] = {}
+        self._tokens: dict[int, SentMessage] = {}
         self._resting: dict[int, float] = {}
         """Until when a channel that was just painted is left alone."""
         self._failing: dict[int, float] = {}
@@ -65,7 +65,7 @@ class Croupier:
         """Until when Discord takes no edit of a table's message. Its clock runs meanwhile."""
         self._allowance = 0.0
 
-    async def present(self, table: Table | Duel, sending: Awaitable[Sent]) -> None:
+    async def present(self, table: Table | Duel, sending: Awaitable[SentMessage]) -> None:
         """Take on a new table, whose message `sending` gives. If that fails, the stake goes back."""
         self._attended.add(table.id)
         self._has_news.set()
@@ -80,13 +80,13 @@ class Croupier:
         """Say whether an edit of the table's message is under way, and still worth waiting for."""
         return _is_recent(self._own_edits.get(table.id)) or _is_recent(self._click_edits.get(table.id))
 
-    async def repaint(self, table: Table | Duel, editing: Awaitable[Sent]) -> None:
+    async def repaint(self, table: Table | Duel, editing: Awaitable[SentMessage]) -> None:
         """Let a click's own answer bring the table's message up to date."""
         self._click_edits[table.id] = time.monotonic()
         async with self._editing(self._click_edits, table.guild_id, table.id):
             await self._note_shown(table, await editing)
 
-    def keep_token(self, table: Table | Duel, message: Sent) -> None:
+    def keep_token(self, table: Table | Duel, message: SentMessage) -> None:
         self._tokens[table.id] = message
         self._put_off.pop(table.id, None)
         self._has_news.set()
@@ -131,11 +131,11 @@ class Croupier:
             for key in [key for key, until in waits.items() if until <= now]:
                 del waits[key]
 
-    async def _note_shown(self, table: Table | Duel, message: Sent) -> None:
+    async def _note_shown(self, table: Table | Duel, message: SentMessage) -> None:
         self.keep_token(table, message)
         await self._casino.run(live_messages.shown, table.guild_id, table.id, table.version, message.id)
 
-    def _needs_tending(self, watch: Watch) -> bool:
+    def _needs_tending(self, watch: LiveMessageStatus) -> bool:
         if watch.table_id in self._own_edits or _is_recent(self._click_edits.get(watch.table_id)):
             return False
         if watch.table_id in self._failing or watch.table_id in self._put_off or watch.channel_id in self._resting:
@@ -145,14 +145,14 @@ class Croupier:
         has_work = watch.is_due or watch.table_id not in self._attended or (watch.is_behind and watch.message_id)
         return bool(has_work) and self._is_reachable(watch.guild_id)
 
-    def _is_held_up(self, watch: Watch) -> bool:
+    def _is_held_up(self, watch: LiveMessageStatus) -> bool:
         """Say whether this one message takes no edit, while Discord is up and its players can go on clicking."""
         began = self._own_edits.get(watch.table_id)
         is_stalled = began is not None and not _is_recent(began) and self._monitor.answered_at > began
         can_play = watch.table_id in self._attended and self._monitor.is_answering
         return (is_stalled or watch.table_id in self._put_off) and can_play and watch.table_id not in self._failing
 
-    async def _attempt(self, watch: Watch, errand: Awaitable[None]) -> None:
+    async def _attempt(self, watch: LiveMessageStatus, errand: Awaitable[None]) -> None:
         try:
             await errand
         except Exception as error:
@@ -173,7 +173,7 @@ class Croupier:
             if edits.get(table_id) == began:
                 del edits[table_id]
 
-    async def _tend(self, watch: Watch) -> None:
+    async def _tend(self, watch: LiveMessageStatus) -> None:
         async with self._editing(self._own_edits, watch.guild_id, watch.table_id):
             if watch.table_id not in self._attended:
                 await self._casino.run(live_messages.renew, watch.guild_id, watch.table_id)
@@ -183,7 +183,7 @@ class Croupier:
             if watch.is_due:
                 await self._casino.run(live_messages.fire, watch.guild_id, watch.table_id)
 
-    async def _paint(self, watch: Watch) -> None:
+    async def _paint(self, watch: LiveMessageStatus) -> None:
         table, settings = await self._casino.run(live_messages.peek, watch.guild_id, watch.table_id)
         if table is None or watch.message_id is None:
             return
@@ -206,18 +206,18 @@ class Croupier:
         """With an interaction's token while one works, and else with the bot's own."""
         page = table_page(table, settings) if isinstance(table, Table) else duel_page(table)
         token = self._tokens.get(table.id)
-        obstacle = obstacle_to_pictures(settings)
-        parcel = await pack(page, language(settings.language_for_all(page.opened_in)), table.guild_id, obstacle)
+        no_picture = no_picture_reason(settings)
+        rendered = await render(page, language(settings.language_for_all(page.opened_in)), table.guild_id, no_picture)
         if token:
             try:
-                await parcel.deliver(token.edit, is_edit=True)
+                await rendered.deliver(token.edit, is_edit=True)
                 return
             except discord.HTTPException as error:
                 if error.status not in (401, 403, 404) or error.code == _UNKNOWN_MESSAGE:
                     raise
                 self._tokens.pop(table.id, None)
         message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
-        await parcel.deliver(message.edit, is_edit=True)
+        await rendered.deliver(message.edit, is_edit=True)
 
 
 def _is_recent(began: float | None) -> bool:

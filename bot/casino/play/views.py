@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.casino.context import Request
-from bot.casino.economy.wallets import Means
+from bot.casino.economy.wallets import BetRange
 from bot.casino.refusals import Refusal
 from bot.store.rounds import StoredRound
 from bot.text.messages import Message, _
@@ -24,7 +24,7 @@ class Player(NamedTuple):
     """Over their earlier rounds there."""
 
 
-class Offer(NamedTuple):
+class BetOffer(NamedTuple):
     """Whose bet buttons these are, and where they stand. Between them they bet once."""
 
     user_id: int
@@ -34,8 +34,8 @@ class Offer(NamedTuple):
     """Or on the page that the request with this id was answered with."""
 
     @staticmethod
-    def on_page(who: Request) -> "Offer":
-        return Offer(who.user_id, page_id=who.id)
+    def on_page(who: Request) -> "BetOffer":
+        return BetOffer(who.user_id, page_id=who.id)
 
 
 class Turn(NamedTuple):
@@ -45,7 +45,7 @@ class Turn(NamedTuple):
     moves: tuple[int, ...]
 
 
-class Progress(NamedTuple):
+class ContestProgress(NamedTuple):
     """Which hand of a tournament this is."""
 
     contest_id: int
@@ -54,7 +54,7 @@ class Progress(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Scene:
+class RoundView:
     """A dealt round."""
 
     round_id: int
@@ -69,10 +69,10 @@ class Scene:
     is_shoe_retired: bool
 
     @staticmethod
-    def of(stored: StoredRound, earlier: Round | None = None) -> "Scene":
+    def of(stored: StoredRound, earlier: Round | None = None) -> "RoundView":
         """As it stands, or as it stood `earlier`."""
         shoe = stored.shoe
-        return Scene(
+        return RoundView(
             stored.id,
             stored.number,
             (earlier or stored.played).view(),
@@ -94,15 +94,15 @@ class Scene:
 
 
 @dataclass(frozen=True, slots=True)
-class Solo:
-    scene: Scene
+class SoloHand:
+    scene: RoundView
     chips: int
     """The player's wallet now."""
-    means: Means | None = None
+    bet_range: BetRange | None = None
     """For the next bet, once the round is over, if there can be one."""
     streak: int = 0
     """The rounds won in a row, if this one was just won."""
-    progress: Progress | None = None
+    progress: ContestProgress | None = None
 
     @property
     def is_big_win(self) -> bool:
@@ -130,9 +130,9 @@ class Table:
     round_id: int | None
     """The round that takes bets or is in play. None once the table is closed."""
     players: tuple[Player, ...]
-    scene: Scene | None
+    scene: RoundView | None
     """The round in play."""
-    last: Scene | None
+    last: RoundView | None
     """Between rounds, the one before."""
     language: str
     """The one that it was opened in."""
@@ -141,7 +141,7 @@ class Table:
 class Stale(Refusal):
     """A button for a moment that has passed. `game` is how things stand now."""
 
-    def __init__(self, game: Solo | Table, message: Message = OUT_OF_DATE) -> None:
+    def __init__(self, game: SoloHand | Table, message: Message = OUT_OF_DATE) -> None:
         super().__init__(message)
         self.game = game
 

@@ -37,7 +37,7 @@ _ONE = pgettext("words that a member may type", "a, an, one")
 _FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)}  # As East Asian keyboards type them.
 
 
-class Spelling(NamedTuple):
+class InputLocale(NamedTuple):
     """Every word is as `plainly` leaves it."""
 
     groups_with_dots: bool
@@ -52,12 +52,12 @@ class Spelling(NamedTuple):
 
 
 @cache
-def spelling_of(*codes: str) -> Spelling:
+def input_locale_of(*codes: str) -> InputLocale:
     """What is read from somebody who has these languages. English words are read from everybody."""
     spoken = [*map(language, codes), ENGLISH]
     # What a picture prints, such as 1.5M, reads back.
     printed = [(_word(language(code), brief(100 * scale)), scale) for code in codes for scale in (*_SCALES, 10**12)]
-    return Spelling(
+    return InputLocale(
         groups_with_dots=any(get_group_symbol(each.locale) == "." for each in spoken),
         shares=_unambiguous(_meanings(spoken, _SHARES)),
         scales=_unambiguous([*printed, *_meanings(spoken, _SCALES)]),
@@ -94,4 +94,4 @@ def _word(spoken: Language, amount: Text) -> str:
     return re.sub(r"\d", "", plainly(spoken.plain(amount))).strip(" .")
 
 
-ENGLISH_SPELLING = spelling_of("en")
+ENGLISH_SPELLING = input_locale_of("en")
