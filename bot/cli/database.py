@@ -89,7 +89,7 @@ def confirm(question: str, yes: bool) -> None:
 
 def run_audit(db: Path) -> tuple[int, list[str]]:
     """The number of rounds, and each difference."""
-    from bot.cli.terminal import progress_bar
+    from bot.cli.console import progress_bar
 
     with reading(db) as tx:
         rounds = audit.count_rounds(tx)

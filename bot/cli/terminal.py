@@ -1,16 +1,8 @@
-"""Showing a round in the terminal, and reading a move.
-
-Rich's console and progress bar, as every command uses them. Import it late: Rich is slow to load.
-"""
+"""Showing a round in the terminal, and reading a move."""
 
 import io
 import sys
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-
-from rich.console import Console
-from rich.progress import Progress
+from contextlib import suppress
 
 from bot.text.game import dealer_score, explain, explain_insurance
 from bot.text.language import ENGLISH
@@ -66,28 +58,3 @@ def show(view: View) -> None:
 def _cards(hand: Hand) -> str:
     has_symbols = (sys.stdout.encoding or "").lower().startswith("utf")
     return " ".join(card.face if has_symbols else str(card) for card in hand.cards)
-
-
-def plain_console(*, stderr: bool = False) -> Console:
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
-
-
-@contextmanager
-def plain_warnings(console: Console | None = None) -> Iterator[None]:
-    """Meanwhile a warning is one plain line."""
-    shown_on = console or plain_console(stderr=True)
-    with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: shown_on.print(str(message), soft_wrap=True)
-        yield
-
-
-@contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[int], object]]:
-    """Shown in a terminal only."""
-    console = plain_console(stderr=True)
-    with (
-        Progress(console=console, transient=True, disable=not console.is_terminal) as bar,
-        plain_warnings(console),
-    ):
-        task = bar.add_task(label, total=total)
-        yield lambda steps: bar.advance(task, steps)

@@ -16,7 +16,7 @@ from PIL import Image, ImageDraw
 from bot.picture import Picture
 from bot.picture.lettering import font
 from bot.text import game
-from bot.text.game import SECTIONS, legend
+from bot.text.chart import SECTIONS, legend
 from bot.text.language import Language
 from bot.text.messages import Text, _, joined, sentences
 from engine.solver.chart import COLUMNS, Chart

@@ -116,7 +116,8 @@ def rank_of(tx: Tx, day: int, cost: int) -> int:
 
 
 def erase_member(tx: Tx, user_id: int) -> None:
-    """Only that they had their try stays, until it expires."""
+    """Delete a member's answers and practice. Only the fact that they had their try stays, until it expires."""
+    tx.db.execute(f"DELETE FROM {_MINE}", (tx.guild_id, user_id))
     for each in attempts(tx, user_id):
         save_attempt(tx, user_id, Attempt(each.day, is_erased=True))
 
@@ -161,7 +162,3 @@ def last_turn(tx: Tx, user_id: int) -> int:
 
 def save(tx: Tx, user_id: int, drill: Drill) -> None:
     tx.db.execute("REPLACE INTO drills VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (tx.guild_id, user_id, *drill))
-
-
-def erase_drills(tx: Tx, user_id: int) -> None:
-    tx.db.execute(f"DELETE FROM {_MINE}", (tx.guild_id, user_id))

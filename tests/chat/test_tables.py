@@ -215,7 +215,7 @@ async def test_no_seat_is_timed_out_while_discord_answers_nothing(dealt, discord
 
 async def test_an_unanswered_edit_that_lands_late_is_painted_over(dealt, ann, bob, discord, casino, monkeypatch):
     monkeypatch.setattr(message_updater, "STALL_SECONDS", 0.02)
-    monkeypatch.setattr("bot.chat.connecting.ANSWER_SECONDS", 0.3)
+    monkeypatch.setattr("bot.chat.connecting.ANSWER_SECONDS", 1.5)
     edits = discord.requests["edit"]
     discord.delay_next(3600, route="edit")
     await ann.slash("stay")

@@ -82,7 +82,7 @@ def spy(monkeypatch, drawn, owner, name, place):
 async def take_tour(tmp_path, monkeypatch, spoken):
     """On a bot that speaks nothing else."""
     monkeypatch.setattr(language, "_compiled", lambda code: spoken)
-    monkeypatch.setattr(context, "spelling_of", lambda *codes: ENGLISH_SPELLING)
+    monkeypatch.setattr(context, "input_locale_of", lambda *codes: ENGLISH_SPELLING)
     path = shutil.copy(RELEASES[0] / "database.sqlite", tmp_path / "blackjack.db")
     async with resumed(RELEASES[0], path, Settings(language="de", force_language=True)) as (stage, messages):
         tour = Tour(stage, messages)

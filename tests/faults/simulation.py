@@ -363,7 +363,7 @@ class World:
             if self.chance(0.3):
                 self.confirmations.append((*member, drops.take, *args))
         elif use_case in CONFIRMATIONS and not isinstance(outcome, wallets.Wallet):
-            self.confirmations.append((*member, CONFIRMATIONS[use_case], getattr(outcome, "proposal_id", outcome)))
+            self.confirmations.append((*member, CONFIRMATIONS[use_case], getattr(outcome, "confirmation_id", outcome)))
         elif use_case is tournaments.propose and (outcome.is_new or self.chance(0.5)):
             self.confirmations.append(
                 (*member, tournaments.start if outcome.is_new else tournaments.call_off, outcome.confirmation_id)

@@ -70,7 +70,7 @@ def erase_member(ctx: Context, job: Job) -> Iterator[None]:
     while rounds.erase_some(ctx, user_id) or ledger.erase_some(ctx, user_id):
         yield
     champion_role.erase_member(ctx, user_id)
-    for records in (tables_store, stats, boards, log, confirmations_store, challenges, challenges, imports):
+    for records in (tables_store, stats, boards, log, confirmations_store, challenges, imports):
         records.erase_member(ctx, user_id)
 
 

@@ -14,8 +14,9 @@ from bot.chat.pages.page import Button, Field, Page
 from bot.picture import Picture
 from bot.picture.chart import draw_chart
 from bot.text import game
+from bot.text.chart import Grid, caveat, legend, letter
 from bot.text.formats import average, percent, signed
-from bot.text.game import MOVES, Grid, caveat, legend, letter
+from bot.text.game import MOVES
 from bot.text.language import Language
 from bot.text.messages import Message, Text, _, joined, layout, lines, ngettext, raw, sentences
 from bot.text.rules import describe

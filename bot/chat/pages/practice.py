@@ -10,7 +10,7 @@ from bot.chat.pages.page import Button, Page, Style
 from bot.chat.pages.questions import answer_page, question_page
 from bot.picture.chart import Stage, draw_mastery
 from bot.text import game
-from bot.text.game import caveat
+from bot.text.chart import caveat
 from bot.text.messages import Text, _, joined, lines, ngettext
 from engine import Move
 

@@ -100,7 +100,7 @@ def _analyze_shoe(rules: Rules, seen: str, as_json: bool) -> None:
 def _analyze_game(rules: Rules, strategy: str, csv: Path | None, png: Path | None, as_json: bool) -> None:
     from bot.cli.lab import output
     from bot.picture.chart import draw_chart
-    from bot.text.game import caveat
+    from bot.text.chart import caveat
     from bot.text.language import ENGLISH
     from engine.solver import Chart, chart_odds, dealer_outcomes, expected_return, insurance_value
 

@@ -67,7 +67,7 @@ def split_names(texts: list[str]) -> list[str]:
 
 def read_strategy(rules: Rules, text: str | None) -> tuple[str, "Player"]:
     """Return the name and the player of a strategy, given as a name, a chart's file or `FILE.py:FUNCTION`."""
-    from bot.cli.terminal import plain_warnings
+    from bot.cli.console import plain_warnings
     from engine.lab.strategies import default_strategy, player_for
     from engine.solver import Chart
 

@@ -12,8 +12,8 @@ from rich import box
 from rich.console import RenderableType
 from rich.table import Column, Table
 
+from bot.cli.console import plain_console
 from bot.cli.lab.options import pluralize
-from bot.cli.terminal import plain_console
 from engine import ParseError
 from engine.lab import Estimate, Limits, Sittings, Summary, Winnings
 from engine.lab.estimate import Z95

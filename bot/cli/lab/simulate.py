@@ -54,8 +54,8 @@ def simulate(
       blackjack simulate --rules vegas --betting martingale --bankroll 500
       blackjack simulate --rules vegas --count hi-lo --ramp 1:1,2:4,4:8 --indices 18 --games 1e8
     """
+    from bot.cli.console import progress_bar
     from bot.cli.lab import output
-    from bot.cli.terminal import progress_bar
     from engine import lab
     from engine.integers import read_whole
     from engine.lab.counts import CardCounter, read_count

@@ -53,8 +53,8 @@ def variance(
     Example:
       blackjack study variance --rules simple --games 10,000 --runs 50
     """
+    from bot.cli.console import progress_bar
     from bot.cli.lab import output
-    from bot.cli.terminal import progress_bar
     from engine.lab import study_variance
 
     rules, seed, target = Rules.parse(rules_text), seed_or_new(seed), _plot_path("variance", png)
@@ -102,8 +102,8 @@ def each_rule(rules_text: RulesOption = "classic", png: Png = None, as_json: opt
     Example:
       blackjack study rules --rules vegas
     """
+    from bot.cli.console import progress_bar
     from bot.cli.lab import output
-    from bot.cli.terminal import progress_bar
     from engine.lab.studies import OVERRIDES, study_rules
 
     rules, target = Rules.parse(rules_text), _plot_path("rules", png)
@@ -141,8 +141,8 @@ def betting(
     Example:
       blackjack study betting --rules vegas --bankroll 2,000
     """
+    from bot.cli.console import progress_bar
     from bot.cli.lab import output
-    from bot.cli.terminal import progress_bar
     from engine.lab import study_betting
 
     rules, seed, target = Rules.parse(rules_text), seed_or_new(seed), _plot_path("betting", png)
