@@ -15,7 +15,7 @@ from statistics import median
 import typer
 
 from benchmarks.load import scratch
-from bot.casino import purse
+from bot.casino import contest_casino
 from bot.casino.contests import tournaments
 from bot.casino.context import Request
 from bot.casino.play import hands
@@ -106,7 +106,7 @@ async def under_faults(discord, bot, path):
     await bot.kill()
     await bot.start()
     await eventually(lambda: is_over(path), within=200)
-    ((held, wallets),) = sql(path, "SELECT sum(balance), count(*) FROM accounts WHERE guild_id > 0 AND id > 0")
+    ((held, wallets),) = sql(path, "SELECT sum(balance), count(*) FROM accounts WHERE casino_id > 0 AND id > 0")
     assert held == wallets * CHIPS + PRIZE, "Chips were lost or minted."
     assert sum("is over" in each.text and not each.private for each in guild.channel.messages) == 1
     print(f"{kills + 1} kills; {wallets} wallets hold their starting chips and the prize")
@@ -117,9 +117,11 @@ async def under_faults(discord, bot, path):
 async def at_scale(discord, path, entrants):
     def enter(ctx, users):
         for user in users:
-            who = Request(user, ctx.guild_id, user, f"Entrant {user}", (guild.channel.id,))
+            who = Request(user, ctx.casino_id, user, f"Entrant {user}", (guild.channel.id,))
             contest = tournaments.enter(ctx, who, tournaments.show(ctx, who).contest.id).contest
-            hands.bet(purse.inside(ctx, contest), replace(who, contest_id=contest.id), str(rng.randint(10, 250)))
+            hands.bet(
+                contest_casino.enter(ctx, contest), replace(who, contest_id=contest.id), str(rng.randint(10, 250))
+            )
 
     async def wait_for_an_answer():
         began = time.perf_counter()

@@ -24,7 +24,7 @@ from bot.casino.play import hands
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
-from bot.store import contests, guilds, ledger
+from bot.store import casinos, contests, ledger
 from engine import Move
 from tests.double import BotProcess, Double
 from tests.double.attachments import Upload
@@ -38,14 +38,14 @@ MOST_TIMES, MOST_MEGABYTES = 20, 200
 
 
 def open_wallets(ctx: Context, count: int) -> None:
-    guilds.add(ctx)
+    casinos.add(ctx)
     for first in range(FIRST_MEMBER, FIRST_MEMBER + count, 1000):
         wallets = [(user, user % 997) for user in range(first, min(first + 1000, FIRST_MEMBER + count))]
         ledger.set_wallets(ctx, wallets, ledger.HouseAccount.IMPORT)
 
 
 def play_alone(ctx: Context) -> None:
-    guilds.add(ctx)
+    casinos.add(ctx)
     for number in range(ROUNDS):
         who = Request(number, WHALES, FIRST_MEMBER, "Whale")
         if not hands.bet(ctx, who, 1).scene.view.is_over:
@@ -138,11 +138,11 @@ class Scene:
         """The tidy-up at its start then deletes them."""
         await self.bot.terminate()
         for guild_id in guild_ids:
-            sql(self.path, "UPDATE guilds SET left_at = ? WHERE id = ?", int(time.time()) - 31 * DAY, guild_id)
+            sql(self.path, "UPDATE casinos SET left_at = ? WHERE id = ?", int(time.time()) - 31 * DAY, guild_id)
         await self.bot.start()
 
     async def deletions(self) -> None:
-        await until(lambda: not sql(self.path, "SELECT 1 FROM guilds WHERE left_at"), 0.1)
+        await until(lambda: not sql(self.path, "SELECT 1 FROM casinos WHERE left_at"), 0.1)
 
     async def waits_during(self, work: Awaitable[None]) -> tuple[list[float], float]:
         """The neighbour's waits in milliseconds, and the most megabytes that the bot held."""

@@ -19,7 +19,7 @@ from bot.casino.context import Context, Request
 from bot.casino.play import hands
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
-from bot.store import guilds
+from bot.store import casinos
 from engine import Move
 from tests.double import Guild
 from tests.harness import GUILD, sql
@@ -28,7 +28,7 @@ FIRST_MEMBER, APART = 10**17, 10**7
 COPIES = {  # A table, and its columns that hold an id.
     "accounts": ["id"],
     "members": ["id", "last_round_id", "shoe_id"],
-    "tallies": ["user_id"],
+    "stats": ["user_id"],
     "shoes": ["id"],
     "rounds": ["id", "shoe_id"],
     "seats": ["id", "round_id", "user_id"],
@@ -60,7 +60,7 @@ async def fill(path: Path, members: int) -> None:
     rng, users = random.Random(1), range(FIRST_MEMBER, FIRST_MEMBER + members)
     rounds = [*users, *rng.choices(users, [rng.expovariate(1) ** 2 for _ in users], k=9 * members)]
     async with Casino(path, replace(Settings(), starting_chips=10**6)) as casino:
-        await casino.run(guilds.add, GUILD)
+        await casino.run(casinos.add, GUILD)
         await casino.run(play, GUILD, rounds, rng)
     sql(path, "UPDATE seats SET is_graded = 1")
 

@@ -65,25 +65,27 @@ async def build(path: Path, servers: int) -> None:
     one = path.with_name("one.db")
     await fill(one, MEMBERS)
     async with Casino(one, Settings()) as casino:
-        await casino.run(settings.change, GUILD, Request(1, GUILD, FIRST_MEMBER, "Boss"), "announcements", str(NEWS))
+        await casino.run(
+            settings.change, GUILD, Request(1, GUILD, FIRST_MEMBER, "Boss", guild_id=GUILD), "announcements", str(NEWS)
+        )
     sql(one, "VACUUM INTO ?", str(path))
     with closing(sqlite3.connect(path)) as db, db:
         db.execute("PRAGMA cache_size = -200000")
         db.execute("ATTACH ? AS one", (str(one),))
         db.execute("CREATE TEMP TABLE copies (n INTEGER PRIMARY KEY)")
         db.executemany("INSERT INTO copies VALUES (?)", zip(range(1, servers)))
-        for table in ("guilds", "jobs", *COPIES):
+        for table in ("casinos", "jobs", *COPIES):
             names = [name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))]
             columns = ", ".join(_in_copy(table, name) for name in names)
             db.execute(f"INSERT INTO main.{table} SELECT {columns} FROM copies CROSS JOIN one.{table}")
         is_odd = f"({{}} - {GUILD}) / {NEXT_SERVER} % 2"
-        db.execute(f"UPDATE main.guilds SET changed_settings = '{{}}' WHERE {is_odd.format('id')}")
-        db.execute(f"DELETE FROM main.jobs WHERE {is_odd.format('guild_id')}")
+        db.execute(f"UPDATE main.casinos SET changed_settings = '{{}}' WHERE {is_odd.format('id')}")
+        db.execute(f"DELETE FROM main.jobs WHERE {is_odd.format('casino_id')}")
         db.execute("UPDATE main.jobs SET due_at = saved_at + 3600")  # Or a real hour might turn during the run.
 
 
 def _in_copy(table: str, column: str) -> str:
-    if column == "guild_id" or (table, column) == ("guilds", "id"):
+    if column == "casino_id" or (table, column) == ("casinos", "id"):
         return f"{column} + n * {NEXT_SERVER}"
     if column in COPIES.get(table, ["id"]):
         return f"iif({column} > 0, {column} + n * {NEXT_ROWS}, {column})"

@@ -47,7 +47,7 @@ class Floor:
         self._ids = itertools.count(1)
 
     def request(self, user_id, guild_id=GUILD, channels=(CHANNEL,)):
-        return Request(next(self._ids), guild_id, user_id, f"Member {user_id % 100}", channels)
+        return Request(next(self._ids), guild_id, user_id, f"Member {user_id % 100}", channels, guild_id=guild_id)
 
     async def do(self, user_id, use_case, *args, guild_id=GUILD):
         """Act for a member, and see any job that it starts to its end."""

@@ -35,15 +35,15 @@ MASTERED_CELLS = 50
 
 def award(ctx: Context, user_id: int, achievement: Achievement) -> None:
     """Once. The member is told with their next answer."""
-    member = ctx.server.members.get(user_id)
-    if member.erased_at is None:
+    member = ctx.home.members.get(user_id)
+    if member.tombstone_since is None:
         member.untold_achievements |= achievement.value & ~member.achievements
         member.achievements |= achievement.value
 
 
 def take_untold(ctx: Context, user_id: int) -> Achievement:
     """Return the achievements that the member has yet to be told of, and count them as told."""
-    member = ctx.server.members.get(user_id)
+    member = ctx.home.members.get(user_id)
     untold, member.untold_achievements = member.untold_achievements, 0
     return Achievement(untold)
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from bot.casino import days
+from bot.casino import clock, days
 from bot.casino.context import Context, Request
 from bot.casino.refusals import Refusal
 from bot.store import confirmations
@@ -20,7 +20,7 @@ def propose(ctx: Context, who: Request, purpose: Purpose, detail: str = "") -> i
 def take(ctx: Context, who: Request, purpose: Purpose | None, confirmation_id: int) -> str:
     """Use one up, and give its detail. With no purpose, any will do."""
     found = confirmations.take(ctx, confirmation_id, who.user_id)
-    if found and purpose in (None, found.kind) and ctx.now < found.expires_at < ctx.now + days.HOUR:
+    if found and purpose in (None, found.kind) and clock.is_pending(ctx.now, found.expires_at, days.HOUR):
         return found.detail
     raise Refusal(_("That confirmation is used, has expired, or is not yours. Run the command again."))
 

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ParamSpec, TypeVar
+from typing import NamedTuple, ParamSpec, TypeVar
 
 from bot.casino.refusals import Refusal
 from bot.casino.settings import Settings
-from bot.store.contests import Contest
-from bot.store.guilds import Guild
+from bot.store import casinos
+from bot.store.casinos import CasinoKind, StoredCasino
 from bot.store.jobs import JobKind
 from bot.store.members import MemberCache
 from bot.store.transaction import EVERYWHERE, Tx
@@ -19,6 +19,9 @@ __all__ = ["EVERYWHERE"]
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
+
+OWN_CASINO_ID = casinos.OWN_CASINO_ID
+"""The casino of a request that comes from no server."""
 
 READERS: set[object] = set()
 
@@ -36,7 +39,7 @@ class Request:
     """Who asks, and where. Requests with the same id act once between them."""
 
     id: int
-    guild_id: int
+    casino_id: int
     user_id: int
     name: str = ""
     channels: tuple[int, ...] = ()
@@ -49,45 +52,69 @@ class Request:
     """That of the member's Discord."""
     shared_language: str = "en"
     """For what the member opens for all to see, unless the server's admins have chosen one."""
+    guild_id: int | None = None
+    """The Discord server that it came from, if any."""
     act_by: float = math.inf
     """The moment, on the monotonic clock, after which it may change nothing, since its answer would come too late."""
+
+    @property
+    def casino_kind(self) -> CasinoKind:
+        return CasinoKind.SERVER if self.casino_id == self.guild_id else CasinoKind.OWN
 
     def spelling(self, settings: Settings) -> InputLocale:
         """How the member writes, and how the bot writes to them."""
         return input_locale_of(self.language, settings.language_for_member(self.language))
 
 
+class ContestProgress(NamedTuple):
+    """Which hand of a tournament this is."""
+
+    contest_id: int
+    number: int
+    hands: int
+
+
 @dataclass(slots=True)
 class Context(Tx):
-    """All that a use case may touch."""
+    """All that a use case may touch: one casino, inside a transaction.
 
-    guild: Guild | None
-    """As the transaction found it. None for a server that is not stored."""
+    What differs by the kind of casino is asked of it here. `ContestContext` gives a contest's answers.
+    """
+
+    casino: StoredCasino | None
+    """As the transaction found it. None for a casino that is not stored."""
     settings: Settings
     defaults: Settings
     members: MemberCache
     """Change a member from here, and the change is saved with the transaction."""
     new_seed: Callable[[], str]
-    purse: "Purse | None" = None
-    """Inside a contest. `guild_id`, the settings and the members are then the contest's."""
 
     @property
-    def server(self) -> "Context":
-        return self.purse.server if self.purse else self
+    def home(self) -> "Context":
+        """The casino that holds the members' wallets, limits and achievements."""
+        return self
+
+    def check_takes_bet(self, user_id: int) -> None:
+        """Refuse a bet for any reason that only this kind of casino has."""
+
+    def count_round(self, user_id: int, net: int) -> None:
+        """Count a finished round towards whatever this casino keeps besides statistics."""
+
+    def offers_next_bet(self, user_id: int) -> bool:
+        """Return whether a member who has finished a round is offered another."""
+        return True
+
+    def progress(self, user_id: int, *, is_round_over: bool) -> ContestProgress | None:
+        """Return which hand the member's latest is, if this casino gives each a set number."""
+        return None
 
     @property
     def is_closed(self) -> bool:
-        return bool(self.guild and self.guild.closed_by)
+        return bool(self.casino and self.casino.closed_by)
 
     def check_open(self) -> None:
-        if self.guild and self.guild.closed_by:
-            raise Refusal(_CLOSED[JobKind(self.guild.closed_by)])
-
-
-@dataclass(frozen=True, slots=True)
-class Purse:
-    contest: Contest
-    server: Context
+        if self.casino and self.casino.closed_by:
+            raise Refusal(_CLOSED[JobKind(self.casino.closed_by)])
 
 
 def only_reads(use_case: Callable[_P, _T]) -> Callable[_P, _T]:

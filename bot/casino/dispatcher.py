@@ -56,20 +56,20 @@ class Dispatcher:
                 await self._turn_calendars(calendars)
         await self._empty_log()
 
-    async def finish(self, guild_id: int) -> None:
+    async def finish(self, casino_id: int) -> None:
         """See to the end the job that a server waits for, if there is one."""
-        for job in await self._casino.run(_closing, guild_id):
+        for job in await self._casino.run(_closing, casino_id):
             while not await self._advance(job):
                 pass
         self._is_log_stale = True
         await self._empty_log()
 
     async def take_turn(
-        self, work: Callable[Concatenate[Context, _P], _T], guild_id: int, *args: _P.args, **kwargs: _P.kwargs
+        self, work: Callable[Concatenate[Context, _P], _T], scope: int | None, *args: _P.args, **kwargs: _P.kwargs
     ) -> _T:
         """Do one slice, and then rest: another process gets the write lock only while this one lets go."""
         async with self._turn:
-            result = await self._casino.run(work, guild_id, *args, **kwargs)
+            result = await self._casino.run(work, scope, *args, **kwargs)
             await asyncio.sleep(_REST_SECONDS)
             return result
 
@@ -77,7 +77,7 @@ class Dispatcher:
         """Those of all servers fall due on the hour. Each is brief, so they share a turn and a commit."""
         async with self._turn:
             await asyncio.gather(
-                *(self._attempt(job, self._casino.run(next_slice, job.guild_id, job.id)) for job in due)
+                *(self._attempt(job, self._casino.run(next_slice, job.casino_id, job.id)) for job in due)
             )
             await asyncio.sleep(_REST_SECONDS)
 
@@ -85,11 +85,11 @@ class Dispatcher:
         try:
             await running
         except Exception:
-            log.exception("The %s job of server %d failed, and will be tried again.", job.kind, job.guild_id)
-            await self._casino.run(_put_off, job.guild_id, job.id)
+            log.exception("The %s job of server %s failed, and will be tried again.", job.kind, job.casino_id)
+            await self._casino.run(_put_off, job.casino_id, job.id)
 
     async def _advance(self, job: Job) -> bool:
-        is_done = await self.take_turn(next_slice, job.guild_id, job.id)
+        is_done = await self.take_turn(next_slice, job.casino_id, job.id)
         self._is_log_stale |= is_done
         return is_done
 

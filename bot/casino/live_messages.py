@@ -1,15 +1,16 @@
-"""The message and the clock that a shared table and a duel each have, as the croupier needs them."""
+"""Runs the deadlines of live messages, and notes what each shows. Its table or duel decides what a deadline does."""
 
 from typing import NamedTuple
 
+from bot.casino import clock
 from bot.casino.contests import duels
 from bot.casino.contests.duels import Duel
 from bot.casino.context import Context, only_reads
 from bot.casino.play import tables
 from bot.casino.play.views import Table
 from bot.casino.settings import Settings
-from bot.store import tables as tables_store
-from bot.store.tables import StoredTable
+from bot.store import live_messages as live_messages_store
+from bot.store.live_messages import LiveMessage
 
 LATE_SECONDS = 15
 """A deadline missed by more than this was missed by the bot, not by the players."""
@@ -21,10 +22,11 @@ _UNNOTICED_SECONDS = 2
 
 
 class LiveMessageStatus(NamedTuple):
-    """What the croupier must know of each."""
+    """What the message updater must know of a live message."""
 
-    table_id: int
-    guild_id: int
+    id: int
+    casino_id: int
+    guild_id: int | None
     channel_id: int
     message_id: int | None
     is_due: bool
@@ -34,86 +36,85 @@ class LiveMessageStatus(NamedTuple):
 
 @only_reads
 def watch(ctx: Context) -> list[LiveMessageStatus]:
-    """The most urgent first, since the tables of a channel take turns to be painted."""
-    found = sorted(tables_store.everywhere(ctx), key=lambda table: (not _is_due(ctx, table), table.round_id is None))
+    """Return every live message, the most urgent first, since those of a channel take turns to be painted."""
+    found = sorted(
+        live_messages_store.everywhere(ctx), key=lambda message: (not _is_due(ctx, message), not message.is_open)
+    )
     return [
         LiveMessageStatus(
-            table.id or 0,
-            table.guild_id,
-            table.channel_id,
-            None if table.is_lost else table.message_id,
-            _is_due(ctx, table),
-            table.shown != table.version,
+            message.id,
+            message.casino_id,
+            message.guild_id,
+            message.channel_id,
+            None if message.is_lost else message.message_id,
+            _is_due(ctx, message),
+            message.shown != message.version,
         )
-        for table in found
+        for message in found
     ]
 
 
 @only_reads
-def peek(ctx: Context, table_id: int) -> tuple[Table | Duel | None, Settings]:
-    if table := tables_store.load(ctx, table_id):
-        return duels.look(ctx, table) if table.contest_id else tables.describe(ctx, table), ctx.settings
+def peek(ctx: Context, live_id: int) -> tuple[Table | Duel | None, Settings]:
+    if message := live_messages_store.load(ctx, live_id):
+        return duels.look(ctx, message) if message.contest_id else tables.look(ctx, message.id), ctx.settings
     return None, ctx.settings
 
 
-def fire(ctx: Context, table_id: int) -> None:
+def fire(ctx: Context, live_id: int) -> None:
     """Act on a deadline. That sets the next one, so a second caller finds nothing due."""
-    table = tables_store.load(ctx, table_id)
-    if not (table and _is_due(ctx, table)):
+    message = live_messages_store.load(ctx, live_id)
+    if not (message and _is_due(ctx, message)):
         return
-    if table.message_id is None and not table.is_lost:  # The reply that should have shown it failed.
-        lose(ctx, table_id)
-    elif abs(ctx.now - table.deadline) > LATE_SECONDS or ctx.is_closed:
-        renew(ctx, table_id)
-    elif table.is_lost or not table.owed_seconds:  # Or its players have yet to see what their time is for.
-        (duels.expire if table.contest_id else tables.expire)(ctx, table)
+    if message.message_id is None and not message.is_lost:  # The reply that should have shown it failed.
+        lose(ctx, live_id)
+    elif not clock.is_near(ctx.now, message.deadline, LATE_SECONDS) or ctx.is_closed:
+        renew(ctx, live_id)
+    elif message.is_lost or not message.owed_seconds:  # Or its players have yet to see what their time is for.
+        (duels.expire if message.contest_id else tables.expire)(ctx, message)
 
 
-def fire_unseen(ctx: Context, table_id: int) -> None:
+def fire_unseen(ctx: Context, live_id: int) -> None:
     """Act on a deadline although Discord holds up the message's edits. A click still shows its player the game."""
-    if (table := tables_store.load(ctx, table_id)) and _is_due(ctx, table):
-        _start_clock(ctx, table)
-        tables_store.save(ctx, table)
-        fire(ctx, table_id)
+    if (message := live_messages_store.load(ctx, live_id)) and _is_due(ctx, message):
+        _start_clock(ctx, message)
+        live_messages_store.save(ctx, message)
+        fire(ctx, live_id)
 
 
-def renew(ctx: Context, table_id: int) -> None:
+def renew(ctx: Context, live_id: int) -> None:
     """Give fresh time after the bot was away."""
-    if (table := tables_store.load(ctx, table_id)) and table.round_id is not None:
-        (duels.renew if table.contest_id else tables.renew)(ctx, table)
+    if (message := live_messages_store.load(ctx, live_id)) and message.is_open:
+        (duels.renew if message.contest_id else tables.renew)(ctx, message)
 
 
-def shown(ctx: Context, table_id: int, version: int, message_id: int | None = None) -> None:
+def shown(ctx: Context, live_id: int, version: int, message_id: int | None = None) -> None:
     """Note what a message shows. It may be older than what was noted before, and then it is painted again."""
-    if table := tables_store.load(ctx, table_id):
-        table.shown = version
-        if version == table.version:
-            _start_clock(ctx, table)
+    if message := live_messages_store.load(ctx, live_id):
+        message.shown = version
+        if version == message.version:
+            _start_clock(ctx, message)
         if message_id:  # From an interaction, whose token can edit it again.
-            table.message_id, table.is_lost = table.message_id or message_id, False
-        tables_store.save(ctx, table)
-        tables.forget_if_done(ctx, table)
+            message.message_id, message.is_lost = message.message_id or message_id, False
+        live_messages_store.save(ctx, message)
 
 
-def lose(ctx: Context, table_id: int) -> None:
-    """The message is out of reach."""
-    if table := tables_store.load(ctx, table_id):
-        table.is_lost = True
-        if table.round_id is None:
-            tables.forget_if_done(ctx, table)
-        else:
-            (duels.lose if table.contest_id else tables.lose)(ctx, table)
+def lose(ctx: Context, live_id: int) -> None:
+    """Note that the message can no longer be edited, and let its game deal with that."""
+    if message := live_messages_store.load(ctx, live_id):
+        message.is_lost = True
+        live_messages_store.save(ctx, message)
+        if message.is_open:
+            (duels.lose if message.contest_id else tables.lose)(ctx, message)
 
 
-def _start_clock(ctx: Context, table: StoredTable) -> None:
+def _start_clock(ctx: Context, message: LiveMessage) -> None:
     """Time counts from when the cards show. If they were late, the message is painted again with the new deadline."""
-    deadline, table.owed_seconds = ctx.now + table.owed_seconds, 0
-    if deadline > max(ctx.now, table.deadline + _UNNOTICED_SECONDS):
-        table.deadline = deadline
-        table.version += 1
+    deadline, message.owed_seconds = ctx.now + message.owed_seconds, 0
+    if deadline > max(ctx.now, message.deadline + _UNNOTICED_SECONDS):
+        message.deadline = deadline
+        message.version += 1
 
 
-def _is_due(ctx: Context, table: StoredTable) -> bool:
-    """Also when the clock was set back, which would leave the deadline too far off."""
-    is_far_off = table.deadline - ctx.now > tables.IDLE_SECONDS + LATE_SECONDS
-    return table.round_id is not None and (ctx.now >= table.deadline or is_far_off)
+def _is_due(ctx: Context, message: LiveMessage) -> bool:
+    return message.is_open and not clock.is_pending(ctx.now, message.deadline, tables.IDLE_SECONDS + LATE_SECONDS)

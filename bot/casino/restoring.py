@@ -14,7 +14,7 @@ from bot.casino.context import Context
 from bot.casino.dispatcher import next_slice
 from bot.casino.members import privacy
 from bot.casino.runner import Casino
-from bot.store import guilds, jobs, ledger, restoring
+from bot.store import casinos, jobs, ledger, older_files, restoring
 from bot.store.errors import StoreError
 from bot.store.file import as_stored
 from bot.store.jobs import JobKind
@@ -53,12 +53,13 @@ def find_carry_over(plan: Restore, other_backups: Iterable[Path], now: float) ->
     known: ChoicesByMember = {}
     with as_stored(plan.staged) as db:
         restoring.add_choices(known, db)
+        older_files.use_current_names(db)
         for member, choices in latest.items():
-            guild_id, user_id = member
-            in_backup = PrivacyChoices() if guild_id in found.deleted_guilds else known.get(member, PrivacyChoices())
+            casino_id, user_id = member
+            in_backup = PrivacyChoices() if casino_id in found.deleted_guilds else known.get(member, PrivacyChoices())
             if choices.break_until > max(now, in_backup.break_until):
                 found.breaks[member] = choices
-            if _is_deleted_since(Tx(db, guild_id, int(now)), user_id, choices, in_backup):
+            if _is_deleted_since(Tx(db, casino_id, int(now)), user_id, choices, in_backup):
                 found.deletions[member] = choices
     return found
 
@@ -69,50 +70,50 @@ def carry_over(plan: Restore, found: CarryOver, casino: Casino) -> list[tuple[in
         return []
     failed = []
     with plan.editing() as db:
-        for guild_id in found.deleted_guilds:
-            _finish_job(casino, db, guild_id)
-            with casino.context(db, guild_id) as ctx:
+        for casino_id in found.deleted_guilds:
+            _finish_job(casino, db, casino_id)
+            with casino.context(db, casino_id) as ctx:
                 jobs.add(ctx, JobKind.DELETE_SERVER, {}, closes=True, due_at=0)
-            _finish_job(casino, db, guild_id)
-        for guild_id in sorted({guild_id for guild_id, _ in found.breaks | found.deletions}):
-            _finish_job(casino, db, guild_id)
-            with casino.context(db, guild_id) as ctx:
-                if ctx.guild is None:
-                    guilds.add(ctx)
-        for (guild_id, user_id), choices in found.deletions.items():
+            _finish_job(casino, db, casino_id)
+        for casino_id in sorted({casino_id for casino_id, _ in found.breaks | found.deletions}):
+            _finish_job(casino, db, casino_id)
+            with casino.context(db, casino_id) as ctx:
+                if ctx.casino is None:
+                    casinos.add(ctx)
+        for (casino_id, user_id), choices in found.deletions.items():
             try:
                 with savepoint(db):
-                    with casino.context(db, guild_id) as ctx:
+                    with casino.context(db, casino_id) as ctx:
                         _delete_again(ctx, user_id, choices)
-                    _finish_job(casino, db, guild_id)
+                    _finish_job(casino, db, casino_id)
             except (BlackjackError, LookupError, ValueError, sqlite3.IntegrityError):  # A hand that cannot be paid.
-                failed.append((guild_id, user_id))
-        for (guild_id, user_id), choices in found.breaks.items():
-            with casino.context(db, guild_id) as ctx:
+                failed.append((casino_id, user_id))
+        for (casino_id, user_id), choices in found.breaks.items():
+            with casino.context(db, casino_id) as ctx:
                 member = ctx.members.get(user_id)
                 member.break_until, member.break_seconds = choices.break_until, choices.break_seconds
     return failed
 
 
 def _is_deleted_since(backup: Tx, user_id: int, latest: PrivacyChoices, in_backup: PrivacyChoices) -> bool:
-    if latest.deleted_at:
-        return latest.deleted_at > in_backup.deleted_at
+    if latest.last_deletion_at:
+        return latest.last_deletion_at > in_backup.last_deletion_at
     # Version 1 forgot a deletion once the member came back. But all of their ledger then dates from after it.
-    if latest.erased_at <= max(in_backup.erased_at, in_backup.deleted_at):
+    if latest.tombstone_since <= max(in_backup.tombstone_since, in_backup.last_deletion_at):
         return False
     first = next(ledger.transfers(backup, user_id), None)
-    return first is None or first.at <= latest.erased_at
+    return first is None or first.at <= latest.tombstone_since
 
 
 def _delete_again(ctx: Context, user_id: int, choices: PrivacyChoices) -> None:
     before = ctx.members.get(user_id)
     kept = privacy.start_deletion(ctx, user_id)
-    kept.deleted_at = max(before.deleted_at, choices.deleted_at)
-    kept.wiped_week = max(before.wiped_week, choices.wiped_week)
-    kept.erased_at = choices.erased_at or choices.deleted_at
+    kept.last_deletion_at = max(before.last_deletion_at, choices.last_deletion_at)
+    kept.stats_deleted_week = max(before.stats_deleted_week, choices.stats_deleted_week)
+    kept.tombstone_since = choices.tombstone_since or choices.last_deletion_at
 
 
-def _finish_job(casino: Casino, db: sqlite3.Connection, guild_id: int) -> None:
-    while closing := jobs.closing(Tx(db, guild_id, 0)):
-        with casino.context(db, guild_id) as ctx:
+def _finish_job(casino: Casino, db: sqlite3.Connection, casino_id: int) -> None:
+    while closing := jobs.closing(Tx(db, casino_id, 0)):
+        with casino.context(db, casino_id) as ctx:
             next_slice(ctx, closing[0].id)

@@ -9,12 +9,12 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
-from bot.casino import achievements, purse
+from bot.casino import achievements, contest_casino
 from bot.casino.achievements import Achievement
 from bot.casino.context import READERS, Context, Request
 from bot.casino.host.health import Trouble, Troubles
 from bot.casino.settings import Settings
-from bot.store import guilds, members
+from bot.store import casinos, guilds, members
 from bot.store.database import AlreadyClaimed, Connection, Database, Superseded
 from bot.store.errors import Closed, StoreError
 from bot.store.members import MemberCache
@@ -90,15 +90,15 @@ class Casino:
         next_time = replace(who, is_claimed=True) if writes else who
 
         def work(db: Connection) -> Outcome[_T]:
-            with self.context(db, who.guild_id) as ctx:
+            with self.context(db, who.casino_id) as ctx:
                 try:
                     if writes and time.monotonic() > who.act_by:
                         raise Overdue
-                    _admit_server(ctx, writes)
+                    _admit(ctx, who, writes)
                     if ctx.members.get(who.user_id).has_left:
                         raise _Returned
                     if who.contest_id:
-                        ctx = purse.as_entrant(ctx, who.contest_id, who.user_id)
+                        ctx = contest_casino.as_entrant(ctx, who.contest_id, who.user_id)
                     result = use_case(ctx, who, *args, **kwargs)
                 except BlackjackError as refusal:
                     raise _Undo(Outcome(next_time, ctx.settings, refusal)) from None
@@ -112,41 +112,46 @@ class Casino:
         except _Undo as undo:
             return undo.answer
         except _Returned:  # Use is presence, also if the use case only reads or will refuse.
-            await self.run(_mark_present, who.guild_id, who.user_id)
+            await self.run(_mark_present, who.casino_id, who.user_id)
             return await self.answer(use_case, next_time, *args, **kwargs)
 
     async def run(
-        self, use_case: Callable[Concatenate[Context, _P], _T], guild_id: int, /, *args: _P.args, **kwargs: _P.kwargs
+        self,
+        use_case: Callable[Concatenate[Context, _P], _T],
+        scope: int | None,
+        /,
+        *args: _P.args,
+        **kwargs: _P.kwargs,
     ) -> _T:
         """Act with no member asking: a deadline, a slice of a job, a tidy-up."""
 
         def work(db: Connection) -> _T:
-            with self.context(db, guild_id) as ctx:
+            with self.context(db, scope) as ctx:
                 return use_case(ctx, *args, **kwargs)
 
         return await (self.database.read(work) if use_case in READERS else self.database.write(work))
 
     @contextmanager
-    def context(self, db: Connection, guild_id: int) -> Iterator[Context]:
+    def context(self, db: Connection, scope: int | None) -> Iterator[Context]:
         """Inside a transaction that is open on `db`."""
-        tx = Tx(db, guild_id, int(self.clock()))
-        guild = None if guild_id == EVERYWHERE else guilds.load(tx)
-        settings = self._settings_from(guild.changed_settings) if guild else self._defaults
-        ctx = Context(db, guild_id, tx.now, guild, settings, self._defaults, MemberCache(tx), self._new_seed)
+        tx = Tx(db, scope, int(self.clock()))
+        casino = None if scope is EVERYWHERE else casinos.load(tx)
+        settings = self._settings_from(casino.changed_settings) if casino else self._defaults
+        ctx = Context(db, scope, tx.now, casino, settings, self._defaults, MemberCache(tx), self._new_seed)
         yield ctx
         ctx.members.save_changes()
 
 
-def _admit_server(ctx: Context, writes: bool) -> None:
+def _admit(ctx: Context, who: Request, writes: bool) -> None:
     ctx.check_open()
-    if ctx.guild and ctx.guild.is_left:
+    if ctx.casino and ctx.casino.is_left:
         raise _Returned
-    if ctx.guild is None and writes:
-        guilds.add(ctx)
+    if ctx.casino is None and writes:
+        casinos.add(ctx, who.casino_kind)
 
 
 def _mark_present(ctx: Context, user_id: int) -> None:
-    guilds.mark_present(ctx, ctx.guild_id)
+    guilds.mark_present(ctx, ctx.casino_id)
     members.mark_present(ctx, user_id)
 
 

@@ -27,33 +27,33 @@ _Arguments = TypeVarTuple("_Arguments")
 _TURNS: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()  # Of the servers that have a read under way.
 
 
-async def read(path: Path, guild_id: int, reader: Callable[[Tx, *_Arguments], _T], *arguments: *_Arguments) -> _T:
+async def read(path: Path, casino_id: int, reader: Callable[[Tx, *_Arguments], _T], *arguments: *_Arguments) -> _T:
     """Run `reader` on a thread and a connection of its own. One server's reads take turns, so it uses one thread."""
 
     def work() -> _T:
-        with reading(path, guild_id) as tx:
+        with reading(path, casino_id) as tx:
             return reader(tx, *arguments)
 
-    async with _TURNS.setdefault(guild_id, asyncio.Lock()):
+    async with _TURNS.setdefault(casino_id, asyncio.Lock()):
         return await asyncio.to_thread(work)
 
 
 @contextmanager
-def reading(path: Path, guild_id: int = EVERYWHERE) -> Iterator[Tx]:
+def reading(path: Path, scope: int | None = EVERYWHERE) -> Iterator[Tx]:
     """It holds up no player, and blocks its thread. Nobody sees half a job: one under way is finished on a copy."""
     now = int(time.time())
     with snapshot(path) as db:
-        if not (unfinished := jobs.closing(Tx(db, guild_id, now))):
-            yield Tx(db, guild_id, now)
+        if not (unfinished := jobs.closing(Tx(db, scope, now))):
+            yield Tx(db, scope, now)
             return
         with scratch_copy(db) as scratch:
             scratch.execute("BEGIN")
             for job in unfinished:
-                problem = f"The {job.kind} job of server {job.guild_id} cannot be finished"
+                problem = f"The {job.kind} job of server {job.casino_id} cannot be finished"
                 with (
                     explained(problem, "Restore a backup from before it began."),
-                    Casino(path, Settings()).context(scratch, job.guild_id) as ctx,
+                    Casino(path, Settings()).context(scratch, job.casino_id) as ctx,
                 ):
                     while not run_slice(ctx, job, STEPS[job.kind]):
                         pass
-            yield Tx(scratch, guild_id, now)
+            yield Tx(scratch, scope, now)

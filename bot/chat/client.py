@@ -150,6 +150,8 @@ class Bot(SupervisedClient):
             self._has_tried_sync.set()
         await sweep_servers(self.tree, self.services.casino.troubles)
 
-    def _is_reachable(self, guild_id: int) -> bool:
+    def _is_reachable(self, guild_id: int | None) -> bool:
+        if guild_id is None:  # Discord sends what happens outside servers to the first shard.
+            return 0 in self.live_shards
         guild = self.get_guild(guild_id)
         return (guild_id >> 22) % (self.shard_count or 1) in self.live_shards and not (guild and guild.unavailable)

@@ -33,7 +33,7 @@ IN_CONTEST = "in"
 
 
 def in_contest(contest_id: int, control_id: str) -> str:
-    """The same control, acting on a contest's purse and not on the wallet."""
+    """The same control, acting on a contest's casino and not on the wallet."""
     return f"{IN_CONTEST}:{contest_id}:{control_id}"
 
 
@@ -71,19 +71,19 @@ TOURNAMENT = Control[int]("standings")
 CONTEST_HAND = Control[int]("contest-hand")
 CONTEST_HANDS = Control[int]("contest-hands")
 
-HISTORY = Control[int]("history")  # The mark of a page.
+HISTORY = Control[int]("history")  # The cursor of a page.
 PICK_ROUND = Control[int, int]("step")  # A menu, whose choice is the last argument of STEP.
-STEP = Control[int, int, int]("step")  # That mark, the moves to show, and the round.
+STEP = Control[int, int, int]("step")  # That cursor, the moves to show, and the round.
 BOARD = Control[int, Board, Period, int]("board")  # Its asker, and last the page.
 
 ACHIEVEMENTS = Control[int]("achievements")  # Whose.
 
-CHALLENGE = Control[int]("challenge")  # Its mark.
+CHALLENGE = Control[int]("challenge")  # Its fingerprint.
 ANSWER_CHALLENGE = Control[int, int, Move]("answer")  # And which question, from 0.
 SHARE_CHALLENGE = Control[int]("share")
 YESTERDAY = Control[int]("yesterday")
 PRACTICE = Control[*tuple[()]]("practice")
-ANSWER_PRACTICE = Control[int, int, str, int, Move]("drill")  # The rules' mark, the turn, and the cell.
+ANSWER_PRACTICE = Control[int, int, str, int, Move]("drill")  # The rules' fingerprint, the turn, and the cell.
 MASTERY = Control[*tuple[()]]("mastery")
 
 ASK_SEED = Control[int]("ask-seed")  # The shoe.

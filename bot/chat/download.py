@@ -30,7 +30,7 @@ class Downloads:
 
     async def pack(self, casino: Casino, who: Request, limit: int) -> Document:
         """As JSON, or zipped if that is over `limit` bytes."""
-        self._admit((who.guild_id, who.user_id), int(casino.clock()))
+        self._admit((who.casino_id, who.user_id), int(casino.clock()))
         loop, slices = asyncio.get_running_loop(), _zip_in_slices(casino.path, who, limit)
         try:
             while (document := await loop.run_in_executor(_THREAD, slices.__next__)) is None:
@@ -50,7 +50,7 @@ def _zip_in_slices(path: Path, who: Request, limit: int) -> Generator[Document |
     """Yields nothing after each slice, and in the end the file."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        with reading(path, who.guild_id) as tx, archive.open(f"{_NAME}.json", "w") as file:
+        with reading(path, who.casino_id) as tx, archive.open(f"{_NAME}.json", "w") as file:
             for text in _joined_by_slice(member_json(tx, who.user_id)):
                 file.write(text.encode())
                 _check_fits(packed, limit, who)
@@ -79,7 +79,7 @@ def _check_fits(packed: io.BytesIO, limit: int, who: Request) -> None:
             _(
                 "Your data is more than Discord lets a bot upload. Ask the bot's host for a copy, which they make "
                 "with `blackjack export --guild {server} --member {member}`.",
-                server=str(who.guild_id),
+                server=str(who.casino_id),
                 member=str(who.user_id),
             )
         )

@@ -13,7 +13,7 @@ import discord
 
 from bot.casino import achievements
 from bot.casino.admin import settings
-from bot.casino.context import READERS, Context, Request
+from bot.casino.context import OWN_CASINO_ID, READERS, Context, Request
 from bot.casino.refusals import Refusal
 from bot.casino.runner import Closed, Overdue, StoreError
 from bot.casino.settings import Settings
@@ -48,12 +48,13 @@ def request_of(interaction: discord.Interaction) -> Request:
     channels = tuple(filter(None, (interaction.channel_id, parent_id)))
     return Request(
         interaction.id,
-        interaction.guild_id or 0,
+        interaction.guild_id or OWN_CASINO_ID,
         user.id,
         user.display_name,
         channels,
         language=code_of(interaction.locale),
         shared_language=language_to_share(interaction),
+        guild_id=interaction.guild_id,
     )
 
 
@@ -90,7 +91,7 @@ class Reply:
             if self._is_admitted:
                 self.services.traffic.leave(self.who.user_id)
         milliseconds = (time.perf_counter() - self._began) * 1000
-        log.info("%s on server %d: %s in %.0f ms", self._name, self.who.guild_id, outcome, milliseconds)
+        log.info("%s on server %s: %s in %.0f ms", self._name, self.who.guild_id, outcome, milliseconds)
         if isinstance(error, Closed):  # A long read has a connection of its own, and may be the first to meet damage.
             await self.services.casino.database.close_casino(error)
         return isinstance(error, Exception)
@@ -113,7 +114,7 @@ class Reply:
         return member.get("nick") or user.get("global_name") or user["username"], bool(user.get("bot"))
 
     def enter_contest(self, contest_id: int) -> None:
-        """From here on, what is asked and every control that is shown act on that contest's purse."""
+        """From here on, what is asked and every control that is shown act on that contest's casino."""
         self.who = replace(self.who, contest_id=contest_id)
 
     async def ask(
@@ -148,12 +149,12 @@ class Reply:
         """The member's. If nothing was asked of the casino, it is asked now whether the server forces another."""
         if self.settings is _UNKNOWN and self.who.guild_id and not self.services.traffic.is_crowded:
             with suppress(StoreError):
-                self.settings = await self.services.casino.run(settings.current, self.who.guild_id, self.who)
+                self.settings = await self.services.casino.run(settings.current, self.who.casino_id, self.who)
         return language(self.settings.language_for_member(self.who.language))
 
     async def finish_job(self) -> None:
         """Wait for the long work that `ask` began."""
-        await self.services.dispatcher.finish(self.who.guild_id)
+        await self.services.dispatcher.finish(self.who.casino_id)
 
     async def send(self, page: Page, *, private: bool = True) -> SentMessage:
         """A new message. Outside the server's allowed channels, every one is private."""
@@ -243,6 +244,6 @@ class Reply:
         if not (is_private or page.is_personal):
             spoken = language(self.settings.language_for_all(page.opened_in or self.who.shared_language))
         no_picture = no_picture_reason(self.settings, is_crowded=self.services.traffic.is_crowded)
-        rendered = await render(page, spoken, self.who.guild_id, no_picture)
+        rendered = await render(page, spoken, self.who.casino_id, no_picture)
         await self._response.hold()
         return rendered

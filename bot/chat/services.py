@@ -29,7 +29,7 @@ class OpenHands:
 
     async def replace(self, who: Request, scene: RoundView, message: SentMessage) -> None:
         member, new = (
-            (who.guild_id, who.user_id, who.contest_id),
+            (who.casino_id, who.user_id, who.contest_id),
             _Shown(scene.round_id, len(scene.view.actions), message),
         )
         old = self._shown.pop(member, None)

@@ -153,7 +153,7 @@ def _autocomplete(
     async def callback(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         who = request_of(interaction)
         try:
-            settings = await services.casino.run(admin_settings.current, who.guild_id, who)
+            settings = await services.casino.run(admin_settings.current, who.casino_id, who)
             spoken = language(settings.language_for_member(who.language))
             labels = await suggest(
                 AutocompleteContext(interaction, services, typed.strip(), spoken, who.spelling(settings))

@@ -124,8 +124,8 @@ async def _make_settlements(db: Path, settlements: list[Settlement]) -> None:
     async with Casino(db, Settings()) as casino:
         dispatcher = Dispatcher(casino)
         for settlement in settlements:
-            await dispatcher.finish(settlement.guild_id)
-            await dispatcher.take_turn(audit.settle, settlement.guild_id, settlement)
+            await dispatcher.finish(settlement.casino_id)
+            await dispatcher.take_turn(audit.settle, settlement.casino_id, settlement)
 
 
 def _backup_path(typed: str | None, db: Path) -> Path:

@@ -17,7 +17,7 @@ import typer
 
 from bot.casino.amounts import CEILING, read_chips
 from bot.casino.coach import grades, hints
-from bot.casino.context import Context, Request
+from bot.casino.context import OWN_CASINO_ID, Context, Request
 from bot.casino.play import hands
 from bot.casino.play.views import SoloHand
 from bot.casino.refusals import Refusal
@@ -78,7 +78,7 @@ class _Sitting:
         print(f"Blackjack, {self._settings.rules} rules. Type hint for advice, or quit to leave.")
         while not (ending := self._play_round()):
             pass
-        tally = self._do(grades.stats, _PLAYER).tally
+        tally = self._do(grades.stats, _PLAYER).totals
         print(f"\n{ending}")
         print(f"Rounds: {tally.rounds:,} ({tally.wins:,} won, {tally.pushes:,} tied, {tally.losses:,} lost)")
         print(f"Chips: {self._chips:,} ({tally.net:+,})")
@@ -141,7 +141,7 @@ class _Sitting:
         return typed
 
     def _do(self, use_case: Callable[Concatenate[Context, Request, _P], _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
-        who = Request(next(self._requests), guild_id=1, user_id=_PLAYER)
+        who = Request(next(self._requests), OWN_CASINO_ID, user_id=_PLAYER)
         return self._runner.run(self._casino.answer(use_case, who, *args, **kwargs)).result()
 
 

@@ -41,19 +41,19 @@ class Winner(NamedTuple):
     ended_at: int
 
 
-_WALLETS = f"accounts AS ranked WHERE guild_id = :guild AND id > 0 AND {on_boards(':guild', 'ranked.id')}"
-_TALLIES = f"""tallies AS ranked WHERE guild_id = :guild AND period = :period
-               AND {on_boards(":guild", "ranked.user_id", unless="wiped_week >= :first_day")}"""
+_WALLETS = f"accounts AS ranked WHERE casino_id = :casino AND id > 0 AND {on_boards(':casino', 'ranked.id')}"
+_STATS = f"""stats AS ranked WHERE casino_id = :casino AND period = :period
+               AND {on_boards(":casino", "ranked.user_id", unless="stats_deleted_week >= :first_day")}"""
 _BOARDS = {  # The member, the score, and the rows that qualify.
     Board.CHIPS: ("id", "balance", _WALLETS),
-    Board.PROFIT: ("user_id", "net", _TALLIES),
-    Board.WIN_RATE: ("user_id", "1.0 * wins / rounds", f"{_TALLIES} AND rounds >= {QUALIFYING}"),
-    Board.SKILL: ("user_id", "1.0 * best_decisions / decisions", f"{_TALLIES} AND decisions >= {QUALIFYING}"),
+    Board.PROFIT: ("user_id", "net", _STATS),
+    Board.WIN_RATE: ("user_id", "1.0 * wins / rounds", f"{_STATS} AND rounds >= {QUALIFYING}"),
+    Board.SKILL: ("user_id", "1.0 * best_decisions / decisions", f"{_STATS} AND decisions >= {QUALIFYING}"),
 }
 
 
 def _name(member: str) -> str:
-    return f"ifnull((SELECT name FROM members WHERE guild_id = :guild AND id = ranked.{member}), '')"
+    return f"ifnull((SELECT name FROM members WHERE casino_id = :casino AND id = ranked.{member}), '')"
 
 
 def first_day(tx: Tx, period: int) -> int:
@@ -62,7 +62,7 @@ def first_day(tx: Tx, period: int) -> int:
 
 
 def _values(tx: Tx, period: int, **others: float) -> dict[str, float]:
-    return {"guild": tx.guild_id, "period": period, "first_day": first_day(tx, period), **others}
+    return {"casino": tx.casino_id, "period": period, "first_day": first_day(tx, period), **others}
 
 
 def top(tx: Tx, board: Board, period: int, limit: int, offset: int = 0) -> list[Standing]:
@@ -106,8 +106,8 @@ def rank_of(tx: Tx, board: Board, period: int, score: float) -> int | None:
 
 def last_season(tx: Tx) -> int:
     """The number of the last that ended, or 0."""
-    query = "SELECT ifnull(max(season), 0) FROM winners WHERE guild_id = ?"
-    return int(tx.db.execute(query, (tx.guild_id,)).fetchone()[0])
+    query = "SELECT ifnull(max(season), 0) FROM winners WHERE casino_id = ?"
+    return int(tx.db.execute(query, (tx.casino_id,)).fetchone()[0])
 
 
 def add_winners(tx: Tx, standings: list[Standing]) -> None:
@@ -116,21 +116,21 @@ def add_winners(tx: Tx, standings: list[Standing]) -> None:
     season = last_season(tx) + 1
     tx.db.executemany(
         "INSERT INTO winners VALUES (?, ?, ?, ?, ?, ?)",
-        ((tx.guild_id, season, *row, tx.now) for row in rows or [(0, None, 0)]),
+        ((tx.casino_id, season, *row, tx.now) for row in rows or [(0, None, 0)]),
     )
 
 
 def remove_last_winners(tx: Tx, since: int) -> None:
     """Unless they are older: a season can end with none."""
-    last = "SELECT max(season) FROM winners WHERE guild_id = ?1"
+    last = "SELECT max(season) FROM winners WHERE casino_id = ?1"
     tx.db.execute(
-        f"DELETE FROM winners WHERE guild_id = ?1 AND season = ({last}) AND ended_at >= ?2", (tx.guild_id, since)
+        f"DELETE FROM winners WHERE casino_id = ?1 AND season = ({last}) AND ended_at >= ?2", (tx.casino_id, since)
     )
 
 
 def winners(tx: Tx) -> list[Winner]:
     """The latest season first. One who is off the boards now leaves a gap."""
-    return _winners(tx, on_boards(":guild", "ranked.user_id"))
+    return _winners(tx, on_boards(":casino", "ranked.user_id"))
 
 
 def seasons_won(tx: Tx, user_id: int) -> list[Winner]:
@@ -141,12 +141,12 @@ def _winners(tx: Tx, condition: str, **values: int) -> list[Winner]:
     rows = tx.db.execute(
         f"""SELECT season, shared, user_id, {_name("user_id")}, chips, ended_at FROM (
                 SELECT *, rank() OVER (PARTITION BY season ORDER BY chips DESC) AS shared FROM winners
-                WHERE guild_id = :guild AND place > 0
+                WHERE casino_id = :casino AND place > 0
             ) AS ranked WHERE {condition} ORDER BY season DESC, place""",
-        {"guild": tx.guild_id, **values},
+        {"casino": tx.casino_id, **values},
     )
     return list(map(Winner._make, rows))
 
 
 def erase_member(tx: Tx, user_id: int) -> None:
-    tx.db.execute("UPDATE winners SET user_id = NULL WHERE guild_id = ? AND user_id = ?", (tx.guild_id, user_id))
+    tx.db.execute("UPDATE winners SET user_id = NULL WHERE casino_id = ? AND user_id = ?", (tx.casino_id, user_id))

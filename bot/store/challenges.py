@@ -24,7 +24,7 @@ class Challenge:
     seed: str = field(repr=False)
 
     @property
-    def mark(self) -> int:
+    def fingerprint(self) -> int:
         """What its buttons hold. The day would not do: after a restore, it may have other questions."""
         return int.from_bytes(hashlib.sha256(self.seed.encode()).digest()[:6])
 
@@ -58,14 +58,14 @@ class Finisher(NamedTuple):
     cost: int
 
 
-_RANKED = f"""attempts WHERE guild_id = :guild AND day = :day AND cost NOTNULL
-             AND {on_boards(":guild", "user_id")}"""
+_RANKED = f"""attempts WHERE casino_id = :casino AND day = :day AND cost NOTNULL
+             AND {on_boards(":casino", "user_id")}"""
 
 
 def latest(tx: Tx, first_day: int, last_day: int) -> Challenge | None:
     row = tx.db.execute(
-        "SELECT day, rules, seed FROM challenges WHERE guild_id = ? AND day BETWEEN ? AND ? ORDER BY day DESC",
-        (tx.guild_id, first_day, last_day),
+        "SELECT day, rules, seed FROM challenges WHERE casino_id = ? AND day BETWEEN ? AND ? ORDER BY day DESC",
+        (tx.casino_id, first_day, last_day),
     ).fetchone()
     if row is None:
         return None
@@ -74,15 +74,15 @@ def latest(tx: Tx, first_day: int, last_day: int) -> Challenge | None:
 
 
 def add(tx: Tx, challenge: Challenge) -> None:
-    values = (tx.guild_id, challenge.day, challenge.seed, challenge.rules.full_text, tx.now)
+    values = (tx.casino_id, challenge.day, challenge.seed, challenge.rules.full_text, tx.now)
     tx.db.execute("INSERT INTO challenges VALUES (?, ?, ?, ?, ?)", values)
 
 
 def attempts(tx: Tx, user_id: int) -> list[Attempt]:
     """The few that have not expired."""
     rows = tx.db.execute(
-        "SELECT day, name, answers, streak, is_shared, is_erased FROM attempts WHERE guild_id = ? AND user_id = ?",
-        (tx.guild_id, user_id),
+        "SELECT day, name, answers, streak, is_shared, is_erased FROM attempts WHERE casino_id = ? AND user_id = ?",
+        (tx.casino_id, user_id),
     )
     return [
         Attempt(day, name, _read_answers(answers), streak, bool(is_shared), bool(is_erased))
@@ -98,37 +98,37 @@ def attempt(tx: Tx, user_id: int, day: int) -> Attempt:
 def save_attempt(tx: Tx, user_id: int, mine: Attempt) -> None:
     cost = mine.cost if mine.is_finished else None
     values = (mine.day, mine.name, json.dumps(mine.answers), cost, mine.streak, mine.is_shared, mine.is_erased)
-    tx.db.execute("REPLACE INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (tx.guild_id, user_id, *values))
+    tx.db.execute("REPLACE INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (tx.casino_id, user_id, *values))
 
 
 def top(tx: Tx, day: int, limit: int) -> list[Finisher]:
     rows = tx.db.execute(
         f"SELECT user_id, name, cost FROM {_RANKED} ORDER BY cost, user_id LIMIT :limit",
-        {"guild": tx.guild_id, "day": day, "limit": limit},
+        {"casino": tx.casino_id, "day": day, "limit": limit},
     )
     return list(map(Finisher._make, rows))
 
 
 def rank_of(tx: Tx, day: int, cost: int) -> int:
     """Equal costs share a rank."""
-    values = {"guild": tx.guild_id, "day": day, "cost": cost}
+    values = {"casino": tx.casino_id, "day": day, "cost": cost}
     return int(tx.db.execute(f"SELECT count(*) + 1 FROM {_RANKED} AND cost < :cost", values).fetchone()[0])
 
 
 def erase_member(tx: Tx, user_id: int) -> None:
     """Delete a member's answers and practice. Only the fact that they had their try stays, until it expires."""
-    tx.db.execute(f"DELETE FROM {_MINE}", (tx.guild_id, user_id))
+    tx.db.execute(f"DELETE FROM {_MINE}", (tx.casino_id, user_id))
     for each in attempts(tx, user_id):
         save_attempt(tx, user_id, Attempt(each.day, is_erased=True))
 
 
 def forget_some_old(tx: Tx, now: int) -> bool:
     """On every server."""
-    old = f"SELECT guild_id, day FROM challenges WHERE began_at < ? ORDER BY began_at LIMIT {BATCH}"
-    some = f"SELECT guild_id, user_id, day FROM ({old}) CROSS JOIN attempts USING (guild_id, day) LIMIT {BATCH}"
+    old = f"SELECT casino_id, day FROM challenges WHERE began_at < ? ORDER BY began_at LIMIT {BATCH}"
+    some = f"SELECT casino_id, user_id, day FROM ({old}) CROSS JOIN attempts USING (casino_id, day) LIMIT {BATCH}"
     deletions = (
-        f"DELETE FROM attempts WHERE (guild_id, user_id, day) IN ({some})",
-        f"DELETE FROM challenges WHERE (guild_id, day) IN ({old})",
+        f"DELETE FROM attempts WHERE (casino_id, user_id, day) IN ({some})",
+        f"DELETE FROM challenges WHERE (casino_id, day) IN ({old})",
     )
     return any(tx.db.execute(deletion, (now - KEPT_SECONDS,)).rowcount for deletion in deletions)
 
@@ -145,20 +145,20 @@ class Drill(NamedTuple):
     code: str
     in_a_row: int
     turn: int
-    slips: int
+    mistakes_in_play: int
 
 
-_MINE = "drills WHERE guild_id = ? AND user_id = ?"
+_MINE = "drills WHERE casino_id = ? AND user_id = ?"
 
 
 def of_member(tx: Tx, user_id: int) -> list[Drill]:
-    rows = tx.db.execute(f"SELECT {', '.join(Drill._fields)} FROM {_MINE}", (tx.guild_id, user_id))
+    rows = tx.db.execute(f"SELECT {', '.join(Drill._fields)} FROM {_MINE}", (tx.casino_id, user_id))
     return list(map(Drill._make, rows))
 
 
 def last_turn(tx: Tx, user_id: int) -> int:
-    return int(tx.db.execute(f"SELECT ifnull(max(turn), 0) FROM {_MINE}", (tx.guild_id, user_id)).fetchone()[0])
+    return int(tx.db.execute(f"SELECT ifnull(max(turn), 0) FROM {_MINE}", (tx.casino_id, user_id)).fetchone()[0])
 
 
 def save(tx: Tx, user_id: int, drill: Drill) -> None:
-    tx.db.execute("REPLACE INTO drills VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (tx.guild_id, user_id, *drill))
+    tx.db.execute("REPLACE INTO drills VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (tx.casino_id, user_id, *drill))

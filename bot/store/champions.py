@@ -11,13 +11,13 @@ class Holder(NamedTuple):
 
 
 def holders(tx: Tx) -> list[Holder]:
-    rows = tx.db.execute("SELECT user_id, role_id FROM champions WHERE guild_id = ?", (tx.guild_id,))
+    rows = tx.db.execute("SELECT user_id, role_id FROM champions WHERE casino_id = ?", (tx.casino_id,))
     return list(map(Holder._make, rows))
 
 
 def add(tx: Tx, holder: Holder) -> None:
-    tx.db.execute("INSERT OR IGNORE INTO champions VALUES (?, ?, ?)", (tx.guild_id, *holder))
+    tx.db.execute("INSERT OR IGNORE INTO champions VALUES (?, ?, ?)", (tx.casino_id, *holder))
 
 
 def delete(tx: Tx, holder: Holder) -> None:
-    tx.db.execute("DELETE FROM champions WHERE guild_id = ? AND user_id = ? AND role_id = ?", (tx.guild_id, *holder))
+    tx.db.execute("DELETE FROM champions WHERE casino_id = ? AND user_id = ? AND role_id = ?", (tx.casino_id, *holder))

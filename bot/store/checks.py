@@ -1,6 +1,6 @@
-"""The queries behind an audit. They cover every server, and return only what is wrong.
+"""The queries behind an audit. They cover every casino, and return only what is wrong.
 
-Those that a settlement needs cover one server alone, if their transaction names one.
+Those that a settlement needs cover one casino alone, if their transaction names one.
 """
 
 import sqlite3
@@ -10,12 +10,12 @@ from bot.store.transaction import EVERYWHERE, Tx
 
 
 def _scope(tx: Tx) -> str:
-    return "true" if tx.guild_id == EVERYWHERE else f"guild_id = {tx.guild_id:d}"
+    return "true" if tx.scope is EVERYWHERE else f"casino_id = {tx.casino_id:d}"
 
 
 def _entries(tx: Tx) -> str:
-    return f"""SELECT guild_id, round_id, source AS account, -amount AS chips FROM transfers WHERE {_scope(tx)}
-               UNION ALL SELECT guild_id, round_id, target, amount FROM transfers WHERE {_scope(tx)}"""
+    return f"""SELECT casino_id, round_id, source AS account, -amount AS chips FROM transfers WHERE {_scope(tx)}
+               UNION ALL SELECT casino_id, round_id, target, amount FROM transfers WHERE {_scope(tx)}"""
 
 
 def damage(db: sqlite3.Connection) -> Iterator[str]:
@@ -35,34 +35,34 @@ def broken_keys(db: sqlite3.Connection) -> Iterator[str]:
         yield f"A row of {table} names a missing row of {parent}."
 
 
-def closed_guilds(tx: Tx) -> set[int]:
-    """With the purses of their contests."""
-    closed = "SELECT guild_id FROM jobs WHERE closes"
-    return {each for (each,) in tx.db.execute(f"{closed} UNION SELECT -id FROM contests WHERE guild_id IN ({closed})")}
+def closed_casinos(tx: Tx) -> set[int]:
+    """Return the casinos that wait for a job, and those of their contests."""
+    closed = "SELECT casino_id FROM jobs WHERE closes"
+    return {each for (each,) in tx.db.execute(f"{closed} UNION SELECT id FROM casinos WHERE parent_id IN ({closed})")}
 
 
-def unbalanced_guilds(tx: Tx) -> Iterator[tuple[int, int]]:
-    """A server, and what its accounts sum to."""
-    return tx.db.execute("SELECT guild_id, sum(balance) FROM accounts GROUP BY guild_id HAVING sum(balance) != 0")
+def unbalanced_casinos(tx: Tx) -> Iterator[tuple[int, int]]:
+    """A casino, and what its accounts sum to."""
+    return tx.db.execute("SELECT casino_id, sum(balance) FROM accounts GROUP BY casino_id HAVING sum(balance) != 0")
 
 
 def wrong_balances(tx: Tx) -> Iterator[tuple[int, int, int, int]]:
-    """A server, an account, its balance, and what its entries sum to."""
+    """A casino, an account, its balance, and what its entries sum to."""
     return tx.db.execute(
-        f"""SELECT guild_id, account, sum(held), sum(chips) FROM (
-                SELECT guild_id, account, 0 AS held, chips FROM ({_entries(tx)})
-                UNION ALL SELECT guild_id, id, balance, 0 FROM accounts WHERE {_scope(tx)}
-            ) GROUP BY guild_id, account HAVING sum(held) != sum(chips)"""
+        f"""SELECT casino_id, account, sum(held), sum(chips) FROM (
+                SELECT casino_id, account, 0 AS held, chips FROM ({_entries(tx)})
+                UNION ALL SELECT casino_id, id, balance, 0 FROM accounts WHERE {_scope(tx)}
+            ) GROUP BY casino_id, account HAVING sum(held) != sum(chips)"""
     )
 
 
 def wrong_payouts(tx: Tx) -> Iterator[tuple[int, int, int, int, int]]:
-    """A server, a finished round, a member, the net of their seat, and what the ledger gave them for it."""
+    """A casino, a finished round, a member, the net of their seat, and what the ledger gave them for it."""
     return tx.db.execute(
-        f"""SELECT guild_id, round_id, account, sum(net), sum(chips) FROM (
-                SELECT guild_id, round_id, account, NULL AS net, chips FROM ({_entries(tx)})
+        f"""SELECT casino_id, round_id, account, sum(net), sum(chips) FROM (
+                SELECT casino_id, round_id, account, NULL AS net, chips FROM ({_entries(tx)})
                 WHERE account > 0 AND round_id NOTNULL
-                UNION ALL SELECT guild_id, round_id, user_id, net, 0 FROM seats WHERE user_id NOTNULL AND {_scope(tx)}
+                UNION ALL SELECT casino_id, round_id, user_id, net, 0 FROM seats WHERE user_id NOTNULL AND {_scope(tx)}
             ) GROUP BY round_id, account HAVING sum(net) != sum(chips)"""
     )
 
@@ -79,50 +79,50 @@ def open_seats(tx: Tx) -> Iterator[tuple[int, int, int]]:
     )
 
 
-def wrong_tallies(tx: Tx) -> Iterator[tuple[int, int]]:
-    """A server, and a member whose all-time totals are not those of their rounds."""
+def wrong_stats(tx: Tx) -> Iterator[tuple[int, int]]:
+    """A casino, and a member whose all-time totals are not those of their rounds."""
     return tx.db.execute(
-        """SELECT guild_id, user_id FROM (
-               SELECT guild_id, user_id, 1 AS rounds, net FROM seats WHERE user_id NOTNULL AND net NOTNULL
-               UNION ALL SELECT guild_id, user_id, -rounds, -net FROM tallies WHERE period = 0
-           ) GROUP BY guild_id, user_id HAVING sum(rounds) != 0 OR sum(net) != 0"""
+        """SELECT casino_id, user_id FROM (
+               SELECT casino_id, user_id, 1 AS rounds, net FROM seats WHERE user_id NOTNULL AND net NOTNULL
+               UNION ALL SELECT casino_id, user_id, -rounds, -net FROM stats WHERE period = 0
+           ) GROUP BY casino_id, user_id HAVING sum(rounds) != 0 OR sum(net) != 0"""
     )
 
 
 def wrong_escrows(tx: Tx) -> Iterator[tuple[int, int, int]]:
-    """A server, what its escrow holds, and what its unfinished contests have taken in and not yet paid."""
+    """A casino, what its escrow holds, and what its unfinished contests have taken in and not yet paid."""
     return tx.db.execute(
         f"""WITH owed AS (
-               SELECT guild_id, prize + stake * entrants - (SELECT ifnull(sum(from_house + from_stakes), 0) FROM entries
+               SELECT casino_id, prize + stake * entrants - (SELECT ifnull(sum(from_house + from_stakes), 0) FROM entries
                                                             WHERE contest_id = contests.id AND NOT is_owed) AS chips
                FROM contests WHERE state != 'over' AND {_scope(tx)})
-           SELECT guild_id, balance, (SELECT ifnull(sum(chips), 0) FROM owed WHERE guild_id = accounts.guild_id) AS due
+           SELECT casino_id, balance, (SELECT ifnull(sum(chips), 0) FROM owed WHERE casino_id = accounts.casino_id) AS due
            FROM accounts WHERE id = -8 AND balance != due AND {_scope(tx)}"""
     )
 
 
 def wrong_scores(tx: Tx) -> Iterator[tuple[int, int]]:
-    """A server, and a member whose score in one of its contests is not that of their rounds there."""
+    """A casino, and a member whose score in one of its contests is not that of their rounds there."""
     return tx.db.execute(
-        """SELECT entries.guild_id, entries.user_id FROM entries JOIN contests ON contests.id = contest_id
-           LEFT JOIN tallies ON (tallies.guild_id, tallies.user_id, period) = (-contest_id, entries.user_id, 0)
+        """SELECT entries.casino_id, entries.user_id FROM entries JOIN contests ON contests.id = contest_id
+           LEFT JOIN stats ON (stats.casino_id, stats.user_id, period) = (own_casino_id, entries.user_id, 0)
            WHERE entries.user_id NOTNULL
            AND (played != ifnull(rounds, 0) OR score != stack + ifnull(net, 0) - min_bet * (hands - played))"""
     )
 
 
 def wrong_drops(tx: Tx) -> Iterator[tuple[int, int]]:
-    """A server, and a member whom a drop gave anything but its amount, once."""
+    """A casino, and a member whom a drop gave anything but its amount, once."""
     return tx.db.execute(
-        """SELECT log.guild_id, target FROM log JOIN transfers ON entry_id = log.id WHERE deed = 'drop' AND target > 0
+        """SELECT log.casino_id, target FROM log JOIN transfers ON entry_id = log.id WHERE action = 'drop' AND target > 0
            GROUP BY log.id, target HAVING sum(transfers.amount) != log.amount"""
     )
 
 
 def wrong_undos(tx: Tx) -> Iterator[tuple[int, int, int, int]]:
-    """A server, a member, what an entry gave them, and what its undo took: too much, or the wrong way."""
+    """A casino, a member, what an entry gave them, and what its undo took: too much, or the wrong way."""
     return tx.db.execute(
-        """SELECT undo.guild_id, max(source, target) AS wallet,
+        """SELECT undo.casino_id, max(source, target) AS wallet,
                   sum(iif(target > 0, 1, -1) * transfers.amount * (entry_id = undoes)) AS gain,
                   sum(iif(target > 0, -1, 1) * transfers.amount * (entry_id = undo.id)) AS lost
            FROM log AS undo JOIN transfers ON entry_id IN (undo.id, undoes) WHERE undoes NOTNULL AND wallet > 0
@@ -131,13 +131,12 @@ def wrong_undos(tx: Tx) -> Iterator[tuple[int, int, int, int]]:
 
 
 def chips_on_tables(tx: Tx) -> dict[int, int]:
-    """By server."""
-    return dict(tx.db.execute("SELECT guild_id, balance FROM accounts WHERE id = 0"))
+    """By casino."""
+    return dict(tx.db.execute("SELECT casino_id, balance FROM accounts WHERE id = 0"))
 
 
-def guild_ids(tx: Tx) -> list[int]:
-    """Return the id of every server, and of every contest's purse."""
-    return [guild_id for (guild_id,) in tx.db.execute("SELECT id FROM guilds")]
+def casino_ids(tx: Tx) -> list[int]:
+    return [casino_id for (casino_id,) in tx.db.execute("SELECT id FROM casinos")]
 
 
 def count_rounds(tx: Tx) -> int:

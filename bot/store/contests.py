@@ -25,7 +25,10 @@ class ContestState(StrEnum):
 @dataclass(slots=True, kw_only=True)
 class Contest:
     id: int = 0
-    guild_id: int
+    casino_id: int
+    """The casino that holds its escrow."""
+    own_casino_id: int = 0
+    """The casino of its stacks, shoes and rounds."""
     kind: ContestKind
     state: ContestState
     rules: str
@@ -51,11 +54,6 @@ class Contest:
     def __post_init__(self) -> None:
         self.kind, self.state = ContestKind(self.kind), ContestState(self.state)
 
-    @property
-    def purse_id(self) -> int:
-        """In place of a server's id, for its stacks, shoes and rounds."""
-        return -self.id
-
     def is_open(self, now: int) -> bool:
         """Whether a tournament takes entries and bets."""
         return self.state is ContestState.RUNNING and now < self.ends_at
@@ -72,13 +70,13 @@ class Contest:
 class Entrant:
     id: int
     contest_id: int
-    guild_id: int
+    casino_id: int
     user_id: int | None
     name: str
     played: int
     score: int
     secret_bet: int | None = None
-    word: str = ""
+    seed_part: str = ""
     missed: int = 0
     is_out: bool = False
     place: int | None = None
@@ -89,14 +87,16 @@ class Entrant:
 
 _CONTEST = [field.name for field in fields(Contest)]
 _ENTRY = [field.name for field in fields(Entrant)]
-_ON_BOARDS = on_boards("entries.guild_id", "user_id")
+_ON_BOARDS = on_boards("entries.casino_id", "user_id")
 _CURRENT_NAME = """ifnull((SELECT nullif(members.name, '') FROM members
-                           WHERE members.guild_id = entries.guild_id AND members.id = user_id), name)"""
+                           WHERE members.casino_id = entries.casino_id AND members.id = user_id), name)"""
 _UNFINISHED = "state IN ('offered', 'running', 'ending', 'paying')"
 
 
 def add(tx: Tx, contest: Contest) -> None:
     contest.id = _insert(tx, "contests", _CONTEST, contest)
+    contest.own_casino_id = -contest.id  # Any id would do that no server can have.
+    save(tx, contest)
 
 
 def save(tx: Tx, contest: Contest) -> None:
@@ -118,14 +118,14 @@ def latest_tournament(tx: Tx) -> Contest | None:
 def ending_by(tx: Tx, moment: int) -> list[tuple[int, int]]:
     """On every server: the server and the id of each running tournament that ends by then."""
     rows = tx.db.execute(
-        """SELECT guild_id, id FROM contests WHERE guild_id IN (SELECT guild_id FROM jobs WHERE due_at <= ?1)
+        """SELECT casino_id, id FROM contests WHERE casino_id IN (SELECT casino_id FROM jobs WHERE due_at <= ?1)
            AND kind = 'tournament' AND state = 'running' AND ends_at <= ?1""",
         (moment,),
     )
     return rows.fetchall()
 
 
-def any_of_guild(tx: Tx) -> Contest | None:
+def any_of_casino(tx: Tx) -> Contest | None:
     return next(_contests(tx, "true LIMIT 1"), None)
 
 
@@ -140,12 +140,12 @@ def delete_some(tx: Tx, contest: Contest) -> bool:
 def forget_some_lapsed(tx: Tx) -> bool:
     """On every server: duels that nobody accepted, once their message says so."""
     some = f"""SELECT id FROM contests WHERE kind = 'duel' AND state = 'over' AND entrants = 0
-               AND id NOT IN (SELECT contest_id FROM tables WHERE contest_id NOTNULL) LIMIT {BATCH}"""
+               AND id NOT IN (SELECT contest_id FROM live_messages WHERE contest_id NOTNULL) LIMIT {BATCH}"""
     return tx.db.execute(f"DELETE FROM contests WHERE id IN ({some})").rowcount > 0
 
 
 def add_entry(tx: Tx, contest: Contest, user_id: int, name: str) -> Entrant:
-    entry = Entrant(0, contest.id, tx.guild_id, user_id, name, 0, contest.stack - contest.hands * contest.min_bet)
+    entry = Entrant(0, contest.id, tx.casino_id, user_id, name, 0, contest.stack - contest.hands * contest.min_bet)
     entry.id = _insert(tx, "entries", _ENTRY, entry)
     return entry
 
@@ -164,7 +164,7 @@ def entries(tx: Tx, contest: Contest) -> list[Entrant]:
 
 
 def entries_of_member(tx: Tx, user_id: int, limit: int = -1) -> list[Entrant]:
-    return list(_entries(tx, "guild_id = ? AND user_id = ? LIMIT ?", tx.guild_id, user_id, limit))
+    return list(_entries(tx, "casino_id = ? AND user_id = ? LIMIT ?", tx.casino_id, user_id, limit))
 
 
 def count_hand(tx: Tx, contest: Contest, user_id: int, net: int) -> None:
@@ -204,7 +204,7 @@ def owe(tx: Tx, awards: Iterable[tuple[int, int, int, int]]) -> None:
 
 def erase_entry(tx: Tx, entry_id: int, *, is_out: bool) -> None:
     tx.db.execute(
-        "UPDATE entries SET user_id = NULL, name = '', word = '', is_out = ? WHERE id = ?", (is_out, entry_id)
+        "UPDATE entries SET user_id = NULL, name = '', seed_part = '', is_out = ? WHERE id = ?", (is_out, entry_id)
     )
 
 
@@ -223,15 +223,15 @@ def duel_record(tx: Tx, one: int | None, other: int | None) -> tuple[int, int, i
                   count(*) FILTER (WHERE mine.place = theirs.place)
            FROM entries AS mine CROSS JOIN contests ON contests.id = mine.contest_id AND kind = 'duel'
            CROSS JOIN entries AS theirs ON theirs.contest_id = mine.contest_id AND theirs.user_id = ?
-           WHERE mine.guild_id = ? AND mine.user_id = ?""",
-        (other, tx.guild_id, one),
+           WHERE mine.casino_id = ? AND mine.user_id = ?""",
+        (other, tx.casino_id, one),
     )
     return tuple(record)
 
 
 def _contests(tx: Tx, condition: str, *values: object) -> Iterator[Contest]:
-    query = f"SELECT {', '.join(_CONTEST)} FROM contests WHERE guild_id = ? AND {condition}"
-    return (Contest(**dict(zip(_CONTEST, row, strict=True))) for row in tx.db.execute(query, (tx.guild_id, *values)))
+    query = f"SELECT {', '.join(_CONTEST)} FROM contests WHERE casino_id = ? AND {condition}"
+    return (Contest(**dict(zip(_CONTEST, row, strict=True))) for row in tx.db.execute(query, (tx.casino_id, *values)))
 
 
 def _entries(tx: Tx, condition: str, *values: object) -> Iterator[Entrant]:

@@ -267,7 +267,8 @@ def _mark_as_backup(backup: sqlite3.Connection) -> None:
     backup.execute("PRAGMA journal_mode = DELETE")  # One file, with no -wal beside it.
     backup.execute("UPDATE shoes SET is_restored = 1 WHERE NOT is_retired")
     if stored_version(backup) > 1:  # A server that seems gone may be back by the time this is restored.
-        backup.execute("UPDATE guilds SET left_at = (SELECT seen_at FROM clock) WHERE left_at NOTNULL")
+        casinos = "casinos" if stored_version(backup) > 2 else "guilds"
+        backup.execute(f"UPDATE {casinos} SET left_at = (SELECT seen_at FROM clock) WHERE left_at NOTNULL")
         backup.execute("DELETE FROM heartbeats")
     if stored_version(backup) > 2:
         backup.execute("UPDATE identity SET previous_stamp = stamp, stamp = hex(randomblob(16))")

@@ -5,7 +5,7 @@ from itertools import chain
 
 from bot.store.transaction import BATCH, Tx
 
-_WAITING = "imported_balances WHERE import_id IN (SELECT id FROM jobs WHERE guild_id = ?) AND user_id = ?"
+_WAITING = "imported_balances WHERE import_id IN (SELECT id FROM jobs WHERE casino_id = ?) AND user_id = ?"
 """A member's, in the imports that have not started."""
 
 
@@ -26,8 +26,8 @@ def take_some(tx: Tx, import_id: int) -> list[tuple[int, int, str]]:
 
 def of_member(tx: Tx, user_id: int) -> list[tuple[int, str]]:
     """The chips and the name in each."""
-    return tx.db.execute(f"SELECT chips, name FROM {_WAITING}", (tx.guild_id, user_id)).fetchall()
+    return tx.db.execute(f"SELECT chips, name FROM {_WAITING}", (tx.casino_id, user_id)).fetchall()
 
 
 def erase_member(tx: Tx, user_id: int) -> None:
-    tx.db.execute(f"DELETE FROM {_WAITING}", (tx.guild_id, user_id))
+    tx.db.execute(f"DELETE FROM {_WAITING}", (tx.casino_id, user_id))

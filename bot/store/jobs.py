@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.store.transaction import EVERYWHERE, Tx
+from bot.store.transaction import Tx
 
 
 class JobKind(StrEnum):
@@ -29,7 +29,8 @@ class JobKind(StrEnum):
 @dataclass(slots=True)
 class Job:
     id: int
-    guild_id: int
+    casino_id: int | None
+    """None for one that covers every casino."""
     kind: JobKind
     state: dict[str, int]
     """What it was asked, and how far it has come."""
@@ -38,16 +39,16 @@ class Job:
     due_at: int
 
 
-_SELECT = "SELECT id, guild_id, kind, state, closes, due_at FROM jobs"
+_SELECT = "SELECT id, casino_id, kind, state, closes, due_at FROM jobs"
 
 
 def add(tx: Tx, kind: JobKind, state: dict[str, int], *, closes: bool, due_at: int) -> Job:
     added = tx.db.execute(
-        "INSERT INTO jobs (guild_id, kind, state, closes, due_at, saved_at) VALUES (?, ?, ?, ?, ?, ?)",
-        (tx.guild_id, kind, json.dumps(state), closes, due_at, tx.now),
+        "INSERT INTO jobs (casino_id, kind, state, closes, due_at, saved_at) VALUES (?, ?, ?, ?, ?, ?)",
+        (tx.scope, kind, json.dumps(state), closes, due_at, tx.now),
     )
     assert added.lastrowid
-    return Job(added.lastrowid, tx.guild_id, kind, state, closes, due_at)
+    return Job(added.lastrowid, tx.scope, kind, state, closes, due_at)
 
 
 def load(tx: Tx, job_id: int) -> Job | None:
@@ -63,11 +64,11 @@ def due(tx: Tx, kinds: Collection[JobKind], limit: int = -1) -> list[Job]:
 
 def closing(tx: Tx) -> list[Job]:
     """The job that this server waits for, or with `EVERYWHERE` all such jobs."""
-    return _select(tx, "closes AND ? IN (guild_id, ?)", tx.guild_id, EVERYWHERE)
+    return _select(tx, "closes AND casino_id = ifnull(?, casino_id)", tx.scope)
 
 
 def exists(tx: Tx, kind: JobKind) -> bool:
-    return bool(_select(tx, "guild_id = ? AND kind = ?", tx.guild_id, kind))
+    return bool(_select(tx, "casino_id IS ? AND kind = ?", tx.scope, kind))
 
 
 def save(tx: Tx, job: Job) -> None:
@@ -83,6 +84,6 @@ def delete(tx: Tx, job: Job) -> None:
 
 def _select(tx: Tx, condition: str, *values: object) -> list[Job]:
     return [
-        Job(job_id, guild_id, JobKind(kind), json.loads(state), bool(closes), due_at)
-        for job_id, guild_id, kind, state, closes, due_at in tx.db.execute(f"{_SELECT} WHERE {condition}", values)
+        Job(job_id, casino_id, JobKind(kind), json.loads(state), bool(closes), due_at)
+        for job_id, casino_id, kind, state, closes, due_at in tx.db.execute(f"{_SELECT} WHERE {condition}", values)
     ]

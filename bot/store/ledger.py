@@ -53,18 +53,20 @@ class WalletChange(NamedTuple):
     """What the entry's undo gained it."""
 
 
-_TRANSFERS = "SELECT id, at, source, target, amount, round_id FROM transfers WHERE guild_id = :guild"
-_RECORD = """INSERT INTO transfers (guild_id, at, source, target, amount, round_id, entry_id)
+_TRANSFERS = "SELECT id, at, source, target, amount, round_id FROM transfers WHERE casino_id = :casino"
+_RECORD = """INSERT INTO transfers (casino_id, at, source, target, amount, round_id, entry_id)
              VALUES (?, ?, ?, ?, ?, ?, ?)"""
 
 
 def open_account(tx: Tx, account: int) -> None:
-    tx.db.execute("INSERT INTO accounts (guild_id, id) VALUES (?, ?)", (tx.guild_id, account))
+    tx.db.execute("INSERT INTO accounts (casino_id, id) VALUES (?, ?)", (tx.casino_id, account))
 
 
 def balance(tx: Tx, account: int) -> int | None:
     """None for a member with no wallet."""
-    row = tx.db.execute("SELECT balance FROM accounts WHERE guild_id = ? AND id = ?", (tx.guild_id, account)).fetchone()
+    row = tx.db.execute(
+        "SELECT balance FROM accounts WHERE casino_id = ? AND id = ?", (tx.casino_id, account)
+    ).fetchone()
     return row[0] if row else None
 
 
@@ -76,12 +78,12 @@ def transfer(
         amount, source, target = -amount, target, source
     if amount:
         sides = tx.db.execute(
-            "UPDATE accounts SET balance = balance + iif(id = ?4, ?2, -?2) WHERE guild_id = ?1 AND id IN (?3, ?4)",
-            (tx.guild_id, amount, int(source), int(target)),
+            "UPDATE accounts SET balance = balance + iif(id = ?4, ?2, -?2) WHERE casino_id = ?1 AND id IN (?3, ?4)",
+            (tx.casino_id, amount, int(source), int(target)),
         )
         if sides.rowcount != 2:
             raise LookupError(f"A transfer needs two open accounts, not {source} and {target}.")
-        tx.db.execute(_RECORD, (tx.guild_id, tx.now, int(source), int(target), amount, round_id, entry_id))
+        tx.db.execute(_RECORD, (tx.casino_id, tx.now, int(source), int(target), amount, round_id, entry_id))
 
 
 def enter_missing(tx: Tx, amount: int, source: int, target: int, round_id: int | None, entry_id: int | None) -> None:
@@ -89,17 +91,17 @@ def enter_missing(tx: Tx, amount: int, source: int, target: int, round_id: int |
     if amount < 0:
         amount, source, target = -amount, target, source
     tx.db.execute(
-        "INSERT OR IGNORE INTO accounts (guild_id, id) VALUES (?1, ?2), (?1, ?3)",
-        (tx.guild_id, int(source), int(target)),
+        "INSERT OR IGNORE INTO accounts (casino_id, id) VALUES (?1, ?2), (?1, ?3)",
+        (tx.casino_id, int(source), int(target)),
     )
-    tx.db.execute(_RECORD, (tx.guild_id, tx.now, int(source), int(target), amount, round_id, entry_id))
+    tx.db.execute(_RECORD, (tx.casino_id, tx.now, int(source), int(target), amount, round_id, entry_id))
 
 
 def correct(tx: Tx, book: HouseAccount, chips: int) -> None:
     """Add to a book's balance with no entry, to bring it back to what its entries sum to."""
-    tx.db.execute("INSERT OR IGNORE INTO accounts (guild_id, id) VALUES (?, ?)", (tx.guild_id, int(book)))
+    tx.db.execute("INSERT OR IGNORE INTO accounts (casino_id, id) VALUES (?, ?)", (tx.casino_id, int(book)))
     tx.db.execute(
-        "UPDATE accounts SET balance = balance + ? WHERE guild_id = ? AND id = ?", (chips, tx.guild_id, int(book))
+        "UPDATE accounts SET balance = balance + ? WHERE casino_id = ? AND id = ?", (chips, tx.casino_id, int(book))
     )
 
 
@@ -108,58 +110,58 @@ def set_wallets(tx: Tx, balances: Sequence[tuple[int, int]], book: HouseAccount,
     rows = ", ".join(f"(?{place}, ?{place + 1})" for place in range(5, 5 + 2 * len(balances), 2))
     changes = f"""WITH wanted (id, chips) AS (VALUES {rows}), changes AS (
                       SELECT wanted.id, chips, chips - ifnull(balance, 0) AS gain
-                      FROM wanted LEFT JOIN accounts ON (guild_id, accounts.id) = (?1, wanted.id))"""
+                      FROM wanted LEFT JOIN accounts ON (casino_id, accounts.id) = (?1, wanted.id))"""
     for statement in (
-        """INSERT INTO transfers (guild_id, at, source, target, amount, entry_id)
+        """INSERT INTO transfers (casino_id, at, source, target, amount, entry_id)
            SELECT ?1, ?2, iif(gain > 0, ?3, id), iif(gain > 0, id, ?3), abs(gain), ?4 FROM changes WHERE gain""",
-        "UPDATE accounts SET balance = balance - (SELECT sum(gain) FROM changes) WHERE guild_id = ?1 AND id = ?3",
+        "UPDATE accounts SET balance = balance - (SELECT sum(gain) FROM changes) WHERE casino_id = ?1 AND id = ?3",
         """INSERT INTO accounts SELECT ?1, id, chips FROM wanted WHERE true
            ON CONFLICT DO UPDATE SET balance = excluded.balance WHERE balance != excluded.balance""",
     ):
         tx.db.execute(
-            f"{changes} {statement}", (tx.guild_id, tx.now, int(book), entry_id, *chain.from_iterable(balances))
+            f"{changes} {statement}", (tx.casino_id, tx.now, int(book), entry_id, *chain.from_iterable(balances))
         )
 
 
 def close_if_unused(tx: Tx, user_id: int) -> None:
     """An empty wallet whose owner never came to it."""
     tx.db.execute(
-        """DELETE FROM accounts WHERE guild_id = ?1 AND id = ?2 AND balance = 0
-           AND NOT EXISTS (SELECT 1 FROM members WHERE guild_id = ?1 AND id = ?2 AND day_ends)""",
-        (tx.guild_id, user_id),
+        """DELETE FROM accounts WHERE casino_id = ?1 AND id = ?2 AND balance = 0
+           AND NOT EXISTS (SELECT 1 FROM members WHERE casino_id = ?1 AND id = ?2 AND day_ends)""",
+        (tx.casino_id, user_id),
     )
 
 
 def erase_some(tx: Tx, user_id: int) -> bool:
     """Move some of a wallet's entries to the book of deleted members, and in the end its chips."""
     names = {
-        "guild": tx.guild_id,
+        "casino": tx.casino_id,
         "user": user_id,
         "book": int(HouseAccount.DELETED),
         "chips": balance(tx, user_id) or 0,
     }
     for side in ("source", "target"):
-        some = f"SELECT id FROM transfers WHERE guild_id = :guild AND {side} = :user AND {side} > 0 LIMIT {BATCH}"
+        some = f"SELECT id FROM transfers WHERE casino_id = :casino AND {side} = :user AND {side} > 0 LIMIT {BATCH}"
         if tx.db.execute(f"UPDATE transfers SET {side} = :book WHERE id IN ({some})", names).rowcount:
             return True
-    tx.db.execute("UPDATE accounts SET balance = balance + :chips WHERE guild_id = :guild AND id = :book", names)
-    tx.db.execute("DELETE FROM accounts WHERE guild_id = :guild AND id = :user", names)
+    tx.db.execute("UPDATE accounts SET balance = balance + :chips WHERE casino_id = :casino AND id = :book", names)
+    tx.db.execute("DELETE FROM accounts WHERE casino_id = :casino AND id = :user", names)
     return False
 
 
 def books(tx: Tx) -> dict[HouseAccount, int]:
-    rows = tx.db.execute("SELECT id, balance FROM accounts WHERE guild_id = ? AND id <= 0", (tx.guild_id,))
+    rows = tx.db.execute("SELECT id, balance FROM accounts WHERE casino_id = ? AND id <= 0", (tx.casino_id,))
     return dict.fromkeys(HouseAccount, 0) | {HouseAccount(book): chips for book, chips in rows}
 
 
 def wallets(tx: Tx, after: int = 0, limit: int = -1) -> Iterator[tuple[int, int]]:
     """Each member's id and balance, by id."""
-    query = "SELECT id, balance FROM accounts WHERE guild_id = ? AND id > ? ORDER BY id LIMIT ?"
-    return tx.db.execute(query, (tx.guild_id, after, limit))
+    query = "SELECT id, balance FROM accounts WHERE casino_id = ? AND id > ? ORDER BY id LIMIT ?"
+    return tx.db.execute(query, (tx.casino_id, after, limit))
 
 
 def count_wallets(tx: Tx) -> int:
-    counted = tx.db.execute("SELECT count(*) FROM accounts WHERE guild_id = ? AND id > 0", (tx.guild_id,))
+    counted = tx.db.execute("SELECT count(*) FROM accounts WHERE casino_id = ? AND id > 0", (tx.casino_id,))
     return int(counted.fetchone()[0])
 
 
@@ -167,7 +169,7 @@ def transfers(tx: Tx, user_id: int | None = None) -> Iterator[Transfer]:
     """A server's entries or one member's, oldest first."""
     mine = f"{_TRANSFERS} AND source = :user AND source > 0 UNION {_TRANSFERS} AND target = :user AND target > 0"
     query = f"{mine if user_id else _TRANSFERS} ORDER BY id"
-    return map(Transfer._make, tx.db.execute(query, {"guild": tx.guild_id, "user": user_id}))
+    return map(Transfer._make, tx.db.execute(query, {"casino": tx.casino_id, "user": user_id}))
 
 
 def last_transfer_id(tx: Tx) -> int:
@@ -177,30 +179,30 @@ def last_transfer_id(tx: Tx) -> int:
 
 def transfers_after(tx: Tx, transfer_id: int) -> Iterator[Transfer]:
     query = f"{_TRANSFERS} AND id > :after"
-    return map(Transfer._make, tx.db.execute(query, {"guild": tx.guild_id, "after": transfer_id}))
+    return map(Transfer._make, tx.db.execute(query, {"casino": tx.casino_id, "after": transfer_id}))
 
 
 def has_moved(tx: Tx, entry_id: int, user_id: int) -> bool:
     """Whether an entry of the log has changed this wallet."""
-    query = "SELECT 1 FROM transfers WHERE guild_id = ? AND max(source, target) = ? AND entry_id = ?"
-    return bool(tx.db.execute(query, (tx.guild_id, user_id, entry_id)).fetchone())
+    query = "SELECT 1 FROM transfers WHERE casino_id = ? AND max(source, target) = ? AND entry_id = ?"
+    return bool(tx.db.execute(query, (tx.casino_id, user_id, entry_id)).fetchone())
 
 
 def effects(tx: Tx, entry_id: int, book: HouseAccount, after: int = 0, limit: int = -1) -> Iterator[WalletChange]:
     """Of an entry of the log that drew on `book`, oldest first."""
-    same_wallet = "later.guild_id = :guild AND max(later.source, later.target) = wallet AND wallet > 0"
+    same_wallet = "later.casino_id = :casino AND max(later.source, later.target) = wallet AND wallet > 0"
     rows = tx.db.execute(
         f"""SELECT id, wallet, gain,
-                (SELECT balance FROM accounts WHERE guild_id = :guild AND id = wallet AND wallet > 0),
+                (SELECT balance FROM accounts WHERE casino_id = :casino AND id = wallet AND wallet > 0),
                 EXISTS (SELECT 1 FROM transfers AS later INDEXED BY entries_of_wallet JOIN log ON log.id = entry_id
-                        WHERE {same_wallet} AND entry_id > :entry AND later.id > made.id AND deed IN ('set', 'import')
+                        WHERE {same_wallet} AND entry_id > :entry AND later.id > made.id AND action IN ('set', 'import')
                         AND NOT EXISTS (SELECT 1 FROM log AS undo WHERE undo.undoes = log.id)),
                 ifnull((SELECT iif(source = :book, amount, -amount) FROM transfers AS later INDEXED BY entries_of_wallet
                         WHERE {same_wallet} AND entry_id = (SELECT id FROM log WHERE undoes = :entry)), 0)
             FROM (SELECT id, max(source, target) AS wallet, iif(source = :book, amount, -amount) AS gain
                   FROM transfers WHERE entry_id = :entry AND id > :after) AS made
             ORDER BY id LIMIT :limit""",
-        {"guild": tx.guild_id, "entry": entry_id, "book": int(book), "after": after, "limit": limit},
+        {"casino": tx.casino_id, "entry": entry_id, "book": int(book), "after": after, "limit": limit},
     )
     return map(WalletChange._make, rows)
 
@@ -219,12 +221,12 @@ class Flow(NamedTuple):
 
 
 _FLOWS = """SELECT source, target, sum(amount) AS gifts, 0 AS duels FROM transfers INDEXED BY gifts
-            WHERE guild_id = :guild AND source > 0 AND target > 0 GROUP BY source, target
+            WHERE casino_id = :casino AND source > 0 AND target > 0 GROUP BY source, target
             UNION ALL
             SELECT loser.user_id, winner.user_id, 0, winner.from_stakes - stake FROM contests
             CROSS JOIN entries AS winner ON winner.contest_id = contests.id AND winner.from_stakes > stake
             CROSS JOIN entries AS loser ON loser.contest_id = contests.id AND loser.id != winner.id
-            WHERE contests.guild_id = :guild AND kind = 'duel' AND loser.user_id NOTNULL AND winner.user_id NOTNULL"""
+            WHERE contests.casino_id = :casino AND kind = 'duel' AND loser.user_id NOTNULL AND winner.user_id NOTNULL"""
 
 
 def largest(tx: Tx, limit: int, source: int | None = None, target: int | None = None) -> list[Flow]:
@@ -232,7 +234,7 @@ def largest(tx: Tx, limit: int, source: int | None = None, target: int | None = 
         f"""SELECT source, target, sum(gifts), sum(duels) FROM ({_FLOWS})
             WHERE source = ifnull(:source, source) AND target = ifnull(:target, target)
             GROUP BY source, target ORDER BY sum(gifts + duels) DESC, source, target LIMIT :limit""",
-        {"guild": tx.guild_id, "source": source, "target": target, "limit": limit},
+        {"casino": tx.casino_id, "source": source, "target": target, "limit": limit},
     )
     return list(map(Flow._make, rows))
 
@@ -242,11 +244,11 @@ def net_by_account(tx: Tx, user_id: int) -> dict[int, int]:
     rows = tx.db.execute(
         """SELECT account, sum(chips) FROM (
                SELECT source AS account, amount AS chips FROM transfers INDEXED BY transfers_to_wallet
-               WHERE guild_id = ?1 AND target = ?2 AND target > 0
+               WHERE casino_id = ?1 AND target = ?2 AND target > 0
                UNION ALL SELECT target, -amount FROM transfers INDEXED BY transfers_from_wallet
-               WHERE guild_id = ?1 AND source = ?2 AND source > 0
+               WHERE casino_id = ?1 AND source = ?2 AND source > 0
            ) GROUP BY account""",
-        (tx.guild_id, user_id),
+        (tx.casino_id, user_id),
     )
     return dict(rows)
 
@@ -257,16 +259,16 @@ def by_member(tx: Tx) -> Counter[int]:
     A contest counts its stake until it is decided, and from then on what it still owes the member.
     """
     rows = tx.db.execute(
-        """WITH open AS (SELECT user_id, round_id FROM seats WHERE guild_id = :guild AND net ISNULL)
+        """WITH open AS (SELECT user_id, round_id FROM seats WHERE casino_id = :casino AND net ISNULL)
            SELECT user_id, sum(chips) FROM (
                SELECT user_id, amount AS chips FROM open CROSS JOIN transfers USING (round_id)
-               WHERE guild_id = :guild AND source = user_id AND source > 0
+               WHERE casino_id = :casino AND source = user_id AND source > 0
                UNION ALL SELECT user_id, -amount FROM open CROSS JOIN transfers USING (round_id)
-               WHERE guild_id = :guild AND target = user_id AND target > 0
+               WHERE casino_id = :casino AND target = user_id AND target > 0
                UNION ALL SELECT user_id, iif(state = 'paying', is_owed * (from_house + from_stakes), stake)
                FROM contests JOIN entries ON contest_id = contests.id
-               WHERE contests.guild_id = :guild AND state IN ('running', 'ending', 'paying') AND user_id NOTNULL
+               WHERE contests.casino_id = :casino AND state IN ('running', 'ending', 'paying') AND user_id NOTNULL
            ) GROUP BY user_id""",
-        {"guild": tx.guild_id},
+        {"casino": tx.casino_id},
     )
     return Counter(dict(rows))

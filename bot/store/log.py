@@ -31,7 +31,7 @@ class LogEntry(NamedTuple):
 
     at: int
     actor_id: int | None
-    deed: AdminAction
+    action: AdminAction
     subject_id: int | None = NOBODY
     reason: str = ""
     amount: int | None = None
@@ -40,7 +40,7 @@ class LogEntry(NamedTuple):
     """What a wallet held before it was set."""
     setting: str | None = None
     value: str | None = None
-    """A setting's, the id of a drop's role, or the deed that was undone."""
+    """A setting's, the id of a drop's role, or the action that was undone."""
     undoes: int | None = None
     missed: int | None = None
     """The chips that an undo could not move."""
@@ -53,46 +53,46 @@ class LogLine(NamedTuple):
     actor: str
     subject: str
     is_undone: bool
-    is_untied: bool
+    transfers_unknown: bool
     """Which transfers are its own is not known."""
     entry: LogEntry
 
 
 _COLUMNS = ", ".join(LogEntry._fields)
 _IS_UNDONE = "EXISTS (SELECT 1 FROM log AS undo WHERE undo.undoes = log.id)"
-_NAME = "ifnull((SELECT name FROM members WHERE (guild_id, id) = (log.guild_id, log.{})), '')"
-_LINES = f"""SELECT id, {_NAME.format("actor_id")}, {_NAME.format("subject_id")}, {_IS_UNDONE}, is_untied, {_COLUMNS}
-             FROM log WHERE guild_id = ?"""
+_NAME = "ifnull((SELECT name FROM members WHERE (casino_id, id) = (log.casino_id, log.{})), '')"
+_LINES = f"""SELECT id, {_NAME.format("actor_id")}, {_NAME.format("subject_id")}, {_IS_UNDONE}, transfers_unknown, {_COLUMNS}
+             FROM log WHERE casino_id = ?"""
 
 
 def add(tx: Tx, entry: LogEntry) -> int:
     """Its id, which its transfers are given."""
-    query = f"INSERT INTO log (guild_id, {_COLUMNS}) VALUES (?{', ?' * len(entry)})"
-    added = tx.db.execute(query, (tx.guild_id, *entry))
+    query = f"INSERT INTO log (casino_id, {_COLUMNS}) VALUES (?{', ?' * len(entry)})"
+    added = tx.db.execute(query, (tx.casino_id, *entry))
     assert added.lastrowid
     return added.lastrowid
 
 
 def load(tx: Tx, entry_id: int) -> LogLine | None:
-    return next(iter(_lines(tx.db.execute(f"{_LINES} AND id = ?", (tx.guild_id, entry_id)))), None)
+    return next(iter(_lines(tx.db.execute(f"{_LINES} AND id = ?", (tx.casino_id, entry_id)))), None)
 
 
 def latest(tx: Tx, limit: int, offset: int, standing: Sequence[AdminAction] = ()) -> list[LogLine]:
-    """With `standing`, only the entries of those deeds that are not undone."""
-    only = f"AND deed IN ({', '.join('?' * len(standing))}) AND NOT {_IS_UNDONE}" if standing else ""
+    """With `standing`, only the entries of those actions that are not undone."""
+    only = f"AND action IN ({', '.join('?' * len(standing))}) AND NOT {_IS_UNDONE}" if standing else ""
     query = f"{_LINES} {only} ORDER BY id DESC LIMIT ? OFFSET ?"
-    return _lines(tx.db.execute(query, (tx.guild_id, *standing, limit, offset)))
+    return _lines(tx.db.execute(query, (tx.casino_id, *standing, limit, offset)))
 
 
 def about(tx: Tx, user_id: int) -> list[LogEntry]:
     query = f"{_LINES} AND ? IN (actor_id, subject_id) ORDER BY id"
-    return [line.entry for line in _lines(tx.db.execute(query, (tx.guild_id, user_id)))]
+    return [line.entry for line in _lines(tx.db.execute(query, (tx.casino_id, user_id)))]
 
 
 def has_season_after(tx: Tx, entry_id: int) -> bool:
     """One that is not undone."""
-    query = f"SELECT 1 FROM log WHERE guild_id = ? AND id > ? AND deed = ? AND NOT {_IS_UNDONE}"
-    return bool(tx.db.execute(query, (tx.guild_id, entry_id, AdminAction.SEASON)).fetchone())
+    query = f"SELECT 1 FROM log WHERE casino_id = ? AND id > ? AND action = ? AND NOT {_IS_UNDONE}"
+    return bool(tx.db.execute(query, (tx.casino_id, entry_id, AdminAction.SEASON)).fetchone())
 
 
 def count_undone(tx: Tx, undo_id: int, moved: int, missed: int) -> None:
@@ -105,20 +105,25 @@ def count_undone(tx: Tx, undo_id: int, moved: int, missed: int) -> None:
 def erase_member(tx: Tx, user_id: int) -> None:
     """What the member did as an admin stays theirs for now, or deleting would hide it."""
     tx.db.execute(
-        "UPDATE log SET subject_id = NULL, reason = '' WHERE guild_id = ? AND subject_id = ?", (tx.guild_id, user_id)
+        "UPDATE log SET subject_id = NULL, reason = '' WHERE casino_id = ? AND subject_id = ?", (tx.casino_id, user_id)
     )
 
 
 def forget_erased_actors(tx: Tx, before: int) -> None:
     """On every server."""
-    erased = "SELECT guild_id, id FROM members WHERE erased_at <= ?"
-    tx.db.execute(f"UPDATE log SET actor_id = NULL WHERE (guild_id, actor_id) IN ({erased})", (before,))
+    erased = "SELECT casino_id, id FROM members WHERE tombstone_since <= ?"
+    tx.db.execute(f"UPDATE log SET actor_id = NULL WHERE (casino_id, actor_id) IN ({erased})", (before,))
 
 
 def _lines(rows: Iterable[Any]) -> list[LogLine]:
     return [
         LogLine(
-            entry_id, actor, subject, bool(is_undone), bool(is_untied), LogEntry(at, actor_id, AdminAction(deed), *rest)
+            entry_id,
+            actor,
+            subject,
+            bool(is_undone),
+            bool(transfers_unknown),
+            LogEntry(at, actor_id, AdminAction(action), *rest),
         )
-        for entry_id, actor, subject, is_undone, is_untied, at, actor_id, deed, *rest in rows
+        for entry_id, actor, subject, is_undone, transfers_unknown, at, actor_id, action, *rest in rows
     ]

@@ -28,12 +28,12 @@ class Member:
     achievements: int = 0
     untold_achievements: int = 0
     best_in_a_row: int = 0
-    deleted_at: int = 0
+    last_deletion_at: int = 0
     is_barred: bool = False
     is_hidden: bool = False
     has_left: bool = False
-    wiped_week: int = 0
-    erased_at: int | None = None
+    stats_deleted_week: int = 0
+    tombstone_since: int | None = None
 
     @property
     def is_off_boards(self) -> bool:
@@ -41,34 +41,36 @@ class Member:
 
 
 _COLUMNS = [field.name for field in fields(Member)]
-_LOAD = f"SELECT {', '.join(_COLUMNS)} FROM members WHERE guild_id = ? AND id = ?"
-_SAVE = f"REPLACE INTO members (guild_id, {', '.join(_COLUMNS)}) VALUES (?{', ?' * len(_COLUMNS)})"
+_LOAD = f"SELECT {', '.join(_COLUMNS)} FROM members WHERE casino_id = ? AND id = ?"
+_SAVE = f"REPLACE INTO members (casino_id, {', '.join(_COLUMNS)}) VALUES (?{', ?' * len(_COLUMNS)})"
 _values = attrgetter(*_COLUMNS)
 
 
-def on_boards(guild: str, user: str, unless: str = "false") -> str:
+def on_boards(casino: str, user: str, unless: str = "false") -> str:
     """The condition in SQL, given the expressions for the two ids.
 
     A rank asks it of thousands of rows, so it looks in a small index of those who may be off, not among all members.
     """
     return f"""NOT EXISTS (SELECT 1 FROM members INDEXED BY members_off_boards
-                           WHERE members.guild_id = {guild} AND members.id = {user}
-                           AND (is_barred OR is_hidden OR has_left OR wiped_week)
+                           WHERE members.casino_id = {casino} AND members.id = {user}
+                           AND (is_barred OR is_hidden OR has_left OR stats_deleted_week)
                            AND (is_barred OR is_hidden OR has_left OR {unless}))"""
 
 
 def load(tx: Tx, user_id: int) -> Member:
     """A blank one, not stored, for a member never seen."""
-    row = tx.db.execute(_LOAD, (tx.guild_id, user_id)).fetchone()
+    row = tx.db.execute(_LOAD, (tx.casino_id, user_id)).fetchone()
     return Member(*row) if row else Member(user_id)
 
 
 def exists(tx: Tx, user_id: int) -> bool:
-    return bool(tx.db.execute("SELECT 1 FROM members WHERE guild_id = ? AND id = ?", (tx.guild_id, user_id)).fetchone())
+    return bool(
+        tx.db.execute("SELECT 1 FROM members WHERE casino_id = ? AND id = ?", (tx.casino_id, user_id)).fetchone()
+    )
 
 
 def mark_present(tx: Tx, user_id: int) -> None:
-    tx.db.execute("UPDATE members SET has_left = 0 WHERE guild_id = ? AND id = ?", (tx.guild_id, user_id))
+    tx.db.execute("UPDATE members SET has_left = 0 WHERE casino_id = ? AND id = ?", (tx.casino_id, user_id))
 
 
 class MemberCache:
@@ -82,7 +84,7 @@ class MemberCache:
 
     def of(self, tx: Tx) -> "MemberCache":
         """That of a contest, which is saved with this one."""
-        return self._others.setdefault(tx.guild_id, MemberCache(tx))
+        return self._others.setdefault(tx.casino_id, MemberCache(tx))
 
     def get(self, user_id: int) -> Member:
         if user_id not in self._members:
@@ -93,7 +95,7 @@ class MemberCache:
     def keep_name(self, user_id: int, name: str) -> None:
         """For the log to show, of one who may never have played. A name that was deleted stays so."""
         member = self.get(user_id)
-        if name and member.erased_at is None:
+        if name and member.tombstone_since is None:
             member.name = name
 
     def replace(self, member: Member) -> None:
@@ -102,20 +104,20 @@ class MemberCache:
     def save_changes(self) -> None:
         for user_id, member in self._members.items():
             if (values := _values(member)) != self._as_stored.get(user_id):
-                self._tx.db.execute(_SAVE, (self._tx.guild_id, *values))
+                self._tx.db.execute(_SAVE, (self._tx.casino_id, *values))
         for other in self._others.values():
             other.save_changes()
 
 
 def delete(tx: Tx, user_id: int) -> None:
-    tx.db.execute("DELETE FROM members WHERE guild_id = ? AND id = ?", (tx.guild_id, user_id))
+    tx.db.execute("DELETE FROM members WHERE casino_id = ? AND id = ?", (tx.casino_id, user_id))
 
 
 def forget_some_erased(tx: Tx, before: int) -> bool:
     """On every server, drop what was kept after a deletion, unless a break, a bar or a hiding still needs it."""
-    some = f"""SELECT guild_id, id FROM members
-               WHERE erased_at <= ? AND break_until <= ? AND NOT (is_barred OR is_hidden) LIMIT {BATCH}"""
-    return tx.db.execute(f"DELETE FROM members WHERE (guild_id, id) IN ({some})", (before, tx.now)).rowcount > 0
+    some = f"""SELECT casino_id, id FROM members
+               WHERE tombstone_since <= ? AND break_until <= ? AND NOT (is_barred OR is_hidden) LIMIT {BATCH}"""
+    return tx.db.execute(f"DELETE FROM members WHERE (casino_id, id) IN ({some})", (before, tx.now)).rowcount > 0
 
 
 def bring_back_from_future(tx: Tx, leeway: int) -> None:
@@ -126,4 +128,4 @@ def bring_back_from_future(tx: Tx, leeway: int) -> None:
            WHERE break_until > 0 AND break_until > :latest AND break_until - break_seconds > :latest""",
         times,
     )
-    tx.db.execute("UPDATE members SET erased_at = :now WHERE erased_at > :latest", times)
+    tx.db.execute("UPDATE members SET tombstone_since = :now WHERE tombstone_since > :latest", times)

@@ -11,10 +11,10 @@ from bot.store.transaction import EVERYWHERE, Tx
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 
 _BOOKS = {
-    checks.unbalanced_guilds: 1,
+    checks.unbalanced_casinos: 1,
     checks.wrong_balances: 1,
     checks.wrong_payouts: 1,
-    checks.wrong_tallies: 1,
+    checks.wrong_stats: 1,
     checks.wrong_escrows: 2,
 }
 """Each check of the books, and the first version that it can read."""
@@ -49,16 +49,16 @@ def migrate(db: sqlite3.Connection, on_statement: Callable[[int, int], object] =
 
 
 def faults(db: sqlite3.Connection) -> Iterator[Fault]:
-    """Yield what is wrong with the keys or the books, in a database of any version."""
+    """Yield what is wrong with the keys or the books. An older file needs `use_current_names` first."""
     tx, version = Tx(db, EVERYWHERE, 0), stored_version(db)
     for broken in checks.broken_keys(db):
         yield Fault(broken, ())
     # Half way through a deletion, the books need not add up.
-    busy = checks.closed_guilds(tx) if version > 1 else set()
+    busy = checks.closed_casinos(tx) if version > 1 else set()
     for check, first_version in _BOOKS.items():
-        for guild_id, *figures in check(tx) if version >= first_version else ():
-            if guild_id not in busy:
-                yield Fault(f"The books of server {guild_id} do not add up.", (check, *figures))
+        for casino_id, *figures in check(tx) if version >= first_version else ():
+            if casino_id not in busy:
+                yield Fault(f"The books of server {casino_id} do not add up.", (check, *figures))
 
 
 def _statements(script: str) -> Iterator[str]:

@@ -25,7 +25,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from bot.store import checks, ids
+from bot.store import checks, ids, older_files
 from bot.store.errors import Damaged, StoreError, TooNew, explained
 from bot.store.file import APPLICATION_ID, OWNER_ONLY, as_stored, copy, hand_over
 from bot.store.migrate import latest_version, migrate, stored_version
@@ -38,8 +38,6 @@ _HEADER_BYTES = 100
 _USUAL_HEADER = re.compile(rb"SQLite format 3\0\x10\0(\x01\x01|\x02\x02)\0@  .{20}\0{3}\x04.{4}\0{7}\x01", re.DOTALL)
 _JOURNAL_MODE, _WAL_MODE = slice(18, 20), b"\x02\x02"
 _PAGE_COUNT = slice(28, 32)
-_IS_SHARED = """EXISTS (SELECT 1 FROM main.transfers WHERE id = old.id
-                        AND (guild_id, at, amount) = (old.guild_id, old.at, old.amount))"""
 
 
 class LostPlay(NamedTuple):
@@ -87,11 +85,13 @@ class Restore:
     def missing_guilds(self) -> tuple[list[int], list[int]]:
         """Return the servers that had removed the bot and are gone since: those proved deleted, and the others."""
         with as_stored(self.staged) as db:
-            left = left_guilds(db)
+            older_files.use_current_names(db)
+            left = [guild_id for (guild_id,) in db.execute("SELECT id FROM casinos WHERE left_at NOTNULL")]
         if self.present and not self.is_mixed:
             with suppress(sqlite3.DatabaseError), _attached(self.present, self.staged):
                 deleted = [guild_id for guild_id in left if _was_deleted(self.present, guild_id)]
-                stored = {guild_id for (guild_id,) in self.present.execute("SELECT id FROM main.guilds")}
+                casinos = "casinos" if _has_current_names(self.present, "main") else "guilds"
+                stored = {casino_id for (casino_id,) in self.present.execute(f"SELECT id FROM main.{casinos}")}
                 return deleted, sorted({*left} - stored - {*deleted})
         return [], []
 
@@ -181,7 +181,9 @@ def restoring(path: Path, backup: Path) -> Iterator[Restore]:
 def contents(backup: Path) -> Contents | None:
     """Return what a backup holds, or None if it cannot be read."""
     with suppress(StoreError), as_stored(backup) as db:
-        query = """SELECT (SELECT count(*) FROM accounts WHERE guild_id > 0 AND id > 0),
+        older_files.use_current_names(db)
+        query = """SELECT (SELECT count(*) FROM accounts
+                           WHERE casino_id IN (SELECT id FROM casinos WHERE kind != 'contest') AND id > 0),
                           (SELECT at FROM transfers ORDER BY id DESC LIMIT 1)"""
         return Contents(*db.execute(query).fetchone())
     return None
@@ -334,16 +336,29 @@ def _attached(db: sqlite3.Connection, backup: Path) -> Iterator[None]:
         db.execute("DETACH backup")
 
 
-def _was_deleted(db: sqlite3.Connection, guild_id: int) -> bool:
+def _has_current_names(db: sqlite3.Connection, schema: str) -> bool:
+    """Return whether a file is of version 3 or later. Its tables tell, since its header may be ruined."""
+    return bool(db.execute(f"SELECT 1 FROM {schema}.sqlite_schema WHERE name = 'casinos'").fetchone())
+
+
+def _casino_columns(db: sqlite3.Connection) -> list[str]:
+    """Return what `casino_id` is called in the present file, and in the attached backup."""
+    return ["casino_id" if _has_current_names(db, schema) else "guild_id" for schema in ("main", "backup")]
+
+
+def _was_deleted(db: sqlite3.Connection, casino_id: int) -> bool:
     """Return whether the present file once had the server's ledger, and has none of it now.
 
     A file that was begun afresh, or restored to an earlier day, lacks the server too. But only one that had it shares a
     transfer with the backup from after the server's first.
     """
-    query = f"""SELECT NOT EXISTS (SELECT 1 FROM backup.transfers AS old WHERE guild_id = ?1 AND {_IS_SHARED})
+    in_present, in_backup = _casino_columns(db)
+    is_shared = f"""EXISTS (SELECT 1 FROM main.transfers WHERE id = old.id
+                            AND ({in_present}, at, amount) = (old.{in_backup}, old.at, old.amount))"""
+    query = f"""SELECT NOT EXISTS (SELECT 1 FROM backup.transfers AS old WHERE {in_backup} = ?1 AND {is_shared})
                 AND EXISTS (SELECT 1 FROM backup.transfers AS old
-                            WHERE id > (SELECT min(id) FROM backup.transfers WHERE guild_id = ?1) AND {_IS_SHARED})"""
-    return bool(db.execute(query, (guild_id,)).fetchone()[0])
+                            WHERE id > (SELECT min(id) FROM backup.transfers WHERE {in_backup} = ?1) AND {is_shared})"""
+    return bool(db.execute(query, (casino_id,)).fetchone()[0])
 
 
 def _loss(db: sqlite3.Connection) -> LostPlay:
@@ -351,10 +366,11 @@ def _loss(db: sqlite3.Connection) -> LostPlay:
         """SELECT count(*) FROM main.rounds AS mine WHERE ended_at NOTNULL
            AND NOT EXISTS (SELECT 1 FROM backup.rounds WHERE id = mine.id AND ended_at = mine.ended_at)"""
     ).fetchone()
+    in_present, in_backup = _casino_columns(db)
     transfers, guilds, last_at = db.execute(  # After an earlier restore, one id can stand for two transfers.
-        """SELECT count(*), count(DISTINCT guild_id), max(at) FROM main.transfers AS mine
+        f"""SELECT count(*), count(DISTINCT {in_present}), max(at) FROM main.transfers AS mine
            WHERE NOT EXISTS (SELECT 1 FROM backup.transfers WHERE id = mine.id
-                             AND (guild_id, at, amount) = (mine.guild_id, mine.at, mine.amount))"""
+                             AND ({in_backup}, at, amount) = (mine.{in_present}, mine.at, mine.amount))"""
     ).fetchone()
     return LostPlay(rounds, transfers, guilds, last_at)
 
@@ -374,9 +390,9 @@ class PrivacyChoices(NamedTuple):
 
     break_until: int = 0
     break_seconds: int = 0
-    erased_at: int = 0
-    deleted_at: int = 0
-    wiped_week: int = 0
+    tombstone_since: int = 0
+    last_deletion_at: int = 0
+    stats_deleted_week: int = 0
 
     def merged(self, other: "PrivacyChoices") -> "PrivacyChoices":
         """Return the later break and the later deletion of the two."""
@@ -385,41 +401,41 @@ class PrivacyChoices(NamedTuple):
 
 
 ChoicesByMember: TypeAlias = dict[tuple[int, int], PrivacyChoices]
-"""The key is a server's id and a member's."""
+"""The key is a casino's id and a member's."""
 
 _LONGEST_BREAK = 365 * 86_400  # Assumed where a break's length is unknown, as the migration from version 1 does.
 _LATEST_TIME = 2**36  # Far below any Discord id.
-_FROM_INDEXES = (
-    f"""SELECT guild_id, id, break_until, {_LONGEST_BREAK} FROM members INDEXED BY members_on_break
-        WHERE break_until > 0""",
-    "SELECT guild_id, id, 0, 0, erased_at FROM members INDEXED BY erased_members WHERE erased_at IS NOT NULL",
-)
 
 
 def add_choices(found: ChoicesByMember, db: sqlite3.Connection) -> bool:
     """Merge the file's choices into `found`, and return whether all of them could be read."""
     is_whole = list(_readable_rows(db, "PRAGMA integrity_check(members)")) == [("ok",)]
     columns = {name for (name,) in _readable_rows(db, "SELECT name FROM pragma_table_info('members')")}
+    casino, tombstone, last_deletion, stats_deleted = (
+        name if "casino_id" in columns else older_files.old_column(name)
+        for name in ("casino_id", "tombstone_since", "last_deletion_at", "stats_deleted_week")
+    )
     # Version 1 lacks three columns. In a damaged file, a row of another table can pose as a member: hence the types.
     seconds = "break_seconds" if "break_seconds" in columns else _LONGEST_BREAK
-    deletion = "deleted_at, wiped_week" if "deleted_at" in columns else "0, 0"
-    query = f"""SELECT guild_id, id, break_until, {seconds}, ifnull(erased_at, 0), {deletion} FROM members NOT INDEXED
+    deletion = f"{last_deletion}, {stats_deleted}" if last_deletion in columns else "0, 0"
+    query = f"""SELECT {casino}, id, break_until, {seconds}, ifnull({tombstone}, 0), {deletion} FROM members NOT INDEXED
                 WHERE typeof(name) = 'text' AND typeof(is_barred) = 'integer'"""
-    # A scan ends at a damaged page. One from the other end, and the indexes, reach most of what lies behind it.
-    queries = [query] if is_whole else [query, f"{query} ORDER BY guild_id DESC, id DESC", *_FROM_INDEXES]
+    queries = [query]
+    if not is_whole:  # A scan ends at a damaged page. One from the other end, and the indexes, reach most of the rest.
+        queries += [
+            f"{query} ORDER BY {casino} DESC, id DESC",
+            f"""SELECT {casino}, id, break_until, {_LONGEST_BREAK} FROM members INDEXED BY members_on_break
+                WHERE break_until > 0""",
+            f"""SELECT {casino}, id, 0, 0, {tombstone} FROM members INDEXED BY erased_members
+                WHERE {tombstone} IS NOT NULL""",
+        ]
     for each in queries:
-        for guild_id, user_id, *values in _readable_rows(db, each):
+        for casino_id, user_id, *values in _readable_rows(db, each):
             choices = PrivacyChoices(*values)
             is_plausible = all(isinstance(value, int) and 0 <= value < _LATEST_TIME for value in choices)
-            if is_plausible and (choices.break_until or choices.erased_at or choices.deleted_at):
-                found[guild_id, user_id] = choices.merged(found.get((guild_id, user_id), PrivacyChoices()))
+            if is_plausible and (choices.break_until or choices.tombstone_since or choices.last_deletion_at):
+                found[casino_id, user_id] = choices.merged(found.get((casino_id, user_id), PrivacyChoices()))
     return is_whole
-
-
-def left_guilds(db: sqlite3.Connection) -> list[int]:
-    """Return the servers that had removed the bot."""
-    column = "left_at" if stored_version(db) > 1 else "removed_at"
-    return [guild_id for (guild_id,) in db.execute(f"SELECT id FROM guilds WHERE {column} NOTNULL")]
 
 
 def _readable_rows(db: sqlite3.Connection, query: str) -> Iterator[Any]:

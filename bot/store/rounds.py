@@ -28,7 +28,7 @@ class MoveFlag(StrEnum):
 class FlaggedMove(NamedTuple):
     seat: int
     move: Move
-    marks: tuple[str, ...]
+    flags: tuple[str, ...]
 
 
 class TableSeat(NamedTuple):
@@ -47,7 +47,7 @@ class StoredSeat:
     user_id: int | None
     name: str
     bet: int
-    word: str
+    seed_part: str
     net: int | None = None
     is_hinted: bool = False
     place: int | None = None
@@ -57,7 +57,7 @@ class StoredSeat:
 @dataclass(slots=True)
 class StoredRound:
     id: int
-    guild_id: int
+    casino_id: int
     shoe: StoredShoe
     table_id: int | None
     position: int | None = None
@@ -73,9 +73,9 @@ class StoredRound:
             self._played = replay(self.record())
         return self._played
 
-    def play(self, seat: int, move: Move, marks: Iterable[MoveFlag]) -> None:
+    def play(self, seat: int, move: Move, flags: Iterable[MoveFlag]) -> None:
         self._played = act(self.played, move, seat)
-        self.moves.append(FlaggedMove(seat, move, tuple(marks)))
+        self.moves.append(FlaggedMove(seat, move, tuple(flags)))
 
     @property
     def number(self) -> int:
@@ -99,50 +99,50 @@ class StoredRound:
 
 
 _SELECT = f"""
-    SELECT rounds.id, shoes.guild_id, table_id, rounds.position, ended_at, moves,
-           seats.id, user_id, ifnull(name, ''), bet, word, net, is_hinted, place, earlier_net, {shoes.COLUMNS}
+    SELECT rounds.id, shoes.casino_id, table_id, rounds.position, ended_at, moves,
+           seats.id, user_id, ifnull(name, ''), bet, seed_part, net, is_hinted, place, earlier_net, {shoes.COLUMNS}
     FROM rounds JOIN shoes ON shoes.id = rounds.shoe_id
     LEFT JOIN seats ON round_id = rounds.id
-    LEFT JOIN members ON members.guild_id = seats.guild_id AND members.id = user_id"""
+    LEFT JOIN members ON members.casino_id = seats.casino_id AND members.id = user_id"""
 
 
 def _select(tx: Tx, condition: str, *values: object) -> Iterator[StoredRound]:
     """A round comes as a row for each seat, or as one row if it has none."""
     stored = None
     for row in tx.db.execute(f"{_SELECT} WHERE {condition} ORDER BY rounds.id", values):
-        round_id, guild_id, table_id, position, ended_at, moves, *rest = row
-        seat_id, user_id, name, bet, word, net, is_hinted, place, earlier_net, *shoe = rest
+        round_id, casino_id, table_id, position, ended_at, moves, *rest = row
+        seat_id, user_id, name, bet, seed_part, net, is_hinted, place, earlier_net, *shoe = rest
         if stored is None or stored.id != round_id:
             if stored:
                 yield stored
-            marked = [FlaggedMove(seat, Move(move), tuple(marks)) for seat, move, *marks in json.loads(moves)]
-            stored = StoredRound(round_id, guild_id, shoes.from_row(shoe), table_id, position, ended_at, marked)
+            flagged = [FlaggedMove(seat, Move(move), tuple(flags)) for seat, move, *flags in json.loads(moves)]
+            stored = StoredRound(round_id, casino_id, shoes.from_row(shoe), table_id, position, ended_at, flagged)
         if seat_id is not None:
-            seat = StoredSeat(seat_id, user_id, name, bet, word, net, is_hinted, place, earlier_net)
+            seat = StoredSeat(seat_id, user_id, name, bet, seed_part, net, is_hinted, place, earlier_net)
             insort(stored.seats, seat, key=attrgetter("id"))
     if stored:
         yield stored
 
 
 def load(tx: Tx, round_id: int | None) -> StoredRound | None:
-    return next(_select(tx, "rounds.id = ? AND shoes.guild_id = ?", round_id, tx.guild_id), None)
+    return next(_select(tx, "rounds.id = ? AND shoes.casino_id = ?", round_id, tx.casino_id), None)
 
 
 def open_round(tx: Tx, user_id: int) -> StoredRound | None:
-    mine = "SELECT round_id FROM seats INDEXED BY one_open_hand WHERE guild_id = ? AND user_id = ? AND net IS NULL"
-    return next(_select(tx, f"rounds.id = ({mine})", tx.guild_id, user_id), None)
+    mine = "SELECT round_id FROM seats INDEXED BY one_open_hand WHERE casino_id = ? AND user_id = ? AND net IS NULL"
+    return next(_select(tx, f"rounds.id = ({mine})", tx.casino_id, user_id), None)
 
 
 def any_staked(tx: Tx) -> StoredRound | None:
     """One of the server's rounds that has chips on the table."""
-    one = "SELECT round_id FROM seats INDEXED BY one_open_hand WHERE guild_id = ? AND net IS NULL LIMIT 1"
-    return next(_select(tx, f"rounds.id = ({one})", tx.guild_id), None)
+    one = "SELECT round_id FROM seats INDEXED BY one_open_hand WHERE casino_id = ? AND net IS NULL LIMIT 1"
+    return next(_select(tx, f"rounds.id = ({one})", tx.casino_id), None)
 
 
 def all_staked(tx: Tx) -> Iterator[StoredRound]:
     """Yield the server's rounds that have chips on the table."""
-    staked = "SELECT round_id FROM seats INDEXED BY one_open_hand WHERE guild_id = ? AND net IS NULL"
-    return _select(tx, f"rounds.id IN ({staked})", tx.guild_id)
+    staked = "SELECT round_id FROM seats INDEXED BY one_open_hand WHERE casino_id = ? AND net IS NULL"
+    return _select(tx, f"rounds.id IN ({staked})", tx.casino_id)
 
 
 def of_shoe(tx: Tx, shoe_id: int) -> Iterator[StoredRound]:
@@ -150,8 +150,8 @@ def of_shoe(tx: Tx, shoe_id: int) -> Iterator[StoredRound]:
 
 
 def of_member(tx: Tx, user_id: int) -> Iterator[StoredRound]:
-    mine = "SELECT round_id FROM seats WHERE guild_id = ? AND user_id = ?"
-    return _select(tx, f"rounds.id IN ({mine})", tx.guild_id, user_id)
+    mine = "SELECT round_id FROM seats WHERE casino_id = ? AND user_id = ?"
+    return _select(tx, f"rounds.id IN ({mine})", tx.casino_id, user_id)
 
 
 def everywhere(tx: Tx) -> Iterator[StoredRound]:
@@ -161,9 +161,9 @@ def everywhere(tx: Tx) -> Iterator[StoredRound]:
 def finished(tx: Tx, user_id: int, limit: int, *, before: int = NEWEST, after: int = 0) -> list[tuple[int, int]]:
     """The ids of a member's finished seats and of their rounds, the nearest to the given seat first."""
     return tx.db.execute(
-        f"""SELECT id, round_id FROM seats WHERE guild_id = ? AND user_id = ? AND id > ? AND id < ? AND net IS NOT NULL
+        f"""SELECT id, round_id FROM seats WHERE casino_id = ? AND user_id = ? AND id > ? AND id < ? AND net IS NOT NULL
             ORDER BY id {"ASC" if after else "DESC"} LIMIT ?""",
-        (tx.guild_id, user_id, after, before, limit),
+        (tx.casino_id, user_id, after, before, limit),
     ).fetchall()
 
 
@@ -174,11 +174,11 @@ def create(tx: Tx, shoe: StoredShoe, table_id: int | None = None) -> StoredRound
         "INSERT INTO rounds (shoe_id, table_id, position) VALUES (?, ?, ?)", (shoe.id, table_id, position)
     )
     assert added.lastrowid
-    return StoredRound(added.lastrowid, tx.guild_id, shoe, table_id, position)
+    return StoredRound(added.lastrowid, tx.casino_id, shoe, table_id, position)
 
 
 def save(tx: Tx, stored: StoredRound) -> None:
-    moves = json.dumps([(seat, move, *marks) for seat, move, marks in stored.moves])
+    moves = json.dumps([(seat, move, *flags) for seat, move, flags in stored.moves])
     tx.db.execute(
         "UPDATE rounds SET position = ?, moves = ?, ended_at = ? WHERE id = ?",
         (stored.position, moves, stored.ended_at, stored.id),
@@ -189,22 +189,22 @@ def delete(tx: Tx, stored: StoredRound) -> None:
     tx.db.execute("DELETE FROM rounds WHERE id = ?", (stored.id,))
 
 
-def add_seat(tx: Tx, stored: StoredRound, user_id: int, name: str, bet: int, word: str, place: TableSeat) -> None:
+def add_seat(tx: Tx, stored: StoredRound, user_id: int, name: str, bet: int, seed_part: str, place: TableSeat) -> None:
     added = tx.db.execute(
-        "INSERT INTO seats (round_id, guild_id, user_id, bet, word, place, earlier_net) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        (stored.id, tx.guild_id, user_id, bet, word, *place),
+        "INSERT INTO seats (round_id, casino_id, user_id, bet, seed_part, place, earlier_net) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (stored.id, tx.casino_id, user_id, bet, seed_part, *place),
     )
     assert added.lastrowid
-    stored.seats.append(StoredSeat(added.lastrowid, user_id, name, bet, word, None, False, *place))
+    stored.seats.append(StoredSeat(added.lastrowid, user_id, name, bet, seed_part, None, False, *place))
 
 
 def last_place(tx: Tx, table_id: int, user_id: int) -> TableSeat | None:
     """From the member's latest round at a table, unless they have played many elsewhere since."""
-    recent = "SELECT * FROM seats WHERE guild_id = ? AND user_id = ? ORDER BY id DESC LIMIT 50"
+    recent = "SELECT * FROM seats WHERE casino_id = ? AND user_id = ? ORDER BY id DESC LIMIT 50"
     row = tx.db.execute(
         f"""SELECT place, ifnull(earlier_net, 0) + net FROM ({recent}) AS recent
             CROSS JOIN rounds ON rounds.id = round_id WHERE table_id = ? ORDER BY recent.id DESC LIMIT 1""",
-        (tx.guild_id, user_id, table_id),
+        (tx.casino_id, user_id, table_id),
     ).fetchone()
     return TableSeat(*row) if row else None
 
@@ -235,15 +235,18 @@ def ungraded(tx: Tx, user_id: int | None, limit: int) -> list[tuple[int, int]]:
     """The ids of members and their rounds that the coach has yet to see."""
     return tx.db.execute(
         """SELECT user_id, round_id FROM seats INDEXED BY seats_to_grade
-           WHERE guild_id = ? AND user_id BETWEEN ? AND ? AND net IS NOT NULL AND NOT is_graded LIMIT ?""",
-        (tx.guild_id, user_id or 0, user_id or NEWEST, limit),
+           WHERE casino_id = ? AND user_id BETWEEN ? AND ? AND net IS NOT NULL AND NOT is_graded LIMIT ?""",
+        (tx.casino_id, user_id or 0, user_id or NEWEST, limit),
     ).fetchall()
 
 
-def next_guild_to_grade(tx: Tx, after: int) -> int | None:
-    row = tx.db.execute(
-        """SELECT guild_id FROM seats INDEXED BY seats_to_grade
-           WHERE guild_id > ? AND net IS NOT NULL AND NOT is_graded ORDER BY guild_id LIMIT 1""",
+def next_casino_to_grade(tx: Tx, after: int | None) -> int | None:
+    """Return the first casino with ungraded rounds, or the next after this one. A contest's rounds are never graded."""
+    row = tx.db.execute(  # Starting at the first casino that counts saves stepping over the seats of contests.
+        """SELECT casino_id FROM seats INDEXED BY seats_to_grade
+           WHERE casino_id >= ifnull(? + 1, (SELECT min(id) FROM casinos WHERE kind != 'contest'))
+           AND net IS NOT NULL AND NOT is_graded AND (SELECT kind FROM casinos WHERE id = casino_id) != 'contest'
+           ORDER BY casino_id LIMIT 1""",
         (after,),
     ).fetchone()
     return row[0] if row else None
@@ -260,12 +263,12 @@ def claim_grading(tx: Tx, round_id: int, user_id: int) -> bool:
 def erase_some(tx: Tx, user_id: int) -> bool:
     """Delete some of a member's shoes with their rounds. A seat at a table stays, nameless: others' rounds need it."""
     some = f"""SELECT seats.id, shoe_id, table_id FROM seats JOIN rounds ON rounds.id = round_id
-               WHERE guild_id = ? AND user_id = ? LIMIT {BATCH}"""
+               WHERE casino_id = ? AND user_id = ? LIMIT {BATCH}"""
     for statement in (
-        f"""UPDATE seats SET user_id = NULL, word = '', is_graded = 1
+        f"""UPDATE seats SET user_id = NULL, seed_part = '', is_graded = 1
             WHERE id IN (SELECT id FROM ({some}) WHERE table_id NOTNULL)""",
         f"DELETE FROM shoes WHERE id IN (SELECT shoe_id FROM ({some}) WHERE table_id ISNULL)",
     ):
-        if tx.db.execute(statement, (tx.guild_id, user_id)).rowcount:
+        if tx.db.execute(statement, (tx.casino_id, user_id)).rowcount:
             return True
     return False

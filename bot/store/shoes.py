@@ -50,14 +50,16 @@ def from_row(row: Sequence[Any]) -> StoredShoe:
 
 def create(tx: Tx, server_seed: str, rules: Rules) -> StoredShoe:
     added = tx.db.execute(
-        "INSERT INTO shoes VALUES (NULL, ?, ?, '', ?, 0, 0, 0)", (tx.guild_id, server_seed, rules.full_text)
+        "INSERT INTO shoes VALUES (NULL, ?, ?, '', ?, 0, 0, 0)", (tx.casino_id, server_seed, rules.full_text)
     )
     assert added.lastrowid
     return StoredShoe(added.lastrowid, server_seed, "", rules)
 
 
 def load(tx: Tx, shoe_id: int | None) -> StoredShoe | None:
-    row = tx.db.execute(f"SELECT {COLUMNS} FROM shoes WHERE id = ? AND guild_id = ?", (shoe_id, tx.guild_id)).fetchone()
+    row = tx.db.execute(
+        f"SELECT {COLUMNS} FROM shoes WHERE id = ? AND casino_id = ?", (shoe_id, tx.casino_id)
+    ).fetchone()
     return from_row(row) if row else None
 
 
@@ -81,16 +83,16 @@ def retire(tx: Tx, shoe: StoredShoe) -> None:
 
 
 def retire_some(tx: Tx) -> bool:
-    some = f"SELECT id FROM shoes WHERE guild_id = ? AND NOT is_retired LIMIT {BATCH}"
-    return tx.db.execute(f"UPDATE shoes SET is_retired = 1 WHERE id IN ({some})", (tx.guild_id,)).rowcount > 0
+    some = f"SELECT id FROM shoes WHERE casino_id = ? AND NOT is_retired LIMIT {BATCH}"
+    return tx.db.execute(f"UPDATE shoes SET is_retired = 1 WHERE id IN ({some})", (tx.casino_id,)).rowcount > 0
 
 
 def reveal(tx: Tx, shoe_id: int) -> Seeds | None:
     """The seeds of a retired shoe that has no open round. Of any other, nothing."""
     row = tx.db.execute(
-        """SELECT server_seed, player_seed FROM shoes WHERE id = ? AND guild_id = ? AND is_retired
+        """SELECT server_seed, player_seed FROM shoes WHERE id = ? AND casino_id = ? AND is_retired
            AND NOT EXISTS (SELECT 1 FROM rounds WHERE shoe_id = shoes.id AND ended_at IS NULL)""",
-        (shoe_id, tx.guild_id),
+        (shoe_id, tx.casino_id),
     ).fetchone()
     return Seeds(*row) if row else None
 
@@ -99,8 +101,8 @@ def last_retired(tx: Tx, user_id: int) -> int | None:
     """The shoe of a member's latest round that can be checked."""
     row = tx.db.execute(
         """SELECT shoes.id FROM seats JOIN rounds ON rounds.id = round_id JOIN shoes ON shoes.id = shoe_id
-           WHERE seats.guild_id = ? AND user_id = ? AND is_retired ORDER BY seats.id DESC LIMIT 1""",
-        (tx.guild_id, user_id),
+           WHERE seats.casino_id = ? AND user_id = ? AND is_retired ORDER BY seats.id DESC LIMIT 1""",
+        (tx.casino_id, user_id),
     ).fetchone()
     return row[0] if row else None
 

@@ -1,4 +1,4 @@
-"""Each member's running totals, for all time and for the week, and their habits."""
+"""Each member's running totals, for all time and for the week, and their mistakes."""
 
 from dataclasses import dataclass, fields
 from typing import NamedTuple
@@ -59,24 +59,24 @@ class Grade(NamedTuple):
     mistakes: tuple[Mistake, ...]
 
 
-_LOAD = f"SELECT {', '.join(field.name for field in fields(Stats))} FROM tallies"
+_LOAD = f"SELECT {', '.join(field.name for field in fields(Stats))} FROM stats"
 
 
 def load(tx: Tx, user_id: int, period: int = ALL_TIME) -> Stats:
-    query = f"{_LOAD} WHERE guild_id = ? AND user_id = ? AND period = ?"
-    return Stats(*tx.db.execute(query, (tx.guild_id, user_id, period)).fetchone() or ())
+    query = f"{_LOAD} WHERE casino_id = ? AND user_id = ? AND period = ?"
+    return Stats(*tx.db.execute(query, (tx.casino_id, user_id, period)).fetchone() or ())
 
 
 def weeks(tx: Tx, user_id: int) -> list[int]:
     """The few whose totals have not expired."""
-    query = "SELECT period FROM tallies WHERE guild_id = ? AND user_id = ? AND period > 0 ORDER BY period"
-    return [week for (week,) in tx.db.execute(query, (tx.guild_id, user_id))]
+    query = "SELECT period FROM stats WHERE casino_id = ? AND user_id = ? AND period > 0 ORDER BY period"
+    return [week for (week,) in tx.db.execute(query, (tx.casino_id, user_id))]
 
 
 def streak(tx: Tx, user_id: int, period: int = ALL_TIME) -> int:
     """The rounds that a member has won in a row."""
-    query = "SELECT streak FROM tallies WHERE guild_id = ? AND user_id = ? AND period = ?"
-    row = tx.db.execute(query, (tx.guild_id, user_id, period)).fetchone()
+    query = "SELECT streak FROM stats WHERE casino_id = ? AND user_id = ? AND period = ?"
+    row = tx.db.execute(query, (tx.casino_id, user_id, period)).fetchone()
     return row[0] if row else 0
 
 
@@ -84,7 +84,7 @@ def add_round(tx: Tx, user_id: int, week: int, net: int, is_blackjack: bool) -> 
     """A push neither extends a streak of wins nor ends it."""
     # The last five are spelled out since SQLite 3.37 refuses a REAL column's default in an insert's second row.
     tx.db.execute(
-        """INSERT INTO tallies (guild_id, user_id, period, rounds, wins, pushes, blackjacks, net, streak, best_streak,
+        """INSERT INTO stats (casino_id, user_id, period, rounds, wins, pushes, blackjacks, net, streak, best_streak,
                                 biggest_win, expected, mistakes, luck, rounding, forgone)
            VALUES (?1, ?2, 0,  1, ?4 > 0, ?4 = 0, ?5, ?4, ?4 > 0, ?4 > 0, max(?4, 0), 0.0, 0.0, 0.0, 0.0, 0.0),
                   (?1, ?2, ?3, 1, ?4 > 0, ?4 = 0, ?5, ?4, ?4 > 0, ?4 > 0, max(?4, 0), 0.0, 0.0, 0.0, 0.0, 0.0)
@@ -92,7 +92,7 @@ def add_round(tx: Tx, user_id: int, week: int, net: int, is_blackjack: bool) -> 
                rounds = rounds + 1, wins = wins + (?4 > 0), pushes = pushes + (?4 = 0), blackjacks = blackjacks + ?5,
                net = net + ?4, streak = iif(?4 < 0, 0, streak + (?4 > 0)),
                best_streak = max(best_streak, streak + (?4 > 0)), biggest_win = max(biggest_win, ?4)""",
-        (tx.guild_id, user_id, week, net, int(is_blackjack)),
+        (tx.casino_id, user_id, week, net, int(is_blackjack)),
     )
 
 
@@ -100,25 +100,25 @@ def add_grade(tx: Tx, user_id: int, week: int, grade: Grade) -> None:
     cost = sum(mistake.cost for mistake in grade.mistakes)
     chips = (grade.expected, grade.rounding, grade.forgone, grade.luck, cost)
     tx.db.execute(
-        """UPDATE tallies SET graded = graded + 1, decisions = decisions + ?, best_decisions = best_decisions + ?,
+        """UPDATE stats SET graded = graded + 1, decisions = decisions + ?, best_decisions = best_decisions + ?,
                               expected = expected + ?, rounding = rounding + ?, forgone = forgone + ?,
                               luck = luck + ?, mistakes = mistakes + ?
-           WHERE guild_id = ? AND user_id = ? AND period IN (0, ?)""",
-        (grade.decisions, grade.best_decisions, *chips, tx.guild_id, user_id, week),
+           WHERE casino_id = ? AND user_id = ? AND period IN (0, ?)""",
+        (grade.decisions, grade.best_decisions, *chips, tx.casino_id, user_id, week),
     )
     tx.db.executemany(
-        """INSERT INTO habits VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+        """INSERT INTO mistakes VALUES (?, ?, ?, ?, ?, ?, ?, ?)
            ON CONFLICT DO UPDATE SET times = times + excluded.times, cost = cost + excluded.cost""",
-        ((tx.guild_id, user_id, *mistake) for mistake in grade.mistakes),
+        ((tx.casino_id, user_id, *mistake) for mistake in grade.mistakes),
     )
 
 
-def habits(tx: Tx, user_id: int, limit: int = -1) -> list[Mistake]:
+def mistakes(tx: Tx, user_id: int, limit: int = -1) -> list[Mistake]:
     """The costliest first."""
     rows = tx.db.execute(
-        """SELECT hand, upcard, move, best, times, cost FROM habits WHERE guild_id = ? AND user_id = ?
+        """SELECT hand, upcard, move, best, times, cost FROM mistakes WHERE casino_id = ? AND user_id = ?
            ORDER BY cost DESC LIMIT ?""",
-        (tx.guild_id, user_id, limit),
+        (tx.casino_id, user_id, limit),
     )
     return [
         Mistake(hand, upcard, Move(move), Move(best), times, cost) for hand, upcard, move, best, times, cost in rows
@@ -127,11 +127,11 @@ def habits(tx: Tx, user_id: int, limit: int = -1) -> list[Mistake]:
 
 def forget_some_weeks(tx: Tx, before: int) -> bool:
     """On every server."""
-    some = f"""SELECT guild_id, user_id, period FROM tallies INDEXED BY tallies_by_profit
-               WHERE guild_id IN (SELECT id FROM guilds) AND period > 0 AND period < ? LIMIT {BATCH}"""
-    return tx.db.execute(f"DELETE FROM tallies WHERE (guild_id, user_id, period) IN ({some})", (before,)).rowcount > 0
+    some = f"""SELECT casino_id, user_id, period FROM stats INDEXED BY tallies_by_profit
+               WHERE casino_id IN (SELECT id FROM casinos) AND period > 0 AND period < ? LIMIT {BATCH}"""
+    return tx.db.execute(f"DELETE FROM stats WHERE (casino_id, user_id, period) IN ({some})", (before,)).rowcount > 0
 
 
 def erase_member(tx: Tx, user_id: int) -> None:
-    for table in ("tallies", "habits"):
-        tx.db.execute(f"DELETE FROM {table} WHERE guild_id = ? AND user_id = ?", (tx.guild_id, user_id))
+    for table in ("stats", "mistakes"):
+        tx.db.execute(f"DELETE FROM {table} WHERE casino_id = ? AND user_id = ?", (tx.casino_id, user_id))

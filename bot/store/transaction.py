@@ -3,8 +3,8 @@
 import sqlite3
 from dataclasses import dataclass
 
-EVERYWHERE = 0
-"""In place of a server's id, for work that covers them all."""
+EVERYWHERE = None
+"""The scope of work that covers every casino."""
 
 BATCH = 100
 """The rows that one step of a job handles. A query that takes such a step says whether it found any."""
@@ -12,8 +12,14 @@ BATCH = 100
 
 @dataclass(slots=True)
 class Tx:
-    """An open transaction, the server that it is about, and the time throughout it."""
+    """An open transaction, the casino that it is about, and the time throughout it."""
 
     db: sqlite3.Connection
-    guild_id: int
+    scope: int | None
+    """A casino's id, or `EVERYWHERE`."""
     now: int
+
+    @property
+    def casino_id(self) -> int:
+        assert self.scope is not None, "This needs one casino, and the transaction covers them all."
+        return self.scope

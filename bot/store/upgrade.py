@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.store import migrate
+from bot.store import migrate, older_files
 from bot.store.errors import StoreError, explained, restore_command
 
 log = logging.getLogger(__name__)
@@ -56,6 +56,7 @@ def convert(db: sqlite3.Connection, path: Path, backup: Path) -> None:
             faults = list(migrate.faults(db))
             if faults:
                 with closing(sqlite3.connect(backup)) as before:
+                    older_files.use_current_names(before)
                     known = set(migrate.faults(before))
                 faults = [fault for fault in faults if fault not in known]
     if faults:

@@ -97,7 +97,7 @@ async def test_a_removal_under_a_wrong_clock_still_gets_its_thirty_days(floor, w
         await floor.tidy(present=())
     for days, left in ((29, [(GUILD,)]), (1, [])):
         await floor.run_for(days, present=())
-        assert sql(floor.casino.path, "SELECT id FROM guilds") == left
+        assert sql(floor.casino.path, "SELECT id FROM casinos") == left
 
 
 @pytest.mark.parametrize("gap", [3, 19, 400])
@@ -108,4 +108,4 @@ async def test_days_that_the_bot_did_not_see_count_towards_no_deletion(floor, cl
     clock.now += gap * DAY
     for days, left in ((1, [(GUILD,)]), (1, [])):
         await floor.run_for(days, present=())
-        assert sql(floor.casino.path, "SELECT id FROM guilds") == left
+        assert sql(floor.casino.path, "SELECT id FROM casinos") == left

@@ -6,10 +6,10 @@ from bot.casino import live_messages
 from bot.casino.achievements import Achievement
 from bot.casino.admin import chips
 from bot.casino.contests import duels
-from bot.casino.contests.duels import DuelMovedOn
 from bot.casino.economy import leaderboard, wallets
 from bot.casino.host import backups
 from bot.casino.members import privacy
+from bot.casino.play.views import MovedOn
 from bot.casino.refusals import Refusal
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
@@ -85,7 +85,7 @@ async def test_a_tie_returns_the_stakes_and_joins_the_record(floor, stack):
 
 async def test_an_offer_that_lapses_costs_nothing(floor):
     duel = await time_out(floor, await offer(floor))
-    with pytest.raises(DuelMovedOn):
+    with pytest.raises(MovedOn):
         await floor.do(BOB, duels.accept, duel.contest.id)
     assert await wallets_of(floor) == [1000, 1000]
 
@@ -108,7 +108,7 @@ async def test_a_bet_is_secret_until_the_deal(floor):
 
 async def test_a_button_of_an_earlier_hand_does_nothing(floor):
     duel = await play(floor, await begin(floor), hands=1)
-    with pytest.raises(DuelMovedOn):
+    with pytest.raises(MovedOn):
         await floor.do(ANN, duels.bet, duel.contest.id, 0, "500")
 
 
@@ -237,7 +237,7 @@ async def test_time_that_the_bot_missed_is_given_back(floor, clock):
 async def test_a_win_from_behind_in_the_last_hand_is_an_achievement(floor, stack):
     stack(BOTH_20_DEALER_19)
     await play(floor, await play(floor, await begin(floor), hands=6, bets=(10, 20)), hands=1, bets=(100, 10))
-    earned = dict(sql(floor.casino.path, "SELECT id, achievements FROM members WHERE guild_id = ?", GUILD))
+    earned = dict(sql(floor.casino.path, "SELECT id, achievements FROM members WHERE casino_id = ?", GUILD))
     duelling = Achievement.FIRST_DUEL | Achievement.DUEL_WON | Achievement.COMEBACK
     assert [duelling & earned[user] for user in (ANN, BOB)] == [duelling, Achievement.FIRST_DUEL]
 

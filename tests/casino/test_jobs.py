@@ -104,7 +104,7 @@ async def test_a_job_closes_only_its_server_and_ends_whole_after_a_crash_anywher
         async with Casino(tmp_path / "killed.db", Settings(), floor.casino.clock) as restarted:
             await dispatcher.Dispatcher(restarted).run_due()
         assert (
-            dict(sql(restarted.path, "SELECT id, balance FROM accounts WHERE id > 0 AND guild_id = ?", GUILD)) == after
+            dict(sql(restarted.path, "SELECT id, balance FROM accounts WHERE id > 0 AND casino_id = ?", GUILD)) == after
         )
 
         await floor.run(dispatcher.next_slice, waiting[0][0])

@@ -46,11 +46,11 @@ async def test_another_job_does_not_wait_for_all_the_calendars(floor, clock, mon
 
 
 async def test_a_calendar_that_fails_is_put_off_alone(floor, casino, clock, errors):
-    sql(casino.path, "UPDATE jobs SET state = '{}' WHERE guild_id = ?", SERVERS[5])
+    sql(casino.path, "UPDATE jobs SET state = '{}' WHERE casino_id = ?", SERVERS[5])
     clock.now += HOUR
     await floor.dispatcher.run_due()
     assert f"server {SERVERS[5]} failed" in errors.pop()
-    assert sql(casino.path, "SELECT guild_id FROM jobs WHERE due_at < ?", clock.now + HOUR) == [(SERVERS[5],)]
+    assert sql(casino.path, "SELECT casino_id FROM jobs WHERE due_at < ?", clock.now + HOUR) == [(SERVERS[5],)]
 
 
 async def test_only_a_server_with_news_takes_a_turn_to_post(floor, clock, stack):

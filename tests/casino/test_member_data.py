@@ -25,14 +25,14 @@ WHERE_IN_DOWNLOAD = {
     "champions": "champion_roles",
     "drills": "practice",
     "entries": "contests",
-    "habits": "habits",
+    "mistakes": "habits",
     "imported_balances": "waiting_imports",
     "log": "admin_log",
     "members": "member",
-    "proposals": "waiting_confirmations",
+    "confirmations": "waiting_confirmations",
     "seats": "rounds",
     "tables": "tables_opened",
-    "tallies": "weeks",
+    "stats": "weeks",
     "transfers": "ledger",
     "winners": "seasons",
 }
@@ -46,7 +46,7 @@ async def downloaded(floor, user=ANN):
 
 
 async def try_the_challenge(floor):
-    mark = (await floor.do(ANN, challenge.begin)).challenge.mark
+    mark = (await floor.do(ANN, challenge.begin)).challenge.fingerprint
     await floor.do(ANN, challenge.answer, mark, 0, challenge.ChallengeAnswer(Move.HIT, 5))
 
 
@@ -127,4 +127,4 @@ async def test_what_goes_on_during_a_deletion_leaves_nothing_behind(floor, stack
         pass
     await floor.dispatcher.finish(GUILD)
     kept = (await downloaded(floor))["member"]
-    assert (kept["erased_at"], kept["best_in_a_row"], await floor.chips(ANN)) == (clock.now, 0, 0)
+    assert (kept["tombstone_since"], kept["best_in_a_row"], await floor.chips(ANN)) == (clock.now, 0, 0)

@@ -10,7 +10,7 @@ from bot.casino.coach import challenge, practice
 from bot.casino.coach import questions as syllabus
 from bot.casino.coach.practice import PracticeProgress
 from bot.casino.coach.questions import INSURANCE, Cell, pose
-from bot.store import guilds
+from bot.store import casinos
 from engine import Move, Rules
 from tests.harness import ANN, BOB, CAT, DAY, sql
 
@@ -70,7 +70,7 @@ async def test_fifty_mastered_cells_earn_mastery(floor):
 
 
 async def finish(floor, user, cost):
-    mark = (await floor.do(user, challenge.begin)).challenge.mark
+    mark = (await floor.do(user, challenge.begin)).challenge.fingerprint
     for index in range(10):
         sitting = await floor.do(user, challenge.answer, mark, index, challenge.ChallengeAnswer(Move.HIT, cost))
     return sitting.attempt
@@ -99,6 +99,6 @@ async def test_streaks_time_zones_expiry_and_a_servers_deletion(floor, clock):
     await floor.tidy()
     counts = "SELECT (SELECT count(*) FROM challenges), (SELECT count(*) FROM attempts)"
     assert sql(floor.casino.path, counts) == [(3, 2)]
-    while await floor.run(guilds.delete_some):
+    while await floor.run(casinos.delete_some):
         pass
     assert sql(floor.casino.path, counts) == [(0, 0)]

@@ -12,7 +12,7 @@ async def test_a_long_read_holds_up_no_command_and_no_other_servers_read(casino,
     slow = asyncio.create_task(snapshot.read(casino.path, GUILD, lambda tx: let_go.wait(5)))
     await asyncio.sleep(0)
     assert await floor.chips(ANN) == 1000
-    assert await snapshot.read(casino.path, GUILD + 1, lambda tx: tx.guild_id) == GUILD + 1
+    assert await snapshot.read(casino.path, GUILD + 1, lambda tx: tx.casino_id) == GUILD + 1
     let_go.set()
     assert await slow
 

@@ -121,7 +121,7 @@ async def test_opening_a_table_closes_ones_empty_one_and_due_tables_go_first(flo
     second = await sit(ANN)
     clock.now = second.deadline
     assert (await floor.run(tables.look, first.id)).round_id is None
-    assert [watch.table_id for watch in await floor.run(live_messages.watch)] == [second.id, first.id]
+    assert [watch.id for watch in await floor.run(live_messages.watch)] == [second.id, first.id]
 
 
 async def test_a_players_time_starts_when_the_cards_show(floor, sit, expire, stack, clock):

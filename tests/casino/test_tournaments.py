@@ -192,7 +192,7 @@ async def test_a_deletion_leaves_the_stake_and_gives_no_second_try(floor, clock,
     clock.now -= set_back
     await inside(floor, contest, ANN, hands.bet, "250")
     await floor.do(ANN, privacy.delete, await floor.do(ANN, privacy.propose_deletion))
-    assert not sql(floor.casino.path, "SELECT 1 FROM members WHERE guild_id < 0 AND id = ?", ANN)
+    assert not sql(floor.casino.path, "SELECT 1 FROM members WHERE casino_id < 0 AND id = ?", ANN)
     with pytest.raises(Refusal, match="only the next"):
         await floor.do(ANN, tournaments.enter, contest.id)
     over = await end(floor, contest)

@@ -24,7 +24,7 @@ def last_entry(floor):
 
 
 def balances(floor):
-    return dict(sql(floor.casino.path, "SELECT id, balance FROM accounts WHERE id > 0 AND guild_id = ?", GUILD))
+    return dict(sql(floor.casino.path, "SELECT id, balance FROM accounts WHERE id > 0 AND casino_id = ?", GUILD))
 
 
 async def adjust(floor, deed, user, amount):

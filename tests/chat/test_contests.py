@@ -70,8 +70,8 @@ async def test_a_tournament_that_ends_while_the_bot_is_off_is_posted_once(
         assert "2,000" in (await ann.slash("chips")).text
     sql(  # As if the process had died between posting it and noting that.
         casino.path,
-        """INSERT INTO jobs (guild_id, kind, state, closes, due_at, saved_at)
-           SELECT guild_id, 'post tournament', json_object('contest_id', id, 'is_result', 1), 0, 0, 0
+        """INSERT INTO jobs (casino_id, kind, state, closes, due_at, saved_at)
+           SELECT casino_id, 'post tournament', json_object('contest_id', id, 'is_result', 1), 0, 0, 0
            FROM contests""",
     )
     async with running():

@@ -24,12 +24,12 @@ async def test_an_evening_at_a_table(running, discord, guild, casino, floor, clo
             await asyncio.gather(*(click.acknowledged() for click in clicks))
 
     async def painted():
-        await eventually(lambda: not sql(casino.path, "SELECT 1 FROM tables WHERE shown != version"))
+        await eventually(lambda: not sql(casino.path, "SELECT 1 FROM live_messages WHERE shown != version"))
 
     async def let_the_clock_run_out():
         await painted()
-        ((clock.now, version),) = sql(casino.path, "SELECT deadline, version FROM tables")
-        await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE shown > ?", version))
+        ((clock.now, version),) = sql(casino.path, "SELECT deadline, version FROM live_messages")
+        await eventually(lambda: sql(casino.path, "SELECT 1 FROM live_messages WHERE shown > ?", version))
 
     async def start_round():
         """Whoever comes last brings the deal on, unless someone sits out."""

@@ -42,7 +42,7 @@ async def test_a_slip_one_card_short_is_told_and_practised_with_as_many_cards(an
     await configure(rules="vegas,charlie=5")
     stack("2S TH 3D 7C AS 3H")
     await play(ann, "Hit", "Hit", "Stay")
-    await eventually(lambda: sql(casino.path, "SELECT 1 FROM tallies WHERE graded"))
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM stats WHERE graded"))
     assert "**stay** on a soft 19 of 4 cards against the dealer's 7" in (await ann.slash("stats")).text
     page = await ann.slash("practice")
     assert "(soft 19) against `7" in page.text

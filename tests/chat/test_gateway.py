@@ -43,7 +43,7 @@ def serving(discord, guild, casino, running, links, monkeypatch):
 
 
 def left(casino):
-    return [guild_id for (guild_id,) in sql(casino.path, "SELECT id FROM guilds WHERE left_at")]
+    return [guild_id for (guild_id,) in sql(casino.path, "SELECT id FROM casinos WHERE left_at")]
 
 
 async def test_a_lost_session_is_logged_and_costs_only_its_own_shard_a_login(discord, serving, guild, caplog):

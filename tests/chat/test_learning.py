@@ -59,7 +59,7 @@ async def test_hints_can_be_turned_off(ann, configure, stack):
 async def test_stats_name_the_costliest_habit(ann, bob, stack, casino):
     stack("TS TH TD 6C 5S")
     await play(ann, "Hit")
-    await eventually(lambda: sql(casino.path, "SELECT 1 FROM tallies WHERE graded"))  # Unasked, in a quiet moment.
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM stats WHERE graded"))  # Unasked, in a quiet moment.
     stats = (await bob.slash("stats", member=ann)).text
     assert "1 round: 0 won, 0 pushed, 1 lost" in stats
     assert "**0.0%** of decisions" in stats

@@ -117,7 +117,7 @@ async def test_setup_chooses_the_language(boss, ann):
 async def test_an_admins_numbers_are_read_and_shown_in_their_way_and_stored_in_one(boss, ann, casino):
     boss.locale = "de"
     assert "**25.000**" in (await boss.slash("casino settings", name="max_bet", value="25.000")).text
-    assert sql(casino.path, "SELECT changed_settings FROM guilds") == [('{"max_bet": "25,000"}',)]
+    assert sql(casino.path, "SELECT changed_settings FROM casinos") == [('{"max_bet": "25,000"}',)]
     await boss.slash("casino grant", member=ann, amount="1.500")
     assert "2,500 chips" in (await ann.slash("chips")).text
     assert "ambiguous" in (await ann.slash("bet", amount="1.000")).text

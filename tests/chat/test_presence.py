@@ -15,13 +15,13 @@ def run_for(casino, clock):
             clock.now += step * DAY
             await chores.tidy(bot, casino)
             await bot.services.dispatcher.run_due()
-        return {guild_id for (guild_id,) in sql(casino.path, "SELECT DISTINCT guild_id FROM transfers")}
+        return {guild_id for (guild_id,) in sql(casino.path, "SELECT DISTINCT casino_id FROM transfers")}
 
     return days_pass
 
 
 def left(casino):
-    return [guild_id for (guild_id,) in sql(casino.path, "SELECT id FROM guilds WHERE left_at")]
+    return [guild_id for (guild_id,) in sql(casino.path, "SELECT id FROM casinos WHERE left_at")]
 
 
 async def test_a_servers_data_goes_after_a_removal_but_not_an_outage(discord, guild, ann, bot, casino, run_for):

@@ -199,7 +199,7 @@ async def test_a_drop_is_public_and_taken_once_by_those_with_its_role(boss, ann,
 )
 async def test_an_unreadable_setting_stops_nothing_and_can_be_reset(ann, boss, casino, stored):
     await ann.slash("daily")
-    sql(casino.path, "UPDATE guilds SET changed_settings = ?", stored)
+    sql(casino.path, "UPDATE casinos SET changed_settings = ?", stored)
     assert ("From 7 to" in (await ann.slash("rules")).text) == ("min_bet" in stored)
     assert ("cannot be read" in (await boss.slash("casino settings")).text) == ("time_zone" in stored)
     reset = (await boss.slash("casino settings", name="time_zone", value="default")).text

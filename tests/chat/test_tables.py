@@ -8,7 +8,7 @@ import pytest
 
 from bot.casino.play import tables
 from bot.chat.background import message_updater
-from bot.store import tables as tables_store
+from bot.store import live_messages as live_messages_store
 from engine import verify
 from tests.double import Permission, Refusal
 from tests.harness import eventually, sql
@@ -34,7 +34,7 @@ async def dealt(lobby, ann, casino):
 
 
 async def settled(casino):
-    await eventually(lambda: not sql(casino.path, "SELECT 1 FROM tables WHERE shown != version"))
+    await eventually(lambda: not sql(casino.path, "SELECT 1 FROM live_messages WHERE shown != version"))
 
 
 def saying(words):
@@ -95,7 +95,7 @@ async def test_silent_seats_stay_and_an_idle_table_reveals_its_shoe(lobby, ann, 
     await dealt.until(saying("closed"))
     receipt = (await ann.click(dealt, "Receipt")).files[0].data.decode()
     assert [seat.net for seat in verify(receipt, commitment).rounds[0].seats] == [100, -100]
-    await eventually(lambda: not sql(casino.path, "SELECT * FROM tables"))
+    await eventually(lambda: not sql(casino.path, "SELECT * FROM live_messages"))
 
 
 async def test_hints_and_the_one_open_hand_hold_at_a_table(dealt, ann, guild):
@@ -129,16 +129,16 @@ def lose(how, table, discord):
 async def test_a_lobby_that_is_lost_returns_its_stakes(lobby, discord, clock, casino, how):
     lose(how, lobby, discord)
     clock.now += tables.COUNTDOWN_SECONDS
-    await eventually(lambda: not sql(casino.path, "SELECT * FROM tables"))
+    await eventually(lambda: not sql(casino.path, "SELECT * FROM live_messages"))
     assert sql(casino.path, "SELECT balance FROM accounts WHERE id > 0") == [(1000,), (1000,)]
 
 
 async def test_a_round_whose_message_is_deleted_goes_on_by_commands(dealt, ann, bob, clock, casino):
     dealt.delete()
     await bob.slash("hit")
-    await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE is_lost"))
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM live_messages WHERE is_lost"))
     clock.now += tables.MOVE_SECONDS
-    await eventually(lambda: not sql(casino.path, "SELECT * FROM tables"))
+    await eventually(lambda: not sql(casino.path, "SELECT * FROM live_messages"))
     assert sql(casino.path, "SELECT balance FROM accounts WHERE id > 0") == [(1100,), (1000,)]
 
 
@@ -185,7 +185,7 @@ async def test_a_table_plays_on_while_discord_puts_its_edits_off(dealt, discord,
     await eventually(lambda: not sql(casino.path, "SELECT 1 FROM seats WHERE net ISNULL"))
     assert "Next round" not in dealt.text
     await dealt.until(saying("Next round"))
-    assert sql(casino.path, "SELECT is_lost FROM tables") == [(0,)]
+    assert sql(casino.path, "SELECT is_lost FROM live_messages") == [(0,)]
 
 
 async def test_a_stalled_edit_holds_up_neither_clicks_nor_the_clock(
@@ -200,7 +200,7 @@ async def test_a_stalled_edit_holds_up_neither_clicks_nor_the_clock(
     await bob.click(dealt, "Hit")
     assert "`4♠` · 19" in dealt.text
     await settled(casino)
-    ((clock.now,),) = sql(casino.path, "SELECT deadline FROM tables")
+    ((clock.now,),) = sql(casino.path, "SELECT deadline FROM live_messages")
     await eventually(lambda: not sql(casino.path, "SELECT 1 FROM seats WHERE net ISNULL"), within=5)
 
 
@@ -229,8 +229,8 @@ async def test_an_unanswered_edit_that_lands_late_is_painted_over(dealt, ann, bo
 async def test_the_database_is_left_alone_while_no_table_is_open(running, guild, stack, clock, monkeypatch):
     stack("TS 9H TD 9C")
     monkeypatch.setattr(message_updater, "IDLE_SECONDS", 3600)
-    looks = Mock(wraps=tables_store.everywhere)
-    monkeypatch.setattr(tables_store, "everywhere", looks)
+    looks = Mock(wraps=live_messages_store.everywhere)
+    monkeypatch.setattr(live_messages_store, "everywhere", looks)
     async with running():
         await asyncio.sleep(10 * message_updater.TICK_SECONDS)
         assert looks.call_count <= 1
@@ -243,11 +243,11 @@ async def test_the_database_is_left_alone_while_no_table_is_open(running, guild,
 async def test_a_click_finds_a_lost_table_again(dealt, ann, bob, discord, clock, casino):
     lose("permission", dealt, discord)
     await ann.slash("stay")
-    await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE is_lost"))
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM live_messages WHERE is_lost"))
     await bob.click(dealt, "Hit")
-    await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE NOT is_lost"))
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM live_messages WHERE NOT is_lost"))
     await settled(casino)
-    ((clock.now,),) = sql(casino.path, "SELECT deadline FROM tables")
+    ((clock.now,),) = sql(casino.path, "SELECT deadline FROM live_messages")
     await dealt.until(saying("+100"))
 
 
@@ -260,7 +260,7 @@ async def test_a_deferred_table_is_painted_without_the_channels_rights(
     with locked():
         opening = await ann.slash("table", wait=False)
         await opening.acknowledged()
-    await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE message_id"))
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM live_messages WHERE message_id"))
     clock.now += tables.COUNTDOWN_SECONDS
     await opening.messages[1].until(saying("Everyone plays"))
 
@@ -288,7 +288,7 @@ async def test_a_table_that_cannot_be_painted_holds_up_no_neighbour(running, gui
     async with running():
         await healthy.until(lambda message: message.edits)
         await eventually(
-            lambda: sql(casino.path, "SELECT 1 FROM tables WHERE shown = version AND message_id = ?", healthy.id)
+            lambda: sql(casino.path, "SELECT 1 FROM live_messages WHERE shown = version AND message_id = ?", healthy.id)
         )
         clock.now += tables.COUNTDOWN_SECONDS
         await healthy.until(saying("Everyone plays"))
@@ -296,7 +296,7 @@ async def test_a_table_that_cannot_be_painted_holds_up_no_neighbour(running, gui
 
 async def test_the_croupier_outlives_a_fault_of_its_own(lobby, clock, monkeypatch, caplog):
     with monkeypatch.context() as patch:
-        patch.setattr("bot.store.tables.everywhere", None)
+        patch.setattr("bot.store.live_messages.everywhere", None)
         await eventually(lambda: "The tables wait" in caplog.text)
     clock.now += tables.COUNTDOWN_SECONDS
     await lobby.until(saying("Everyone plays"))

@@ -181,11 +181,13 @@ class Tour:
         ):
             await self.painted()
             await self.press(member, table, name)
-        while open_tables := sql(self.stage.path, "SELECT max(deadline) FROM tables")[0][0]:
+        while open_tables := sql(self.stage.path, "SELECT max(deadline) FROM live_messages")[0][0]:
             await self.painted()
             self.seen.append(table.snapshot())
             self.stage.clock.now = open_tables
-            await eventually(lambda: not sql(self.stage.path, "SELECT 1 FROM tables WHERE deadline <= ?", open_tables))
+            await eventually(
+                lambda: not sql(self.stage.path, "SELECT 1 FROM live_messages WHERE deadline <= ?", open_tables)
+            )
         self.seen.append(table.snapshot())
         self.stage.discord.fail_next(403, 50013, route="callback")
         await self.press(ann, table, "receipt")
@@ -220,7 +222,7 @@ class Tour:
         return answer
 
     async def painted(self):
-        await eventually(lambda: not sql(self.stage.path, "SELECT 1 FROM tables WHERE shown != version"))
+        await eventually(lambda: not sql(self.stage.path, "SELECT 1 FROM live_messages WHERE shown != version"))
 
 
 def names(message):

@@ -29,7 +29,7 @@ DAMAGE = {
     "UPDATE rounds SET moves = 'x'": "cannot be read",
     "UPDATE rounds SET position = 0": "does not start where",
     "UPDATE shoes SET position = 50": "does not stand where",
-    "UPDATE tallies SET rounds = 9": "totals of",
+    "UPDATE stats SET rounds = 9": "totals of",
     "DELETE FROM shoes": "names a missing row",
 }
 

@@ -302,7 +302,7 @@ async def test_each_servers_permissions(doctor, discord, database):
     give(discord.guild("Blind\n"), ORDINARY - Permission.VIEW_CHANNEL - Permission.ATTACH_FILES)
     for guild in (discord.guild("Crown"), give(discord.guild("Able"), int(ORDINARY) | MANAGE_ROLES)):
         changes = f'{{"champion_role": "{guild.add_role("Champion").mention}"}}'
-        sql(DB, f"INSERT INTO guilds (id, changed_settings) VALUES ({guild.id}, '{changes}')")
+        sql(DB, f"INSERT INTO casinos (id, changed_settings) VALUES ({guild.id}, '{changes}')")
     report = await doctor()
     assert all(report.says("ok", "Server", name) for name in ("Plain", "Boss", "Able"))
     assert re.findall(r"^PROBLEM Server: \W(\w+).* the bot (.*?)\.", report, re.MULTILINE) == [

@@ -17,6 +17,8 @@ from bot.casino.play import hands
 from bot.casino.refusals import Refusal
 from bot.casino.runner import Casino
 from bot.casino.settings import Settings
+from bot.casino.snapshot import reading
+from bot.store import ledger
 from engine import Move
 from tests import harness
 from tests.harness import ANN, BOB, BOT, CAT, GUILD, ROOT, Floor, assert_sound, sql, zero_a_page
@@ -166,7 +168,9 @@ def test_what_a_member_has_had_since_coming_back_is_restored(blackjack, played, 
 
 def test_a_second_deletion_counts_however_soon_it_follows(blackjack, played):
     live(delete(ANN), daily(ANN))
-    sql(DB, "UPDATE members SET deleted_at = deleted_at + 60 WHERE deleted_at")  # The clock has been set back since.
+    sql(
+        DB, "UPDATE members SET last_deletion_at = last_deletion_at + 60 WHERE last_deletion_at"
+    )  # The clock has been set back since.
     back_up("two.db")
     live(delete(ANN))
     restore(blackjack, "two.db")
@@ -230,7 +234,7 @@ def test_a_deletion_reaches_the_first_releases_backup(blackjack, veteran):
     guild_id, user_id = veteran
     live(delete(user_id, guild_id))
     assert "That upgrades it" in restore(blackjack, "old.db")
-    assert sql(DB, "SELECT * FROM accounts WHERE (guild_id, id) = (?, ?)", *veteran) == []
+    assert sql(DB, "SELECT * FROM accounts WHERE (casino_id, id) = (?, ?)", *veteran) == []
     assert_sound(DB)
 
 
@@ -244,7 +248,8 @@ def test_keep_version_says_what_it_undoes(blackjack, veteran):
 def test_the_first_releases_deletions_are_read(blackjack, veteran, erased_at, wallets_left):
     sql(DB, "UPDATE members SET erased_at = ? WHERE (guild_id, id) = (?, ?)", erased_at, *veteran)
     restore(blackjack, "old.db")
-    assert len(sql(DB, "SELECT * FROM accounts WHERE (guild_id, id) = (?, ?)", *veteran)) == wallets_left
+    with reading(DB, veteran[0]) as tx:
+        assert (ledger.balance(tx, veteran[1]) is not None) == wallets_left
 
 
 def test_a_deleted_server_stays_deleted_through_two_restores(blackjack, played):

@@ -59,7 +59,7 @@ async def test_whole_shoes_under_every_preset_with_the_bot_killed_mid_hand(disco
     for preset, hand in hands.items():
         last = shown_net(hand)
         assert f"Balance **{100_000 + nets[preset] + last:,}**" in hand.text
-    assert sql(tmp_path / "blackjack.db", "SELECT count(DISTINCT guild_id) FROM shoes WHERE is_retired") == [(5,)]
+    assert sql(tmp_path / "blackjack.db", "SELECT count(DISTINCT casino_id) FROM shoes WHERE is_retired") == [(5,)]
     assert_sound(tmp_path / "blackjack.db")
     assert discord.syncs == 1
     assert "permissions=274877959168" in bot.output

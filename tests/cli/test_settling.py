@@ -26,7 +26,7 @@ EDITS = {
     "a wallet emptied": f"UPDATE accounts SET balance = 0 WHERE id = {ANN}",
     "a wallet added": f"INSERT INTO accounts VALUES ({GUILD}, {ADMIN}, 77)",
     "every account": "UPDATE accounts SET balance = 3",
-    "a book of the house": "UPDATE accounts SET balance = 0 WHERE id = -2 AND guild_id > 0",
+    "a book of the house": "UPDATE accounts SET balance = 0 WHERE id = -2 AND casino_id > 0",
     "a book deleted": "DELETE FROM accounts WHERE id = -1",
     "the table": "UPDATE accounts SET balance = 0 WHERE id = 0",
     "the escrow": "UPDATE accounts SET balance = 0 WHERE id = -8",
@@ -49,7 +49,7 @@ def live(path, step):
 
 
 def wallets_of(path):
-    return dict(sql(path, "SELECT id, balance FROM accounts WHERE guild_id = ? AND id > 0", GUILD))
+    return dict(sql(path, "SELECT id, balance FROM accounts WHERE casino_id = ? AND id > 0", GUILD))
 
 
 @pytest.fixture
@@ -101,7 +101,7 @@ def test_an_admin_can_put_the_balance_back(blackjack, db, edit):
 
 
 @pytest.mark.parametrize(
-    "edit", ["UPDATE seats SET net = net + 1", "UPDATE rounds SET moves = 'x'", "UPDATE tallies SET net = 1"]
+    "edit", ["UPDATE seats SET net = net + 1", "UPDATE rounds SET moves = 'x'", "UPDATE stats SET net = 1"]
 )
 def test_an_edited_round_or_total_is_not_papered_over(blackjack, db, edit):
     sql(db, edit)
@@ -113,7 +113,7 @@ def test_an_edited_round_or_total_is_not_papered_over(blackjack, db, edit):
 
 def test_a_damaged_file_is_not_written_to(blackjack, db):
     sql(db, RAISE)
-    zero_a_page(db, "habits")
+    zero_a_page(db, "mistakes")
     before = db.read_bytes()
     assert "blackjack restore" in blackjack("audit --settle --yes")[2]
     assert db.read_bytes() == before

@@ -28,7 +28,7 @@ from bot.casino.economy import imports, leaderboard, wallets
 from bot.casino.host import audit, backups, presence
 from bot.casino.members import privacy
 from bot.casino.play import fairness, hands, history, tables
-from bot.casino.play.views import BetOffer, SoloHand, Stale, Table
+from bot.casino.play.views import BetOffer, MovedOn, SoloHand, Table
 from bot.casino.runner import AlreadyClaimed, Casino, StoreError
 from bot.casino.settings import Settings
 from bot.store.transaction import Tx
@@ -162,14 +162,14 @@ class World:
     async def edit_and_settle(self):
         """The host changes the file by hand, and settles the difference while the casino is open."""
         guild = self.slips.choice(GUILDS)
-        if self.db.execute("SELECT 1 FROM jobs WHERE guild_id = ? AND closes", (guild,)).fetchall():
+        if self.db.execute("SELECT 1 FROM jobs WHERE casino_id = ? AND closes", (guild,)).fetchall():
             return
         edit = self.slips.choice(_HAND_EDITS)
         self.db.execute(edit, {"guild": guild, "pick": self.slips.randrange(12)})
         self.db.commit()
         held = self.db.execute(_WALLETS).fetchall()
         for settlement in audit.plan_all(Tx(self.db, EVERYWHERE, 0)):
-            if settlement.guild_id == guild:  # The other may be half way through a job.
+            if settlement.casino_id == guild:  # The other may be half way through a job.
                 self.seen["settlements"] += 1
                 await self.casino.run(audit.settle, guild, settlement)
         assert self.db.execute(_WALLETS).fetchall() == held, "A settlement changed a wallet."
@@ -200,7 +200,7 @@ class World:
         fault = pick([_fail_commit, _fill_disk]) if self.chance(0.03) else None
         if fault:
             work.insert(0, self.casino.run(fault, EVERYWHERE))
-        self.closed = {guild for (guild,) in self.db.execute("SELECT guild_id FROM jobs WHERE closes")}
+        self.closed = {guild for (guild,) in self.db.execute("SELECT casino_id FROM jobs WHERE closes")}
         outcomes = await asyncio.gather(*work, return_exceptions=True)
         if fault:
             await self.casino.run(_free_disk, EVERYWHERE)
@@ -213,7 +213,13 @@ class World:
 
     def request(self, guild, user):
         return Request(
-            next(self.ids), guild, user, f"Member {user}", (guild,), language="de" if user in GERMANS else "en"
+            next(self.ids),
+            guild,
+            user,
+            f"Member {user}",
+            (guild,),
+            language="de" if user in GERMANS else "en",
+            guild_id=guild,
         )
 
     def command(self):
@@ -326,9 +332,9 @@ class World:
         assert not was_answered or use_case in READERS, "An interaction acted twice."
         self.answered.append(command)
         if isinstance(outcome, BlackjackError):
-            self.seen["stale buttons" if isinstance(outcome, Stale) else "refusals"] += 1
+            self.seen["stale buttons" if isinstance(outcome, MovedOn) else "refusals"] += 1
             if use_case in (duels.accept, duels.bet, duels.play) and "no longer stored" in str(outcome):
-                self.duels[who.guild_id].pop(args[0], None)  # It began after the backup that was put back.
+                self.duels[who.casino_id].pop(args[0], None)  # It began after the backup that was put back.
             outcome = getattr(outcome, "game", None) or getattr(outcome, "duel", None)
         elif isinstance(outcome, BaseException):
             raise outcome
@@ -340,11 +346,11 @@ class World:
         elif who.contest_id:
             self.contest_hands[who.contest_id, who.user_id] = outcome and outcome.scene
         elif isinstance(outcome, SoloHand | Table | Duel):
-            self.show(who.guild_id, who.user_id, outcome)
+            self.show(who.casino_id, who.user_id, outcome)
 
     def accepted(self, who, use_case, args, outcome):
-        member = who.guild_id, who.user_id
-        assert who.guild_id not in self.closed, "A command saw half of a job."
+        member = who.casino_id, who.user_id
+        assert who.casino_id not in self.closed, "A command saw half of a job."
         if use_case in (hands.bet, hands.take_offer, tables.open_table, open_another_table, tables.join):
             assert self.clock.now >= self.break_until.pop(member, 0), "A bet was taken during a break."
         if "1.000" in args:
@@ -356,7 +362,7 @@ class World:
             assert button not in self.pressed, "A button acted twice."
             self.pressed.add(button)
         elif isinstance(outcome, drops.Drop):
-            self.drops[who.guild_id].append(outcome.id)
+            self.drops[who.casino_id].append(outcome.id)
         elif use_case is drops.take:
             assert (member, args[0]) not in self.taken_drops, "A drop was taken twice."
             self.taken_drops.add((member, args[0]))
@@ -369,7 +375,7 @@ class World:
                 (*member, tournaments.start if outcome.is_new else tournaments.call_off, outcome.confirmation_id)
             )
         elif use_case in (tournaments.show, tournaments.enter):
-            self.tournaments[who.guild_id] = outcome.contest.id
+            self.tournaments[who.casino_id] = outcome.contest.id
             if outcome.mine:
                 self.contest_hands.setdefault((outcome.contest.id, who.user_id), None)
         elif use_case is privacy.begin:
@@ -379,7 +385,7 @@ class World:
             self.deleted.add(member)
             self.forget(member)
         elif use_case is settings.apply_rules and outcome.rules.hit_split_aces:
-            self.confirmations += [(who.guild_id, user, fairness.show) for user in MEMBERS[:4]]
+            self.confirmations += [(who.casino_id, user, fairness.show) for user in MEMBERS[:4]]
         elif use_case is fairness.show:
             self.look_at_shoes(member, outcome)
 
@@ -426,7 +432,7 @@ class World:
 
     async def housework(self):
         run = self.casino.run
-        for table_id, guild, _, _, is_due, is_behind in await run(live_messages.watch, EVERYWHERE):
+        for table_id, guild, _, _, _, is_due, is_behind in await run(live_messages.watch, EVERYWHERE):
             if is_due and self.chance(0.9):
                 await self.paint(guild, table_id)
             if is_due:
@@ -444,7 +450,7 @@ class World:
             await run(presence.tidy, EVERYWHERE)
             await self.start_import(GUILDS[0], [(user, 800) for user in self.random.sample(MEMBERS, 3)])
         for job_id, guild in self.db.execute(
-            "SELECT id, guild_id FROM jobs WHERE due_at <= ? AND kind NOT LIKE 'post%'", (self.clock.now,)
+            "SELECT id, casino_id FROM jobs WHERE due_at <= ? AND kind NOT LIKE 'post%'", (self.clock.now,)
         ).fetchall():
             if self.chance(0.7):
                 self.seen["slices"] += 1
@@ -470,13 +476,13 @@ class World:
 
     def check(self, results):
         ask = self.db.execute
-        assert not ask("SELECT 1 FROM accounts GROUP BY guild_id HAVING sum(balance)").fetchall(), "Chips were minted."
+        assert not ask("SELECT 1 FROM accounts GROUP BY casino_id HAVING sum(balance)").fetchall(), "Chips were minted."
         assert not ask("SELECT 1 FROM accounts WHERE id >= 0 AND balance < 0").fetchall(), "A wallet is negative."
         staked = Counter()
         for guild, bet, seat, moves in ask(_OPEN_SEATS):
             made = [move for mover, move, *_ in json.loads(moves) if mover == seat]
             staked[guild] += bet * (1 + made.count("double") + made.count("split")) + bet // 2 * made.count("insure")
-        held = Counter(dict(ask("SELECT guild_id, balance FROM accounts WHERE id = 0")))
+        held = Counter(dict(ask("SELECT casino_id, balance FROM accounts WHERE id = 0")))
         assert held == staked, "The table does not hold the open stakes."
         assert not ask(_WRONG_ESCROW).fetchall(), "The escrow does not hold the stakes and prizes."
         assert self.dealt_from_exposed_shoes() <= self.dealt_from_them, "A restored shoe dealt another round."
@@ -485,33 +491,33 @@ class World:
             assert stored == [(self.results[guild, user, round_id],)], "A result that was shown is not stored."
 
 
-_BEING_ERASED = "SELECT json_extract(state, '$.user_id') FROM jobs WHERE guild_id = ? AND kind = 'delete member'"
+_BEING_ERASED = "SELECT json_extract(state, '$.user_id') FROM jobs WHERE casino_id = ? AND kind = 'delete member'"
 _DEALT_FROM = "SELECT id FROM rounds WHERE shoe_id IN (SELECT value FROM json_each(?)) AND position NOTNULL"
 _OPEN_SEATS = """
-    SELECT guild_id, bet, (SELECT count(*) FROM seats WHERE round_id = mine.round_id AND id < mine.id), moves
+    SELECT casino_id, bet, (SELECT count(*) FROM seats WHERE round_id = mine.round_id AND id < mine.id), moves
     FROM seats AS mine INDEXED BY one_open_hand JOIN rounds ON rounds.id = round_id WHERE net IS NULL"""
 
 _WALLETS = "SELECT * FROM accounts WHERE id > 0"
 _TRACES = """
-    SELECT 1 FROM accounts WHERE (guild_id, id) = (?1, ?2)
-    UNION ALL SELECT 1 FROM seats WHERE (guild_id, user_id) = (?1, ?2)
-    UNION ALL SELECT 1 FROM transfers WHERE guild_id = ?1 AND ?2 IN (source, target)
-    UNION ALL SELECT 1 FROM members WHERE (guild_id, id) = (?1, ?2) AND name != ''"""
+    SELECT 1 FROM accounts WHERE (casino_id, id) = (?1, ?2)
+    UNION ALL SELECT 1 FROM seats WHERE (casino_id, user_id) = (?1, ?2)
+    UNION ALL SELECT 1 FROM transfers WHERE casino_id = ?1 AND ?2 IN (source, target)
+    UNION ALL SELECT 1 FROM members WHERE (casino_id, id) = (?1, ?2) AND name != ''"""
 _HAND_EDITS = (
-    "UPDATE accounts SET balance = balance / 2 + 300 WHERE guild_id = :guild AND id = :pick",
-    "UPDATE accounts SET balance = 5 WHERE guild_id = :guild AND id = -:pick",
-    """DELETE FROM transfers WHERE id = (SELECT id FROM transfers WHERE guild_id = :guild AND entry_id ISNULL
+    "UPDATE accounts SET balance = balance / 2 + 300 WHERE casino_id = :guild AND id = :pick",
+    "UPDATE accounts SET balance = 5 WHERE casino_id = :guild AND id = -:pick",
+    """DELETE FROM transfers WHERE id = (SELECT id FROM transfers WHERE casino_id = :guild AND entry_id ISNULL
                                          ORDER BY id DESC LIMIT 1 OFFSET :pick)""",
 )
 
 _UNDOABLE = """
-    SELECT id FROM log WHERE guild_id = ? AND deed IN ('grant', 'take', 'set', 'drop', 'import', 'season')
+    SELECT id FROM log WHERE casino_id = ? AND action IN ('grant', 'take', 'set', 'drop', 'import', 'season')
     ORDER BY id DESC LIMIT 4"""
 
 _WRONG_ESCROW = """
-    SELECT 1 FROM accounts WHERE id = -8 AND guild_id NOT IN (SELECT guild_id FROM contests WHERE state = 'paying')
+    SELECT 1 FROM accounts WHERE id = -8 AND casino_id NOT IN (SELECT casino_id FROM contests WHERE state = 'paying')
     AND balance != (SELECT total(prize + stake * (SELECT count(*) FROM entries WHERE contest_id = contests.id))
-                    FROM contests WHERE guild_id = accounts.guild_id AND state IN ('running', 'ending'))"""
+                    FROM contests WHERE casino_id = accounts.casino_id AND state IN ('running', 'ending'))"""
 
 
 def _deals_aces(server_seed, word):

@@ -102,7 +102,7 @@ def check_database(path):
     tables = [name for (name,) in sql(path, "SELECT name FROM sqlite_schema WHERE type = 'table'")]
     empty = {name for name in tables if not sql(path, f"SELECT 1 FROM {name}")}
     assert empty == EMPTY_TABLES.keys(), empty
-    ((changed,),) = sql(path, "SELECT changed_settings FROM guilds WHERE id = ?", QUIET)
+    ((changed,),) = sql(path, "SELECT changed_settings FROM casinos WHERE id = ?", QUIET)
     assert json.loads(changed).keys() == SETTINGS.keys() == ABOUT.keys(), changed
 
 

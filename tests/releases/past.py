@@ -38,7 +38,7 @@ async def settled(stage):
     def has_work():
         jobs = sql(stage.path, "SELECT kind, due_at FROM jobs")
         is_due = any(kind in announcements.KINDS or due_at <= stage.clock.now for kind, due_at in jobs)
-        return is_due or sql(stage.path, "SELECT 1 FROM tables WHERE shown != version")
+        return is_due or sql(stage.path, "SELECT 1 FROM live_messages WHERE shown != version")
 
     await eventually(lambda: stage.is_idle() and not has_work())
 
@@ -140,7 +140,7 @@ async def play_on_the_quiet_server(stage):
 
 async def get_ahead(stage, member):
     """Only a profit wins a week."""
-    while (net := sql(stage.path, "SELECT net FROM tallies WHERE user_id = ? AND period = 0", member.id)[0][0]) <= 0:
+    while (net := sql(stage.path, "SELECT net FROM stats WHERE user_id = ? AND period = 0", member.id)[0][0]) <= 0:
         await stage.member("Boss").slash("casino grant", member=member, amount=str(10 - net), reason="A loan")
         await finish(member, await member.slash("bet", amount=str(10 - net)))
 

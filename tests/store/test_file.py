@@ -64,7 +64,7 @@ async def test_the_ledger_refuses_an_overdraft_and_an_unknown_account(floor):
 
 async def test_a_faulty_query_fails_no_bystander(floor):
     def faulty(ctx, who):
-        ctx.db.execute("SELECT no_such_column FROM guilds")
+        ctx.db.execute("SELECT no_such_column FROM casinos")
 
     failed, bonus = await asyncio.gather(
         floor.do(ANN, faulty), floor.do(BOB, wallets.claim_daily), return_exceptions=True

@@ -15,7 +15,7 @@ from tests.harness import ANN, DAY, ROOT, Floor, assert_sound, sql
 from tests.releases.stage import CLUB, QUIET
 
 REBUILD = """
-    CREATE TABLE new_shoes (id INTEGER PRIMARY KEY AUTOINCREMENT, guild_id INTEGER REFERENCES guilds ON DELETE CASCADE,
+    CREATE TABLE new_shoes (id INTEGER PRIMARY KEY AUTOINCREMENT, casino_id INTEGER REFERENCES casinos ON DELETE CASCADE,
         server_seed TEXT, player_seed TEXT, rules TEXT, position INT, is_retired INT, is_restored INT) STRICT;
     INSERT INTO new_shoes SELECT * FROM shoes; DROP TABLE shoes;  -- A semicolon; in a comment.
     ALTER TABLE new_shoes RENAME TO shoes;
@@ -105,7 +105,7 @@ async def test_the_first_releases_verdict_on_a_server_in_use_is_withdrawn(old, c
         floor = Floor(casino)
         for days, left in ((29, [(CLUB,), (QUIET,)]), (1, [(CLUB,)])):
             await floor.run_for(days, present=())
-            assert sql(old, "SELECT id FROM guilds") == left
+            assert sql(old, "SELECT id FROM casinos") == left
 
 
 def test_each_phrase_of_the_first_releases_log_is_taken_apart(old):
@@ -115,7 +115,7 @@ def test_each_phrase_of_the_first_releases_log_is_taken_apart(old):
     for phrase in phrases:
         sql(old, "INSERT INTO log VALUES (NULL, ?, 0, 0, ?, 0, '')", CLUB, phrase)
     file.open_for_writing(old).close()
-    assert sql(old, "SELECT deed, amount, before, setting, value FROM log") == [
+    assert sql(old, "SELECT action, amount, before, setting, value FROM log") == [
         ("grant", 1700, None, None, None),
         ("take", 1, None, None, None),
         ("set", 1234, 10_000, None, None),
@@ -138,3 +138,47 @@ def test_a_long_conversion_shows_its_progress(upgrade, monkeypatch, caplog):
     with caplog.at_level("INFO", "bot"):
         upgrade("WITH n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n LIMIT 500000) SELECT max(i) FROM n;")
     assert re.search(r"Converting the database: change \d+ of \d+, \d+ s so far", caplog.text)
+
+
+@pytest.fixture
+def second_release(tmp_path):
+    return shutil.copy(ROOT / "tests/releases/1.1.0/database.sqlite", tmp_path / "second.db")
+
+
+def test_a_contests_casino_gets_its_kind_and_its_parent(second_release):
+    of_contests = sql(
+        second_release, "SELECT -id, 'contest', guild_id FROM contests WHERE -id IN (SELECT id FROM guilds)"
+    )
+    of_servers = sql(second_release, "SELECT id, 'server', NULL FROM guilds WHERE id > 0")
+    file.open_for_writing(second_release).close()
+    assert of_contests
+    assert {*sql(second_release, "SELECT id, kind, parent_id FROM casinos")} == {*of_contests, *of_servers}
+
+
+def test_each_table_and_duel_keeps_its_message_and_its_deadline(second_release):
+    columns = "id, guild_id, channel_id, message_id, contest_id, deadline, owed_seconds, version, shown"
+    before = sql(second_release, f"SELECT {columns}, round_id NOTNULL FROM tables")
+    file.open_for_writing(second_release).close()
+    assert sql(second_release, f"SELECT {columns}, is_open FROM live_messages") == before != []
+
+
+def test_a_duel_has_no_table_after_the_upgrade(second_release):
+    real_tables = sql(second_release, "SELECT id, shoe_id, round_id FROM tables WHERE contest_id ISNULL")
+    assert sql(second_release, "SELECT 1 FROM tables WHERE contest_id NOTNULL")
+    file.open_for_writing(second_release).close()
+    assert sql(second_release, "SELECT id, shoe_id, round_id FROM tables") == real_tables != []
+
+
+def test_the_ids_of_closed_tables_are_not_handed_out_again(second_release):
+    sql(second_release, "UPDATE sqlite_sequence SET seq = seq + 7 WHERE name = 'tables'")
+    last_id = sql(second_release, "SELECT seq FROM sqlite_sequence WHERE name = 'tables'")
+    with closing(sqlite3.connect(second_release, isolation_level=None)) as db:
+        migrate.migrate(db)
+    assert sql(second_release, "SELECT seq FROM sqlite_sequence WHERE name = 'live_messages'") == last_id
+
+
+def test_the_second_release_cannot_go_on_after_the_upgrade(second_release):
+    with closing(sqlite3.connect(second_release, isolation_level=None)) as running:
+        file.open_for_writing(second_release).close()
+        with pytest.raises(sqlite3.OperationalError, match="no such"):
+            running.execute("SELECT changed_settings FROM guilds")

@@ -1,1 +1,1 @@
-"""What a server's admins do. Discord decides who is an admin, and each deed is logged."""
+"""What a server's admins do. Discord decides who is an admin, and each action is logged."""

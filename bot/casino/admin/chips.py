@@ -51,35 +51,37 @@ def is_huge(ctx: Context, gain: int) -> bool:
 
 
 def adjust_or_ask(
-    ctx: Context, who: Request, deed: AdminAction, user_id: int, name: str, amount: str, reason: str
+    ctx: Context, who: Request, action: AdminAction, user_id: int, name: str, amount: str, reason: str
 ) -> Wallet | LargeGrantPrompt:
-    if deed is not AdminAction.TAKE:
+    if action is not AdminAction.TAKE:
         held, asked = wallets.look(ctx, who, user_id).chips, read_chips(amount, spelling=who.spelling(ctx.settings))
-        gain = asked if deed is AdminAction.GRANT else asked - held
+        gain = asked if action is AdminAction.GRANT else asked - held
         if is_huge(ctx, gain):
             limits.check_ceiling(held + gain)
-            detail = f"{user_id} {json.dumps([deed, name, str(asked), log.tidy_reason(reason)])}"
+            detail = f"{user_id} {json.dumps([action, name, str(asked), log.tidy_reason(reason)])}"
             return LargeGrantPrompt(confirmations.propose(ctx, who, "grant", detail), gain, in_circulation(ctx))
-    return adjust(ctx, who, deed, user_id, name, amount, reason)
+    return adjust(ctx, who, action, user_id, name, amount, reason)
 
 
 def confirm(ctx: Context, who: Request, confirmation_id: int) -> tuple[str, Wallet]:
     """The member's name, and their wallet."""
     user_id, detail = confirmations.take(ctx, who, "grant", confirmation_id).split(" ", 1)
-    deed, name, amount, reason = json.loads(detail)
-    return name, adjust(ctx, who, AdminAction(deed), int(user_id), name, amount, reason)
+    action, name, amount, reason = json.loads(detail)
+    return name, adjust(ctx, who, AdminAction(action), int(user_id), name, amount, reason)
 
 
-def adjust(ctx: Context, who: Request, deed: AdminAction, user_id: int, name: str, amount: str, reason: str) -> Wallet:
+def adjust(
+    ctx: Context, who: Request, action: AdminAction, user_id: int, name: str, amount: str, reason: str
+) -> Wallet:
     """Grant, take or set chips. A stake on the table is left to its hand."""
     _member, chips = wallets.enter(ctx, user_id, name)
     spelling = who.spelling(ctx.settings)
-    takes_all = deed is AdminAction.TAKE and spelling.shares.get(plainly(amount)) == "all"
+    takes_all = action is AdminAction.TAKE and spelling.shares.get(plainly(amount)) == "all"
     asked = chips if takes_all else read_chips(amount, spelling=spelling)
-    gain = {AdminAction.GRANT: asked, AdminAction.TAKE: -asked, AdminAction.SET: asked - chips}[deed]
-    if not asked and deed is AdminAction.GRANT:
+    gain = {AdminAction.GRANT: asked, AdminAction.TAKE: -asked, AdminAction.SET: asked - chips}[action]
+    if not asked and action is AdminAction.GRANT:
         raise Refusal(_("That would grant no chips. Choose 1 or more."))
-    if not asked and deed is AdminAction.TAKE:
+    if not asked and action is AdminAction.TAKE:
         raise Refusal(_("That would take no chips. Choose 1 or more."))
     if chips + gain < 0:
         raise Refusal(
@@ -91,7 +93,9 @@ def adjust(ctx: Context, who: Request, deed: AdminAction, user_id: int, name: st
         )
     if gain > 0:
         limits.check_ceiling(chips + gain)
-    entry_id = log.log_action(ctx, who, deed, user_id, reason, asked, before=chips if deed is AdminAction.SET else None)
+    entry_id = log.log_action(
+        ctx, who, action, user_id, reason, asked, before=chips if action is AdminAction.SET else None
+    )
     ledger.transfer(ctx, gain, HouseAccount.ADMIN, user_id, entry_id=entry_id)
     return wallets.look(ctx, who, user_id)
 

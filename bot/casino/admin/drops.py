@@ -32,7 +32,7 @@ def offer(
         raise Refusal(_("That would drop no chips. Choose 1 or more."))
     if not 0 < seconds <= _MOST_DAYS * days.DAY:
         raise Refusal(_("A drop lasts from a minute to {most} days. Choose an end within that.", most=_MOST_DAYS))
-    if role_id == ctx.guild_id:  # The role @everyone, which no member's list of roles has.
+    if role_id is not None and role_id == who.guild_id:  # The role @everyone, which no member's list of roles has.
         role_id = None
     _check_is_public(ctx, who)
     takers = 1 if role_id else max(1, ledger.count_wallets(ctx))
@@ -55,7 +55,7 @@ def take(ctx: Context, who: Request, drop_id: int, role_ids: Collection[int]) ->
     member, held = wallets.enter(ctx, who.user_id, who.name)
     if ledger.has_moved(ctx, drop.entry_id, member.id):
         raise Refusal(_("You have had this drop. Each member can take it once."))
-    if member.deleted_at >= drop.began_at:  # The ledger no longer says whether they took it.
+    if member.last_deletion_at >= drop.began_at:  # The ledger no longer says whether they took it.
         raise Refusal(_("You deleted your data after this drop began, so you cannot take it. You can take the next."))
     if drop.role_id and drop.role_id not in role_ids:
         raise Refusal(_("This drop is only for members with the role {role}.", role=role(drop.role_id)))

@@ -26,7 +26,7 @@ class LogPage:
 def log_action(
     ctx: Context,
     who: Request,
-    deed: AdminAction,
+    action: AdminAction,
     user_id: int | None = NOBODY,
     reason: str = "",
     amount: int | None = None,
@@ -38,7 +38,7 @@ def log_action(
     """What an admin did, and to whom. It gives the entry's id."""
     ctx.members.keep_name(who.user_id, who.name)
     entry = LogEntry(
-        ctx.now, who.user_id, deed, user_id, tidy_reason(reason), amount, before, value=value, undoes=undoes
+        ctx.now, who.user_id, action, user_id, tidy_reason(reason), amount, before, value=value, undoes=undoes
     )
     return log.add(ctx, entry)
 

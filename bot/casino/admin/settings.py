@@ -13,7 +13,7 @@ from bot.casino.news import announcements
 from bot.casino.play import tables
 from bot.casino.refusals import Refusal
 from bot.casino.settings import AUTO, NUMBERS, Settings, loss_key, read_changes
-from bot.store import guilds, log
+from bot.store import casinos, log
 from bot.store.log import AdminAction, LogEntry
 from bot.text.input_locale import InputLocale
 from bot.text.messages import _
@@ -32,9 +32,9 @@ def current(ctx: Context, who: Request) -> Settings:
 
 def change(ctx: Context, who: Request, name: str, text: str) -> Settings:
     changes, after = _with_change(ctx, name, as_stored(name, text, who.spelling(ctx.settings)))
-    guilds.save_settings(ctx, changes)
+    casinos.save_settings(ctx, changes)
     if name == "announcements":
-        guilds.save_news_language(ctx, who.language)
+        casinos.save_news_language(ctx, who.language)
     ctx.members.keep_name(who.user_id, who.name)
     log.add(ctx, LogEntry(ctx.now, who.user_id, AdminAction.SETTING, setting=name, value=after.text(name)))
     ctx.settings = after
@@ -51,7 +51,7 @@ def as_stored(name: str, text: str, spelling: InputLocale) -> str:
 def is_stored(ctx: Context, name: str, text: str) -> bool:
     """Whether the server has made this very change already."""
     changes, _after = _with_change(ctx, name, text)
-    return ctx.guild is not None and changes == ctx.guild.changed_settings
+    return ctx.casino is not None and changes == ctx.casino.changed_settings
 
 
 def propose_rules(ctx: Context, who: Request, text: str) -> RulesPrompt:
@@ -65,7 +65,7 @@ def apply_rules(ctx: Context, who: Request, confirmation_id: int) -> Settings:
 
 def _with_change(ctx: Context, name: str, text: str) -> tuple[str, Settings]:
     """The server's stored changes with one more, and the settings that they give."""
-    changes = read_changes(ctx.guild.changed_settings) if ctx.guild else {}
+    changes = read_changes(ctx.casino.changed_settings) if ctx.casino else {}
     changes.pop(loss_key(name), None)
     if text.strip().lower() == "default":
         changes.pop(name, None)

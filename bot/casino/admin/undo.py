@@ -58,7 +58,7 @@ def preview(tx: Tx, entry_id: int) -> UndoSummary:
     """Return what undoing the entry would do. It reads every wallet that the entry moved, so it needs a snapshot."""
     line = _undoable(tx, entry_id)
     reversal = _sum_up(tx, line, _way_back)
-    if not reversal.wallets and line.entry.deed not in (AdminAction.DROP, AdminAction.SEASON):
+    if not reversal.wallets and line.entry.action not in (AdminAction.DROP, AdminAction.SEASON):
         if not (reversal.not_taken or reversal.not_given):
             raise Refusal(_("That entry moved no chips, so there is nothing to undo."))
         raise Refusal(
@@ -79,12 +79,14 @@ def start(ctx: Context, who: Request, confirmation_id: int) -> int:
     line = _undoable(ctx, int(confirmations.take(ctx, who, "undo", confirmation_id)))
     entry = line.entry
     limits.check_books_hold(ctx, 0)
-    undo_id = log.log_action(ctx, who, AdminAction.UNDO, entry.subject_id, value=entry.deed, undoes=line.id)
-    if entry.deed is AdminAction.DROP:
+    undo_id = log.log_action(ctx, who, AdminAction.UNDO, entry.subject_id, value=entry.action, undoes=line.id)
+    if entry.action is AdminAction.DROP:
         drops.end(ctx, line.id)
-    if entry.deed is AdminAction.SEASON:
+    if entry.action is AdminAction.SEASON:
         boards.remove_last_winners(ctx, entry.at)
-    start_job(ctx, JobKind.UNDO, move_back, entry_id=line.id, undo_id=undo_id, book=_BOOKS[entry.deed], last_transfer=0)
+    start_job(
+        ctx, JobKind.UNDO, move_back, entry_id=line.id, undo_id=undo_id, book=_BOOKS[entry.action], last_transfer=0
+    )
     return line.id
 
 
@@ -113,11 +115,11 @@ def outcome(tx: Tx, entry_id: int) -> UndoSummary:
 
 def _undoable(tx: Tx, entry_id: int) -> LogLine:
     line = log_store.load(tx, entry_id)
-    if line is None or line.is_undone or line.entry.deed not in _BOOKS:
+    if line is None or line.is_undone or line.entry.action not in _BOOKS:
         raise Refusal(_("That entry is undone already, or is gone. /casino undo lists the others."))
     if log_store.has_season_after(tx, entry_id):
         raise Refusal(_("A new season has reset every wallet since that entry. Undo the season first."))
-    if line.is_untied:
+    if line.transfers_unknown:
         raise Refusal(
             _(
                 "That entry is from the bot's first version, and the ledger does not show for certain which chips it "
@@ -137,7 +139,7 @@ def _way_back(effect: WalletChange) -> int:
 def _sum_up(tx: Tx, line: LogLine, change_of: Callable[[WalletChange], int]) -> UndoSummary:
     total = UndoSummary(line)
     largest: list[UndoShortfall] = []
-    for effect in ledger.effects(tx, line.id, _BOOKS[line.entry.deed]):
+    for effect in ledger.effects(tx, line.id, _BOOKS[line.entry.action]):
         change = change_of(effect)
         missed = abs(effect.gain + change)
         total.wallets += bool(change)

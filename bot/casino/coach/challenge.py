@@ -45,16 +45,16 @@ def begin(ctx: Context, who: Request) -> ChallengeProgress:
 
 
 @only_reads
-def resume(ctx: Context, who: Request, mark: int) -> ChallengeProgress:
+def resume(ctx: Context, who: Request, fingerprint: int) -> ChallengeProgress:
     challenge = _current(ctx)
-    if challenge is None or challenge.mark != mark:
+    if challenge is None or challenge.fingerprint != fingerprint:
         raise Refusal(_("That challenge is over. /challenge has today's."))
     return _sitting(ctx, who, challenge)
 
 
-def answer(ctx: Context, who: Request, mark: int, index: int, given: ChallengeAnswer) -> ChallengeProgress:
+def answer(ctx: Context, who: Request, fingerprint: int, index: int, given: ChallengeAnswer) -> ChallengeProgress:
     """It counts only for the question that the member has come to."""
-    sitting = resume(ctx, who, mark)
+    sitting = resume(ctx, who, fingerprint)
     mine = sitting.attempt
     if mine.is_erased or index != len(mine.answers):
         return sitting
@@ -67,8 +67,8 @@ def answer(ctx: Context, who: Request, mark: int, index: int, given: ChallengeAn
     return replace(sitting, attempt=mine)
 
 
-def share(ctx: Context, who: Request, mark: int) -> ChallengeProgress:
-    sitting = resume(ctx, who, mark)
+def share(ctx: Context, who: Request, fingerprint: int) -> ChallengeProgress:
+    sitting = resume(ctx, who, fingerprint)
     limits.check_not_barred(ctx.members.get(who.user_id))
     if not sitting.attempt.is_finished:
         raise Refusal(_("You have no result to share. /challenge shows where you stand."))
@@ -95,9 +95,9 @@ def board(ctx: Context, who: Request, mine: Attempt) -> ChallengeBoard:
 
 
 @only_reads
-def yesterday(ctx: Context, who: Request, mark: int) -> ChallengeProgress:
-    """By today's mark, since only a newer challenge closes one for good."""
-    challenge = _before(ctx, resume(ctx, who, mark).challenge)
+def yesterday(ctx: Context, who: Request, fingerprint: int) -> ChallengeProgress:
+    """By today's fingerprint, since only a newer challenge closes one for good."""
+    challenge = _before(ctx, resume(ctx, who, fingerprint).challenge)
     if challenge is None:
         raise Refusal(_("Nobody here opened yesterday's challenge, so it has no answers."))
     return _sitting(ctx, who, challenge)

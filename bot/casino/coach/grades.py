@@ -25,8 +25,8 @@ _CLOSE_ENOUGH = 1e-9
 
 @dataclass(frozen=True, slots=True)
 class StatsReport:
-    tally: Stats
-    habit: Mistake | None
+    totals: Stats
+    costliest_mistake: Mistake | None
     """The costliest."""
     achievements: Achievement
 
@@ -35,22 +35,22 @@ class StatsReport:
 def stats(ctx: Context, who: Request, user_id: int) -> StatsReport:
     return StatsReport(
         stats_store.load(ctx, user_id),
-        next(iter(stats_store.habits(ctx, user_id, 1)), None),
+        next(iter(stats_store.mistakes(ctx, user_id, 1)), None),
         Achievement(ctx.members.get(user_id).achievements),
     )
 
 
-async def grade_pending(casino: Casino, guild_id: int, user_id: int | None, limit: int) -> int:
+async def grade_pending(casino: Casino, casino_id: int, user_id: int | None, limit: int) -> int:
     """Grade some finished rounds of one member or of any, and say how many there were."""
-    pending = await casino.run(_pending, guild_id, user_id, limit)
+    pending = await casino.run(_pending, casino_id, user_id, limit)
     if pending:
         grades = await asyncio.to_thread(lambda: [grade(stored, member) for member, stored in pending])
-        await casino.run(_keep, guild_id, pending, grades)
+        await casino.run(_keep, casino_id, pending, grades)
     return len(pending)
 
 
-async def next_guild_to_grade(casino: Casino, after: int) -> int | None:
-    return await casino.run(_next_guild, EVERYWHERE, after)
+async def next_casino_to_grade(casino: Casino, after: int | None) -> int | None:
+    return await casino.run(_next_casino, EVERYWHERE, after)
 
 
 def grade(stored: StoredRound, user_id: int) -> Grade:
@@ -62,25 +62,25 @@ def grade(stored: StoredRound, user_id: int) -> Grade:
     decisions = best_decisions = 0
     forgone = 0.0
     mistakes = []
-    for before, (mover, move, marks) in zip(steps(stored.record()), stored.moves, strict=False):
+    for before, (mover, move, flags) in zip(steps(stored.record()), stored.moves, strict=False):
         if mover != seat:
             continue
         view = before.view()
         values = hints.of_moves(view, seat)
         # The edge leaves insurance out, but other seats' cards can make it a good bet.
         expected += max(values.get(Move.INSURE, 0.0), 0.0)
-        if MoveFlag.FORCED in marks:
+        if MoveFlag.FORCED in flags:
             forgone += max(values.values()) - values[move]
             continue
-        within_means = [legal for legal in values if not (MoveFlag.SHORT in marks and view.seats[seat].cost(legal))]
-        to_them = hints.on_last_stake(view, seat) if MoveFlag.LAST_STAKE in marks else values
+        within_means = [legal for legal in values if not (MoveFlag.SHORT in flags and view.seats[seat].cost(legal))]
+        to_them = hints.on_last_stake(view, seat) if MoveFlag.LAST_STAKE in flags else values
         best = max(within_means, key=to_them.__getitem__)
         cost = to_them[best] - to_them[move]
         forgone += max(values.values()) - values[move] - cost
         is_best = cost <= _CLOSE_ENOUGH * bet
         if not is_best:
             mistakes.append(Mistake(_situation(view, seat), view.upcard.value, move, best, 1, cost))
-        if MoveFlag.HINTED not in marks:
+        if MoveFlag.HINTED not in flags:
             decisions += 1
             best_decisions += is_best
     luck = net - expected + sum(mistake.cost for mistake in mistakes) + forgone
@@ -98,8 +98,8 @@ def _situation(view: View, seat: int) -> str:
 
 
 @only_reads
-def _next_guild(ctx: Context, after: int) -> int | None:
-    return rounds.next_guild_to_grade(ctx, after)
+def _next_casino(ctx: Context, after: int | None) -> int | None:
+    return rounds.next_casino_to_grade(ctx, after)
 
 
 @only_reads
@@ -117,7 +117,7 @@ def _keep(ctx: Context, pending: list[tuple[int, StoredRound]], grades: list[Gra
 
 def _count_best_moves(ctx: Context, user_id: int, graded: Grade) -> None:
     member = ctx.members.get(user_id)
-    if member.erased_at is not None:  # Their deletion is under way, and has yet to reach this round.
+    if member.tombstone_since is not None:  # Their deletion is under way, and has yet to reach this round.
         return
     member.best_in_a_row = 0 if graded.mistakes else member.best_in_a_row + graded.best_decisions
     for needed, achievement in ((10, Achievement.TEN_BEST), (50, Achievement.FIFTY_BEST)):

@@ -31,7 +31,7 @@ class PracticeProgress:
     seed: str
     """With the turn it decides the cards, so a question that is left comes back the same."""
     drills: dict[Cell, Drill] = field(default_factory=dict)
-    slips: dict[Cell, int] = field(default_factory=dict)
+    mistakes_in_play: dict[Cell, int] = field(default_factory=dict)
     """How often each cell was misplayed for chips, the costliest first."""
 
     @property
@@ -45,14 +45,14 @@ class PracticeProgress:
 
     def in_a_row(self, cell: Cell) -> int | None:
         """A newer mistake in play undoes it. None if the cell is untried, or the rules have changed its answer."""
-        if self.has_slipped(cell):
+        if self.has_new_mistake(cell):
             return 0
         drill = self.drills.get(cell)
         return drill.in_a_row if drill and drill.code == self._code(cell) else None
 
-    def has_slipped(self, cell: Cell) -> bool:
+    def has_new_mistake(self, cell: Cell) -> bool:
         """In play, since it was last practised."""
-        return self.slips.get(cell, 0) > (self.drills[cell].slips if cell in self.drills else 0)
+        return self.mistakes_in_play.get(cell, 0) > (self.drills[cell].mistakes_in_play if cell in self.drills else 0)
 
     def question(self, cell: Cell, turn: int) -> Question:
         return pose(self.rules, cell, Random(f"{self.seed}:{turn}"))
@@ -63,7 +63,7 @@ class PracticeProgress:
     def after(self, question: Question, move: Move) -> "PracticeProgress":
         cell = question.cell
         in_a_row = 0 if question.costs[move] else (self.in_a_row(cell) or 0) + 1
-        drill = Drill(*cell, self._code(cell), in_a_row, self.turn, self.slips.get(cell, 0))
+        drill = Drill(*cell, self._code(cell), in_a_row, self.turn, self.mistakes_in_play.get(cell, 0))
         return replace(self, drills=self.drills | {cell: drill})
 
     def mastered(self) -> int:
@@ -86,7 +86,7 @@ class PracticeProgress:
         shuffled = chance.sample(tricky, len(tricky)) + chance.sample(everything, len(everything))
         queue = [
             *(cell for cell in due if self.in_a_row(cell) == 0),
-            *filter(self.has_slipped, self.slips),
+            *filter(self.has_new_mistake, self.mistakes_in_play),
             *due,
             *(cell for cell in shuffled if self.in_a_row(cell) is None),
             *(cell for cell in tried if self.drills[cell].turn < turn - 1),
@@ -96,11 +96,11 @@ class PracticeProgress:
 
 @only_reads
 def load(ctx: Context, who: Request) -> PracticeProgress:
-    slips: Counter[Cell] = Counter()
-    for habit in stats.habits(ctx, who.user_id):
-        slips[Cell(habit.hand, habit.upcard)] += habit.times
+    mistakes_in_play: Counter[Cell] = Counter()
+    for mistake in stats.mistakes(ctx, who.user_id):
+        mistakes_in_play[Cell(mistake.hand, mistake.upcard)] += mistake.times
     drilled = {Cell(drill.hand, drill.upcard): drill for drill in challenges.of_member(ctx, who.user_id)}
-    return PracticeProgress(ctx.settings.rules, f"{ctx.guild_id}:{who.user_id}", drilled, slips)
+    return PracticeProgress(ctx.settings.rules, f"{ctx.casino_id}:{who.user_id}", drilled, mistakes_in_play)
 
 
 def keep(ctx: Context, who: Request, turn: int, drill: Drill, mastered: int) -> bool:

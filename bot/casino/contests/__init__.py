@@ -1,1 +1,1 @@
-"""Duels and tournaments. Their hands are played by `play`, from a purse; only stakes and prizes touch wallets."""
+"""Duels and tournaments. Each is played in a casino of its own; only stakes and prizes touch wallets."""

@@ -1,29 +1,28 @@
 """What members do in a duel.
 
-How a duel goes from one state to the next. Its message and its clock are a table's.
+How a duel goes from one state to the next. It is shown in a live message, which has its deadline.
 
 offered → (both bet in secret → one round at one table) × 7 → over
 """
 
 from dataclasses import dataclass, replace
 
-from bot.casino import achievements, purse
+from bot.casino import achievements, contest_casino
 from bot.casino.achievements import Achievement
 from bot.casino.amounts import read_amount
 from bot.casino.contests import escrow
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits, wallets
 from bot.casino.play import dealing, fairness, hands, tables
-from bot.casino.play.views import OUT_OF_DATE, RoundView, Turn
+from bot.casino.play.views import MovedOn, RoundView, Turn
 from bot.casino.refusals import Refusal
-from bot.store import contests, guilds, rounds, shoes
-from bot.store import tables as tables_store
+from bot.store import contests, live_messages, rounds, shoes
 from bot.store.contests import Contest, ContestKind, ContestState, Entrant
+from bot.store.live_messages import LiveMessage
 from bot.store.members import Member
 from bot.store.rounds import StoredRound, TableSeat
-from bot.store.tables import StoredTable
 from bot.text.game import chips
-from bot.text.messages import Message, _
+from bot.text.messages import _
 from engine import Move
 
 HANDS, STACK, MIN_BET, MAX_BET = 7, 1000, 10, 500
@@ -50,8 +49,8 @@ class Duellist:
 @dataclass(frozen=True, slots=True)
 class Duel:
     id: int
-    """Its table's."""
-    guild_id: int
+    """Its live message's."""
+    casino_id: int
     version: int
     deadline: int
     contest: Contest
@@ -66,18 +65,10 @@ class Duel:
     """At the end: the duels that each has won against the other, and their ties."""
 
 
-class DuelMovedOn(Refusal):
-    """`duel` is how it stands now."""
-
-    def __init__(self, duel: Duel, message: Message = OUT_OF_DATE) -> None:
-        super().__init__(message)
-        self.duel = duel
-
-
 def challenge(ctx: Context, who: Request, user_id: int, name: str, stake_text: str | None) -> Duel:
     if current := _current(ctx, who.user_id):
         why = _("You are in a duel already, so no new one began.")
-        raise DuelMovedOn(describe(ctx, current, tables_store.of_contest(ctx, current.id)), why)
+        raise MovedOn(describe(ctx, current, live_messages.of_contest(ctx, current.id)), why)
     escrow.check_allowed(ctx, who)
     if user_id == who.user_id:
         raise Refusal(_("You cannot duel yourself. Pick another member."))
@@ -87,7 +78,7 @@ def challenge(ctx: Context, who: Request, user_id: int, name: str, stake_text: s
     _check_fit(ctx, who.user_id, who.name, stake)
     tables.check_channel_has_room(ctx, who.channels[0])
     contest = Contest(
-        guild_id=ctx.guild_id,
+        casino_id=ctx.casino_id,
         kind=ContestKind.DUEL,
         state=ContestState.OFFERED,
         rules=ctx.settings.rules.full_text,
@@ -104,12 +95,12 @@ def challenge(ctx: Context, who: Request, user_id: int, name: str, stake_text: s
     contests.add(ctx, contest)
     contests.add_entry(ctx, contest, who.user_id, who.name)
     contests.add_entry(ctx, contest, user_id, name)
-    table = StoredTable(None, ctx.guild_id, who.channels[0], None, stake, shoe_id=0, round_id=0, contest_id=contest.id)
-    return wait(ctx, contest, table, OFFER_SECONDS)
+    message = live_messages.add(ctx, who.guild_id, who.channels[0], contest.id)
+    return wait(ctx, contest, message, OFFER_SECONDS)
 
 
 def rematch(ctx: Context, who: Request, contest_id: int) -> Duel:
-    contest = purse.find_contest(ctx, contest_id)
+    contest = contest_casino.find_contest(ctx, contest_id)
     _own_entry(ctx, who, contest)
     (other,) = (entry for entry in contests.entries(ctx, contest) if entry.user_id != who.user_id)
     if other.user_id is None:
@@ -119,7 +110,7 @@ def rematch(ctx: Context, who: Request, contest_id: int) -> Duel:
 
 def accept(ctx: Context, who: Request, contest_id: int) -> Duel:
     """Both stakes are taken only now, so that an offer which lapses costs nothing."""
-    contest, table, _mine = _in_state(ctx, who, contest_id, ContestState.OFFERED)
+    contest, message, _mine = _in_state(ctx, who, contest_id, ContestState.OFFERED)
     challenger, _invited = contests.entries(ctx, contest)
     assert challenger.user_id
     if who.user_id == challenger.user_id:
@@ -132,59 +123,59 @@ def accept(ctx: Context, who: Request, contest_id: int) -> Duel:
         members.append(_check_fit(ctx, challenger.user_id, challenger.name, contest.stake))
     except Refusal:
         raise Refusal(_("Your challenger can no longer play for this stake. Decline, or wait.")) from None
-    inside = purse.inside(ctx, contest)
-    guilds.add(inside)
+    inside = contest_casino.enter(ctx, contest)
+    contest_casino.create(ctx, contest)
     for member in members:
         wallets.enter(inside, member.id, member.name)
         escrow.take_stake(ctx, contest, member.id)
         member.rounds_today += contest.hands
     contest.state = ContestState.RUNNING
-    return take_bets(ctx, contest, table)
+    return take_bets(ctx, contest, message)
 
 
 def decline(ctx: Context, who: Request, contest_id: int) -> Duel:
     """Either of the two may."""
-    contest, table, _mine = _in_state(ctx, who, contest_id, ContestState.OFFERED)
-    return finish(ctx, contest, table, [])
+    contest, message, _mine = _in_state(ctx, who, contest_id, ContestState.OFFERED)
+    return finish(ctx, contest, message, [])
 
 
 def bet(ctx: Context, who: Request, contest_id: int, played: int, amount: str) -> Duel:
     """It is at most the stack, and can be changed until the other has bet too."""
-    contest, table, mine = _in_state(ctx, who, contest_id, ContestState.RUNNING)
+    contest, message, mine = _in_state(ctx, who, contest_id, ContestState.RUNNING)
     if played != mine.played or round_in_play(ctx, contest):
-        raise DuelMovedOn(describe(ctx, contest, table))
+        raise MovedOn(describe(ctx, contest, message))
     stack = contest.stack_of(mine)
     staked = min(read_amount(amount, stack, min(stack, contest.max_bet), who.spelling(ctx.settings)), stack)
-    limits.check_size(purse.inside(ctx, contest), staked)
-    mine.secret_bet, mine.word, mine.missed = staked, str(who.id), 0
+    limits.check_size(contest_casino.enter(ctx, contest), staked)
+    mine.secret_bet, mine.seed_part, mine.missed = staked, str(who.id), 0
     contests.save_entry(ctx, mine)
     if all(entry.secret_bet for entry in contests.entries(ctx, contest)):
-        return deal(ctx, contest, table)
-    return changed(ctx, contest, table)
+        return deal(ctx, contest, message)
+    return changed(ctx, contest, message)
 
 
 def play(ctx: Context, who: Request, contest_id: int, move: Move, turn: Turn) -> Duel:
-    contest, table, _mine = _in_state(ctx, who, contest_id, ContestState.RUNNING)
+    contest, message, _mine = _in_state(ctx, who, contest_id, ContestState.RUNNING)
     stored = round_in_play(ctx, contest)
     seat = stored.seat_of(who.user_id) if stored else None
     if stored is None or seat is None or stored.id != turn.round_id or hands.is_past(turn, stored, seat):
-        raise DuelMovedOn(describe(ctx, contest, table))
-    hands.make_move(purse.inside(ctx, contest), stored, seat, move)
-    return stepped(ctx, contest, table, stored)
+        raise MovedOn(describe(ctx, contest, message))
+    hands.make_move(contest_casino.enter(ctx, contest), stored, seat, move)
+    return stepped(ctx, contest, message, stored)
 
 
 def end_all(ctx: Context, user_id: int | None = None) -> None:
     """One member forfeits their duels. With none, every duel is called off."""
     for contest in contests.unfinished(ctx, ContestKind.DUEL):
-        table = tables_store.of_contest(ctx, contest.id)
+        message = live_messages.of_contest(ctx, contest.id)
         leaving = [entry for entry in contests.entries(ctx, contest) if user_id in (None, entry.user_id)]
-        if table and leaving:
-            finish(ctx, contest, table, leaving)
+        if message and leaving:
+            finish(ctx, contest, message, leaving)
 
 
 @only_reads
 def check_is_player(ctx: Context, who: Request, contest_id: int) -> None:
-    _own_entry(ctx, who, purse.find_contest(ctx, contest_id))
+    _own_entry(ctx, who, contest_casino.find_contest(ctx, contest_id))
 
 
 def _current(ctx: Context, user_id: int) -> Contest | None:
@@ -202,12 +193,12 @@ def _own_entry(ctx: Context, who: Request, contest: Contest) -> Entrant:
     raise Refusal(_("That duel is between two others. Start your own with /duel."))
 
 
-def _in_state(ctx: Context, who: Request, contest_id: int, state: ContestState) -> tuple[Contest, StoredTable, Entrant]:
-    contest, table = purse.find_contest(ctx, contest_id), tables_store.of_contest(ctx, contest_id)
+def _in_state(ctx: Context, who: Request, contest_id: int, state: ContestState) -> tuple[Contest, LiveMessage, Entrant]:
+    contest, message = contest_casino.find_contest(ctx, contest_id), live_messages.of_contest(ctx, contest_id)
     mine = _own_entry(ctx, who, contest)
-    if table is None or contest.state is not state:
-        raise DuelMovedOn(describe(ctx, contest, table))
-    return contest, table, mine
+    if message is None or contest.state is not state:
+        raise MovedOn(describe(ctx, contest, message))
+    return contest, message, mine
 
 
 def _read_stake(ctx: Context, who: Request, text: str | None) -> int:
@@ -232,22 +223,22 @@ def _check_fit(ctx: Context, user_id: int, name: str, stake: int) -> Member:
     return member
 
 
-def look(ctx: Context, table: StoredTable) -> Duel:
-    return describe(ctx, _contest_at(ctx, table), table)
+def look(ctx: Context, message: LiveMessage) -> Duel:
+    return describe(ctx, _contest_of(ctx, message), message)
 
 
-def describe(ctx: Context, contest: Contest, table: StoredTable | None) -> Duel:
-    inside, entries = purse.inside(ctx, contest), contests.entries(ctx, contest)
+def describe(ctx: Context, contest: Contest, message: LiveMessage | None) -> Duel:
+    inside, entries = contest_casino.enter(ctx, contest), contests.entries(ctx, contest)
     latest, shoe = rounds.load(inside, contest.round_id), shoes.load(inside, contest.shoe_id)
     is_new_shoe = (
         shoe and shoe.position == 0 and contest.state is ContestState.RUNNING and not round_in_play(ctx, contest)
     )
     one, other = entries
     return Duel(
-        id=(table.id or 0) if table else 0,
-        guild_id=ctx.guild_id,
-        version=table.version if table else 0,
-        deadline=table.deadline if table else 0,
+        id=message.id if message else 0,
+        casino_id=ctx.casino_id,
+        version=message.version if message else 0,
+        deadline=message.deadline if message else 0,
         contest=contest,
         players=tuple(_duellist(contest, entry) for entry in entries),
         played=max(one.played, other.played),
@@ -258,34 +249,34 @@ def describe(ctx: Context, contest: Contest, table: StoredTable | None) -> Duel:
 
 
 def round_in_play(ctx: Context, contest: Contest) -> StoredRound | None:
-    latest = rounds.load(purse.inside(ctx, contest), contest.round_id)
+    latest = rounds.load(contest_casino.enter(ctx, contest), contest.round_id)
     return latest if latest and latest.ended_at is None else None
 
 
-def take_bets(ctx: Context, contest: Contest, table: StoredTable) -> Duel:
+def take_bets(ctx: Context, contest: Contest, message: LiveMessage) -> Duel:
     """Only here does the shoe change, so that no bet comes before its commitment."""
-    inside = purse.inside(ctx, contest)
+    inside = contest_casino.enter(ctx, contest)
     shoe = shoes.load(inside, contest.shoe_id)
     if shoe is None or shoe.is_retired or shoe.is_restored:
         if shoe:
             shoes.retire(inside, shoe)
         contest.shoe_id = shoes.create(inside, ctx.new_seed(), inside.settings.rules).id
     contests.save(ctx, contest)
-    return wait(ctx, contest, table, BET_SECONDS)
+    return wait(ctx, contest, message, BET_SECONDS)
 
 
-def deal(ctx: Context, contest: Contest, table: StoredTable) -> Duel:
-    inside, entries = purse.inside(ctx, contest), contests.entries(ctx, contest)
+def deal(ctx: Context, contest: Contest, message: LiveMessage) -> Duel:
+    inside, entries = contest_casino.enter(ctx, contest), contests.entries(ctx, contest)
     if walked_away := [entry for entry in entries if entry.missed >= MOST_MISSED or _may_not_bet(ctx, entry)]:
-        return finish(ctx, contest, table, walked_away)
+        return finish(ctx, contest, message, walked_away)
     shoe = shoes.load(inside, contest.shoe_id)
     assert shoe
     if shoe.is_restored:  # Its seed may be known. The bets are made again, after the new shoe's commitment.
         for entry in entries:
             contests.save_entry(ctx, replace(entry, secret_bet=None))
-        return take_bets(ctx, contest, table)
-    fairness.seed_shared_shoe(inside, shoe, table.message_id, [entry.word for entry in entries])
-    stored = rounds.create(inside, shoe, table.id)
+        return take_bets(ctx, contest, message)
+    fairness.seed_shared_shoe(inside, shoe, message.message_id, [entry.seed_part for entry in entries])
+    stored = rounds.create(inside, shoe, message.id)
     for number, entry in enumerate(entries, start=1):
         assert entry.user_id
         member, stack = wallets.enter(inside, entry.user_id, entry.name)
@@ -296,21 +287,21 @@ def deal(ctx: Context, contest: Contest, table: StoredTable) -> Duel:
     contest.round_id = stored.id
     contests.save(ctx, contest)
     dealing.deal(inside, stored)
-    return stepped(ctx, contest, table, stored)
+    return stepped(ctx, contest, message, stored)
 
 
-def stepped(ctx: Context, contest: Contest, table: StoredTable, stored: StoredRound) -> Duel:
+def stepped(ctx: Context, contest: Contest, message: LiveMessage, stored: StoredRound) -> Duel:
     """Go on from a deal or a move."""
     if stored.ended_at is None:
-        return wait(ctx, contest, table, MOVE_SECONDS)
+        return wait(ctx, contest, message, MOVE_SECONDS)
     if all(contest.has_hands_for(entry) for entry in contests.entries(ctx, contest)):
-        return take_bets(ctx, contest, table)
-    return finish(ctx, contest, table, [])
+        return take_bets(ctx, contest, message)
+    return finish(ctx, contest, message, [])
 
 
-def finish(ctx: Context, contest: Contest, table: StoredTable, forfeiting: list[Entrant]) -> Duel:
+def finish(ctx: Context, contest: Contest, message: LiveMessage, forfeiting: list[Entrant]) -> Duel:
     """If both forfeit, it is called off and the stakes go back."""
-    inside = purse.inside(ctx, contest)
+    inside = contest_casino.enter(ctx, contest)
     if stored := round_in_play(ctx, contest):
         dealing.force(inside, stored, [0, 1])
     shoes.retire_some(inside)
@@ -328,51 +319,48 @@ def finish(ctx: Context, contest: Contest, table: StoredTable, forfeiting: list[
     escrow.close(ctx, contest)
     if not out and contest.entrants:
         _honour(inside, contest, entries)
-    table.round_id, table.owed_seconds = None, 0
-    finished = changed(ctx, contest, table)
-    tables.forget_if_done(ctx, table)
-    return finished
+    message.close()
+    return changed(ctx, contest, message)
 
 
-def wait(ctx: Context, contest: Contest, table: StoredTable, seconds: int) -> Duel:
-    table.deadline, table.owed_seconds = ctx.now + seconds, seconds
-    return changed(ctx, contest, table)
+def wait(ctx: Context, contest: Contest, message: LiveMessage, seconds: int) -> Duel:
+    message.allow(ctx.now, seconds)
+    return changed(ctx, contest, message)
 
 
-def changed(ctx: Context, contest: Contest, table: StoredTable) -> Duel:
-    table.version += 1
-    tables_store.save(ctx, table)
-    return describe(ctx, contest, table)
+def changed(ctx: Context, contest: Contest, message: LiveMessage) -> Duel:
+    live_messages.save_change(ctx, message)
+    return describe(ctx, contest, message)
 
 
-def expire(ctx: Context, table: StoredTable) -> None:
+def expire(ctx: Context, message: LiveMessage) -> None:
     """An offer lapses. A silent player bets the least, and stays."""
-    contest = _contest_at(ctx, table)
+    contest = _contest_of(ctx, message)
     if contest.state is ContestState.OFFERED:
-        finish(ctx, contest, table, [])
+        finish(ctx, contest, message, [])
     elif stored := round_in_play(ctx, contest):
-        dealing.force(purse.inside(ctx, contest), stored, stored.seats_to_move)
-        stepped(ctx, contest, table, stored)
+        dealing.force(contest_casino.enter(ctx, contest), stored, stored.seats_to_move)
+        stepped(ctx, contest, message, stored)
     else:
         for entry in contests.entries(ctx, contest):
             if entry.secret_bet is None:
                 entry.missed += 1
                 contests.save_entry(ctx, entry)
-        deal(ctx, contest, table)
+        deal(ctx, contest, message)
 
 
-def renew(ctx: Context, table: StoredTable) -> None:
-    contest = _contest_at(ctx, table)
-    wait(ctx, contest, table, OFFER_SECONDS if contest.state is ContestState.OFFERED else MOVE_SECONDS)
+def renew(ctx: Context, message: LiveMessage) -> None:
+    contest = _contest_of(ctx, message)
+    wait(ctx, contest, message, OFFER_SECONDS if contest.state is ContestState.OFFERED else MOVE_SECONDS)
 
 
-def lose(ctx: Context, table: StoredTable) -> None:
+def lose(ctx: Context, message: LiveMessage) -> None:
     """Deleting the message is no way out of a duel: /duel shows it again."""
-    (expire if _contest_at(ctx, table).state is ContestState.OFFERED else renew)(ctx, table)
+    (expire if _contest_of(ctx, message).state is ContestState.OFFERED else renew)(ctx, message)
 
 
-def _contest_at(ctx: Context, table: StoredTable) -> Contest:
-    return purse.find_contest(ctx, table.contest_id or 0)
+def _contest_of(ctx: Context, message: LiveMessage) -> Contest:
+    return contest_casino.find_contest(ctx, message.contest_id or 0)
 
 
 def _duellist(contest: Contest, entry: Entrant) -> Duellist:

@@ -44,7 +44,7 @@ def pay(ctx: Context, contest: Contest, entry: Entrant) -> None:
     if entry.user_id and ledger.balance(ctx, entry.user_id) is not None:
         ledger.transfer(ctx, won, HouseAccount.ESCROW, entry.user_id)
         # A tournament can end between two slices of its winner's deletion, which entering their wallet would undo.
-        if entry.from_stakes > contest.stake and ctx.members.get(entry.user_id).erased_at is None:
+        if entry.from_stakes > contest.stake and ctx.members.get(entry.user_id).tombstone_since is None:
             member, _held = wallets.enter(ctx, entry.user_id, "")
             member.gifts_today += entry.from_stakes - contest.stake
     else:

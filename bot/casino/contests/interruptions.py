@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from bot.casino import purse
+from bot.casino import contest_casino
 from bot.casino.contests import duels, tournaments
 from bot.casino.context import Context
 from bot.casino.play import dealing
-from bot.store import contests, guilds, ledger, members, rounds, shoes, stats
+from bot.store import casinos, contests, ledger, members, rounds, shoes, stats
 from bot.store.contests import ContestKind, ContestState
 
 
@@ -25,8 +25,8 @@ def erase_member(ctx: Context, user_id: int) -> Iterator[None]:
     duels.end_all(ctx, user_id)
     while found := contests.entries_of_member(ctx, user_id, limit=1):
         (entry,) = found
-        contest = purse.find_contest(ctx, entry.contest_id)
-        inside = purse.inside(ctx, contest)
+        contest = contest_casino.find_contest(ctx, entry.contest_id)
+        inside = contest_casino.enter(ctx, contest)
         if stored := rounds.open_round(inside, user_id):
             dealing.force(inside, stored, [0])
         while rounds.erase_some(inside, user_id) or ledger.erase_some(inside, user_id):
@@ -39,6 +39,6 @@ def erase_member(ctx: Context, user_id: int) -> Iterator[None]:
 
 
 def delete_all(ctx: Context) -> Iterator[None]:
-    while contest := contests.any_of_guild(ctx):
-        while guilds.delete_some(purse.inside(ctx, contest)) or contests.delete_some(ctx, contest):
+    while contest := contests.any_of_casino(ctx):
+        while casinos.delete_some(contest_casino.enter(ctx, contest)) or contests.delete_some(ctx, contest):
             yield

@@ -1,4 +1,4 @@
-"""Entering a tournament, and seeing how it stands. Its hands are solo hands, played from its purse.
+"""Entering a tournament, and seeing how it stands. Its hands are solo hands, played in its own casino.
 
 An admin starts a tournament, or calls it off.
 
@@ -13,7 +13,7 @@ from dataclasses import asdict, dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from bot.casino import achievements, confirmations, days, purse
+from bot.casino import achievements, confirmations, contest_casino, days
 from bot.casino.achievements import Achievement
 from bot.casino.amounts import in_digits, read_chips
 from bot.casino.contests import escrow
@@ -24,7 +24,7 @@ from bot.casino.economy.wallets import BetRange
 from bot.casino.play import dealing
 from bot.casino.refusals import Refusal
 from bot.casino.settings import read_allowance
-from bot.store import boards, contests, guilds, jobs, ledger, log, rounds, shoes
+from bot.store import boards, contests, jobs, ledger, log, rounds, shoes
 from bot.store.boards import PODIUM
 from bot.store.contests import Contest, ContestKind, ContestState, Entrant
 from bot.store.jobs import Job, JobKind
@@ -69,13 +69,13 @@ class Tournament:
 @only_reads
 def show(ctx: Context, who: Request, contest_id: int | None = None) -> Tournament:
     """By default the server's latest."""
-    contest = purse.find_contest(ctx, contest_id) if contest_id else contests.latest_tournament(ctx)
+    contest = contest_casino.find_contest(ctx, contest_id) if contest_id else contests.latest_tournament(ctx)
     if contest is None:
         raise Refusal(_("This server has had no tournament yet. An admin can start one with /casino tournament."))
     entry, is_open = contests.entry_of(ctx, contest, who.user_id), contest.is_open(ctx.now)
     if entry is None:
         return Tournament(contest, is_open, leaders(ctx, contest))
-    inside = purse.inside(ctx, contest)
+    inside = contest_casino.enter(ctx, contest)
     has_hand = is_open and rounds.open_round(inside, who.user_id) is not None
     bet_range = wallets.bet_range(inside, who) if is_open and not has_hand and contest.has_hands_for(entry) else None
     is_ranked = not (entry.is_out or ctx.members.get(who.user_id).is_off_boards)
@@ -85,13 +85,13 @@ def show(ctx: Context, who: Request, contest_id: int | None = None) -> Tournamen
 
 def enter(ctx: Context, who: Request, contest_id: int) -> Tournament:
     """Once. Pressing again only shows it."""
-    contest = purse.find_contest(ctx, contest_id)
+    contest = contest_casino.find_contest(ctx, contest_id)
     if contest.is_open(ctx.now) and not contests.entry_of(ctx, contest, who.user_id):
         escrow.check_allowed(ctx, who)
         if ctx.members.get(who.user_id).is_hidden:
             raise Refusal(_("An admin has taken you off the boards, so you could not win. They can put you back."))
-        deleted_at = ctx.members.get(who.user_id).deleted_at
-        if deleted_at >= contest.starts_at:
+        last_deletion_at = ctx.members.get(who.user_id).last_deletion_at
+        if last_deletion_at >= contest.starts_at:
             raise Refusal(_("You deleted your data during this tournament, so you can enter only the next."))
         escrow.check_can_enter(ctx, who.user_id, who.name, contest.stake)
         escrow.take_stake(ctx, contest, who.user_id)
@@ -157,7 +157,7 @@ def start(ctx: Context, who: Request, confirmation_id: int) -> Contest:
 
 def call_off(ctx: Context, who: Request, confirmation_id: int) -> None:
     """Every stake goes back, and a weekly one does not come again."""
-    contest = purse.find_contest(ctx, int(confirmations.take(ctx, who, "call off", confirmation_id)))
+    contest = contest_casino.find_contest(ctx, int(confirmations.take(ctx, who, "call off", confirmation_id)))
     if contest.state is ContestState.RUNNING:
         contest = replace(contest, state=ContestState.ENDING, is_called_off=True)
         jobs.add(ctx, JobKind.END_TOURNAMENT, {"contest_id": contest.id}, closes=False, due_at=0)
@@ -192,7 +192,7 @@ def _planned(ctx: Context, who: Request, options: TournamentOptions) -> Contest:
         escrow.check_stakes_allowed(ctx)
         limits.check_size(ctx, stake)
     return Contest(
-        guild_id=ctx.guild_id,
+        casino_id=ctx.casino_id,
         kind=ContestKind.TOURNAMENT,
         state=ContestState.RUNNING,
         rules=ctx.settings.rules.full_text,
@@ -219,7 +219,7 @@ def begin(ctx: Context, contest: Contest) -> None:
     contest.pot = contest.prize
     ledger.transfer(ctx, contest.prize, HouseAccount.PRIZES, HouseAccount.ESCROW)
     contests.add(ctx, contest)
-    guilds.add(purse.inside(ctx, contest))
+    contest_casino.create(ctx, contest)
     jobs.add(ctx, JobKind.END_TOURNAMENT, {"contest_id": contest.id}, closes=False, due_at=contest.ends_at)
     _announce(ctx, contest)
 
@@ -238,7 +238,7 @@ def repeat_tournament(ctx: Context, job: Job) -> Iterator[None]:
         return
     starts_at = last.starts_at + (ctx.now - last.starts_at) // WEEK * WEEK
     ends_at = starts_at + last.ends_at - last.starts_at
-    if ctx.now >= ends_at or not ctx.settings.contests or (ctx.guild and ctx.guild.is_left):
+    if ctx.now >= ends_at or not ctx.settings.contests or (ctx.casino and ctx.casino.is_left):
         jobs.add(ctx, JobKind.REPEAT_TOURNAMENT, job.state, closes=False, due_at=starts_at + WEEK)
         return
     contests.save(ctx, replace(last, is_weekly=False))
@@ -251,7 +251,7 @@ def repeat_tournament(ctx: Context, job: Job) -> Iterator[None]:
 
 
 def wind_up(ctx: Context, contest: Contest) -> Iterator[None]:
-    inside = purse.inside(ctx, contest)
+    inside = contest_casino.enter(ctx, contest)
     if contest.state is ContestState.RUNNING:
         contest.state = ContestState.ENDING
         contests.save(ctx, contest)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from bot.store import guilds, ids, ledger
+from bot.store import casinos, ids, ledger
 from bot.store.ledger import HouseAccount
 from bot.store.transaction import Tx
 from engine import BlackjackError
@@ -42,6 +42,6 @@ def timestamp(moment: int) -> str:
 
 
 def _check_known(tx: Tx) -> None:
-    if guilds.load(tx) is None:
-        known = ", ".join(map(str, guilds.some_ids(tx, 5))) or "none"
-        raise BlackjackError(f"The database has no server {tx.guild_id}. Check the id; it has: {known}.")
+    if casinos.load(tx) is None:
+        known = ", ".join(map(str, casinos.of_servers(tx, 5))) or "none"
+        raise BlackjackError(f"The database has no server {tx.casino_id}. Check the id; it has: {known}.")

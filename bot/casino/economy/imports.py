@@ -13,7 +13,7 @@ from bot.casino.economy import limits
 from bot.casino.importing.balances import BalanceFile
 from bot.casino.jobs import start_job
 from bot.casino.refusals import Refusal
-from bot.store import guilds, imports, jobs, ledger, log
+from bot.store import casinos, imports, jobs, ledger, log
 from bot.store.jobs import Job, JobKind
 from bot.store.ledger import HouseAccount
 from bot.store.log import AdminAction, LogEntry
@@ -88,8 +88,8 @@ def start(ctx: Context, import_id: int, count: int, chips: int, admin_id: int = 
     """Start the job that sets the wallets. Other members, and stakes on the table, are left alone."""
     jobs.delete(ctx, _watchdog(ctx, import_id))
     limits.check_books_hold(ctx, chips)
-    if ctx.guild is None:
-        guilds.add(ctx)
+    if ctx.casino is None:
+        casinos.add(ctx)
     entry_id = log.add(ctx, LogEntry(ctx.now, admin_id, AdminAction.IMPORT, amount=count))
     start_job(ctx, JobKind.IMPORT, set_balances, import_id=import_id, entry_id=entry_id)
 
@@ -118,7 +118,7 @@ def set_balances(ctx: Context, job: Job) -> Iterator[None]:
         ledger.set_wallets(ctx, balances, HouseAccount.IMPORT, job.state["entry_id"])
         for user_id, _chips, name in rows:
             # A name from Discord is newer, and one that its member deleted stays deleted.
-            if name and not (member := ctx.members.get(user_id)).name and member.erased_at is None:
+            if name and not (member := ctx.members.get(user_id)).name and member.tombstone_since is None:
                 member.name = name
         yield
 

@@ -57,7 +57,9 @@ def ranking(ctx: Context, who: Request, board: Board, period: Period, page: int 
     rank = None if score is None else boards.rank_of(ctx, board, week, score)
     champions = tuple(last_winners(ctx, who)) if board is Board.CHIPS else ()
     me = ctx.members.get(who.user_id)
-    is_left_out = me.is_off_boards or (board is not Board.CHIPS and me.wiped_week >= boards.first_day(ctx, week))
+    is_left_out = me.is_off_boards or (
+        board is not Board.CHIPS and me.stats_deleted_week >= boards.first_day(ctx, week)
+    )
     return Ranking(board, period, page, rows, len(top) > PAGE, score, rank, is_left_out, champions)
 
 
@@ -76,7 +78,7 @@ def news_among(ctx: Context, names: Mapping[int, str | None]) -> dict[int, str |
 
 def note(ctx: Context, names: Mapping[int, str | None]) -> bool:
     """What Discord calls these members now, or None for one who has left. Returns whether that took anyone off."""
-    if ctx.guild is None or ctx.is_closed:
+    if ctx.casino is None or ctx.is_closed:
         return False
     has_dropped = False
     for user_id, name in names.items():
@@ -84,7 +86,7 @@ def note(ctx: Context, names: Mapping[int, str | None]) -> bool:
         if name is None:
             has_dropped |= not member.has_left
             member.has_left = True
-        elif member.erased_at is None:
+        elif member.tombstone_since is None:
             member.name = name
     return has_dropped
 

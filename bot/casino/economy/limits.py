@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from bot.casino import clock, days
 from bot.casino.amounts import CEILING, read_amount
-from bot.casino.context import Context, Purse, Request
+from bot.casino.context import Context, Request
 from bot.casino.days import DAY
 from bot.casino.refusals import Refusal
-from bot.store import claims, contests, ledger
+from bot.store import claims, ledger
 from bot.store.members import Member
 from bot.text.formats import channel, when
 from bot.text.messages import Message, _, either, ngettext
@@ -29,11 +29,9 @@ class BetOutOfReach(Refusal):
 def allowed_bet(ctx: Context, who: Request, member: Member, chips: int, amount: str | int | None) -> int:
     """The bet that a member typed or a button holds; with neither, their last one."""
     settings = ctx.settings
-    if ctx.purse:
-        _check_may_bet_in(ctx.purse, who)
-    else:
-        check_channel(ctx, who)
-        check_may_play(ctx, member)
+    ctx.check_takes_bet(who.user_id)
+    check_channel(ctx.home, who)
+    check_may_play(ctx.home, ctx.home.members.get(who.user_id))
     if chips < settings.min_bet:
         raise BetOutOfReach(_too_few_for_any_bet(ctx, member, chips))
     if chips >= CEILING:
@@ -126,17 +124,6 @@ def check_ceiling(chips: int) -> None:
         raise Refusal(_("That would take the wallet past the ceiling of {most} chips, so nothing moved.", most=CEILING))
 
 
-def _check_may_bet_in(purse: Purse, who: Request) -> None:
-    contest, server = purse.contest, purse.server
-    entry = contests.entry_of(server, contest, who.user_id)
-    if not contest.is_open(server.now):
-        raise Refusal(_("That tournament has ended. /tournament shows how."))
-    if not (entry and contest.has_hands_for(entry)):
-        raise Refusal(_("You have played all that you can in this tournament. /tournament shows the standings."))
-    check_channel(server, who)
-    check_may_play(server, server.members.get(who.user_id))
-
-
 def _too_few_for_any_bet(ctx: Context, member: Member, chips: int) -> Message:
     way_out = _("Ask an admin for more.")
     if bonus := next_bonus(ctx, member):
@@ -175,7 +162,7 @@ def next_bonus(ctx: Context, member: Member) -> NextBonus | None:
         return None
     # The day must be over both in the zone of the last claim and in today's, or a change of zone would pay twice.
     due = max(member.daily_due, days.next_midnight(member.daily_at, zone))
-    if member.daily_at > ctx.now + clock.LEEWAY:  # The last was claimed under a wrong clock.
+    if clock.is_impossible(ctx.now, member.daily_at):
         due = 0
     streak = member.daily_streak + 1 if ctx.now < days.next_midnight(due, zone) else 1
     return NextBonus(base + base * (min(streak, LONGEST_STREAK) - 1) // 10, streak, due if ctx.now < due else None)

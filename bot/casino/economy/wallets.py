@@ -68,8 +68,8 @@ def enter(ctx: Context, user_id: int, name: str) -> tuple[Member, int]:
         chips = _starting_chips(ctx, member)
         ledger.open_account(ctx, user_id)
         ledger.transfer(ctx, chips, HouseAccount.STARTING, user_id)
-    member.name, member.erased_at = name or member.name, None
-    if not ctx.now < member.day_ends < ctx.now + clock.LEEWAY:
+    member.name, member.tombstone_since = name or member.name, None
+    if not clock.is_pending(ctx.now, member.day_ends):
         # A contest's winnings can pass a day's gifts. What is over counts against the days that follow.
         days_over = (ctx.now - member.day_ends) // days.DAY + 1
         carried = member.gifts_today - days_over * ctx.settings.gifts if days_over > 0 and ctx.settings.gifts else 0
@@ -161,4 +161,4 @@ def give(ctx: Context, who: Request, user_id: int, name: str, amount_text: str) 
 
 
 def _starting_chips(ctx: Context, member: Member) -> int:
-    return ctx.settings.starting_chips if member.erased_at is None else 0
+    return ctx.settings.starting_chips if member.tombstone_since is None else 0

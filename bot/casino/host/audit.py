@@ -33,22 +33,22 @@ _UNPLAYABLE = (BlackjackError, ValueError, TypeError)
 def findings(tx: Tx, on_round: Callable[[], object] = lambda: None) -> Iterator[str]:
     """Each difference, as a sentence. Nothing if all is well."""
     yield from (f"{_DAMAGED}: {finding}" for finding in checks.damage(tx.db))
-    for guild_id, total in checks.unbalanced_guilds(tx):
-        yield f"Server {guild_id}: the accounts sum to {total:,}, not zero."
-    for guild_id, account, held, entered in checks.wrong_balances(tx):
-        yield f"Server {guild_id}: {account_name(account)} holds {held:,}, but its entries sum to {entered:,}."
+    for casino_id, total in checks.unbalanced_casinos(tx):
+        yield f"Server {casino_id}: the accounts sum to {total:,}, not zero."
+    for casino_id, account, held, entered in checks.wrong_balances(tx):
+        yield f"Server {casino_id}: {account_name(account)} holds {held:,}, but its entries sum to {entered:,}."
     for _, round_id, user_id, net, paid in checks.wrong_payouts(tx):
         yield f"Round {ids.number(round_id)}: the net of {user_id} is {net:,}, but the ledger moved {paid:,}."
-    for guild_id, user_id in checks.wrong_tallies(tx):
-        yield f"Server {guild_id}: the totals of {user_id} are not those of their rounds."
-    for guild_id, held, due in checks.wrong_escrows(tx):
-        yield f"Server {guild_id}: the escrow holds {held:,}, but its contests account for {due:,}."
-    for guild_id, user_id in checks.wrong_scores(tx):
-        yield f"Server {guild_id}: a contest's score of {user_id} is not that of their rounds."
-    for guild_id, user_id in checks.wrong_drops(tx):
-        yield f"Server {guild_id}: a drop did not give {user_id} its amount exactly once."
-    for guild_id, user_id, gain, lost in checks.wrong_undos(tx):
-        yield f"Server {guild_id}: an entry moved {gain:+,} for {user_id}, but its undo moved {-lost:+,}."
+    for casino_id, user_id in checks.wrong_stats(tx):
+        yield f"Server {casino_id}: the totals of {user_id} are not those of their rounds."
+    for casino_id, held, due in checks.wrong_escrows(tx):
+        yield f"Server {casino_id}: the escrow holds {held:,}, but its contests account for {due:,}."
+    for casino_id, user_id in checks.wrong_scores(tx):
+        yield f"Server {casino_id}: a contest's score of {user_id} is not that of their rounds."
+    for casino_id, user_id in checks.wrong_drops(tx):
+        yield f"Server {casino_id}: a drop did not give {user_id} its amount exactly once."
+    for casino_id, user_id, gain, lost in checks.wrong_undos(tx):
+        yield f"Server {casino_id}: an entry moved {gain:+,} for {user_id}, but its undo moved {-lost:+,}."
     try:
         yield from _replay_all(tx, on_round)
     except (ValueError, TypeError) as error:
@@ -66,7 +66,7 @@ def _replay_all(tx: Tx, on_round: Callable[[], object]) -> Iterator[str]:
     for stored in rounds.everywhere(tx):
         on_round()
         if not stored.is_dealt:
-            staked[stored.guild_id] += sum(seat.bet for seat in stored.seats)
+            staked[stored.casino_id] += sum(seat.bet for seat in stored.seats)
             continue
         try:
             played = stored.played
@@ -77,16 +77,16 @@ def _replay_all(tx: Tx, on_round: Callable[[], object]) -> Iterator[str]:
             yield f"Round {stored.number} does not start where the one before it left the shoe."
         yield from _compare(stored, played)
         if not played.is_over:
-            staked[stored.guild_id] += sum(seat.staked for seat in played.seats)
+            staked[stored.casino_id] += sum(seat.staked for seat in played.seats)
         stands_at = played.shoe.position if played.is_over else played.start.position
         if not (stored.shoe.is_retired and stands_at == stored.shoe.position):  # Done with, so memory stays flat.
             reached[stored.shoe.id] = stands_at, stored.shoe.position
     for shoe_id, (stands_at, position) in reached.items():
         if stands_at != position:
             yield f"Shoe {ids.number(shoe_id)} does not stand where its last round left it."
-    for guild_id, held in checks.chips_on_tables(tx).items():
-        if held != staked[guild_id]:
-            yield f"Server {guild_id}: the table holds {held:,}, but the open stakes are {staked[guild_id]:,}."
+    for casino_id, held in checks.chips_on_tables(tx).items():
+        if held != staked[casino_id]:
+            yield f"Server {casino_id}: the table holds {held:,}, but the open stakes are {staked[casino_id]:,}."
 
 
 def _compare(stored: StoredRound, played: Round) -> Iterator[str]:
@@ -110,7 +110,7 @@ class MissingTransfer(NamedTuple):
 class Settlement:
     """What settles one server. Its amounts are differences, which play leaves as they are."""
 
-    guild_id: int
+    casino_id: int
     transfers: list[MissingTransfer]
     corrections: dict[int, int]
     """What to add to the balances of accounts that are not wallets."""
@@ -121,11 +121,11 @@ class Settlement:
 
     def steps(self) -> Iterator[str]:
         """Yield each thing that it does, as a sentence for the host."""
-        server = f"Server {self.guild_id}"
+        server = f"Server {self.casino_id}"
         for amount, source, target, round_id in self.transfers:
             if source == HouseAccount.ADMIN:
-                deed = "gave them" if amount > 0 else "took"
-                yield f"{server}: keep the balance of {target}, and enter that the host {deed} {abs(amount):,}."
+                verb = "gave them" if amount > 0 else "took"
+                yield f"{server}: keep the balance of {target}, and enter that the host {verb} {abs(amount):,}."
             else:
                 giver, taker = map(account_name, (source, target) if amount > 0 else (target, source))
                 cause = f" in round {ids.number(round_id)}" if round_id else ""
@@ -135,8 +135,8 @@ class Settlement:
 
 
 def plan_all(tx: Tx) -> list[Settlement]:
-    """Return a settlement for each server, or contest, that needs one."""
-    plans = (_plan(replace(tx, guild_id=guild_id)) for guild_id in checks.guild_ids(tx))
+    """Return a settlement for each casino that needs one."""
+    plans = (_plan(replace(tx, scope=casino_id)) for casino_id in checks.casino_ids(tx))
     return [plan for plan in plans if plan.transfers or plan.corrections]
 
 
@@ -144,13 +144,13 @@ def settle(ctx: Context, shown: Settlement) -> None:
     """Do what the host was shown, unless the server's differences have changed since."""
     if ctx.is_closed or not _still_holds(ctx, shown):
         raise BlackjackError(
-            f"Server {ctx.guild_id} has changed since the audit, and was not settled. Run the command again."
+            f"Server {ctx.casino_id} has changed since the audit, and was not settled. Run the command again."
         )
     for amount, source, target, round_id in shown.transfers:
         entry_id = None
-        if source == HouseAccount.ADMIN and ctx.guild_id > 0:  # A contest has no log.
-            deed = AdminAction.GRANT if amount > 0 else AdminAction.TAKE
-            entry_id = log.add(ctx, log.LogEntry(ctx.now, log.HOST, deed, target, amount=abs(amount)))
+        if source == HouseAccount.ADMIN and ctx.casino and ctx.casino.kind.has_admin_log:
+            action = AdminAction.GRANT if amount > 0 else AdminAction.TAKE
+            entry_id = log.add(ctx, log.LogEntry(ctx.now, log.HOST, action, target, amount=abs(amount)))
         ledger.enter_missing(ctx, amount, source, target, round_id, entry_id)
     for account, chips in shown.corrections.items():
         ledger.correct(ctx, HouseAccount(account), chips)
@@ -192,7 +192,7 @@ def _plan(tx: Tx) -> Settlement:
     corrections: dict[int, int] = {book: -excess[book] for book in HouseAccount if excess[book]}
     touched = {*corrections, *(side for each in transfers for side in (each.source, each.target))}
     balances = {account: ledger.balance(tx, account) for account in touched}
-    return Settlement(tx.guild_id, transfers, corrections, balances, ledger.last_transfer_id(tx))
+    return Settlement(tx.casino_id, transfers, corrections, balances, ledger.last_transfer_id(tx))
 
 
 def _missing_from_rounds(tx: Tx) -> Iterator[MissingTransfer]:

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.casino import days
+from bot.casino import clock, days
 from bot.store.errors import StoreError, explained
 from bot.store.file import backup_folder, backup_name, copy, database_id, is_backup_of, is_current
 from bot.store.restoring import Restore, restoring
@@ -44,7 +44,7 @@ def back_up_daily(path: Path, now: float) -> Path | None:
         if target.exists() and database_id(target) == database_id(path):
             return None
         for partial in folder.glob("*.partial*"):  # Left by a process that was killed, unless it is fresh.
-            if abs(time.time() - partial.stat().st_mtime) > days.HOUR:
+            if not clock.is_near(time.time(), partial.stat().st_mtime, days.HOUR):
                 partial.unlink(missing_ok=True)
         copy(path, target)
         for old in _expired(path, today):

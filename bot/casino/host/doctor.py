@@ -16,7 +16,7 @@ from bot.casino.decoding import MEGABYTE
 from bot.casino.host import health
 from bot.casino.host.backups import newest_first, of_other_databases
 from bot.casino.settings import read_changes, read_id
-from bot.store import checks, guilds
+from bot.store import casinos, checks
 from bot.store.errors import StoreError
 from bot.store.file import OLDEST_SQLITE, backup_folder, check_not_lost, is_current, snapshot
 from bot.store.transaction import EVERYWHERE, Tx
@@ -61,10 +61,12 @@ def servers_with_champions(path: Path) -> set[int]:
     """Those whose admins have chosen a champion's role. There are none if the database cannot be read."""
     try:
         with snapshot(path) as db:
-            stored = {each: guilds.load(Tx(db, each, 0)) for each in guilds.some_ids(Tx(db, EVERYWHERE, 0), _NO_LIMIT)}
+            stored = {
+                each: casinos.load(Tx(db, each, 0)) for each in casinos.of_servers(Tx(db, EVERYWHERE, 0), _NO_LIMIT)
+            }
     except (StoreError, OSError):
         return set()
-    changes = {each: read_changes(guild.changed_settings) for each, guild in stored.items() if guild}
+    changes = {each: read_changes(casino.changed_settings) for each, casino in stored.items() if casino}
     return {each for each, changed in changes.items() if read_id(str(changed.get("champion_role")).strip("<@&>"))}
 
 

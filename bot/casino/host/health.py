@@ -15,6 +15,7 @@ from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 
+from bot.casino.clock import is_near
 from bot.casino.context import Context
 from bot.store import checks, heartbeats, migrate, wal
 from bot.store.errors import Damaged, StoreError, explained
@@ -84,7 +85,7 @@ def lack_of_space(path: Path) -> str | None:
 def _absence(path: Path, now: float) -> str | None:
     """Return why no bot seems to be at work. Of several bots on a file, one that is well is enough."""
     beats = heartbeats.read(path)
-    fresh = [each for each in beats if abs(now - each.at) <= STALE_SECONDS]
+    fresh = [each for each in beats if is_near(now, each.at, STALE_SECONDS)]
     if any(each.live_shards >= each.shards for each in fresh):
         return None
     if fresh:
@@ -154,7 +155,7 @@ class Troubles:
         """Remove this process's list, those that killed processes left, and the folder if it is then empty."""
         with suppress(OSError):
             for file in self._file.parent.iterdir():
-                if file.stem == self._file.stem or abs(time.time() - file.stat().st_mtime) > STALE_SECONDS:
+                if file.stem == self._file.stem or not is_near(time.time(), file.stat().st_mtime, STALE_SECONDS):
                     file.unlink()
             self._file.parent.rmdir()
 
@@ -165,7 +166,7 @@ def published(database: Path, now: float) -> dict[Trouble, str]:
     for file in _folder(database).glob("*.json"):
         with suppress(FileNotFoundError, ValueError):  # It was withdrawn just now, or a power cut emptied it.
             listed = json.loads(file.read_text("utf-8"))
-            if abs(now - listed["at"]) <= STALE_SECONDS:
+            if is_near(now, listed["at"], STALE_SECONDS):
                 found |= listed["troubles"]
     return {trouble: found[trouble] for trouble in Trouble if trouble in found}
 

@@ -12,7 +12,7 @@ from bot.casino import clock, confirmations, days
 from bot.casino.contests import interruptions
 from bot.casino.context import Context
 from bot.casino.members import privacy
-from bot.store import challenges, claims, contests, guilds, jobs, log, members, stats, tables
+from bot.store import casinos, challenges, claims, contests, guilds, jobs, live_messages, log, members, stats
 from bot.store import confirmations as confirmations_store
 from bot.store.jobs import Job, JobKind
 from bot.store.transaction import Tx
@@ -22,21 +22,21 @@ REMOVED_DAYS = 30
 
 
 def joined(ctx: Context, bot_id: int) -> None:
-    guilds.add_sightings(ctx, bot_id, [ctx.guild_id])
-    guilds.mark_present(ctx, ctx.guild_id)
+    guilds.add_known(ctx, bot_id, [ctx.casino_id])
+    guilds.mark_present(ctx, ctx.casino_id)
 
 
 def removed(ctx: Context, bot_id: int) -> None:
     clock.check(ctx)
-    guilds.mark_left(ctx, bot_id, ctx.guild_id)
+    guilds.mark_left(ctx, bot_id, ctx.casino_id)
 
 
 def roll_call(ctx: Context, bot_id: int, present: set[int], is_ours: Callable[[int], bool]) -> list[int]:
     """`present` are the servers that have the bot's user, of those whose shard `is_ours`. Returns the ones that go."""
     is_clock_trusted = clock.check(ctx)
-    sighted = guilds.sighted(ctx, bot_id)
-    guilds.add_sightings(ctx, bot_id, present - sighted)
-    for guild_id in filter(is_ours, sighted - present):
+    known = guilds.known(ctx, bot_id)
+    guilds.add_known(ctx, bot_id, present - known)
+    for guild_id in filter(is_ours, known - present):
         guilds.mark_left(ctx, bot_id, guild_id)
     expired = []
     for guild_id, left_at in guilds.left(ctx).items():
@@ -50,9 +50,9 @@ def roll_call(ctx: Context, bot_id: int, present: set[int], is_ours: Callable[[i
 
 
 def delete_server(ctx: Context, job: Job) -> Iterator[None]:
-    tables.delete_all(ctx)  # First, since they need their shoes and contests.
+    live_messages.delete_all(ctx)  # First, since they need their shoes and contests.
     yield from interruptions.delete_all(ctx)
-    while guilds.delete_some(ctx):
+    while casinos.delete_some(ctx):
         yield
 
 

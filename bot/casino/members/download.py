@@ -29,7 +29,7 @@ from bot.store.transaction import Tx
 from engine.receipt import round_json
 from engine.record import Json
 
-_DEEDS = {  # The field `deed` is promised in this form, in every language.
+_ACTION_PHRASES = {  # The field `deed` is promised in this form, in every language.
     AdminAction.GRANT: "granted {amount:,} chips to",
     AdminAction.TAKE: "took {amount:,} chips from",
     AdminAction.SET: "set to {amount:,} (from {before:,}) the chips of",
@@ -44,6 +44,13 @@ _DEEDS = {  # The field `deed` is promised in this form, in every language.
     AdminAction.TOURNAMENT: "started a tournament with a prize of {amount:,}",
     AdminAction.CALL_OFF: "called off a tournament",
     AdminAction.SETTING: "changed {setting} to {value}",
+}
+_PUBLISHED_NAMES = {  # Promised fields whose columns have other names.
+    "last_deletion_at": "deleted_at",
+    "tombstone_since": "erased_at",
+    "stats_deleted_week": "wiped_week",
+    "mistakes_in_play": "slips",
+    "seed_part": "word",
 }
 
 
@@ -63,6 +70,10 @@ def is_known(tx: Tx, user_id: int) -> bool:
     return members.exists(tx, user_id) or ledger.balance(tx, user_id) is not None or has_entry or any(lists)
 
 
+def _published(row: Json) -> Json:
+    return {_PUBLISHED_NAMES.get(name, name): value for name, value in row.items()}
+
+
 def _long_list(name: str, items: Iterator[Json]) -> Iterator[str]:
     yield f',\n "{name}": ['
     for index, item in enumerate(items):
@@ -75,8 +86,10 @@ def _summary(tx: Tx, user_id: int) -> Json:
     named = {"last_round_id": member.last_round_id, "shoe_id": member.shoe_id, "next_shoe_id": member.next_shoe_id}
     numbers = {name: row_id and ids.number(row_id) for name, row_id in named.items()}
     return {
-        "server": str(tx.guild_id),
-        "member": asdict(member) | numbers | {"id": str(user_id), "last_offer_id": str(member.last_offer_id)},
+        "server": str(tx.casino_id),
+        "member": _published(asdict(member))
+        | numbers
+        | {"id": str(user_id), "last_offer_id": str(member.last_offer_id)},
         "achievements": [each.name for each in Achievement(member.achievements)],
         "chips": ledger.balance(tx, user_id),
         "next_player_seed": _next_player_seed(tx, user_id),
@@ -84,9 +97,9 @@ def _summary(tx: Tx, user_id: int) -> Json:
         "weeks": [
             {"monday": str(date.fromordinal(week)), **_totals(tx, user_id, week)} for week in stats.weeks(tx, user_id)
         ],
-        "habits": [habit._asdict() for habit in stats.habits(tx, user_id)],
+        "habits": [mistake._asdict() for mistake in stats.mistakes(tx, user_id)],
         "challenges": [asdict(attempt) for attempt in challenges.attempts(tx, user_id)],
-        "practice": [drill._asdict() for drill in challenges.of_member(tx, user_id)],
+        "practice": [_published(drill._asdict()) for drill in challenges.of_member(tx, user_id)],
         "seasons": [
             {"season": won.season, "place": won.place, "chips": won.chips} for won in boards.seasons_won(tx, user_id)
         ],
@@ -94,14 +107,14 @@ def _summary(tx: Tx, user_id: int) -> Json:
         "admin_log": [
             {
                 "at": timestamp(entry.at),
-                "deed": _deed(entry),
+                "deed": _phrase(entry),
                 "reason": entry.reason,
                 "by_me": entry.actor_id == user_id,
             }
             for entry in log.about(tx, user_id)
         ],
         "tables_opened": [
-            {"channel": str(table.channel_id), "bet": table.bet} for table in tables.opened_by(tx, user_id)
+            {"channel": str(table.message.channel_id), "bet": table.bet} for table in tables.opened_by(tx, user_id)
         ],
         "waiting_imports": [{"chips": chips, "name": name} for chips, name in imports.of_member(tx, user_id)],
         "waiting_confirmations": [
@@ -124,8 +137,8 @@ def _totals(tx: Tx, user_id: int, period: int) -> Json:
     return asdict(stats.load(tx, user_id, period)) | {"streak": stats.streak(tx, user_id, period)}
 
 
-def _deed(entry: LogEntry) -> str:
-    return _DEEDS[entry.deed].format_map(entry._asdict())
+def _phrase(entry: LogEntry) -> str:
+    return _ACTION_PHRASES[entry.action].format_map(entry._asdict())
 
 
 def _entries(tx: Tx, user_id: int) -> Iterator[Json]:
@@ -137,8 +150,8 @@ def _contest_json(tx: Tx, entry: contests.Entrant) -> Json:
     contest = contests.load(tx, entry.contest_id)
     assert contest
     assert entry.user_id
-    inside = Tx(tx.db, contest.purse_id, tx.now)
-    mine = {name: value for name, value in asdict(entry).items() if not name.endswith("id")}
+    inside = Tx(tx.db, contest.own_casino_id, tx.now)
+    mine = {name: value for name, value in _published(asdict(entry)).items() if not name.endswith("id")}
     played = [_round_json(stored, entry.user_id) for stored in rounds.of_member(inside, entry.user_id)]
     return {
         "kind": contest.kind,
@@ -158,8 +171,8 @@ def _round_json(stored: StoredRound, user_id: int) -> Json:
         "rules": str(stored.shoe.rules),
         "place": stored.seats[seat].place,
         "earlier_net": stored.seats[seat].earlier_net,
-        "marks": [made.marks for made in stored.moves if made.seat == seat],
-        "word": stored.seats[seat].word,
+        "marks": [made.flags for made in stored.moves if made.seat == seat],
+        "word": stored.seats[seat].seed_part,
         "commitment": stored.shoe.commitment,
         "player_seed": stored.shoe.player_seed,
     }

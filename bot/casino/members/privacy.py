@@ -55,9 +55,11 @@ def start_deletion(ctx: Context, user_id: int) -> Member:
         break_seconds=old.break_seconds,
         is_barred=old.is_barred,
         is_hidden=old.is_hidden,
-        wiped_week=days.week(ctx.now, ctx.settings.time_zone) if has_played else old.wiped_week,
-        deleted_at=max(old.deleted_at + 1, _after_all_that_began(ctx)),  # A restore tells deletions apart by this.
-        erased_at=ctx.now,
+        stats_deleted_week=days.week(ctx.now, ctx.settings.time_zone) if has_played else old.stats_deleted_week,
+        last_deletion_at=max(
+            old.last_deletion_at + 1, _after_all_that_began(ctx)
+        ),  # A restore tells deletions apart by this.
+        tombstone_since=ctx.now,
     )
     ctx.members.replace(kept)
     start_job(ctx, JobKind.DELETE_MEMBER, erase_member, user_id=user_id)

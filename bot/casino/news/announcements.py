@@ -129,8 +129,7 @@ def turn_calendar(ctx: Context, job: Job) -> Iterator[None]:
         _queue_if_news(ctx, JobKind.POST_WEEK, week=monday - 7)
     if seen < monday and ctx.settings.usable("champion_role"):
         _queue(ctx, JobKind.MOVE_ROLE, week=monday - 7)
-    was_clock_wrong = seen > today + clock.LEEWAY // days.DAY
-    _look_again(ctx, today if was_clock_wrong else max(seen, today))
+    _look_again(ctx, today if clock.is_impossible_day(today, seen) else max(seen, today))
     yield from ()  # A job of a single step is a generator too.
 
 

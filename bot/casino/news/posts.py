@@ -13,7 +13,7 @@ from bot.casino.context import Context, only_reads
 from bot.casino.news import announcements
 from bot.casino.news.announcements import ChallengeResult, Story, WeekResult
 from bot.casino.settings import DisabledReason, Settings, loss_key, read_changes
-from bot.store import guilds, jobs
+from bot.store import casinos, jobs
 from bot.store.jobs import Job, JobKind
 
 _NONCE_SECONDS = 3 * days.MINUTE
@@ -40,10 +40,10 @@ class Post(NamedTuple):
 @only_reads
 def waiting(ctx: Context) -> list[tuple[int, int]]:
     """Servers and jobs. A closed server's wait, so that a season is told of once it has begun."""
-    closed = {job.guild_id for job in jobs.closing(ctx)}
+    closed = {job.casino_id for job in jobs.closing(ctx)}
     # The others come from all servers at midnight, and can take minutes to get through.
     due = jobs.due(ctx, _URGENT) + jobs.due(ctx, set(announcements.KINDS) - _URGENT, _MOST_OTHERS)
-    return [(job.guild_id, job.id) for job in due if job.guild_id not in closed]
+    return [(job.casino_id, job.id) for job in due if job.casino_id is not None and job.casino_id not in closed]
 
 
 def take(ctx: Context, job_id: int) -> bool:
@@ -63,12 +63,12 @@ def take(ctx: Context, job_id: int) -> bool:
 def read(ctx: Context, job_id: int) -> Post | None:
     """As things stand now. None if there is nothing to tell, or nowhere to tell it."""
     job = jobs.load(ctx, job_id)
-    if job is None or ctx.guild is None or ctx.guild.is_left or (story := announcements.of_job(ctx, job)) is None:
+    if job is None or ctx.casino is None or ctx.casino.is_left or (story := announcements.of_job(ctx, job)) is None:
         return None
     chosen, moves_role = ctx.settings.usable("announcements"), job.kind is JobKind.MOVE_ROLE
     channel_id = chosen or (story.contest.channel_id if isinstance(story, Tournament) else 0)
     if moves_role or (channel_id and announcements.is_worth_telling(story)):
-        opened_in = story.contest.language if isinstance(story, Tournament) else guilds.news_language(ctx)
+        opened_in = story.contest.language if isinstance(story, Tournament) else casinos.news_language(ctx)
         return Post(story, channel_id, bool(chosen), _nonce(job), moves_role, ctx.settings, opened_in)
     return None
 
@@ -105,11 +105,11 @@ def retry_later(ctx: Context, job_id: int, seconds: int = days.MINUTE) -> None:
 
 def lose(ctx: Context, loss: DisabledReason, lost_id: int) -> None:
     """The channel or role is not used again until an admin sets it again."""
-    if ctx.guild and ctx.settings.usable(loss.setting) == lost_id:
-        changes = read_changes(ctx.guild.changed_settings) | {loss_key(loss.setting): loss.value}
-        guilds.save_settings(ctx, json.dumps(changes))
+    if ctx.casino and ctx.settings.usable(loss.setting) == lost_id:
+        changes = read_changes(ctx.casino.changed_settings) | {loss_key(loss.setting): loss.value}
+        casinos.save_settings(ctx, json.dumps(changes))
 
 
 def _nonce(job: Job) -> str:
     subject = sorted((name, value) for name, value in job.state.items() if name != "sent_at")
-    return hashlib.sha256(f"{job.guild_id} {job.kind} {subject}".encode()).hexdigest()[:24]
+    return hashlib.sha256(f"{job.casino_id} {job.kind} {subject}".encode()).hexdigest()[:24]

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from bot.casino import achievements, days
 from bot.casino.context import Context
 from bot.casino.refusals import Refusal
-from bot.store import contests, ledger, rounds, shoes, stats
+from bot.store import ledger, rounds, shoes, stats
 from bot.store.ledger import HouseAccount
 from bot.store.members import Member
 from bot.store.rounds import NO_PLACE, MoveFlag, StoredRound, StoredSeat, TableSeat
@@ -15,9 +15,9 @@ from engine import Move, Result
 
 
 def take_seat(
-    ctx: Context, stored: StoredRound, member: Member, bet: int, word: str = "", place: TableSeat = NO_PLACE
+    ctx: Context, stored: StoredRound, member: Member, bet: int, seed_part: str = "", place: TableSeat = NO_PLACE
 ) -> None:
-    rounds.add_seat(ctx, stored, member.id, member.name, bet, word, place)
+    rounds.add_seat(ctx, stored, member.id, member.name, bet, seed_part, place)
     ledger.transfer(ctx, bet, member.id, HouseAccount.TABLE, stored.id)
     member.last_bet = bet
 
@@ -40,12 +40,12 @@ def move(ctx: Context, stored: StoredRound, seat: int, chosen: Move) -> int:
     before, mine = stored.played, stored.seats[seat]
     assert mine.user_id
     chips, cost = ledger.balance(ctx, mine.user_id) or 0, before.seats[seat].cost
-    marks = [MoveFlag.HINTED] if mine.is_hinted else []
+    flags = [MoveFlag.HINTED] if mine.is_hinted else []
     if any(cost(legal) > chips for legal in before.legal_moves(seat)):
-        marks.append(MoveFlag.SHORT)
+        flags.append(MoveFlag.SHORT)
     if is_last_stake(before.legal_moves(seat), mine.bet, chips):
-        marks.append(MoveFlag.LAST_STAKE)
-    stored.play(seat, chosen, marks)
+        flags.append(MoveFlag.LAST_STAKE)
+    stored.play(seat, chosen, flags)
     if cost(chosen) > chips:
         raise Refusal(
             ngettext(
@@ -92,8 +92,7 @@ def _settle(ctx: Context, stored: StoredRound) -> None:
         rounds.close_seat(ctx, mine, seat.net)
         if mine.user_id:
             stats.add_round(ctx, mine.user_id, week, seat.net, seat.hands[0].result is Result.BLACKJACK)
-            if ctx.purse:
-                contests.count_hand(ctx, ctx.purse.contest, mine.user_id, seat.net)
+            ctx.count_round(mine.user_id, seat.net)
             for achievement in achievements.earned_by(seat):
                 achievements.award(ctx, mine.user_id, achievement)
     shoes.advance(ctx, stored.shoe, over.shoe.position)

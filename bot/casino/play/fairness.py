@@ -67,7 +67,7 @@ def retire(ctx: Context, who: Request, shoe_id: int) -> Fairness:
         raise Refusal(_("That shoe is retired already. Use /fair again to see your current one."))
     if rounds.open_round(ctx, member.id):
         raise Refusal(_("A shoe retires only between rounds. Finish your hand first."))
-    if _is_ahead(ctx, member.may_retire_at):
+    if clock.is_pending(ctx.now, member.may_retire_at):
         raise Refusal(_("You can retire a shoe early once an hour. Try again {when}.", when=when(member.may_retire_at)))
     shoes.retire(ctx, current)
     member.may_retire_at = ctx.now + days.HOUR
@@ -121,15 +121,11 @@ def ration_table_shoe(ctx: Context, first: StoredRound, before: StoredRound | No
     if first.shoe.is_retired or (before and (before.shoe.is_at_cut or is_outdated(ctx, before.shoe))):
         return
     players = [ctx.members.get(seat.user_id) for seat in first.seats if seat.user_id]
-    if any(_is_ahead(ctx, player.may_change_table_at) for player in players):
+    if any(clock.is_pending(ctx.now, player.may_change_table_at) for player in players):
         shoes.retire(ctx, first.shoe)
         return
     for player in players:
         player.may_change_table_at = ctx.now + days.HOUR
-
-
-def _is_ahead(ctx: Context, moment: int) -> bool:
-    return ctx.now < moment < ctx.now + clock.LEEWAY
 
 
 def _current(ctx: Context, member: Member) -> StoredShoe | None:

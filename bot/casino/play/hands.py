@@ -9,9 +9,9 @@ from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits, wallets
 from bot.casino.economy.wallets import BetRange
 from bot.casino.play import dealing, fairness, tables
-from bot.casino.play.views import BetOffer, ContestProgress, RoundView, SoloHand, Stale, Table, Turn, moves_of
+from bot.casino.play.views import BetOffer, MovedOn, RoundView, SoloHand, Table, Turn, moves_of
 from bot.casino.refusals import Refusal
-from bot.store import contests, ledger, rounds, stats
+from bot.store import ledger, rounds, stats
 from bot.store.rounds import StoredRound
 from bot.text.input_locale import InputLocale
 from bot.text.messages import Message, _
@@ -30,15 +30,15 @@ _NOT_IN_RULES = {
 
 def bet(ctx: Context, who: Request, amount: str | int | None) -> SoloHand:
     if stored := rounds.open_round(ctx, who.user_id):
-        raise Stale(_game(ctx, who, stored), _not_taken(amount, who.spelling(ctx.settings)))
+        raise MovedOn(_game(ctx, who, stored), _not_taken(amount, who.spelling(ctx.settings)))
     member, chips = wallets.enter(ctx, who.user_id, who.name)
     # A contest's hands count towards the server's limit for the day.
-    on_server = wallets.enter(ctx.server, who.user_id, who.name)[0] if ctx.purse else member
+    at_home = wallets.enter(ctx.home, who.user_id, who.name)[0]
     stake = limits.allowed_bet(ctx, who, member, chips, amount)
     stored = rounds.create(ctx, fairness.shoe_to_deal(ctx, who, member))
     dealing.take_seat(ctx, stored, member, stake)
     member.last_round_id = stored.id
-    on_server.rounds_today += 1
+    at_home.rounds_today += 1
     dealing.deal(ctx, stored)
     return _after_step(ctx, who, stored, chips + stored.played.seats[0].net)
 
@@ -54,10 +54,10 @@ def take_offer(ctx: Context, who: Request, offer: BetOffer, amount: str | None) 
         return bet(ctx, who, amount)
     stored = _own_round(ctx, who, offer.round_id)
     if not rounds.follow(ctx, stored):
-        raise Stale(_game(ctx, who, _own_round(ctx, who, member.last_round_id)))
+        raise MovedOn(_game(ctx, who, _own_round(ctx, who, member.last_round_id)))
     try:
         return bet(ctx, who, amount or stored.seats[0].bet)
-    except Stale:  # Showing the open hand here would overwrite this result.
+    except MovedOn:  # Showing the open hand here would overwrite this result.
         raise Refusal(_("You have a hand open, so this took no bet. Finish that one first.")) from None
 
 
@@ -105,7 +105,7 @@ def decision(ctx: Context, who: Request, turn: Turn | None) -> tuple[StoredRound
     if not stored.is_dealt:
         raise Refusal(_("Your table has not dealt yet. Wait for the countdown, or for its opener to press Deal."))
     if turn and is_past(turn, stored, seat):
-        raise Stale(_game(ctx, who, stored))
+        raise MovedOn(_game(ctx, who, stored))
     _check_has_move(stored, seat)
     return stored, seat
 
@@ -146,11 +146,9 @@ def _after_step(ctx: Context, who: Request, stored: StoredRound, chips: int) -> 
 
 
 def _solo(ctx: Context, who: Request, stored: StoredRound, chips: int, streak: int = 0) -> SoloHand:
-    is_over = may_bet = stored.played.is_over
-    progress = None
-    if ctx.purse and (entry := contests.entry_of(ctx, contest := ctx.purse.contest, who.user_id)):
-        progress = ContestProgress(contest.id, entry.played if is_over else entry.played + 1, contest.hands)
-        may_bet = is_over and contest.is_open(ctx.now) and contest.has_hands_for(entry)
+    is_over = stored.played.is_over
+    may_bet = is_over and ctx.offers_next_bet(who.user_id)
+    progress = ctx.progress(who.user_id, is_round_over=is_over)
     bet_range = wallets.bet_range_of(ctx, ctx.members.get(who.user_id), chips, stored.seats[0].bet) if may_bet else None
     return SoloHand(RoundView.of(stored), chips, bet_range, streak, progress)
 

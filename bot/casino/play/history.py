@@ -30,12 +30,12 @@ class ReplayStep:
 
 
 @only_reads
-def page(ctx: Context, who: Request, mark: int = 0) -> HistoryPage:
-    """The newest rounds, or those older than a positive `mark`, or those newer than a negative one."""
-    if mark < 0:
-        found = rounds.finished(ctx, who.user_id, PAGE, after=-mark)[::-1]
+def page(ctx: Context, who: Request, cursor: int = 0) -> HistoryPage:
+    """The newest rounds, or those older than a positive `cursor`, or those newer than a negative one."""
+    if cursor < 0:
+        found = rounds.finished(ctx, who.user_id, PAGE, after=-cursor)[::-1]
     else:
-        found = rounds.finished(ctx, who.user_id, PAGE, before=mark or rounds.NEWEST)
+        found = rounds.finished(ctx, who.user_id, PAGE, before=cursor or rounds.NEWEST)
     if not found:
         raise Refusal(_("You have no finished rounds here. Play one with /bet."))
     first, last = found[0][0], found[-1][0]

@@ -12,9 +12,10 @@ What happens to a table with nobody asking: its clock runs out, or its message i
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits, wallets
 from bot.casino.play import dealing, fairness
-from bot.casino.play.views import RoundView, Stale, Table, players_of
+from bot.casino.play.views import MovedOn, RoundView, Table, players_of
 from bot.casino.refusals import Refusal
-from bot.store import rounds, shoes, tables
+from bot.store import live_messages, rounds, shoes, tables
+from bot.store.live_messages import LiveMessage
 from bot.store.rounds import NO_PLACE, StoredRound, StoredSeat, TableSeat
 from bot.store.tables import StoredTable
 from bot.text.messages import _
@@ -40,7 +41,7 @@ def joined(ctx: Context, table: StoredTable, lobby: StoredRound, last: StoredRou
     if len(lobby.seats) == 1:
         return restart_clock(ctx, table, lobby)
     if awaited and len(awaited) == 1:
-        _hurry(ctx, table)
+        table.message.allow_at_most(ctx.now, GRACE_SECONDS)
     return changed(ctx, table, lobby)
 
 
@@ -50,7 +51,7 @@ def deal(ctx: Context, table: StoredTable, lobby: StoredRound) -> Table:
             dealing.refund(ctx, lobby, seat)
     if not lobby.seats:
         return next_lobby(ctx, table, lobby)
-    fairness.seed_shared_shoe(ctx, lobby.shoe, table.message_id, [seat.word for seat in lobby.seats])
+    fairness.seed_shared_shoe(ctx, lobby.shoe, table.message.message_id, [seat.seed_part for seat in lobby.seats])
     dealing.deal(ctx, lobby)
     return stepped(ctx, table, lobby)
 
@@ -60,10 +61,9 @@ def moved(ctx: Context, stored: StoredRound, was_insuring: bool) -> Table:
     is_insurance_over = was_insuring and not any(seat.is_offered_insurance for seat in stored.played.seats)
     if stored.played.is_over or is_insurance_over:
         return stepped(ctx, table, stored)
-    table.deadline = max(table.deadline, ctx.now + GRACE_SECONDS)
-    table.owed_seconds = max(table.owed_seconds, GRACE_SECONDS)
+    table.message.allow_at_least(ctx.now, GRACE_SECONDS)
     if len(stored.seats) > 1 and len(stored.seats_to_move) == 1:
-        _hurry(ctx, table)
+        table.message.allow_at_most(ctx.now, GRACE_SECONDS)
     return changed(ctx, table, stored)
 
 
@@ -85,7 +85,7 @@ def unseat(ctx: Context, table: StoredTable, lobby: StoredRound, seats: list[Sto
 
 def next_lobby(ctx: Context, table: StoredTable, before: StoredRound) -> Table:
     """Follow a finished round or an empty lobby. Only here does the shoe change: no bet precedes its commitment."""
-    if table.is_lost:
+    if table.message.is_lost:
         return close(ctx, table, before)
     lobby, shoe = before, before.shoe
     if shoe.is_retired or fairness.is_outdated(ctx, shoe):
@@ -101,27 +101,19 @@ def next_lobby(ctx: Context, table: StoredTable, before: StoredRound) -> Table:
 def close(ctx: Context, table: StoredTable, last: StoredRound) -> Table:
     """After a finished round or an empty lobby."""
     _put_away(ctx, last)
-    table.round_id, table.owed_seconds = None, 0
-    closed = changed(ctx, table, last)
-    forget_if_done(ctx, table)
-    return closed
-
-
-def forget_if_done(ctx: Context, table: StoredTable) -> None:
-    """A closed table is kept only until its message says so."""
-    if table.round_id is None and (table.is_lost or table.shown == table.version):
-        tables.delete(ctx, table)
+    table.round_id = None
+    table.message.close()
+    return changed(ctx, table, last)
 
 
 def restart_clock(ctx: Context, table: StoredTable, current: StoredRound, *loaded: StoredRound) -> Table:
     seconds = MOVE_SECONDS if current.is_dealt else _lobby_seconds(current)
-    table.deadline, table.owed_seconds = ctx.now + seconds, seconds
+    table.message.allow(ctx.now, seconds)
     return changed(ctx, table, current, *loaded)
 
 
 def changed(ctx: Context, table: StoredTable, *loaded: StoredRound) -> Table:
-    table.version += 1
-    tables.save(ctx, table)
+    tables.save_change(ctx, table)
     return describe(ctx, table, *loaded)
 
 
@@ -130,7 +122,7 @@ def look(ctx: Context, table_id: int) -> Table:
 
 
 def stored_table(ctx: Context, table_id: int | None) -> StoredTable:
-    if (table := tables.load(ctx, table_id)) and not table.contest_id:
+    if table := tables.load(ctx, table_id):
         return table
     raise Refusal(_("That table is closed. Open another with /table."))
 
@@ -146,20 +138,20 @@ def describe(ctx: Context, table: StoredTable, *loaded: StoredRound) -> Table:
     in_play = current if current and current.is_dealt else None
     last = None if in_play else round_of(table.last_round_id)
     shoe = current.shoe if current else shoes.load(ctx, table.shoe_id)
-    assert table.id
     assert shoe
     return Table(
         id=table.id,
-        guild_id=table.guild_id,
-        version=table.version,
+        casino_id=table.message.casino_id,
+        guild_id=table.message.guild_id,
+        version=table.message.version,
         bet=table.bet,
         rules=shoe.rules,
         commitment=shoe.commitment,
         is_new_shoe=shoe.position == 0 and not in_play,
         is_shuffled_early=bool(current and last and _was_rationed(ctx, last)),
-        channel_id=table.channel_id,
-        message_id=table.message_id,
-        deadline=table.deadline,
+        channel_id=table.message.channel_id,
+        message_id=table.message.message_id,
+        deadline=table.message.deadline,
         round_id=table.round_id,
         players=players_of(current) if current else (),
         scene=RoundView.of(in_play) if in_play else None,
@@ -171,11 +163,6 @@ def describe(ctx: Context, table: StoredTable, *loaded: StoredRound) -> Table:
 def _was_rationed(ctx: Context, last: StoredRound) -> bool:
     shoe = last.shoe
     return last.position == 0 and shoe.is_retired and not (shoe.is_at_cut or fairness.is_outdated(ctx, shoe))
-
-
-def _hurry(ctx: Context, table: StoredTable) -> None:
-    table.deadline = min(table.deadline, ctx.now + GRACE_SECONDS)
-    table.owed_seconds = min(table.owed_seconds, GRACE_SECONDS)
 
 
 def _lobby_seconds(lobby: StoredRound) -> int:
@@ -219,15 +206,18 @@ def open_table(ctx: Context, who: Request, amount: str | None, *, is_insisting: 
     _close_abandoned(ctx, member.id)
     check_channel_has_room(ctx, who.channels[0])
     shoe = shoes.create(ctx, ctx.new_seed(), settings.rules)
-    table = StoredTable(None, ctx.guild_id, who.channels[0], member.id, bet, shoe.id, language=who.shared_language)
-    tables.save(ctx, table)
+    message = live_messages.add(ctx, who.guild_id, who.channels[0])
+    table = StoredTable(message, member.id, bet, shoe.id, language=who.shared_language)
     lobby = rounds.create(ctx, shoe, table.id)
     table.round_id = lobby.id
-    dealing.take_seat(ctx, lobby, member, bet, place=TableSeat(1, None))  # No word: this came before the commitment.
+    # The opener has no part in the player seed, since they asked before the commitment was shown.
+    dealing.take_seat(ctx, lobby, member, bet, place=TableSeat(1, None))
     return restart_clock(ctx, table, lobby)
 
 
-def join(ctx: Context, who: Request, table_id: int, round_id: int, amount: str | None = None, word: str = "") -> Table:
+def join(
+    ctx: Context, who: Request, table_id: int, round_id: int, amount: str | None = None, seed_part: str = ""
+) -> Table:
     """With no amount, a member repeats their bet of the round before, and a newcomer bets the table's."""
     table, lobby = _lobby(ctx, table_id, round_id)
     if lobby.seat_of(who.user_id) is not None:
@@ -239,8 +229,8 @@ def join(ctx: Context, who: Request, table_id: int, round_id: int, amount: str |
     before = rounds.load(ctx, table.last_round_id)
     usual = next((seat.bet for seat in (before.seats if before else ()) if seat.user_id == member.id), table.bet)
     bet = limits.allowed_bet(ctx, who, member, chips, amount or usual)
-    word = fairness.read_seed(word) if word.strip() else str(who.id)
-    dealing.take_seat(ctx, lobby, member, bet, word, choose(ctx, lobby, before, member.id))
+    seed_part = fairness.read_seed(seed_part) if seed_part.strip() else str(who.id)
+    dealing.take_seat(ctx, lobby, member, bet, seed_part, choose(ctx, lobby, before, member.id))
     return joined(ctx, table, lobby, before)
 
 
@@ -262,7 +252,7 @@ def deal_now(ctx: Context, who: Request, table_id: int, round_id: int) -> Table:
 
 
 def check_channel_has_room(ctx: Context, channel_id: int) -> None:
-    if tables.count_open(ctx, channel_id) >= MOST_IN_A_CHANNEL:
+    if live_messages.count_open(ctx, channel_id) >= MOST_IN_A_CHANNEL:
         raise Refusal(
             _("This channel has its {most} tables. Join one, or open yours in another channel.", most=MOST_IN_A_CHANNEL)
         )
@@ -272,13 +262,17 @@ def _lobby(ctx: Context, table_id: int, round_id: int) -> tuple[StoredTable, Sto
     table = stored_table(ctx, table_id)
     lobby = rounds.load(ctx, table.round_id)
     if lobby is None or lobby.id != round_id or lobby.is_dealt:
-        raise Stale(describe(ctx, table))
+        raise MovedOn(describe(ctx, table))
     return table, lobby
 
 
 def _table_with_room(ctx: Context, channel_id: int) -> Table | None:
     """One that takes bets now, before one that is in play."""
-    here = (table for table in tables.still_open(ctx) if table.channel_id == channel_id and not table.is_lost)
+    here = (
+        table
+        for table in tables.still_open(ctx)
+        if table.message.channel_id == channel_id and not table.message.is_lost
+    )
     described = (describe(ctx, table) for table in here)
     with_room = (table for table in described if len(table.players) < table.rules.max_seats)
     return min(with_room, key=lambda table: table.scene is not None, default=None)
@@ -306,7 +300,8 @@ def choose(ctx: Context, lobby: StoredRound, last: StoredRound | None, user_id: 
     return TableSeat(number if number in free else min(free, key=kept.__contains__), net)
 
 
-def expire(ctx: Context, table: StoredTable) -> None:
+def expire(ctx: Context, message: LiveMessage) -> None:
+    table = stored_table(ctx, message.id)
     stored = _open_round(ctx, table)
     if stored.is_dealt:
         # Seats that answered the insurance offer have had no chance to move, so only the silent ones stay.
@@ -318,7 +313,8 @@ def expire(ctx: Context, table: StoredTable) -> None:
         close(ctx, table, stored)
 
 
-def renew(ctx: Context, table: StoredTable) -> None:
+def renew(ctx: Context, message: LiveMessage) -> None:
+    table = stored_table(ctx, message.id)
     stored = _open_round(ctx, table)
     if stored.is_dealt or (stored.seats and not stored.shoe.is_restored):
         restart_clock(ctx, table, stored)
@@ -326,8 +322,9 @@ def renew(ctx: Context, table: StoredTable) -> None:
         unseat(ctx, table, stored, list(stored.seats))
 
 
-def lose(ctx: Context, table: StoredTable) -> None:
+def lose(ctx: Context, message: LiveMessage) -> None:
     """Bets go back; a dealt round goes on by slash commands, and is the last."""
+    table = stored_table(ctx, message.id)
     stored = _open_round(ctx, table)
     if stored.is_dealt:
         restart_clock(ctx, table, stored)

@@ -1,14 +1,16 @@
 """What a front end is told of a game. Nothing here has a field for a hidden card or a live shoe's seed."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
-from bot.casino.context import Request
+from bot.casino.context import ContestProgress, Request
 from bot.casino.economy.wallets import BetRange
 from bot.casino.refusals import Refusal
 from bot.store.rounds import StoredRound
 from bot.text.messages import Message, _
 from engine import Move, Round, Rules, View
+
+_Game = TypeVar("_Game")
 
 OUT_OF_DATE = _("That button was out of date, so it did nothing. The message now shows where things stand.")
 
@@ -43,14 +45,6 @@ class Turn(NamedTuple):
 
     round_id: int
     moves: tuple[int, ...]
-
-
-class ContestProgress(NamedTuple):
-    """Which hand of a tournament this is."""
-
-    contest_id: int
-    number: int
-    hands: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +108,8 @@ class SoloHand:
 @dataclass(frozen=True, slots=True)
 class Table:
     id: int
-    guild_id: int
+    casino_id: int
+    guild_id: int | None
     version: int
     bet: int
     """What a newcomer's Join stakes."""
@@ -138,10 +133,10 @@ class Table:
     """The one that it was opened in."""
 
 
-class Stale(Refusal):
-    """A button for a moment that has passed. `game` is how things stand now."""
+class MovedOn(Refusal, Generic[_Game]):
+    """Refuses a request made for a moment that has passed. `game` is the hand, table or duel as it stands now."""
 
-    def __init__(self, game: SoloHand | Table, message: Message = OUT_OF_DATE) -> None:
+    def __init__(self, game: _Game, message: Message = OUT_OF_DATE) -> None:
         super().__init__(message)
         self.game = game
 

@@ -57,10 +57,10 @@ async def repeat(chore: Callable[[], Awaitable[object]], seconds: float) -> None
 
 async def grade(casino: Casino, traffic: Traffic) -> None:
     """Only while no member waits: the solver's thread would take turns from theirs."""
-    guild_id = 0
-    while traffic.is_quiet(_QUIET_SECONDS) and (found := await grades.next_guild_to_grade(casino, guild_id)):
+    graded_id = None
+    while traffic.is_quiet(_QUIET_SECONDS) and (found := await grades.next_casino_to_grade(casino, graded_id)):
         if not await grades.grade_pending(casino, found, None, _GRADED_AT_ONCE):
-            guild_id = found
+            graded_id = found
 
 
 async def tidy(client: discord.AutoShardedClient, casino: Casino) -> None:

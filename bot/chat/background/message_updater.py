@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.25
 EDIT_SECONDS = 1.2
-"""Between the croupier's own edits in a channel. Discord takes about five in five seconds."""
+"""Between the updater's own edits in a channel. Discord takes about five in five seconds."""
 IDLE_SECONDS = 10.0
 """Between looks while nothing is open, which only find what another process has opened."""
 STALL_SECONDS = 2.0
@@ -46,7 +46,11 @@ _UNKNOWN_MESSAGE, _EDIT_LATER = 10008, 30046
 
 class MessageUpdater:
     def __init__(
-        self, client: discord.Client, casino: Casino, monitor: RequestMonitor, is_reachable: Callable[[int], bool]
+        self,
+        client: discord.Client,
+        casino: Casino,
+        monitor: RequestMonitor,
+        is_reachable: Callable[[int | None], bool],
     ) -> None:
         """`is_reachable` tells whether a server's clicks can get here now."""
         self._client, self._casino, self._monitor, self._is_reachable = client, casino, monitor, is_reachable
@@ -72,7 +76,7 @@ class MessageUpdater:
         try:
             message = await sending
         except Exception:
-            await self._casino.run(live_messages.lose, table.guild_id, table.id)
+            await self._casino.run(live_messages.lose, table.casino_id, table.id)
             raise
         await self._note_shown(table, message)
 
@@ -83,7 +87,7 @@ class MessageUpdater:
     async def repaint(self, table: Table | Duel, editing: Awaitable[SentMessage]) -> None:
         """Let a click's own answer bring the table's message up to date."""
         self._click_edits[table.id] = time.monotonic()
-        async with self._editing(self._click_edits, table.guild_id, table.id):
+        async with self._editing(self._click_edits, table.casino_id, table.id):
             await self._note_shown(table, await editing)
 
     def keep_token(self, table: Table | Duel, message: SentMessage) -> None:
@@ -106,19 +110,19 @@ class MessageUpdater:
                     await asyncio.sleep(RETRY_SECONDS)
                     continue
                 before, now = now, time.monotonic()  # On Windows a sleep can end early.
-                self._attended &= {watch.table_id for watch in watched if self._is_reachable(watch.guild_id)}
+                self._attended &= {watch.id for watch in watched if self._is_reachable(watch.guild_id)}
                 self._forget_expired(now)
                 self._allowance = min(self._allowance + (now - before) * BOT_EDITS_A_SECOND, _MOST_BOT_EDITS_AT_ONCE)
                 for watch in watched:
                     if self._needs_tending(watch):
-                        if watch.table_id not in self._tokens:
+                        if watch.id not in self._tokens:
                             self._allowance -= 1
-                        self._own_edits[watch.table_id] = now
+                        self._own_edits[watch.id] = now
                         self._resting[watch.channel_id] = now + EDIT_SECONDS
                         errands.create_task(self._attempt(watch, self._tend(watch)))
                     elif watch.is_due and self._is_held_up(watch):
                         await self._attempt(
-                            watch, self._casino.run(live_messages.fire_unseen, watch.guild_id, watch.table_id)
+                            watch, self._casino.run(live_messages.fire_unseen, watch.casino_id, watch.id)
                         )
                 if not watched:
                     with suppress(TimeoutError):
@@ -126,65 +130,65 @@ class MessageUpdater:
                             await self._has_news.wait()
 
     def _forget_expired(self, now: float) -> None:
-        self._tokens = {table_id: token for table_id, token in self._tokens.items() if token.has_token}
+        self._tokens = {live_id: token for live_id, token in self._tokens.items() if token.has_token}
         for waits in (self._resting, self._failing, self._put_off):
             for key in [key for key, until in waits.items() if until <= now]:
                 del waits[key]
 
     async def _note_shown(self, table: Table | Duel, message: SentMessage) -> None:
         self.keep_token(table, message)
-        await self._casino.run(live_messages.shown, table.guild_id, table.id, table.version, message.id)
+        await self._casino.run(live_messages.shown, table.casino_id, table.id, table.version, message.id)
 
     def _needs_tending(self, watch: LiveMessageStatus) -> bool:
-        if watch.table_id in self._own_edits or _is_recent(self._click_edits.get(watch.table_id)):
+        if watch.id in self._own_edits or _is_recent(self._click_edits.get(watch.id)):
             return False
-        if watch.table_id in self._failing or watch.table_id in self._put_off or watch.channel_id in self._resting:
+        if watch.id in self._failing or watch.id in self._put_off or watch.channel_id in self._resting:
             return False
-        if watch.table_id not in self._tokens and self._allowance < 1:
+        if watch.id not in self._tokens and self._allowance < 1:
             return False
-        has_work = watch.is_due or watch.table_id not in self._attended or (watch.is_behind and watch.message_id)
+        has_work = watch.is_due or watch.id not in self._attended or (watch.is_behind and watch.message_id)
         return bool(has_work) and self._is_reachable(watch.guild_id)
 
     def _is_held_up(self, watch: LiveMessageStatus) -> bool:
         """Say whether this one message takes no edit, while Discord is up and its players can go on clicking."""
-        began = self._own_edits.get(watch.table_id)
+        began = self._own_edits.get(watch.id)
         is_stalled = began is not None and not _is_recent(began) and self._monitor.answered_at > began
-        can_play = watch.table_id in self._attended and self._monitor.is_answering
-        return (is_stalled or watch.table_id in self._put_off) and can_play and watch.table_id not in self._failing
+        can_play = watch.id in self._attended and self._monitor.is_answering
+        return (is_stalled or watch.id in self._put_off) and can_play and watch.id not in self._failing
 
     async def _attempt(self, watch: LiveMessageStatus, errand: Awaitable[None]) -> None:
         try:
             await errand
         except Exception as error:
             is_passing = isinstance(error, (*UNDELIVERED, StoreError))
-            log.warning("Table %d waits: %s", watch.table_id, type(error).__name__, exc_info=not is_passing)
-            self._failing[watch.table_id] = time.monotonic() + RETRY_SECONDS
+            log.warning("Table %d waits: %s", watch.id, type(error).__name__, exc_info=not is_passing)
+            self._failing[watch.id] = time.monotonic() + RETRY_SECONDS
 
     @asynccontextmanager
-    async def _editing(self, edits: dict[int, float], guild_id: int, table_id: int) -> AsyncIterator[None]:
+    async def _editing(self, edits: dict[int, float], casino_id: int, live_id: int) -> AsyncIterator[None]:
         """Wrap an edit that was just entered in `edits`, and take it out again unless a later one has its place."""
-        began = edits[table_id]
+        began = edits[live_id]
         try:
             yield
         except TimeoutError:  # It may have been applied after all, and over a newer one.
-            await self._casino.run(live_messages.shown, guild_id, table_id, live_messages.UNKNOWN_VERSION)
+            await self._casino.run(live_messages.shown, casino_id, live_id, live_messages.UNKNOWN_VERSION)
             raise
         finally:
-            if edits.get(table_id) == began:
-                del edits[table_id]
+            if edits.get(live_id) == began:
+                del edits[live_id]
 
     async def _tend(self, watch: LiveMessageStatus) -> None:
-        async with self._editing(self._own_edits, watch.guild_id, watch.table_id):
-            if watch.table_id not in self._attended:
-                await self._casino.run(live_messages.renew, watch.guild_id, watch.table_id)
-                self._attended.add(watch.table_id)
+        async with self._editing(self._own_edits, watch.casino_id, watch.id):
+            if watch.id not in self._attended:
+                await self._casino.run(live_messages.renew, watch.casino_id, watch.id)
+                self._attended.add(watch.id)
             # Before a deadline too: only a failed edit tells that the message is gone, or that Discord is down.
             await self._paint(watch)
             if watch.is_due:
-                await self._casino.run(live_messages.fire, watch.guild_id, watch.table_id)
+                await self._casino.run(live_messages.fire, watch.casino_id, watch.id)
 
     async def _paint(self, watch: LiveMessageStatus) -> None:
-        table, settings = await self._casino.run(live_messages.peek, watch.guild_id, watch.table_id)
+        table, settings = await self._casino.run(live_messages.peek, watch.casino_id, watch.id)
         if table is None or watch.message_id is None:
             return
         try:
@@ -198,16 +202,16 @@ class MessageUpdater:
                 raise
             else:
                 log.info("Table %d lost its message (%d), and takes no more bets.", table.id, error.code)
-                await self._casino.run(live_messages.lose, watch.guild_id, table.id)
+                await self._casino.run(live_messages.lose, watch.casino_id, table.id)
         else:
-            await self._casino.run(live_messages.shown, watch.guild_id, table.id, table.version)
+            await self._casino.run(live_messages.shown, watch.casino_id, table.id, table.version)
 
     async def _edit(self, table: Table | Duel, settings: Settings, channel_id: int, message_id: int) -> None:
         """With an interaction's token while one works, and else with the bot's own."""
         page = table_page(table, settings) if isinstance(table, Table) else duel_page(table)
         token = self._tokens.get(table.id)
         no_picture = no_picture_reason(settings)
-        rendered = await render(page, language(settings.language_for_all(page.opened_in)), table.guild_id, no_picture)
+        rendered = await render(page, language(settings.language_for_all(page.opened_in)), table.casino_id, no_picture)
         if token:
             try:
                 await rendered.deliver(token.edit, is_edit=True)

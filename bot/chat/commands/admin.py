@@ -57,7 +57,7 @@ async def unbar(reply: Reply, member: discord.User, reason: Reason = "") -> None
 
 @command("season", _("Start a new season: record the winners, and reset every balance."), reason=FOR_THE_LOG)
 async def season(reply: Reply, reason: Reason = "") -> None:
-    await membership.check_richest(reply.interaction.client, reply.services.casino, reply.who.guild_id)
+    await membership.check_richest(reply.interaction.client, reply.services.casino, reply.who.casino_id)
     confirmation_id = await reply.ask(seasons.propose, reason)
     await reply.send(
         season_offer_page(confirmation_id, reply.settings.starting_chips, await reply.ask(seasons.leaders))
@@ -72,14 +72,14 @@ async def log(reply: Reply) -> None:
 @command("economy", _("See the chips in circulation, and where they came from."))
 async def economy(reply: Reply) -> None:
     await reply.ask(settings.current)  # Which refuses while the server is closed.
-    page = economy_page(await snapshot.read(reply.services.casino.path, reply.who.guild_id, chips.economy))
+    page = economy_page(await snapshot.read(reply.services.casino.path, reply.who.casino_id, chips.economy))
     page.fields[1:1] = await members.largest_flows(reply)
     await reply.send(page)
 
 
 @handles(controls.CONFIRM_SEASON)
 async def confirm_season(reply: Reply, confirmation_id: int) -> None:
-    await membership.check_richest(reply.interaction.client, reply.services.casino, reply.who.guild_id)
+    await membership.check_richest(reply.interaction.client, reply.services.casino, reply.who.casino_id)
     await reply.ask(seasons.start, confirmation_id)
     await reply.finish_job()
     await reply.show(season_page(await reply.ask(leaderboard.last_winners)))
@@ -95,7 +95,7 @@ async def show_log(reply: Reply, page: int) -> None:
     await reply.show(log_page(await reply.ask(admin_log.read, page), reply.settings.time_zone))
 
 
-async def _adjust(reply: Reply, deed: AdminAction, member: discord.User, amount: str, reason: str) -> None:
+async def _adjust(reply: Reply, action: AdminAction, member: discord.User, amount: str, reason: str) -> None:
     name = member.display_name
-    done = await reply.ask(chips.adjust_or_ask, deed, person(member).id, name, amount, reason)
+    done = await reply.ask(chips.adjust_or_ask, action, person(member).id, name, amount, reason)
     await reply.send(huge_page(name, done) if isinstance(done, LargeGrantPrompt) else adjusted_page(name, done))

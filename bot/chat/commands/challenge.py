@@ -21,14 +21,14 @@ async def show_challenge(reply: Reply) -> None:
 
 
 @handles(controls.CHALLENGE)
-async def press_next(reply: Reply, mark: int) -> None:
-    await reply.show(await _page(reply, await reply.ask(challenge.resume, mark)))
+async def press_next(reply: Reply, fingerprint: int) -> None:
+    await reply.show(await _page(reply, await reply.ask(challenge.resume, fingerprint)))
 
 
 @handles(controls.ANSWER_CHALLENGE)
-async def press_answer(reply: Reply, mark: int, index: int, move: Move) -> None:
-    question = (await _questions(await reply.ask(challenge.resume, mark)))[index]
-    sitting = await reply.ask(challenge.answer, mark, index, ChallengeAnswer(move, question.costs[move]))
+async def press_answer(reply: Reply, fingerprint: int, index: int, move: Move) -> None:
+    question = (await _questions(await reply.ask(challenge.resume, fingerprint)))[index]
+    sitting = await reply.ask(challenge.answer, fingerprint, index, ChallengeAnswer(move, question.costs[move]))
     if index < len(sitting.attempt.answers):
         await reply.show(challenge_answer_page(sitting, question, index))
     else:  # A restore or a deletion has taken the earlier answers away.
@@ -36,16 +36,16 @@ async def press_answer(reply: Reply, mark: int, index: int, move: Move) -> None:
 
 
 @handles(controls.SHARE_CHALLENGE)
-async def press_share(reply: Reply, mark: int) -> None:
-    sitting = await reply.ask(challenge.share, mark)
+async def press_share(reply: Reply, fingerprint: int) -> None:
+    sitting = await reply.ask(challenge.share, fingerprint)
     await reply.show(await _page(reply, sitting))
     await reply.send(shared_page(reply.who.name, sitting.attempt), private=False)
 
 
 @handles(controls.YESTERDAY)
-async def press_yesterday(reply: Reply, mark: int) -> None:
-    sitting = await reply.ask(challenge.yesterday, mark)
-    await reply.show(yesterday_page(sitting, await _questions(sitting), mark))
+async def press_yesterday(reply: Reply, fingerprint: int) -> None:
+    sitting = await reply.ask(challenge.yesterday, fingerprint)
+    await reply.show(yesterday_page(sitting, await _questions(sitting), fingerprint))
 
 
 async def _page(reply: Reply, sitting: ChallengeProgress) -> Page:

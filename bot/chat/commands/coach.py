@@ -42,8 +42,8 @@ async def strategy(reply: Reply) -> None:
 async def stats(reply: Reply, member: discord.User | None = None) -> None:
     player = person(member or reply.interaction.user)
     found = await reply.ask(grades.stats, player.id)
-    if found.tally.graded < found.tally.rounds:
-        await grades.grade_pending(reply.services.casino, reply.who.guild_id, player.id, _GRADED_ON_DEMAND)
+    if found.totals.graded < found.totals.rounds:
+        await grades.grade_pending(reply.services.casino, reply.who.casino_id, player.id, _GRADED_ON_DEMAND)
         found = await reply.ask(grades.stats, player.id)
     await reply.send(stats_page(player.id, player.display_name, found), private=reply.settings.private_hands)
 

@@ -5,8 +5,8 @@ from collections.abc import Awaitable
 import discord
 
 from bot.casino.contests import duels
-from bot.casino.contests.duels import Duel, DuelMovedOn
-from bot.casino.play.views import Turn
+from bot.casino.contests.duels import Duel
+from bot.casino.play.views import MovedOn, Turn
 from bot.chat import controls
 from bot.chat.commands.hands import show_shared
 from bot.chat.controls import Counts
@@ -69,8 +69,8 @@ async def press_move(reply: Reply, contest_id: int, round_id: int, moves: Counts
 async def _offer(reply: Reply, asking: Awaitable[Duel]) -> None:
     try:
         offered = await asking
-    except DuelMovedOn as current:  # A private copy, which also serves if the duel's message is gone.
-        page = duel_page(current.duel)
+    except MovedOn as current:  # A private copy, which also serves if the duel's message is gone.
+        page = duel_page(current.game)
         page.content, page.pings = current.message, None
         await reply.send(page)
     else:
@@ -80,7 +80,7 @@ async def _offer(reply: Reply, asking: Awaitable[Duel]) -> None:
 async def _show(reply: Reply, asking: Awaitable[Duel]) -> None:
     try:
         current = await asking
-    except DuelMovedOn as stale:
-        await show_shared(reply, stale.duel, duel_page(stale.duel))
+    except MovedOn as stale:
+        await show_shared(reply, stale.game, duel_page(stale.game))
         raise
     await show_shared(reply, current, duel_page(current))

@@ -12,7 +12,7 @@ from bot.casino.contests.duels import Duel
 from bot.casino.economy import wallets
 from bot.casino.economy.limits import BetOutOfReach
 from bot.casino.play import hands
-from bot.casino.play.views import BetOffer, SoloHand, Stale, Table, Turn
+from bot.casino.play.views import BetOffer, MovedOn, SoloHand, Table, Turn
 from bot.casino.refusals import Refusal
 from bot.chat import controls
 from bot.chat.controls import Counts
@@ -73,7 +73,7 @@ async def press_move(reply: Reply, round_id: int, moves: Counts, move: Move) -> 
 async def show_game(reply: Reply, asking: Awaitable[SoloHand | Table]) -> None:
     try:
         game = await asking
-    except Stale as stale:
+    except MovedOn as stale:
         if reply.interaction.message:
             await _show(reply, stale.game)
             raise
@@ -86,7 +86,7 @@ async def unless_stale(reply: Reply, asking: Awaitable[_T]) -> _T:
     """What the casino answers. After a stale button, the game is shown as it stands, and then the refusal."""
     try:
         return await asking
-    except Stale as stale:
+    except MovedOn as stale:
         await _show(reply, stale.game)
         raise
 

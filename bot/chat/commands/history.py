@@ -15,10 +15,10 @@ async def show_history(reply: Reply) -> None:
 
 
 @handles(controls.HISTORY)
-async def show_rounds(reply: Reply, mark: int) -> None:
-    await reply.show(history_page(await reply.ask(history.page, mark), mark, reply.who.user_id))
+async def show_rounds(reply: Reply, cursor: int) -> None:
+    await reply.show(history_page(await reply.ask(history.page, cursor), cursor, reply.who.user_id))
 
 
 @handles(controls.STEP)
-async def show_step(reply: Reply, mark: int, made: int, round_id: int) -> None:
-    await reply.show(step_page(await reply.ask(history.step, round_id, made), mark, made, reply.who.user_id))
+async def show_step(reply: Reply, cursor: int, made: int, round_id: int) -> None:
+    await reply.show(step_page(await reply.ask(history.step, round_id, made), cursor, made, reply.who.user_id))

@@ -48,19 +48,19 @@ async def import_balances(
 ) -> None:
     if file.size > MOST_MEGABYTES * MEGABYTE:
         raise Refusal(_("That file is over {size} MB. Split it, or ask the host to import it.", size=MOST_MEGABYTES))
-    import_id, guild_id = await reply.ask(imports.begin_upload), reply.who.guild_id
+    import_id, casino_id = await reply.ask(imports.begin_upload), reply.who.casino_id
     try:
-        found = await _read(file, guild_id, ColumnChoices(member_column, chips_column, server_column), fix)
+        found = await _read(file, casino_id, ColumnChoices(member_column, chips_column, server_column), fix)
     except UnclearColumns as unclear:
         await reply.send(unclear_columns_page(unclear))
     except BadRows as bad:
         await reply.send(await asyncio.to_thread(bad_rows_page, bad, await reply.language()))
     else:
-        preview = await snapshot.read(reply.services.casino.path, guild_id, imports.preview, found)
+        preview = await snapshot.read(reply.services.casino.path, casino_id, imports.preview, found)
         confirmation_id = None
         if preview.opened or preview.changed:
             for some in imports.pieces(preview.balances):
-                await reply.services.dispatcher.take_turn(imports.stage, guild_id, import_id, some, found.names)
+                await reply.services.dispatcher.take_turn(imports.stage, casino_id, import_id, some, found.names)
             count, chips = len(preview.balances), sum(preview.balances.values())
             confirmation_id = await reply.ask(imports.propose, import_id, count, chips)
         await reply.send(import_offer_page(found.notes, preview, confirmation_id))

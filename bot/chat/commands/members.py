@@ -23,7 +23,7 @@ _ID = re.compile(r"(?:<@!?)?([1-9][0-9]*)>?")
 async def trace(reply: Reply, member: discord.User | None = None, user_id: str | None = None) -> None:
     await reply.ask(settings.current)  # Which refuses while the server is closed.
     subject_id, name = _subject(member, user_id)
-    found = await snapshot.read(reply.services.casino.path, reply.who.guild_id, members.of_member, subject_id)
+    found = await snapshot.read(reply.services.casino.path, reply.who.casino_id, members.of_member, subject_id)
     await reply.send(trace_page(found, name))
 
 
@@ -42,7 +42,7 @@ async def unhide(
 
 
 async def largest_flows(reply: Reply) -> list[Field]:
-    flows = await snapshot.read(reply.services.casino.path, reply.who.guild_id, members.largest_flows)
+    flows = await snapshot.read(reply.services.casino.path, reply.who.casino_id, members.largest_flows)
     return flow_fields(flows)
 
 

@@ -20,7 +20,7 @@ _GRADED_FIRST = 20
 @command("practice", _("Drill the best moves, starting with your own mistakes. It is free."))
 async def show_practice(reply: Reply) -> None:
     progress = await reply.ask(practice.load)
-    if await grades.grade_pending(reply.services.casino, reply.who.guild_id, reply.who.user_id, _GRADED_FIRST):
+    if await grades.grade_pending(reply.services.casino, reply.who.casino_id, reply.who.user_id, _GRADED_FIRST):
         progress = await reply.ask(practice.load)
     await reply.send(await _next_page(progress))
 

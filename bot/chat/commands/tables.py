@@ -26,8 +26,8 @@ async def press_open_another(reply: Reply, bet: int) -> None:
 
 
 @handles(controls.JOIN)
-async def press_join(reply: Reply, table_id: int, round_id: int, amount: str = "", word: str = "") -> None:
-    await show_game(reply, reply.ask(tables.join, table_id, round_id, amount, word))
+async def press_join(reply: Reply, table_id: int, round_id: int, amount: str = "", seed_part: str = "") -> None:
+    await show_game(reply, reply.ask(tables.join, table_id, round_id, amount, seed_part))
 
 
 @handles(controls.ASK_TABLE_BET)

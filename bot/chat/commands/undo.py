@@ -23,7 +23,7 @@ async def show_choices(reply: Reply, page: int) -> None:
 @handles(controls.ASK_UNDO)
 async def pick(reply: Reply, entry_id: int) -> None:
     await reply.ask(settings.current)  # Which refuses while the server is closed.
-    reversal = await snapshot.read(reply.services.casino.path, reply.who.guild_id, undo.preview, entry_id)
+    reversal = await snapshot.read(reply.services.casino.path, reply.who.casino_id, undo.preview, entry_id)
     await reply.show(preview_page(reversal, await reply.ask(undo.propose, entry_id), reply.settings.time_zone))
 
 
@@ -31,5 +31,5 @@ async def pick(reply: Reply, entry_id: int) -> None:
 async def confirm(reply: Reply, confirmation_id: int) -> None:
     entry_id = await reply.ask(undo.start, confirmation_id)
     await reply.finish_job()
-    reversal = await snapshot.read(reply.services.casino.path, reply.who.guild_id, undo.outcome, entry_id)
+    reversal = await snapshot.read(reply.services.casino.path, reply.who.casino_id, undo.outcome, entry_id)
     await reply.show(undone_page(reversal, reply.settings.time_zone))

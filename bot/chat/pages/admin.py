@@ -125,7 +125,7 @@ def _deed(line: LogLine) -> Text:
     entry = line.entry
     admin = _("The host") if entry.actor_id == HOST else member_name(entry.actor_id, line.actor)
     member, amount = member_name(entry.subject_id, line.subject), entry.amount or 0
-    match entry.deed:
+    match entry.action:
         case AdminAction.GRANT:
             return _("{admin} granted {chips} to {member}", admin=admin, chips=chips(amount), member=member)
         case AdminAction.TAKE:

@@ -20,7 +20,7 @@ _NEAR_MISS = 300
 def challenge_page(sitting: ChallengeProgress, questions: Sequence[Question]) -> Page:
     index, challenge = len(sitting.attempt.answers), sitting.challenge
     title = _("Challenge · {number} of {all}", number=index + 1, all=LENGTH)
-    page = question_page(questions[index], title, partial(controls.ANSWER_CHALLENGE.id, challenge.mark, index))
+    page = question_page(questions[index], title, partial(controls.ANSWER_CHALLENGE.id, challenge.fingerprint, index))
     page.footer = _("One try · Rules: {rules}", rules=str(challenge.rules))
     if index == 0:
         page.buttons = [*page.buttons, *_yesterday_buttons(sitting)]
@@ -29,7 +29,7 @@ def challenge_page(sitting: ChallengeProgress, questions: Sequence[Question]) ->
 
 def challenge_answer_page(sitting: ChallengeProgress, question: Question, index: int) -> Page:
     label = _("See my result") if sitting.attempt.is_finished else _("Next")
-    onward = Button(label, controls.CHALLENGE.id(sitting.challenge.mark), Style.BLUE)
+    onward = Button(label, controls.CHALLENGE.id(sitting.challenge.fingerprint), Style.BLUE)
     return answer_page(question, sitting.attempt.answers[index].move, [onward])
 
 
@@ -41,7 +41,9 @@ def result_page(sitting: ChallengeProgress, board: ChallengeBoard) -> Page:
         rank = _("Your rank so far: **{rank}**", rank=board.my_rank) if board.my_rank else None
         result = lines(_result(mine), rank)
         if not mine.is_shared:
-            buttons.insert(0, Button(_("Share"), controls.SHARE_CHALLENGE.id(sitting.challenge.mark), Style.BLUE))
+            buttons.insert(
+                0, Button(_("Share"), controls.SHARE_CHALLENGE.id(sitting.challenge.fingerprint), Style.BLUE)
+            )
     rows = [
         layout("`{}` {} · **{}**", f"{rank:>2}", member_name(row.user_id, row.name), given_away(row.cost))
         for rank, row in board.rows
@@ -99,4 +101,6 @@ def _square(answer: ChallengeAnswer) -> str:
 
 
 def _yesterday_buttons(sitting: ChallengeProgress) -> list[Button]:
-    return [Button(_("Yesterday"), controls.YESTERDAY.id(sitting.challenge.mark))] if sitting.has_yesterday else []
+    return (
+        [Button(_("Yesterday"), controls.YESTERDAY.id(sitting.challenge.fingerprint))] if sitting.has_yesterday else []
+    )

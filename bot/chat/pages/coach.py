@@ -86,7 +86,7 @@ def strategy_page(rules: Rules, chart: Chart) -> Page:
 
 
 def stats_page(user_id: int, name: str, stats: StatsReport) -> Page:
-    tally = stats.tally
+    tally = stats.totals
     buttons = [Button(_("All achievements"), controls.ACHIEVEMENTS.id(user_id))]
     earned = (
         [Field(heading(stats.achievements), joined(" · ", titles(stats.achievements)))] if stats.achievements else []
@@ -95,8 +95,8 @@ def stats_page(user_id: int, name: str, stats: StatsReport) -> Page:
         return Page(_("No rounds played yet."), buttons=buttons, fields=earned, author=name, is_personal=True)
     page = Page(lines(*_results(tally)), _("Net {net}", net=signed(tally.net)), buttons, author=name, is_personal=True)
     page.fields += [Field(_("Skill"), _skill(tally)), Field(_("Where the net came from"), lines(*_causes(tally)))]
-    if stats.habit:
-        page.fields.append(Field(_("Costliest habit"), _habit(stats.habit)))
+    if stats.costliest_mistake:
+        page.fields.append(Field(_("Costliest habit"), _habit(stats.costliest_mistake)))
     page.fields += earned
     if ungraded := tally.rounds - tally.graded:
         page.footer = ngettext(

@@ -22,7 +22,7 @@ def practice_page(progress: PracticeProgress, question: Question) -> Page:
     control_id = partial(controls.ANSWER_PRACTICE.id, progress.rules_mark, progress.turn, cell.hand, cell.upcard)
     page = question_page(question, _("Practice"), control_id)
     page.footer = _("Rules: {rules}", rules=str(progress.rules))
-    if progress.has_slipped(cell):
+    if progress.has_new_mistake(cell):
         page.footer = _("You got this one wrong in play.")
     elif progress.in_a_row(cell) == 0:
         page.footer = _("You missed this one last time.")

@@ -53,7 +53,7 @@ def preview_page(reversal: UndoSummary, confirmation_id: int, zone: tzinfo) -> P
         _("Takes back **{chips}**.", chips=chips(reversal.taken)) if reversal.taken else None,
         _("Gives back **{chips}**.", chips=chips(reversal.given)) if reversal.given else None,
         ngettext("Changes {count} wallet.", "Changes {count} wallets.", reversal.wallets),
-        _BESIDES.get(reversal.line.entry.deed),
+        _BESIDES.get(reversal.line.entry.action),
         _("An undo is final."),
     )
     fields = [log_field(reversal.line, zone), *_misses(_("What would stay as it is"), reversal)]
@@ -85,5 +85,5 @@ def _misses(title: Text, reversal: UndoSummary) -> list[Field]:
 def _label(line: LogLine, zone: tzinfo) -> Text:
     entry = line.entry
     return joined(
-        " · ", [_KINDS[entry.deed], entry.amount, line.subject[:_LONGEST_NAME] or None, log_moment(line, zone)]
+        " · ", [_KINDS[entry.action], entry.amount, line.subject[:_LONGEST_NAME] or None, log_moment(line, zone)]
     )

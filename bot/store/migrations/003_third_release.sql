@@ -10,3 +10,91 @@ INSERT INTO identity (database_id, stamp) VALUES (
     ifnull((SELECT guild_id || '-' || id || '-' || at FROM transfers ORDER BY id LIMIT 1), hex(randomblob(16))),
     hex(randomblob(16))
 );
+
+-- Plain names. Renaming rewrites no row. An index could be renamed only by building it again, so each keeps its name.
+ALTER TABLE proposals RENAME TO confirmations;
+ALTER TABLE tallies RENAME TO stats;
+ALTER TABLE habits RENAME TO mistakes;
+ALTER TABLE sightings RENAME TO known_guilds;
+ALTER TABLE members RENAME COLUMN deleted_at TO last_deletion_at;
+ALTER TABLE members RENAME COLUMN erased_at TO tombstone_since;
+ALTER TABLE members RENAME COLUMN wiped_week TO stats_deleted_week;
+ALTER TABLE log RENAME COLUMN deed TO action;
+ALTER TABLE log RENAME COLUMN is_untied TO transfers_unknown;
+ALTER TABLE seats RENAME COLUMN word TO seed_part;
+ALTER TABLE entries RENAME COLUMN word TO seed_part;
+ALTER TABLE drills RENAME COLUMN slips TO mistakes_in_play;
+
+-- A casino is a set of accounts, members, shoes and rounds between which chips can move. A server's casino has that
+-- server's id. From here on, `guild_id` always means a Discord server.
+ALTER TABLE guilds RENAME TO casinos;
+ALTER TABLE accounts RENAME COLUMN guild_id TO casino_id;
+ALTER TABLE transfers RENAME COLUMN guild_id TO casino_id;
+ALTER TABLE members RENAME COLUMN guild_id TO casino_id;
+ALTER TABLE shoes RENAME COLUMN guild_id TO casino_id;
+ALTER TABLE seats RENAME COLUMN guild_id TO casino_id;
+ALTER TABLE stats RENAME COLUMN guild_id TO casino_id;
+ALTER TABLE mistakes RENAME COLUMN guild_id TO casino_id;
+ALTER TABLE winners RENAME COLUMN guild_id TO casino_id;
+ALTER TABLE log RENAME COLUMN guild_id TO casino_id;
+ALTER TABLE confirmations RENAME COLUMN guild_id TO casino_id;
+ALTER TABLE contests RENAME COLUMN guild_id TO casino_id;
+ALTER TABLE entries RENAME COLUMN guild_id TO casino_id;
+ALTER TABLE challenges RENAME COLUMN guild_id TO casino_id;
+ALTER TABLE attempts RENAME COLUMN guild_id TO casino_id;
+ALTER TABLE drills RENAME COLUMN guild_id TO casino_id;
+ALTER TABLE champions RENAME COLUMN guild_id TO casino_id;
+ALTER TABLE drops RENAME COLUMN guild_id TO casino_id;
+
+-- `kind` is a `CasinoKind`. A contest's casino has a parent, which holds its escrow and is the contest's `casino_id`.
+-- Version 2 told such a casino only by its id, which was minus the contest's.
+ALTER TABLE casinos ADD COLUMN kind TEXT NOT NULL DEFAULT 'server';
+ALTER TABLE casinos ADD COLUMN parent_id INTEGER REFERENCES casinos;
+ALTER TABLE contests ADD COLUMN own_casino_id INTEGER NOT NULL DEFAULT 0;
+UPDATE contests SET own_casino_id = -id;
+UPDATE casinos SET kind = 'contest', parent_id = (SELECT casino_id FROM contests WHERE id = -casinos.id) WHERE id < 0;
+CREATE INDEX casinos_by_parent ON casinos (parent_id);
+CREATE INDEX casinos_with_wallets ON casinos (id) WHERE kind != 'contest';
+
+-- A job that covers every casino names none. No key: the job that deletes a casino outlasts it.
+ALTER TABLE jobs ADD COLUMN casino_id INTEGER;
+UPDATE jobs SET casino_id = nullif(guild_id, 0);
+DROP INDEX one_closing_job;
+ALTER TABLE jobs DROP COLUMN guild_id;
+CREATE UNIQUE INDEX one_closing_job ON jobs (casino_id) WHERE closes;
+
+-- The public message of a table or a duel, which the bot keeps up to date, and its deadline.
+CREATE TABLE live_messages (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,  -- Its rounds have this as their `table_id`.
+    casino_id    INTEGER NOT NULL REFERENCES casinos ON DELETE CASCADE,
+    guild_id     INTEGER,           -- The server that its channel is in, if any.
+    channel_id   INTEGER NOT NULL,
+    contest_id   INTEGER,           -- The duel that it shows. NULL for a table.
+    message_id   INTEGER,
+    is_open      INTEGER NOT NULL,  -- Whether its game goes on.
+    is_lost      INTEGER NOT NULL,  -- It cannot be edited any more.
+    deadline     INTEGER NOT NULL,
+    owed_seconds INTEGER NOT NULL,  -- The time that its players get once it shows them where things stand.
+    version      INTEGER NOT NULL,  -- Counts its game's changes.
+    shown        INTEGER NOT NULL   -- The version that it shows.
+) STRICT;
+CREATE INDEX live_messages_by_casino ON live_messages (casino_id);
+UPDATE sqlite_sequence SET name = 'live_messages' WHERE name = 'tables';
+INSERT INTO live_messages
+SELECT id, guild_id, guild_id, channel_id, contest_id, message_id, round_id NOTNULL, is_lost, deadline, owed_seconds,
+       version, shown
+FROM tables;
+
+CREATE TABLE new_tables (
+    id            INTEGER PRIMARY KEY REFERENCES live_messages ON DELETE CASCADE,
+    opener_id     INTEGER,
+    bet           INTEGER NOT NULL,
+    shoe_id       INTEGER NOT NULL,
+    round_id      INTEGER,       -- NULL once it is closed.
+    last_round_id INTEGER,
+    language      TEXT NOT NULL  -- The one that it was opened in.
+) STRICT;
+INSERT INTO new_tables
+SELECT id, opener_id, bet, shoe_id, round_id, last_round_id, language FROM tables WHERE contest_id ISNULL;
+DROP TABLE tables;
+ALTER TABLE new_tables RENAME TO tables;

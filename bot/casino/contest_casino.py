@@ -1,0 +1,85 @@
+"""The casino that a duel or a tournament is played in.
+
+Its stacks are accounts, and it has its own shoes, rounds and statistics. So dealing, moving, settling, replay and the
+audit work there as in any casino, and no transfer can reach a wallet.
+"""
+
+from dataclasses import dataclass, replace
+
+from bot.casino.context import ContestProgress, Context
+from bot.casino.refusals import Refusal
+from bot.store import casinos, contests
+from bot.store.casinos import CasinoKind
+from bot.store.contests import Contest
+from bot.store.transaction import Tx
+from bot.text.messages import _
+from engine.rules import read_stored
+
+
+@dataclass(slots=True)
+class ContestContext(Context):
+    """The context inside a contest's casino, which is closed whenever its parent is."""
+
+    contest: Contest
+    parent: Context
+
+    @property
+    def home(self) -> Context:
+        return self.parent
+
+    def check_takes_bet(self, user_id: int) -> None:
+        if not self.contest.is_open(self.now):
+            raise Refusal(_("That tournament has ended. /tournament shows how."))
+        if not self.offers_next_bet(user_id):
+            raise Refusal(_("You have played all that you can in this tournament. /tournament shows the standings."))
+
+    def count_round(self, user_id: int, net: int) -> None:
+        contests.count_hand(self, self.contest, user_id, net)
+
+    def offers_next_bet(self, user_id: int) -> bool:
+        entry = contests.entry_of(self, self.contest, user_id)
+        return entry is not None and self.contest.is_open(self.now) and self.contest.has_hands_for(entry)
+
+    def progress(self, user_id: int, *, is_round_over: bool) -> ContestProgress | None:
+        if entry := contests.entry_of(self, self.contest, user_id):
+            number = entry.played if is_round_over else entry.played + 1
+            return ContestProgress(self.contest.id, number, self.contest.hands)
+        return None
+
+
+def create(ctx: Context, contest: Contest) -> None:
+    """Store a contest's casino, as a child of the one that holds its escrow."""
+    casinos.add(enter(ctx, contest), CasinoKind.CONTEST, ctx.casino_id)
+
+
+def find_contest(ctx: Context, contest_id: int) -> Contest:
+    if contest := contests.load(ctx, contest_id):
+        return contest
+    raise Refusal(_("That contest is no longer stored. /blackjack leads to the current ones."))
+
+
+def enter(ctx: Context, contest: Contest) -> ContestContext:
+    """Step from a casino into that of one of its contests."""
+    settings = replace(
+        ctx.settings,
+        rules=read_stored(contest.rules),
+        min_bet=contest.min_bet,
+        max_bet=contest.max_bet,
+        starting_chips=contest.stack,
+        daily_bonus=0,
+        hints=False,
+        private_hands=True,
+    )
+    members = ctx.members.of(Tx(ctx.db, contest.own_casino_id, ctx.now))
+    casino = ctx.casino._replace(kind=CasinoKind.CONTEST) if ctx.casino else None
+    return ContestContext(
+        ctx.db, contest.own_casino_id, ctx.now, casino, settings, ctx.defaults, members, ctx.new_seed, contest, ctx
+    )
+
+
+def as_entrant(ctx: Context, contest_id: int, user_id: int) -> Context:
+    """Step into a contest's casino for a member, or refuse if they are not in that contest."""
+    contest = find_contest(ctx, contest_id)
+    if not (contest.entrants and contests.entry_of(ctx, contest, user_id)):
+        raise Refusal(_("You are not in that contest. /blackjack leads to the current ones."))
+    return enter(ctx, contest)

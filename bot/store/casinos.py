@@ -1,0 +1,89 @@
+"""Casinos. Each is a set of accounts, members, shoes and rounds between which chips can move."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.store import ledger
+from bot.store.transaction import BATCH, Tx
+
+_OWNED = {  # A table that can be large, and the columns that name one of its rows.
+    "transfers": "id",
+    "accounts": "casino_id, id",
+    "members": "casino_id, id",
+    "stats": "casino_id, user_id, period",
+    "mistakes": "casino_id, user_id, hand, upcard, move, best",
+    "attempts": "casino_id, user_id, day",
+    "drills": "casino_id, user_id, hand, upcard",
+    "log": "id",
+}
+
+
+OWN_CASINO_ID = 1
+"""The id of the bot's own casino. Discord gives no server an id this small."""
+
+
+class CasinoKind(StrEnum):
+    SERVER = "server"  # It belongs to one Discord server, and has that server's id.
+    CONTEST = "contest"  # It belongs to its parent, which holds its escrow.
+    OWN = "own"  # It belongs to nobody. The game in the terminal is played there.
+
+    @property
+    def has_admin_log(self) -> bool:
+        return self is not CasinoKind.CONTEST
+
+
+class StoredCasino(NamedTuple):
+    kind: CasinoKind
+    changed_settings: str
+    is_left: bool
+    """Whether its server has removed the bot."""
+    closed_by: str | None
+    """The kind of the job that it waits for."""
+
+
+def load(tx: Tx) -> StoredCasino | None:
+    row = tx.db.execute(
+        """SELECT kind, changed_settings, left_at NOTNULL, (SELECT jobs.kind FROM jobs WHERE casino_id = ?1 AND closes)
+           FROM casinos WHERE id = ?1""",
+        (tx.casino_id,),
+    ).fetchone()
+    return StoredCasino(CasinoKind(row[0]), *row[1:]) if row else None
+
+
+def add(tx: Tx, kind: CasinoKind = CasinoKind.SERVER, parent_id: int | None = None) -> None:
+    """Store the transaction's casino, and open the house's accounts in it."""
+    tx.db.execute("INSERT INTO casinos (id, kind, parent_id) VALUES (?, ?, ?)", (tx.casino_id, kind, parent_id))
+    for book in ledger.HouseAccount:
+        ledger.open_account(tx, book)
+
+
+def of_servers(tx: Tx, limit: int) -> list[int]:
+    """Return the ids of the casinos that belong to servers, up to `limit` of them."""
+    rows = tx.db.execute("SELECT id FROM casinos WHERE kind = 'server' LIMIT ?", (limit,))
+    return [casino_id for (casino_id,) in rows]
+
+
+def save_settings(tx: Tx, text: str) -> None:
+    tx.db.execute("UPDATE casinos SET changed_settings = ? WHERE id = ?", (text, tx.casino_id))
+
+
+def news_language(tx: Tx) -> str:
+    return str(tx.db.execute("SELECT news_language FROM casinos WHERE id = ?", (tx.casino_id,)).fetchone()[0])
+
+
+def save_news_language(tx: Tx, code: str) -> None:
+    tx.db.execute("UPDATE casinos SET news_language = ? WHERE id = ?", (code, tx.casino_id))
+
+
+def delete_some(tx: Tx) -> bool:
+    """Delete some of what the casino owns, and in the end the casino."""
+    # A shoe takes its rounds with it, so it is the rounds that are counted.
+    shoes = f"SELECT shoes.id FROM shoes LEFT JOIN rounds ON shoe_id = shoes.id WHERE casino_id = ? LIMIT {BATCH}"
+    deletions = [f"DELETE FROM shoes WHERE id IN ({shoes})"] + [
+        f"DELETE FROM {table} WHERE ({key}) IN (SELECT {key} FROM {table} WHERE casino_id = ? LIMIT {BATCH})"
+        for table, key in _OWNED.items()
+    ]
+    if any(tx.db.execute(deletion, (tx.casino_id,)).rowcount for deletion in deletions):
+        return True
+    tx.db.execute("DELETE FROM casinos WHERE id = ?", (tx.casino_id,))
+    return False
