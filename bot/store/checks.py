@@ -93,10 +93,12 @@ def wrong_escrows(tx: Tx) -> Iterator[tuple[int, int, int]]:
     """A casino, what its escrow holds, and what its unfinished contests have taken in and not yet paid."""
     return tx.db.execute(
         f"""WITH owed AS (
-               SELECT casino_id, prize + stake * entrants - (SELECT ifnull(sum(from_house + from_stakes), 0) FROM entries
-                                                            WHERE contest_id = contests.id AND NOT is_owed) AS chips
+               SELECT casino_id, prize + stake * entrants
+                      - (SELECT ifnull(sum(from_house + from_stakes), 0) FROM entries
+                         WHERE contest_id = contests.id AND NOT is_owed) AS chips
                FROM contests WHERE state != 'over' AND {_scope(tx)})
-           SELECT casino_id, balance, (SELECT ifnull(sum(chips), 0) FROM owed WHERE casino_id = accounts.casino_id) AS due
+           SELECT casino_id, balance,
+                  (SELECT ifnull(sum(chips), 0) FROM owed WHERE casino_id = accounts.casino_id) AS due
            FROM accounts WHERE id = -8 AND balance != due AND {_scope(tx)}"""
     )
 
@@ -114,7 +116,8 @@ def wrong_scores(tx: Tx) -> Iterator[tuple[int, int]]:
 def wrong_drops(tx: Tx) -> Iterator[tuple[int, int]]:
     """A casino, and a member whom a drop gave anything but its amount, once."""
     return tx.db.execute(
-        """SELECT log.casino_id, target FROM log JOIN transfers ON entry_id = log.id WHERE action = 'drop' AND target > 0
+        """SELECT log.casino_id, target FROM log JOIN transfers ON entry_id = log.id
+           WHERE action = 'drop' AND target > 0
            GROUP BY log.id, target HAVING sum(transfers.amount) != log.amount"""
     )
 

@@ -61,7 +61,8 @@ class LogLine(NamedTuple):
 _COLUMNS = ", ".join(LogEntry._fields)
 _IS_UNDONE = "EXISTS (SELECT 1 FROM log AS undo WHERE undo.undoes = log.id)"
 _NAME = "ifnull((SELECT name FROM members WHERE (casino_id, id) = (log.casino_id, log.{})), '')"
-_LINES = f"""SELECT id, {_NAME.format("actor_id")}, {_NAME.format("subject_id")}, {_IS_UNDONE}, transfers_unknown, {_COLUMNS}
+_LINES = f"""SELECT id, {_NAME.format("actor_id")}, {_NAME.format("subject_id")}, {_IS_UNDONE},
+                    transfers_unknown, {_COLUMNS}
              FROM log WHERE casino_id = ?"""
 
 

@@ -22,6 +22,8 @@ def use_current_names(db: sqlite3.Connection) -> None:
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if version >= 3:
         return
+    (is_query_only,) = db.execute("PRAGMA query_only").fetchone()
+    db.execute("PRAGMA query_only = OFF")  # It forbids temporary views too.
     for name in _VIEWS:  # A view of a table that version 1 lacks fails only if it is read.
         stored_as = _RENAMED_TABLES.get(name, name)
         db.execute(f"CREATE TEMP VIEW {name} AS SELECT *, guild_id AS casino_id FROM main.{stored_as}")
@@ -31,3 +33,4 @@ def use_current_names(db: sqlite3.Connection) -> None:
         f"""CREATE TEMP VIEW casinos (id, left_at, kind, parent_id) AS
             SELECT id, {left_at}, iif(id < 0, 'contest', 'server'), {parent_id} FROM main.guilds"""
     )
+    db.execute(f"PRAGMA query_only = {is_query_only}")

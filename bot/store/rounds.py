@@ -191,7 +191,8 @@ def delete(tx: Tx, stored: StoredRound) -> None:
 
 def add_seat(tx: Tx, stored: StoredRound, user_id: int, name: str, bet: int, seed_part: str, place: TableSeat) -> None:
     added = tx.db.execute(
-        "INSERT INTO seats (round_id, casino_id, user_id, bet, seed_part, place, earlier_net) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        """INSERT INTO seats (round_id, casino_id, user_id, bet, seed_part, place, earlier_net)
+           VALUES (?, ?, ?, ?, ?, ?, ?)""",
         (stored.id, tx.casino_id, user_id, bet, seed_part, *place),
     )
     assert added.lastrowid

@@ -41,7 +41,7 @@ async def test_only_the_hinted_decision_is_left_out_of_skill(floor, stack):
 
 async def test_a_double_that_cannot_be_afforded_is_not_missed(floor, stack):
     stack("6S TH 5D 6C 9S")
-    assert (await stats_after(floor, "hit", "stay", amount="all")).habit is None
+    assert (await stats_after(floor, "hit", "stay", amount="all")).costliest_mistake is None
 
 
 async def test_a_forced_stay_is_no_decision(floor, stack):
@@ -71,7 +71,7 @@ async def test_a_surrender_that_rounds_down_is_worse_than_a_hit(floor, stack, be
     assert options[0].chips == pytest.approx(-0.5346756 * bet, abs=1e-6)
     assert hints.MoveValue(Move.SURRENDER, surrender, True) in options
     await floor.do(ANN, hands.play, Move.HIT)
-    assert (await stats_after(floor, "hit", amount=bet)).habit is None
+    assert (await stats_after(floor, "hit", amount=bet)).costliest_mistake is None
     stats = await stats_after(floor, "surrender", amount=bet)
     assert stats.costliest_mistake[:5] == ("hard 16", 10, Move.SURRENDER, Move.HIT, 1)
     assert stats.totals.mistakes == pytest.approx(-0.5346756 * bet - surrender, abs=1e-6)
@@ -113,4 +113,4 @@ async def test_fours_are_split_only_with_chips_left_to_double(floor, stack, bet,
     for move in (Move.HIT, Move.STAY):
         await floor.do(ANN, hands.play, move)
     await grades.grade_pending(floor.casino, GUILD, ANN, 10)
-    assert ((await floor.do(ANN, grades.stats, ANN)).habit is None) == (best is Move.HIT)
+    assert ((await floor.do(ANN, grades.stats, ANN)).costliest_mistake is None) == (best is Move.HIT)

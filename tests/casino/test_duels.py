@@ -199,7 +199,7 @@ async def test_a_deletion_forfeits_and_leaves_no_trace(floor):
     await deal(floor, await play(floor, await begin(floor), hands=3))
     await floor.do(ANN, privacy.delete, await floor.do(ANN, privacy.propose_deletion))
     assert await floor.chips(BOB) == 1100
-    for table, column in (("entries", "user_id"), ("seats", "user_id"), ("accounts", "id"), ("tallies", "user_id")):
+    for table, column in (("entries", "user_id"), ("seats", "user_id"), ("accounts", "id"), ("stats", "user_id")):
         assert not sql(floor.casino.path, f"SELECT 1 FROM {table} WHERE {column} = ?", ANN)
 
 

@@ -127,4 +127,4 @@ async def test_what_goes_on_during_a_deletion_leaves_nothing_behind(floor, stack
         pass
     await floor.dispatcher.finish(GUILD)
     kept = (await downloaded(floor))["member"]
-    assert (kept["tombstone_since"], kept["best_in_a_row"], await floor.chips(ANN)) == (clock.now, 0, 0)
+    assert (kept["erased_at"], kept["best_in_a_row"], await floor.chips(ANN)) == (clock.now, 0, 0)

@@ -54,7 +54,7 @@ def test_a_miss_comes_back_sooner_and_a_slip_in_play_undoes_mastery():
         asked.append(question.cell)
         progress = progress.after(question, question.best if turn else list(question.costs)[-1])
     assert (asked.index(asked[0], 1), asked.index(asked[1], 2)) == (3, 16)
-    slipped = replace(progress, slips={Cell("hard 4", 2): 1, asked[1]: 1})  # Two twos are a pair here.
+    slipped = replace(progress, mistakes_in_play={Cell("hard 4", 2): 1, asked[1]: 1})  # Two twos are a pair here.
     assert (slipped.next_question().cell, slipped.mastered()) == (asked[1], progress.mastered() - 1)
 
 

@@ -15,7 +15,8 @@ from tests.harness import ANN, DAY, ROOT, Floor, assert_sound, sql
 from tests.releases.stage import CLUB, QUIET
 
 REBUILD = """
-    CREATE TABLE new_shoes (id INTEGER PRIMARY KEY AUTOINCREMENT, casino_id INTEGER REFERENCES casinos ON DELETE CASCADE,
+    CREATE TABLE new_shoes (id INTEGER PRIMARY KEY AUTOINCREMENT,
+        casino_id INTEGER REFERENCES casinos ON DELETE CASCADE,
         server_seed TEXT, player_seed TEXT, rules TEXT, position INT, is_retired INT, is_restored INT) STRICT;
     INSERT INTO new_shoes SELECT * FROM shoes; DROP TABLE shoes;  -- A semicolon; in a comment.
     ALTER TABLE new_shoes RENAME TO shoes;
