@@ -39,7 +39,7 @@ async def test_a_servers_data_goes_after_a_removal_but_not_an_outage(discord, gu
 async def test_a_removal_while_the_bot_is_off_counts_until_it_is_invited_back(running, guild, casino):
     async with running():
         await guild.member("Ann").slash("daily")
-        await eventually(lambda: sql(casino.path, "SELECT * FROM sightings"))
+        await eventually(lambda: sql(casino.path, "SELECT * FROM known_guilds"))
     await guild.remove_bot()
     async with running():
         await eventually(lambda: left(casino))
