@@ -73,7 +73,7 @@ def lettered(monkeypatch):
 
     def draw(function, *arguments, **options):
         lines.clear()
-        for cached in (sprites.label, sprites.fitted, sprites.pill, shared._header):
+        for cached in (sprites.label, sprites.fitted_label, sprites.pill, shared._header):
             cached.cache_clear()
         function(*arguments, **options)
         return {text for text, *_ in lines}
@@ -382,14 +382,14 @@ def test_a_capital_keeps_both_of_its_accents():
 def test_threads_draw_what_one_thread_does():
     views = [random_view(seed, 1) for seed in range(16)]
     alone = [draw_round(view) for view in views]
-    for cached in (card_sprite, sprites.label, sprites.fitted, sprites.pill, sprites.plate):
+    for cached in (card_sprite, sprites.label, sprites.fitted_label, sprites.pill, sprites.plate):
         cached.cache_clear()
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(draw_round, views)) == alone
 
 
 def test_places_must_match_the_seats():
-    with pytest.raises(ValueError, match="one place for each seat"):
+    with pytest.raises(ValueError, match="one label for each seat"):
         draw_round(random_view(0, 2))
     with pytest.raises(ValueError, match="cannot seat 2"):
         draw_lobby([(SeatLabel(1, "Ada"), 1), (SeatLabel(2, "Bob"), 1)], 1)

@@ -1,12 +1,11 @@
-"""The picture of the table: a small PNG and its alt text. Any thread may draw one."""
+"""This package draws the blackjack table as a small PNG with alt text. Any thread may draw one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bot.picture.alt import lobby_alt, shared_alt, solo_alt, unstaked_alt
-from bot.picture.hands import SeatLabel, feats_of
-from bot.picture.shared import draw_shared, draw_waiting
-from bot.picture.solo import Caption, draw_solo
+from bot.picture.alt import lobby_alt, question_alt, shared_alt, solo_alt
+from bot.picture.shared import SeatLabel, draw_before_deal, draw_shared
+from bot.picture.solo import Caption, celebration_of, draw_solo
 from bot.text.game import with_charlies
 from bot.text.language import Language
 from engine import View
@@ -18,6 +17,8 @@ _FILENAME = "table.png"
 
 @dataclass(frozen=True, slots=True)
 class Picture:
+    """A picture is a PNG file to attach to a message, with its alt text."""
+
     data: bytes = field(repr=False)
     filename: str
     alt: str
@@ -26,37 +27,39 @@ class Picture:
 def draw_round(
     language: Language,
     view: View,
-    places: Sequence[SeatLabel] = (),
+    seat_labels: Sequence[SeatLabel] = (),
     *,
     streak: int = 0,
     is_big_win: bool = False,
     caption: Caption | None = None,
 ) -> Picture:
-    """A solo hand, or a shared table when given a place for each of the view's seats, in their order.
+    """Draw a solo hand, or a shared table when given a label for each of the view's seats, in their order.
 
-    Only a solo hand shows a big win, or the `streak` of rounds won in a row, this one included. A `caption`
-    makes it a question: one hand, with no chips at stake.
+    Only a solo hand shows a big win, or the `streak` of rounds won in a row, this one included. A `caption` makes it a
+    quiz question: one hand, with no chips at stake.
     """
-    if len(view.seats) != (len(places) or 1):
-        raise ValueError(f"Give one place for each seat: got {len(places)} for {len(view.seats)}.")
+    if len(view.seats) != (len(seat_labels) or 1):
+        raise ValueError(f"Give one label for each seat: got {len(seat_labels)} for {len(view.seats)}.")
     view = with_charlies(view)
-    if places:
-        _check_numbers(places)
-        return Picture(draw_shared(language, view, places).png(), _FILENAME, shared_alt(language, view, places))
-    feats = feats_of(view, streak, is_big_win)
-    alt = unstaked_alt(language, view) if caption else solo_alt(language, view, feats)
-    return Picture(draw_solo(language, view, feats, caption).png(), _FILENAME, alt)
+    if seat_labels:
+        _check_numbers(seat_labels)
+        return Picture(
+            draw_shared(language, view, seat_labels).png(), _FILENAME, shared_alt(language, view, seat_labels)
+        )
+    celebration = celebration_of(view, streak, is_big_win)
+    alt = question_alt(language, view) if caption else solo_alt(language, view, celebration)
+    return Picture(draw_solo(language, view, celebration, caption).png(), _FILENAME, alt)
 
 
 def draw_lobby(language: Language, seats: Sequence[tuple[SeatLabel, int]], capacity: int) -> Picture:
-    """A shared table before the deal, from the place and bet of each seat that is taken."""
+    """Draw a shared table before the deal, from the label and the bet of each seat that is taken."""
     if capacity < max(1, len(seats)):
         raise ValueError(f"A table for {capacity} cannot seat {len(seats)}.")
-    _check_numbers([place for place, _bet in seats])
-    return Picture(draw_waiting(language, seats, capacity).png(), _FILENAME, lobby_alt(language, seats, capacity))
+    _check_numbers([seat_label for seat_label, _bet in seats])
+    return Picture(draw_before_deal(language, seats, capacity).png(), _FILENAME, lobby_alt(language, seats, capacity))
 
 
-def _check_numbers(places: Sequence[SeatLabel]) -> None:
-    numbers = [place.number for place in places]
+def _check_numbers(seat_labels: Sequence[SeatLabel]) -> None:
+    numbers = [seat_label.number for seat_label in seat_labels]
     if len({number for number in numbers if number >= 1}) < len(numbers):
-        raise ValueError(f"Give each place a number of its own, from 1: got {numbers}.")
+        raise ValueError(f"Give each seat a number of its own, from 1: got {numbers}.")

@@ -1,4 +1,4 @@
-"""The deck's artwork. A card is drawn 100 units wide and 140 high, whatever its size in pixels."""
+"""This module draws playing cards. A card is laid out 100 units wide and 140 high, whatever its size in pixels."""
 
 from functools import lru_cache
 
@@ -6,7 +6,7 @@ from PIL import Image
 
 from bot.picture.lettering import letters
 from bot.picture.palette import BLUE, CREAM, GOLD, INK, PAPER, RED, WOOD, Colour, quantise
-from bot.picture.sprites import Point, Sketch, Sprite, rounded
+from bot.picture.sprites import Point, Sketch, Sprite, rounded_rectangle
 from engine import Card
 
 # The share of a card's width, across and down, that holds its rank and suit. No other card may cover it.
@@ -28,34 +28,34 @@ def card_height(width: int) -> int:
 
 @lru_cache(maxsize=512)
 def card_sprite(card: Card | None, width: int) -> Sprite:
-    """A card's face, or the back for `None`."""
+    """Return a card's face, or the back for `None`."""
     size = width, card_height(width)
     sketch = Sketch(size, 100, INK)
     edge = 100 / width
     sketch.box((edge, edge, 100 - edge, size[1] * edge - edge), PAPER, 9 - edge)
     if card is None:
-        _back(sketch)
+        _draw_back(sketch)
     else:
-        _face(sketch, card)
-    mask = rounded(*size, round(width * 0.09)).convert("1", dither=Image.Dither.NONE)
+        _draw_face(sketch, card)
+    mask = rounded_rectangle(*size, round(width * 0.09)).convert("1", dither=Image.Dither.NONE)
     return Sprite(quantise(sketch.finish()), mask)
 
 
-def _face(sketch: Sketch, card: Card) -> None:
+def _draw_face(sketch: Sketch, card: Card) -> None:
     colour = RED if card.suit in "HD" else INK
-    _rank(sketch, card.face[:-1], colour)
-    _suit(sketch, card.suit, (23, 65), 29, colour)
+    _draw_rank(sketch, card.face[:-1], colour)
+    _draw_suit(sketch, card.suit, (23, 65), 29, colour)
     if card.rank in "JQK":
-        _court(sketch, card.rank, RED if colour == RED else BLUE)
+        _draw_portrait(sketch, card.rank, RED if colour == RED else BLUE)
     elif card.rank == "A":
         sketch.disc(62, 102, 31, GOLD)
         sketch.disc(62, 102, 28, CREAM)
-        _suit(sketch, card.suit, (62, 104 if card.suit == "H" else 101), 40, colour)
+        _draw_suit(sketch, card.suit, (62, 104 if card.suit == "H" else 101), 40, colour)
     else:
-        _suit(sketch, card.suit, (65, 104), 52, colour)
+        _draw_suit(sketch, card.suit, (65, 104), 52, colour)
 
 
-def _rank(sketch: Sketch, rank: str, colour: Colour) -> None:
+def _draw_rank(sketch: Sketch, rank: str, colour: Colour) -> None:
     # The ten is set tight, so that it needs no more room than the other ranks.
     slots = [(6, 17), (20, 42.5)] if rank == "10" else [(6, 40)]
     for character, (left, right) in zip(rank, slots, strict=True):
@@ -66,12 +66,12 @@ def _rank(sketch: Sketch, rank: str, colour: Colour) -> None:
         sketch.stamp(glyph, ((left + right) / 2 - half, 9, (left + right) / 2 + half, 9 + height), colour)
 
 
-def _suit(sketch: Sketch, suit: str, at: Point, height: float, colour: Colour) -> None:
+def _draw_suit(sketch: Sketch, suit: str, at: Point, height: float, colour: Colour) -> None:
     sketch.shape(_SUITS[suit], colour, at, height / 100, mirror=True)
 
 
-def _court(sketch: Sketch, rank: str, robe: Colour) -> None:
-    """A portrait, drawn about the middle of the face."""
+def _draw_portrait(sketch: Sketch, rank: str, robe: Colour) -> None:
+    """Draw a jack, queen or king. The coordinates count from the middle of the head."""
     x, y = 68, 84
 
     def both_sides(path: str, colour: Colour) -> None:
@@ -102,7 +102,7 @@ def _court(sketch: Sketch, rank: str, robe: Colour) -> None:
     both_sides("M 0,8 L 4.5,7 C 3,10.5 1,11 0,11", CREAM if rank == "K" else RED)
 
 
-def _back(sketch: Sketch) -> None:
+def _draw_back(sketch: Sketch) -> None:
     sketch.box((6, 6, 94, 134), BLUE, 5)
     sketch.box((10, 10, 90, 130), GOLD, 3)
     sketch.box((12, 12, 88, 128), BLUE, 2)

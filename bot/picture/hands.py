@@ -1,20 +1,14 @@
-"""One hand on the felt: its cards, its total and its stake. Solo and shared tables are both made of these.
-
-What there is to celebrate in a solo round.
-
-Who sits where at a shared table.
-"""
+"""This module draws one hand: its cards, its total and its stake. Solo and shared tables are both made of these."""
 
 from collections.abc import Sequence
 from math import ceil
-from typing import NamedTuple
 
 from bot.picture.canvas import Area, Canvas
 from bot.picture.cards import INDEX_HEIGHT, INDEX_WIDTH, card_height, card_sprite
 from bot.picture.palette import FELT, GOLD, INK, MINT, PAPER, RED, ROSE, Colour
-from bot.picture.sprites import Sprite, chip, fitted, label, pill, pointer, row, shrunk
+from bot.picture.sprites import Sprite, chip, fitted_label, label, pill, pointer, row, shrink_to_fit
 from bot.text import game
-from bot.text.formats import brief, signed
+from bot.text.formats import brief
 from bot.text.language import Language
 from bot.text.messages import Text, _, pgettext
 from engine import Card, Hand, Result, View
@@ -27,11 +21,8 @@ _VERDICT_COLOURS: dict[Result | None, Colour] = {
 }
 
 
-_SHORTEST_STREAK = 3
-
-
 def fan_width(cards: int, card_width: int) -> int:
-    """The least room for one row of cards with every index showing."""
+    """Return the least width of one row of cards that leaves each card's rank and suit showing."""
     return card_width + (cards - 1) * ceil(card_width * INDEX_WIDTH)
 
 
@@ -52,6 +43,7 @@ def draw_cards(canvas: Canvas, cards: Sequence[Card | None], area: Area) -> None
 
 
 def draw_dealer(canvas: Canvas, language: Language, view: View, corner: Area, cards: Area) -> None:
+    """Draw the dealer's title and total in `corner`, and the dealer's cards in `cards`."""
     hand = view.dealer
     face_down = [None] if view.has_face_down else []
     draw_cards(canvas, [*face_down, *hand.cards], cards)
@@ -61,55 +53,60 @@ def draw_dealer(canvas: Canvas, language: Language, view: View, corner: Area, ca
         text = language.plain(_("{total} BUST", total=hand.total) if hand.is_bust else dealer_score(view))
     title, fill = language.plain(pgettext("in a picture", "DEALER")), RED if hand.is_bust else INK
     lines = [
-        fitted(title, 24, corner.width, MINT, FELT),
-        shrunk(lambda size: pill(text, size, PAPER, fill, FELT), 46 if corner.height > 100 else 34, corner.width),
+        fitted_label(title, 24, corner.width, MINT, FELT),
+        shrink_to_fit(
+            lambda size: pill(text, size, PAPER, fill, FELT), 46 if corner.height > 100 else 34, corner.width
+        ),
     ]
     draw_stack(canvas, lines, corner)
 
 
 def dealer_score(view: View) -> Text:
-    """A lone ace is not called soft."""
+    """Return the dealer's total as a picture gives it, where a lone ace is not called soft."""
     return view.dealer.total if len(view.dealer.cards) == 1 else game.dealer_score(view)
 
 
 def draw_stack(canvas: Canvas, lines: Sequence[Sprite], area: Area, gap: int = 4) -> None:
+    """Draw sprites one below another, centred in the area."""
     down = (area.height - sum(line.height + gap for line in lines) + gap) // 2
     for line in lines:
         canvas.centre(line, area.band(down, line.height))
         down += line.height + gap
 
 
-def score(language: Language, hand: Hand, is_active: bool, size: int, ground: Colour) -> Sprite:
-    """The total and the result. Words and a pointer carry the meaning; colour only repeats it."""
+def score(language: Language, hand: Hand, is_active: bool, size: int, background: Colour) -> Sprite:
+    """Return a sprite of the hand's total and result. Words and a pointer carry the meaning; colour only repeats it."""
     result = game.known_result(hand)
     total = language.plain(hand.total if result else game.total(hand))  # "Soft" would shrink the result beside it.
     if result is Result.BLACKJACK:
-        return pill(_verdict_word(language, hand), size, INK, GOLD, ground)
+        return pill(_verdict_word(language, hand), size, INK, GOLD, background)
     if result is Result.SURRENDER:
-        return pill(_verdict_word(language, hand), size, PAPER, INK, ground)
+        return pill(_verdict_word(language, hand), size, PAPER, INK, background)
     if is_active:
-        return row([pointer(size, GOLD, ground), pill(total, size, INK, GOLD, ground)], size // 4, ground)
-    parts = [pill(total, size, PAPER, INK, ground)]
+        return row([pointer(size, GOLD, background), pill(total, size, INK, GOLD, background)], size // 4, background)
+    parts = [pill(total, size, PAPER, INK, background)]
     if result:
-        parts.append(verdict(language, hand, size * 7 // 8, ground))
-    return row(parts, size // 4, ground)
+        parts.append(verdict(language, hand, size * 7 // 8, background))
+    return row(parts, size // 4, background)
 
 
-def verdict(language: Language, hand: Hand, size: int, ground: Colour) -> Sprite:
-    return label(_verdict_word(language, hand), size, _VERDICT_COLOURS.get(game.known_result(hand), PAPER), ground)
+def verdict(language: Language, hand: Hand, size: int, background: Colour) -> Sprite:
+    """Return a sprite of the word for how the hand ended, such as WIN."""
+    return label(_verdict_word(language, hand), size, _VERDICT_COLOURS.get(game.known_result(hand), PAPER), background)
 
 
 def _verdict_word(language: Language, hand: Hand) -> str:
     return language.plain(game.verdict(hand) or "").upper()
 
 
-def stake(language: Language, chips: int, size: int, ground: Colour) -> Sprite:
-    text = label(language.plain(brief(chips)), size, PAPER, ground)
-    return row([chip(chips, text.height, ground), text], size // 4, ground)
+def stake(language: Language, chips: int, size: int, background: Colour) -> Sprite:
+    """Return a sprite of a chip beside the amount."""
+    text = label(language.plain(brief(chips)), size, PAPER, background)
+    return row([chip(chips, text.height, background), text], size // 4, background)
 
 
 def net_colours(net: int) -> tuple[Colour, Colour]:
-    """Text and fill: a win is the only one that is dark on light."""
+    """Return the colours of text and fill for a net result. Only a win is dark on light."""
     return (INK, GOLD) if net > 0 else (PAPER, RED if net < 0 else INK)
 
 
@@ -120,34 +117,3 @@ def columns(area: Area, weights: Sequence[int], gap: int) -> list[Area]:
         parts.append(area._replace(left=left, width=room * weight // sum(weights)))
         left += parts[-1].width + gap
     return parts
-
-
-class Feats(NamedTuple):
-    is_blackjack: bool = False
-    is_big_win: bool = False
-    streak: int = 0
-
-
-def feats_of(view: View, streak: int, is_big_win: bool) -> Feats:
-    """There are none until the round is won."""
-    (seat,) = view.seats
-    if not view.is_over or seat.net <= 0:
-        return Feats()
-    is_blackjack = any(hand.result is Result.BLACKJACK for hand in seat.hands)
-    return Feats(is_blackjack, is_big_win, streak if streak >= _SHORTEST_STREAK else 0)
-
-
-class SeatLabel(NamedTuple):
-    number: int
-    """From 1. The numbers at a table can have gaps, and come in any order."""
-    name: str
-    running_net: int | None = None
-    """Over the rounds played at this table, or None before the first."""
-
-
-def so_far(place: SeatLabel, *, is_brief: bool = False) -> Text | None:
-    if place.running_net is None:
-        return None
-    return pgettext(
-        "a seat's net over all its rounds", "so far {net}", net=signed(place.running_net, is_brief=is_brief)
-    )

@@ -1,7 +1,7 @@
-"""The one palette of every picture.
+"""This module defines the palette that every picture of the table uses.
 
-A byte a pixel is what keeps a picture small and quick to encode. Edges stay smooth because the palette holds the
-shades between each two colours that meet.
+One byte a pixel keeps a picture small and quick to encode. Edges stay smooth because the palette holds the shades
+between each two colours that meet.
 """
 
 from functools import cache
@@ -25,6 +25,7 @@ CREAM = (252, 236, 196)
 WOOD = (104, 60, 32)
 GLOW = (53, 132, 101)  # The first shade from FELT towards MINT.
 
+# These colours meet somewhere in a picture.
 _NEIGHBOURS = {
     FELT: (SHADE, MINT, INK, PAPER, GOLD, RED, ROSE),
     SHADE: (MINT, INK, PAPER, GOLD, RED, ROSE),
@@ -33,7 +34,7 @@ _NEIGHBOURS = {
     CREAM: (INK, RED, BLUE, WOOD),
     GOLD: (RED, BLUE, WOOD),
 }
-_STEPS = 4  # More are lost when Discord scales the picture, and make the file larger.
+_STEPS = 4  # From one colour to its neighbour. More are lost when Discord scales the picture, and make the file larger.
 
 
 def _shades(under: Colour, over: Colour) -> list[Colour]:
@@ -55,13 +56,13 @@ PALETTE = _RGB + bytes(WOOD) * (_STEPS + 1)
 OPACITY = b"\xff" * len(_COLOURS) + bytes(255 * step // _STEPS for step in range(_STEPS + 1))
 
 
-def tint(coverage: Image.Image, colour: Colour, ground: Colour) -> Image.Image:
-    """Palette indices for a greyscale shape in one colour on another."""
-    return Image.frombytes("L", coverage.size, coverage.tobytes().translate(_ramp(colour, ground)))
+def tint(coverage: Image.Image, colour: Colour, background: Colour) -> Image.Image:
+    """Return the palette indices of a greyscale shape, painted in one colour on another."""
+    return Image.frombytes("L", coverage.size, coverage.tobytes().translate(_ramp(colour, background)))
 
 
 def quantise(art: Image.Image) -> Image.Image:
-    """Palette indices for a drawing in many colours. Too slow for anything that is not then cached."""
+    """Return the palette indices of a drawing in many colours. This is slow, so cache the result."""
     palette = Image.new("P", (1, 1))
     palette.putpalette(_RGB)
     return Image.frombytes(
@@ -70,6 +71,7 @@ def quantise(art: Image.Image) -> Image.Image:
 
 
 @cache  # Bounded by the pairs of colours above.
-def _ramp(colour: Colour, ground: Colour) -> bytes:
-    nearest = [INDEX[min(_COLOURS, key=lambda known: dist(known, shade))] for shade in _shades(ground, colour)]
+def _ramp(colour: Colour, background: Colour) -> bytes:
+    """Return the palette index for each of the 256 greys, from the background to the colour."""
+    nearest = [INDEX[min(_COLOURS, key=lambda known: dist(known, shade))] for shade in _shades(background, colour)]
     return bytes(nearest[round(level * _STEPS / 255)] for level in range(256))

@@ -60,7 +60,7 @@ def round_page(scene: RoundView) -> Page:
         ]
         return Page(
             lines(_dealer_line(view), *_seat_lines(scene, places)),
-            picture=partial(draw_round, view=view, places=places),
+            picture=partial(draw_round, view=view, seat_labels=places),
         )
     seat = view.seats[0]
     page = Page(
