@@ -1,1 +1,1 @@
-"""All that members read, as data, and the languages that turn it into text."""
+"""This package holds what members read as data, and the languages that turn that data into strings."""

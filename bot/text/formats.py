@@ -1,8 +1,6 @@
-"""Numbers that need more than their digits grouped. A plain `int` is a `Text` already.
+"""This module formats numbers, dates and Discord's mentions, each as a `Text` that suits the reader's language.
 
-Days and times in a server's own zone. A moment that each reader sees in theirs is in mentions.py.
-
-Members, channels and moments, as Discord's apps show them.
+A whole number needs nothing from here: a plain `int` is a `Text` already, and has its digits grouped.
 """
 
 from dataclasses import dataclass
@@ -10,7 +8,7 @@ from datetime import date, datetime, time
 
 from babel.dates import format_date, format_time
 
-from bot.text.language import Language, Say
+from bot.text.language import Language, RenderPart
 from bot.text.messages import Text, _, layout, pgettext, raw
 
 
@@ -19,22 +17,23 @@ class _Number:
     value: float
     pattern: str
 
-    def said(self, language: Language, say: Say) -> str:
+    def render(self, language: Language, render_part: RenderPart) -> str:
         return language.number(self.value, self.pattern)
 
 
 def signed(net: int, *, is_brief: bool = False) -> Text:
+    """Return a gain or a loss with its sign, such as +1,500. Zero has none."""
     size = brief(abs(net)) if is_brief else abs(net)
     return layout("+{}" if net > 0 else "−{}", size) if net else 0
 
 
 def brief(chips: int) -> Text:
-    """`1.23M`, where room is short. It is cut, never rounded up."""
+    """Return an amount such as 1.23M, for where room is short. It is cut off, never rounded up."""
     if chips < 100_000:
         return chips
     unit = min(10 ** ((len(str(chips)) - 1) // 3 * 3), 10**12)
-    shown = 10 ** max(0, 3 - len(str(chips // unit)))
-    number = _Number(chips * shown // unit / shown, "0.##")
+    precision = 10 ** max(0, 3 - len(str(chips // unit)))
+    number = _Number(chips * precision // unit / precision, "0.##")
     return {
         10**3: pgettext("thousands, in a picture", "{number}K", number=number),
         10**6: pgettext("millions, in a picture", "{number}M", number=number),
@@ -44,57 +43,64 @@ def brief(chips: int) -> Text:
 
 
 def percent(share: float, decimals: int = 1) -> Text:
+    """Return a share of 1 as a percentage."""
     return pgettext(
         "a percentage", "{number}%", number=_Number(round(100 * share, decimals), f"0.{'0' * decimals}".rstrip("."))
     )
 
 
 def average(chips: float) -> Text:
-    """Chips that are a mean, and so need not be whole."""
+    """Return a mean number of chips, with its sign and two decimals."""
     return _Number(round(chips, 2), "+#,##0.00;-#,##0.00") if round(chips, 2) else 0
 
 
 @dataclass(frozen=True, slots=True)
-class _Dated:
+class _DateOrTime:
     value: date | time
 
-    def said(self, language: Language, say: Say) -> str:
+    def render(self, language: Language, render_part: RenderPart) -> str:
         if isinstance(self.value, time):
             return format_time(self.value, "short", locale=language.locale)
         return format_date(self.value, "medium", language.locale)
 
 
 def day(number: int) -> Text:
-    """From its ordinal."""
-    return _Dated(date.fromordinal(number))
+    """Return the date that has this ordinal, as `date.toordinal` counts."""
+    return _DateOrTime(date.fromordinal(number))
 
 
 def time_of_day(moment: datetime) -> Text:
-    return _Dated(moment.time())
+    """Return the hour and minute, in the moment's own time zone."""
+    return _DateOrTime(moment.time())
 
 
 def day_and_time(moment: datetime) -> Text:
-    return layout("{}, {} {}", _Dated(moment.date()), time_of_day(moment), raw(moment.tzname() or ""))
+    """Return the date and time, with the name of the moment's time zone."""
+    return layout("{}, {} {}", _DateOrTime(moment.date()), time_of_day(moment), raw(moment.tzname() or ""))
 
 
 def member_name(user_id: int | None, name: str = "") -> Text:
+    """Return a member's name, or a mention if none is known. A member without an id has deleted their data."""
     if user_id is None:
         return _("A former member")
     return name if any(map(str.isprintable, name)) else raw(f"<@{user_id}>")
 
 
 def channel(channel_id: int) -> Text:
+    """Return a mention of the channel."""
     return raw(f"<#{channel_id}>")
 
 
 def role(role_id: int) -> Text:
+    """Return a mention of the role."""
     return raw(f"<@&{role_id}>")
 
 
 def countdown(moment: int) -> Text:
-    """Such as "in 3 hours", in the reader's own language."""
+    """Return a Unix time as Discord's relative timestamp, which reads like "in 3 hours"."""
     return raw(f"<t:{moment}:R>")
 
 
 def when(moment: int) -> Text:
+    """Return a Unix time as both a countdown and a date, which Discord shows in each reader's time zone."""
     return _("{countdown}, on {date}", countdown=countdown(moment), date=raw(f"<t:{moment}:f>"))

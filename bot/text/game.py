@@ -1,4 +1,4 @@
-"""A round in words that a beginner follows, for messages, pictures and the terminal."""
+"""This module puts a round into words that a beginner follows, for messages, pictures and the terminal."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,9 +8,11 @@ from engine import Ending, Hand, Move, Result, Seat, View
 
 
 class MoveWords(NamedTuple):
+    """These are the words for one move: its button's label, its name, and what it does."""
+
     label: Message
     name: Message
-    """Inside a sentence."""
+    """This is the form for the middle of a sentence."""
     meaning: Message
 
 
@@ -37,11 +39,12 @@ def chips(count: int) -> Message:
 
 
 def total(hand: Hand) -> Text:
+    """Return the hand's total, such as "17" or "soft 17"."""
     return _("soft {total}", total=hand.total) if hand.is_soft and not hand.is_blackjack else hand.total
 
 
 def score(hand: Hand) -> Text:
-    """The total as a dealer calls it."""
+    """Return the hand's total as a dealer calls it, such as "blackjack" or "bust 24"."""
     if hand.is_blackjack:
         return _("blackjack")
     if hand.ending is Ending.CHARLIE:
@@ -50,16 +53,20 @@ def score(hand: Hand) -> Text:
 
 
 def shows_blackjack(view: View) -> bool:
-    """A hidden blackjack is an ordinary 21."""
+    """Say whether the dealer has a blackjack that counts as one. With a hidden hole card it is a plain 21."""
     return view.dealer.is_blackjack and view.rules.hole_card != "hidden"
 
 
 def dealer_score(view: View) -> Text:
+    """Return the dealer's total as it is called under the round's rules."""
     return 21 if view.dealer.is_blackjack and not shows_blackjack(view) else score(view.dealer)
 
 
 def with_charlies(view: View) -> View:
-    """A charlie has won before the round is over, but a hand cannot tell without the rules. So mark it."""
+    """Return the view with each charlie marked: a hand that wins by holding enough cards without busting.
+
+    A charlie has won before the round is over, but a hand cannot tell that without the rules.
+    """
     if view.is_over or not view.rules.charlie:
         return view
 
@@ -70,7 +77,7 @@ def with_charlies(view: View) -> View:
 
 
 def known_result(hand: Hand) -> Result | None:
-    """Some results are plain before the round is over."""
+    """Return the hand's result if it is certain, which a surrender, a blackjack or a bust is at once."""
     if hand.result:
         return hand.result
     if hand.is_surrendered:
@@ -81,7 +88,7 @@ def known_result(hand: Hand) -> Result | None:
 
 
 def verdict(hand: Hand) -> Message | None:
-    """A word for how a hand ended, or nothing while it waits on a move or the dealer."""
+    """Return a word for how a hand ended, or None while it waits on a move or the dealer."""
     if hand.is_bust:
         return pgettext("a hand's result", "bust")
     if hand.ending is Ending.CHARLIE:
@@ -91,13 +98,13 @@ def verdict(hand: Hand) -> Message | None:
 
 
 def verdict_beside_score(hand: Hand) -> Message | None:
-    """Unless the score says it already."""
+    """Return a word for the hand's result, or None if there is none yet or `score` already says it."""
     result = known_result(hand)
     return None if hand.is_bust or result is None or result is Result.BLACKJACK else _VERDICTS[result]
 
 
 def explain(hand: Hand, dealer: Hand) -> Message:
-    """Why a hand ended as it did."""
+    """Return a sentence that says why a hand ended as it did."""
     match hand.ending:
         case Ending.SURRENDER:
             return _("You surrendered, and half the bet comes back.")
@@ -123,17 +130,19 @@ def explain(hand: Hand, dealer: Hand) -> Message:
 
 
 def explain_insurance(seat: Seat) -> Message | None:
+    """Return a sentence that says what insurance won or lost, or None if the seat took none."""
     if seat.insurance_paid:
         return _("Insurance won {chips}.", chips=seat.insurance_paid - seat.insurance)
     return _("Insurance lost {chips}.", chips=seat.insurance) if seat.insurance else None
 
 
 def chart_column(upcard: int) -> Message:
+    """Name the dealer's upcard, for use in a sentence. An ace is 1."""
     return _("an ace") if upcard == 1 else _("the dealer's {card}", card=upcard)
 
 
 def chart_row(row: str) -> Message:
-    """From the solver's name for it, such as `soft 18` or `pair T`, or the coach's `hard 15 in 4`."""
+    """Name a chart's row, such as `soft 18`, `pair T` or `hard 15 in 4` (cards), for use in a sentence."""
     row, _in, cards = row.partition(" in ")
     if cards:
         return _("{hand} of {cards} cards", hand=chart_row(row), cards=cards)

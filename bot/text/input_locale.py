@@ -1,4 +1,7 @@
-"""How members of each language write amounts and lengths of time. Their words come from the catalogues."""
+"""This module collects the words with which members of each language type amounts and lengths of time.
+
+The words come from the translation catalogues, as lists with commas between them.
+"""
 
 import re
 import unicodedata
@@ -38,59 +41,64 @@ _FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)}  # As East Asi
 
 
 class InputLocale(NamedTuple):
-    """Every word is as `plainly` leaves it."""
+    """An input locale says how to read what one member types. Every word in it has been through `plainly`."""
 
     groups_with_dots: bool
-    """Whether 1.000 is a thousand."""
+    """If true, 1.000 is a thousand."""
     shares: dict[str, str]
-    """Each word for `all` or `half`."""
+    """This maps each word for a share of one's chips to `all` or `half`."""
     scales: dict[str, int]
+    """This maps each suffix, such as `k`, to what it multiplies by."""
     chips: frozenset[str]
+    """These are the words for "chips", which may follow an amount."""
     units: dict[str, str]
-    """Each word for `minute` to `year`."""
+    """This maps each word for a unit of time to its English name, from `minute` to `year`."""
     one: frozenset[str]
+    """These words stand for 1, as in "a week"."""
 
 
 @cache
 def input_locale_of(*codes: str) -> InputLocale:
-    """What is read from somebody who has these languages. English words are read from everybody."""
-    spoken = [*map(language, codes), ENGLISH]
+    """Return the input locale of somebody who uses these languages. English words are read from everybody."""
+    languages = [*map(language, codes), ENGLISH]
     # What a picture prints, such as 1.5M, reads back.
-    printed = [(_word(language(code), brief(100 * scale)), scale) for code in codes for scale in (*_SCALES, 10**12)]
+    printed = [
+        (_unit_word(language(code), brief(100 * scale)), scale) for code in codes for scale in (*_SCALES, 10**12)
+    ]
     return InputLocale(
-        groups_with_dots=any(get_group_symbol(each.locale) == "." for each in spoken),
-        shares=_unambiguous(_meanings(spoken, _SHARES)),
-        scales=_unambiguous([*printed, *_meanings(spoken, _SCALES)]),
-        chips=frozenset(_word(each, game.chips(count)) for each in spoken for count in (1, 2, 5, 10**6)),
-        units=_unambiguous([*_LETTERS_IN_THE_PLURAL.items(), *_meanings(spoken, _UNITS)]),
-        one=frozenset(_words(spoken, _ONE)),
+        groups_with_dots=any(get_group_symbol(each.locale) == "." for each in languages),
+        shares=_unambiguous(_word_meanings(languages, _SHARES)),
+        scales=_unambiguous([*printed, *_word_meanings(languages, _SCALES)]),
+        chips=frozenset(_unit_word(each, game.chips(count)) for each in languages for count in (1, 2, 5, 10**6)),
+        units=_unambiguous([*_LETTERS_IN_THE_PLURAL.items(), *_word_meanings(languages, _UNITS)]),
+        one=frozenset(_words(languages, _ONE)),
     )
 
 
 def plainly(text: str) -> str:
-    """In lower case, with single spaces, and without the accents that people leave out."""
+    """Return the text in lower case, with single spaces, and without the accents that people leave out."""
     letters = unicodedata.normalize("NFD", text.translate(_FULL_WIDTH).lower())
     return " ".join("".join(char for char in letters if not unicodedata.combining(char)).split())
 
 
-def _meanings(spoken: list[Language], lists: dict[_T, Message]) -> list[tuple[str, _T]]:
-    return [(word, meaning) for meaning, words in lists.items() for word in _words(spoken, words)]
+def _word_meanings(languages: list[Language], lists: dict[_T, Message]) -> list[tuple[str, _T]]:
+    return [(word, meaning) for meaning, words in lists.items() for word in _words(languages, words)]
 
 
 def _unambiguous(meanings: Iterable[tuple[str, _T]]) -> dict[str, _T]:
-    """Without the words that mean two things to somebody with two languages: `j` can be a Jahr or a jour."""
+    """Map words to meanings, leaving out any that has two: `j` can be a German Jahr or a French jour."""
     found: dict[str, set[_T]] = {}
     for word, meaning in meanings:
         found.setdefault(word, set()).add(meaning)
     return {word: meant.pop() for word, meant in found.items() if len(meant) == 1}
 
 
-def _words(spoken: list[Language], words: Message) -> list[str]:
-    return [plainly(word) for each in spoken for word in each.plain(words).split(",")]
+def _words(languages: list[Language], words: Message) -> list[str]:
+    return [plainly(word) for each in languages for word in each.plain(words).split(",")]
 
 
-def _word(spoken: Language, amount: Text) -> str:
-    """What stands beside the number."""
+def _unit_word(spoken: Language, amount: Text) -> str:
+    """Return the word or suffix that stands beside the number when this amount is shown."""
     return re.sub(r"\d", "", plainly(spoken.plain(amount))).strip(" .")
 
 

@@ -1,6 +1,6 @@
-"""Turning words into text, in one language.
+"""This module lists the languages that the bot speaks, and renders a `Text` as a string in one of them.
 
-The languages that the bot speaks. Each but English has a catalogue in locales/, named for its code.
+Each language but English has a gettext catalogue in locales/, named for its code.
 """
 
 import gettext
@@ -21,53 +21,55 @@ _MARKUP = re.compile(r"[\\*_~`|<>#\[\]]|^-|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )")
 _JOINERS = "\u200c\u200d"  # Persian and emoji need them.
 _LINKS = re.compile(r"(@|://|\.gg)", re.IGNORECASE)
 
-Say = Callable[["Text"], str]
+RenderPart = Callable[["Text"], str]
 
 
-class Words(Protocol):
-    def said(self, language: "Language", say: Say) -> str:
-        """The text. `say` gives that of each part."""
+class Renderable(Protocol):
+    """A renderable is text that has no language yet, such as a message to translate or a date."""
+
+    def render(self, language: "Language", render_part: RenderPart) -> str:
+        """Return the string in this language. `render_part` renders each text that is nested in this one."""
 
 
-Text = Words | str | int
-"""What can be shown. A `str` is somebody's own text, such as a name: it is never translated, and never markup."""
+Text = Renderable | str | int
+"""A text is anything that can be shown. A `str` is somebody's own, such as a name: never translated, never markup."""
 
 
 class Language:
+    """A language renders texts with its own translations and its own way of writing numbers."""
+
     def __init__(self, locale: str, catalogue: gettext.NullTranslations) -> None:
         self.locale, self.catalogue = Locale.parse(locale), catalogue
         self.number = lru_cache(maxsize=4096, typed=True)(self._number)
 
     def plain(self, text: Text) -> str:
-        """For where markup means nothing: a button, a footer, a picture, the terminal."""
+        """Render a text for a place without markup: a button, a footer, a picture or the terminal."""
         if isinstance(text, str):
             return text
-        return self.number(text) if isinstance(text, int) else text.said(self, self.plain)
+        return self.number(text) if isinstance(text, int) else text.render(self, self.plain)
 
     def markdown(self, text: Text) -> str:
+        """Render a text as Discord's markdown, escaping each `str` in it."""
         if isinstance(text, str):
             return _escaped(text)
-        return self.number(text) if isinstance(text, int) else text.said(self, self.markdown)
+        return self.number(text) if isinstance(text, int) else text.render(self, self.markdown)
 
     def _number(self, value: float, pattern: str | None = None) -> str:
         return format_decimal(value, pattern, self.locale).replace("-", "−")
 
 
-ENGLISH = Language("en_GB", gettext.NullTranslations())
-
-
 @lru_cache(maxsize=1024)
 def _escaped(text: str) -> str:
-    """So that it shows as typed: no markdown, mention, timestamp or link."""
+    """Escape a string so that it shows as typed, with no markdown, mention, timestamp or link."""
     printable = "".join(char for char in text if char.isprintable() or char in _JOINERS)
     return _LINKS.sub(lambda found: f"{found[0][0]}\u200b{found[0][1:]}", _MARKUP.sub(r"\\\g<0>", printable))
 
 
 class LanguageInfo(NamedTuple):
     name: str
-    """In its own words."""
+    """This is the language's name for itself."""
     locales: tuple[str, ...]
-    """Discord's names for it."""
+    """These are Discord's codes for it."""
 
 
 LANGUAGES = {
@@ -83,18 +85,22 @@ TRANSLATED = tuple(code for code in LANGUAGES if code != "en")
 _CODES = {locale: code for code, spoken in LANGUAGES.items() for locale in spoken.locales}
 
 
+ENGLISH = Language("en_GB", gettext.NullTranslations())
+
+
 def code_of(locale: object) -> str:
-    """For one of Discord's locales. Those that the bot does not speak get English."""
+    """Return the bot's code for one of Discord's locales, or that of English if the bot does not speak it."""
     return _CODES.get(str(locale), "en")
 
 
 def language(code: str) -> Language:
+    """Return the language that has this code, or English if there is none."""
     return _compiled(code) if code in TRANSLATED else ENGLISH
 
 
 @cache
 def _compiled(code: str) -> Language:
-    """As it is first used, so that the .po file is all there is to edit and to ship."""
+    """Compile a catalogue when it is first used, so that the .po file is all there is to edit and to ship."""
     locale, compiled = code.replace("-", "_"), io.BytesIO()
     with (files("bot.text") / "locales" / f"{locale}.po").open("rb") as file:
         write_mo(compiled, read_po(file))

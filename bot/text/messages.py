@@ -1,6 +1,7 @@
-"""Words as data: a message is its English and its arguments, until a `Language` says it.
+"""This module builds texts that have no language yet: a message is its English and its arguments until it is rendered.
 
-The three functions have gettext's names so that Babel extracts them. Give each a whole sentence, as a literal.
+`_`, `pgettext` and `ngettext` have gettext's names so that Babel extracts them. Give each a whole sentence, as a
+literal.
 """
 
 from collections.abc import Iterable
@@ -8,19 +9,21 @@ from dataclasses import dataclass
 
 from babel.lists import format_list
 
-from bot.text.language import Language, Say, Text
+from bot.text.language import Language, RenderPart, Text
 
 __all__ = ["Text"]
 
 
 @dataclass(slots=True)  # Not frozen, which would triple the cost of making one.
 class Message:
+    """A message is a sentence to translate, with the values of its placeholders."""
+
     english: str
     arguments: dict[str, Text]
     context: str = ""
     plural: tuple[str, int] | None = None
 
-    def said(self, language: Language, say: Say) -> str:
+    def render(self, language: Language, render_part: RenderPart) -> str:
         if self.plural:
             template = language.catalogue.ngettext(self.english, *self.plural)
         elif self.context:
@@ -29,20 +32,21 @@ class Message:
             template = language.catalogue.gettext(self.english)
         if not self.arguments:
             return template
-        return template.format_map({name: say(argument) for name, argument in self.arguments.items()})
+        return template.format_map({name: render_part(argument) for name, argument in self.arguments.items()})
 
 
 def _(english: str, /, **arguments: Text) -> Message:
+    """Mark a sentence for translation. Each argument fills the placeholder of its name."""
     return Message(english, arguments)
 
 
 def pgettext(context: str, english: str, /, **arguments: Text) -> Message:
-    """For a short text that needs its `context` to be translated."""
+    """Mark a short text for translation, with a `context` that tells the translator what it means."""
     return Message(english, arguments, context)
 
 
 def ngettext(one: str, other: str, count: int, /, **arguments: Text) -> Message:
-    """`count` chooses the form, and is the argument `{count}`."""
+    """Mark a text that has a singular and a plural. `count` chooses the form, and fills `{count}`."""
     return Message(one, {"count": count, **arguments}, plural=(other, count))
 
 
@@ -51,12 +55,15 @@ class _Layout:
     template: str
     parts: tuple[Text, ...]
 
-    def said(self, language: Language, say: Say) -> str:
-        return self.template.format(*map(say, self.parts))
+    def render(self, language: Language, render_part: RenderPart) -> str:
+        return self.template.format(*map(render_part, self.parts))
 
 
 def layout(template: str, *parts: Text) -> _Layout:
-    """Markup and punctuation around parts, as in `layout("**{}** · {}", name, chips)`. It holds no word."""
+    """Put markup and punctuation around parts, as in `layout("**{}** · {}", name, chips)`.
+
+    The template is not translated, so it must hold no word.
+    """
     return _Layout(template, parts)
 
 
@@ -64,26 +71,28 @@ def layout(template: str, *parts: Text) -> _Layout:
 class _Raw:
     markup: str
 
-    def said(self, language: Language, say: Say) -> str:
+    def render(self, language: Language, render_part: RenderPart) -> str:
         return self.markup
 
 
 def raw(markup: str) -> _Raw:
-    """The bot's own text that is the same in any language and must not be escaped, such as a code or a mention."""
+    """Wrap the bot's own text that must be neither translated nor escaped, such as a code or a mention."""
     return _Raw(markup)
 
 
 def joined(separator: str, parts: Iterable[Text | None]) -> _Layout:
-    """Without the parts that are None."""
+    """Join the parts with the separator, leaving out those that are None."""
     kept = tuple([part for part in parts if part is not None])
     return _Layout(separator.join(["{}"] * len(kept)), kept)
 
 
 def lines(*parts: Text | None) -> _Layout:
+    """Put each part that is not None on a line of its own."""
     return joined("\n", parts)
 
 
 def sentences(*parts: Text | None) -> _Layout:
+    """Join the parts that are not None with spaces."""
     return joined(" ", parts)
 
 
@@ -91,10 +100,10 @@ def sentences(*parts: Text | None) -> _Layout:
 class _Either:
     choices: tuple[Text, ...]
 
-    def said(self, language: Language, say: Say) -> str:
-        return format_list(list(map(say, self.choices)), "or", language.locale)
+    def render(self, language: Language, render_part: RenderPart) -> str:
+        return format_list(list(map(render_part, self.choices)), "or", language.locale)
 
 
 def either(choices: Iterable[Text]) -> _Either:
-    """a, b or c."""
+    """List the choices as "a, b or c", in the reader's language."""
     return _Either(tuple(choices))

@@ -1,4 +1,4 @@
-"""A rule set in words, and the engine's refusals that a member can meet."""
+"""This module describes a rule set in words, and makes translatable messages of the engine's errors."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ _HOLE_CARDS = {
 
 
 def describe(rules: Rules) -> Iterator[Message]:
-    """A sentence to a rule."""
+    """Yield one sentence for each rule."""
     yield _("Get closer to 21 than the dealer without going over. A win pays your bet; a tie returns it.")
     yield _("Face cards count 10, and an ace 1 or 11.") if rules.soft_aces else _("Face cards count 10, and an ace 1.")
     yield _shoe(rules)
@@ -46,6 +46,7 @@ def describe(rules: Rules) -> Iterator[Message]:
 
 
 def illegal_move(error: IllegalMove) -> Message:
+    """Return a message that refuses the move, and names those that are legal."""
     move = MOVES[error.move].name
     if not error.legal:
         return _("You cannot {move} now. This seat has no move to make.", move=move)

@@ -1,1 +1,4 @@
-"""What a message shows. Each function here is pure: the casino's result in, a `Page` out, in no language yet."""
+"""This package decides what each Discord message shows.
+
+Every function is pure: it takes a result from `bot.casino` and returns a `Page`, which has no language yet.
+"""

@@ -1,4 +1,4 @@
-"""Achievements: their names, and the line that tells of a new one."""
+"""This module names the achievements, lists them, and announces a new one."""
 
 from bot.casino.achievements import HOT_STREAK, MASTERED_CELLS, Achievement
 from bot.chat.pages.page import Page
@@ -23,21 +23,29 @@ _ABOUT = {  # The name, and how it is earned.
 }
 
 
-def earned_lines(name: str, earned: Achievement) -> Text:
-    told = (
-        _("**{name}** earns **{title}**: {how}.", name=name, title=_ABOUT[one][0], how=_ABOUT[one][1]) for one in earned
-    )
-    return lines(*(layout("🏅 {}", line) for line in told))
-
-
-def titles(earned: Achievement) -> list[Text]:
-    return [_ABOUT[one][0] for one in earned]
-
-
 def achievements_page(earned: Achievement) -> Page:
-    rows = (layout("🏅 **{}**: {}" if one in earned else "▫️ {}: {}", *_ABOUT[one]) for one in Achievement)
+    """List every achievement, with a medal on those that are earned."""
+    rows = (
+        layout("🏅 **{}**: {}" if achievement in earned else "▫️ {}: {}", *_ABOUT[achievement])
+        for achievement in Achievement
+    )
     return Page(lines(*rows), heading(earned), footer=_("They change no odds and pay nothing."))
 
 
+def earned_lines(name: str, earned: Achievement) -> Text:
+    """Return a line for each achievement that the member has just earned."""
+    announcements = (
+        _("**{name}** earns **{title}**: {how}.", name=name, title=_ABOUT[achievement][0], how=_ABOUT[achievement][1])
+        for achievement in earned
+    )
+    return lines(*(layout("🏅 {}", line) for line in announcements))
+
+
+def titles(earned: Achievement) -> list[Text]:
+    """Return the names of the achievements."""
+    return [_ABOUT[achievement][0] for achievement in earned]
+
+
 def heading(earned: Achievement) -> Text:
+    """Return a heading that counts the earned achievements out of all."""
     return _("Achievements · {earned} of {all}", earned=len(earned), all=len(Achievement))

@@ -1,4 +1,4 @@
-"""What /casino shows of members, seasons, the economy and the log."""
+"""This module builds the pages of /casino for changing a member's chips, bars, seasons, the economy and the log."""
 
 from collections.abc import Iterable
 from datetime import datetime, tzinfo
@@ -33,26 +33,32 @@ _WINNERS_SHOWN = 10
 
 
 def adjusted_page(name: str, wallet: Wallet) -> Page:
+    """Show a member's wallet after an admin has changed it."""
     return Page(wallet_text(name, wallet), _("Done"))
 
 
-def huge_page(name: str, huge: LargeGrantPrompt) -> Page:
+def huge_page(name: str, prompt: LargeGrantPrompt) -> Page:
+    """Ask an admin to confirm a grant that is large for this server."""
     text = _(
         "**{name}** would gain **{chips}**. The whole server has {total} now.",
         name=name,
-        chips=chips(huge.amount),
-        total=chips(huge.in_circulation),
+        chips=chips(prompt.amount),
+        total=chips(prompt.in_circulation),
     )
-    return Page(text, _("Give that many?"), confirmation(_("Give them"), controls.CONFIRM_GRANT, huge.confirmation_id))
+    return Page(
+        text, _("Give that many?"), confirmation(_("Give them"), controls.CONFIRM_GRANT, prompt.confirmation_id)
+    )
 
 
 def bar_page(name: str, is_barred: bool) -> Page:
+    """Confirm that a member is now barred from playing, or no longer is."""
     if is_barred:
         return Page(_("**{name}** is barred, but can finish an open hand.", name=name))
     return Page(_("**{name}** is no longer barred.", name=name))
 
 
 def season_offer_page(confirmation_id: int, starting_chips: int, leaders: list[tuple[int, Standing]]) -> Page:
+    """Ask an admin to confirm a new season, and show who would win the one that ends."""
     text = _(
         "Open hands stay and are settled, contests are called off with their stakes returned, and the three richest "
         "members are kept as winners. Then **every wallet "
@@ -67,6 +73,7 @@ def season_offer_page(confirmation_id: int, starting_chips: int, leaders: list[t
 
 
 def season_page(winners: list[Winner]) -> Page:
+    """Confirm that a season has begun, and name the winners of the last."""
     if not winners:
         return Page(_("The last one had no winner."), _("A new season has begun"))
     ended = _("The winners of season {number}:", number=winners[0].season)
@@ -74,7 +81,8 @@ def season_page(winners: list[Winner]) -> Page:
 
 
 def economy_page(economy: Economy) -> Page:
-    sources = {book: -economy.books[book] for book in _SOURCES}
+    """Show the chips in circulation, where they came from, and the winners of recent seasons."""
+    sources = {account: -economy.books[account] for account in _SOURCES}
     total, staked = sum(sources.values()), economy.books[HouseAccount.TABLE] + economy.books[HouseAccount.ESCROW]
     text = ngettext(
         "{held} in {count} wallet, and {staked} on tables or in contests.",
@@ -84,7 +92,7 @@ def economy_page(economy: Economy) -> Page:
         staked=staked,
     )
     page = Page(text, ngettext("{count} chip in circulation", "{count} chips in circulation", total))
-    origins = (layout("{}: **{}**", _SOURCES[book], signed(amount)) for book, amount in sources.items())
+    origins = (layout("{}: **{}**", _SOURCES[account], signed(amount)) for account, amount in sources.items())
     page.fields.append(Field(_("Where they came from"), lines(*origins)))
     for number in sorted({won.season for won in economy.winners}, reverse=True)[:_SEASONS_SHOWN]:
         podium = _podium(won for won in economy.winners if won.season == number)
@@ -93,20 +101,24 @@ def economy_page(economy: Economy) -> Page:
 
 
 def log_page(log: LogPage, zone: tzinfo) -> Page:
+    """Show one page of the log of what admins have done."""
     fields = [log_field(line, zone) for line in log.lines]
     return Page(None if fields else _("Nothing has been done yet."), _("Admin log"), paging(log, controls.LOG), fields)
 
 
 def log_field(line: LogLine, zone: tzinfo) -> Field:
+    """Return one entry of the admin log: when it was, who did what, and why."""
     heading = joined(" · ", [log_moment(line, zone), _("undone") if line.is_undone else None])
-    return Field(heading, joined(": ", [_deed(line), line.entry.reason or None]))
+    return Field(heading, joined(": ", [_describe_action(line), line.entry.reason or None]))
 
 
 def log_moment(line: LogLine, zone: tzinfo) -> Text:
+    """Return the date and time of a log entry."""
     return formats.day_and_time(datetime.fromtimestamp(line.entry.at, zone))
 
 
 def paging(log: LogPage, control: Control[int]) -> list[Button]:
+    """Return the Newer and Older buttons, or none if the log fits on one page."""
     buttons = [
         Button(_("Newer"), control.id(log.number - 1), is_disabled=not log.number),
         Button(_("Older"), control.id(log.number + 1), is_disabled=not log.has_more),
@@ -115,13 +127,13 @@ def paging(log: LogPage, control: Control[int]) -> list[Button]:
 
 
 def _podium(winners: Iterable[Winner]) -> Text:
-    """Ties can make it long."""
+    """List a season's winners, cutting the list short where ties make it long."""
     rows = [layout("`{}` {} · {}", won.place, member_name(won.user_id, won.name), won.chips) for won in winners]
     more = len(rows) - _WINNERS_SHOWN
     return lines(*rows[:_WINNERS_SHOWN], ngettext("and {count} more", "and {count} more", more) if more > 0 else None)
 
 
-def _deed(line: LogLine) -> Text:
+def _describe_action(line: LogLine) -> Text:
     entry = line.entry
     admin = _("The host") if entry.actor_id == HOST else member_name(entry.actor_id, line.actor)
     member, amount = member_name(entry.subject_id, line.subject), entry.amount or 0
@@ -164,7 +176,7 @@ def _deed(line: LogLine) -> Text:
         case AdminAction.UNDO:
             moved = _("Moved back: {chips}.", chips=chips(amount))
             missed = _("Out of reach: {chips}.", chips=chips(entry.missed)) if entry.missed else None
-            return lines(_undo(AdminAction(entry.value or ""), admin, member), sentences(moved, missed))
+            return lines(_describe_undo(AdminAction(entry.value or ""), admin, member), sentences(moved, missed))
         case AdminAction.SETTING:
             name = entry.setting or ""
             return _(
@@ -172,7 +184,7 @@ def _deed(line: LogLine) -> Text:
             )
 
 
-def _undo(deed: AdminAction, admin: Text, member: Text) -> Message:
+def _describe_undo(action: AdminAction, admin: Text, member: Text) -> Message:
     return {
         AdminAction.GRANT: _("{admin} undid a grant to {member}", admin=admin, member=member),
         AdminAction.TAKE: _("{admin} undid a take from {member}", admin=admin, member=member),
@@ -180,4 +192,4 @@ def _undo(deed: AdminAction, admin: Text, member: Text) -> Message:
         AdminAction.DROP: _("{admin} undid a drop", admin=admin),
         AdminAction.IMPORT: _("{admin} undid an import", admin=admin),
         AdminAction.SEASON: _("{admin} undid a new season", admin=admin),
-    }[deed]
+    }[action]

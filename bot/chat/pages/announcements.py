@@ -1,4 +1,4 @@
-"""Announcements, and what the settings say when they cannot be made."""
+"""This module builds the bot's announcements of results, and the warnings for admins when it had to stop them."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ from bot.text.game import chips
 from bot.text.messages import Text, _, layout, lines, raw
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
-_LOSSES = {
+_DISABLED_ADVICE = {
     DisabledReason.CHANNEL: _("The channel is gone, so nothing is announced. Choose another."),
     DisabledReason.POSTING: _(
         "The bot could not post there, and has stopped announcing. Allow it View Channel, Send Messages and Embed "
@@ -33,6 +33,7 @@ _LOSSES = {
 
 
 def story_page(story: Story) -> Page:
+    """Announce the result of a season, a week or a daily challenge, or the state of a tournament."""
     match story:
         case SeasonResult():
             return _season_page(story)
@@ -44,7 +45,8 @@ def story_page(story: Story) -> Page:
 
 
 def loss_fields(settings: Settings) -> list[Field]:
-    return [Field(raw(f"⚠️ `{loss.setting}`"), _LOSSES[loss]) for loss in settings.losses]
+    """Return a warning for each setting that the bot had to turn off, with the way to turn it on again."""
+    return [Field(raw(f"⚠️ `{reason.setting}`"), _DISABLED_ADVICE[reason]) for reason in settings.losses]
 
 
 def _season_page(season: SeasonResult) -> Page:
@@ -84,5 +86,5 @@ def _rows(podium: Podium, score: Callable[[int], Text]) -> Text:
 
 
 def _name(user_id: int | None, name: str) -> Text:
-    """Never a mention, which in an embed can show as a bare number."""
+    """Return the member's name, but never a mention, which in an embed can show as a bare number."""
     return member_name(user_id, name) if user_id is None or any(map(str.isprintable, name)) else _("A member")

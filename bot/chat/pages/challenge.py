@@ -1,4 +1,4 @@
-"""The daily challenge: its questions, a member's result with the board, and yesterday's answers."""
+"""This module builds the daily challenge's pages: its questions, a member's result, and yesterday's answers."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -14,34 +14,37 @@ from bot.text.game import MOVES
 from bot.text.messages import Text, _, joined, layout, lines, ngettext, raw
 
 _NEAR_MISS = 300
-"""Three chips in 100."""
+"""A mistake that costs less than this, in hundredths of a chip per 100 bet, gets a yellow square."""
 
 
-def challenge_page(sitting: ChallengeProgress, questions: Sequence[Question]) -> Page:
-    index, challenge = len(sitting.attempt.answers), sitting.challenge
+def challenge_page(progress: ChallengeProgress, questions: Sequence[Question]) -> Page:
+    """Ask the first question that the member has not answered."""
+    index, challenge = len(progress.attempt.answers), progress.challenge
     title = _("Challenge · {number} of {all}", number=index + 1, all=LENGTH)
     page = question_page(questions[index], title, partial(controls.ANSWER_CHALLENGE.id, challenge.mark, index))
     page.footer = _("One try · Rules: {rules}", rules=str(challenge.rules))
     if index == 0:
-        page.buttons = [*page.buttons, *_yesterday_buttons(sitting)]
+        page.buttons = [*page.buttons, *_yesterday_buttons(progress)]
     return page
 
 
-def challenge_answer_page(sitting: ChallengeProgress, question: Question, index: int) -> Page:
-    label = _("See my result") if sitting.attempt.is_finished else _("Next")
-    onward = Button(label, controls.CHALLENGE.id(sitting.challenge.mark), Style.BLUE)
-    return answer_page(question, sitting.attempt.answers[index].move, [onward])
+def challenge_answer_page(progress: ChallengeProgress, question: Question, index: int) -> Page:
+    """Show how good the member's answer to question `index` was."""
+    label = _("See my result") if progress.attempt.is_finished else _("Next")
+    onward = Button(label, controls.CHALLENGE.id(progress.challenge.mark), Style.BLUE)
+    return answer_page(question, progress.attempt.answers[index].move, [onward])
 
 
-def result_page(sitting: ChallengeProgress, board: ChallengeBoard) -> Page:
-    mine = sitting.attempt
+def result_page(progress: ChallengeProgress, board: ChallengeBoard) -> Page:
+    """Show the member's result beside today's leaderboard."""
+    mine = progress.attempt
     result: Text = _("You had today's try before you deleted your data.")
-    buttons = [*_yesterday_buttons(sitting), Button(_("Practice"), controls.PRACTICE.id())]
+    buttons = [*_yesterday_buttons(progress), Button(_("Practice"), controls.PRACTICE.id())]
     if mine.is_finished:
         rank = _("Your rank so far: **{rank}**", rank=board.my_rank) if board.my_rank else None
         result = lines(_result(mine), rank)
         if not mine.is_shared:
-            buttons.insert(0, Button(_("Share"), controls.SHARE_CHALLENGE.id(sitting.challenge.mark), Style.BLUE))
+            buttons.insert(0, Button(_("Share"), controls.SHARE_CHALLENGE.id(progress.challenge.mark), Style.BLUE))
     rows = [
         layout("`{}` {} · **{}**", f"{rank:>2}", member_name(row.user_id, row.name), given_away(row.cost))
         for rank, row in board.rows
@@ -55,18 +58,19 @@ def result_page(sitting: ChallengeProgress, board: ChallengeBoard) -> Page:
 
 
 def shared_page(name: str, attempt: Attempt) -> Page:
-    """It names no card and no move."""
+    """Show a member's result to the channel. It names no card and no move, so it spoils nothing."""
     try_it = Button(_("Try it yourself"), controls.OPEN_COMMAND.id("challenge"), Style.BLUE)
     return Page(_result(attempt), _title(attempt), [try_it], author=name)
 
 
-def yesterday_page(sitting: ChallengeProgress, questions: Sequence[Question], todays_mark: int) -> Page:
-    answers = dict(enumerate(sitting.attempt.answers))
+def yesterday_page(progress: ChallengeProgress, questions: Sequence[Question], todays_mark: int) -> Page:
+    """List yesterday's questions with their best moves, and the member's mistakes."""
+    answers = dict(enumerate(progress.attempt.answers))
     return Page(
         lines(*(_solution(question, answers.get(index)) for index, question in enumerate(questions))),
         _("Yesterday's answers"),
         [Button(_("Back to today's"), controls.CHALLENGE.id(todays_mark), Style.BLUE)],
-        footer=str(sitting.challenge.rules),
+        footer=str(progress.challenge.rules),
     )
 
 
@@ -98,5 +102,5 @@ def _square(answer: ChallengeAnswer) -> str:
     return "🟨" if answer.cost < _NEAR_MISS else "⬛"
 
 
-def _yesterday_buttons(sitting: ChallengeProgress) -> list[Button]:
-    return [Button(_("Yesterday"), controls.YESTERDAY.id(sitting.challenge.mark))] if sitting.has_yesterday else []
+def _yesterday_buttons(progress: ChallengeProgress) -> list[Button]:
+    return [Button(_("Yesterday"), controls.YESTERDAY.id(progress.challenge.mark))] if progress.has_yesterday else []

@@ -1,4 +1,4 @@
-"""Learning the game: the rules and their odds, a hint, the chart, and how well one plays."""
+"""This module builds the pages for learning the game: the rules and their odds, hints, the chart, and statistics."""
 
 from collections.abc import Iterator
 from functools import lru_cache, partial
@@ -25,7 +25,7 @@ from engine.solver import Chart
 
 
 def rules_page(rules: Rules, edge: float) -> Page:
-    """A rule set in words, and its exact return."""
+    """Describe a rule set and its odds. `edge` is what perfect play wins, as a share of the bet."""
     counting = _("Later in a shoe, a player who counts cards does better.") if rules.reshuffle_at else None
     return Page(
         lines(*(layout("- {}", sentence) for sentence in describe(rules))),
@@ -36,6 +36,7 @@ def rules_page(rules: Rules, edge: float) -> Page:
 
 
 def odds(edge: float) -> Text:
+    """Say whom the rules favour, and by how much."""
     share = percent(abs(edge), 2)
     if edge > 0:
         side = _("**These rules favour the player.**")
@@ -45,6 +46,7 @@ def odds(edge: float) -> Text:
 
 
 def house_rules_page(settings: Settings, edge: float) -> Page:
+    """Describe the server's rules, with its limits on bets."""
     page = rules_page(settings.rules, edge)
     limits = _("From {least} to {most}.", least=settings.min_bet, most=game.chips(settings.max_bet))
     if settings.max_bet == CEILING:
@@ -53,8 +55,9 @@ def house_rules_page(settings: Settings, edge: float) -> Page:
     return page
 
 
-def hint_page(question: HintRequest, options: list[MoveValue]) -> Page:
-    best, view, seat = MOVES[best_move(options)], question.view, question.view.seats[question.seat]
+def hint_page(request: HintRequest, options: list[MoveValue]) -> Page:
+    """Name the best move, and show what each move wins or loses on average."""
+    best, view, seat = MOVES[best_move(options)], request.view, request.view.seats[request.seat]
     hand = seat.hands[seat.active or 0]
     advice = _(
         "With {cards} ({score}) against {upcard}, {advice}.",
@@ -67,7 +70,7 @@ def hint_page(question: HintRequest, options: list[MoveValue]) -> Page:
         advice,
         "",
         _("What each move wins or loses on average, if you play well after it:"),
-        *map(_worth, options),
+        *map(_move_value_line, options),
         _("Every move loses here in the long run. The best one loses least.") if options[0].chips < 0 else None,
     )
     footer = _("From the cards on the table alone. A hinted move does not count as skill.")
@@ -75,6 +78,7 @@ def hint_page(question: HintRequest, options: list[MoveValue]) -> Page:
 
 
 def strategy_page(rules: Rules, chart: Chart) -> Page:
+    """Show the basic strategy chart, both as a picture and as text."""
     key = joined(" · ", (layout("`{}` {}", letter(code), meaning) for code, meaning in legend(chart).items()))
     text = layout(
         "{}\n```\n{}\n```{}", _("Your hand is on the left, and the dealer's card at the top."), Grid(chart), key
@@ -86,26 +90,32 @@ def strategy_page(rules: Rules, chart: Chart) -> Page:
 
 
 def stats_page(user_id: int, name: str, stats: StatsReport) -> Page:
-    tally = stats.tally
+    """Show a member's results, skill, costliest mistake and achievements."""
+    totals = stats.tally
     buttons = [Button(_("All achievements"), controls.ACHIEVEMENTS.id(user_id))]
     earned = (
         [Field(heading(stats.achievements), joined(" · ", titles(stats.achievements)))] if stats.achievements else []
     )
-    if not tally.rounds:
+    if not totals.rounds:
         return Page(_("No rounds played yet."), buttons=buttons, fields=earned, author=name, is_personal=True)
-    page = Page(lines(*_results(tally)), _("Net {net}", net=signed(tally.net)), buttons, author=name, is_personal=True)
-    page.fields += [Field(_("Skill"), _skill(tally)), Field(_("Where the net came from"), lines(*_causes(tally)))]
+    page = Page(
+        lines(*_results(totals)), _("Net {net}", net=signed(totals.net)), buttons, author=name, is_personal=True
+    )
+    page.fields += [
+        Field(_("Skill"), _skill(totals)),
+        Field(_("Where the net came from"), lines(*_net_breakdown(totals))),
+    ]
     if stats.habit:
-        page.fields.append(Field(_("Costliest habit"), _habit(stats.habit)))
+        page.fields.append(Field(_("Costliest habit"), _describe_mistake(stats.habit)))
     page.fields += earned
-    if ungraded := tally.rounds - tally.graded:
+    if ungraded := totals.rounds - totals.graded:
         page.footer = ngettext(
             "{count} recent round is still being graded.", "{count} recent rounds are still being graded.", ungraded
         )
     return page
 
 
-def _worth(option: MoveValue) -> Text:
+def _move_value_line(option: MoveValue) -> Text:
     move, chips = MOVES[option.move].label, average(option.chips)
     if option.move is Move.DECLINE:
         return _("**{move}** costs nothing", move=move)
@@ -120,54 +130,57 @@ def _chart_picture(language: Language, chart: Chart, rules: Rules, title: str) -
     return Picture(draw_chart(language, chart, title, caveat(rules)), "strategy.png", alt)
 
 
-def _results(tally: Stats) -> Iterator[Message]:
+def _results(totals: Stats) -> Iterator[Message]:
     yield ngettext(
         "{count} round: {wins} won, {pushes} pushed, {losses} lost",
         "{count} rounds: {wins} won, {pushes} pushed, {losses} lost",
-        tally.rounds,
-        wins=tally.wins,
-        pushes=tally.pushes,
-        losses=tally.losses,
+        totals.rounds,
+        wins=totals.wins,
+        pushes=totals.pushes,
+        losses=totals.losses,
     )
-    yield ngettext("{count} blackjack", "{count} blackjacks", tally.blackjacks)
-    yield _("Best streak {streak} · Biggest win {win}", streak=tally.best_streak, win=tally.biggest_win)
+    yield ngettext("{count} blackjack", "{count} blackjacks", totals.blackjacks)
+    yield _("Best streak {streak} · Biggest win {win}", streak=totals.best_streak, win=totals.biggest_win)
 
 
-def _causes(tally: Stats) -> Iterator[Message]:
-    yield _("The rules' own edge: **{chips}**", chips=average(tally.expected))
-    if tally.rounding:
-        yield _("…of which rounding down: {chips}", chips=average(tally.rounding))
-    yield _("Mistakes: **{chips}**", chips=average(-tally.mistakes))
-    if tally.forgone:
-        yield _("Out of time or chips: **{chips}**", chips=average(-tally.forgone))
-    yield _("Luck: **{chips}**", chips=average(tally.luck))
+def _net_breakdown(totals: Stats) -> Iterator[Message]:
+    yield _("The rules' own edge: **{chips}**", chips=average(totals.expected))
+    if totals.rounding:
+        yield _("…of which rounding down: {chips}", chips=average(totals.rounding))
+    yield _("Mistakes: **{chips}**", chips=average(-totals.mistakes))
+    if totals.forgone:
+        yield _("Out of time or chips: **{chips}**", chips=average(-totals.forgone))
+    yield _("Luck: **{chips}**", chips=average(totals.luck))
 
 
-def _skill(tally: Stats) -> Message:
-    if not tally.decisions:
+def _skill(totals: Stats) -> Message:
+    if not totals.decisions:
         return _("No decisions without a hint yet.")
     return _(
         "**{share}** of decisions were the best: {best} of {all}.",
-        share=percent(tally.best_decisions / tally.decisions),
-        best=tally.best_decisions,
-        all=tally.decisions,
+        share=percent(totals.best_decisions / totals.decisions),
+        best=totals.best_decisions,
+        all=totals.decisions,
     )
 
 
-def _habit(habit: Mistake) -> Message:
-    move, best = MOVES[habit.move].name, MOVES[habit.best].name
+def _describe_mistake(mistake: Mistake) -> Message:
+    move, best = MOVES[mistake.move].name, MOVES[mistake.best].name
     cost = ngettext(
-        "{count} time, for {chips} chips", "{count} times, for {chips} chips", habit.times, chips=average(-habit.cost)
+        "{count} time, for {chips} chips",
+        "{count} times, for {chips} chips",
+        mistake.times,
+        chips=average(-mistake.cost),
     )
-    if habit.hand == "insurance":
+    if mistake.hand == "insurance":
         return _(
             "Choosing **{move}** against an ace, where **{best}** is best: {cost}.", move=move, best=best, cost=cost
         )
     return _(
         "Choosing **{move}** on {hand} against {upcard}, where **{best}** is best: {cost}.",
         move=move,
-        hand=game.chart_row(habit.hand),
-        upcard=game.chart_column(habit.upcard),
+        hand=game.chart_row(mistake.hand),
+        upcard=game.chart_column(mistake.upcard),
         best=best,
         cost=cost,
     )

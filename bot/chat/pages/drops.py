@@ -1,4 +1,4 @@
-"""A drop, as its admin and its takers see it."""
+"""This module builds the pages of a drop: chips that an admin posts for each member to take once."""
 
 from bot.casino.admin.chips import LargeGrantPrompt
 from bot.casino.admin.drops import Drop
@@ -10,6 +10,7 @@ from bot.text.messages import _, lines
 
 
 def drop_page(drop: Drop) -> Page:
+    """Show the drop to the channel, with the button that takes it."""
     takers = _("Everyone can take it once.")
     if drop.role_id:
         takers = _("Everyone with the role {role} can take it once.", role=role(drop.role_id))
@@ -18,18 +19,21 @@ def drop_page(drop: Drop) -> Page:
     return Page(text, _("A drop of {chips}", chips=chips(drop.amount)), [take], colour=WIN)
 
 
-def huge_drop_page(huge: LargeGrantPrompt) -> Page:
+def huge_drop_page(prompt: LargeGrantPrompt) -> Page:
+    """Ask an admin to confirm a drop that is large for this server."""
     text = _(
         "**Each** member who takes it gets **{chips}**. The whole server has {total} now.",
-        chips=chips(huge.amount),
-        total=chips(huge.in_circulation),
+        chips=chips(prompt.amount),
+        total=chips(prompt.in_circulation),
     )
-    return Page(text, _("Drop that many?"), confirmation(_("Post it"), controls.CONFIRM_DROP, huge.confirmation_id))
+    return Page(text, _("Drop that many?"), confirmation(_("Post it"), controls.CONFIRM_DROP, prompt.confirmation_id))
 
 
 def posted_page() -> Page:
+    """Tell the admin that the drop is posted."""
     return Page(_("The drop has begun. /casino undo ends it and takes its chips back."))
 
 
 def taken_page(amount: int, held: int) -> Page:
+    """Tell a member what they took, and what they now hold."""
     return Page(_("You get **{chips}**, and have {total}.", chips=chips(amount), total=held))

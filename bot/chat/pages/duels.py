@@ -1,4 +1,4 @@
-"""A duel's one message: the offer, the bets, the hand in play, and the result."""
+"""This module builds a duel's one message, which shows in turn the challenge, the bets, each hand, and the result."""
 
 from collections.abc import Iterator
 
@@ -16,16 +16,17 @@ _BETS = (10, 50, 100, 250, 500)
 
 
 def duel_page(duel: Duel) -> Page:
-    page = _as_it_stands(duel)
+    """Show the duel as it stands now, in the language that it was opened in."""
+    page = _current_page(duel)
     page.opened_in = duel.contest.language
     return page
 
 
-def _as_it_stands(duel: Duel) -> Page:
+def _current_page(duel: Duel) -> Page:
     if duel.contest.state is ContestState.OFFERED:
-        return _offer(duel)
+        return _challenge_page(duel)
     if duel.contest.state is ContestState.OVER:
-        return _result(duel) if duel.contest.entrants else _lapsed(duel)
+        return _result_page(duel) if duel.contest.entrants else _never_began_page(duel)
     page = round_page(duel.scene) if duel.scene else Page()
     contest_id, hands = duel.contest.id, duel.contest.hands
     page.title = _("Duel · hand {number} of {hands}", number=duel.played + 1, hands=hands)
@@ -50,15 +51,17 @@ def _as_it_stands(duel: Duel) -> Page:
 
 
 def duel_bet_form(contest_id: int, played: int) -> Form:
+    """Ask for a secret bet on the hand that follows the `played` ones."""
     return Form(_("Your secret bet"), controls.TYPED_DUEL_BET.id(contest_id, played), [amount_input()])
 
 
 def opponent_page() -> Page:
+    """Ask the member to pick an opponent."""
     text = _("Pick a member for a duel of honour. For a stake, use /duel.")
     return Page(text, _("A duel"), menu=Menu(_("Whom?"), controls.PICK_OPPONENT.id()))
 
 
-def _offer(duel: Duel) -> Page:
+def _challenge_page(duel: Duel) -> Page:
     (challenger, invited), contest = duel.players, duel.contest
     stakes = _("Each stakes **{stake}**, and the winner takes both.", stake=chips(contest.stake))
     text = lines(
@@ -78,14 +81,14 @@ def _offer(duel: Duel) -> Page:
     return Page(text, _("A duel"), buttons, content=raw(f"<@{invited.user_id}>"), pings=invited.user_id)
 
 
-def _lapsed(duel: Duel) -> Page:
+def _never_began_page(duel: Duel) -> Page:
     one, other = map(_name, duel.players)
     return Page(
         _("The duel of **{one}** and **{other}** did not begin. Nothing is lost.", one=one, other=other), colour=EVEN
     )
 
 
-def _result(duel: Duel) -> Page:
+def _result_page(duel: Duel) -> Page:
     page, contest = round_page(duel.scene) if duel.scene else Page(), duel.contest
     winners = [player for player in duel.players if player.place == 1]
     page.colour, outcome = EVEN, _("The stakes go back.") if contest.stake else None
@@ -97,7 +100,7 @@ def _result(duel: Duel) -> Page:
             if contest.stake
             else None
         )
-    page.text = lines(page.text, "" if page.text else None, *_stacks(duel), outcome, _record(duel))
+    page.text = lines(page.text, "" if page.text else None, *_stacks(duel), outcome, _head_to_head(duel))
     page.buttons = [
         Button(_("Rematch"), controls.REMATCH.id(contest.id), Style.BLUE),
         Button(_("Replay and receipts"), controls.CONTEST_HANDS.id(contest.id), is_disabled=not duel.scene),
@@ -114,7 +117,7 @@ def _stacks(duel: Duel) -> Iterator[Text]:
             yield layout("{} · ✅ {}", stack, _("has bet")) if player.has_bet else stack
 
 
-def _record(duel: Duel) -> Message | None:
+def _head_to_head(duel: Duel) -> Message | None:
     if duel.record is None or not any(duel.record):
         return None
     (one, other), (wins, losses, ties) = map(_name, duel.players), duel.record

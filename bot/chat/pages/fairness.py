@@ -1,24 +1,25 @@
-"""Commitments, seeds and receipts."""
+"""This module builds the pages that let a member check the shuffles: commitments, seeds and receipts."""
 
 from bot.casino.play.fairness import LONGEST_SEED, Fairness, Receipt, ShoeCommitment
 from bot.chat import controls
 from bot.chat.pages.page import Button, Document, Field, Form, Input, Page, Style
 from bot.text.messages import Text, _, lines, ngettext, raw
 
-_HOW = _(
+_EXPLANATION = _(
     "Each shoe's order is fixed before you bet, by a secret seed and one of yours. A commitment is the SHA-256 of the "
     "secret seed: keep a copy. When the shoe retires, you get that seed in a receipt."
 )
 
 
 def fairness_page(fairness: Fairness) -> Page:
+    """Show the commitments to the member's current and next shoes, and the last retired shoe's receipt."""
     buttons = [Button(_("Set my seed"), controls.ASK_SEED.id(fairness.upcoming.shoe_id), Style.BLUE)]
-    page = Page(_HOW, _("Provably fair"), buttons)
+    page = Page(_EXPLANATION, _("Provably fair"), buttons)
     if current := fairness.current:
         heading = ngettext("Current shoe · {count} card left", "Current shoe · {count} cards left", current.cards_left)
-        page.fields.append(Field(heading, _terms(current)))
+        page.fields.append(Field(heading, _commitment_lines(current)))
         buttons.append(Button(_("Retire this shoe"), controls.RETIRE.id(current.shoe_id)))
-    page.fields.append(Field(_("Next shoe"), _terms(fairness.upcoming)))
+    page.fields.append(Field(_("Next shoe"), _commitment_lines(fairness.upcoming)))
     if fairness.receipt:
         page.document = _document(fairness.receipt)
         page.fields.append(Field(_("Your last retired shoe"), _how_to_check(page.document)))
@@ -26,16 +27,18 @@ def fairness_page(fairness: Fairness) -> Page:
 
 
 def receipt_page(receipt: Receipt) -> Page:
+    """Attach a shoe's receipt, and say how to check it."""
     document = _document(receipt)
     return Page(_how_to_check(document), _("The shoe's receipt"), document=document)
 
 
 def seed_form(shoe_id: int) -> Form:
+    """Ask for the member's own seed for their next shoe."""
     seed = Input(_("Any text that nobody could guess"), LONGEST_SEED)
     return Form(_("The seed of your next shoe"), controls.SEED.id(shoe_id), [seed])
 
 
-def _terms(commitment: ShoeCommitment) -> Text:
+def _commitment_lines(commitment: ShoeCommitment) -> Text:
     seed = _("Your seed: not set, so it will be the id that Discord gives your bet")
     if commitment.player_seed:
         seed = _("Your seed: {seed}", seed=commitment.player_seed)

@@ -1,6 +1,6 @@
-"""A round as a page, and a solo hand with its buttons. A phone shows about 38 letters in a line, and few lines.
+"""This module shows a round, and the buttons for playing a hand and for betting on the next.
 
-Bets to tap. Each shows its chips, and is within reach of the wallet and the limits.
+Texts are short, because a phone shows about 38 letters in a line, and few lines.
 """
 
 from collections.abc import Iterator
@@ -25,10 +25,11 @@ _LONGEST_NAME = 12
 
 
 def solo_page(solo: SoloHand, settings: Settings) -> Page:
+    """Show one member's hand, with buttons for its moves or, once it is over, for the next bet."""
     scene, view, seat = solo.scene, solo.scene.view, solo.scene.view.seats[0]
     page = round_page(scene)
     page.is_personal = True
-    page.text = lines(page.text, joined(" · ", [_stakes(solo), _("New shoe") if scene.is_new_shoe else None]))
+    page.text = lines(page.text, joined(" · ", [_bet_and_balance(solo), _("New shoe") if scene.is_new_shoe else None]))
     if view.is_over:
         page.title = _headline(seat, solo.is_big_win, solo.streak)
         page.picture = partial(draw_round, view=view, streak=solo.streak, is_big_win=solo.is_big_win)
@@ -51,20 +52,21 @@ def solo_page(solo: SoloHand, settings: Settings) -> Page:
 
 
 def round_page(scene: RoundView) -> Page:
+    """Show a round's cards as text and as a picture, without buttons."""
     view = game.with_charlies(scene.view)
     scene = replace(scene, view=view)
     if scene.is_shared:
-        places = [
+        labels = [
             place_of(player, seat if view.is_over else None)
             for player, seat in zip(scene.players, view.seats, strict=True)
         ]
         return Page(
-            lines(_dealer_line(view), *_seat_lines(scene, places)),
-            picture=partial(draw_round, view=view, seat_labels=places),
+            lines(_dealer_line(view), *_seat_lines(scene, labels)),
+            picture=partial(draw_round, view=view, seat_labels=labels),
         )
     seat = view.seats[0]
     page = Page(
-        lines(_dealer_line(view), *_hand_lines(scene), _insurance(view)), picture=partial(draw_round, view=view)
+        lines(_dealer_line(view), *_hand_lines(scene), _insurance_line(view)), picture=partial(draw_round, view=view)
     )
     if view.is_over:
         page.title, page.colour = _headline(seat), _colour(seat.net)
@@ -73,30 +75,35 @@ def round_page(scene: RoundView) -> Page:
     return page
 
 
-def place_of(player: Player, finished: Seat | None = None) -> SeatLabel:
-    running_net = (player.earlier_net or 0) + finished.net if finished else player.earlier_net
+def place_of(player: Player, finished_seat: Seat | None = None) -> SeatLabel:
+    """Return a player's label for the picture. The net of `finished_seat` is added to their running net."""
+    running_net = (player.earlier_net or 0) + finished_seat.net if finished_seat else player.earlier_net
     return SeatLabel(player.place or 1, player.name, running_net)
 
 
 def move_button(move: Move, control_id: str, is_enabled: bool, cost: int = 0) -> Button:
+    """Return a move's button. Its label shows the `cost`, if the move takes more chips."""
     label = layout("{} · {}", MOVES[move].label, cost) if cost else MOVES[move].label
     return Button(label, control_id, _STYLES.get(move, Style.GREY), not is_enabled)
 
 
 def hint_buttons(scene: RoundView, settings: Settings) -> list[Button]:
+    """Return the Hint button, or none if the server has turned hints off."""
     return [Button(_("Hint"), controls.HINT.id(*scene.turn))] if settings.hints else []
 
 
 def cards(hand: Hand) -> Text:
+    """Return the hand's cards as inline code."""
     return raw(" ".join([f"`{card.face}`" for card in hand.cards]))
 
 
 def short_name(player: Player) -> Text:
+    """Return the player's name, cut short enough to share a line with their cards."""
     name = player.name if len(player.name) <= _LONGEST_NAME else f"{player.name[: _LONGEST_NAME - 1].rstrip()}…"
     return member_name(player.user_id, name)
 
 
-def _stakes(solo: SoloHand) -> Message:
+def _bet_and_balance(solo: SoloHand) -> Message:
     bet = solo.scene.view.seats[0].bet
     if solo.progress is None:
         return _("Bet **{bet}** · Balance **{chips}**", bet=bet, chips=solo.chips)
@@ -140,7 +147,7 @@ def _headline(seat: Seat, is_big_win: bool = False, streak: int = 0) -> Text:
 
 
 def _dealer_line(view: View) -> Text:
-    """One card has no total worth saying."""
+    """Return the dealer's cards, with their total if more than one shows."""
     shown = layout("`??` {}", cards(view.dealer)) if view.has_face_down else cards(view.dealer)
     score = game.dealer_score(view) if len(view.dealer.cards) > 1 else None
     return joined(" · ", [layout("**{}** {}", _("Dealer"), shown), score])
@@ -149,20 +156,20 @@ def _dealer_line(view: View) -> Text:
 def _hand_lines(scene: RoundView) -> Iterator[Text]:
     seat, name = scene.view.seats[0], short_name(scene.players[0])
     if len(seat.hands) == 1:
-        yield layout("**{}** {}", name, _hand(seat, 0))
+        yield layout("**{}** {}", name, _hand_text(seat, 0))
         return
     for index, hand in enumerate(seat.hands):
-        told = layout("**{} {}** {}", name, index + 1, _hand(seat, index))
-        yield joined(" · ", [told, game.verdict_beside_score(hand)])
+        text = layout("**{} {}** {}", name, index + 1, _hand_text(seat, index))
+        yield joined(" · ", [text, game.verdict_beside_score(hand)])
 
 
-def _hand(seat: Seat, index: int) -> Text:
+def _hand_text(seat: Seat, index: int) -> Text:
     hand = seat.hands[index]
-    told = joined(" · ", [cards(hand), game.score(hand), _("doubled") if hand.stake > seat.bet else None])
-    return layout("▸ {}", told) if len(seat.hands) > 1 and index == seat.active else told
+    text = joined(" · ", [cards(hand), game.score(hand), _("doubled") if hand.stake > seat.bet else None])
+    return layout("▸ {}", text) if len(seat.hands) > 1 and index == seat.active else text
 
 
-def _insurance(view: View) -> Message | None:
+def _insurance_line(view: View) -> Message | None:
     seat = view.seats[0]
     if view.is_over:
         return game.explain_insurance(seat)
@@ -171,25 +178,28 @@ def _insurance(view: View) -> Message | None:
     return _("Insured for {chips}.", chips=seat.insurance) if seat.insurance else None
 
 
-def _seat_lines(scene: RoundView, places: list[SeatLabel]) -> Iterator[Text]:
-    """In the order of their numbers, which are those of the picture."""
+def _seat_lines(scene: RoundView, labels: list[SeatLabel]) -> Iterator[Text]:
+    """Yield a line for each seat, in the order of the seat numbers in the picture."""
     view = scene.view
-    for index in sorted(range(len(places)), key=lambda index: places[index].number):
-        seat, player, running_net = view.seats[index], scene.players[index], places[index].running_net
-        hands = joined(" | ", [_hand(seat, number) for number in range(len(seat.hands))])
+    for index in sorted(range(len(labels)), key=lambda index: labels[index].number):
+        seat, player, running_net = view.seats[index], scene.players[index], labels[index].running_net
+        hands = joined(" | ", [_hand_text(seat, number) for number in range(len(seat.hands))])
         if view.is_over:
             total = None if player.earlier_net is None else _("(so far {net})", net=signed(running_net or 0))
             state: Text = sentences(layout("**{}**", signed(seat.net)), total)
         else:
             state = _("to move") if view.legal_moves[index] else _("bet {chips}", chips=seat.staked)
-        yield joined(" · ", [layout("`{}` **{}** {}", places[index].number, short_name(player), hands), state])
+        yield joined(" · ", [layout("`{}` **{}** {}", labels[index].number, short_name(player), hands), state])
 
 
 def bet_buttons(bet_range: BetRange, offer: BetOffer) -> list[Button]:
-    """With too few chips for any bet, the bonus and the free questions stand in their place."""
+    """Return buttons for a few bets that the wallet and the limits allow, and one for any other amount.
+
+    A member with too few chips for any bet gets `broke_buttons` instead.
+    """
     if bet_range.most < bet_range.least:
         return broke_buttons(bet_range, offer.user_id)
-    labels = _around(bet_range, bet_range.last_bet) if bet_range.last_bet else _first_bets(bet_range)
+    labels = _bets_around(bet_range, bet_range.last_bet) if bet_range.last_bet else _first_bets(bet_range)
     labels.setdefault(bet_range.most, _("Max {bet}", bet=bet_range.most))
     buttons = [Button(label, controls.BET.id(offer, str(bet))) for bet, label in labels.items()]
     if bet_range.last_bet in labels and offer.round_id:
@@ -199,13 +209,17 @@ def bet_buttons(bet_range: BetRange, offer: BetOffer) -> list[Button]:
 
 
 def broke_buttons(bet_range: BetRange, user_id: int) -> list[Button]:
+    """Return what a member without chips can do: take the daily bonus, or answer questions for free."""
     free = {"challenge": _("Daily challenge"), "practice": _("Free practice")}
     questions = (Button(label, controls.OPEN_COMMAND.id(name)) for name, label in free.items())
     return [*bonus_buttons(bet_range, user_id), *questions]
 
 
 def bonus_buttons(bet_range: BetRange, user_id: int) -> list[Button]:
-    """It can be pressed before its time too, since the message will still be there when that comes."""
+    """Return the daily bonus's button, or none if the server has no bonus.
+
+    It is enabled before the bonus is due, since the message will still be there when that time comes.
+    """
     if bet_range.bonus is None:
         return []
     style = Style.GREY if bet_range.bonus.due_at else Style.GREEN
@@ -213,7 +227,7 @@ def bonus_buttons(bet_range: BetRange, user_id: int) -> list[Button]:
 
 
 def way_to_more(bet_range: BetRange) -> Message | None:
-    """For a member who has too few chips for any bet."""
+    """Tell a member who has too few chips for any bet how to get more. Return None for anybody else."""
     if bet_range.most >= bet_range.least:
         return None
     if bet_range.bonus is None:
@@ -224,18 +238,22 @@ def way_to_more(bet_range: BetRange) -> Message | None:
 
 
 def choose_bet_page(why: Text, bet_range: BetRange, offer: BetOffer) -> Page:
+    """Say why no bet was placed, and show bets to tap."""
     return Page(why, buttons=bet_buttons(bet_range, offer))
 
 
 def bet_form(offer: BetOffer) -> Form:
+    """Ask for a bet of any amount."""
     return Form(_("Bet any amount"), controls.TYPED_BET.id(offer), [amount_input()])
 
 
 def amount_input() -> Input:
+    """Return the text box in which a member types a bet."""
     return Input(_("Your bet"), 40, _("100, 2.5k, half or all"))
 
 
-def _around(bet_range: BetRange, last: int) -> dict[int, Text]:
+def _bets_around(bet_range: BetRange, last: int) -> dict[int, Text]:
+    """Return the labels, by amount, of the last bet, half of it and twice it, as far as they are allowed."""
     labels = {
         last: _("Bet again · {bet}", bet=last),
         last // 2: _("Half {bet}", bet=last // 2),

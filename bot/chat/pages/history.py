@@ -1,4 +1,4 @@
-"""Past rounds: a list, and each again move by move."""
+"""This module lists a member's past rounds, and replays one move by move."""
 
 from bot.casino.play.history import HistoryPage, ReplayStep
 from bot.casino.play.views import RoundView
@@ -10,38 +10,42 @@ from bot.text.formats import countdown, member_name, signed
 from bot.text.messages import Text, _, layout, lines, ngettext, pgettext
 
 
-def history_page(rounds: HistoryPage, mark: int, user_id: int) -> Page:
+def history_page(rounds: HistoryPage, cursor: int, user_id: int) -> Page:
+    """List one page of the member's rounds. `cursor` identifies that page, so that a replay can return to it."""
     rows = (layout("{} · {}", _summary(scene, user_id), countdown(scene.ended_at or 0)) for scene in rounds.scenes)
     buttons = [
         Button(_("Newer"), controls.HISTORY.id(rounds.newer or -1), is_disabled=not rounds.newer),
         Button(_("Older"), controls.HISTORY.id(rounds.older or 1), is_disabled=not rounds.older),
     ]
     choices = {str(scene.round_id): _summary(scene, user_id) for scene in rounds.scenes}
-    menu = Menu(_("See a round again"), controls.PICK_ROUND.id(mark, 0), choices)
+    menu = Menu(_("See a round again"), controls.PICK_ROUND.id(cursor, 0), choices)
     return Page(lines(*rows), _("Your rounds"), buttons, menu=menu)
 
 
-def step_page(step: ReplayStep, mark: int, made: int, user_id: int) -> Page:
+def step_page(step: ReplayStep, cursor: int, moves_made: int, user_id: int) -> Page:
+    """Show a past round as it stood after `moves_made` moves."""
     scene, page = step.scene, round_page(step.scene)
     if not scene.view.is_over:
         page.title = _("Replay")
     bet = scene.players[scene.seat_of(user_id) or 0].bet
-    page.text = lines(page.text, layout("{} · {}", _("Bet **{bet}**", bet=bet), _moment(step)))
+    page.text = lines(page.text, layout("{} · {}", _("Bet **{bet}**", bet=bet), _step_caption(step)))
     page.footer = _("Round {number}", number=str(scene.number))
     page.buttons = [
         Button(
             pgettext("one move earlier, in a replay", "Back"),
-            controls.STEP.id(mark, made - 1, scene.round_id),
-            is_disabled=not made,
+            controls.STEP.id(cursor, moves_made - 1, scene.round_id),
+            is_disabled=not moves_made,
         ),
-        Button(_("Forward"), controls.STEP.id(mark, made + 1, scene.round_id), Style.BLUE, made >= step.moves),
-        Button(_("All rounds"), controls.HISTORY.id(mark)),
+        Button(
+            _("Forward"), controls.STEP.id(cursor, moves_made + 1, scene.round_id), Style.BLUE, moves_made >= step.moves
+        ),
+        Button(_("All rounds"), controls.HISTORY.id(cursor)),
         Button(_("Receipt"), controls.RECEIPT.id(scene.shoe_id), is_disabled=not scene.is_shoe_retired),
     ]
     return page
 
 
-def _moment(step: ReplayStep) -> Text:
+def _step_caption(step: ReplayStep) -> Text:
     actions = step.scene.view.actions
     if not actions:
         return _("The deal")

@@ -1,7 +1,4 @@
-"""/blackjack: a member's chips, bets to tap, and the way into everything else.
-
-The list of commands.
-"""
+"""This module builds the two pages that lead to everything else: those of /blackjack and /help."""
 
 from collections.abc import Iterable, Mapping
 
@@ -33,6 +30,7 @@ _MORE = {  # By the command that each runs.
 
 
 def home_page(bet_range: BetRange, offer: BetOffer, has_hand: bool, has_contests: bool) -> Page:
+    """Show a member's chips, bets to tap, and a menu of the other commands."""
     buttons = [Button(_("Back to my hand"), controls.OPEN_COMMAND.id("hand"), Style.BLUE)]
     prompt: Message | None = _("You have a hand open.")
     can_bet = bet_range.most >= bet_range.least
@@ -45,16 +43,8 @@ def home_page(bet_range: BetRange, offer: BetOffer, has_hand: bool, has_contests
     return Page(text, _("Blackjack"), buttons, menu=Menu(_("More…"), controls.PICK_COMMAND.id(), more))
 
 
-def _bonus(bet_range: BetRange) -> Message | None:
-    if bet_range.bonus is None:
-        return _("An admin can give you more.") if bet_range.most < bet_range.least else None
-    if bet_range.bonus.due_at:
-        return _("Your next bonus is due {countdown}.", countdown=countdown(bet_range.bonus.due_at))
-    return _("Your daily bonus is ready.")
-
-
 def help_page(sections: Iterable[tuple[Text, Mapping[str, Text]]], admin_commands: Iterable[str]) -> Page:
-    """A section is its title, and each command's description by its name."""
+    """List the commands. Each section is a title, and its commands' descriptions by name."""
     page = Page(
         _("Start with **/blackjack** or **/bet 100**, then press the buttons. Chips are for play, and buy nothing."),
         _("Blackjack"),
@@ -66,3 +56,11 @@ def help_page(sections: Iterable[tuple[Text, Mapping[str, Text]]], admin_command
         page.fields.append(Field(title, lines(*(layout("**/{}** {}", *command) for command in commands.items()))))
     page.fields.append(Field(_("Admins"), layout("**/casino** {}", ", ".join(admin_commands))))
     return page
+
+
+def _bonus(bet_range: BetRange) -> Message | None:
+    if bet_range.bonus is None:
+        return _("An admin can give you more.") if bet_range.most < bet_range.least else None
+    if bet_range.bonus.due_at:
+        return _("Your next bonus is due {countdown}.", countdown=countdown(bet_range.bonus.due_at))
+    return _("Your daily bonus is ready.")

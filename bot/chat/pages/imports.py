@@ -1,4 +1,4 @@
-"""Shows an import's preview, and what stands in its way."""
+"""This module builds the pages for importing balances from another bot: the preview, and what is wrong with a file."""
 
 from bot.casino.economy.imports import ImportPreview
 from bot.casino.importing.balances import BadRows
@@ -13,6 +13,7 @@ _ROWS_SHOWN = 5
 
 
 def import_offer_page(notes: list[Text], preview: ImportPreview, confirmation_id: int | None) -> Page:
+    """Show what an import would change, and ask the admin to confirm it. Without an id, nothing would."""
     if confirmation_id is None:
         return Page(_paragraphs(lines(*notes), _("Every wallet has that balance already.")), _("Nothing to import"))
     effect = lines(
@@ -36,13 +37,15 @@ def imported_page(count: int) -> Page:
 
 
 def unclear_columns_page(unclear: UnclearColumns) -> Page:
+    """Ask the admin to say which columns hold the members and their chips."""
     way_out = _("Run it again with `member_column`, `chips_column` or `server_column`. Join columns of chips with +.")
     return Page(_paragraphs(unclear.message, way_out), _("Which columns?"), colour=LOSS)
 
 
 def bad_rows_page(bad: BadRows, language: Language) -> Page:
-    offer = _("Run it again with `fix` to round fractions down, and bring debts and giants into range.")
-    page = Page(_paragraphs(bad.message, bad.listing(_ROWS_SHOWN), offer if bad.fixable else None), colour=LOSS)
+    """Show the first rows that cannot be imported, and attach the whole list if there are more."""
+    advice = _("Run it again with `fix` to round fractions down, and bring debts and giants into range.")
+    page = Page(_paragraphs(bad.message, bad.listing(_ROWS_SHOWN), advice if bad.fixable else None), colour=LOSS)
     if bad.count > _ROWS_SHOWN:
         page.document = Document("bad-rows.txt", language.plain(bad.listing()).encode())
     return page

@@ -1,4 +1,4 @@
-"""The leaderboards."""
+"""This module builds the page of /leaderboard."""
 
 from bot.casino.economy.leaderboard import QUALIFYING, RANKED, Board, Period, Ranking
 from bot.chat import controls
@@ -22,6 +22,7 @@ _WHO_IS_ON = {
 
 
 def leaderboard_page(ranking: Ranking, user_id: int, name: str) -> Page:
+    """Show one page of a leaderboard, with the rank of the member who asked."""
     board, period, number = ranking.board, ranking.period, ranking.page
     rows = [
         layout("`{}` {} · **{}**", f"{rank:>2}", member_name(row.user_id, row.name), _score(board, row.score))

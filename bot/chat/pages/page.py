@@ -1,4 +1,7 @@
-"""A page as plain data: the same one can be a reply, an edit or a follow-up."""
+"""This module defines a page, a Discord message as plain data, and its parts.
+
+The same page can be sent as a reply, an edit or a follow-up.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,13 +14,13 @@ from bot.picture import Picture
 from bot.text.language import Language
 from bot.text.messages import Text, _
 
-FELT, WIN, LOSS, EVEN = 0x1F7A4D, 0xF2C14E, 0xB23A48, 0x8A939B
+FELT, WIN, LOSS, EVEN = 0x1F7A4D, 0xF2C14E, 0xB23A48, 0x8A939B  # The colours of an embed's edge.
 LONGEST_CHOICE = 100
-"""Discord's limit, in a menu or a list of suggestions."""
+"""Discord allows this many characters for a choice in a menu or a list of suggestions."""
 
 
 class Style(IntEnum):
-    """A button's, by Discord's numbers."""
+    """A style is a button's colour, by Discord's numbers."""
 
     BLUE = 1
     GREY = 2
@@ -28,15 +31,18 @@ class Style(IntEnum):
 class Button(NamedTuple):
     label: Text
     id: str
-    """From one of `controls`."""
+    """One of the controls in `bot.chat.controls` makes this, and it decides which handler gets the click."""
     style: Style = Style.GREY
     is_disabled: bool = False
     leaves_contest: bool = False
-    """On a page inside a contest, whether it acts on the server."""
+    """If true, the button acts on the server's casino even when its page belongs to a contest."""
 
 
 class ChannelKind(IntEnum):
-    """Those in which a command can be typed, by Discord's numbers. A thread follows its parent."""
+    """These are the kinds of channel in which a command can be typed, by Discord's numbers.
+
+    A thread counts as its parent.
+    """
 
     TEXT = 0
     VOICE = 2
@@ -45,57 +51,67 @@ class ChannelKind(IntEnum):
 
 
 class Menu(NamedTuple):
+    """A menu is one of Discord's select menus."""
+
     prompt: Text
     id: str
     options: Mapping[str, Text] | None = None
-    """Each value's label. With none, it lists the server's `channels`, or else its members."""
+    """This maps each value to its label. Without it, the menu lists the server's `channels`, or else its members."""
     notes: Mapping[str, Text] | None = None
-    """A line under each value's label."""
+    """This maps a value to a line that is shown under its label."""
     channels: Sequence[ChannelKind] = ()
     most: int = 1
-    """How many channels can be chosen. The handler gets their ids as one text, with spaces between."""
+    """This many channels can be chosen. The handler gets their ids as one text, with spaces between."""
 
 
 class Field(NamedTuple):
+    """A field is a titled section of an embed."""
+
     name: Text
     value: Text
     is_inline: bool = False
 
 
 class Document(NamedTuple):
+    """A document is a file to attach to the message."""
+
     name: str
     data: bytes
 
 
 @dataclass(slots=True)
 class Page:
+    """A page is one Discord message: an embed, with its buttons, menus and attachment."""
+
     text: Text | None = None
     title: Text | None = None
     buttons: Sequence[Button] = ()
     fields: list[Field] = field(default_factory=list)
     content: Text | None = None
-    """Above the embed. It is all that a member sees who has embeds turned off."""
+    """This goes above the embed. It is all that a member sees who has embeds turned off."""
     pings: int | None = None
-    """The one member whom the content may notify."""
+    """This is the id of the one member whom the content may notify."""
     author: Text | None = None
     footer: Text | None = None
     colour: int = FELT
     menu: Menu | None = None
-    """Under the buttons."""
+    """This menu goes under the buttons."""
     menus: Sequence[Menu] = ()
-    """Above them. These do not work inside a contest."""
+    """These menus go above the buttons. They do not work inside a contest."""
     picture: Callable[[Language], Picture] | None = None
-    """Called off the event loop, and only if it can be shown."""
+    """This draws the picture. It is called off the event loop, and only if the picture can be shown."""
     leads_with_picture: bool = False
-    """Above the embed, and not at its foot."""
+    """If true, the picture goes above the embed, and not at its foot."""
     document: Document | None = None
     is_personal: bool = False
-    """Whether it is in its member's language even when others can see it, as their hand or their chips are."""
+    """If true, the page is in its member's language even when others can see it, as their hand or their chips are."""
     opened_in: str = ""
-    """The language of a table or a duel, which no click changes."""
+    """This is the code of the language in which a table or a duel was opened. No click changes it."""
 
 
 class Input(NamedTuple):
+    """An input is a text box in a form."""
+
     label: Text
     longest: int
     example: Text | None = None
@@ -103,6 +119,8 @@ class Input(NamedTuple):
 
 
 class Form(NamedTuple):
+    """A form is what Discord calls a modal."""
+
     title: Text
     id: str
     """Its handler gets the inputs' values after the id's own arguments."""
@@ -110,12 +128,14 @@ class Form(NamedTuple):
 
 
 def in_contest(contest_id: int, buttons: Sequence[Button]) -> list[Button]:
+    """Return the buttons with ids that make them act on a contest's chips, and not on the member's wallet."""
     return [
         each if each.leaves_contest else each._replace(id=controls.in_contest(contest_id, each.id)) for each in buttons
     ]
 
 
 def confirmation(label: Text, control: Control[int], confirmation_id: int) -> list[Button]:
+    """Return a red button that confirms an action, and one that cancels it."""
     return [
         Button(label, control.id(confirmation_id), Style.RED),
         Button(_("Cancel"), controls.CANCEL.id(confirmation_id)),

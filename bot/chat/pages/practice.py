@@ -1,4 +1,4 @@
-"""Practice: its questions, and the chart of what is mastered."""
+"""This module builds the pages of /practice: its questions, and the chart of what a member has mastered."""
 
 from functools import partial
 
@@ -18,6 +18,7 @@ _MOST_NAMED = 3
 
 
 def practice_page(progress: PracticeProgress, question: Question) -> Page:
+    """Ask a practice question, and say so if the member has got it wrong before."""
     cell = question.cell
     control_id = partial(controls.ANSWER_PRACTICE.id, progress.rules_mark, progress.turn, cell.hand, cell.upcard)
     page = question_page(question, _("Practice"), control_id)
@@ -30,6 +31,7 @@ def practice_page(progress: PracticeProgress, question: Question) -> Page:
 
 
 def practice_answer_page(question: Question, chosen: Move, mastered: int, has_counted: bool) -> Page:
+    """Show how good the chosen move was. `has_counted` is false for a second answer to one question."""
     chart = Button(_("My chart · {mastered}", mastered=mastered), controls.MASTERY.id())
     page = answer_page(question, chosen, [Button(_("Next"), controls.PRACTICE.id(), Style.BLUE), chart])
     if not has_counted:
@@ -38,6 +40,7 @@ def practice_answer_page(question: Question, chosen: Move, mastered: int, has_co
 
 
 def mastery_page(progress: PracticeProgress) -> Page:
+    """Show the strategy chart as far as the member has mastered it, and which cells to work on."""
     codes = questions.codes(progress.rules)
     stages = {cell: _stage(progress.in_a_row(cell)) for cell in codes}
     missed = [cell for cell, stage in stages.items() if stage is Stage.MISSED]

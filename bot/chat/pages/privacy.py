@@ -1,4 +1,4 @@
-"""A member's say over their own play and data."""
+"""This module builds the pages on which a member takes a break from betting, or downloads or deletes their data."""
 
 from bot.casino.host import backups
 from bot.casino.host.presence import REMOVED_DAYS
@@ -26,18 +26,20 @@ _KEPT = _(
 )
 
 
-def break_offer_page(offer: BreakPrompt) -> Page:
+def break_offer_page(prompt: BreakPrompt) -> Page:
+    """Ask the member to confirm a break, which nobody can shorten."""
     text = _(
         "You could bet on this server again {when}. **Nobody can shorten it**, not even an admin. "
         "You keep your chips, and can finish an open hand.",
-        when=when(offer.until),
+        when=when(prompt.until),
     )
     return Page(
-        text, _("Take a break?"), confirmation(_("Start my break"), controls.CONFIRM_BREAK, offer.confirmation_id)
+        text, _("Take a break?"), confirmation(_("Start my break"), controls.CONFIRM_BREAK, prompt.confirmation_id)
     )
 
 
 def break_form() -> Form:
+    """Ask how long a break should last."""
     return Form(
         _("Take a break?"),
         controls.ASK_BREAK.id(),
@@ -46,10 +48,12 @@ def break_form() -> Form:
 
 
 def break_page(until: int) -> Page:
+    """Confirm that a break has begun."""
     return Page(_("It ends {when}. Take care.", when=when(until)), _("Your break has begun"))
 
 
 def privacy_page() -> Page:
+    """Say what the bot stores, with buttons to download it or delete it."""
     buttons = [
         Button(_("Download my data"), controls.DOWNLOAD.id()),
         Button(_("Delete my data"), controls.ASK_DELETE.id()),
@@ -62,6 +66,7 @@ def download_page(document: Document) -> Page:
 
 
 def deletion_offer_page(confirmation_id: int) -> Page:
+    """Ask the member to confirm the deletion of their data, and say what is kept."""
     warning = _("Your chips, history and statistics here go for good. An open hand stays, and a contest is lost.")
     buttons = confirmation(_("Delete for good"), controls.CONFIRM_DELETE, confirmation_id)
     return Page(lines(warning, "", _KEPT), _("Delete your data?"), buttons)

@@ -1,4 +1,4 @@
-"""A question and its answer, as both the challenge and practice show them."""
+"""This module shows a "What is the best move?" question and its answer, for both the daily challenge and practice."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,13 +15,14 @@ from engine import Move
 
 
 def question_page(question: Question, title: Text, control_id: Callable[[Move], str]) -> Page:
-    """The buttons are all alike, so that none hints."""
+    """Ask the question, with a button for each move. They all look alike, so that none gives a hint."""
     asked = _("Insure against a blackjack?") if question.cell == INSURANCE else _("What is the best move?")
     buttons = [Button(MOVES[move].label, control_id(move)) for move in question.view.legal_moves[0]]
     return Page(lines(position(question), asked), title, buttons, picture=_picture(question, raw("?")))
 
 
 def answer_page(question: Question, chosen: Move, buttons: list[Button]) -> Page:
+    """Say whether the chosen move was the best, and show what each move costs."""
     best = question.best if question.costs[chosen] else chosen
     title = layout("✓ {}", _("Right: {move}", move=MOVES[best].name))
     if best is not chosen:
@@ -37,18 +38,20 @@ def answer_page(question: Question, chosen: Move, buttons: list[Button]) -> Page
 
 
 def position(question: Question) -> Text:
+    """Return the question's cards and the dealer's upcard."""
     hand, upcard = question.view.seats[0].hands[0], raw(f"`{question.view.upcard.face}`")
     return _("{cards} ({score}) against {upcard}", cards=cards(hand), score=game.score(hand), upcard=upcard)
 
 
 def given_away(cost: int) -> Text:
+    """Show a mistake's cost, given in hundredths of a chip per 100 bet, as the chips that it loses."""
     return average(-cost / 100)
 
 
 def _cost(move: Move, cost: int, is_chosen: bool) -> Text:
     label = MOVES[move].label
-    told = layout("{} {}", label, given_away(cost)) if cost else _("{move} is best", move=label)
-    return layout("▸ **{}**", told) if is_chosen else told
+    text = layout("{} {}", label, given_away(cost)) if cost else _("{move} is best", move=label)
+    return layout("▸ **{}**", text) if is_chosen else text
 
 
 def _picture(question: Question, answer: Text) -> partial[Picture]:

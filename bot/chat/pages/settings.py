@@ -1,6 +1,6 @@
-"""A server's settings, and the preview of new rules. A value shows as it can be typed.
+"""This module builds the pages on which admins change a server's settings.
 
-/casino setup: four menus, what each choice does, and what the bot lacks here.
+They are the list of /casino settings, the preview of new rules, and the menus of /casino setup.
 """
 
 from collections.abc import Collection
@@ -27,9 +27,9 @@ NEEDS = {
     "embed_links": _("Embed Links"),
     "attach_files": _("Attach Files"),
 }
-"""By discord.py's name for each permission."""
+"""The bot needs these permissions. Each label is under discord.py's name for the permission."""
 
-_RULES = {
+_PRESET_NOTES = {
     "classic": _("No double or split. It pays the player, so chips pile up."),
     LASTING_RULES: _("For an economy that lasts: every move, and no gain from counting cards."),
     "vegas": _("Every move and a small house edge, which counting cards can beat."),
@@ -42,19 +42,20 @@ _ZONES = """UTC America/Los_Angeles America/Denver America/Chicago America/Mexic
     Europe/Moscow Asia/Dubai Asia/Karachi Asia/Kolkata Asia/Dhaka Asia/Jakarta Asia/Singapore Asia/Tokyo
     Australia/Sydney Pacific/Auckland"""
 _LONGEST_ZONE = 50
-_ANNOUNCING = (ChannelKind.TEXT, ChannelKind.NEWS)
+_ANNOUNCEMENT_CHANNELS = (ChannelKind.TEXT, ChannelKind.NEWS)
 
 
 class RulesForecast(NamedTuple):
-    """What a server's rules give away."""
+    """A forecast says how many chips a server's rules give away."""
 
     edge: float
-    """The return of perfect play from a fresh shoe."""
+    """Perfect play from a fresh shoe wins this share of each bet."""
     counter: float
-    """The chips that a card counter nets in a round, within the server's limits."""
+    """A card counter nets this many chips in a round, within the server's limits."""
 
 
 def settings_page(settings: Settings, changed: str | None = None) -> Page:
+    """List every setting with its value. `changed` names the one that was just set."""
     rows = (
         layout("`{}` **{}** · {}", raw(name), shown_value(name, settings.text(name)), about["meaning"])
         for name, about in ABOUT.items()
@@ -71,6 +72,7 @@ def settings_page(settings: Settings, changed: str | None = None) -> Page:
 
 
 def shown_value(name: str, text: str) -> Text:
+    """Return a setting's value for display, in a form that can also be typed."""
     if name in NUMBERS and (digits := text.replace(",", "")).isdigit():
         return int(digits)
     if name == "language" and text in LANGUAGES:
@@ -78,13 +80,15 @@ def shown_value(name: str, text: str) -> Text:
     return raw(text) if name in ("channels", "announcements", "champion_role") else text  # Those are mentions.
 
 
-def rules_offer_page(offer: RulesPrompt, forecast: RulesForecast) -> Page:
-    page = rules_preview_page(offer.settings, forecast)
-    page.buttons = confirmation(_("Apply"), controls.CONFIRM_RULES, offer.confirmation_id)
+def rules_offer_page(prompt: RulesPrompt, forecast: RulesForecast) -> Page:
+    """Preview new rules, and ask the admin to confirm them."""
+    page = rules_preview_page(prompt.settings, forecast)
+    page.buttons = confirmation(_("Apply"), controls.CONFIRM_RULES, prompt.confirmation_id)
     return page
 
 
 def rules_preview_page(settings: Settings, forecast: RulesForecast) -> Page:
+    """Describe the rules in `settings`, and what they would do to the server's economy."""
     page, largest = rules_page(settings.rules, forecast.edge), largest_bet(settings)
     profit = _(
         "In a hundred bets of {bet}, a perfect player makes **{net}** chips.",
@@ -98,19 +102,19 @@ def rules_preview_page(settings: Settings, forecast: RulesForecast) -> Page:
 
 
 def largest_bet(settings: Settings) -> int:
-    """Without a limit, an example stakes the starting chips."""
+    """Return the bet that examples use: the maximum, or the starting chips where there is none."""
     return max(settings.starting_chips, settings.min_bet) if settings.max_bet == CEILING else settings.max_bet
 
 
 def economy_warning(settings: Settings, forecast: RulesForecast) -> Text | None:
-    """None for rules that favour the house and leave nothing to count."""
+    """Say how members can gain chips under these rules, or return None if they cannot."""
     growth = _("The chips in circulation will keep growing.") if forecast.edge > 0 else None
-    counting = _counting(settings, forecast.counter) if settings.rules.reshuffle_at else None
+    counting = _counting_warning(settings, forecast.counter) if settings.rules.reshuffle_at else None
     advice = _("For an economy that lasts, choose {rules}.", rules=raw(f"`{LASTING_RULES}`"))
     return sentences(growth, counting, advice) if growth or forecast.counter > 0 else counting
 
 
-def _counting(settings: Settings, per_round: float) -> Text:
+def _counting_warning(settings: Settings, per_round: float) -> Text:
     least, most = settings.min_bet, largest_bet(settings)
     net = signed(round(float(f"{100 * per_round:.2g}")))  # Two digits are all that the estimate has.
     if least == most:
@@ -128,33 +132,34 @@ def _counting(settings: Settings, per_round: float) -> Text:
 
 
 def setup_page(setup: Setup, forecast: RulesForecast, lacking: Collection[str]) -> Page:
+    """Show the main settings with a menu for each, and the permissions that the bot is `lacking` here."""
     settings, choose = setup.settings, controls.CHOOSE_SETTING.id
     midnight = countdown(days.next_midnight(setup.now, settings.time_zone))
     day = _("Bonuses, limits and the challenge begin anew at its midnight, next {countdown}.", countdown=midnight)
     return Page(
         title=_("Set up the casino"),
         fields=[
-            Field(_("Rules"), lines(_value(settings, "rules"), _rules(settings, forecast))),
-            Field(_("Channels"), lines(_value(settings, "channels"), _channels(settings))),
+            Field(_("Rules"), lines(_value(settings, "rules"), _rules_effect(settings, forecast))),
+            Field(_("Channels"), lines(_value(settings, "channels"), _channels_effect(settings))),
             Field(_("Time zone"), lines(_value(settings, "time_zone"), day)),
-            Field(_("Announcements"), lines(_value(settings, "announcements"), _announcements(settings))),
-            _language(settings),
+            Field(_("Announcements"), lines(_value(settings, "announcements"), _announcements_effect(settings))),
+            _language_field(settings),
             *loss_fields(settings),
-            _permissions(lacking),
+            _permissions_field(lacking),
         ],
         menus=[
-            Menu(_("Rules…"), controls.PREVIEW_RULES.id(), {name: name for name in _RULES}, _RULES),
+            Menu(_("Rules…"), controls.PREVIEW_RULES.id(), {name: name for name in _PRESET_NOTES}, _PRESET_NOTES),
             Menu(_("Only these channels…"), choose("channels"), channels=tuple(ChannelKind), most=MOST_CHANNELS),
             _zone_menu(choose("time_zone"), setup.now),
-            Menu(_("Announce in…"), choose("announcements"), channels=_ANNOUNCING),
+            Menu(_("Announce in…"), choose("announcements"), channels=_ANNOUNCEMENT_CHANNELS),
         ],
-        buttons=_buttons(setup),
+        buttons=_setup_buttons(setup),
         footer=_("Rules are previewed first; other choices apply at once. /casino settings has the rest."),
     )
 
 
 def setup_rules_page(name: str, settings: Settings, forecast: RulesForecast) -> Page:
-    """`settings` are as they would be under the rules of that name."""
+    """Preview the preset that was picked in the setup. `settings` are as they would be under it."""
     page = rules_preview_page(settings, forecast)
     page.buttons = [
         Button(_("Apply"), controls.APPLY_SETTING.id("rules", name), Style.RED),
@@ -164,7 +169,7 @@ def setup_rules_page(name: str, settings: Settings, forecast: RulesForecast) -> 
 
 
 def setup_language_page(setup: Setup) -> Page:
-    """A page of its own, since a message holds only five rows."""
+    """Show the choice of language. It has a page of its own, since a message holds only five rows."""
     settings = setup.settings
     names: dict[str, Text] = {code: spoken.name for code, spoken in LANGUAGES.items()}
     buttons = [Button(_("Back"), controls.SETUP.id())]
@@ -175,10 +180,11 @@ def setup_language_page(setup: Setup) -> Page:
         if settings.language != AUTO:
             buttons.append(Button(_("Use it for everything"), controls.APPLY_SETTING.id("force_language", "on")))
     menu = Menu(_("Language…"), controls.CHOOSE_SETTING.id("language"), names)
-    return Page(title=_("Set up the casino"), fields=[_language(settings)], menus=[menu], buttons=buttons)
+    return Page(title=_("Set up the casino"), fields=[_language_field(settings)], menus=[menu], buttons=buttons)
 
 
 def zone_form() -> Form:
+    """Ask for a time zone that the menu lacks."""
     zone = Input(_("Its name or its offset"), _LONGEST_ZONE, _("Europe/Oslo, UTC-5"))
     return Form(_("Time zone"), controls.CHOOSE_SETTING.id("time_zone"), [zone])
 
@@ -187,25 +193,25 @@ def _value(settings: Settings, name: str) -> Text:
     return layout("**{}**", shown_value(name, settings.text(name)))
 
 
-def _rules(settings: Settings, forecast: RulesForecast) -> Text:
+def _rules_effect(settings: Settings, forecast: RulesForecast) -> Text:
     rules = settings.rules
     moves = _("No double or split.") if rules.double == "no" and rules.max_hands == 1 else None
     return sentences(moves, odds(forecast.edge), economy_warning(settings, forecast))
 
 
-def _channels(settings: Settings) -> Text:
+def _channels_effect(settings: Settings) -> Text:
     if settings.channels:
         return _("Members bet only there and in their threads. Elsewhere every answer is private.")
     return _("Members may bet in every channel.")
 
 
-def _announcements(settings: Settings) -> Text:
+def _announcements_effect(settings: Settings) -> Text:
     if settings.announcements:
         return _("Seasons, tournaments and winners are announced there.")
     return _("Pick a channel to have seasons, tournaments and winners announced there.")
 
 
-def _language(settings: Settings) -> Field:
+def _language_field(settings: Settings) -> Field:
     if settings.language == AUTO:
         effect = _("Shared messages follow a Community server's language, or else that of whoever opens them.")
     elif settings.force_language:
@@ -215,7 +221,7 @@ def _language(settings: Settings) -> Field:
     return Field(_("Language"), lines(_value(settings, "language"), effect))
 
 
-def _permissions(lacking: Collection[str]) -> Field:
+def _permissions_field(lacking: Collection[str]) -> Field:
     if not lacking:
         return Field(_("Permissions"), _("The bot has all that it needs in this channel."))
     effects = sentences(
@@ -236,7 +242,7 @@ def _zone_menu(control_id: str, now: int) -> Menu:
     return Menu(_("Time zone…"), control_id, {name: name for name in times}, times)
 
 
-def _buttons(setup: Setup) -> list[Button]:
+def _setup_buttons(setup: Setup) -> list[Button]:
     apply = controls.APPLY_SETTING.id
     buttons = [
         Button(_("Language"), controls.SETUP_LANGUAGE.id()),

@@ -1,4 +1,4 @@
-"""A shared table's one message: the lobby, the round in play, the result, and the closed table."""
+"""This module builds a shared table's one message, which shows in turn the lobby, the round and its result."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -18,16 +18,17 @@ _INSURANCE = (Move.INSURE, Move.DECLINE)
 
 
 def table_page(table: Table, settings: Settings) -> Page:
+    """Show the table as it stands now, in the language that it was opened in."""
     if table.scene:
-        page = _in_play(table.scene, table.deadline, settings)
+        page = _in_play_page(table.scene, table.deadline, settings)
     else:
-        page = _lobby(table, table.round_id) if table.round_id else _closed(table)
+        page = _lobby_page(table, table.round_id) if table.round_id else _closed_page(table)
     page.opened_in = table.language
     return page
 
 
 def invitation_page(table: Table, bet: int) -> Page:
-    """For a member who asked for a table where one has room."""
+    """Point a member who asked for a new table to one that has room."""
     link = raw(f"https://discord.com/channels/{table.guild_id}/{table.channel_id}/{table.message_id}")
     buttons = [Button(_("Open another"), controls.OPEN_TABLE.id(bet))]
     text = _("It is playing a round. Press **Join** there when that ends.")
@@ -40,11 +41,22 @@ def invitation_page(table: Table, bet: int) -> Page:
 
 
 def join_form(table_id: int, round_id: int) -> Form:
-    word = Input(_("A lucky word to shuffle in (optional)"), LONGEST_SEED, is_required=False)
-    return Form(_("Join the table"), controls.JOIN.id(table_id, round_id), [amount_input(), word])
+    """Ask for a bet, and for an optional seed to mix into the shuffle."""
+    seed = Input(_("A lucky word to shuffle in (optional)"), LONGEST_SEED, is_required=False)
+    return Form(_("Join the table"), controls.JOIN.id(table_id, round_id), [amount_input(), seed])
 
 
-def _in_play(scene: RoundView, deadline: int, settings: Settings) -> Page:
+def move_buttons(scene: RoundView, id_of: Callable[[Move], str]) -> list[Button]:
+    """Return a button for each move that the rules have, disabled where no seat can make it.
+
+    Each keeps its position, so that a neighbour's move never slides another button under a finger.
+    """
+    legal = {move for moves in scene.view.legal_moves for move in moves}
+    shown = [move for move in moves_of(scene.view.rules) if (move in _INSURANCE) == (Move.INSURE in legal)]
+    return [move_button(move, id_of(move), move in legal) for move in shown]
+
+
+def _in_play_page(scene: RoundView, deadline: int, settings: Settings) -> Page:
     page = round_page(scene)
     page.title = _("Everyone plays at once")
     page.text = lines(page.text, _("Time runs out {countdown}.", countdown=countdown(deadline)))
@@ -52,15 +64,8 @@ def _in_play(scene: RoundView, deadline: int, settings: Settings) -> Page:
     return page
 
 
-def move_buttons(scene: RoundView, id_of: Callable[[Move], str]) -> list[Button]:
-    """Every move of the rules keeps its place, so that a neighbour's move never slides a button under a finger."""
-    legal = {move for moves in scene.view.legal_moves for move in moves}
-    shown = [move for move in moves_of(scene.view.rules) if (move in _INSURANCE) == (Move.INSURE in legal)]
-    return [move_button(move, id_of(move), move in legal) for move in shown]
-
-
-def _lobby(table: Table, round_id: int) -> Page:
-    page, taken, seats = _last_result(table), len(table.players), table.rules.max_seats
+def _lobby_page(table: Table, round_id: int) -> Page:
+    page, taken, seats = _last_result_page(table), len(table.players), table.rules.max_seats
     page.title = _("Blackjack table")
     if table.last:
         heading, join = _("Next round · {taken} of {seats}", taken=taken, seats=seats), _("Join next round")
@@ -97,14 +102,14 @@ def _lobby_lines(table: Table) -> Iterator[Text]:
         yield _("The table closes {countdown}.", countdown=countdown(table.deadline))
 
 
-def _closed(table: Table) -> Page:
-    page = _last_result(table)
+def _closed_page(table: Table) -> Page:
+    page = _last_result_page(table)
     page.title, page.colour = _("This table is closed"), EVEN
     page.buttons = [Button(_("Open a new table"), controls.OPEN_COMMAND.id("table")), *page.buttons]
     return page
 
 
-def _last_result(table: Table) -> Page:
+def _last_result_page(table: Table) -> Page:
     if table.last is None:
         return Page()
     page = round_page(table.last)

@@ -1,4 +1,4 @@
-"""A tournament: a member's own page, what is posted for everyone, and an admin's confirmation."""
+"""This module builds a tournament's pages: a member's own, the one posted for everyone, and an admin's confirmation."""
 
 from collections.abc import Iterator
 
@@ -21,11 +21,12 @@ from bot.text.messages import Message, Text, _, joined, layout, lines, ngettext
 
 
 def tournament_page(tournament: Tournament, offer: BetOffer) -> Page:
+    """Show the tournament to one member, with their rank and their next bet if they have entered."""
     contest, mine, page = tournament.contest, tournament.mine, public_page(tournament)
     if mine is None:
         return page
     if tournament.is_open:
-        page.text = lines(*_prospects(contest))
+        page.text = lines(*_prizes_and_end(contest))
     buttons = [Button(_("Refresh"), controls.TOURNAMENT.id(contest.id))]
     if tournament.has_hand:
         buttons = [Button(_("Back to my hand"), controls.CONTEST_HAND.id(contest.id), Style.BLUE)]
@@ -40,6 +41,7 @@ def tournament_page(tournament: Tournament, offer: BetOffer) -> Page:
 
 
 def public_page(tournament: Tournament) -> Page:
+    """Show the tournament to everyone: its terms while it is open, and its standings."""
     contest = tournament.contest
     if contest.is_called_off:
         return called_off_page(_next_time(contest))
@@ -63,25 +65,27 @@ def public_page(tournament: Tournament) -> Page:
     return page
 
 
-def plan_page(plan: TournamentPrompt, announced_in: int) -> Page:
-    contest = plan.contest
-    if plan.is_new:
+def plan_page(prompt: TournamentPrompt, announced_in: int) -> Page:
+    """Ask an admin to confirm a new tournament or, if the server has one already, whether to call that off."""
+    contest = prompt.contest
+    if prompt.is_new:
         weekly = _("It repeats every week.") if contest.is_weekly else None
         where = _("It is announced in {channel}.", channel=channel(announced_in or contest.channel_id))
         page = Page(lines(*_terms(contest), weekly, where), _("Start a tournament?"))
-        start, cancel = confirmation(_("Start it"), controls.CONFIRM_TOURNAMENT, plan.confirmation_id)
+        start, cancel = confirmation(_("Start it"), controls.CONFIRM_TOURNAMENT, prompt.confirmation_id)
         page.buttons = [start._replace(style=Style.GREEN), cancel]
         page.footer = _("To change any of this, run /casino tournament again with its options.")
         return page
     entered = ngettext("{count} member entered.", "{count} members entered.", contest.entrants)
     text = lines(*_terms(contest), entered) if contest.state is ContestState.RUNNING else _next_time(contest)
     page = Page(text or entered, _("This server has a tournament"))
-    page.buttons = confirmation(_("Call it off"), controls.CONFIRM_CALL_OFF, plan.confirmation_id)
+    page.buttons = confirmation(_("Call it off"), controls.CONFIRM_CALL_OFF, prompt.confirmation_id)
     page.footer = _("A server has one at a time. Calling it off returns every stake, and ends a weekly one for good.")
     return page
 
 
 def started_page(contest: Contest) -> Page:
+    """Tell the admin that the tournament has begun."""
     return Page(
         _("Members enter with /tournament. It ends {countdown}.", countdown=countdown(contest.ends_at)),
         _("The tournament has begun"),
@@ -110,10 +114,10 @@ def _terms(contest: Contest) -> Iterator[Text]:
             stake=chips(contest.stake),
             most=contest.most_gained,
         )
-    yield from _prospects(contest)
+    yield from _prizes_and_end(contest)
 
 
-def _prospects(contest: Contest) -> Iterator[Text]:
+def _prizes_and_end(contest: Contest) -> Iterator[Text]:
     pot, shares = contest.prize + contest.stake * contest.entrants, percentages(contest.entrants)
     if pot and len(shares) > 1:
         split = joined(" / ", (percent(share / 100, 0) for share in shares))

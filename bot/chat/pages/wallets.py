@@ -1,4 +1,4 @@
-"""Wallets, the daily bonus and gifts."""
+"""This module builds the pages for a member's balance, the daily bonus and gifts."""
 
 from bot.casino.economy.wallets import BetRange, Bonus, Gift, Wallet
 from bot.casino.play.views import BetOffer
@@ -9,14 +9,17 @@ from bot.text.game import chips
 from bot.text.messages import Message, _, lines, ngettext
 
 
-def wallet_page(name: str, wallet: Wallet, own: BetRange | None, user_id: int) -> Page:
-    """`own` is for a member who looks at their own."""
-    if own and not wallet.staked and (way_out := way_to_more(own)):
-        return Page(lines(wallet_text(name, wallet), way_out), buttons=broke_buttons(own, user_id), is_personal=True)
+def wallet_page(name: str, wallet: Wallet, own_bet_range: BetRange | None, user_id: int) -> Page:
+    """Show a member's chips. `own_bet_range` is given when they look at their own, to help if they are broke."""
+    if own_bet_range and not wallet.staked and (way_out := way_to_more(own_bet_range)):
+        return Page(
+            lines(wallet_text(name, wallet), way_out), buttons=broke_buttons(own_bet_range, user_id), is_personal=True
+        )
     return Page(wallet_text(name, wallet), is_personal=True)
 
 
 def wallet_text(name: str, wallet: Wallet) -> Message:
+    """Return a sentence that says how many chips the member has."""
     held = chips(wallet.chips)
     if not wallet.is_opened:
         return _("**{name}** has no wallet yet, and will start with **{chips}**.", name=name, chips=held)
@@ -26,6 +29,7 @@ def wallet_text(name: str, wallet: Wallet) -> Message:
 
 
 def bonus_page(name: str, bonus: Bonus, offer: BetOffer) -> Page:
+    """Show the daily bonus that was just taken, with bets to tap."""
     tomorrow = bonus.bet_range.bonus
     assert tomorrow
     text = lines(
@@ -37,6 +41,7 @@ def bonus_page(name: str, bonus: Bonus, offer: BetOffer) -> Page:
 
 
 def gift_page(giver: str, recipient: str, gift: Gift) -> Page:
+    """Announce a gift of chips from one member to another."""
     return Page(
         _(
             "**{giver}** gave **{recipient}** {chips}, and has {left} left.",
