@@ -1,4 +1,4 @@
-"""Draws the manual's pictures with the bot's own renderer: .venv/bin/python scripts/screenshots.py"""
+"""Draw the manual's pictures with the bot's own renderer: .venv/bin/python scripts/screenshots.py"""
 
 import io
 from pathlib import Path
@@ -21,8 +21,8 @@ def main() -> None:
     for seat, move in ((0, "stay"), (1, "split"), (3, "double"), (4, "hit")):
         table = act(table, move, seat)
     nets = {"Ada": 350, "Zoë": -120, "Дмитрий": 1250, "João": 0, "Ελένη": -75, "Kofi": 500, "Mei": None}
-    places = [SeatLabel(number, name, net) for number, (name, net) in enumerate(nets.items(), start=1)]
-    (IMAGES / "table.png").write_bytes(draw_round(ENGLISH, table.view(), places).data)
+    labels = [SeatLabel(number, name, net) for number, (name, net) in enumerate(nets.items(), start=1)]
+    (IMAGES / "table.png").write_bytes(draw_round(ENGLISH, table.view(), labels).data)
 
     won = act(deal("vegas", Shoe.stacked("TS 9H KD 8C"), [2500]), "stay").view()
     hands = [Image.open(io.BytesIO(draw_round(language(code), won, streak=3).data)) for code in LANGUAGES]

@@ -1,4 +1,4 @@
-"""Languages for tests, made from the bot's messages as Babel extracts them."""
+"""These helpers make languages for tests, from the bot's messages as Babel extracts them."""
 
 import io
 import re
@@ -15,7 +15,7 @@ CATALOGUES = {code: pofile.read_po(io.BytesIO(catalogues.path_of(code).read_byte
 
 
 def german(translate):
-    """Numbers as German writes them, and for words what `translate` makes of each message."""
+    """Return a language with German numbers, whose words are what `translate` makes of each message."""
     catalogue = Catalog("de")
     for message in english():
         if message.id:
@@ -26,9 +26,9 @@ def german(translate):
 
 
 def made_up_language():
-    """Every letter is a q."""
-    return german(lambda message: tuple(map(_said, message.id)) if message.pluralizable else _said(message.id))
+    """Return a language in which every letter is a q, so that an untranslated word stands out."""
+    return german(lambda message: tuple(map(_all_qs, message.id)) if message.pluralizable else _all_qs(message.id))
 
 
-def _said(text):
+def _all_qs(text):
     return re.sub(r"(\{\w+\})|[A-Za-z]|(?<=\d),(?=\d)", lambda found: found[1] or "q", text)
