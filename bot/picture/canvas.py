@@ -24,7 +24,6 @@ _TARGET_BYTES = 30_000
 _COMPRESSION_LEVELS = (2, 5, 7)
 _CORNER_RADIUS = 34
 
-
 _ALL_BUT_FELT = [0 if index == INDEX[FELT] else 255 for index in range(256)]
 _RAYS = 14
 _RAY_LENGTH = 400  # The rays end before the totals, which are lettered on plain felt.

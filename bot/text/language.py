@@ -82,8 +82,7 @@ LANGUAGES = {
 }
 TRANSLATED = tuple(code for code in LANGUAGES if code != "en")
 
-_CODES = {locale: code for code, spoken in LANGUAGES.items() for locale in spoken.locales}
-
+_CODES = {locale: code for code, info in LANGUAGES.items() for locale in info.locales}
 
 ENGLISH = Language("en_GB", gettext.NullTranslations())
 

@@ -14,10 +14,10 @@ from bot.chat.pages.admin import (
     adjusted_page,
     bar_page,
     economy_page,
-    huge_page,
+    large_grant_page,
     log_page,
-    season_offer_page,
     season_page,
+    season_prompt_page,
 )
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
@@ -60,7 +60,7 @@ async def season(reply: Reply, reason: Reason = "") -> None:
     await membership.check_richest(reply.interaction.client, reply.services.casino, reply.who.guild_id)
     confirmation_id = await reply.ask(seasons.propose, reason)
     await reply.send(
-        season_offer_page(confirmation_id, reply.settings.starting_chips, await reply.ask(seasons.leaders))
+        season_prompt_page(confirmation_id, reply.settings.starting_chips, await reply.ask(seasons.leaders))
     )
 
 
@@ -98,4 +98,4 @@ async def show_log(reply: Reply, page: int) -> None:
 async def _adjust(reply: Reply, deed: AdminAction, member: discord.User, amount: str, reason: str) -> None:
     name = member.display_name
     done = await reply.ask(chips.adjust_or_ask, deed, person(member).id, name, amount, reason)
-    await reply.send(huge_page(name, done) if isinstance(done, LargeGrantPrompt) else adjusted_page(name, done))
+    await reply.send(large_grant_page(name, done) if isinstance(done, LargeGrantPrompt) else adjusted_page(name, done))

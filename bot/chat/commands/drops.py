@@ -5,7 +5,7 @@ import discord
 from bot.casino.admin import drops
 from bot.casino.admin.chips import LargeGrantPrompt
 from bot.chat import controls
-from bot.chat.pages.drops import drop_page, huge_drop_page, posted_page, taken_page
+from bot.chat.pages.drops import drop_page, large_drop_page, posted_page, taken_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import FOR_THE_LOG, Reason, command
@@ -25,7 +25,7 @@ async def drop(
 ) -> None:
     made = await reply.ask(drops.offer, amount, role.id if role else None, end, reason)
     await (
-        reply.send(huge_drop_page(made))
+        reply.send(large_drop_page(made))
         if isinstance(made, LargeGrantPrompt)
         else reply.send(drop_page(made), private=False)
     )

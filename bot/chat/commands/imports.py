@@ -14,7 +14,7 @@ from bot.casino.importing.columns import ColumnChoices, UnclearColumns
 from bot.casino.refusals import Refusal
 from bot.chat import controls
 from bot.chat.delivery import UNDELIVERED
-from bot.chat.pages.imports import bad_rows_page, import_offer_page, imported_page, unclear_columns_page
+from bot.chat.pages.imports import bad_rows_page, import_prompt_page, imported_page, unclear_columns_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import command
@@ -63,7 +63,7 @@ async def import_balances(
                 await reply.services.dispatcher.take_turn(imports.stage, guild_id, import_id, some, found.names)
             count, chips = len(preview.balances), sum(preview.balances.values())
             confirmation_id = await reply.ask(imports.propose, import_id, count, chips)
-        await reply.send(import_offer_page(found.notes, preview, confirmation_id))
+        await reply.send(import_prompt_page(found.notes, preview, confirmation_id))
 
 
 @handles(controls.CONFIRM_IMPORT)

@@ -8,7 +8,7 @@ from bot.casino import snapshot
 from bot.casino.admin import members, settings
 from bot.casino.refusals import Refusal
 from bot.casino.settings import read_id
-from bot.chat.pages.members import flow_fields, hidden_page, trace_page
+from bot.chat.pages.members import flow_fields, hidden_page, member_report_page
 from bot.chat.pages.page import Field
 from bot.chat.reply import Reply
 from bot.chat.slash import FOR_THE_LOG, Reason, command, person
@@ -24,7 +24,7 @@ async def trace(reply: Reply, member: discord.User | None = None, user_id: str |
     await reply.ask(settings.current)  # Which refuses while the server is closed.
     subject_id, name = _subject(member, user_id)
     found = await snapshot.read(reply.services.casino.path, reply.who.guild_id, members.of_member, subject_id)
-    await reply.send(trace_page(found, name))
+    await reply.send(member_report_page(found, name))
 
 
 @command("hide", _("Take a member off every board and podium. They can still play."), **_WHO, reason=FOR_THE_LOG)

@@ -5,11 +5,11 @@ from bot.casino.admin import settings
 from bot.casino.members import privacy
 from bot.chat import controls
 from bot.chat.pages.privacy import (
-    break_offer_page,
     break_page,
+    break_prompt_page,
     cancelled_page,
     deleted_page,
-    deletion_offer_page,
+    deletion_prompt_page,
     download_page,
     privacy_page,
 )
@@ -25,7 +25,7 @@ from bot.text.messages import _
     duration=_("Like 12 hours, 3 days or 6 months; up to a year."),
 )
 async def take_break(reply: Reply, duration: str) -> None:
-    await reply.send(break_offer_page(await reply.ask(privacy.propose, duration)))
+    await reply.send(break_prompt_page(await reply.ask(privacy.propose, duration)))
 
 
 @command("privacy", _("See, download or delete what is stored about you."))
@@ -53,7 +53,7 @@ async def press_download(reply: Reply) -> None:
 
 @handles(controls.ASK_DELETE)
 async def press_delete(reply: Reply) -> None:
-    await reply.show(deletion_offer_page(await reply.ask(privacy.propose_deletion)))
+    await reply.show(deletion_prompt_page(await reply.ask(privacy.propose_deletion)))
 
 
 @handles(controls.CONFIRM_DELETE)

@@ -18,7 +18,7 @@ from bot.chat.pages.settings import (
     NEEDS,
     RulesForecast,
     largest_bet,
-    rules_offer_page,
+    rules_prompt_page,
     settings_page,
     setup_language_page,
     setup_page,
@@ -95,7 +95,7 @@ async def change_setting(reply: Reply, name: str | None = None, value: str | Non
         raise Refusal(_("Say which setting gets that value: fill in name too."))
     elif name == "rules":
         offer = await reply.ask(admin_settings.propose_rules, await _chosen(reply, name, value))
-        await reply.send(rules_offer_page(offer, await forecast_of(offer.settings)))
+        await reply.send(rules_prompt_page(offer, await forecast_of(offer.settings)))
     else:
         chosen = await _chosen(reply, name, value)
         permission_checks.check_setting(reply.interaction, await reply.ask(admin_settings.current), name, chosen)

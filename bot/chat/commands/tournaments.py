@@ -8,7 +8,7 @@ from bot.casino.play.views import BetOffer
 from bot.chat import controls
 from bot.chat.commands import hands as game
 from bot.chat.commands import history
-from bot.chat.pages.tournaments import called_off_page, plan_page, started_page, tournament_page
+from bot.chat.pages.tournaments import called_off_page, started_page, tournament_page, tournament_prompt_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import command
@@ -44,7 +44,9 @@ async def organise(
     weekly: bool = False,
 ) -> None:
     options = TournamentOptions(hands, stack, max_bet, end, stake, prize, weekly)
-    await reply.send(plan_page(await reply.ask(tournaments.propose, options), reply.settings.usable("announcements")))
+    await reply.send(
+        tournament_prompt_page(await reply.ask(tournaments.propose, options), reply.settings.usable("announcements"))
+    )
 
 
 @handles(controls.CONFIRM_TOURNAMENT)

@@ -37,7 +37,7 @@ def adjusted_page(name: str, wallet: Wallet) -> Page:
     return Page(wallet_text(name, wallet), _("Done"))
 
 
-def huge_page(name: str, prompt: LargeGrantPrompt) -> Page:
+def large_grant_page(name: str, prompt: LargeGrantPrompt) -> Page:
     """Ask an admin to confirm a grant that is large for this server."""
     text = _(
         "**{name}** would gain **{chips}**. The whole server has {total} now.",
@@ -57,7 +57,7 @@ def bar_page(name: str, is_barred: bool) -> Page:
     return Page(_("**{name}** is no longer barred.", name=name))
 
 
-def season_offer_page(confirmation_id: int, starting_chips: int, leaders: list[tuple[int, Standing]]) -> Page:
+def season_prompt_page(confirmation_id: int, starting_chips: int, leaders: list[tuple[int, Standing]]) -> Page:
     """Ask an admin to confirm a new season, and show who would win the one that ends."""
     text = _(
         "Open hands stay and are settled, contests are called off with their stakes returned, and the three richest "

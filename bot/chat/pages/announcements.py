@@ -44,7 +44,7 @@ def story_page(story: Story) -> Page:
     return public_page(story)
 
 
-def loss_fields(settings: Settings) -> list[Field]:
+def disabled_setting_fields(settings: Settings) -> list[Field]:
     """Return a warning for each setting that the bot had to turn off, with the way to turn it on again."""
     return [Field(raw(f"⚠️ `{reason.setting}`"), _DISABLED_ADVICE[reason]) for reason in settings.losses]
 

@@ -63,13 +63,13 @@ def shared_page(name: str, attempt: Attempt) -> Page:
     return Page(_result(attempt), _title(attempt), [try_it], author=name)
 
 
-def yesterday_page(progress: ChallengeProgress, questions: Sequence[Question], todays_mark: int) -> Page:
+def yesterday_page(progress: ChallengeProgress, questions: Sequence[Question], todays_fingerprint: int) -> Page:
     """List yesterday's questions with their best moves, and the member's mistakes."""
     answers = dict(enumerate(progress.attempt.answers))
     return Page(
         lines(*(_solution(question, answers.get(index)) for index, question in enumerate(questions))),
         _("Yesterday's answers"),
-        [Button(_("Back to today's"), controls.CHALLENGE.id(todays_mark), Style.BLUE)],
+        [Button(_("Back to today's"), controls.CHALLENGE.id(todays_fingerprint), Style.BLUE)],
         footer=str(progress.challenge.rules),
     )
 

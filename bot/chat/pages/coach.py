@@ -89,12 +89,12 @@ def strategy_page(rules: Rules, chart: Chart) -> Page:
     )
 
 
-def stats_page(user_id: int, name: str, stats: StatsReport) -> Page:
+def stats_page(user_id: int, name: str, report: StatsReport) -> Page:
     """Show a member's results, skill, costliest mistake and achievements."""
-    totals = stats.tally
+    totals = report.tally
     buttons = [Button(_("All achievements"), controls.ACHIEVEMENTS.id(user_id))]
     earned = (
-        [Field(heading(stats.achievements), joined(" · ", titles(stats.achievements)))] if stats.achievements else []
+        [Field(heading(report.achievements), joined(" · ", titles(report.achievements)))] if report.achievements else []
     )
     if not totals.rounds:
         return Page(_("No rounds played yet."), buttons=buttons, fields=earned, author=name, is_personal=True)
@@ -105,8 +105,8 @@ def stats_page(user_id: int, name: str, stats: StatsReport) -> Page:
         Field(_("Skill"), _skill(totals)),
         Field(_("Where the net came from"), lines(*_net_breakdown(totals))),
     ]
-    if stats.habit:
-        page.fields.append(Field(_("Costliest habit"), _describe_mistake(stats.habit)))
+    if report.habit:
+        page.fields.append(Field(_("Costliest habit"), _describe_mistake(report.habit)))
     page.fields += earned
     if ungraded := totals.rounds - totals.graded:
         page.footer = ngettext(

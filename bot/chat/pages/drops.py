@@ -19,7 +19,7 @@ def drop_page(drop: Drop) -> Page:
     return Page(text, _("A drop of {chips}", chips=chips(drop.amount)), [take], colour=WIN)
 
 
-def huge_drop_page(prompt: LargeGrantPrompt) -> Page:
+def large_drop_page(prompt: LargeGrantPrompt) -> Page:
     """Ask an admin to confirm a drop that is large for this server."""
     text = _(
         "**Each** member who takes it gets **{chips}**. The whole server has {total} now.",

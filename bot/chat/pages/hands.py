@@ -26,47 +26,52 @@ _LONGEST_NAME = 12
 
 def solo_page(solo: SoloHand, settings: Settings) -> Page:
     """Show one member's hand, with buttons for its moves or, once it is over, for the next bet."""
-    scene, view, seat = solo.scene, solo.scene.view, solo.scene.view.seats[0]
-    page = round_page(scene)
+    round_view, view, seat = solo.scene, solo.scene.view, solo.scene.view.seats[0]
+    page = round_page(round_view)
     page.is_personal = True
-    page.text = lines(page.text, joined(" · ", [_bet_and_balance(solo), _("New shoe") if scene.is_new_shoe else None]))
+    page.text = lines(
+        page.text, joined(" · ", [_bet_and_balance(solo), _("New shoe") if round_view.is_new_shoe else None])
+    )
     if view.is_over:
         page.title = _headline(seat, solo.is_big_win, solo.streak)
         page.picture = partial(draw_round, view=view, streak=solo.streak, is_big_win=solo.is_big_win)
         if solo.bet_range:
             page.text = lines(page.text, way_to_more(solo.bet_range))
-            page.buttons = bet_buttons(solo.bet_range, BetOffer(scene.players[0].user_id or 0, round_id=scene.round_id))
+            page.buttons = bet_buttons(
+                solo.bet_range, BetOffer(round_view.players[0].user_id or 0, round_id=round_view.round_id)
+            )
         if solo.progress:
             standings = Button(_("Standings"), controls.TOURNAMENT.id(solo.progress.contest_id), leaves_contest=True)
             page.buttons = [*page.buttons, standings]
         return page
     page.buttons = [
-        move_button(move, controls.MOVE.id(*scene.turn, move), seat.cost(move) <= solo.chips, seat.cost(move))
+        move_button(move, controls.MOVE.id(*round_view.turn, move), seat.cost(move) <= solo.chips, seat.cost(move))
         for move in view.legal_moves[0]
     ]
     hand = seat.hands[seat.active or 0]
     if hand.total == 21 and not (view.rules.charlie and hand.is_soft):  # Nothing but staying makes sense.
         page.buttons = [each._replace(style=Style.GREY) if each.style is Style.BLUE else each for each in page.buttons]
-    page.buttons = [*page.buttons, *hint_buttons(scene, settings)]
+    page.buttons = [*page.buttons, *hint_buttons(round_view, settings)]
     return page
 
 
-def round_page(scene: RoundView) -> Page:
+def round_page(round_view: RoundView) -> Page:
     """Show a round's cards as text and as a picture, without buttons."""
-    view = game.with_charlies(scene.view)
-    scene = replace(scene, view=view)
-    if scene.is_shared:
+    view = game.with_charlies(round_view.view)
+    round_view = replace(round_view, view=view)
+    if round_view.is_shared:
         labels = [
-            place_of(player, seat if view.is_over else None)
-            for player, seat in zip(scene.players, view.seats, strict=True)
+            seat_label_of(player, seat if view.is_over else None)
+            for player, seat in zip(round_view.players, view.seats, strict=True)
         ]
         return Page(
-            lines(_dealer_line(view), *_seat_lines(scene, labels)),
+            lines(_dealer_line(view), *_seat_lines(round_view, labels)),
             picture=partial(draw_round, view=view, seat_labels=labels),
         )
     seat = view.seats[0]
     page = Page(
-        lines(_dealer_line(view), *_hand_lines(scene), _insurance_line(view)), picture=partial(draw_round, view=view)
+        lines(_dealer_line(view), *_hand_lines(round_view), _insurance_line(view)),
+        picture=partial(draw_round, view=view),
     )
     if view.is_over:
         page.title, page.colour = _headline(seat), _colour(seat.net)
@@ -75,7 +80,7 @@ def round_page(scene: RoundView) -> Page:
     return page
 
 
-def place_of(player: Player, finished_seat: Seat | None = None) -> SeatLabel:
+def seat_label_of(player: Player, finished_seat: Seat | None = None) -> SeatLabel:
     """Return a player's label for the picture. The net of `finished_seat` is added to their running net."""
     running_net = (player.earlier_net or 0) + finished_seat.net if finished_seat else player.earlier_net
     return SeatLabel(player.place or 1, player.name, running_net)
@@ -87,9 +92,9 @@ def move_button(move: Move, control_id: str, is_enabled: bool, cost: int = 0) ->
     return Button(label, control_id, _STYLES.get(move, Style.GREY), not is_enabled)
 
 
-def hint_buttons(scene: RoundView, settings: Settings) -> list[Button]:
+def hint_buttons(round_view: RoundView, settings: Settings) -> list[Button]:
     """Return the Hint button, or none if the server has turned hints off."""
-    return [Button(_("Hint"), controls.HINT.id(*scene.turn))] if settings.hints else []
+    return [Button(_("Hint"), controls.HINT.id(*round_view.turn))] if settings.hints else []
 
 
 def cards(hand: Hand) -> Text:
@@ -153,8 +158,8 @@ def _dealer_line(view: View) -> Text:
     return joined(" · ", [layout("**{}** {}", _("Dealer"), shown), score])
 
 
-def _hand_lines(scene: RoundView) -> Iterator[Text]:
-    seat, name = scene.view.seats[0], short_name(scene.players[0])
+def _hand_lines(round_view: RoundView) -> Iterator[Text]:
+    seat, name = round_view.view.seats[0], short_name(round_view.players[0])
     if len(seat.hands) == 1:
         yield layout("**{}** {}", name, _hand_text(seat, 0))
         return
@@ -178,11 +183,11 @@ def _insurance_line(view: View) -> Message | None:
     return _("Insured for {chips}.", chips=seat.insurance) if seat.insurance else None
 
 
-def _seat_lines(scene: RoundView, labels: list[SeatLabel]) -> Iterator[Text]:
+def _seat_lines(round_view: RoundView, labels: list[SeatLabel]) -> Iterator[Text]:
     """Yield a line for each seat, in the order of the seat numbers in the picture."""
-    view = scene.view
+    view = round_view.view
     for index in sorted(range(len(labels)), key=lambda index: labels[index].number):
-        seat, player, running_net = view.seats[index], scene.players[index], labels[index].running_net
+        seat, player, running_net = view.seats[index], round_view.players[index], labels[index].running_net
         hands = joined(" | ", [_hand_text(seat, number) for number in range(len(seat.hands))])
         if view.is_over:
             total = None if player.earlier_net is None else _("(so far {net})", net=signed(running_net or 0))

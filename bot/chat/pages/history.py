@@ -12,35 +12,41 @@ from bot.text.messages import Text, _, layout, lines, ngettext, pgettext
 
 def history_page(rounds: HistoryPage, cursor: int, user_id: int) -> Page:
     """List one page of the member's rounds. `cursor` identifies that page, so that a replay can return to it."""
-    rows = (layout("{} · {}", _summary(scene, user_id), countdown(scene.ended_at or 0)) for scene in rounds.scenes)
+    rows = (
+        layout("{} · {}", _summary(round_view, user_id), countdown(round_view.ended_at or 0))
+        for round_view in rounds.scenes
+    )
     buttons = [
         Button(_("Newer"), controls.HISTORY.id(rounds.newer or -1), is_disabled=not rounds.newer),
         Button(_("Older"), controls.HISTORY.id(rounds.older or 1), is_disabled=not rounds.older),
     ]
-    choices = {str(scene.round_id): _summary(scene, user_id) for scene in rounds.scenes}
+    choices = {str(round_view.round_id): _summary(round_view, user_id) for round_view in rounds.scenes}
     menu = Menu(_("See a round again"), controls.PICK_ROUND.id(cursor, 0), choices)
     return Page(lines(*rows), _("Your rounds"), buttons, menu=menu)
 
 
 def step_page(step: ReplayStep, cursor: int, moves_made: int, user_id: int) -> Page:
     """Show a past round as it stood after `moves_made` moves."""
-    scene, page = step.scene, round_page(step.scene)
-    if not scene.view.is_over:
+    round_view, page = step.scene, round_page(step.scene)
+    if not round_view.view.is_over:
         page.title = _("Replay")
-    bet = scene.players[scene.seat_of(user_id) or 0].bet
+    bet = round_view.players[round_view.seat_of(user_id) or 0].bet
     page.text = lines(page.text, layout("{} · {}", _("Bet **{bet}**", bet=bet), _step_caption(step)))
-    page.footer = _("Round {number}", number=str(scene.number))
+    page.footer = _("Round {number}", number=str(round_view.number))
     page.buttons = [
         Button(
             pgettext("one move earlier, in a replay", "Back"),
-            controls.STEP.id(cursor, moves_made - 1, scene.round_id),
+            controls.STEP.id(cursor, moves_made - 1, round_view.round_id),
             is_disabled=not moves_made,
         ),
         Button(
-            _("Forward"), controls.STEP.id(cursor, moves_made + 1, scene.round_id), Style.BLUE, moves_made >= step.moves
+            _("Forward"),
+            controls.STEP.id(cursor, moves_made + 1, round_view.round_id),
+            Style.BLUE,
+            moves_made >= step.moves,
         ),
         Button(_("All rounds"), controls.HISTORY.id(cursor)),
-        Button(_("Receipt"), controls.RECEIPT.id(scene.shoe_id), is_disabled=not scene.is_shoe_retired),
+        Button(_("Receipt"), controls.RECEIPT.id(round_view.shoe_id), is_disabled=not round_view.is_shoe_retired),
     ]
     return page
 
@@ -56,13 +62,13 @@ def _step_caption(step: ReplayStep) -> Text:
     return _("Move {number} of {moves} · {move}", number=len(actions), moves=step.moves, move=move)
 
 
-def _summary(scene: RoundView, user_id: int) -> Text:
-    seat, number = scene.view.seats[scene.seat_of(user_id) or 0], str(scene.number)
+def _summary(round_view: RoundView, user_id: int) -> Text:
+    seat, number = round_view.view.seats[round_view.seat_of(user_id) or 0], str(round_view.number)
     hands = len(seat.hands)
     return _(
         "{round}: {net}, {mine} against {dealer}",
-        round=_("Table round {number}", number=number) if scene.is_shared else _("Round {number}", number=number),
+        round=_("Table round {number}", number=number) if round_view.is_shared else _("Round {number}", number=number),
         net=signed(seat.net),
         mine=ngettext("{count} hand", "{count} hands", hands) if hands > 1 else game.score(seat.hands[0]),
-        dealer=game.dealer_score(scene.view),
+        dealer=game.dealer_score(round_view.view),
     )

@@ -12,7 +12,7 @@ from bot.text.messages import Text, _, joined, lines, ngettext
 _ROWS_SHOWN = 5
 
 
-def import_offer_page(notes: list[Text], preview: ImportPreview, confirmation_id: int | None) -> Page:
+def import_prompt_page(notes: list[Text], preview: ImportPreview, confirmation_id: int | None) -> Page:
     """Show what an import would change, and ask the admin to confirm it. Without an id, nothing would."""
     if confirmation_id is None:
         return Page(_paragraphs(lines(*notes), _("Every wallet has that balance already.")), _("Nothing to import"))

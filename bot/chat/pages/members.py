@@ -20,7 +20,7 @@ _SOURCES = {
 }
 
 
-def trace_page(report: MemberReport, name: str) -> Page:
+def member_report_page(report: MemberReport, name: str) -> Page:
     """Show where a member's chips came from, and with whom they have exchanged the most."""
     member = report.member
     held = _("No wallet") if report.chips is None else chips(report.chips)

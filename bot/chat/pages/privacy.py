@@ -26,7 +26,7 @@ _KEPT = _(
 )
 
 
-def break_offer_page(prompt: BreakPrompt) -> Page:
+def break_prompt_page(prompt: BreakPrompt) -> Page:
     """Ask the member to confirm a break, which nobody can shorten."""
     text = _(
         "You could bet on this server again {when}. **Nobody can shorten it**, not even an admin. "
@@ -65,7 +65,7 @@ def download_page(document: Document) -> Page:
     return Page(_("This is all that the bot stores about you on this server."), _("Your data"), document=document)
 
 
-def deletion_offer_page(confirmation_id: int) -> Page:
+def deletion_prompt_page(confirmation_id: int) -> Page:
     """Ask the member to confirm the deletion of their data, and say what is kept."""
     warning = _("Your chips, history and statistics here go for good. An open hand stays, and a contest is lost.")
     buttons = confirmation(_("Delete for good"), controls.CONFIRM_DELETE, confirmation_id)

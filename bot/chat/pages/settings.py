@@ -13,7 +13,7 @@ from bot.casino.admin.settings import RulesPrompt, Setup
 from bot.casino.amounts import CEILING
 from bot.casino.settings import ABOUT, AUTO, LASTING_RULES, MOST_CHANNELS, NUMBERS, Settings, time_zones
 from bot.chat import controls
-from bot.chat.pages.announcements import loss_fields
+from bot.chat.pages.announcements import disabled_setting_fields
 from bot.chat.pages.coach import odds, rules_page
 from bot.chat.pages.page import Button, ChannelKind, Field, Form, Input, Menu, Page, Style, confirmation
 from bot.text.formats import countdown, signed, time_of_day
@@ -64,7 +64,7 @@ def settings_page(settings: Settings, changed: str | None = None) -> Page:
     if unreadable := [raw(f"`{name}`") for name in settings.unreadable if name in ABOUT]:
         advice = _("The stored value cannot be read, so the default holds. Set it again, or to default.")
         page.fields.append(Field(joined(", ", unreadable), advice))
-    page.fields += loss_fields(settings)
+    page.fields += disabled_setting_fields(settings)
     page.footer = _("To change one, give /casino settings its name and a value.")
     if changed == "channels":
         page.footer = _("A channel adds to the list. Write remove or only before it to take channels off.")
@@ -80,7 +80,7 @@ def shown_value(name: str, text: str) -> Text:
     return raw(text) if name in ("channels", "announcements", "champion_role") else text  # Those are mentions.
 
 
-def rules_offer_page(prompt: RulesPrompt, forecast: RulesForecast) -> Page:
+def rules_prompt_page(prompt: RulesPrompt, forecast: RulesForecast) -> Page:
     """Preview new rules, and ask the admin to confirm them."""
     page = rules_preview_page(prompt.settings, forecast)
     page.buttons = confirmation(_("Apply"), controls.CONFIRM_RULES, prompt.confirmation_id)
@@ -144,7 +144,7 @@ def setup_page(setup: Setup, forecast: RulesForecast, lacking: Collection[str]) 
             Field(_("Time zone"), lines(_value(settings, "time_zone"), day)),
             Field(_("Announcements"), lines(_value(settings, "announcements"), _announcements_effect(settings))),
             _language_field(settings),
-            *loss_fields(settings),
+            *disabled_setting_fields(settings),
             _permissions_field(lacking),
         ],
         menus=[

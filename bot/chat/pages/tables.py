@@ -7,7 +7,7 @@ from bot.casino.play.fairness import LONGEST_SEED
 from bot.casino.play.views import RoundView, Table, moves_of
 from bot.casino.settings import Settings
 from bot.chat import controls
-from bot.chat.pages.hands import amount_input, hint_buttons, move_button, place_of, round_page, short_name
+from bot.chat.pages.hands import amount_input, hint_buttons, move_button, round_page, seat_label_of, short_name
 from bot.chat.pages.page import EVEN, Button, Field, Form, Input, Page, Style
 from bot.picture import draw_lobby
 from bot.text.formats import countdown
@@ -46,21 +46,24 @@ def join_form(table_id: int, round_id: int) -> Form:
     return Form(_("Join the table"), controls.JOIN.id(table_id, round_id), [amount_input(), seed])
 
 
-def move_buttons(scene: RoundView, id_of: Callable[[Move], str]) -> list[Button]:
+def move_buttons(round_view: RoundView, id_of: Callable[[Move], str]) -> list[Button]:
     """Return a button for each move that the rules have, disabled where no seat can make it.
 
     Each keeps its position, so that a neighbour's move never slides another button under a finger.
     """
-    legal = {move for moves in scene.view.legal_moves for move in moves}
-    shown = [move for move in moves_of(scene.view.rules) if (move in _INSURANCE) == (Move.INSURE in legal)]
+    legal = {move for moves in round_view.view.legal_moves for move in moves}
+    shown = [move for move in moves_of(round_view.view.rules) if (move in _INSURANCE) == (Move.INSURE in legal)]
     return [move_button(move, id_of(move), move in legal) for move in shown]
 
 
-def _in_play_page(scene: RoundView, deadline: int, settings: Settings) -> Page:
-    page = round_page(scene)
+def _in_play_page(round_view: RoundView, deadline: int, settings: Settings) -> Page:
+    page = round_page(round_view)
     page.title = _("Everyone plays at once")
     page.text = lines(page.text, _("Time runs out {countdown}.", countdown=countdown(deadline)))
-    page.buttons = [*move_buttons(scene, partial(controls.MOVE.id, *scene.turn)), *hint_buttons(scene, settings)]
+    page.buttons = [
+        *move_buttons(round_view, partial(controls.MOVE.id, *round_view.turn)),
+        *hint_buttons(round_view, settings),
+    ]
     return page
 
 
@@ -71,7 +74,9 @@ def _lobby_page(table: Table, round_id: int) -> Page:
         heading, join = _("Next round · {taken} of {seats}", taken=taken, seats=seats), _("Join next round")
     else:
         heading, join = _("Seats · {taken} of {seats}", taken=taken, seats=seats), _("Join · {bet}", bet=table.bet)
-        page.picture = partial(draw_lobby, seats=[(place_of(each), each.bet) for each in table.players], capacity=seats)
+        page.picture = partial(
+            draw_lobby, seats=[(seat_label_of(each), each.bet) for each in table.players], capacity=seats
+        )
     page.fields.append(Field(heading, lines(*_lobby_lines(table))))
     if table.is_new_shoe:
         page.footer = _(

@@ -65,7 +65,7 @@ def public_page(tournament: Tournament) -> Page:
     return page
 
 
-def plan_page(prompt: TournamentPrompt, announced_in: int) -> Page:
+def tournament_prompt_page(prompt: TournamentPrompt, announced_in: int) -> Page:
     """Ask an admin to confirm a new tournament or, if the server has one already, whether to call that off."""
     contest = prompt.contest
     if prompt.is_new:
