@@ -25,14 +25,14 @@ WHERE_IN_DOWNLOAD = {
     "champions": "champion_roles",
     "drills": "practice",
     "entries": "contests",
-    "habits": "habits",
+    "mistakes": "habits",
     "imported_balances": "waiting_imports",
     "log": "admin_log",
     "members": "member",
-    "proposals": "waiting_confirmations",
+    "confirmations": "waiting_confirmations",
     "seats": "rounds",
     "tables": "tables_opened",
-    "tallies": "weeks",
+    "stats": "weeks",
     "transfers": "ledger",
     "winners": "seasons",
 }
@@ -46,7 +46,7 @@ async def downloaded(floor, user=ANN):
 
 
 async def try_the_challenge(floor):
-    mark = (await floor.do(ANN, challenge.begin)).challenge.mark
+    mark = (await floor.do(ANN, challenge.begin)).challenge.fingerprint
     await floor.do(ANN, challenge.answer, mark, 0, challenge.ChallengeAnswer(Move.HIT, 5))
 
 

@@ -21,7 +21,7 @@ def challenge_page(progress: ChallengeProgress, questions: Sequence[Question]) -
     """Ask the first question that the member has not answered."""
     index, challenge = len(progress.attempt.answers), progress.challenge
     title = _("Challenge · {number} of {all}", number=index + 1, all=LENGTH)
-    page = question_page(questions[index], title, partial(controls.ANSWER_CHALLENGE.id, challenge.mark, index))
+    page = question_page(questions[index], title, partial(controls.ANSWER_CHALLENGE.id, challenge.fingerprint, index))
     page.footer = _("One try · Rules: {rules}", rules=str(challenge.rules))
     if index == 0:
         page.buttons = [*page.buttons, *_yesterday_buttons(progress)]
@@ -31,7 +31,7 @@ def challenge_page(progress: ChallengeProgress, questions: Sequence[Question]) -
 def challenge_answer_page(progress: ChallengeProgress, question: Question, index: int) -> Page:
     """Show how good the member's answer to question `index` was."""
     label = _("See my result") if progress.attempt.is_finished else _("Next")
-    onward = Button(label, controls.CHALLENGE.id(progress.challenge.mark), Style.BLUE)
+    onward = Button(label, controls.CHALLENGE.id(progress.challenge.fingerprint), Style.BLUE)
     return answer_page(question, progress.attempt.answers[index].move, [onward])
 
 
@@ -44,7 +44,9 @@ def result_page(progress: ChallengeProgress, board: ChallengeBoard) -> Page:
         rank = _("Your rank so far: **{rank}**", rank=board.my_rank) if board.my_rank else None
         result = lines(_result(mine), rank)
         if not mine.is_shared:
-            buttons.insert(0, Button(_("Share"), controls.SHARE_CHALLENGE.id(progress.challenge.mark), Style.BLUE))
+            buttons.insert(
+                0, Button(_("Share"), controls.SHARE_CHALLENGE.id(progress.challenge.fingerprint), Style.BLUE)
+            )
     rows = [
         layout("`{}` {} · **{}**", f"{rank:>2}", member_name(row.user_id, row.name), given_away(row.cost))
         for rank, row in board.rows
@@ -103,4 +105,8 @@ def _square(answer: ChallengeAnswer) -> str:
 
 
 def _yesterday_buttons(progress: ChallengeProgress) -> list[Button]:
-    return [Button(_("Yesterday"), controls.YESTERDAY.id(progress.challenge.mark))] if progress.has_yesterday else []
+    return (
+        [Button(_("Yesterday"), controls.YESTERDAY.id(progress.challenge.fingerprint))]
+        if progress.has_yesterday
+        else []
+    )

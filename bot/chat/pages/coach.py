@@ -91,7 +91,7 @@ def strategy_page(rules: Rules, chart: Chart) -> Page:
 
 def stats_page(user_id: int, name: str, report: StatsReport) -> Page:
     """Show a member's results, skill, costliest mistake and achievements."""
-    totals = report.tally
+    totals = report.totals
     buttons = [Button(_("All achievements"), controls.ACHIEVEMENTS.id(user_id))]
     earned = (
         [Field(heading(report.achievements), joined(" · ", titles(report.achievements)))] if report.achievements else []
@@ -105,8 +105,8 @@ def stats_page(user_id: int, name: str, report: StatsReport) -> Page:
         Field(_("Skill"), _skill(totals)),
         Field(_("Where the net came from"), lines(*_net_breakdown(totals))),
     ]
-    if report.habit:
-        page.fields.append(Field(_("Costliest habit"), _describe_mistake(report.habit)))
+    if report.costliest_mistake:
+        page.fields.append(Field(_("Costliest habit"), _describe_mistake(report.costliest_mistake)))
     page.fields += earned
     if ungraded := totals.rounds - totals.graded:
         page.footer = ngettext(

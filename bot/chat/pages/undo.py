@@ -55,7 +55,7 @@ def preview_page(summary: UndoSummary, confirmation_id: int, zone: tzinfo) -> Pa
         _("Takes back **{chips}**.", chips=chips(summary.taken)) if summary.taken else None,
         _("Gives back **{chips}**.", chips=chips(summary.given)) if summary.given else None,
         ngettext("Changes {count} wallet.", "Changes {count} wallets.", summary.wallets),
-        _SIDE_EFFECTS.get(summary.line.entry.deed),
+        _SIDE_EFFECTS.get(summary.line.entry.action),
         _("An undo is final."),
     )
     fields = [log_field(summary.line, zone), *_unmoved_fields(_("What would stay as it is"), summary)]
@@ -89,5 +89,5 @@ def _unmoved_fields(title: Text, summary: UndoSummary) -> list[Field]:
 def _label(line: LogLine, zone: tzinfo) -> Text:
     entry = line.entry
     return joined(
-        " · ", [_KINDS[entry.deed], entry.amount, line.subject[:_LONGEST_NAME] or None, log_moment(line, zone)]
+        " · ", [_KINDS[entry.action], entry.amount, line.subject[:_LONGEST_NAME] or None, log_moment(line, zone)]
     )
