@@ -19,7 +19,7 @@ from bot.casino import contest_casino
 from bot.casino.contests import tournaments
 from bot.casino.context import Request
 from bot.casino.play import hands
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from tests.double import BotProcess, ClientRefusal, Double
 from tests.harness import assert_sound, eventually, sql
@@ -131,7 +131,7 @@ async def at_scale(discord, path, entrants):
     guild = discord.guild()
     bystander = guild.member("Bystander")
     await begin(guild)
-    async with Casino(path, Settings()) as casino:
+    async with CasinoRunner(path, Settings()) as casino:
         for first in range(1, entrants + 1, 100):
             await casino.run(enter, guild.id, range(first, first + 100))
     usual, waits, began = median([await wait_for_an_answer() for _ in range(100)]), [], time.perf_counter()

@@ -21,9 +21,10 @@ from benchmarks.scale import FIRST_MEMBER, fill, multiply
 from bot.casino.contests import tournaments
 from bot.casino.context import Context, Request
 from bot.casino.play import hands
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
+from bot.model import HouseAccount
 from bot.store import casinos, contests, ledger
 from engine import Move
 from tests.double import BotProcess, Double
@@ -41,7 +42,7 @@ def open_wallets(ctx: Context, count: int) -> None:
     casinos.add(ctx)
     for first in range(FIRST_MEMBER, FIRST_MEMBER + count, 1000):
         wallets = [(user, user % 997) for user in range(first, min(first + 1000, FIRST_MEMBER + count))]
-        ledger.set_wallets(ctx, wallets, ledger.HouseAccount.IMPORT)
+        ledger.set_wallets(ctx, wallets, HouseAccount.IMPORT)
 
 
 def play_alone(ctx: Context) -> None:
@@ -67,7 +68,7 @@ async def build(folder: Path, quick: bool) -> Path:
     if not quick:
         await fill(folder / "small.db", 10_000)
         multiply(folder / "small.db", path)
-    async with Casino(path, Settings(starting_chips=10**6)) as casino:
+    async with CasinoRunner(path, Settings(starting_chips=10**6)) as casino:
         await casino.run(open_wallets, CROWDED, WALLETS)
         await casino.run(fill_tournament, CROWDED)
         await casino.run(play_alone, WHALES)

@@ -17,7 +17,7 @@ import typer
 from benchmarks.load import real_bot, scratch, until, verdict
 from bot.casino.context import Context, Request
 from bot.casino.play import hands
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.store import casinos
 from engine import Move
@@ -59,7 +59,7 @@ async def fill(path: Path, members: int) -> None:
     """Ten rounds a member on average: one each, and the rest by a few regulars more than others."""
     rng, users = random.Random(1), range(FIRST_MEMBER, FIRST_MEMBER + members)
     rounds = [*users, *rng.choices(users, [rng.expovariate(1) ** 2 for _ in users], k=9 * members)]
-    async with Casino(path, replace(Settings(), starting_chips=10**6)) as casino:
+    async with CasinoRunner(path, replace(Settings(), starting_chips=10**6)) as casino:
         await casino.run(casinos.add, GUILD)
         await casino.run(play, GUILD, rounds, rng)
     sql(path, "UPDATE seats SET is_graded = 1")

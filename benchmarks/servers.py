@@ -21,7 +21,7 @@ from benchmarks.load import cpu_seconds, measure, megabytes, scratch, until
 from benchmarks.scale import COPIES, FIRST_MEMBER, fill
 from bot.casino.admin import settings
 from bot.casino.context import Request
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from tests.double import BotProcess, Double, Guild, Member
 from tests.harness import GUILD, sql
@@ -64,7 +64,7 @@ async def build(path: Path, servers: int) -> None:
     """Every other server has announcements, and so a job that looks at its calendar each hour."""
     one = path.with_name("one.db")
     await fill(one, MEMBERS)
-    async with Casino(one, Settings()) as casino:
+    async with CasinoRunner(one, Settings()) as casino:
         await casino.run(
             settings.change, GUILD, Request(1, GUILD, FIRST_MEMBER, "Boss", guild_id=GUILD), "announcements", str(NEWS)
         )

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from engine import Shoe
 from engine.cards import parse_cards
@@ -39,7 +39,7 @@ def stack(monkeypatch):
 async def casino(tmp_path, clock, monkeypatch):
     """On a real file, which must pass its audit after the test, while any stacked cards are still in place."""
     seeds = (f"secret-seed-{number:04}" for number in itertools.count())
-    async with Casino(tmp_path / "blackjack.db", Settings(), clock, seeds.__next__) as opened:
+    async with CasinoRunner(tmp_path / "blackjack.db", Settings(), clock, seeds.__next__) as opened:
         yield opened
     assert_sound(opened.path)
 

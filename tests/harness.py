@@ -13,11 +13,12 @@ from pathlib import Path
 
 from bot.casino.admin import seasons
 from bot.casino.admin import settings as admin_settings
-from bot.casino.context import EVERYWHERE, Request
+from bot.casino.context import Request
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.economy import leaderboard, wallets
 from bot.casino.host import audit, presence
 from bot.casino.snapshot import reading
+from bot.model import EVERYWHERE
 
 ROOT = Path(__file__).parents[1]
 GUILD, CHANNEL = 900_000_000_000_000_001, 800_000_000_000_000_001

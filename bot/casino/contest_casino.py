@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 
 from bot.casino.context import ContestProgress, Context
 from bot.casino.refusals import Refusal
+from bot.model import Contest
 from bot.store import casinos, contests
 from bot.store.casinos import CasinoKind
-from bot.store.contests import Contest
 from bot.store.transaction import Tx
 from bot.text.messages import _
 from engine.rules import read_stored

@@ -7,21 +7,16 @@ from typing import NamedTuple, ParamSpec, TypeVar
 
 from bot.casino.refusals import Refusal
 from bot.casino.settings import Settings
-from bot.store import casinos
 from bot.store.casinos import CasinoKind, StoredCasino
 from bot.store.jobs import JobKind
 from bot.store.members import MemberCache
-from bot.store.transaction import EVERYWHERE, Tx
+from bot.store.transaction import Tx
 from bot.text.input_locale import InputLocale, input_locale_of
 from bot.text.messages import _
-
-__all__ = ["EVERYWHERE"]
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
-OWN_CASINO_ID = casinos.OWN_CASINO_ID
-"""The casino of a request that comes from no server."""
 
 READERS: set[object] = set()
 

@@ -8,13 +8,14 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.casino.admin import seasons, undo
 from bot.casino.contests import tournaments
-from bot.casino.context import EVERYWHERE, Context, only_reads
+from bot.casino.context import Context, only_reads
 from bot.casino.economy import imports
 from bot.casino.host import presence
 from bot.casino.jobs import Steps, run_slice
 from bot.casino.members import privacy
 from bot.casino.news import announcements
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
+from bot.model import EVERYWHERE
 from bot.store import jobs
 from bot.store.jobs import Job, JobKind
 
@@ -41,7 +42,7 @@ _CALENDARS_AT_ONCE = 32
 
 
 class Dispatcher:
-    def __init__(self, casino: Casino) -> None:
+    def __init__(self, casino: CasinoRunner) -> None:
         self._casino = casino
         self._turn = asyncio.Lock()
         self._is_log_stale = True  # A process that was killed may have left deleted rows in the -wal file.

@@ -13,9 +13,9 @@ from pathlib import Path
 from bot.casino.context import Context
 from bot.casino.dispatcher import next_slice
 from bot.casino.members import privacy
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
+from bot.errors import StoreError
 from bot.store import casinos, jobs, ledger, older_files, restoring
-from bot.store.errors import StoreError
 from bot.store.file import as_stored
 from bot.store.jobs import JobKind
 from bot.store.restoring import ChoicesByMember, Contents, PrivacyChoices, Restore, contents, is_sound, savepoint
@@ -64,7 +64,7 @@ def find_carry_over(plan: Restore, other_backups: Iterable[Path], now: float) ->
     return found
 
 
-def carry_over(plan: Restore, found: CarryOver, casino: Casino) -> list[tuple[int, int]]:
+def carry_over(plan: Restore, found: CarryOver, casino: CasinoRunner) -> list[tuple[int, int]]:
     """Change the staged backup, upgrading it if it is older. Return the members whose deletion its faults prevented."""
     if found.is_empty:
         return []
@@ -113,7 +113,7 @@ def _delete_again(ctx: Context, user_id: int, choices: PrivacyChoices) -> None:
     kept.tombstone_since = choices.tombstone_since or choices.last_deletion_at
 
 
-def _finish_job(casino: Casino, db: sqlite3.Connection, casino_id: int) -> None:
+def _finish_job(casino: CasinoRunner, db: sqlite3.Connection, casino_id: int) -> None:
     while closing := jobs.closing(Tx(db, casino_id, 0)):
         with casino.context(db, casino_id) as ctx:
             next_slice(ctx, closing[0].id)

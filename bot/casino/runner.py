@@ -14,14 +14,12 @@ from bot.casino.achievements import Achievement
 from bot.casino.context import READERS, Context, Request
 from bot.casino.host.health import Trouble, Troubles
 from bot.casino.settings import Settings
+from bot.model import EVERYWHERE
 from bot.store import casinos, guilds, members
-from bot.store.database import AlreadyClaimed, Connection, Database, Superseded
-from bot.store.errors import Closed, StoreError
+from bot.store.database import Connection, Database
 from bot.store.members import MemberCache
-from bot.store.transaction import EVERYWHERE, Tx
+from bot.store.transaction import Tx
 from engine import BlackjackError
-
-__all__ = ["AlreadyClaimed", "Closed", "StoreError", "Superseded"]
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -51,7 +49,7 @@ def _secret_seed() -> str:
     return secrets.token_hex(32)
 
 
-class Casino:
+class CasinoRunner:
     """Use it with `async with`. `defaults` hold on each server until its admins change them."""
 
     def __init__(

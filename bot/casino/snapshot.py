@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
 
-from bot.casino.context import EVERYWHERE
 from bot.casino.dispatcher import STEPS
 from bot.casino.jobs import run_slice
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
+from bot.model import EVERYWHERE
 from bot.store import jobs
 from bot.store.errors import explained
 from bot.store.file import scratch_copy, snapshot
@@ -52,7 +52,7 @@ def reading(path: Path, scope: int | None = EVERYWHERE) -> Iterator[Tx]:
                 problem = f"The {job.kind} job of server {job.casino_id} cannot be finished"
                 with (
                     explained(problem, "Restore a backup from before it began."),
-                    Casino(path, Settings()).context(scratch, job.casino_id) as ctx,
+                    CasinoRunner(path, Settings()).context(scratch, job.casino_id) as ctx,
                 ):
                     while not run_slice(ctx, job, STEPS[job.kind]):
                         pass

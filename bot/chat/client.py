@@ -11,7 +11,7 @@ from discord import app_commands
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.host import presence
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.chat import membership, routing, slash
 from bot.chat.background import chores
 from bot.chat.background.announcer import Announcer
@@ -39,7 +39,7 @@ _FINISH_SECONDS = 5
 
 
 class Bot(SupervisedClient):
-    def __init__(self, casino: Casino, only_guild_id: int | None = None) -> None:
+    def __init__(self, casino: CasinoRunner, only_guild_id: int | None = None) -> None:
         """With `only_guild_id`, the commands appear on that server alone."""
         monitor = RequestMonitor(casino.troubles)
         super().__init__(

@@ -8,8 +8,9 @@ arguments change needs a new name.
 from dataclasses import dataclass
 from typing import Generic, TypeVarTuple
 
-from bot.casino.economy.leaderboard import Board, Period
+from bot.casino.economy.leaderboard import Period
 from bot.casino.play.views import BetOffer
+from bot.model import Board
 from engine import Move
 
 _Arguments = TypeVarTuple("_Arguments")

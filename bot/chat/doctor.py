@@ -10,7 +10,7 @@ import aiohttp
 import discord
 
 from bot.casino.host.doctor import Finding, Verdict, note, ok, problem
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.chat import slash, sync
 from bot.chat.client import PERMISSIONS, Bot
 from bot.chat.connecting import fetch_logins, logged_in, login_delay
@@ -27,7 +27,7 @@ _LABELS = {"read_messages": "View Channel", "send_messages_in_threads": "Send Me
 
 
 async def check_discord(
-    casino: Casino, token: str, guild_id: int | None, with_champions: Collection[int]
+    casino: CasinoRunner, token: str, guild_id: int | None, with_champions: Collection[int]
 ) -> AsyncIterator[Finding]:
     """The casino is not opened: the bot needs one to declare its commands."""
     async with AsyncExitStack() as stack:

@@ -12,7 +12,7 @@ from bot.casino import days, jobs
 from bot.casino.context import Request
 from bot.casino.members.download import member_json
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.snapshot import reading
 from bot.chat.pages.page import Document
 from bot.text.formats import when
@@ -28,7 +28,7 @@ class Downloads:
     def __init__(self) -> None:
         self._allowed_at: dict[tuple[int, int], int] = {}
 
-    async def pack(self, casino: Casino, who: Request, limit: int) -> Document:
+    async def pack(self, casino: CasinoRunner, who: Request, limit: int) -> Document:
         """As JSON, or zipped if that is over `limit` bytes."""
         self._admit((who.casino_id, who.user_id), int(casino.clock()))
         loop, slices = asyncio.get_running_loop(), _zip_in_slices(casino.path, who, limit)

@@ -5,8 +5,8 @@ import secrets
 from typing import NamedTuple
 
 from bot.casino.refusals import Refusal
-from bot.casino.runner import AlreadyClaimed, Closed, StoreError
 from bot.chat.delivery import CLOSED_THREAD, UNDELIVERED
+from bot.errors import AlreadyClaimed, Closed, StoreError
 from bot.text.messages import Text, _, raw, sentences
 from bot.text.rules import bad_rules, illegal_move
 from engine import IllegalMove

@@ -10,10 +10,11 @@ from typing import TypeVar
 
 import discord
 
-from bot.casino.context import EVERYWHERE
 from bot.casino.economy import leaderboard
-from bot.casino.runner import Casino, StoreError
+from bot.casino.runner import CasinoRunner
 from bot.chat.delivery import UNDELIVERED
+from bot.errors import StoreError
+from bot.model import EVERYWHERE
 
 log = logging.getLogger(__name__)
 
@@ -30,13 +31,13 @@ _UNKNOWN_MEMBER = 10007
 _MOST_ROUNDS = 20
 
 
-async def drop_leavers(client: discord.Client, casino: Casino, guild_id: int, user_ids: Iterable[int]) -> bool:
+async def drop_leavers(client: discord.Client, casino: CasinoRunner, guild_id: int, user_ids: Iterable[int]) -> bool:
     """Take those who have left off the boards, and store the others' names. Returns whether anyone was taken off."""
     return await _check(client, casino, guild_id, user_ids, PATIENCE_SECONDS)
 
 
 async def clear_top(
-    client: discord.Client, casino: Casino, guild_id: int, top: Callable[[], Awaitable[list[int]]]
+    client: discord.Client, casino: CasinoRunner, guild_id: int, top: Callable[[], Awaitable[list[int]]]
 ) -> None:
     """Before winners are counted: check those at the top, and then those who move up."""
     asked: set[int] = set()
@@ -47,11 +48,11 @@ async def clear_top(
             return
 
 
-async def check_richest(client: discord.Client, casino: Casino, guild_id: int) -> None:
+async def check_richest(client: discord.Client, casino: CasinoRunner, guild_id: int) -> None:
     await clear_top(client, casino, guild_id, partial(casino.run, leaderboard.richest, guild_id))
 
 
-async def check_finalists(client: discord.Client, casino: Casino) -> None:
+async def check_finalists(client: discord.Client, casino: CasinoRunner) -> None:
     """A chore, since a tournament ends with nobody asking."""
     for guild_id, contest_id in await casino.run(leaderboard.closing_tournaments, EVERYWHERE):
         await clear_top(client, casino, guild_id, partial(casino.run, leaderboard.finalists, guild_id, contest_id))
@@ -67,7 +68,7 @@ class MembershipCache:
     async def read(
         self,
         interaction: discord.Interaction,
-        casino: Casino,
+        casino: CasinoRunner,
         board: Callable[[], Awaitable[_T]],
         ids: Callable[[_T], Iterable[int | None]],
     ) -> _T:
@@ -107,7 +108,7 @@ class MembershipCache:
 
 
 async def _check(
-    client: discord.Client, casino: Casino, guild_id: int, user_ids: Iterable[int], seconds: float
+    client: discord.Client, casino: CasinoRunner, guild_id: int, user_ids: Iterable[int], seconds: float
 ) -> bool:
     """A failure says nothing of its member, and those after them are not asked for."""
     names: dict[int, str | None] = {}

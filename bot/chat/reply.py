@@ -13,9 +13,9 @@ import discord
 
 from bot.casino import achievements
 from bot.casino.admin import settings
-from bot.casino.context import OWN_CASINO_ID, READERS, Context, Request
+from bot.casino.context import READERS, Context, Request
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Closed, Overdue, StoreError
+from bot.casino.runner import Overdue
 from bot.casino.settings import Settings
 from bot.chat import controls
 from bot.chat.delivery import (
@@ -32,6 +32,8 @@ from bot.chat.pages.achievements import earned_lines
 from bot.chat.pages.page import Form, Page, in_contest
 from bot.chat.response import FirstResponse
 from bot.chat.services import Services
+from bot.errors import Closed, StoreError
+from bot.model import OWN_CASINO_ID
 from bot.text.language import Language, code_of, language
 from bot.text.messages import Text, _, lines
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.casino.context import Request
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.play.views import RoundView
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.chat.background.message_updater import MessageUpdater
 from bot.chat.connecting import RequestMonitor
 from bot.chat.delivery import SentMessage
@@ -48,7 +48,7 @@ class OpenHands:
 
 @dataclass(frozen=True)
 class Services:
-    casino: Casino
+    casino: CasinoRunner
     dispatcher: Dispatcher
     message_updater: MessageUpdater
     monitor: RequestMonitor

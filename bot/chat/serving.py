@@ -16,13 +16,14 @@ from pathlib import Path
 
 import discord
 
-from bot.casino.runner import Casino, Superseded
+from bot.casino.runner import CasinoRunner
 from bot.chat.background import chores
 from bot.chat.client import Bot
 from bot.chat.connecting import fetch_logins, login_delay
 from bot.chat.delivery import UNDELIVERED
 from bot.chat.rate_limits import Banned
 from bot.chat.shards import FewLoginsLeft, SessionsRefused, reason
+from bot.errors import Superseded
 from engine import BlackjackError
 
 log = logging.getLogger(__name__)
@@ -46,7 +47,7 @@ _BANNED = (
 _AUTHENTICATION_FAILED = 4004
 
 
-async def serve(casino: Casino, token: str, guild_id: int | None, on_login: Callable[[str], object]) -> None:
+async def serve(casino: CasinoRunner, token: str, guild_id: int | None, on_login: Callable[[str], object]) -> None:
     """Run the bot until it is stopped, or a newer release takes the database. `on_login` gets the invite link."""
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     is_new = _is_missing_or_empty(casino.path)
@@ -110,7 +111,9 @@ def _is_missing_or_empty(path: Path) -> bool:
         return True
 
 
-async def keep_connected(casino: Casino, token: str, guild_id: int | None, on_login: Callable[[str], object]) -> None:
+async def keep_connected(
+    casino: CasinoRunner, token: str, guild_id: int | None, on_login: Callable[[str], object]
+) -> None:
     """Run the bot until it is cancelled, or Discord refuses it for good. `on_login` gets the invite link, once."""
     failures, has_logged_in = 0, False
     while True:

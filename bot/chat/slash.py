@@ -15,9 +15,9 @@ from bot.casino.admin import settings as admin_settings
 from bot.casino.admin.log import LONGEST_REASON
 from bot.casino.context import Context, Request
 from bot.casino.refusals import Refusal
-from bot.casino.runner import StoreError
 from bot.chat.reply import Reply, request_of
 from bot.chat.services import Services
+from bot.errors import StoreError
 from bot.text.input_locale import InputLocale
 from bot.text.language import ENGLISH, LANGUAGES, TRANSLATED, Language, language
 from bot.text.messages import Message, Text, _

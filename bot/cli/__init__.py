@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from bot.casino.runner import StoreError
 from bot.cli import balances, database, doctor, environment, lab, play, records, restore, run
+from bot.errors import StoreError
 from bot.version import VERSION
 from engine import BlackjackError
 

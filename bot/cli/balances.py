@@ -15,7 +15,7 @@ from bot.casino.economy import exports, imports
 from bot.casino.importing.balances import MOST_MEMBERS, BadRows, BalanceFile, read_balances
 from bot.casino.importing.columns import ColumnChoices, UnclearColumns
 from bot.casino.members import download
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings, read_id
 from bot.casino.snapshot import reading
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, read_guild
@@ -135,7 +135,7 @@ def _read(file: Path, guild_id: int, choices: ColumnChoices, fix: bool) -> Balan
 
 
 async def _import(db: Path, guild_id: int, found: BalanceFile) -> imports.ImportPreview:
-    async with Casino(db, Settings()) as casino:
+    async with CasinoRunner(db, Settings()) as casino:
         dispatcher = Dispatcher(casino)
         await dispatcher.finish(guild_id)  # Such as an import that was killed.
         with reading(db, guild_id) as tx:

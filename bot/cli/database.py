@@ -11,7 +11,7 @@ import typer
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.host import audit, backups
 from bot.casino.host.audit import Settlement
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption
@@ -121,7 +121,7 @@ def _settle(db: Path, yes: bool) -> bool:
 
 
 async def _make_settlements(db: Path, settlements: list[Settlement]) -> None:
-    async with Casino(db, Settings()) as casino:
+    async with CasinoRunner(db, Settings()) as casino:
         dispatcher = Dispatcher(casino)
         for settlement in settlements:
             await dispatcher.finish(settlement.casino_id)

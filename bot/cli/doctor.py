@@ -18,7 +18,7 @@ import typer
 
 from bot.casino.host.doctor import Finding, Verdict, check_machine, note, ok, problem, servers_with_champions
 from bot.casino.host.health import trouble
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings, read_id
 from bot.cli import environment
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, Setting
@@ -107,7 +107,7 @@ async def _findings(flags: dict[str, Setting]) -> AsyncIterator[Finding]:
     token = environment.read_token(settings["DISCORD_TOKEN"].value)
     guild_id = read_id(settings["DISCORD_GUILD_ID"].value.strip())
     champions = servers_with_champions(path) if is_path else set()
-    async for finding in check_discord(Casino(path, Settings()), token, guild_id, champions):
+    async for finding in check_discord(CasinoRunner(path, Settings()), token, guild_id, champions):
         yield finding
 
 

@@ -17,14 +17,15 @@ import typer
 
 from bot.casino.amounts import CEILING, read_chips
 from bot.casino.coach import grades, hints
-from bot.casino.context import OWN_CASINO_ID, Context, Request
+from bot.casino.context import Context, Request
 from bot.casino.play import hands
 from bot.casino.play.views import SoloHand
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.cli.environment import RulesOption
 from bot.cli.terminal import ask, move_prompt, read_move, show
+from bot.model import OWN_CASINO_ID
 from bot.text.game import MOVES
 from bot.text.language import ENGLISH
 from engine import BlackjackError, Move, Rules, View
@@ -60,7 +61,7 @@ def play(
 
     # Input is read between the loop's runs and not inside one, so that Ctrl-C stops it at once.
     with tempfile.TemporaryDirectory() as folder, asyncio.Runner() as runner:
-        casino = runner.run(Casino(Path(folder, "play.db"), settings, new_seed=new_seed).__aenter__())
+        casino = runner.run(CasinoRunner(Path(folder, "play.db"), settings, new_seed=new_seed).__aenter__())
         try:
             _Sitting(runner, casino, settings).play()
         finally:
@@ -68,7 +69,7 @@ def play(
 
 
 class _Sitting:
-    def __init__(self, runner: asyncio.Runner, casino: Casino, settings: Settings) -> None:
+    def __init__(self, runner: asyncio.Runner, casino: CasinoRunner, settings: Settings) -> None:
         self._runner, self._casino, self._settings = runner, casino, settings
         self._chips = settings.starting_chips
         self._requests = count(1)

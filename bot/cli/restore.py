@@ -12,7 +12,7 @@ from bot.casino import restoring
 from bot.casino.host import backups
 from bot.casino.host.backups import Restore
 from bot.casino.restoring import CarryOver
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.cli.database import confirm, run_audit
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption
@@ -134,7 +134,7 @@ def _carry_over(plan: Restore, folder: Path, keep_version: bool) -> None:
     if needs_upgrade and keep_version:
         typer.echo(f"--keep-version undoes {_counts(found)} since the backup. Tell your members.")
     elif not found.is_empty:
-        failed = restoring.carry_over(plan, found, Casino(plan.staged, Settings()))
+        failed = restoring.carry_over(plan, found, CasinoRunner(plan.staged, Settings()))
         typer.echo(f"Carried over into the backup: {_counts(found)}.")
         for guild_id, user_id in failed:
             typer.echo(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.cli import environment
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, RulesOption
 from bot.cli.logs import start_logging
@@ -37,7 +37,7 @@ def run(
     from bot.chat.serving import serve
     from bot.cli.token_guide import ask_for_token
 
-    casino = Casino(db.absolute(), environment.defaults(rules, starting_chips))
+    casino = CasinoRunner(db.absolute(), environment.defaults(rules, starting_chips))
     guild_id = environment.read_guild(guild, "DISCORD_GUILD_ID (or --guild)") if guild else None
     token = environment.read_token(environment.token()) if environment.token() else ask_for_token()
     start_logging(token)

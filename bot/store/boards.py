@@ -2,43 +2,16 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from enum import StrEnum
-from typing import NamedTuple
 
+from bot.model import QUALIFYING, RANKED, Board, Standing, Winner
 from bot.store.members import on_boards
 from bot.store.transaction import Tx
 
-QUALIFYING = 20
-"""The rounds that a win rate needs, and the decisions that skill does. The schema's indexes say it too."""
-RANKED = 5000
-"""Counting those ahead costs as many steps, so ranks stop here."""
 PODIUM = 3
 LARGEST_PODIUM = 10
 """With those who share its places."""
 WIPED_DAYS = 365
 """How long deleting one's totals keeps one off the boards of all time that are made of them."""
-
-
-class Board(StrEnum):
-    CHIPS = "chips"
-    PROFIT = "profit"
-    WIN_RATE = "win_rate"
-    SKILL = "skill"
-
-
-class Standing(NamedTuple):
-    user_id: int
-    name: str
-    score: float
-
-
-class Winner(NamedTuple):
-    season: int
-    place: int
-    user_id: int | None
-    name: str
-    chips: int
-    ended_at: int
 
 
 _WALLETS = f"accounts AS ranked WHERE casino_id = :casino AND id > 0 AND {on_boards(':casino', 'ranked.id')}"

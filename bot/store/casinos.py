@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from bot.model import HouseAccount
 from bot.store import ledger
 from bot.store.transaction import BATCH, Tx
 
@@ -16,10 +17,6 @@ _OWNED = {  # A table that can be large, and the columns that name one of its ro
     "drills": "casino_id, user_id, hand, upcard",
     "log": "id",
 }
-
-
-OWN_CASINO_ID = 1
-"""The id of the bot's own casino. Discord gives no server an id this small."""
 
 
 class CasinoKind(StrEnum):
@@ -53,7 +50,7 @@ def load(tx: Tx) -> StoredCasino | None:
 def add(tx: Tx, kind: CasinoKind = CasinoKind.SERVER, parent_id: int | None = None) -> None:
     """Store the transaction's casino, and open the house's accounts in it."""
     tx.db.execute("INSERT INTO casinos (id, kind, parent_id) VALUES (?, ?, ?)", (tx.casino_id, kind, parent_id))
-    for book in ledger.HouseAccount:
+    for book in HouseAccount:
         ledger.open_account(tx, book)
 
 

@@ -3,53 +3,17 @@
 What each member has practised.
 """
 
-import hashlib
 import json
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bot.model import Attempt, Challenge, ChallengeAnswer
 from bot.store.members import on_boards
 from bot.store.transaction import BATCH, Tx
-from engine import Move, Rules
+from engine import Move
 from engine.rules import read_stored
 
 KEPT_SECONDS = 3 * 86_400
 """A challenge's own day and the next, when its answers show and its streaks go on, with room for a long day."""
-
-
-@dataclass(frozen=True, slots=True)
-class Challenge:
-    day: int
-    rules: Rules
-    seed: str = field(repr=False)
-
-    @property
-    def fingerprint(self) -> int:
-        """What its buttons hold. The day would not do: after a restore, it may have other questions."""
-        return int.from_bytes(hashlib.sha256(self.seed.encode()).digest()[:6])
-
-
-class ChallengeAnswer(NamedTuple):
-    move: Move
-    cost: int
-
-
-@dataclass(frozen=True, slots=True)
-class Attempt:
-    day: int
-    name: str = ""
-    answers: tuple[ChallengeAnswer, ...] = ()
-    streak: int = 0
-    is_shared: bool = False
-    is_erased: bool = False
-
-    @property
-    def is_finished(self) -> bool:
-        return self.streak > 0
-
-    @property
-    def cost(self) -> int:
-        return sum(answer.cost for answer in self.answers)
 
 
 class Finisher(NamedTuple):

@@ -6,7 +6,8 @@ Those that a settlement needs cover one casino alone, if their transaction names
 import sqlite3
 from collections.abc import Iterator
 
-from bot.store.transaction import EVERYWHERE, Tx
+from bot.model import EVERYWHERE
+from bot.store.transaction import Tx
 
 
 def _scope(tx: Tx) -> str:

@@ -1,89 +1,12 @@
 """Contests and their entries. The schema says what each column holds."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import astuple, dataclass, fields
-from enum import StrEnum
+from dataclasses import astuple, fields
 from typing import Any
 
+from bot.model import Contest, ContestKind, Entrant
 from bot.store.members import on_boards
 from bot.store.transaction import BATCH, Tx
-
-
-class ContestKind(StrEnum):
-    DUEL = "duel"
-    TOURNAMENT = "tournament"
-
-
-class ContestState(StrEnum):
-    OFFERED = "offered"
-    RUNNING = "running"
-    ENDING = "ending"  # Open hands are being settled.
-    PAYING = "paying"
-    OVER = "over"
-
-
-@dataclass(slots=True, kw_only=True)
-class Contest:
-    id: int = 0
-    casino_id: int
-    """The casino that holds its escrow."""
-    own_casino_id: int = 0
-    """The casino of its stacks, shoes and rounds."""
-    kind: ContestKind
-    state: ContestState
-    rules: str
-    hands: int
-    stack: int
-    min_bet: int
-    max_bet: int
-    stake: int
-    prize: int = 0
-    most_gained: int
-    pot: int = 0
-    channel_id: int
-    starts_at: int
-    ends_at: int = 0
-    is_weekly: bool = False
-    is_called_off: bool = False
-    entrants: int = 0
-    shoe_id: int | None = None
-    round_id: int | None = None
-    language: str = "en"
-    """The one that it was opened in."""
-
-    def __post_init__(self) -> None:
-        self.kind, self.state = ContestKind(self.kind), ContestState(self.state)
-
-    def is_open(self, now: int) -> bool:
-        """Whether a tournament takes entries and bets."""
-        return self.state is ContestState.RUNNING and now < self.ends_at
-
-    def has_hands_for(self, entry: "Entrant") -> bool:
-        return entry.played < self.hands and self.stack_of(entry) >= self.min_bet
-
-    def stack_of(self, entry: "Entrant") -> int:
-        """Between hands."""
-        return entry.score + self.min_bet * (self.hands - entry.played)
-
-
-@dataclass(slots=True)
-class Entrant:
-    id: int
-    contest_id: int
-    casino_id: int
-    user_id: int | None
-    name: str
-    played: int
-    score: int
-    secret_bet: int | None = None
-    seed_part: str = ""
-    missed: int = 0
-    is_out: bool = False
-    place: int | None = None
-    from_house: int = 0
-    from_stakes: int = 0
-    is_owed: bool = False
-
 
 _CONTEST = [field.name for field in fields(Contest)]
 _ENTRY = [field.name for field in fields(Entrant)]

@@ -27,8 +27,9 @@ from typing import Any, TypeVar
 
 import aiosqlite
 
+from bot.errors import AlreadyClaimed, Closed, StoreError, Superseded
 from bot.store import claims, heartbeats, wal
-from bot.store.errors import Closed, Damaged, StoreError, is_damage, restore_command
+from bot.store.errors import Damaged, is_damage, restore_command
 from bot.store.file import backup_folder, open_for_reading, open_for_writing, write_backup
 from bot.store.migrate import latest_version, stored_version
 
@@ -39,15 +40,6 @@ Connection = sqlite3.Connection
 _T = TypeVar("_T")
 _LARGEST_BATCH = 64
 _RETRY_BYTES = 2**20  # How much more the -wal may grow after a checkpoint that a reader held up.
-
-
-class AlreadyClaimed(Exception):
-    """This interaction has been acted on, perhaps by another process."""
-
-
-class Superseded(StoreError):
-    def __str__(self) -> str:
-        return "A newer release has upgraded the database, so this one cannot use it. Start the newer one."
 
 
 @dataclass(slots=True)

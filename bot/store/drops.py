@@ -1,18 +1,7 @@
 """Chips that each member can take once. Who has is in the ledger."""
 
-from typing import NamedTuple
-
+from bot.model import Drop
 from bot.store.transaction import Tx
-
-
-class Drop(NamedTuple):
-    id: int
-    entry_id: int
-    amount: int
-    role_id: int | None
-    began_at: int
-    ends_at: int
-
 
 _COLUMNS = ", ".join(Drop._fields)
 

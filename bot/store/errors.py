@@ -5,17 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-
-class StoreError(Exception):
-    """The database cannot be used now."""
+from bot.errors import Closed, StoreError
 
 
 class TooNew(StoreError):
     """The file is from a newer release."""
-
-
-class Closed(StoreError):
-    """The file must not be played on until the host has restored it."""
 
 
 class Damaged(Closed):

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from bot.errors import Closed, StoreError
 from bot.store import checks, ids, upgrade, wal
-from bot.store.errors import Closed, Damaged, StoreError, TooNew, explained, is_damage, restore_command
+from bot.store.errors import Damaged, TooNew, explained, is_damage, restore_command
 from bot.store.migrate import latest_version, migrate, stored_version
 from bot.store.wal import LOCK_SECONDS, when_unlocked
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.store.errors import StoreError
+from bot.errors import StoreError
 from bot.store.file import as_stored
 from bot.store.migrate import latest_version, stored_version
 from bot.store.transaction import Tx

@@ -7,26 +7,11 @@ Finds the chips that have left members' wallets and are neither won nor lost yet
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from enum import IntEnum
 from itertools import chain
 from typing import NamedTuple
 
+from bot.model import Flow, HouseAccount
 from bot.store.transaction import BATCH, Tx
-
-
-class HouseAccount(IntEnum):
-    """The accounts that are not wallets: the stakes in play and in escrow, and the house by why it paid or took."""
-
-    TABLE = 0
-    PLAY = -1
-    STARTING = -2
-    DAILY = -3
-    ADMIN = -4
-    IMPORT = -5
-    SEASON = -6
-    DELETED = -7
-    ESCROW = -8
-    PRIZES = -9
 
 
 class Transfer(NamedTuple):
@@ -205,19 +190,6 @@ def effects(tx: Tx, entry_id: int, book: HouseAccount, after: int = 0, limit: in
         {"casino": tx.casino_id, "entry": entry_id, "book": int(book), "after": after, "limit": limit},
     )
     return map(WalletChange._make, rows)
-
-
-class Flow(NamedTuple):
-    """All that went from one member to another."""
-
-    source: int
-    target: int
-    gifts: int
-    duels: int
-
-    @property
-    def chips(self) -> int:
-        return self.gifts + self.duels
 
 
 _FLOWS = """SELECT source, target, sum(amount) AS gifts, 0 AS duels FROM transfers INDEXED BY gifts

@@ -1,62 +1,10 @@
 """Who did what to a server's casino. It holds facts, and a front end words them."""
 
 from collections.abc import Iterable, Sequence
-from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any
 
+from bot.model import AdminAction, LogEntry, LogLine
 from bot.store.transaction import Tx
-
-HOST = NOBODY = 0
-
-
-class AdminAction(StrEnum):
-    GRANT = "grant"
-    TAKE = "take"
-    SET = "set"
-    BAR = "bar"
-    UNBAR = "unbar"
-    HIDE = "hide"
-    UNHIDE = "unhide"
-    SEASON = "season"
-    IMPORT = "import"
-    SETTING = "setting"
-    TOURNAMENT = "tournament"
-    CALL_OFF = "call off"
-    DROP = "drop"
-    UNDO = "undo"
-
-
-class LogEntry(NamedTuple):
-    """An id of None is a member whose data is deleted."""
-
-    at: int
-    actor_id: int | None
-    action: AdminAction
-    subject_id: int | None = NOBODY
-    reason: str = ""
-    amount: int | None = None
-    """Of chips, or for an import of balances."""
-    before: int | None = None
-    """What a wallet held before it was set."""
-    setting: str | None = None
-    value: str | None = None
-    """A setting's, the id of a drop's role, or the action that was undone."""
-    undoes: int | None = None
-    missed: int | None = None
-    """The chips that an undo could not move."""
-
-
-class LogLine(NamedTuple):
-    """An entry as it is read, with its members' stored names."""
-
-    id: int
-    actor: str
-    subject: str
-    is_undone: bool
-    transfers_unknown: bool
-    """Which transfers are its own is not known."""
-    entry: LogEntry
-
 
 _COLUMNS = ", ".join(LogEntry._fields)
 _IS_UNDONE = "EXISTS (SELECT 1 FROM log AS undo WHERE undo.undoes = log.id)"

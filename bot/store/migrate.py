@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from bot.model import EVERYWHERE
 from bot.store import checks
-from bot.store.transaction import EVERYWHERE, Tx
+from bot.store.transaction import Tx
 
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 

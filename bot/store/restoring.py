@@ -25,8 +25,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
+from bot.errors import StoreError
 from bot.store import checks, ids, older_files
-from bot.store.errors import Damaged, StoreError, TooNew, explained
+from bot.store.errors import Damaged, TooNew, explained
 from bot.store.file import APPLICATION_ID, OWNER_ONLY, as_stored, copy, hand_over
 from bot.store.migrate import latest_version, migrate, stored_version
 

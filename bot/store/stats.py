@@ -1,50 +1,13 @@
 """Each member's running totals, for all time and for the week, and their mistakes."""
 
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import NamedTuple
 
+from bot.model import Mistake, Stats
 from bot.store.transaction import BATCH, Tx
 from engine import Move
 
 ALL_TIME = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Stats:
-    """Over the `graded` rounds, the net is `expected` − `mistakes` − `forgone` + `luck`."""
-
-    rounds: int = 0
-    wins: int = 0
-    pushes: int = 0
-    blackjacks: int = 0
-    net: int = 0
-    best_streak: int = 0
-    biggest_win: int = 0
-    graded: int = 0
-    decisions: int = 0
-    best_decisions: int = 0
-    expected: float = 0.0
-    mistakes: float = 0.0
-    luck: float = 0.0
-    rounding: float = 0.0
-    """The part of `expected` that whole chips cause. Never above zero."""
-    forgone: float = 0.0
-    """The mean cost of moves that were made for the member, and of those that they could not afford."""
-
-    @property
-    def losses(self) -> int:
-        return self.rounds - self.wins - self.pushes
-
-
-class Mistake(NamedTuple):
-    """One kind of mistake."""
-
-    hand: str
-    upcard: int
-    move: Move
-    best: Move
-    times: int
-    cost: float
 
 
 class Grade(NamedTuple):

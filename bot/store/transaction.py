@@ -3,9 +3,6 @@
 import sqlite3
 from dataclasses import dataclass
 
-EVERYWHERE = None
-"""The scope of work that covers every casino."""
-
 BATCH = 100
 """The rows that one step of a job handles. A query that takes such a step says whether it found any."""
 

@@ -9,8 +9,9 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from bot.errors import StoreError
 from bot.store import migrate, older_files
-from bot.store.errors import StoreError, explained, restore_command
+from bot.store.errors import explained, restore_command
 
 log = logging.getLogger(__name__)
 

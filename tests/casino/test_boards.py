@@ -8,11 +8,11 @@ from bot.casino import snapshot
 from bot.casino.admin import chips, members
 from bot.casino.contests import duels, tournaments
 from bot.casino.economy import leaderboard, wallets
-from bot.casino.economy.leaderboard import Board, Period, last_winners, ranking
+from bot.casino.economy.leaderboard import Period, last_winners, ranking
 from bot.casino.members import download, privacy
 from bot.casino.play import hands
+from bot.model import Board, HouseAccount
 from bot.store import ledger
-from bot.store.ledger import HouseAccount
 from engine import Move
 from tests.casino import test_duels, test_tournaments
 from tests.harness import ADMIN, ANN, BOB, CAT, DAY, GUILD

@@ -3,12 +3,12 @@
 import pytest
 
 from bot.casino.admin import chips, drops, seasons, settings
-from bot.casino.admin.log import AdminAction
 from bot.casino.economy import wallets
 from bot.casino.members import privacy
 from bot.casino.play import hands, tables
 from bot.casino.refusals import Refusal
 from bot.casino.snapshot import reading
+from bot.model import AdminAction
 from engine import Move
 from tests.harness import ADMIN, ANN, BOB, HOUR, MINUTE, sql
 

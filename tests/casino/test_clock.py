@@ -5,10 +5,11 @@ from contextlib import contextmanager
 import pytest
 
 from bot.casino.economy import wallets
-from bot.casino.economy.leaderboard import Board, Period, ranking
+from bot.casino.economy.leaderboard import Period, ranking
 from bot.casino.members import privacy
 from bot.casino.play import fairness, hands
 from bot.casino.refusals import Refusal
+from bot.model import Board
 from engine import Move
 from tests.harness import ANN, BOB, DAY, GUILD, HOUR, sql
 

@@ -11,8 +11,9 @@ from bot.casino.host import backups
 from bot.casino.members import privacy
 from bot.casino.play.views import MovedOn
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
+from bot.model import AdminAction, Board
 from engine import Move
 from tests.harness import ADMIN, ANN, BOB, CAT, DAY, GUILD, Floor, assert_sound, sql
 
@@ -70,7 +71,7 @@ async def test_the_larger_stack_takes_both_stakes_and_no_stack_reaches_a_wallet(
     assert stacks(duel) == [1000 + 7 * 500, 1000 - 7 * 50]
     assert await wallets_of(floor) == [1100, 900]
     assert duel.record == (1, 0, 0)
-    board = await floor.do(ANN, leaderboard.ranking, leaderboard.Board.PROFIT, leaderboard.Period.ALL)
+    board = await floor.do(ANN, leaderboard.ranking, Board.PROFIT, leaderboard.Period.ALL)
     assert not board.rows
 
 
@@ -172,7 +173,7 @@ async def test_the_servers_limits_hold(floor, settings, why):
 
 async def test_a_stake_that_was_spent_meanwhile_takes_nothing_from_the_other(floor):
     duel = await offer(floor, "500")
-    await floor.do(ADMIN, chips.adjust, chips.AdminAction.SET, ANN, "Ann", "499", "A test")
+    await floor.do(ADMIN, chips.adjust, AdminAction.SET, ANN, "Ann", "499", "A test")
     with pytest.raises(Refusal, match="no longer"):
         await floor.do(BOB, duels.accept, duel.contest.id)
     assert await wallets_of(floor) == [499, 1000]
@@ -204,7 +205,7 @@ async def test_a_deletion_forfeits_and_leaves_no_trace(floor):
 
 
 async def test_a_new_season_calls_it_off_before_it_counts_its_winners(floor):
-    await floor.do(ADMIN, chips.adjust, chips.AdminAction.GRANT, BOB, "Bob", "1", "A test")
+    await floor.do(ADMIN, chips.adjust, AdminAction.GRANT, BOB, "Bob", "1", "A test")
     await deal(floor, await begin(floor))
     await floor.new_season()
     assert sql(floor.casino.path, "SELECT state, is_called_off FROM contests") == [("over", 1)]
@@ -214,7 +215,7 @@ async def test_a_new_season_calls_it_off_before_it_counts_its_winners(floor):
 async def test_a_restored_duel_goes_on_from_a_new_shoe(floor, clock, tmp_path):
     duel = await begin(floor)
     backups.copy(floor.casino.path, tmp_path / "restored.db")
-    async with Casino(tmp_path / "restored.db", Settings(), clock) as restored:
+    async with CasinoRunner(tmp_path / "restored.db", Settings(), clock) as restored:
         again = Floor(restored)
         again.request = floor.request
         waiting = await deal(again, duel)

@@ -3,13 +3,13 @@
 import pytest
 
 from bot.casino.admin import chips, seasons
-from bot.casino.admin.log import AdminAction
 from bot.casino.amounts import CEILING
 from bot.casino.economy import leaderboard, wallets
-from bot.casino.economy.leaderboard import Board, Period, ranking
+from bot.casino.economy.leaderboard import Period, ranking
 from bot.casino.members import privacy
 from bot.casino.play import hands
 from bot.casino.refusals import Refusal
+from bot.model import AdminAction, Board
 from engine import Move
 from tests.harness import ADMIN, ANN, BOB, CAT, DAY, GUILD, seconds, sql
 

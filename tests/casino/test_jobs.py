@@ -7,15 +7,15 @@ import pytest
 
 from bot.casino import dispatcher, jobs
 from bot.casino.admin import seasons
-from bot.casino.context import EVERYWHERE
 from bot.casino.economy import imports, leaderboard, wallets
 from bot.casino.host import audit, presence
 from bot.casino.members import privacy
 from bot.casino.play import hands, tables
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
+from bot.model import EVERYWHERE, HouseAccount
 from bot.store import ledger
 from engine import Move
 from tests.harness import ADMIN, ANN, BOB, BOT, CAT, DAY, GUILD, sql
@@ -30,7 +30,7 @@ async def past(floor, stack, monkeypatch):
     """Ann has won 110 rounds and has a hand open. So has Bob, and Cat waits at a table."""
 
     def play(ctx):
-        ledger.set_wallets(ctx, [(user, 5) for user in CROWD], ledger.HouseAccount.IMPORT)
+        ledger.set_wallets(ctx, [(user, 5) for user in CROWD], HouseAccount.IMPORT)
         for _ in range(110):
             hands.bet(ctx, floor.request(ANN), "1")
             hands.play(ctx, floor.request(ANN), Move.STAY)
@@ -101,7 +101,7 @@ async def test_a_job_closes_only_its_server_and_ends_whole_after_a_crash_anywher
 
         for suffix in ("", "-wal"):  # What a kill at this moment would leave.
             shutil.copy(f"{path}{suffix}", tmp_path / f"killed.db{suffix}")
-        async with Casino(tmp_path / "killed.db", Settings(), floor.casino.clock) as restarted:
+        async with CasinoRunner(tmp_path / "killed.db", Settings(), floor.casino.clock) as restarted:
             await dispatcher.Dispatcher(restarted).run_due()
         assert (
             dict(sql(restarted.path, "SELECT id, balance FROM accounts WHERE id > 0 AND casino_id = ?", GUILD)) == after
@@ -115,7 +115,7 @@ async def test_a_job_closes_only_its_server_and_ends_whole_after_a_crash_anywher
 
 async def test_two_processes_run_one_season_once(floor, clock):
     await start_season(floor)
-    async with Casino(floor.casino.path, Settings(), clock) as twin:
+    async with CasinoRunner(floor.casino.path, Settings(), clock) as twin:
         await asyncio.gather(dispatcher.Dispatcher(twin).run_due(), floor.dispatcher.run_due())
     winners = await floor.do(ADMIN, leaderboard.last_winners)
     assert [(won.season, won.user_id, won.chips) for won in winners] == [(1, ANN, 1120), (1, BOB, 1010), (1, CAT, 1000)]
@@ -135,7 +135,7 @@ async def test_an_import_that_is_killed_before_its_start_leaves_nothing(floor, c
 
 
 async def test_a_job_that_would_overflow_a_book_is_refused_before_it_begins(floor):
-    await floor.run(ledger.transfer, 4 * 10**18, ledger.HouseAccount.IMPORT, BOB)
+    await floor.run(ledger.transfer, 4 * 10**18, HouseAccount.IMPORT, BOB)
     with pytest.raises(Refusal, match="more chips than a server's books can hold"):
         await floor.run(imports.start, await stage(floor), 300, 10**18)
     assert await floor.chips(1100) == 5
@@ -157,7 +157,7 @@ async def test_a_job_that_fails_is_tried_again_later(floor, clock, monkeypatch, 
 async def test_a_job_reads_nothing_of_a_big_neighbour(floor, start):
     def grow(ctx):
         for first in range(1, 20_000, 1000):
-            ledger.set_wallets(ctx, [(user, 5) for user in range(first, first + 1000)], ledger.HouseAccount.IMPORT)
+            ledger.set_wallets(ctx, [(user, 5) for user in range(first, first + 1000)], HouseAccount.IMPORT)
 
     def steps_of_slice(ctx, job_id):
         steps = []

@@ -6,12 +6,12 @@ import pytest
 
 from bot.casino import dispatcher, jobs
 from bot.casino.admin import chips
-from bot.casino.admin.log import AdminAction, LogEntry
 from bot.casino.coach import challenge, grades, practice
 from bot.casino.contests import duels
 from bot.casino.economy import imports
 from bot.casino.members import download, privacy
 from bot.casino.play import hands, tables
+from bot.model import AdminAction, ChallengeAnswer, LogEntry, RoleHolder
 from bot.store import champions, log
 from bot.store.challenges import Drill
 from engine import Move
@@ -47,7 +47,7 @@ async def downloaded(floor, user=ANN):
 
 async def try_the_challenge(floor):
     mark = (await floor.do(ANN, challenge.begin)).challenge.fingerprint
-    await floor.do(ANN, challenge.answer, mark, 0, challenge.ChallengeAnswer(Move.HIT, 5))
+    await floor.do(ANN, challenge.answer, mark, 0, ChallengeAnswer(Move.HIT, 5))
 
 
 async def practise(floor):
@@ -73,7 +73,7 @@ async def test_all_that_names_a_member_is_downloaded_and_deleted(floor, stack):
     await floor.do(ADMIN, chips.adjust_or_ask, AdminAction.GRANT, ANN, "Member 1", "1m", "A secret")
     await floor.do(ANN, privacy.propose, "1 hour")
     await floor.do(ANN, tables.open_table, "10")
-    await floor.run(champions.add, champions.Holder(ANN, 55))
+    await floor.run(champions.add, RoleHolder(ANN, 55))
     for doing in (try_the_challenge, practise, be_challenged, wait_in_an_import):
         await doing(floor)
     assert {name for (name,) in sql(path, TABLES_WITH_A_MEMBER)} <= tables_that_name(path, ANN)

@@ -10,6 +10,7 @@ from bot.casino.coach import challenge, practice
 from bot.casino.coach import questions as syllabus
 from bot.casino.coach.practice import PracticeProgress
 from bot.casino.coach.questions import INSURANCE, Cell, pose
+from bot.model import ChallengeAnswer
 from bot.store import casinos
 from engine import Move, Rules
 from tests.harness import ANN, BOB, CAT, DAY, sql
@@ -72,7 +73,7 @@ async def test_fifty_mastered_cells_earn_mastery(floor):
 async def finish(floor, user, cost):
     mark = (await floor.do(user, challenge.begin)).challenge.fingerprint
     for index in range(10):
-        sitting = await floor.do(user, challenge.answer, mark, index, challenge.ChallengeAnswer(Move.HIT, cost))
+        sitting = await floor.do(user, challenge.answer, mark, index, ChallengeAnswer(Move.HIT, cost))
     return sitting.attempt
 
 

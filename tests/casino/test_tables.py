@@ -13,7 +13,7 @@ from bot.casino.host import backups
 from bot.casino.members import privacy
 from bot.casino.play import fairness, hands, tables
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from engine import Move
 from tests.harness import ADMIN, ANN, BOB, CAT, GUILD, HOUR, assert_sound
@@ -46,7 +46,7 @@ async def test_a_deadline_fires_once_with_two_casinos_on_one_file(floor, sit, st
     stack("TS 9H TD 9C")
     table = await sit(ANN)
     clock.now = table.deadline
-    async with Casino(floor.casino.path, Settings(), clock) as twin:
+    async with CasinoRunner(floor.casino.path, Settings(), clock) as twin:
         await asyncio.gather(*(casino.run(live_messages.fire, GUILD, table.id) for casino in (floor.casino, twin) * 2))
     assert (await floor.run(tables.look, table.id)).scene.view.legal_moves == ((Move.HIT, Move.STAY),)
 
@@ -107,7 +107,7 @@ async def test_a_restored_lobby_deals_nothing_from_a_seed_that_may_be_known(floo
     table = await sit(ANN)
     backups.copy(floor.casino.path, tmp_path / "restored.db")
     clock.now = table.deadline
-    async with Casino(tmp_path / "restored.db", Settings(), clock) as restored:
+    async with CasinoRunner(tmp_path / "restored.db", Settings(), clock) as restored:
         await restored.run(job, GUILD, table.id)
         after = await restored.run(tables.look, GUILD, table.id)
     assert after.players == ()

@@ -18,7 +18,7 @@ from bot.casino.host import audit, backups
 from bot.casino.members import privacy
 from bot.casino.play import hands
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
 from engine import Move
@@ -204,7 +204,7 @@ async def test_a_restored_one_goes_on_from_new_shoes(floor, clock, tmp_path):
     contest = await start(floor, prize="none")
     await win(floor, contest, ANN, 10)
     backups.copy(floor.casino.path, tmp_path / "restored.db")
-    async with Casino(tmp_path / "restored.db", Settings(), clock) as restored:
+    async with CasinoRunner(tmp_path / "restored.db", Settings(), clock) as restored:
         again = Floor(restored)
         again.request = floor.request
         await win(again, contest, ANN, 10)
@@ -225,7 +225,7 @@ async def test_it_ends_once_with_two_processes_that_stop_after_every_step(floor,
         await floor.run(dispatcher.next_slice, job_id)
         assert await floor.do(ANN, wallets.look, ANN)
         assert_sound(floor.casino.path)
-    async with Casino(floor.casino.path, Settings(), clock) as second:
+    async with CasinoRunner(floor.casino.path, Settings(), clock) as second:
         await asyncio.gather(floor.dispatcher.run_due(), Dispatcher(second).run_due())
     assert [await floor.chips(user) for user in range(24, 31)] == [900, 900, 1500, 1500, 1500, 1500, 1500]
     assert sql(floor.casino.path, "SELECT count(*) FROM jobs WHERE state LIKE '%is_result\": 1%'") == [(1,)]

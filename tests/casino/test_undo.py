@@ -8,14 +8,14 @@ import pytest
 from bot.casino import dispatcher, jobs, snapshot
 from bot.casino.admin import chips, drops, log
 from bot.casino.admin import undo as admin_undo
-from bot.casino.admin.log import AdminAction
 from bot.casino.economy import imports, leaderboard, wallets
 from bot.casino.host import audit
 from bot.casino.members import download, privacy
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
+from bot.model import AdminAction
 from tests.harness import ADMIN, ANN, BOB, CAT, DAY, GUILD, ROOT, Floor, assert_sound, sql
 
 
@@ -115,7 +115,7 @@ async def test_a_large_undo_closes_its_server_and_two_processes_do_it_once(floor
     with pytest.raises(Refusal, match=r"closed for a moment.*undone"):
         await floor.chips(ANN)
     assert_sound(floor.casino.path)
-    async with Casino(floor.casino.path, Settings(), clock) as twin:
+    async with CasinoRunner(floor.casino.path, Settings(), clock) as twin:
         await asyncio.gather(dispatcher.Dispatcher(twin).run_due(), floor.dispatcher.run_due())
     assert balances(floor) == before
 
@@ -162,7 +162,7 @@ async def test_an_undo_or_a_season_ends_a_drop_and_the_audit_checks_both(floor, 
 async def test_the_first_releases_entries_are_undone_only_where_one_fits(tmp_path, clock):
     path = shutil.copy(ROOT / "tests/releases/1.0.0/database.sqlite", tmp_path / "old.db")
     sql(path, "INSERT INTO log SELECT 100, guild_id, at, actor_id, deed, subject_id, reason FROM log WHERE id = 23")
-    async with Casino(path, Settings(), clock) as casino:
+    async with CasinoRunner(path, Settings(), clock) as casino:
         floor = Floor(casino)
         with pytest.raises(Refusal, match="first version"):
             await undo(floor, 23)

@@ -10,7 +10,7 @@ from bot.casino.dispatcher import Dispatcher
 from bot.casino.members import privacy
 from bot.casino.members.download import member_json
 from bot.casino.news import posts
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
 from bot.chat.background.announcer import Announcer
@@ -94,7 +94,7 @@ async def test_yesterdays_challenge_is_told_by_one_of_two_processes(news, bot, a
     while "Share" not in page.labels:
         await ann.click(page, page.labels[0])
     clock.now += DAY
-    async with Casino(casino.path, Settings(), clock) as other:
+    async with CasinoRunner(casino.path, Settings(), clock) as other:
         await asyncio.gather(*(Dispatcher(each).run_due() for each in (casino, other)))
         await asyncio.gather(*(Announcer(bot, each).post_waiting() for each in (casino, other)))
     await eventually(lambda: texts(news))

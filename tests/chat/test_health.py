@@ -7,11 +7,11 @@ from types import SimpleNamespace
 import pytest
 
 from bot.casino.admin import members
-from bot.casino.context import EVERYWHERE
 from bot.casino.economy import wallets
 from bot.casino.host import backups, health
 from bot.casino.host.health import Trouble, Troubles
 from bot.chat.background import chores
+from bot.model import EVERYWHERE
 from bot.store.errors import Damaged
 from tests.harness import ANN, ROOT, eventually, sql
 

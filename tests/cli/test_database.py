@@ -11,7 +11,7 @@ import pytest
 
 from bot.casino.play import hands
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.chat.download import Downloads
 from engine import Move
@@ -39,7 +39,7 @@ def played(tmp_path, stack):
     """A database with one finished round and one open."""
 
     async def play():
-        async with Casino(tmp_path / "blackjack.db", Settings()) as casino:
+        async with CasinoRunner(tmp_path / "blackjack.db", Settings()) as casino:
             floor = Floor(casino)
             await floor.do(ANN, hands.bet, "100")
             await floor.do(ANN, hands.play, Move.STAY)
@@ -125,7 +125,7 @@ def test_a_missing_database_is_not_made(blackjack, tmp_path, command):
 
 
 def download(path, limit):
-    casino = Casino(path, Settings())
+    casino = CasinoRunner(path, Settings())
     return asyncio.run(Downloads().pack(casino, Floor(casino).request(ANN), limit))
 
 

@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.casino.host import backups
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.chat import slash
 from bot.chat.client import Bot
@@ -77,13 +77,13 @@ def offline(doctor, monkeypatch):
 
 @pytest.fixture
 async def database(doctor):
-    async with Casino(DB, Settings()):
+    async with CasinoRunner(DB, Settings()):
         pass
 
 
 async def send_commands(discord, guild_id=None):
     ids = {"id": "1", "application_id": APPLICATION_ID}
-    async with Bot(Casino(DB, Settings()), guild_id) as bot:
+    async with Bot(CasinoRunner(DB, Settings()), guild_id) as bot:
         discord.commands[guild_id] = {each["name"]: each | ids for each in slash.payloads(bot.tree, guild_id)}
 
 

@@ -4,17 +4,17 @@ import asyncio
 import subprocess
 import sys
 
-from bot.casino.context import EVERYWHERE
 from bot.casino.host import health
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
+from bot.model import EVERYWHERE
 from bot.version import VERSION
 from tests.harness import ROOT
 
 
 def test_health_answers_in_one_line_and_loads_nothing_heavy(blackjack, tmp_path):
     async def beat(live_shards):
-        async with Casino(tmp_path / "blackjack.db", Settings()) as casino:
+        async with CasinoRunner(tmp_path / "blackjack.db", Settings()) as casino:
             await casino.run(health.beat, EVERYWHERE, 1, live_shards, 2, casino.database.inode)
 
     assert "There is no database" in blackjack("health")[2]

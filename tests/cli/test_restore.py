@@ -14,8 +14,9 @@ import pytest
 
 from bot.casino.host import backups
 from bot.casino.play import hands
-from bot.casino.runner import Casino, StoreError
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
+from bot.errors import StoreError
 from bot.store import file, restoring
 from engine import Move
 from tests.harness import ANN, GUILD, ROOT, Floor, assert_sound, sql, zero_a_page
@@ -27,7 +28,7 @@ as_root = pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reaso
 
 def win(path, bet):
     async def play():
-        async with Casino(path, Settings()) as casino:
+        async with CasinoRunner(path, Settings()) as casino:
             floor = Floor(casino)
             floor._ids = iter(range(bet * 10, bet * 10 + 2))
             await floor.do(ANN, hands.bet, str(bet))

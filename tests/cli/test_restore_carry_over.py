@@ -15,7 +15,7 @@ from bot.casino.host import backups, presence
 from bot.casino.members import privacy
 from bot.casino.play import hands
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
 from bot.store import ledger
@@ -32,7 +32,7 @@ def live(*steps):
     """Run the casino for as long as these steps take."""
 
     async def run():
-        async with Casino(DB, Settings(), harness.Clock() if leave in steps else time.time) as casino:
+        async with CasinoRunner(DB, Settings(), harness.Clock() if leave in steps else time.time) as casino:
             floor = Floor(casino)
             floor._ids = iter(range(time.time_ns(), 2**63))
             for step in steps:

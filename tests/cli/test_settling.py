@@ -11,7 +11,7 @@ from bot.casino.contests import duels
 from bot.casino.economy import wallets
 from bot.casino.host import audit
 from bot.casino.play import hands
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
 from engine import BlackjackError, Move
@@ -40,7 +40,7 @@ EDITS = {
 
 def live(path, step):
     async def run():
-        async with Casino(path, Settings()) as casino:
+        async with CasinoRunner(path, Settings()) as casino:
             floor = Floor(casino)
             floor._ids = iter(range(sql(path, "SELECT ifnull(max(id), 0) + 1 FROM claims")[0][0], 1000))
             return await step(floor)

@@ -12,7 +12,7 @@ import pytest
 
 from bot.casino.economy import wallets
 from bot.casino.host import backups
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from tests.double import BotProcess, Double
 from tests.harness import DAY, ROOT, Floor, assert_sound, eventually, sql, zero_a_page
@@ -41,7 +41,7 @@ def ann(guild):
 @pytest.fixture
 async def db(tmp_path, clock, guild, ann):
     """Ann has claimed her bonus on each of the last seven days, and each has its backup."""
-    async with Casino(tmp_path / "blackjack.db", Settings(), clock) as casino:
+    async with CasinoRunner(tmp_path / "blackjack.db", Settings(), clock) as casino:
         floor = Floor(casino)
         for days_ago in range(7, 0, -1):
             clock.now = time.time() - days_ago * DAY

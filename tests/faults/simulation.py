@@ -19,18 +19,19 @@ from unittest import mock
 
 from bot.casino import dispatcher, jobs, live_messages, restoring
 from bot.casino.admin import chips, drops, members, seasons, settings, undo
-from bot.casino.admin.log import AdminAction
 from bot.casino.coach import grades, hints
 from bot.casino.contests import duels, tournaments
 from bot.casino.contests.duels import Duel
-from bot.casino.context import EVERYWHERE, Request
+from bot.casino.context import Request
 from bot.casino.economy import imports, leaderboard, wallets
 from bot.casino.host import audit, backups, presence
 from bot.casino.members import privacy
 from bot.casino.play import fairness, hands, history, tables
 from bot.casino.play.views import BetOffer, MovedOn, SoloHand, Table
-from bot.casino.runner import AlreadyClaimed, Casino, StoreError
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
+from bot.errors import AlreadyClaimed, StoreError
+from bot.model import EVERYWHERE, AdminAction, Board, Drop
 from bot.store.transaction import Tx
 from engine import BlackjackError, Move, Shoe, verify
 from engine.hand import Ending
@@ -111,7 +112,7 @@ class World:
 
     async def run(self, commands):
         while self.seen["commands"] < commands:
-            async with Casino(self.path, Settings(), self.clock, self.seeds.__next__) as self.casino:
+            async with CasinoRunner(self.path, Settings(), self.clock, self.seeds.__next__) as self.casino:
                 self.seen["starts"] += 1
                 with closing(sqlite3.connect(self.path)) as self.db:
                     while self.seen["commands"] < commands and not self.chance(0.05 if self.backup else 0.002):
@@ -236,7 +237,7 @@ class World:
             (20, hands.show),
             (10, hints.ask),
             (5, history.page),
-            (5, leaderboard.ranking, pick(list(leaderboard.Board)), pick(list(leaderboard.Period))),
+            (5, leaderboard.ranking, pick(list(Board)), pick(list(leaderboard.Period))),
             (10, fairness.show),
             (10, tables.open_table, amount),
             (10, open_another_table, amount),
@@ -361,7 +362,7 @@ class World:
             button = member, args[0 if use_case is hands.take_offer else 1]
             assert button not in self.pressed, "A button acted twice."
             self.pressed.add(button)
-        elif isinstance(outcome, drops.Drop):
+        elif isinstance(outcome, Drop):
             self.drops[who.casino_id].append(outcome.id)
         elif use_case is drops.take:
             assert (member, args[0]) not in self.taken_drops, "A drop was taken twice."

@@ -10,6 +10,7 @@ from bot.casino.contests import escrow
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits
 from bot.casino.play import dealing, fairness, hands
+from bot.model import HouseAccount
 from bot.store import claims, database, ledger, rounds, shoes
 from bot.text.input_locale import input_locale_of
 from engine import Move, Seat
@@ -39,7 +40,7 @@ def a_kept_stake(real, ctx, stored, seat):
 
 @bug(ledger, "transfer", "open stakes")
 def a_win_half_paid(real, tx, amount, source, *rest, **named):
-    real(tx, amount // 2 if source == ledger.HouseAccount.TABLE else amount, source, *rest, **named)
+    real(tx, amount // 2 if source == HouseAccount.TABLE else amount, source, *rest, **named)
 
 
 @bug(rounds, "close_seat", "shown is not stored")

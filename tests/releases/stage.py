@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from unittest import mock
 
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.chat.background import chores, message_updater
 from bot.chat.client import Bot
@@ -116,7 +116,7 @@ async def staged(path, now, first_id, defaults=DEFAULTS):
     """Its seeds and its interactions' ids follow from `first_id`, so the same acts deal the same cards."""
     clock, seeds = Clock(), (f"seed-{first_id}-{number}" for number in itertools.count())
     clock.now = now
-    async with Double(validate=False) as discord, Casino(path, defaults, clock, seeds.__next__) as casino:
+    async with Double(validate=False) as discord, CasinoRunner(path, defaults, clock, seeds.__next__) as casino:
         discord.edit_window = 0.05
         with (
             discord.point_here(),

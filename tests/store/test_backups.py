@@ -9,8 +9,9 @@ from bot.casino.host import backups
 from bot.casino.members import privacy
 from bot.casino.play import fairness, hands, tables
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino, StoreError
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
+from bot.errors import StoreError
 from engine import Move
 from tests.harness import ANN, BOB, CAT, DAY, ROOT, Floor, assert_sound, sql, zero_a_page
 
@@ -25,7 +26,7 @@ async def test_a_restored_backup_finishes_its_hand_and_then_drops_the_shoes_it_k
     known = await floor.do(ANN, fairness.show)
     backups.copy(floor.casino.path, tmp_path / "backup.db")
     await floor.do(ANN, hands.play, Move.HIT)
-    async with Casino(shutil.copy(tmp_path / "backup.db", tmp_path / "restored.db"), Settings()) as restored:
+    async with CasinoRunner(shutil.copy(tmp_path / "backup.db", tmp_path / "restored.db"), Settings()) as restored:
         again = Floor(restored)
         again.request = floor.request
         assert (await again.do(ANN, hands.play, Move.STAY)).chips == 1100
@@ -52,7 +53,7 @@ async def test_after_a_restore_no_old_button_finds_a_new_row(floor, stack, clock
         sql(floor.casino.path, "PRAGMA wal_checkpoint(TRUNCATE)")
     (shutil.copy if copied_by == "hand" else backups.copy)(floor.casino.path, tmp_path / "restored.db")
     old = await buttons(floor, "1")
-    async with Casino(tmp_path / "restored.db", Settings(), clock) as restored:
+    async with CasinoRunner(tmp_path / "restored.db", Settings(), clock) as restored:
         again = Floor(restored)
         again.request = floor.request
         new = await buttons(again, "1000")
@@ -84,7 +85,7 @@ def test_a_backup_under_a_wrong_clock_costs_one_other_at_most_and_expires(casino
 
 
 async def test_a_damaged_file_replaces_no_good_backup(tmp_path, clock):
-    async with Casino(tmp_path / "blackjack.db", Settings()) as casino:
+    async with CasinoRunner(tmp_path / "blackjack.db", Settings()) as casino:
         await Floor(casino).do(ANN, wallets.claim_daily)
     for days in range(7):
         backups.back_up_daily(casino.path, clock.now + days * DAY)
@@ -102,7 +103,7 @@ async def test_a_restored_server_that_seemed_gone_gets_its_thirty_days_again(flo
     await floor.tidy()
     await floor.run_for(29, present=())
     backups.copy(floor.casino.path, tmp_path / "restored.db")
-    async with Casino(tmp_path / "restored.db", Settings(), clock) as restored:
+    async with CasinoRunner(tmp_path / "restored.db", Settings(), clock) as restored:
         await Floor(restored).run_for(29, present=())
         assert await Floor(restored).chips(ANN) == 1200
 
@@ -111,7 +112,7 @@ async def test_a_restored_server_that_seemed_gone_gets_its_thirty_days_again(flo
 async def test_one_databases_backups_push_out_none_of_anothers(floor, clock, tmp_path, release):
     other, folder = tmp_path / "other.db", backups.backup_folder(floor.casino.path)
     if release == "this":
-        async with Casino(other, Settings(), clock) as casino:
+        async with CasinoRunner(other, Settings(), clock) as casino:
             await Floor(casino).do(BOB, wallets.claim_daily)
     else:
         shutil.copy(ROOT / f"tests/releases/{release}/database.sqlite", other)
@@ -128,7 +129,7 @@ async def test_one_databases_backups_push_out_none_of_anothers(floor, clock, tmp
 async def test_the_backups_from_before_an_upgrade_still_expire(tmp_path, clock, release):
     path = shutil.copy(ROOT / f"tests/releases/{release}/database.sqlite", tmp_path / "blackjack.db")
     backups.back_up_daily(path, clock.now - DAY)
-    async with Casino(path, Settings(), clock) as casino:
+    async with CasinoRunner(path, Settings(), clock) as casino:
         for days in range(7):
             backups.back_up_daily(path, clock.now + days * DAY)
     assert kept(casino) == [f"daily-2026-03-{day:02}.db" for day in range(4, 11)]

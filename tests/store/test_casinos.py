@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from bot.casino.coach import grades
 from bot.casino.contests import duels
-from bot.casino.context import OWN_CASINO_ID
 from bot.casino.economy import wallets
 from bot.casino.play import hands
+from bot.model import OWN_CASINO_ID
 from engine import Move
 from tests.harness import ANN, BOB, GUILD, sql
 

@@ -9,8 +9,10 @@ import pytest
 from bot.casino.economy import wallets
 from bot.casino.play import hands
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino, Closed, StoreError
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
+from bot.errors import Closed, StoreError
+from bot.model import HouseAccount
 from bot.store import file, ledger
 from tests.harness import ANN, BOB, Floor, sql
 
@@ -56,7 +58,7 @@ async def test_a_refusal_undoes_itself_alone_in_a_shared_commit(floor):
 
 async def test_the_ledger_refuses_an_overdraft_and_an_unknown_account(floor):
     await floor.do(ANN, wallets.claim_daily)
-    for amount, target, cause in ((1201, ledger.HouseAccount.TABLE, "CHECK"), (1, BOB, "two open accounts")):
+    for amount, target, cause in ((1201, HouseAccount.TABLE, "CHECK"), (1, BOB, "two open accounts")):
         with pytest.raises(Exception, match=cause):
             await floor.run(ledger.transfer, amount, ANN, target)
     assert await floor.chips(ANN) == 1200
@@ -91,7 +93,7 @@ async def test_once_a_command_meets_damage_no_other_moves_chips(tmp_path, errors
         with path.open("r+b") as damaged:
             damaged.seek((page[0] - 1) * 4096)
             damaged.write(bytes(4096))
-    async with Casino(path, Settings()) as casino:
+    async with CasinoRunner(path, Settings()) as casino:
         floor = Floor(casino)
         outcomes = await asyncio.gather(
             floor.do(BOB, wallets.claim_daily), floor.do(ANN, hands.bet, "5"), return_exceptions=True

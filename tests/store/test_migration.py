@@ -8,8 +8,9 @@ from contextlib import closing
 import pytest
 
 from bot.casino.economy import wallets
-from bot.casino.runner import Casino, StoreError, Superseded
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
+from bot.errors import StoreError, Superseded
 from bot.store import file, migrate
 from tests.harness import ANN, DAY, ROOT, Floor, assert_sound, sql
 from tests.releases.stage import CLUB, QUIET
@@ -91,7 +92,7 @@ def test_the_first_release_cannot_go_on_after_the_upgrade(old, first_statement):
 
 
 async def test_this_release_neither_reads_nor_writes_after_a_later_upgrade(old):
-    async with Casino(old, Settings()) as casino:
+    async with CasinoRunner(old, Settings()) as casino:
         sql(old, "PRAGMA user_version = 99")
         before = dump(old)
         for use_case, *args in ((wallets.claim_daily,), (wallets.look, ANN)):
@@ -102,7 +103,7 @@ async def test_this_release_neither_reads_nor_writes_after_a_later_upgrade(old):
 
 async def test_the_first_releases_verdict_on_a_server_in_use_is_withdrawn(old, clock):
     sql(old, "UPDATE guilds SET removed_at = ?", clock.now + DAY)  # The club played on after that.
-    async with Casino(old, Settings(), clock) as casino:
+    async with CasinoRunner(old, Settings(), clock) as casino:
         floor = Floor(casino)
         for days, left in ((29, [(CLUB,), (QUIET,)]), (1, [(CLUB,)])):
             await floor.run_for(days, present=())

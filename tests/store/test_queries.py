@@ -4,8 +4,9 @@ import pytest
 
 from bot.casino.coach import grades
 from bot.casino.economy import wallets
-from bot.casino.economy.leaderboard import Board, Period, ranking
+from bot.casino.economy.leaderboard import Period, ranking
 from bot.casino.play import fairness, hands, history
+from bot.model import Board, HouseAccount
 from bot.store import ledger
 from engine import Move
 from tests.harness import ANN, BOB
@@ -21,7 +22,7 @@ COMMANDS = {
 
 
 def grow(ctx, floor, start, count):
-    ledger.set_wallets(ctx, [(user, 5) for user in range(start, start + 10 * count)], ledger.HouseAccount.IMPORT)
+    ledger.set_wallets(ctx, [(user, 5) for user in range(start, start + 10 * count)], HouseAccount.IMPORT)
     for user in (ANN, BOB, *range(start, start + 3)) * count:
         hands.bet(ctx, floor.request(user), "1")
         hands.play(ctx, floor.request(user), Move.STAY)

@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from bot.casino.economy import wallets
-from bot.casino.runner import Casino, Closed
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
+from bot.errors import Closed
 from bot.store import file, wal
 from tests.harness import ANN, ROOT, Floor, sql
 
@@ -58,7 +59,7 @@ async def test_the_log_stays_small_however_much_is_written(casino):
 
 async def test_a_stop_puts_all_play_in_the_file_though_another_program_has_it_open(tmp_path):
     with closing(sqlite3.connect(path := tmp_path / "live.db")) as viewer:
-        async with Casino(path, Settings()) as casino:
+        async with CasinoRunner(path, Settings()) as casino:
             await casino.answer(wallets.claim_daily, Floor(casino).request(ANN))
             viewer.execute("SELECT * FROM clock").fetchall()
         copy = shutil.copy(path, tmp_path / "copy.db")

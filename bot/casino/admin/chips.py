@@ -5,20 +5,16 @@ from dataclasses import dataclass
 
 from bot.casino import confirmations
 from bot.casino.admin import log
-from bot.casino.admin.log import AdminAction
 from bot.casino.amounts import read_chips
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits, wallets
 from bot.casino.economy.wallets import Wallet
 from bot.casino.refusals import Refusal
+from bot.model import AdminAction, HouseAccount, Winner
 from bot.store import boards, ledger
-from bot.store.boards import Winner
-from bot.store.ledger import HouseAccount
 from bot.store.transaction import Tx
 from bot.text.input_locale import plainly
 from bot.text.messages import _, ngettext
-
-__all__ = ["HouseAccount"]
 
 _HUGE_SHARE, _HUGE_WALLETS = 10, 20
 

@@ -10,15 +10,11 @@ from bot.casino.amounts import read_chips
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits, wallets
 from bot.casino.refusals import Refusal
+from bot.model import AdminAction, Drop, HouseAccount
 from bot.store import drops, ledger
 from bot.store import log as log_store
-from bot.store.drops import Drop
-from bot.store.ledger import HouseAccount
-from bot.store.log import AdminAction
 from bot.text.formats import channel, role
 from bot.text.messages import _, either
-
-__all__ = ["Drop"]
 
 _MOST_DAYS = 30
 

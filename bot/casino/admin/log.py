@@ -4,11 +4,9 @@ from dataclasses import dataclass
 
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.refusals import Refusal
+from bot.model import NOBODY, AdminAction, LogEntry, LogLine
 from bot.store import log
-from bot.store.log import HOST, NOBODY, AdminAction, LogEntry, LogLine
 from bot.text.messages import _
-
-__all__ = ["HOST", "AdminAction", "LogEntry", "LogLine"]
 
 LONGEST_REASON = 200
 

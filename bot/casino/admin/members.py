@@ -7,16 +7,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.casino.admin import log
-from bot.casino.admin.log import AdminAction
 from bot.casino.context import Context, Request
 from bot.casino.refusals import Refusal
+from bot.model import AdminAction, Flow, HouseAccount
 from bot.store import ledger, members, stats
-from bot.store.ledger import Flow, HouseAccount
 from bot.store.members import Member
 from bot.store.transaction import Tx
 from bot.text.messages import _
-
-__all__ = ["Flow", "HouseAccount"]
 
 _SHOWN = 5
 

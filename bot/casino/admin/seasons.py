@@ -11,15 +11,11 @@ from bot.casino.jobs import start_job
 from bot.casino.news import announcements
 from bot.casino.play import tables
 from bot.casino.refusals import Refusal
+from bot.model import AdminAction, Board, HouseAccount, Standing
 from bot.store import boards, drops, ledger, rounds, stats
-from bot.store.boards import Board, Standing
 from bot.store.jobs import Job, JobKind
-from bot.store.ledger import HouseAccount
-from bot.store.log import AdminAction
 from bot.store.transaction import BATCH
 from bot.text.messages import _
-
-__all__ = ["Standing"]
 
 
 @only_reads

@@ -13,8 +13,8 @@ from bot.casino.news import announcements
 from bot.casino.play import tables
 from bot.casino.refusals import Refusal
 from bot.casino.settings import AUTO, NUMBERS, Settings, loss_key, read_changes
+from bot.model import AdminAction, LogEntry
 from bot.store import casinos, log
-from bot.store.log import AdminAction, LogEntry
 from bot.text.input_locale import InputLocale
 from bot.text.messages import _
 

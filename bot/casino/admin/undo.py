@@ -13,11 +13,11 @@ from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits
 from bot.casino.jobs import start_job
 from bot.casino.refusals import Refusal
+from bot.model import AdminAction, HouseAccount, LogLine
 from bot.store import boards, drops, ledger, members
 from bot.store import log as log_store
 from bot.store.jobs import Job, JobKind
-from bot.store.ledger import HouseAccount, WalletChange
-from bot.store.log import AdminAction, LogLine
+from bot.store.ledger import WalletChange
 from bot.store.transaction import BATCH, Tx
 from bot.text.messages import _
 

@@ -9,11 +9,10 @@ from bot.casino.coach.questions import LENGTH
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits
 from bot.casino.refusals import Refusal
+from bot.model import Attempt, Challenge, ChallengeAnswer
 from bot.store import boards, challenges
-from bot.store.challenges import Attempt, Challenge, ChallengeAnswer, Finisher
+from bot.store.challenges import Finisher
 from bot.text.messages import _
-
-__all__ = ["Attempt", "Challenge", "ChallengeAnswer"]
 
 _BOARD_LENGTH = 10
 _ZONES_APART = 2

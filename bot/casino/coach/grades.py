@@ -9,16 +9,15 @@ from dataclasses import dataclass
 from bot.casino import achievements, days
 from bot.casino.achievements import Achievement
 from bot.casino.coach import hints
-from bot.casino.context import EVERYWHERE, Context, Request, only_reads
-from bot.casino.runner import Casino
+from bot.casino.context import Context, Request, only_reads
+from bot.casino.runner import CasinoRunner
+from bot.model import EVERYWHERE, Mistake, Stats
 from bot.store import rounds
 from bot.store import stats as stats_store
 from bot.store.rounds import MoveFlag, StoredRound
-from bot.store.stats import Grade, Mistake, Stats
+from bot.store.stats import Grade
 from engine import Move, View
 from engine.record import steps
-
-__all__ = ["Mistake", "Stats"]
 
 _CLOSE_ENOUGH = 1e-9
 
@@ -40,7 +39,7 @@ def stats(ctx: Context, who: Request, user_id: int) -> StatsReport:
     )
 
 
-async def grade_pending(casino: Casino, casino_id: int, user_id: int | None, limit: int) -> int:
+async def grade_pending(casino: CasinoRunner, casino_id: int, user_id: int | None, limit: int) -> int:
     """Grade some finished rounds of one member or of any, and say how many there were."""
     pending = await casino.run(_pending, casino_id, user_id, limit)
     if pending:
@@ -49,7 +48,7 @@ async def grade_pending(casino: Casino, casino_id: int, user_id: int | None, lim
     return len(pending)
 
 
-async def next_casino_to_grade(casino: Casino, after: int | None) -> int | None:
+async def next_casino_to_grade(casino: CasinoRunner, after: int | None) -> int | None:
     return await casino.run(_next_casino, EVERYWHERE, after)
 
 

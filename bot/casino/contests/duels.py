@@ -16,8 +16,8 @@ from bot.casino.economy import limits, wallets
 from bot.casino.play import dealing, fairness, hands, tables
 from bot.casino.play.views import MovedOn, RoundView, Turn
 from bot.casino.refusals import Refusal
+from bot.model import Contest, ContestKind, ContestState, Entrant
 from bot.store import contests, live_messages, rounds, shoes
-from bot.store.contests import Contest, ContestKind, ContestState, Entrant
 from bot.store.live_messages import LiveMessage
 from bot.store.members import Member
 from bot.store.rounds import StoredRound, TableSeat

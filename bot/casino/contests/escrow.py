@@ -3,9 +3,8 @@
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits, wallets
 from bot.casino.refusals import Refusal
+from bot.model import Contest, ContestState, Entrant, HouseAccount
 from bot.store import contests, ledger
-from bot.store.contests import Contest, ContestState, Entrant
-from bot.store.ledger import HouseAccount
 from bot.store.members import Member
 from bot.text.game import chips
 from bot.text.messages import _

@@ -6,8 +6,8 @@ from bot.casino import contest_casino
 from bot.casino.contests import duels, tournaments
 from bot.casino.context import Context
 from bot.casino.play import dealing
+from bot.model import ContestKind, ContestState
 from bot.store import casinos, contests, ledger, members, rounds, shoes, stats
-from bot.store.contests import ContestKind, ContestState
 
 
 def call_off_all(ctx: Context) -> Iterator[None]:

@@ -24,16 +24,12 @@ from bot.casino.economy.wallets import BetRange
 from bot.casino.play import dealing
 from bot.casino.refusals import Refusal
 from bot.casino.settings import read_allowance
+from bot.model import AdminAction, Contest, ContestKind, ContestState, Entrant, HouseAccount, LogEntry
 from bot.store import boards, contests, jobs, ledger, log, rounds, shoes
 from bot.store.boards import PODIUM
-from bot.store.contests import Contest, ContestKind, ContestState, Entrant
 from bot.store.jobs import Job, JobKind
-from bot.store.ledger import HouseAccount
-from bot.store.log import AdminAction
 from bot.text.input_locale import InputLocale
 from bot.text.messages import _
-
-__all__ = ["Contest", "ContestState", "Entrant"]
 
 _SHOWN = 10
 
@@ -151,7 +147,7 @@ def start(ctx: Context, who: Request, confirmation_id: int) -> Contest:
     contest = _planned(ctx, who, options)
     begin(ctx, contest)
     ctx.members.keep_name(who.user_id, who.name)
-    log.add(ctx, log.LogEntry(ctx.now, who.user_id, AdminAction.TOURNAMENT, amount=contest.prize))
+    log.add(ctx, LogEntry(ctx.now, who.user_id, AdminAction.TOURNAMENT, amount=contest.prize))
     return contest
 
 
@@ -165,7 +161,7 @@ def call_off(ctx: Context, who: Request, confirmation_id: int) -> None:
         raise Refusal(_("That tournament has ended already, so nothing was called off."))
     contests.save(ctx, replace(contest, is_weekly=False))
     ctx.members.keep_name(who.user_id, who.name)
-    log.add(ctx, log.LogEntry(ctx.now, who.user_id, AdminAction.CALL_OFF))
+    log.add(ctx, LogEntry(ctx.now, who.user_id, AdminAction.CALL_OFF))
 
 
 def _current(ctx: Context) -> Contest | None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
+from bot.model import HouseAccount
 from bot.store import casinos, ids, ledger
-from bot.store.ledger import HouseAccount
 from bot.store.transaction import Tx
 from engine import BlackjackError
 

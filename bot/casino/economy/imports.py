@@ -13,10 +13,9 @@ from bot.casino.economy import limits
 from bot.casino.importing.balances import BalanceFile
 from bot.casino.jobs import start_job
 from bot.casino.refusals import Refusal
+from bot.model import HOST, AdminAction, HouseAccount, LogEntry
 from bot.store import casinos, imports, jobs, ledger, log
 from bot.store.jobs import Job, JobKind
-from bot.store.ledger import HouseAccount
-from bot.store.log import AdminAction, LogEntry
 from bot.store.transaction import Tx
 from bot.text.messages import _
 
@@ -84,7 +83,7 @@ def stage(
     imports.add(ctx, import_id, balances, names or {})
 
 
-def start(ctx: Context, import_id: int, count: int, chips: int, admin_id: int = log.HOST) -> None:
+def start(ctx: Context, import_id: int, count: int, chips: int, admin_id: int = HOST) -> None:
     """Start the job that sets the wallets. Other members, and stakes on the table, are left alone."""
     jobs.delete(ctx, _watchdog(ctx, import_id))
     limits.check_books_hold(ctx, chips)

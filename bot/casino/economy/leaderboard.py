@@ -9,10 +9,8 @@ from enum import StrEnum
 
 from bot.casino import days
 from bot.casino.context import Context, Request, only_reads
+from bot.model import Board, Standing, Winner
 from bot.store import boards, contests, members, stats
-from bot.store.boards import QUALIFYING, RANKED, Board, Standing, Winner
-
-__all__ = ["QUALIFYING", "RANKED", "Board", "Winner"]
 
 PAGE = 10
 

@@ -8,8 +8,8 @@ from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits
 from bot.casino.economy.limits import NextBonus, next_bonus
 from bot.casino.refusals import Refusal
+from bot.model import HouseAccount
 from bot.store import ledger, rounds
-from bot.store.ledger import HouseAccount
 from bot.store.members import Member
 from bot.text import game
 from bot.text.formats import when

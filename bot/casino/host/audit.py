@@ -14,10 +14,9 @@ from typing import NamedTuple
 
 from bot.casino.context import Context
 from bot.casino.economy.exports import account_name
+from bot.model import HOST, AdminAction, HouseAccount, LogEntry
 from bot.store import checks, ids, ledger, log, rounds
 from bot.store.checks import count_rounds
-from bot.store.ledger import HouseAccount
-from bot.store.log import AdminAction
 from bot.store.rounds import StoredRound
 from bot.store.transaction import Tx
 from engine import BlackjackError, Round
@@ -150,7 +149,7 @@ def settle(ctx: Context, shown: Settlement) -> None:
         entry_id = None
         if source == HouseAccount.ADMIN and ctx.casino and ctx.casino.kind.has_admin_log:
             action = AdminAction.GRANT if amount > 0 else AdminAction.TAKE
-            entry_id = log.add(ctx, log.LogEntry(ctx.now, log.HOST, action, target, amount=abs(amount)))
+            entry_id = log.add(ctx, LogEntry(ctx.now, HOST, action, target, amount=abs(amount)))
         ledger.enter_missing(ctx, amount, source, target, round_id, entry_id)
     for account, chips in shown.corrections.items():
         ledger.correct(ctx, HouseAccount(account), chips)

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.casino import clock, days
-from bot.store.errors import StoreError, explained
+from bot.errors import StoreError
+from bot.store.errors import explained
 from bot.store.file import backup_folder, backup_name, copy, database_id, is_backup_of, is_current
 from bot.store.restoring import Restore, restoring
 

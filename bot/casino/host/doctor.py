@@ -16,10 +16,11 @@ from bot.casino.decoding import MEGABYTE
 from bot.casino.host import health
 from bot.casino.host.backups import newest_first, of_other_databases
 from bot.casino.settings import read_changes, read_id
+from bot.errors import StoreError
+from bot.model import EVERYWHERE
 from bot.store import casinos, checks
-from bot.store.errors import StoreError
 from bot.store.file import OLDEST_SQLITE, backup_folder, check_not_lost, is_current, snapshot
-from bot.store.transaction import EVERYWHERE, Tx
+from bot.store.transaction import Tx
 
 _STALE_SECONDS = 48 * days.HOUR
 _NO_LIMIT = -1

@@ -17,8 +17,9 @@ from pathlib import Path
 
 from bot.casino.clock import is_near
 from bot.casino.context import Context
+from bot.errors import StoreError
 from bot.store import checks, heartbeats, migrate, wal
-from bot.store.errors import Damaged, StoreError, explained
+from bot.store.errors import Damaged, explained
 from bot.store.file import hand_over, snapshot
 from bot.store.heartbeats import Heartbeat
 

@@ -7,6 +7,7 @@ from datetime import date
 
 from bot.casino.achievements import Achievement
 from bot.casino.economy.exports import account_name, timestamp
+from bot.model import AdminAction, Entrant, LogEntry
 from bot.store import (
     boards,
     challenges,
@@ -23,7 +24,6 @@ from bot.store import (
     stats,
     tables,
 )
-from bot.store.log import AdminAction, LogEntry
 from bot.store.rounds import StoredRound
 from bot.store.transaction import Tx
 from engine.receipt import round_json
@@ -146,7 +146,7 @@ def _entries(tx: Tx, user_id: int) -> Iterator[Json]:
         yield {"at": timestamp(at), "from": account_name(source), "to": account_name(target), "chips": chips}
 
 
-def _contest_json(tx: Tx, entry: contests.Entrant) -> Json:
+def _contest_json(tx: Tx, entry: Entrant) -> Json:
     contest = contests.load(tx, entry.contest_id)
     assert contest
     assert entry.user_id

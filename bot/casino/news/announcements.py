@@ -11,9 +11,8 @@ from bot.casino import clock, days
 from bot.casino.contests import tournaments
 from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import Context
+from bot.model import Board, ContestState
 from bot.store import boards, challenges, champions, contests, jobs
-from bot.store.boards import Board
-from bot.store.contests import ContestState
 from bot.store.jobs import Job, JobKind
 
 KINDS = (JobKind.POST_TOURNAMENT, JobKind.POST_SEASON, JobKind.POST_WEEK, JobKind.POST_CHALLENGE, JobKind.MOVE_ROLE)

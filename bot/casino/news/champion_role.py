@@ -3,16 +3,14 @@
 from typing import NamedTuple
 
 from bot.casino.context import Context
+from bot.model import RoleHolder
 from bot.store import champions, jobs
-from bot.store.champions import Holder
 from bot.store.jobs import JobKind
-
-__all__ = ["Holder"]
 
 
 class Handover(NamedTuple):
-    losers: list[Holder]
-    gainers: list[Holder]
+    losers: list[RoleHolder]
+    gainers: list[RoleHolder]
 
 
 def plan(ctx: Context, job_id: int, winner_ids: list[int]) -> Handover:
@@ -21,18 +19,18 @@ def plan(ctx: Context, job_id: int, winner_ids: list[int]) -> Handover:
     if job is None or role_id != ctx.settings.usable("champion_role"):
         return Handover([], [])
     if "user_id" in job.state:
-        return Handover([Holder(job.state["user_id"], job.state["role_id"])], [])
-    gainers = [Holder(user_id, role_id) for user_id in winner_ids if role_id]
+        return Handover([RoleHolder(job.state["user_id"], job.state["role_id"])], [])
+    gainers = [RoleHolder(user_id, role_id) for user_id in winner_ids if role_id]
     for holder in gainers:
         champions.add(ctx, holder)
     return Handover([holder for holder in champions.holders(ctx) if holder not in gainers], gainers)
 
 
-def forget(ctx: Context, holder: Holder) -> None:
+def forget(ctx: Context, holder: RoleHolder) -> None:
     champions.delete(ctx, holder)
 
 
-def give_up(ctx: Context, holder: Holder) -> None:
+def give_up(ctx: Context, holder: RoleHolder) -> None:
     """Discord will not take it back. The role that is still the champion's is taken once an admin has mended it."""
     if holder.role_id != ctx.settings.champion_role:
         champions.delete(ctx, holder)

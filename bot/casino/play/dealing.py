@@ -5,8 +5,8 @@ from collections.abc import Collection
 from bot.casino import achievements, days
 from bot.casino.context import Context
 from bot.casino.refusals import Refusal
+from bot.model import HouseAccount
 from bot.store import ledger, rounds, shoes, stats
-from bot.store.ledger import HouseAccount
 from bot.store.members import Member
 from bot.store.rounds import NO_PLACE, MoveFlag, StoredRound, StoredSeat, TableSeat
 from bot.text.game import MOVES

@@ -7,14 +7,15 @@ from functools import partial
 import discord
 
 from bot.casino.contests.tournaments import Tournament
-from bot.casino.context import EVERYWHERE
 from bot.casino.news import champion_role, posts
 from bot.casino.news.posts import Post
-from bot.casino.runner import Casino, StoreError
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import DisabledReason
 from bot.chat import membership, permission_checks
 from bot.chat.delivery import UNDELIVERED, own_language, render
 from bot.chat.pages.announcements import story_page
+from bot.errors import StoreError
+from bot.model import EVERYWHERE, RoleHolder
 from bot.text.language import language
 
 log = logging.getLogger(__name__)
@@ -30,7 +31,7 @@ _UNKNOWN_MEMBER = (10007, 10013)
 class Announcer:
     """Does the waiting jobs one by one. A slow one goes on beside the rest, and holds up its own server alone."""
 
-    def __init__(self, client: discord.Client, casino: Casino) -> None:
+    def __init__(self, client: discord.Client, casino: CasinoRunner) -> None:
         self._client, self._casino = client, casino
         self._under_way: dict[int, asyncio.Task[None]] = {}  # By server.
 
@@ -63,7 +64,7 @@ class Announcer:
             self._under_way.pop(guild_id, None)
 
 
-async def _do_job(client: discord.Client, casino: Casino, guild_id: int, job_id: int) -> None:
+async def _do_job(client: discord.Client, casino: CasinoRunner, guild_id: int, job_id: int) -> None:
     try:
         await membership.clear_top(client, casino, guild_id, partial(casino.run, posts.contenders, guild_id, job_id))
         post = await casino.run(posts.read, guild_id, job_id)
@@ -83,7 +84,7 @@ async def _do_job(client: discord.Client, casino: Casino, guild_id: int, job_id:
 
 
 async def _send(
-    client: discord.Client, casino: Casino, guild_id: int, job_id: int, post: Post
+    client: discord.Client, casino: CasinoRunner, guild_id: int, job_id: int, post: Post
 ) -> DisabledReason | None:
     guild = client.get_guild(guild_id)
     if post.is_announcement and not (guild and guild.get_channel(post.channel_id)):  # Or it could be another server's.
@@ -103,7 +104,7 @@ async def _send(
     return None
 
 
-async def _move_role(client: discord.Client, casino: Casino, guild_id: int, job_id: int, post: Post) -> None:
+async def _move_role(client: discord.Client, casino: CasinoRunner, guild_id: int, job_id: int, post: Post) -> None:
     assert not isinstance(post.story, Tournament)
     handover = await casino.run(champion_role.plan, guild_id, job_id, post.story.podium.winner_ids)
     refused: set[int] = set()
@@ -119,9 +120,7 @@ async def _move_role(client: discord.Client, casino: Casino, guild_id: int, job_
             await casino.run(champion_role.give_up if loss else champion_role.forget, guild_id, holder)
 
 
-async def _change_role(
-    client: discord.Client, guild_id: int, holder: champion_role.Holder, gains: bool
-) -> DisabledReason | None:
+async def _change_role(client: discord.Client, guild_id: int, holder: RoleHolder, gains: bool) -> DisabledReason | None:
     guild = client.get_guild(guild_id)
     if not (role := guild and guild.get_role(holder.role_id)):
         return DisabledReason.ROLE if guild else DisabledReason.GIVING

@@ -14,12 +14,13 @@ from contextlib import suppress
 import discord
 
 from bot.casino.coach import grades
-from bot.casino.context import EVERYWHERE
 from bot.casino.host import backups, health, presence
 from bot.casino.host.health import Trouble
-from bot.casino.runner import Casino, Closed, StoreError
+from bot.casino.runner import CasinoRunner
 from bot.chat.delivery import UNDELIVERED
 from bot.chat.response import Traffic
+from bot.errors import Closed, StoreError
+from bot.model import EVERYWHERE
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +56,7 @@ async def repeat(chore: Callable[[], Awaitable[object]], seconds: float) -> None
         await asyncio.sleep(wait)
 
 
-async def grade(casino: Casino, traffic: Traffic) -> None:
+async def grade(casino: CasinoRunner, traffic: Traffic) -> None:
     """Only while no member waits: the solver's thread would take turns from theirs."""
     graded_id = None
     while traffic.is_quiet(_QUIET_SECONDS) and (found := await grades.next_casino_to_grade(casino, graded_id)):
@@ -63,7 +64,7 @@ async def grade(casino: Casino, traffic: Traffic) -> None:
             graded_id = found
 
 
-async def tidy(client: discord.AutoShardedClient, casino: Casino) -> None:
+async def tidy(client: discord.AutoShardedClient, casino: CasinoRunner) -> None:
     await client.wait_until_ready()
     assert client.application_id
     present, shards, count = {guild.id for guild in client.guilds}, set(client.shards), client.shard_count
@@ -79,7 +80,7 @@ async def tidy(client: discord.AutoShardedClient, casino: Casino) -> None:
     await casino.run(presence.tidy, EVERYWHERE)
 
 
-async def back_up(casino: Casino) -> None:
+async def back_up(casino: CasinoRunner) -> None:
     """Make today's backup if it is due. One that fails is a trouble until it has been made."""
 
     def attempt() -> str | None:
@@ -95,7 +96,7 @@ async def back_up(casino: Casino) -> None:
     await _until_well(casino, Trouble.BACKUP_FAILED, attempt)
 
 
-async def check_database(casino: Casino) -> None:
+async def check_database(casino: CasinoRunner) -> None:
     """Look for damage, and for books that do not balance. Those are a trouble until they are settled."""
     is_over = threading.Event()
     try:
@@ -104,7 +105,7 @@ async def check_database(casino: Casino) -> None:
         is_over.set()  # A stop need not wait for the thread to read on.
 
 
-async def _until_well(casino: Casino, trouble: Trouble, attempt: Callable[[], str | None]) -> None:
+async def _until_well(casino: CasinoRunner, trouble: Trouble, attempt: Callable[[], str | None]) -> None:
     """Repeat `attempt` on a thread for as long as it returns what is wrong, and report that meanwhile."""
     while True:
         casino.database.check_open()
@@ -123,7 +124,7 @@ async def _until_well(casino: Casino, trouble: Trouble, attempt: Callable[[], st
         log.info("The trouble is over: %s.", trouble)
 
 
-async def beat(casino: Casino, count_shards: Callable[[], tuple[int, int]], changed: asyncio.Event) -> None:
+async def beat(casino: CasinoRunner, count_shards: Callable[[], tuple[int, int]], changed: asyncio.Event) -> None:
     """Beat until cancelled. `count_shards` gives the live ones and all; `changed` brings the next beat forward."""
     bot_id = secrets.randbits(63)
     try:
@@ -139,7 +140,7 @@ async def beat(casino: Casino, count_shards: Callable[[], tuple[int, int]], chan
                 await casino.run(health.stop, EVERYWHERE, bot_id)
 
 
-async def _beat_once(casino: Casino, bot_id: int, live_shards: int, shards: int) -> None:
+async def _beat_once(casino: CasinoRunner, bot_id: int, live_shards: int, shards: int) -> None:
     troubles = casino.troubles
     try:
         if troubles.publish():

@@ -14,15 +14,16 @@ import discord
 
 from bot.casino import live_messages
 from bot.casino.contests.duels import Duel
-from bot.casino.context import EVERYWHERE
 from bot.casino.live_messages import LiveMessageStatus
 from bot.casino.play.views import Table
-from bot.casino.runner import Casino, Closed, StoreError
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.chat.connecting import RequestMonitor
 from bot.chat.delivery import UNDELIVERED, SentMessage, no_picture_reason, render
 from bot.chat.pages.duels import duel_page
 from bot.chat.pages.tables import table_page
+from bot.errors import Closed, StoreError
+from bot.model import EVERYWHERE
 from bot.text.language import language
 
 log = logging.getLogger(__name__)
@@ -48,7 +49,7 @@ class MessageUpdater:
     def __init__(
         self,
         client: discord.Client,
-        casino: Casino,
+        casino: CasinoRunner,
         monitor: RequestMonitor,
         is_reachable: Callable[[int | None], bool],
     ) -> None:

@@ -6,7 +6,6 @@ from bot.casino import snapshot
 from bot.casino.admin import chips, seasons, settings
 from bot.casino.admin import log as admin_log
 from bot.casino.admin.chips import LargeGrantPrompt
-from bot.casino.admin.log import AdminAction
 from bot.casino.economy import leaderboard
 from bot.chat import controls, membership
 from bot.chat.commands import members
@@ -22,6 +21,7 @@ from bot.chat.pages.admin import (
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import FOR_THE_LOG, Reason, command, person
+from bot.model import AdminAction
 from bot.text.messages import _
 
 _ABOUT_CHIPS = {"member": _("Whose wallet."), "amount": _("Chips: 100 or 2.5k."), "reason": FOR_THE_LOG}

@@ -3,7 +3,7 @@
 import asyncio
 
 from bot.casino.coach import challenge, questions
-from bot.casino.coach.challenge import ChallengeAnswer, ChallengeProgress
+from bot.casino.coach.challenge import ChallengeProgress
 from bot.casino.coach.questions import Question
 from bot.chat import controls
 from bot.chat.pages.challenge import challenge_answer_page, challenge_page, result_page, shared_page, yesterday_page
@@ -11,6 +11,7 @@ from bot.chat.pages.page import Page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import command
+from bot.model import ChallengeAnswer
 from bot.text.messages import _
 from engine import Move
 

@@ -1,12 +1,13 @@
 """The leaderboards."""
 
 from bot.casino.economy import leaderboard
-from bot.casino.economy.leaderboard import Board, Period, Ranking
+from bot.casino.economy.leaderboard import Period, Ranking
 from bot.chat import controls
 from bot.chat.pages.leaderboard import TITLES, leaderboard_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import Option, command
+from bot.model import Board
 from bot.text.messages import _
 
 _PERIODS = {Period.WEEK: _("This week"), Period.LAST_WEEK: _("Last week"), Period.ALL: _("All time")}

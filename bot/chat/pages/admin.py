@@ -3,16 +3,15 @@
 from collections.abc import Iterable
 from datetime import datetime, tzinfo
 
-from bot.casino.admin.chips import Economy, HouseAccount, LargeGrantPrompt
-from bot.casino.admin.log import HOST, AdminAction, LogLine, LogPage
-from bot.casino.admin.seasons import Standing
-from bot.casino.economy.leaderboard import Winner
+from bot.casino.admin.chips import Economy, LargeGrantPrompt
+from bot.casino.admin.log import LogPage
 from bot.casino.economy.wallets import Wallet
 from bot.chat import controls
 from bot.chat.controls import Control
 from bot.chat.pages.page import Button, Field, Page, confirmation
 from bot.chat.pages.settings import shown_value
 from bot.chat.pages.wallets import wallet_text
+from bot.model import HOST, AdminAction, HouseAccount, LogLine, Standing, Winner
 from bot.text import formats
 from bot.text.formats import member_name, role, signed
 from bot.text.game import chips

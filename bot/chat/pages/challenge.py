@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from bot.casino.coach.challenge import Attempt, ChallengeAnswer, ChallengeBoard, ChallengeProgress
+from bot.casino.coach.challenge import ChallengeBoard, ChallengeProgress
 from bot.casino.coach.questions import LENGTH, Question
 from bot.chat import controls
 from bot.chat.pages.page import Button, Field, Page, Style
 from bot.chat.pages.questions import answer_page, given_away, position, question_page
+from bot.model import Attempt, ChallengeAnswer
 from bot.text import formats
 from bot.text.formats import countdown, member_name
 from bot.text.game import MOVES

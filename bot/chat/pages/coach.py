@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 
 from bot.casino.amounts import CEILING
-from bot.casino.coach.grades import Mistake, Stats, StatsReport
+from bot.casino.coach.grades import StatsReport
 from bot.casino.coach.hints import HintRequest, MoveValue, best_move
 from bot.casino.settings import Settings
 from bot.chat import controls
 from bot.chat.pages.achievements import heading, titles
 from bot.chat.pages.hands import cards
 from bot.chat.pages.page import Button, Field, Page
+from bot.model import Mistake, Stats
 from bot.picture import Picture
 from bot.picture.chart import draw_chart
 from bot.text import game

@@ -1,9 +1,9 @@
 """This module builds the pages of a drop: chips that an admin posts for each member to take once."""
 
 from bot.casino.admin.chips import LargeGrantPrompt
-from bot.casino.admin.drops import Drop
 from bot.chat import controls
 from bot.chat.pages.page import WIN, Button, Page, Style, confirmation
+from bot.model import Drop
 from bot.text.formats import role, when
 from bot.text.game import chips
 from bot.text.messages import _, lines

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from bot.casino.contests.duels import Duel, Duellist
-from bot.casino.contests.tournaments import ContestState
 from bot.chat import controls
 from bot.chat.pages.hands import amount_input, round_page
 from bot.chat.pages.page import EVEN, WIN, Button, Form, Menu, Page, Style
 from bot.chat.pages.tables import move_buttons
+from bot.model import ContestState
 from bot.text.formats import countdown, member_name
 from bot.text.game import chips
 from bot.text.messages import Message, Text, _, layout, lines, ngettext, raw

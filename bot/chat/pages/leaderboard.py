@@ -1,8 +1,9 @@
 """This module builds the page of /leaderboard."""
 
-from bot.casino.economy.leaderboard import QUALIFYING, RANKED, Board, Period, Ranking
+from bot.casino.economy.leaderboard import Period, Ranking
 from bot.chat import controls
 from bot.chat.pages.page import Button, Field, Page
+from bot.model import QUALIFYING, RANKED, Board
 from bot.text.formats import member_name, percent, signed
 from bot.text.messages import Text, _, layout, lines
 

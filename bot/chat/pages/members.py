@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from bot.casino.admin.members import Flow, HouseAccount, MemberReport, NamedFlow
+from bot.casino.admin.members import MemberReport, NamedFlow
 from bot.chat.pages.page import Field, Page
+from bot.model import Flow, HouseAccount
 from bot.text.formats import member_name, signed
 from bot.text.game import chips
 from bot.text.messages import Text, _, joined, layout, lines, ngettext, raw

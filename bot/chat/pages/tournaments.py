@@ -2,19 +2,12 @@
 
 from collections.abc import Iterator
 
-from bot.casino.contests.tournaments import (
-    WEEK,
-    Contest,
-    ContestState,
-    RankedEntry,
-    Tournament,
-    TournamentPrompt,
-    percentages,
-)
+from bot.casino.contests.tournaments import WEEK, RankedEntry, Tournament, TournamentPrompt, percentages
 from bot.casino.play.views import BetOffer
 from bot.chat import controls
 from bot.chat.pages.hands import bet_buttons
 from bot.chat.pages.page import EVEN, WIN, Button, Field, Page, Style, confirmation, in_contest
+from bot.model import Contest, ContestState
 from bot.text.formats import channel, countdown, member_name, percent, signed
 from bot.text.game import chips
 from bot.text.messages import Message, Text, _, joined, layout, lines, ngettext

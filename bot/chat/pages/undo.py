@@ -2,11 +2,12 @@
 
 from datetime import tzinfo
 
-from bot.casino.admin.log import AdminAction, LogLine, LogPage
+from bot.casino.admin.log import LogPage
 from bot.casino.admin.undo import UndoSummary
 from bot.chat import controls
 from bot.chat.pages.admin import log_field, log_moment, paging
 from bot.chat.pages.page import Field, Menu, Page, confirmation
+from bot.model import AdminAction, LogLine
 from bot.text.formats import member_name
 from bot.text.game import chips
 from bot.text.messages import Text, _, joined, layout, lines, ngettext, pgettext

@@ -1,0 +1,304 @@
+"""Defines the plain values that every layer shares: the store fills them, and the front ends show them.
+
+None of them can reach the database.
+"""
+
+import hashlib
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+from engine import Move, Rules
+
+EVERYWHERE = None
+"""The scope of work that covers every casino."""
+
+
+OWN_CASINO_ID = 1
+"""The id of the bot's own casino. Discord gives no server an id this small."""
+
+
+# The ledger
+
+
+class HouseAccount(IntEnum):
+    """The accounts that are not wallets: the stakes in play and in escrow, and the house by why it paid or took."""
+
+    TABLE = 0
+    PLAY = -1
+    STARTING = -2
+    DAILY = -3
+    ADMIN = -4
+    IMPORT = -5
+    SEASON = -6
+    DELETED = -7
+    ESCROW = -8
+    PRIZES = -9
+
+
+class Flow(NamedTuple):
+    """All that went from one member to another."""
+
+    source: int
+    target: int
+    gifts: int
+    duels: int
+
+    @property
+    def chips(self) -> int:
+        return self.gifts + self.duels
+
+
+class Drop(NamedTuple):
+    id: int
+    entry_id: int
+    amount: int
+    role_id: int | None
+    began_at: int
+    ends_at: int
+
+
+# The admins' log
+
+HOST = NOBODY = 0
+
+
+class AdminAction(StrEnum):
+    GRANT = "grant"
+    TAKE = "take"
+    SET = "set"
+    BAR = "bar"
+    UNBAR = "unbar"
+    HIDE = "hide"
+    UNHIDE = "unhide"
+    SEASON = "season"
+    IMPORT = "import"
+    SETTING = "setting"
+    TOURNAMENT = "tournament"
+    CALL_OFF = "call off"
+    DROP = "drop"
+    UNDO = "undo"
+
+
+class LogEntry(NamedTuple):
+    """An id of None is a member whose data is deleted."""
+
+    at: int
+    actor_id: int | None
+    action: AdminAction
+    subject_id: int | None = NOBODY
+    reason: str = ""
+    amount: int | None = None
+    """Of chips, or for an import of balances."""
+    before: int | None = None
+    """What a wallet held before it was set."""
+    setting: str | None = None
+    value: str | None = None
+    """A setting's, the id of a drop's role, or the action that was undone."""
+    undoes: int | None = None
+    missed: int | None = None
+    """The chips that an undo could not move."""
+
+
+class LogLine(NamedTuple):
+    """An entry as it is read, with its members' stored names."""
+
+    id: int
+    actor: str
+    subject: str
+    is_undone: bool
+    transfers_unknown: bool
+    """Which transfers are its own is not known."""
+    entry: LogEntry
+
+
+# Leaderboards and statistics
+
+QUALIFYING = 20
+"""The rounds that a win rate needs, and the decisions that skill does. The schema's indexes say it too."""
+
+
+RANKED = 5000
+"""Counting those ahead costs as many steps, so ranks stop here."""
+
+
+class Board(StrEnum):
+    CHIPS = "chips"
+    PROFIT = "profit"
+    WIN_RATE = "win_rate"
+    SKILL = "skill"
+
+
+class Standing(NamedTuple):
+    user_id: int
+    name: str
+    score: float
+
+
+class Winner(NamedTuple):
+    season: int
+    place: int
+    user_id: int | None
+    name: str
+    chips: int
+    ended_at: int
+
+
+class RoleHolder(NamedTuple):
+    user_id: int
+    role_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    """Over the `graded` rounds, the net is `expected` − `mistakes` − `forgone` + `luck`."""
+
+    rounds: int = 0
+    wins: int = 0
+    pushes: int = 0
+    blackjacks: int = 0
+    net: int = 0
+    best_streak: int = 0
+    biggest_win: int = 0
+    graded: int = 0
+    decisions: int = 0
+    best_decisions: int = 0
+    expected: float = 0.0
+    mistakes: float = 0.0
+    luck: float = 0.0
+    rounding: float = 0.0
+    """The part of `expected` that whole chips cause. Never above zero."""
+    forgone: float = 0.0
+    """The mean cost of moves that were made for the member, and of those that they could not afford."""
+
+    @property
+    def losses(self) -> int:
+        return self.rounds - self.wins - self.pushes
+
+
+class Mistake(NamedTuple):
+    """One kind of mistake."""
+
+    hand: str
+    upcard: int
+    move: Move
+    best: Move
+    times: int
+    cost: float
+
+
+# The daily challenge
+
+
+@dataclass(frozen=True, slots=True)
+class Challenge:
+    day: int
+    rules: Rules
+    seed: str = field(repr=False)
+
+    @property
+    def fingerprint(self) -> int:
+        """What its buttons hold. The day would not do: after a restore, it may have other questions."""
+        return int.from_bytes(hashlib.sha256(self.seed.encode()).digest()[:6])
+
+
+class ChallengeAnswer(NamedTuple):
+    move: Move
+    cost: int
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    day: int
+    name: str = ""
+    answers: tuple[ChallengeAnswer, ...] = ()
+    streak: int = 0
+    is_shared: bool = False
+    is_erased: bool = False
+
+    @property
+    def is_finished(self) -> bool:
+        return self.streak > 0
+
+    @property
+    def cost(self) -> int:
+        return sum(answer.cost for answer in self.answers)
+
+
+# Contests
+
+
+class ContestKind(StrEnum):
+    DUEL = "duel"
+    TOURNAMENT = "tournament"
+
+
+class ContestState(StrEnum):
+    OFFERED = "offered"
+    RUNNING = "running"
+    ENDING = "ending"  # Open hands are being settled.
+    PAYING = "paying"
+    OVER = "over"
+
+
+@dataclass(slots=True, kw_only=True)
+class Contest:
+    id: int = 0
+    casino_id: int
+    """The casino that holds its escrow."""
+    own_casino_id: int = 0
+    """The casino of its stacks, shoes and rounds."""
+    kind: ContestKind
+    state: ContestState
+    rules: str
+    hands: int
+    stack: int
+    min_bet: int
+    max_bet: int
+    stake: int
+    prize: int = 0
+    most_gained: int
+    pot: int = 0
+    channel_id: int
+    starts_at: int
+    ends_at: int = 0
+    is_weekly: bool = False
+    is_called_off: bool = False
+    entrants: int = 0
+    shoe_id: int | None = None
+    round_id: int | None = None
+    language: str = "en"
+    """The one that it was opened in."""
+
+    def __post_init__(self) -> None:
+        self.kind, self.state = ContestKind(self.kind), ContestState(self.state)
+
+    def is_open(self, now: int) -> bool:
+        """Whether a tournament takes entries and bets."""
+        return self.state is ContestState.RUNNING and now < self.ends_at
+
+    def has_hands_for(self, entry: "Entrant") -> bool:
+        return entry.played < self.hands and self.stack_of(entry) >= self.min_bet
+
+    def stack_of(self, entry: "Entrant") -> int:
+        """Between hands."""
+        return entry.score + self.min_bet * (self.hands - entry.played)
+
+
+@dataclass(slots=True)
+class Entrant:
+    id: int
+    contest_id: int
+    casino_id: int
+    user_id: int | None
+    name: str
+    played: int
+    score: int
+    secret_bet: int | None = None
+    seed_part: str = ""
+    missed: int = 0
+    is_out: bool = False
+    place: int | None = None
+    from_house: int = 0
+    from_stakes: int = 0
+    is_owed: bool = False
