@@ -10,9 +10,8 @@ from bot.casino.amounts import read_chips
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits, wallets
 from bot.casino.refusals import Refusal
-from bot.model import AdminAction, Drop, HouseAccount
+from bot.model import NOBODY, AdminAction, Drop, HouseAccount
 from bot.store import drops, ledger
-from bot.store import log as log_store
 from bot.text.formats import channel, role
 from bot.text.messages import _, either
 
@@ -66,7 +65,7 @@ def take(ctx: Context, who: Request, drop_id: int, role_ids: Collection[int]) ->
 def _begin(ctx: Context, who: Request, amount: int, role_id: int | None, seconds: int, reason: str) -> Drop:
     drops.forget_ended(ctx)
     entry_id = log.log_action(
-        ctx, who, AdminAction.DROP, log_store.NOBODY, reason, amount, value=str(role_id) if role_id else None
+        ctx, who, AdminAction.DROP, NOBODY, reason, amount, value=str(role_id) if role_id else None
     )
     drop = Drop(who.id, entry_id, amount, role_id, ctx.now, ctx.now + seconds)
     drops.add(ctx, drop)
