@@ -1,11 +1,13 @@
-"""A host's clock that is wrong for a while, and then right again."""
+"""A host's clock that is wrong for a while and then right again, and a bot that is off for a while."""
 
 from contextlib import contextmanager
 
 import pytest
 
+from bot.casino.clock import was_off
 from bot.casino.economy import wallets
 from bot.casino.economy.leaderboard import Period, ranking
+from bot.casino.host import health
 from bot.casino.members import privacy
 from bot.casino.play import fairness, hands
 from bot.casino.refusals import Refusal
@@ -110,3 +112,54 @@ async def test_days_that_the_bot_did_not_see_count_towards_no_deletion(floor, cl
     for days, left in ((1, [(GUILD,)]), (1, [])):
         await floor.run_for(days, present=())
         assert sql(floor.casino.path, "SELECT id FROM casinos") == left
+
+
+async def beat(floor, live_shards=1):
+    await floor.run(health.beat, 1, live_shards, 1, "")
+
+
+@pytest.mark.parametrize("has_beaten_since", [True, False])
+@pytest.mark.parametrize(("hours", "expected"), [(11, False), (12, False), (13, True), (80, True)])
+async def test_a_day_is_off_when_most_of_it_was(floor, clock, hours, expected, has_beaten_since):
+    start = clock.now
+    await beat(floor)
+    clock.now += hours * HOUR
+    if has_beaten_since:
+        await beat(floor)
+    assert await floor.run(was_off, start, start + DAY) is expected
+    assert not await floor.run(was_off, start - DAY, start)
+
+
+async def test_the_outages_of_a_day_add_up(floor, clock):
+    start = clock.now
+    for _ in range(3):
+        await beat(floor)
+        clock.now += 5 * HOUR
+    await beat(floor)
+    assert await floor.run(was_off, start, start + DAY)
+
+
+@pytest.mark.parametrize(("live_shards", "expected"), [(0, True), (1, False)])
+async def test_a_running_bot_is_off_only_while_it_is_disconnected(floor, clock, live_shards, expected):
+    start = clock.now
+    await beat(floor)
+    for _ in range(10):
+        clock.now += 60
+        await beat(floor, live_shards)
+    assert await floor.run(was_off, start, clock.now) is expected
+
+
+async def test_a_leap_of_the_clock_leaves_no_outage_in_the_future(floor, clock, wrong_by):
+    await beat(floor)
+    with wrong_by(FIVE_YEARS):
+        await beat(floor)
+    await beat(floor)
+    assert not await floor.run(was_off, clock.now, clock.now + DAY)
+
+
+async def test_an_outage_is_forgotten_after_thirty_days(floor, clock):
+    start = clock.now
+    for days in (1, 31, 0):
+        await beat(floor)
+        clock.now += days * DAY
+    assert not await floor.run(was_off, start, start + DAY)

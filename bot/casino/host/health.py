@@ -15,7 +15,7 @@ from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 
-from bot.casino.clock import is_near
+from bot.casino.clock import is_near, note_connected
 from bot.casino.context import Context
 from bot.errors import StoreError
 from bot.store import checks, heartbeats, migrate, wal
@@ -33,6 +33,8 @@ _STEPS_BETWEEN_LOOKS = 10**6  # Of SQLite's, which take some milliseconds.
 def beat(ctx: Context, run_id: int, live_shards: int, shards: int, written_to: str) -> None:
     heartbeats.forget_stale(ctx, STALE_SECONDS)
     heartbeats.save(ctx, run_id, Heartbeat(ctx.now, live_shards, shards), written_to)
+    if 0 < shards <= live_shards:
+        note_connected(ctx)
 
 
 def stop(ctx: Context, run_id: int) -> None:

@@ -11,6 +11,13 @@ INSERT INTO identity (database_id, stamp) VALUES (
     hex(randomblob(16))
 );
 
+-- The spans in which the bot was not running or not connected. They break nobody's streak.
+CREATE TABLE outages (
+    began_at INTEGER NOT NULL,
+    ended_at INTEGER NOT NULL
+) STRICT;
+ALTER TABLE clock ADD COLUMN connected_at INTEGER;  -- NULL until the bot first connects.
+
 -- Plain names. Renaming rewrites no row. An index could be renamed only by building it again, so each keeps its name.
 ALTER TABLE proposals RENAME TO confirmations;
 ALTER TABLE tallies RENAME TO stats;
