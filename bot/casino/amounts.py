@@ -1,4 +1,4 @@
-"""Chips as people type them."""
+"""This module reads amounts of chips as people type them, in their own language."""
 
 import re
 from contextlib import suppress
@@ -18,12 +18,12 @@ _NUMBER = re.compile(
         (?: (?P<point>[.,]) (?P<decimals>\d+) )? \ ? (?: (?P<scale>[^\d.,]+) \.? )?""",
     re.VERBOSE | re.ASCII,
 )
-_POWER = re.compile(r"(\d+(?:\.\d+)?)e\+?(\d{1,2})", re.ASCII)
+_POWER = re.compile(r"\d+(\.\d+)?e\+?\d{1,2}", re.ASCII)
 _PERCENT = re.compile(r"(\d+(?:[.,]\d+)?) ?%", re.ASCII)
 
 
 def read_chips(text: str, most: int = CEILING, spelling: InputLocale = ENGLISH_SPELLING) -> int:
-    """A whole number from 0 to the ceiling: `100`, `1,000`, `1 000`, `2.5k` or `1m`."""
+    """Return the number, from 0 to `most`, in text such as `100`, `1,000`, `1 000`, `2.5k` or `1m`."""
     return _at_most(text, _number(text, spelling, _("Write it like 100, 1,000 or 2.5k.")), most)
 
 
@@ -34,8 +34,8 @@ def read_amount(text: str, wallet: int, most: int, spelling: InputLocale = ENGLI
         chips = most if share == "all" else wallet // 2
     elif percent := _PERCENT.fullmatch(word):
         chips = wallet * Fraction(percent[1].replace(",", ".")) // 100
-    elif power := _POWER.fullmatch(word):
-        chips = _whole(text, Fraction(power[1]) * 10 ** int(power[2]))
+    elif _POWER.fullmatch(word):
+        chips = _whole(text, Fraction(word))
     else:
         chips = _number(text, spelling, _("Write it like 100, 1,000, 2.5k, 25%, half or all."))
     if chips < 1:
@@ -44,7 +44,7 @@ def read_amount(text: str, wallet: int, most: int, spelling: InputLocale = ENGLI
 
 
 def in_digits(text: str, spelling: InputLocale) -> str:
-    """For a reader that also takes words such as `off`: a number as its digits, and anything else as it is."""
+    """Return a number as plain digits, and any other text unchanged, for a reader that also takes words like `off`."""
     with suppress(Refusal):
         return str(read_chips(text, spelling=spelling))
     return text

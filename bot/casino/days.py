@@ -1,4 +1,4 @@
-"""The calendar of a server's time zone, and lengths of time as people type them."""
+"""This module counts days and weeks in a server's time zone, and reads lengths of time as people type them."""
 
 import re
 from datetime import datetime, time, timedelta, tzinfo
@@ -22,18 +22,18 @@ def next_midnight(moment: int, zone: tzinfo) -> int:
 
 
 def day(moment: int, zone: tzinfo) -> int:
-    """The day's number, as `date.toordinal` counts."""
+    """Return the day's number, as `date.toordinal` counts."""
     return datetime.fromtimestamp(moment, zone).toordinal()
 
 
 def week(moment: int, zone: tzinfo) -> int:
-    """The day number of the week's Monday."""
+    """Return the day number of the week's Monday."""
     today = datetime.fromtimestamp(moment, zone).date()
     return today.toordinal() - today.weekday()
 
 
 def read_duration(text: str, spelling: InputLocale = ENGLISH_SPELLING) -> int:
-    """The seconds in `12h`, `3 days` or `1 week 2 days`. `m` is refused: it could be minutes or months."""
+    """Return the seconds in `12h`, `3 days` or `1 week 2 days`. `m` is refused: it could be minutes or months."""
     words = plainly(text[:100].replace(",", " "))
     part = rf"([0-9]{{1,6}}|(?:{'|'.join(map(re.escape, spelling.one))})\b) ?([^\W\d]++)\.?"
     parts = re.findall(part, words)

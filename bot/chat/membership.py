@@ -118,8 +118,8 @@ async def _check(
                 names[user_id] = await _name_of(client, guild_id, user_id)
     except (*UNDELIVERED, TimeoutError) as error:
         log.info("Discord did not say who is on server %d (%s).", guild_id, type(error).__name__)
-    news = names and await casino.run(leaderboard.news_among, guild_id, names)
-    return bool(news) and await casino.run(leaderboard.note, guild_id, news)
+    news = names and await casino.run(leaderboard.changes_among, guild_id, names)
+    return bool(news) and await casino.run(leaderboard.update_members, guild_id, news)
 
 
 async def _name_of(client: discord.Client, guild_id: int, user_id: int) -> str | None:

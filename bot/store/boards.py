@@ -1,4 +1,7 @@
-"""Rankings, each read in order from an index, and the winners of past seasons."""
+"""This module reads leaderboards, each in order from an index, and stores the winners of past seasons.
+
+A `period` is the day number of a week's Monday, or 0 for all time.
+"""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -9,9 +12,9 @@ from bot.store.transaction import Tx
 
 PODIUM = 3
 LARGEST_PODIUM = 10
-"""With those who share its places."""
-WIPED_DAYS = 365
-"""How long deleting one's totals keeps one off the boards of all time that are made of them."""
+"""A podium holds at most this many, counting those who share its places."""
+_DAYS_OFF_AFTER_DELETION = 365
+"""Deleting one's statistics keeps one off the all-time boards of profit, win rate and skill for this long."""
 
 
 _WALLETS = f"accounts AS ranked WHERE casino_id = :casino AND id > 0 AND {on_boards(':casino', 'ranked.id')}"
@@ -30,8 +33,8 @@ def _name(member: str) -> str:
 
 
 def first_day(tx: Tx, period: int) -> int:
-    """One who has deleted their totals since this day is not ranked by them."""
-    return period or datetime.fromtimestamp(tx.now, UTC).toordinal() - WIPED_DAYS
+    """Return the day since which deleting one's statistics keeps one off this period's boards."""
+    return period or datetime.fromtimestamp(tx.now, UTC).toordinal() - _DAYS_OFF_AFTER_DELETION
 
 
 def _values(tx: Tx, period: int, **others: float) -> dict[str, float]:
@@ -39,6 +42,7 @@ def _values(tx: Tx, period: int, **others: float) -> dict[str, float]:
 
 
 def top(tx: Tx, board: Board, period: int, limit: int, offset: int = 0) -> list[Standing]:
+    """Return a stretch of a board, best first."""
     member, score, rows = _BOARDS[board]
     found = tx.db.execute(
         f"SELECT {member}, {_name(member)}, {score} FROM {rows} ORDER BY {score} DESC, {member} LIMIT :offset, :limit",
@@ -48,7 +52,7 @@ def top(tx: Tx, board: Board, period: int, limit: int, offset: int = 0) -> list[
 
 
 def podium(tx: Tx, board: Board, period: int) -> list[Standing]:
-    """All who share its places. A place that too many share goes to none of them."""
+    """Return all who share the first three places. A place that too many share goes to none of them."""
     found = top(tx, board, period, LARGEST_PODIUM + 1)
     placed = [each for each in found if each.score >= found[:PODIUM][-1].score]
     return placed if len(placed) <= LARGEST_PODIUM else [each for each in placed if each.score > placed[-1].score]
@@ -60,7 +64,7 @@ def places(best_first: Sequence[float]) -> list[int]:
 
 
 def score_of(tx: Tx, board: Board, period: int, user_id: int) -> float | None:
-    """None for a member who does not qualify."""
+    """Return a member's score, or None if they are not on the board."""
     member, score, rows = _BOARDS[board]
     values = _values(tx, period, user=user_id)
     row = tx.db.execute(f"SELECT {score} FROM {rows} AND {member} = :user", values).fetchone()
@@ -68,7 +72,7 @@ def score_of(tx: Tx, board: Board, period: int, user_id: int) -> float | None:
 
 
 def rank_of(tx: Tx, board: Board, period: int, score: float) -> int | None:
-    """Equal scores share a rank. None past `RANKED`."""
+    """Return the rank that a score has, or None past `RANKED`. Equal scores share a rank."""
     _, column, rows = _BOARDS[board]
     (ahead,) = tx.db.execute(
         f"SELECT count(*) FROM (SELECT 1 FROM {rows} AND {column} > :score LIMIT {RANKED})",
@@ -78,13 +82,16 @@ def rank_of(tx: Tx, board: Board, period: int, score: float) -> int | None:
 
 
 def last_season(tx: Tx) -> int:
-    """The number of the last that ended, or 0."""
+    """Return the number of the last season that ended, or 0."""
     query = "SELECT ifnull(max(season), 0) FROM winners WHERE casino_id = ?"
     return int(tx.db.execute(query, (tx.casino_id,)).fetchone()[0])
 
 
 def add_winners(tx: Tx, standings: list[Standing]) -> None:
-    """The column `place` only orders them. A season that nobody won is a row with place 0."""
+    """Record the podium of the season that ends now.
+
+    The column `place` only orders the rows. A season that nobody won is one row with place 0.
+    """
     rows: list[tuple[object, ...]] = [(place, one.user_id, one.score) for place, one in enumerate(standings, 1)]
     season = last_season(tx) + 1
     tx.db.executemany(
@@ -94,7 +101,7 @@ def add_winners(tx: Tx, standings: list[Standing]) -> None:
 
 
 def remove_last_winners(tx: Tx, since: int) -> None:
-    """Unless they are older: a season can end with none."""
+    """Delete the last season's podium, unless it was recorded before `since`."""
     last = "SELECT max(season) FROM winners WHERE casino_id = ?1"
     tx.db.execute(
         f"DELETE FROM winners WHERE casino_id = ?1 AND season = ({last}) AND ended_at >= ?2", (tx.casino_id, since)
@@ -102,7 +109,7 @@ def remove_last_winners(tx: Tx, since: int) -> None:
 
 
 def winners(tx: Tx) -> list[Winner]:
-    """The latest season first. One who is off the boards now leaves a gap."""
+    """Return every season's winners, the latest season first. One who is off the boards now leaves a gap."""
     return _winners(tx, on_boards(":casino", "ranked.user_id"))
 
 

@@ -1,4 +1,4 @@
-"""What is known of a member on one server, apart from chips and rounds."""
+"""This module stores what is known of a member in one casino, apart from chips and rounds."""
 
 from dataclasses import dataclass, fields
 from operator import attrgetter
@@ -8,6 +8,8 @@ from bot.store.transaction import BATCH, Tx
 
 @dataclass(slots=True)
 class Member:
+    """A member is one row of `members`, with a field for each column. Times are Unix seconds."""
+
     id: int
     name: str = ""
     last_bet: int | None = None
@@ -47,7 +49,7 @@ _values = attrgetter(*_COLUMNS)
 
 
 def on_boards(casino: str, user: str, unless: str = "false") -> str:
-    """The condition in SQL, given the expressions for the two ids.
+    """Return the SQL condition that a member is on the boards, given the expressions for the two ids.
 
     A rank asks it of thousands of rows, so it looks in a small index of those who may be off, not among all members.
     """
@@ -58,7 +60,7 @@ def on_boards(casino: str, user: str, unless: str = "false") -> str:
 
 
 def load(tx: Tx, user_id: int) -> Member:
-    """A blank one, not stored, for a member never seen."""
+    """Return the member, or a blank one, which is not stored, if they were never seen."""
     row = tx.db.execute(_LOAD, (tx.casino_id, user_id)).fetchone()
     return Member(*row) if row else Member(user_id)
 
@@ -74,7 +76,7 @@ def mark_present(tx: Tx, user_id: int) -> None:
 
 
 class MemberCache:
-    """The members that a transaction has looked at, each loaded once. What it changed in them is saved at its end."""
+    """The cache loads each member once in a transaction, and saves what was changed in them at its end."""
 
     def __init__(self, tx: Tx) -> None:
         self._tx = tx
@@ -83,7 +85,7 @@ class MemberCache:
         self._others: dict[int, MemberCache] = {}
 
     def of(self, tx: Tx) -> "MemberCache":
-        """That of a contest, which is saved with this one."""
+        """Return the cache of a contest's casino, which is saved with this one."""
         return self._others.setdefault(tx.casino_id, MemberCache(tx))
 
     def get(self, user_id: int) -> Member:
@@ -93,7 +95,7 @@ class MemberCache:
         return self._members[user_id]
 
     def keep_name(self, user_id: int, name: str) -> None:
-        """For the log to show, of one who may never have played. A name that was deleted stays so."""
+        """Store the name of one who may never have played, for the log to show. A name that was deleted stays so."""
         member = self.get(user_id)
         if name and member.tombstone_since is None:
             member.name = name
@@ -114,14 +116,17 @@ def delete(tx: Tx, user_id: int) -> None:
 
 
 def forget_some_erased(tx: Tx, before: int) -> bool:
-    """On every server, drop what was kept after a deletion, unless a break, a bar or a hiding still needs it."""
+    """Delete a batch of what was kept after deletions, in any casino, and return whether there was any.
+
+    A row stays while a break, a bar or a hiding needs it.
+    """
     some = f"""SELECT casino_id, id FROM members
                WHERE tombstone_since <= ? AND break_until <= ? AND NOT (is_barred OR is_hidden) LIMIT {BATCH}"""
     return tx.db.execute(f"DELETE FROM members WHERE (casino_id, id) IN ({some})", (before, tx.now)).rowcount > 0
 
 
 def bring_back_from_future(tx: Tx, leeway: int) -> None:
-    """On every server, a break or a deletion that has yet to begin counts from now."""
+    """Move to the present each break and deletion, in any casino, that a wrong clock dated in the future."""
     times = {"now": tx.now, "latest": tx.now + leeway}
     tx.db.execute(
         """UPDATE members SET break_until = :now + break_seconds

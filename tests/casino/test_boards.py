@@ -21,7 +21,7 @@ from tests.store.test_queries import steps_of
 WAYS_OFF = {
     "barred": lambda floor: floor.do(ADMIN, chips.set_barred, ANN, True, ""),
     "hidden": lambda floor: floor.do(ADMIN, members.set_hidden, ANN, "", True, ""),
-    "left": lambda floor: floor.run(leaderboard.note, {ANN: None}),
+    "left": lambda floor: floor.run(leaderboard.update_members, {ANN: None}),
 }
 
 

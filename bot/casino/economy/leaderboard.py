@@ -1,7 +1,4 @@
-"""Who leads. It reads running totals, never rounds.
-
-Members who have left the server: whom to ask Discord about, and storing what it says.
-"""
+"""This module ranks members by their running totals, and takes those who have left the server off the boards."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,7 +11,6 @@ from bot.store import boards, contests, members, stats
 
 PAGE = 10
 
-
 _FINAL_SECONDS = 2 * days.MINUTE
 
 
@@ -26,22 +22,25 @@ class Period(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
+    """A ranking is one page of a leaderboard, with the place of the member who asked."""
+
     board: Board
     period: Period
     page: int
     rows: tuple[tuple[int, Standing], ...]
-    """Each with its rank, which equal scores share."""
+    """Each standing comes with its rank, which equal scores share."""
     has_more: bool
     my_score: float | None
     my_rank: int | None
     is_me_left_out: bool
-    """Whether it is not for want of play that the asker has no score."""
+    """If true, the asker is kept off this board, however much they play."""
     champions: tuple[Winner, ...]
-    """Of the last season."""
+    """These won the last season."""
 
 
 @only_reads
 def ranking(ctx: Context, who: Request, board: Board, period: Period, page: int = 0) -> Ranking:
+    """Return one page of a leaderboard. Pages count from 0."""
     if period is not Period.ALL and board is Board.CHIPS:  # A balance has no week; its gain in one is the profit.
         board = Board.PROFIT
     this_week = days.week(ctx.now, ctx.settings.time_zone)
@@ -63,19 +62,23 @@ def ranking(ctx: Context, who: Request, board: Board, period: Period, page: int 
 
 @only_reads
 def last_winners(ctx: Context, who: Request) -> list[Winner]:
+    """Return the podium of the last season that ended."""
     season = boards.last_season(ctx)
     return [winner for winner in boards.winners(ctx) if winner.season == season]
 
 
 @only_reads
-def news_among(ctx: Context, names: Mapping[int, str | None]) -> dict[int, str | None]:
-    """What `note` would change, so that no news takes no write lock."""
+def changes_among(ctx: Context, names: Mapping[int, str | None]) -> dict[int, str | None]:
+    """Return the entries that `update_members` would act on, so that it need not take the write lock for none."""
     found = {user_id: members.load(ctx, user_id) for user_id in names}
     return {user_id: name for user_id, name in names.items() if name is None or name != found[user_id].name}
 
 
-def note(ctx: Context, names: Mapping[int, str | None]) -> bool:
-    """What Discord calls these members now, or None for one who has left. Returns whether that took anyone off."""
+def update_members(ctx: Context, names: Mapping[int, str | None]) -> bool:
+    """Store what Discord calls these members now, where None means that one has left.
+
+    Return whether that took anybody off the boards.
+    """
     if ctx.casino is None or ctx.is_closed:
         return False
     has_dropped = False
@@ -91,18 +94,19 @@ def note(ctx: Context, names: Mapping[int, str | None]) -> bool:
 
 @only_reads
 def richest(ctx: Context) -> list[int]:
-    """More than a season's podium, since open hands and stakes can yet change it."""
+    """Return the ids of the richest members: more than a podium, since open hands and stakes can yet change it."""
     return [each.user_id for each in boards.top(ctx, Board.CHIPS, stats.ALL_TIME, boards.LARGEST_PODIUM)]
 
 
 @only_reads
 def closing_tournaments(ctx: Context) -> list[tuple[int, int]]:
-    """On every server, those about to end: the server and the contest."""
+    """Return the casino's and the contest's id of each tournament, on any server, that is about to end."""
     return contests.ending_by(ctx, ctx.now + _FINAL_SECONDS)
 
 
 @only_reads
 def finalists(ctx: Context, contest_id: int) -> list[int]:
+    """Return the ids of a tournament's leaders."""
     contest = contests.load(ctx, contest_id)
     leaders = contests.ranked(ctx, contest, boards.LARGEST_PODIUM) if contest else ()
     return [entry.user_id for entry in leaders if entry.user_id]

@@ -1,1 +1,1 @@
-"""A member's say over their own play and data."""
+"""This package gives members a say over their own play and data."""

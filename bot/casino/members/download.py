@@ -1,4 +1,4 @@
-"""All that is stored of a member, as JSON."""
+"""This module writes all that is stored of a member as JSON."""
 
 import json
 from collections.abc import Iterator
@@ -55,7 +55,7 @@ _PUBLISHED_NAMES = {  # Promised fields whose columns have other names.
 
 
 def member_json(tx: Tx, user_id: int) -> Iterator[str]:
-    """The text in small pieces, since all of it can outgrow memory."""
+    """Yield the member's data in small pieces of text, since all of it can outgrow memory."""
     yield json.dumps(_summary(tx, user_id), ensure_ascii=False, indent=1).removesuffix("\n}")
     yield from _long_list("ledger", _entries(tx, user_id))
     yield from _long_list("rounds", (_round_json(stored, user_id) for stored in rounds.of_member(tx, user_id)))
@@ -64,7 +64,7 @@ def member_json(tx: Tx, user_id: int) -> Iterator[str]:
 
 
 def is_known(tx: Tx, user_id: int) -> bool:
-    """Much is stored with no row as a member: an imported wallet, a duel that they were offered, their practice."""
+    """Return whether anything is stored of a member, even if only an imported wallet or a duel they were offered."""
     lists = [value for value in _summary(tx, user_id).values() if isinstance(value, list)]
     has_entry = bool(contests.entries_of_member(tx, user_id, limit=1))
     return members.exists(tx, user_id) or ledger.balance(tx, user_id) is not None or has_entry or any(lists)

@@ -1,6 +1,6 @@
-"""Deleting a member's data. docs/privacy.md states what is kept.
+"""This module lets a member delete their data, or take a break from betting.
 
-A member locks themselves out of betting. No function shortens a break.
+docs/privacy.md states what a deletion keeps. No function shortens a break.
 """
 
 from collections.abc import Iterator
@@ -22,14 +22,16 @@ from bot.text.formats import when
 from bot.text.messages import _
 
 KEPT_SECONDS = days.YEAR
-"""How long the little that outlasts a deletion does."""
+"""The little that outlasts a deletion is kept this long."""
 
 
 def propose_deletion(ctx: Context, who: Request) -> int:
+    """Return the id with which the member can confirm the deletion of their data."""
     return confirmations.propose(ctx, who, "deletion")
 
 
 def delete(ctx: Context, who: Request, confirmation_id: int) -> None:
+    """Start the deletion that the member has confirmed."""
     confirmations.take(ctx, who, "deletion", confirmation_id)
     start_deletion(ctx, who.user_id)
 
@@ -56,9 +58,8 @@ def start_deletion(ctx: Context, user_id: int) -> Member:
         is_barred=old.is_barred,
         is_hidden=old.is_hidden,
         stats_deleted_week=days.week(ctx.now, ctx.settings.time_zone) if has_played else old.stats_deleted_week,
-        last_deletion_at=max(
-            old.last_deletion_at + 1, _after_all_that_began(ctx)
-        ),  # A restore tells deletions apart by this.
+        # A restore tells deletions apart by this.
+        last_deletion_at=max(old.last_deletion_at + 1, _after_all_that_began(ctx)),
         tombstone_since=ctx.now,
     )
     ctx.members.replace(kept)
@@ -67,6 +68,7 @@ def start_deletion(ctx: Context, user_id: int) -> Member:
 
 
 def erase_member(ctx: Context, job: Job) -> Iterator[None]:
+    """Run the job that erases a member from every table, a step at a time."""
     user_id = job.state["user_id"]
     yield from interruptions.erase_member(ctx, user_id)
     while rounds.erase_some(ctx, user_id) or ledger.erase_some(ctx, user_id):
@@ -77,17 +79,23 @@ def erase_member(ctx: Context, job: Job) -> Iterator[None]:
 
 
 def _after_all_that_began(ctx: Context) -> int:
-    """Now, unless the clock was set back: what began before a deletion cannot be taken or entered again."""
+    """Return the present, or the start of the latest drop or tournament if the clock was set back since.
+
+    What began before a deletion cannot be taken or entered again.
+    """
     tournament = contests.latest_tournament(ctx)
     return max(ctx.now, drops.latest_start(ctx), tournament.starts_at if tournament else 0)
 
 
 class BreakPrompt(NamedTuple):
+    """A prompt is a break that waits for its member's confirmation."""
+
     confirmation_id: int
     until: int
 
 
 def propose(ctx: Context, who: Request, duration: str) -> BreakPrompt:
+    """Read the length of a break, and return the prompt with which the member can confirm it."""
     seconds = days.read_duration(duration, who.spelling(ctx.settings))
     if not 0 < seconds <= days.YEAR:
         raise Refusal(_("A break lasts from a minute to a year. Choose a time between them."))
@@ -99,7 +107,7 @@ def propose(ctx: Context, who: Request, duration: str) -> BreakPrompt:
 
 
 def begin(ctx: Context, who: Request, confirmation_id: int) -> int:
-    """Returns when it ends."""
+    """Begin the break that the member has confirmed, and return when it ends."""
     member = ctx.members.get(who.user_id)
     member.break_until = max(member.break_until, ctx.now + int(confirmations.take(ctx, who, "break", confirmation_id)))
     member.break_seconds = member.break_until - ctx.now

@@ -1,4 +1,7 @@
-"""Shoes: commitments before play, receipts after it, and no dropping a bad one at will."""
+"""This module makes shuffles checkable, with a commitment before a shoe is dealt and a receipt once it is retired.
+
+It also limits how often a member can leave a shoe early, which would pay a card counter.
+"""
 
 from dataclasses import dataclass
 
@@ -19,7 +22,7 @@ LONGEST_SEED = 64
 
 @dataclass(frozen=True, slots=True)
 class ShoeCommitment:
-    """All that may be told of a shoe that is not retired."""
+    """A commitment holds all that may be told of a shoe that is not retired."""
 
     shoe_id: int
     commitment: str
@@ -29,29 +32,36 @@ class ShoeCommitment:
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
+    """A receipt is the JSON from which anybody can deal a retired shoe again."""
+
     shoe_number: int
     text: str
 
 
 @dataclass(frozen=True, slots=True)
 class Fairness:
+    """This holds a member's current and next shoes, and the receipt of the last retired shoe that they played."""
+
     current: ShoeCommitment | None
     upcoming: ShoeCommitment
     receipt: Receipt | None
-    """For the latest retired shoe that the member played."""
 
 
 def show(ctx: Context, who: Request) -> Fairness:
+    """Return the member's shoes, committing to their next one if that has not been done yet."""
     member, _chips = wallets.enter(ctx, who.user_id, who.name)
     current, upcoming = _current(ctx, member), _upcoming(ctx, member)
     retired = shoes.last_retired(ctx, member.id)
     return Fairness(
-        _pledge(current) if current else None, _pledge(upcoming), _receipt(ctx, retired) if retired else None
+        _commitment(current) if current else None, _commitment(upcoming), _receipt(ctx, retired) if retired else None
     )
 
 
 def set_seed(ctx: Context, who: Request, shoe_id: int, text: str) -> Fairness:
-    """`shoe_id` names the shoe whose commitment the member saw, so that a seed never comes before its commitment."""
+    """Set the member's own seed for their next shoe.
+
+    `shoe_id` names the shoe whose commitment they saw, so that a seed never comes before its commitment.
+    """
     member = ctx.members.get(who.user_id)
     upcoming = _upcoming(ctx, member)
     if upcoming.id != shoe_id:
@@ -61,6 +71,7 @@ def set_seed(ctx: Context, who: Request, shoe_id: int, text: str) -> Fairness:
 
 
 def retire(ctx: Context, who: Request, shoe_id: int) -> Fairness:
+    """End the member's current shoe early, so that they can check it. This is allowed once an hour."""
     member = ctx.members.get(who.user_id)
     current = _current(ctx, member)
     if current is None or current.id != shoe_id:
@@ -76,12 +87,14 @@ def retire(ctx: Context, who: Request, shoe_id: int) -> Fairness:
 
 @only_reads
 def receipt(ctx: Context, who: Request, shoe_id: int) -> Receipt:
+    """Return a retired shoe's receipt, or refuse."""
     if found := _receipt(ctx, shoe_id):
         return found
     raise Refusal(_("That shoe has no receipt: it is still in play, or its data was deleted. /fair shows your shoes."))
 
 
 def read_seed(text: str) -> str:
+    """Return a typed seed with single spaces, or refuse one that is empty, long or unprintable."""
     seed = " ".join(text.split())
     if not (0 < len(seed) <= LONGEST_SEED and seed.isprintable()):
         raise Refusal(
@@ -91,7 +104,7 @@ def read_seed(text: str) -> str:
 
 
 def shoe_to_deal(ctx: Context, who: Request, member: Member) -> StoredShoe:
-    """The member's current shoe, or else their next one begun."""
+    """Return the member's current shoe, or else begin their next one."""
     if current := _current(ctx, member):
         return current
     shoe = _upcoming(ctx, member)
@@ -100,23 +113,26 @@ def shoe_to_deal(ctx: Context, who: Request, member: Member) -> StoredShoe:
     return shoe
 
 
-def seed_shared_shoe(ctx: Context, shoe: StoredShoe, message_id: int | None, words: list[str]) -> None:
-    """If it is new. Each part came after the commitment: Discord gives a message its id once it has the text."""
+def seed_shared_shoe(ctx: Context, shoe: StoredShoe, message_id: int | None, seed_parts: list[str]) -> None:
+    """Set the player seed of a table's or a duel's shoe, unless it has been dealt from.
+
+    Each part came after the commitment: Discord gives a message its id once it has the text.
+    """
     if shoe.position == 0:
-        parts = [str(message_id or ""), *words]
+        parts = [str(message_id or ""), *seed_parts]
         shoes.prepare(ctx, shoe, " ".join(filter(None, parts)), shoe.rules)
 
 
 def is_outdated(ctx: Context, shoe: StoredShoe) -> bool:
-    """Whether a shoe must deal no further round, although it has not reached its cut."""
+    """Return whether a shoe must deal no further round, although it has not reached its cut."""
     return shoe.is_restored or shoe.rules != ctx.settings.rules
 
 
 def ration_table_shoe(ctx: Context, first: StoredRound, before: StoredRound | None) -> None:
-    """After a shoe's first round at a table. `before` is the table's round before that, if it had one.
+    """Retire a table's shoe after its `first` round, if one of its players left another shoe within the hour.
 
-    A bad shoe can be left in many ways, and all lead to a fresh one. So one that does not follow a finished shoe goes
-    on only once an hour for each of its players. Otherwise it retires here, and leaves nothing to count.
+    `before` is the table's round before that, if it had one. A bad shoe can be left in many ways, and all lead to a
+    fresh one. So one that does not follow a finished shoe goes on only once an hour for each of its players.
     """
     if first.shoe.is_retired or (before and (before.shoe.is_at_cut or is_outdated(ctx, before.shoe))):
         return
@@ -144,7 +160,7 @@ def _upcoming(ctx: Context, member: Member) -> StoredShoe:
     return shoe
 
 
-def _pledge(shoe: StoredShoe) -> ShoeCommitment:
+def _commitment(shoe: StoredShoe) -> ShoeCommitment:
     return ShoeCommitment(shoe.id, shoe.commitment, shoe.player_seed, shoe.cards_left)
 
 

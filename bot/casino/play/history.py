@@ -1,4 +1,4 @@
-"""A member's past rounds."""
+"""This module lists a member's past rounds, and replays one move by move."""
 
 from dataclasses import dataclass
 from itertools import islice
@@ -15,23 +15,25 @@ PAGE = 8
 
 @dataclass(frozen=True, slots=True)
 class HistoryPage:
-    """Newest first. `newer` and `older` are what to pass for those pages, if there are any."""
+    """A page holds rounds, newest first. `newer` and `older` are the cursors of the pages beside it, if any."""
 
-    scenes: tuple[RoundView, ...]
+    rounds: tuple[RoundView, ...]
     newer: int | None
     older: int | None
 
 
 @dataclass(frozen=True, slots=True)
 class ReplayStep:
-    scene: RoundView
+    """A step is a past round as it stood after some of its moves."""
+
+    round_view: RoundView
     moves: int
-    """How many the whole round has."""
+    """The whole round has this many moves."""
 
 
 @only_reads
 def page(ctx: Context, who: Request, cursor: int = 0) -> HistoryPage:
-    """The newest rounds, or those older than a positive `cursor`, or those newer than a negative one."""
+    """Return the newest rounds, or those older than a positive `cursor`, or those newer than a negative one."""
     if cursor < 0:
         found = rounds.finished(ctx, who.user_id, PAGE, after=-cursor)[::-1]
     else:
@@ -49,7 +51,7 @@ def page(ctx: Context, who: Request, cursor: int = 0) -> HistoryPage:
 
 @only_reads
 def step(ctx: Context, who: Request, round_id: int, moves: int) -> ReplayStep:
-    """One of the member's finished rounds, as it stood after this many moves."""
+    """Return one of the member's finished rounds, as it stood after this many moves."""
     stored = rounds.load(ctx, round_id)
     if stored is None or stored.ended_at is None or stored.seat_of(who.user_id) is None:
         raise Refusal(_("That round is not in your history. Use /history again."))

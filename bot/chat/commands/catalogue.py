@@ -1,4 +1,4 @@
-"""Every slash command, in the order that /help lists them, and running one from a button or a menu."""
+"""This module lists every slash command, handles /help, and runs a command from a button or a menu."""
 
 import discord
 

@@ -1,4 +1,4 @@
-"""Commitments, seeds and receipts."""
+"""This module handles /fair, and the buttons that set a seed, retire a shoe or fetch a receipt."""
 
 from bot.casino.play import fairness
 from bot.chat import controls

@@ -1,4 +1,4 @@
-"""Past rounds: a list, and each again move by move."""
+"""This module handles /history, which lists past rounds and replays each move by move."""
 
 from bot.casino.play import history
 from bot.chat import controls

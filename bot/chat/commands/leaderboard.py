@@ -1,4 +1,4 @@
-"""The leaderboards."""
+"""This module handles /leaderboard."""
 
 from bot.casino.economy import leaderboard
 from bot.casino.economy.leaderboard import Period, Ranking

@@ -1,4 +1,4 @@
-"""A member's say over their own play and data."""
+"""This module handles /break and /privacy."""
 
 from bot.casino import confirmations
 from bot.casino.admin import settings

@@ -14,20 +14,20 @@ def history_page(rounds: HistoryPage, cursor: int, user_id: int) -> Page:
     """List one page of the member's rounds. `cursor` identifies that page, so that a replay can return to it."""
     rows = (
         layout("{} · {}", _summary(round_view, user_id), countdown(round_view.ended_at or 0))
-        for round_view in rounds.scenes
+        for round_view in rounds.rounds
     )
     buttons = [
         Button(_("Newer"), controls.HISTORY.id(rounds.newer or -1), is_disabled=not rounds.newer),
         Button(_("Older"), controls.HISTORY.id(rounds.older or 1), is_disabled=not rounds.older),
     ]
-    choices = {str(round_view.round_id): _summary(round_view, user_id) for round_view in rounds.scenes}
+    choices = {str(round_view.round_id): _summary(round_view, user_id) for round_view in rounds.rounds}
     menu = Menu(_("See a round again"), controls.PICK_ROUND.id(cursor, 0), choices)
     return Page(lines(*rows), _("Your rounds"), buttons, menu=menu)
 
 
 def step_page(step: ReplayStep, cursor: int, moves_made: int, user_id: int) -> Page:
     """Show a past round as it stood after `moves_made` moves."""
-    round_view, page = step.scene, round_page(step.scene)
+    round_view, page = step.round_view, round_page(step.round_view)
     if not round_view.view.is_over:
         page.title = _("Replay")
     bet = round_view.players[round_view.seat_of(user_id) or 0].bet
@@ -52,12 +52,12 @@ def step_page(step: ReplayStep, cursor: int, moves_made: int, user_id: int) -> P
 
 
 def _step_caption(step: ReplayStep) -> Text:
-    actions = step.scene.view.actions
+    actions = step.round_view.view.actions
     if not actions:
         return _("The deal")
-    player = step.scene.players[actions[-1].seat]
+    player = step.round_view.players[actions[-1].seat]
     move: Text = game.MOVES[actions[-1].move].name
-    if step.scene.is_shared:
+    if step.round_view.is_shared:
         move = layout("{}: {}", member_name(player.user_id, player.name), move)
     return _("Move {number} of {moves} · {move}", number=len(actions), moves=step.moves, move=move)
 
