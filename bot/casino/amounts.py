@@ -18,12 +18,13 @@ _NUMBER = re.compile(
         (?: (?P<point>[.,]) (?P<decimals>\d+) )? \ ? (?: (?P<scale>[^\d.,]+) \.? )?""",
     re.VERBOSE | re.ASCII,
 )
+_CURRENCY = r"(?:(?:r|us|mx)?\$|[£¥\u20a0-\u20bf])"  # The range is Unicode's block of signs such as € and ₽.
 _POWER = re.compile(r"\d+(\.\d+)?e\+?\d{1,2}", re.ASCII)
 _PERCENT = re.compile(r"(\d+(?:[.,]\d+)?) ?%", re.ASCII)
 
 
 def read_chips(text: str, most: int = CEILING, spelling: InputLocale = ENGLISH_SPELLING) -> int:
-    """Return the number, from 0 to `most`, in text such as `100`, `1,000`, `1 000`, `2.5k` or `1m`."""
+    """Return the number, from 0 to `most`, in text such as `100`, `1,000`, `1 000`, `2.5k` or `$5`."""
     return _at_most(text, _number(text, spelling, _("Write it like 100, 1,000 or 2.5k.")), most)
 
 
@@ -67,7 +68,7 @@ def _tidy(text: str) -> str:
 def _number(text: str, spelling: InputLocale, way_out: Message) -> int:
     if text.isascii() and text.isdigit() and len(text) <= _LONGEST:  # Most are, and an import reads millions.
         return int(text)
-    word = re.sub(rf"^\+| ?({'|'.join(map(re.escape, spelling.chips))})$", "", _tidy(text))
+    word = _without_unit(_tidy(text).removeprefix("+"), spelling)
     if word.startswith(("-", "−")):
         raise Refusal(_("{text} is negative. {way_out}", text=quote(text), way_out=way_out))
     if re.fullmatch(r"[\d.,]+e[-+]?\d+", word):
@@ -92,6 +93,12 @@ def _number(text: str, spelling: InputLocale, way_out: Message) -> int:
     if len(decimals) > 2 and not scale:
         raise Refusal(_("{text} is ambiguous: its thousands are not in threes. Use digits only.", text=quote(text)))
     return chips
+
+
+def _without_unit(word: str, spelling: InputLocale) -> str:
+    """Return an amount without the one currency sign, or word for chips, that may stand beside it."""
+    units = "|".join([_CURRENCY, *map(re.escape, spelling.chips)])
+    return re.sub(rf"^{_CURRENCY} ?| ?(?:{units})$", "", word, count=1)
 
 
 def _is_number(found: re.Match[str], spelling: InputLocale) -> bool:

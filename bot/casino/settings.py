@@ -34,6 +34,14 @@ NUMBERS = ("min_bet", "max_bet", "starting_chips", "daily_bonus", "rounds_per_da
 """The settings whose values are written differently from language to language."""
 
 
+OPTIONAL_COMMANDS = (
+    *("table", "duel", "tournament", "challenge", "practice"),
+    *("leaderboard", "stats", "history", "rules", "strategy", "fair"),
+)
+"""A server can turn each of these off."""
+MENU_COMMANDS = (*OPTIONAL_COMMANDS, "break", "privacy", "help")
+"""A server can take each of these off the menu of /blackjack. Its members can always type the last three."""
+
 MOST_CHANNELS = 25
 AUTO = "auto"
 _OFF = ("off", "no", "none", "unlimited")
@@ -154,6 +162,22 @@ def read_role(text: str) -> int:
     raise Refusal(_("{text} is not a role. Pick one after typing @, or write off.", text=quote(text)))
 
 
+def read_commands(text: str) -> frozenset[str]:
+    """Read a list of the menu's commands, such as `table, /duel`, or else `none` or `all`."""
+    if text.lower() in ("none", "all"):
+        return frozenset(MENU_COMMANDS if text.lower() == "all" else ())
+    names = frozenset(re.findall(r"[^\s,;/]+", text.lower()))
+    if not names or not names.issubset(MENU_COMMANDS):
+        raise Refusal(
+            _(
+                "{text} is not a list of commands to turn off. Write none, all, or any of {commands}.",
+                text=quote(text),
+                commands=either(MENU_COMMANDS),
+            )
+        )
+    return names
+
+
 def read_language(text: str) -> str:
     """By its code, any of Discord's locales for it, or its name in English or its own words."""
     typed = plainly(text).replace("_", "-")
@@ -190,6 +214,9 @@ class Settings:
         default=False, metadata=_about(_("Only its player sees a solo hand"), read_switch, "on", "off")
     )
     contests: bool = field(default=True, metadata=_about(_("Duels and tournaments"), read_switch, "on", "off"))
+    disabled_commands: frozenset[str] = field(
+        default=frozenset(), metadata=_about(_("Commands that are turned off"), read_commands, "none", *MENU_COMMANDS)
+    )
     min_account_age: int = field(
         default=0, metadata=_about(_("An account's least age in days, for gifts and stakes"), read_days, "30", "off")
     )
@@ -240,6 +267,8 @@ class Settings:
                 return f"<@&{value}>"
             case int():
                 return f"{value:,}" if value or name == "starting_chips" else "off"
+            case frozenset():
+                return ", ".join(sorted(value)) or "none"
             case tuple():
                 return " ".join(f"<#{channel}>" for channel in value) or "all"
         return str(value)
@@ -247,6 +276,9 @@ class Settings:
     def usable(self, name: str) -> int:
         """The id of a setting's channel or role. 0 if it is off or lost."""
         return 0 if any(loss.setting == name for loss in self.losses) else int(getattr(self, name))
+
+    def allows_command(self, name: str) -> bool:
+        return name not in OPTIONAL_COMMANDS or name not in self.disabled_commands
 
     def language_for_member(self, own: str) -> str:
         return self.language_for_all(own) if self.force_language else own

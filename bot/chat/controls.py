@@ -51,6 +51,8 @@ TYPED_BET = Control[BetOffer]("bet")  # A form, whose text is the last argument 
 DAILY = Control[int]("daily")  # Whose message it is on.
 OPEN_COMMAND = Control[str]("open")  # A slash command's name.
 PICK_COMMAND = Control[*tuple[()]]("open")
+HELP = Control[str]("help")  # A topic, or "" for the first page.
+PICK_HELP = Control[*tuple[()]]("help")
 
 JOIN = Control[int, int]("join")  # The table and its round.
 JOIN_WITH = Control[int, int, int]("join")  # And a bet.
@@ -76,6 +78,8 @@ HISTORY = Control[int]("history")  # The cursor of a page.
 PICK_ROUND = Control[int, int]("step")  # A menu, whose choice is the last argument of STEP.
 STEP = Control[int, int, int]("step")  # That cursor, the moves to show, and the round.
 BOARD = Control[int, Board, Period, int]("board")  # Its asker, and last the page.
+PICK_BOARD = Control[int, Period]("pick-board")  # A menu, whose choice is the board.
+PICK_PERIOD = Control[int, Board]("pick-period")
 
 ACHIEVEMENTS = Control[int]("achievements")  # Whose.
 
@@ -91,15 +95,29 @@ ASK_SEED = Control[int]("ask-seed")  # The shoe.
 SEED = Control[int]("seed")
 RETIRE = Control[int]("retire")
 RECEIPT = Control[int]("receipt")
+EXPLAIN_FAIRNESS = Control[*tuple[()]]("how-fair")
 
 ASK_BREAK = Control[*tuple[()]]("ask-break")
 DOWNLOAD = Control[*tuple[()]]("download")
+WHAT_IS_STORED = Control[*tuple[()]]("stored")
+WHAT_IS_KEPT = Control[*tuple[()]]("kept")
 ASK_DELETE = Control[*tuple[()]]("ask-delete")
 TAKE_DROP = Control[int]("take-drop")
 
 CONFIRM_BREAK = Control[int]("break")  # The proposal.
 CONFIRM_DELETE = Control[int]("delete")
 CANCEL = Control[int]("cancel")  # On admins' pages too: all that it can do is to drop its presser's own proposal.
+
+COMMAND_OF = {
+    OPEN_TABLE.name: "table",
+    PICK_OPPONENT.name: "duel",
+    REMATCH.name: "duel",
+    BOARD.name: "leaderboard",
+    PICK_BOARD.name: "leaderboard",
+    PICK_PERIOD.name: "leaderboard",
+    SHARE_CHALLENGE.name: "challenge",
+}
+"""These controls do in public what a command does, so they stop working when a server turns that command off."""
 
 SETUP = AdminControl[*tuple[()]]("setup")
 PREVIEW_RULES = AdminControl[*tuple[()]]("preview-rules")  # A menu, whose choice is the rules.

@@ -15,6 +15,7 @@ from bot.casino.runner import CasinoRunner
 from bot.chat.delivery import UNDELIVERED
 from bot.errors import StoreError
 from bot.model import EVERYWHERE
+from bot.text.names import first_visible
 
 log = logging.getLogger(__name__)
 
@@ -130,4 +131,4 @@ async def _name_of(client: discord.Client, guild_id: int, user_id: int) -> str |
         if error.code == _UNKNOWN_MEMBER:
             return None
         raise
-    return member.get("nick") or member["user"].get("global_name") or member["user"]["username"]
+    return first_visible(member.get("nick"), member["user"].get("global_name"), member["user"]["username"])

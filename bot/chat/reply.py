@@ -16,7 +16,7 @@ from bot.casino.admin import settings
 from bot.casino.context import READERS, Context, Request
 from bot.casino.refusals import Refusal
 from bot.casino.runner import Overdue
-from bot.casino.settings import Settings
+from bot.casino.settings import OPTIONAL_COMMANDS, Settings
 from bot.chat import controls
 from bot.chat.delivery import (
     UNDELIVERED,
@@ -36,6 +36,7 @@ from bot.errors import Closed, StoreError
 from bot.model import OWN_CASINO_ID
 from bot.text.language import Language, code_of, language
 from bot.text.messages import Text, _, lines
+from bot.text.names import first_visible
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +46,11 @@ _UNKNOWN = Settings()
 _CONTROL_NAME = re.compile(rf"^(?:{controls.IN_CONTEST}:\d+:)?([^:]*)")
 
 
+def name_of(user: discord.User | discord.Member) -> str:
+    """Return the name to show for a user: their username, if the names that they chose are blank."""
+    return first_visible(user.display_name, user.global_name, user.name)
+
+
 def request_of(interaction: discord.Interaction) -> Request:
     user, parent_id = interaction.user, getattr(interaction.channel, "parent_id", None)
     channels = tuple(filter(None, (interaction.channel_id, parent_id)))
@@ -52,7 +58,7 @@ def request_of(interaction: discord.Interaction) -> Request:
         interaction.id,
         interaction.guild_id or OWN_CASINO_ID,
         user.id,
-        user.display_name,
+        name_of(user),
         channels,
         language=code_of(interaction.locale),
         shared_language=language_to_share(interaction),
@@ -113,7 +119,7 @@ class Reply:
         """From a menu of members: their name, and whether they are a bot."""
         resolved = cast(dict[str, Any], self.interaction.data)["resolved"]
         user, member = resolved["users"][str(user_id)], resolved.get("members", {}).get(str(user_id), {})
-        return member.get("nick") or user.get("global_name") or user["username"], bool(user.get("bot"))
+        return first_visible(member.get("nick"), user.get("global_name"), user["username"]), bool(user.get("bot"))
 
     def enter_contest(self, contest_id: int) -> None:
         """From here on, what is asked and every control that is shown act on that contest's casino."""
@@ -141,6 +147,11 @@ class Reply:
         self.who, self.settings = answer.who, answer.settings
         self._earned |= answer.earned
         return answer.result()
+
+    async def check_enabled(self, command: str) -> None:
+        """Refuse a command that this server's admins have turned off. Most cannot be, and cost no query."""
+        if command in OPTIONAL_COMMANDS and not (await self.ask(settings.current)).allows_command(command):
+            raise Refusal(_("This server has turned {command} off. /help shows what is on.", command=f"/{command}"))
 
     async def without_leavers(
         self, board: Callable[[], Awaitable[_T]], ids: Callable[[_T], Iterable[int | None]]

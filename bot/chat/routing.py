@@ -12,7 +12,7 @@ import discord
 
 from bot.casino.play.views import BetOffer
 from bot.casino.refusals import Refusal
-from bot.chat.controls import IN_CONTEST, AdminControl, Control, Counts
+from bot.chat.controls import COMMAND_OF, IN_CONTEST, AdminControl, Control, Counts
 from bot.chat.reply import Reply
 from bot.text.messages import _
 
@@ -67,6 +67,7 @@ async def route(reply: Reply) -> None:
     handler, readers, is_for_admins = ROUTES[name]
     if is_for_admins:
         _check_admin_page(reply.interaction)
+    await reply.check_enabled(COMMAND_OF.get(name, ""))
     await handler(reply, *(read(text) for read, text in zip(readers, texts, strict=False)))
 
 

@@ -130,6 +130,7 @@ def _command(declared: Command, services: Services) -> app_commands.Command[Any,
     @wraps(declared.handler)  # Which lends it the handler's parameters.
     async def callback(interaction: discord.Interaction, **options: object) -> None:
         async with Reply(interaction, services) as reply:
+            await reply.check_enabled(built.qualified_name)
             await declared.handler(reply, **options)
 
     say = ENGLISH.plain

@@ -10,6 +10,7 @@ from babel.dates import format_date, format_time
 
 from bot.text.language import Language, RenderPart
 from bot.text.messages import Text, _, layout, pgettext, raw
+from bot.text.names import clean_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,10 +81,10 @@ def day_and_time(moment: datetime) -> Text:
 
 
 def member_name(user_id: int | None, name: str = "") -> Text:
-    """Return a member's name, or a mention if none is known. A member without an id has deleted their data."""
+    """Return a member's name, or a mention if none can be seen. One without an id has deleted their data."""
     if user_id is None:
         return _("A former member")
-    return name if any(map(str.isprintable, name)) else raw(f"<@{user_id}>")
+    return clean_name(name) or raw(f"<@{user_id}>")
 
 
 def channel(channel_id: int) -> Text:

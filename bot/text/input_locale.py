@@ -24,7 +24,7 @@ _SHARES = {
 }
 _SCALES = {
     10**3: pgettext("words that a member may type for a thousand", "k"),
-    10**6: pgettext("words that a member may type for a million", "m"),
+    10**6: pgettext("words that a member may type for a million", "m, kk"),
     10**9: pgettext("words that a member may type for a thousand million", "b"),
 }
 _UNITS = {

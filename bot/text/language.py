@@ -17,8 +17,9 @@ from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
 from babel.support import Translations
 
+from bot.text.names import isolated, printable
+
 _MARKUP = re.compile(r"[\\*_~`|<>#\[\]]|^-|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )")
-_JOINERS = "\u200c\u200d"  # Persian and emoji need them.
 _LINKS = re.compile(r"(@|://|\.gg)", re.IGNORECASE)
 
 RenderPart = Callable[["Text"], str]
@@ -45,7 +46,7 @@ class Language:
     def plain(self, text: Text) -> str:
         """Render a text for a place without markup: a button, a footer, a picture or the terminal."""
         if isinstance(text, str):
-            return text
+            return isolated(text)
         return self.number(text) if isinstance(text, int) else text.render(self, self.plain)
 
     def markdown(self, text: Text) -> str:
@@ -61,8 +62,8 @@ class Language:
 @lru_cache(maxsize=1024)
 def _escaped(text: str) -> str:
     """Escape a string so that it shows as typed, with no markdown, mention, timestamp or link."""
-    printable = "".join(char for char in text if char.isprintable() or char in _JOINERS)
-    return _LINKS.sub(lambda found: f"{found[0][0]}\u200b{found[0][1:]}", _MARKUP.sub(r"\\\g<0>", printable))
+    escaped = _MARKUP.sub(r"\\\g<0>", printable(text))
+    return isolated(_LINKS.sub(lambda found: f"{found[0][0]}\u200b{found[0][1:]}", escaped))
 
 
 class LanguageInfo(NamedTuple):

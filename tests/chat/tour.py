@@ -56,6 +56,8 @@ class Tour:
         await self.slash(ann.guild.member("Qqq"), "daily")  # For a second page of the board.
         for command in ("help", "strategy", "rules", "history", "leaderboard", "fair", "privacy"):
             await self.explore(ann, await self.slash(ann, command))
+        await self.note(ann.select(await self.slash(ann, "leaderboard"), "week", wait=False))
+        await self.note(boss.select(await self.slash(boss, "help"), "admins", wait=False))
         await self.answer_questions(ann)
         await self.set_up(boss)
         one, other = map(ann.guild.member, ("Q", "Qq"))

@@ -90,7 +90,7 @@ def receipt(ctx: Context, who: Request, shoe_id: int) -> Receipt:
     """Return a retired shoe's receipt, or refuse."""
     if found := _receipt(ctx, shoe_id):
         return found
-    raise Refusal(_("That shoe has no receipt: it is still in play, or its data was deleted. /fair shows your shoes."))
+    raise Refusal(_("That shuffle cannot be checked: its cards are still in play, or its data was deleted. See /fair."))
 
 
 def read_seed(text: str) -> str:

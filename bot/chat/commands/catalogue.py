@@ -24,22 +24,24 @@ from bot.chat.commands import (
     wallets,
 )
 from bot.chat.pages.duels import opponent_page
-from bot.chat.pages.home import help_page
+from bot.chat.pages.home import HelpTopic, help_page, is_usable, topic_page
 from bot.chat.pages.privacy import break_form
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import Command, Group, command
 from bot.text.messages import _
 
-SECTIONS = (
-    (_("Play"), (hands.blackjack, hands.bet, hands.hit, hands.stay, hands.hand, tables.table)),
-    (_("Compete"), (duels.duel, tournaments.tournament)),
-    (_("Where the rules allow"), (hands.double, hands.split, hands.surrender, hands.insurance)),
-    (_("Chips"), (wallets.chips, wallets.daily, wallets.give, leaderboard.show_leaderboard)),
-    (_("Learn"), (coach.rules, coach.hint, coach.strategy, coach.stats, history.show_history)),
-    (_("Free questions"), (challenge.show_challenge, practice.show_practice)),
-    (_("Trust and care"), (fairness.fair, privacy.take_break, privacy.show_privacy)),
-)
+SECTIONS = {
+    "play": (_("Play"), (hands.blackjack, hands.bet, hands.hand, coach.rules)),
+    "moves": (_("Moves"), (hands.hit, hands.stay, hands.double, hands.split, hands.surrender, hands.insurance)),
+    "friends": (_("With friends"), (tables.table, duels.duel, tournaments.tournament)),
+    "chips": (_("Chips"), (wallets.chips, wallets.daily, wallets.give, leaderboard.show_leaderboard)),
+    "learn": (_("Learn"), (coach.hint, coach.strategy, coach.stats, history.show_history)),
+    "practice": (_("Practice and challenge"), (challenge.show_challenge, practice.show_practice)),
+    "care": (_("Fairness, breaks and your data"), (fairness.fair, privacy.take_break, privacy.show_privacy)),
+}
+"""These are the topics of /help, each with its title and its commands."""
+
 # Discord decides who may use it, so that a server can delegate it; a check in a handler would undo that.
 CASINO = Group(
     "casino",
@@ -69,12 +71,35 @@ CASINO = Group(
 
 @command("help", _("How to play, and every command."))
 async def show_help(reply: Reply) -> None:
-    sections = ((title, {each.name: each.description for each in commands}) for title, commands in SECTIONS)
-    await reply.send(help_page(sections, (each.name for each in CASINO.commands)))
+    await reply.send(help_page(await _help_topics(reply), reply.settings))
+
+
+@handles(controls.HELP)
+async def show_topic(reply: Reply, key: str) -> None:
+    topics = await _help_topics(reply)
+    await reply.show(topic_page(topics[key], topics) if key in topics else help_page(topics, reply.settings))
+
+
+async def _help_topics(reply: Reply) -> dict[str, HelpTopic]:
+    """Return the topics that have a command for this member, each with only those commands."""
+    await reply.language()  # This loads the settings if it can. `ask` would refuse while the casino is closed.
+    topics = {
+        key: HelpTopic(
+            title, {each.name: each.description for each in commands if is_usable(each.name, reply.settings)}
+        )
+        for key, (title, commands) in SECTIONS.items()
+    }
+    groups = (
+        each for each in COMMANDS if isinstance(each, Group) and each.permissions <= reply.interaction.permissions
+    )
+    topics["admins"] = HelpTopic(
+        _("Admins"), {group.name: ", ".join(each.name for each in group.commands) for group in groups}
+    )
+    return {key: topic for key, topic in topics.items() if topic.commands}
 
 
 COMMANDS: tuple[Command | Group, ...] = (
-    *(each for _title, commands in SECTIONS for each in commands),
+    *(each for _title, commands in SECTIONS.values() for each in commands),
     show_help,
     CASINO,
 )
@@ -84,9 +109,11 @@ _FOR_EVERYONE = {each.name: each for each in COMMANDS if isinstance(each, Comman
 
 @handles(controls.OPEN_COMMAND)
 async def open_command(reply: Reply, name: str) -> None:
+    await reply.check_enabled(name)
     if name == "break":  # It and a duel cannot do without their option.
         await reply.open_form(break_form())
         return
-    if not reply.public_message:  # A menu keeps its choice, and could not be picked again, until it is drawn anew.
+    # A menu keeps its choice, and could not be picked again, until it is drawn anew.
+    if not reply.public_message and name != "blackjack":
         await hands.show_home(reply)
     await (reply.send(opponent_page()) if name == "duel" else _FOR_EVERYONE[name].handler(reply))

@@ -2,7 +2,7 @@
 
 from bot.casino.play import fairness
 from bot.chat import controls
-from bot.chat.pages.fairness import fairness_page, receipt_page, seed_form
+from bot.chat.pages.fairness import explanation_page, fairness_page, receipt_page, seed_form
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import command
@@ -12,6 +12,11 @@ from bot.text.messages import _
 @command("fair", _("Check that the shuffles are fair, and set your own seed."))
 async def fair(reply: Reply) -> None:
     await reply.send(fairness_page(await reply.ask(fairness.show)))
+
+
+@handles(controls.EXPLAIN_FAIRNESS)
+async def press_explain(reply: Reply) -> None:
+    await reply.send(explanation_page())
 
 
 @handles(controls.ASK_SEED)

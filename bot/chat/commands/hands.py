@@ -185,7 +185,7 @@ async def press_bet(reply: Reply, offer: BetOffer, amount: str) -> None:
 
 async def show_home(reply: Reply) -> None:
     bet_range, has_hand = await reply.ask(hands.home)
-    await reply.show(home_page(bet_range, BetOffer.on_page(reply.who), has_hand, reply.settings.contests))
+    await reply.show(home_page(bet_range, BetOffer.on_page(reply.who), has_hand, reply.settings))
 
 
 async def _deal(reply: Reply, asking: Awaitable[SoloHand]) -> None:

@@ -11,7 +11,9 @@ from bot.chat.pages.privacy import (
     deleted_page,
     deletion_prompt_page,
     download_page,
+    kept_page,
     privacy_page,
+    stored_page,
 )
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
@@ -49,6 +51,16 @@ async def press_download(reply: Reply) -> None:
     services = reply.services
     document = await services.downloads.pack(services.casino, reply.who, reply.interaction.filesize_limit)
     await reply.send(download_page(document))
+
+
+@handles(controls.WHAT_IS_STORED)
+async def press_stored(reply: Reply) -> None:
+    await reply.send(stored_page())
+
+
+@handles(controls.WHAT_IS_KEPT)
+async def press_kept(reply: Reply) -> None:
+    await reply.send(kept_page())
 
 
 @handles(controls.ASK_DELETE)

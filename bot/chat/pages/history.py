@@ -7,7 +7,8 @@ from bot.chat.pages.hands import round_page
 from bot.chat.pages.page import Button, Menu, Page, Style
 from bot.text import game
 from bot.text.formats import countdown, member_name, signed
-from bot.text.messages import Text, _, layout, lines, ngettext, pgettext
+from bot.text.messages import Text, _, joined, layout, lines, ngettext, pgettext
+from engine import Ending, Seat, View
 
 
 def history_page(rounds: HistoryPage, cursor: int, user_id: int) -> Page:
@@ -22,7 +23,7 @@ def history_page(rounds: HistoryPage, cursor: int, user_id: int) -> Page:
     ]
     choices = {str(round_view.round_id): _summary(round_view, user_id) for round_view in rounds.rounds}
     menu = Menu(_("See a round again"), controls.PICK_ROUND.id(cursor, 0), choices)
-    return Page(lines(*rows), _("Your rounds"), buttons, menu=menu)
+    return Page(lines(*rows), _("Your rounds"), buttons if rounds.newer or rounds.older else (), menu=menu)
 
 
 def step_page(step: ReplayStep, cursor: int, moves_made: int, user_id: int) -> Page:
@@ -32,7 +33,6 @@ def step_page(step: ReplayStep, cursor: int, moves_made: int, user_id: int) -> P
         page.title = _("Replay")
     bet = round_view.players[round_view.seat_of(user_id) or 0].bet
     page.text = lines(page.text, layout("{} · {}", _("Bet **{bet}**", bet=bet), _step_caption(step)))
-    page.footer = _("Round {number}", number=str(round_view.number))
     page.buttons = [
         Button(
             pgettext("one move earlier, in a replay", "Back"),
@@ -46,8 +46,9 @@ def step_page(step: ReplayStep, cursor: int, moves_made: int, user_id: int) -> P
             moves_made >= step.moves,
         ),
         Button(_("All rounds"), controls.HISTORY.id(cursor)),
-        Button(_("Receipt"), controls.RECEIPT.id(round_view.shoe_id), is_disabled=not round_view.is_shoe_retired),
     ]
+    if round_view.is_shoe_retired:
+        page.buttons = [*page.buttons, Button(_("Check the shuffle"), controls.RECEIPT.id(round_view.shoe_id))]
     return page
 
 
@@ -63,12 +64,23 @@ def _step_caption(step: ReplayStep) -> Text:
 
 
 def _summary(round_view: RoundView, user_id: int) -> Text:
-    seat, number = round_view.view.seats[round_view.seat_of(user_id) or 0], str(round_view.number)
-    hands = len(seat.hands)
-    return _(
-        "{round}: {net}, {mine} against {dealer}",
-        round=_("Table round {number}", number=number) if round_view.is_shared else _("Round {number}", number=number),
-        net=signed(seat.net),
-        mine=ngettext("{count} hand", "{count} hands", hands) if hands > 1 else game.score(seat.hands[0]),
-        dealer=game.dealer_score(round_view.view),
-    )
+    """Return what the member won or lost in a round, and then how."""
+    seat = round_view.view.seats[round_view.seat_of(user_id) or 0]
+    how = [
+        _("at a table") if round_view.is_shared else None,
+        _("insured") if seat.insurance else None,
+        _("doubled") if any(hand.stake > seat.bet for hand in seat.hands) else None,
+        _outcome(seat, round_view.view),
+    ]
+    return layout("{} · {}", signed(seat.net), joined(", ", how))
+
+
+def _outcome(seat: Seat, view: View) -> Text:
+    if len(seat.hands) > 1:
+        return ngettext("split into {count} hand", "split into {count} hands", len(seat.hands))
+    (hand,) = seat.hands
+    if hand.ending is Ending.SURRENDER:
+        return _("surrendered {total}", total=hand.total)
+    if hand.ending in (Ending.BUST, Ending.BLACKJACK, Ending.CHARLIE):  # The dealer's total made no difference.
+        return game.score(hand)
+    return _("{mine} against {dealer}", mine=game.score(hand), dealer=game.dealer_score(view))

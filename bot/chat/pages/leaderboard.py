@@ -2,7 +2,7 @@
 
 from bot.casino.economy.leaderboard import Period, Ranking
 from bot.chat import controls
-from bot.chat.pages.page import Button, Field, Page
+from bot.chat.pages.page import Button, Field, Menu, Page
 from bot.model import QUALIFYING, RANKED, Board
 from bot.text.formats import member_name, percent, signed
 from bot.text.messages import Text, _, layout, lines
@@ -13,29 +13,35 @@ TITLES = {
     Board.WIN_RATE: _("Win rate"),
     Board.SKILL: _("Skill"),
 }
-_PERIODS = {Period.WEEK: _("this week"), Period.LAST_WEEK: _("last week"), Period.ALL: _("all time")}
+PERIODS = {Period.WEEK: _("This week"), Period.LAST_WEEK: _("Last week"), Period.ALL: _("All time")}
 _WHO_IS_ON = {
     Board.CHIPS: _("Everyone with a wallet"),
     Board.PROFIT: _("Everyone who has played"),
     Board.WIN_RATE: _("From {least} rounds", least=QUALIFYING),
-    Board.SKILL: _("The share of best moves, from {least} decisions without a hint", least=QUALIFYING),
+    Board.SKILL: _("The share of best moves, from {least} decisions", least=QUALIFYING),
 }
 
 
 def leaderboard_page(ranking: Ranking, user_id: int, name: str) -> Page:
-    """Show one page of a leaderboard, with the rank of the member who asked."""
+    """Show one page of a leaderboard, with the asker's rank first, and menus for the board and the period."""
     board, period, number = ranking.board, ranking.period, ranking.page
     rows = [
         layout("`{}` {} · **{}**", f"{rank:>2}", member_name(row.user_id, row.name), _score(board, row.score))
         for rank, row in ranking.rows
     ]
+    mine = layout("**{}: {}**", member_name(user_id, name), _my_place(ranking))
+    boards = {each.value: title for each, title in TITLES.items()}
+    periods = {each.value: label for each, label in PERIODS.items()}
     page = Page(
-        lines(*rows) if rows else _("Nobody is here yet."),
-        layout("{} · {}", TITLES[board], _PERIODS[period]),
-        fields=[Field(_("Your rank"), layout("{}: {}", member_name(user_id, name), _my_place(ranking)), True)],
+        lines(mine, *rows) if rows else _("Nobody is here yet."),
+        layout("{} · {}", TITLES[board], PERIODS[period]),
         footer=layout("{} · {}", _WHO_IS_ON[board], _("Page {number}", number=number + 1)),
+        menus=[
+            Menu(_("Ranked by: {board}", board=TITLES[board]), controls.PICK_BOARD.id(user_id, period), boards),
+            Menu(_("Period: {period}", period=PERIODS[period]), controls.PICK_PERIOD.id(user_id, board), periods),
+        ],
     )
-    if ranking.champions:
+    if ranking.champions and not number:
         names = (
             layout("`{}` {} · {}", won.place, member_name(won.user_id, won.name), won.chips)
             for won in ranking.champions

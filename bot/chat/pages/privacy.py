@@ -4,7 +4,7 @@ from bot.casino.host import backups
 from bot.casino.host.presence import REMOVED_DAYS
 from bot.casino.members.privacy import BreakPrompt
 from bot.chat import controls
-from bot.chat.pages.page import Button, Document, Field, Form, Input, Page, confirmation
+from bot.chat.pages.page import Button, Document, Form, Input, Page, Style, confirmation
 from bot.text.formats import when
 from bot.text.messages import _, lines
 
@@ -23,6 +23,10 @@ _KEPT = _(
     "kept for three days. Ledger entries, shared rounds and contests stay, without your name. "
     "The bot's backups keep the rest for {days} days.",
     days=backups.KEPT,
+)
+_AFTERWARDS = _(
+    "Your id and a few dates are kept for a year. If you come back in that time, you start with no chips, and may be "
+    "left off some leaderboards."
 )
 
 
@@ -53,12 +57,23 @@ def break_page(until: int) -> Page:
 
 
 def privacy_page() -> Page:
-    """Say what the bot stores, with buttons to download it or delete it."""
+    """Offer to download or delete the member's data, with the fine print behind a third button."""
     buttons = [
-        Button(_("Download my data"), controls.DOWNLOAD.id()),
+        Button(_("Download my data"), controls.DOWNLOAD.id(), Style.BLUE),
         Button(_("Delete my data"), controls.ASK_DELETE.id()),
+        Button(_("What is stored"), controls.WHAT_IS_STORED.id()),
     ]
-    return Page(_STORED, _("Your data"), buttons, [Field(_("What outlasts a deletion"), _KEPT, True)])
+    return Page(_("Download or delete what the bot stores about you on this server."), _("Your data"), buttons)
+
+
+def stored_page() -> Page:
+    """Say all that the bot stores of a member."""
+    return Page(_STORED, _("What is stored"), [_kept_button()])
+
+
+def kept_page() -> Page:
+    """Say all that outlasts a deletion, and why."""
+    return Page(_KEPT, _("What outlasts a deletion"))
 
 
 def download_page(document: Document) -> Page:
@@ -66,15 +81,22 @@ def download_page(document: Document) -> Page:
 
 
 def deletion_prompt_page(confirmation_id: int) -> Page:
-    """Ask the member to confirm the deletion of their data, and say what is kept."""
-    warning = _("Your chips, history and statistics here go for good. An open hand stays, and a contest is lost.")
+    """Ask the member to confirm the deletion of their data, and say what it costs them."""
+    warning = _(
+        "Your chips, history and statistics here go for good. An open hand ends as it stands, and you lose any duel or "
+        "tournament that you are in."
+    )
     buttons = confirmation(_("Delete for good"), controls.CONFIRM_DELETE, confirmation_id)
-    return Page(lines(warning, "", _KEPT), _("Delete your data?"), buttons)
+    return Page(lines(warning, "", _AFTERWARDS), _("Delete your data?"), [*buttons, _kept_button()])
 
 
 def deleted_page() -> Page:
-    return Page(_KEPT, _("Your data is deleted"))
+    return Page(_AFTERWARDS, _("Your data is deleted"), [_kept_button()])
 
 
 def cancelled_page() -> Page:
     return Page(_("Cancelled. Nothing has changed."))
+
+
+def _kept_button() -> Button:
+    return Button(_("What outlasts a deletion"), controls.WHAT_IS_KEPT.id())
