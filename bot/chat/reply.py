@@ -35,7 +35,7 @@ from bot.chat.services import Services
 from bot.errors import Closed, StoreError
 from bot.model import OWN_CASINO_ID
 from bot.text.language import Language, code_of, language
-from bot.text.messages import Text, _, lines
+from bot.text.messages import Text, _, layout, lines
 from bot.text.names import first_visible
 
 log = logging.getLogger(__name__)
@@ -151,7 +151,9 @@ class Reply:
     async def check_enabled(self, command: str) -> None:
         """Refuse a command that this server's admins have turned off. Most cannot be, and cost no query."""
         if command in OPTIONAL_COMMANDS and not (await self.ask(settings.current)).allows_command(command):
-            raise Refusal(_("This server has turned {command} off. /help shows what is on.", command=f"/{command}"))
+            raise Refusal(
+                _("This server has turned {command} off. /help shows what is on.", command=layout("/{}", command))
+            )
 
     async def without_leavers(
         self, board: Callable[[], Awaitable[_T]], ids: Callable[[_T], Iterable[int | None]]
