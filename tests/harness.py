@@ -112,6 +112,11 @@ def sql(path, statement, *values):
         return db.execute(statement, values).fetchall()
 
 
+def tables_that_name(path, *needles):
+    names = [name for (name,) in sql(path, "SELECT name FROM sqlite_schema WHERE type = 'table'")]
+    return {name for name in names if any(str(each) in str(sql(path, f"SELECT * FROM {name}")) for each in needles)}
+
+
 def zero_a_page(path, table="transfers"):
     """Ruin a table's first page. Most commands never read the transfers."""
     sql(path, "PRAGMA wal_checkpoint(TRUNCATE)")

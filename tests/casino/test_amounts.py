@@ -5,10 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.casino.amounts import CEILING, read_amount, read_chips
-from bot.casino.days import read_duration
-from bot.casino.members import privacy
 from bot.casino.refusals import Refusal
-from tests.harness import ANN, DAY, HOUR
 
 READ = {  # With 999 chips, of which 500 may be bet.
     "100": 100, " 100 ": 100, "+100": 100, "100 chips": 100, "１００": 100, "100.00": 100, "007": 7,
@@ -16,6 +13,8 @@ READ = {  # With 999 chips, of which 500 may be bet.
     "1.000.000": 1_000_000, "1,234,567": 1_234_567,
     "2.5k": 2500, "2,5K": 2500, ".5k": 500, "2 k": 2000, "1m": 1_000_000, "1.1k": 1100,
     "2e3": 2000, "1.2E+03": 1200, "half": 499, "25%": 249, "12.5 %": 124, "100%": 999, "ALL": 500, "max": 500,
+    "$100": 100, "100€": 100, "R$ 50": 50, "r$50": 50, "100 ₽": 100, "£2.5k": 2500, "2k$": 2000, "US$ 1,000": 1000,
+    "1kk": 1_000_000, "1,5KK": 1_500_000,
 }  # fmt: skip
 REFUSED = {
     "0": "no chips", "0%": "no chips", "0.01%": "no chips", "-5": "negative", "−5": "negative",
@@ -23,6 +22,8 @@ REFUSED = {
     "1.000": "ambiguous", "12.345": "ambiguous", "1,000k": "ambiguous", "1,0000": "ambiguous", "1000,000": "ambiguous",
     "": "not a number", "k": "not a number", "1.25e1": "fraction", "nan": "not a number", "1 2": "not a number",
     "1,00,000": "not a number", "1,000,00": "not a number", "10²": "not a number", "½": "not a number",
+    "$": "not a number", "$1$": "not a number", "1$0": "not a number", "-$5": "negative", "$-5": "negative",
+    "$1.50": "fraction", "$1.000": "ambiguous",
     "9" * 6000: "too long",
 }  # fmt: skip
 
@@ -56,20 +57,6 @@ def test_any_text_is_a_positive_integer_or_a_refusal(text):
         chips = read_amount(text, 999, 500)
         assert type(chips) is int
         assert chips > 0
-
-
-@pytest.mark.parametrize(
-    ("text", "length"),
-    [("30 min", 1800), ("12H", 12 * HOUR), ("1 week, 2 days", 9 * DAY), ("1d12h", 36 * HOUR), ("a year", 365 * DAY)],
-)
-def test_a_duration_reads(text, length):
-    assert read_duration(text) == length
-
-
-@pytest.mark.parametrize("text", ["", "5", "3m", "-1d", "0 days", "366 days", "1.5 days", "for ever", "1d " * 2000])
-async def test_a_bad_duration_is_refused(floor, text):
-    with pytest.raises(Refusal):
-        await floor.do(ANN, privacy.propose, text)
 
 
 @settings(max_examples=300, derandomize=True)

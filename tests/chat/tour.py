@@ -198,7 +198,8 @@ class Tour:
         """Press each button and pick from each menu, and the same on the pages that they lead to."""
         page = message.snapshot()
         if depth and page.options:
-            await self.explore(member, await self.note(member.select(page, page.options[1].value, wait=False)), 1)
+            picked = await self.note(member.select(page, page.options[1].value, wait=False))
+            await self.explore(member, picked, 0 if picked.options else 1)  # A menu may lead back to itself.
         for button in page.buttons if depth else ():
             if not button.disabled:
                 await self.explore(member, await self.click(member, page, button), depth - 1)

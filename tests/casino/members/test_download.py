@@ -15,9 +15,8 @@ from bot.model import AdminAction, ChallengeAnswer, LogEntry, RoleHolder
 from bot.store import champions, log
 from bot.store.challenges import Drill
 from engine import Move
-from tests.casino import test_tournaments
-from tests.casino.test_care import delete, tables_that_name
-from tests.harness import ADMIN, ANN, BOB, GUILD, sql
+from tests.casino import tournament_play
+from tests.harness import ADMIN, ANN, BOB, GUILD, sql, tables_that_name
 
 WHERE_IN_DOWNLOAD = {
     "accounts": "chips",
@@ -43,6 +42,10 @@ TABLES_WITH_A_MEMBER = """
 
 async def downloaded(floor, user=ANN):
     return await floor.run(lambda ctx: json.loads("".join(download.member_json(ctx, user))))
+
+
+async def delete(floor):
+    await floor.do(ANN, privacy.delete, await floor.do(ANN, privacy.propose_deletion))
 
 
 async def try_the_challenge(floor):
@@ -113,9 +116,9 @@ async def test_what_goes_on_during_a_deletion_leaves_nothing_behind(floor, stack
     await floor.set(rules="decks=1,reshuffle_at=always")
     await floor.do(ANN, hands.bet, "1")
     await floor.do(ANN, hands.play, Move.STAY)
-    await test_tournaments.end(floor, await test_tournaments.start(floor))
-    contest = await test_tournaments.start(floor)
-    await test_tournaments.win(floor, contest, ANN, 250)
+    await tournament_play.end(floor, await tournament_play.start(floor))
+    contest = await tournament_play.start(floor)
+    await tournament_play.win(floor, contest, ANN, 250)
     clock.now = contest.ends_at
     confirmation_id = await floor.do(ANN, privacy.propose_deletion)
     with monkeypatch.context() as patch:

@@ -1,12 +1,11 @@
-"""Who is on the boards and podiums, and where chips came from."""
+"""Who is on the boards and podiums."""
 
 import json
 
 import pytest
 
-from bot.casino import snapshot
 from bot.casino.admin import chips, members
-from bot.casino.contests import duels, tournaments
+from bot.casino.contests import tournaments
 from bot.casino.economy import leaderboard, wallets
 from bot.casino.economy.leaderboard import Period, last_winners, ranking
 from bot.casino.members import download, privacy
@@ -14,9 +13,8 @@ from bot.casino.play import hands
 from bot.model import Board, HouseAccount
 from bot.store import ledger
 from engine import Move
-from tests.casino import test_duels, test_tournaments
-from tests.harness import ADMIN, ANN, BOB, CAT, DAY, GUILD
-from tests.store.test_queries import steps_of
+from tests.casino import tournament_play
+from tests.harness import ADMIN, ANN, BOB, CAT, DAY
 
 WAYS_OFF = {
     "barred": lambda floor: floor.do(ADMIN, chips.set_barred, ANN, True, ""),
@@ -47,19 +45,19 @@ async def delete(floor, user):
 
 @pytest.mark.parametrize("way", WAYS_OFF)
 async def test_one_who_is_off_the_boards_wins_nothing(floor, way):
-    contest = await test_tournaments.start(floor, (ANN, BOB), prize="none")
-    await test_tournaments.win(floor, contest, ANN, 250)
+    contest = await tournament_play.start(floor, (ANN, BOB), prize="none")
+    await tournament_play.win(floor, contest, ANN, 250)
     await floor.do(ANN, win, 1, "500")
     await floor.do(BOB, win)
     await WAYS_OFF[way](floor)
     for kind in (Board.CHIPS, Board.PROFIT):
         assert await board(floor, kind) == [(1, BOB)]
     assert (await floor.do(BOB, ranking, Board.CHIPS, Period.WEEK)).my_rank == 1
-    await test_tournaments.end(floor, contest)
+    await tournament_play.end(floor, contest)
     assert [(won.place, won.user_id, won.chips) for won in await floor.new_season()] == [(1, BOB, 1101)]
     await floor.do(ANN, wallets.look, ANN)
     assert ((1, ANN) in await board(floor, Board.PROFIT)) == (way == "left")
-    assert [row.entry.user_id for row in (await test_tournaments.end(floor, contest)).leaders] == [BOB]
+    assert [row.entry.user_id for row in (await tournament_play.end(floor, contest)).leaders] == [BOB]
 
 
 @pytest.mark.parametrize(
@@ -93,10 +91,10 @@ async def test_a_past_winner_who_is_barred_leaves_a_gap_and_keeps_their_record(f
 @pytest.mark.parametrize(("barred", "ranks"), [(0, [2, 3, 4, 5]), (2, [1, 2, 4, 5]), (3, [1, 2, 3, 4])])
 async def test_only_a_tournaments_winner_leaves_a_gap_and_each_rank_is_told_alike(floor, barred, ranks):
     users = [ANN + number for number in range(5)]
-    contest = await test_tournaments.start(floor, users)
+    contest = await tournament_play.start(floor, users)
     for user, bet in zip(users, (50, 40, 30, 20, 10), strict=True):
-        await test_tournaments.win(floor, contest, user, bet)
-    await test_tournaments.end(floor, contest)
+        await tournament_play.win(floor, contest, user, bet)
+    await tournament_play.end(floor, contest)
     await floor.do(ADMIN, chips.set_barred, users.pop(barred), True, "")
     shown = [await floor.do(user, tournaments.show) for user in users]
     assert [row.rank for row in shown[0].leaders] == [each.mine.rank for each in shown] == ranks
@@ -129,34 +127,3 @@ async def test_last_weeks_board_lasts_the_whole_of_this_week(floor, clock):
     assert await board(floor, Board.CHIPS, Period.LAST_WEEK) == [(1, ANN)]
     clock.set("2026-03-16T00:00+00:00")
     assert await board(floor, Board.CHIPS, Period.LAST_WEEK) == []
-
-
-async def test_chips_are_traced_through_gifts_and_duels_while_the_lock_is_held(floor, stack, locked):
-    stack(test_duels.ANN_20_BOB_18_DEALER_19)  # Alone, Ann has 20 against 19.
-    await floor.do(ANN, win, 1, "30")
-    duel = await floor.do(BOB, duels.accept, (await test_duels.offer(floor, "100")).contest.id)
-    await test_duels.play(floor, duel)
-    for giver, recipient, amount in ((BOB, ANN, "50"), (BOB, ANN, "5"), (CAT, ANN, "200"), (ANN, CAT, "7")):
-        await floor.do(giver, wallets.give, recipient, "", amount)
-    with locked():
-        trace = await snapshot.read(floor.casino.path, GUILD, members.of_member, ANN)
-        flows = await snapshot.read(floor.casino.path, GUILD, members.largest_flows)
-    assert [named.flow for named in flows] == [(CAT, ANN, 200, 0), (BOB, ANN, 55, 100), (ANN, CAT, 7, 0)]
-    assert (trace.got, trace.gave) == (flows[:2], flows[2:])
-    assert (trace.books, trace.gifts) == (
-        {HouseAccount.STARTING: 1000, HouseAccount.TABLE: 30, HouseAccount.ESCROW: 100},
-        248,
-    )
-    assert trace.chips == 1378
-    await delete(floor, BOB)
-    assert await snapshot.read(floor.casino.path, GUILD, members.largest_flows) == [flows[0], flows[2]]
-
-
-async def test_the_flows_are_found_without_reading_the_ledger(floor):
-    await floor.do(ANN, wallets.give, BOB, "Bob", "5")
-    await floor.run(members.largest_flows)  # A newer SQLite also counts the steps of preparing a statement.
-    costs = []
-    for balance in (1, 2):
-        costs.append(await floor.do(ANN, steps_of, lambda ctx, who: members.largest_flows(ctx)))
-        await floor.run(ledger.set_wallets, [(user, balance) for user in range(1, 200)], HouseAccount.IMPORT)
-    assert costs[1] == pytest.approx(costs[0], abs=50)

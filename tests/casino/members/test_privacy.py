@@ -10,7 +10,7 @@ from bot.casino.refusals import Refusal
 from bot.casino.snapshot import reading
 from bot.model import AdminAction
 from engine import Move
-from tests.harness import ADMIN, ANN, BOB, HOUR, MINUTE, sql
+from tests.harness import ADMIN, ANN, BOB, HOUR, MINUTE, sql, tables_that_name
 
 
 async def take_break(floor, duration):
@@ -19,11 +19,6 @@ async def take_break(floor, duration):
 
 async def delete(floor, user=ANN):
     await floor.do(user, privacy.delete, await floor.do(user, privacy.propose_deletion))
-
-
-def tables_that_name(path, *needles):
-    names = [name for (name,) in sql(path, "SELECT name FROM sqlite_schema WHERE type = 'table'")]
-    return {name for name in names if any(str(each) in str(sql(path, f"SELECT * FROM {name}")) for each in needles)}
 
 
 async def test_nothing_shortens_a_break(floor, clock):
@@ -105,7 +100,7 @@ async def test_a_break_runs_from_its_confirmation(floor, clock):
     assert await floor.do(ANN, privacy.begin, offer.confirmation_id) == clock.now + 5 * MINUTE
 
 
-async def test_an_admins_deletion_hides_no_deed_for_a_year(floor, clock):
+async def test_an_admins_deletion_hides_nothing_that_they_did_for_a_year(floor, clock):
     await floor.do(ADMIN, chips.adjust, AdminAction.GRANT, BOB, "", "1m", "A friend")
     await delete(floor, ADMIN)
     for days, actor in ((364, ADMIN), (1, None)):

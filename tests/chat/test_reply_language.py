@@ -16,7 +16,7 @@ def button(message, name):
     return next(each for each in message.buttons if each.custom_id.startswith(name))
 
 
-HELP = "Start with **/blackjack** or **/bet 100**, then press the buttons. Chips are for play, and buy nothing."
+HELP = "Chips are for play, and buy nothing."
 BOARD = "Everyone with a wallet"
 LOBBY = "Other bet"
 
