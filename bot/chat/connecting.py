@@ -1,6 +1,6 @@
 """Makes the connections to Discord, limits how long a request may take, and notices when none is answered.
 
-Tells the time by Discord's clock, by which an interaction runs out. The host's may be wrong by days.
+The answers also tell Discord's time, by which an interaction runs out. The host's clock may be wrong by days.
 """
 
 import asyncio
@@ -27,13 +27,18 @@ from bot.chat import decoding
 log = logging.getLogger(__name__)
 
 CONNECTIONS = 200
-"""More only slow a crowd down, since each new one costs a TLS handshake."""
+"""How many connections may be open at once. More only slow a crowd down, since each new one costs a TLS handshake."""
 ANSWER_SECONDS = 10.0
 """How long a request may wait for a connection, and then for its answer."""
 PROBE_SECONDS = 10.0
+"""How often a silent Discord is asked again."""
 
 _SLOWEST_BYTES_A_SECOND = 100_000
 _DOWNLOAD_SECONDS = 100
+_DRIFT = 1e-4
+"""How much faster than Discord's the host's clock is taken to run, so that the estimate errs on the early side."""
+_LARGEST_CORRECTION = 1.5
+"""An id that is further ahead than this shows that the machine's clocks stood still, as when it was suspended."""
 _NO_ANSWERS = (
     "Discord does not answer the bot's requests, so members cannot play. The bot goes on by itself once it does. "
     "Check this machine's network, and discordstatus.com."
@@ -41,12 +46,6 @@ _NO_ANSWERS = (
 
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 decoding.install()
-
-
-_DRIFT = 1e-4
-"""How much faster than Discord's the host's clock is taken to run, so that the estimate errs on the early side."""
-_LARGEST_CORRECTION = 1.5
-"""An id that is further ahead than this shows that the machine's clocks stood still, as when it was suspended."""
 
 
 class Connector(aiohttp.TCPConnector):
@@ -96,6 +95,40 @@ def _tls_context(extra_certificates: str | None) -> ssl.SSLContext:
     return context
 
 
+class DiscordClock:
+    """Remembers the latest time that Discord has shown, and counts the seconds since.
+
+    Each answer's Date header gives that time to within a second, and each interaction's id gives it more finely. Both
+    are a little old when they arrive, so the estimate is never ahead, and a fresh interaction never looks late.
+    """
+
+    def __init__(self) -> None:
+        self._set(0.0)  # Until Discord has answered, every age is in doubt.
+
+    def now(self) -> float:
+        """Return the seconds since 1970. The wall clock counts too, since the monotonic one stops in a suspend."""
+        elapsed = max(time.monotonic() - self._monotonic, time.time() - self._wall)
+        return self._shown + elapsed * (1 - _DRIFT)
+
+    def note_answer(self, date: float, round_trip: float) -> None:
+        """Correct the estimate if it disagrees with the Date of an answer, which is rounded down to a second."""
+        if not date <= self.now() <= date + 1 + round_trip:
+            self._set(date)
+
+    def age_of(self, interaction_id: int) -> float | None:
+        """Return the seconds since Discord made the interaction, or None if they are in doubt."""
+        made_at = discord.utils.snowflake_time(interaction_id).timestamp()
+        age = self.now() - made_at
+        if age < -_LARGEST_CORRECTION:
+            return None
+        if age < 0:
+            self._set(made_at)
+        return max(age, 0.0)
+
+    def _set(self, shown: float) -> None:
+        self._shown, self._monotonic, self._wall = shown, time.monotonic(), time.time()
+
+
 class RequestMonitor:
     """Sees the end of every request, and so knows Discord's time and whether Discord answers."""
 
@@ -111,7 +144,7 @@ class RequestMonitor:
         self._troubles = troubles
 
     async def probe(self, client: discord.Client) -> None:
-        """While Discord is silent, ask it something, or a bot that nobody uses would never learn that it is back."""
+        """Ask Discord something while it is silent, or an idle bot would never learn that it is back."""
         if not self.is_answering:
             await client.application_info()
 
@@ -146,54 +179,17 @@ def _read_date(header: str) -> float:
 
 @asynccontextmanager
 async def logged_in(token: str) -> AsyncIterator[discord.Client]:
-    """A client for questions. It opens no gateway session, and so uses none of the day's logins."""
+    """Give a client for HTTP requests alone. It opens no gateway session, and so uses none of the day's logins."""
     async with discord.Client(intents=discord.Intents.none(), connector=Connector()) as client:
         await client.login(token)
         yield client
 
 
-async def fetch_logins(client: discord.Client) -> tuple[discord.SessionStartLimits, int]:
-    """The day's logins, and the shards, each of which takes one. The public way omits the shards."""
-    shards, _url, counts = await client.http.get_bot_gateway()
-    return discord.SessionStartLimits(**counts), shards
-
-
 def login_delay(limits: discord.SessionStartLimits, shards: int) -> float:
-    """Discord resets a token that uses up its day's logins. Past half of them, the rest are spread out to last."""
+    """Return the seconds to wait before logging in.
+
+    Discord resets a token that uses up its day's logins. Once half are used, the rest are spread out to last.
+    """
     if limits.remaining > limits.total / 2:
         return 0
     return limits.reset_after / 1000 / max(1, limits.remaining // (4 * shards))
-
-
-class DiscordClock:
-    """Remembers the latest time that Discord has shown, and counts the seconds since.
-
-    Each answer's Date header gives that time to within a second, and each interaction's id gives it more finely. Both
-    are a little old when they arrive, so the estimate is never ahead, and a fresh interaction never looks late.
-    """
-
-    def __init__(self) -> None:
-        self._set(0.0)  # Until Discord has answered, every age is in doubt.
-
-    def now(self) -> float:
-        """Return the seconds since 1970. The wall clock counts too, since the monotonic one stops in a suspend."""
-        elapsed = max(time.monotonic() - self._monotonic, time.time() - self._wall)
-        return self._shown + elapsed * (1 - _DRIFT)
-
-    def note_answer(self, date: float, round_trip: float) -> None:
-        """Correct the estimate if it disagrees with the Date of an answer, which is rounded down to a second."""
-        if not date <= self.now() <= date + 1 + round_trip:
-            self._set(date)
-
-    def age_of(self, interaction_id: int) -> float | None:
-        """Return the seconds since Discord made the interaction, or None if they are in doubt."""
-        made_at = discord.utils.snowflake_time(interaction_id).timestamp()
-        age = self.now() - made_at
-        if age < -_LARGEST_CORRECTION:
-            return None
-        if age < 0:
-            self._set(made_at)
-        return max(age, 0.0)
-
-    def _set(self, shown: float) -> None:
-        self._shown, self._monotonic, self._wall = shown, time.monotonic(), time.time()

@@ -1,14 +1,12 @@
-"""Decoding Discord's JSON, with two repairs that everything after it can rely on.
-
-discord.py reads every gateway event and HTTP answer through one private function, and has no public hook before it
-builds its objects. `install` puts `decode` in that function's place.
-"""
+"""Decodes the JSON that Discord sends, and repairs broken emoji and hidden voice channels before discord.py sees it."""
 
 import json
 import re
 from typing import Any
 
 import discord
+
+from bot.chat import internals
 
 _SURROGATE = re.compile(r"\\u[dD]")
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(?P<lone>\\ud[89a-f]..)", re.IGNORECASE)
@@ -17,7 +15,7 @@ _VOICE_TYPES = (discord.ChannelType.voice.value, discord.ChannelType.stage_voice
 
 def install() -> None:
     """Make discord.py decode with `decode`, in the whole process."""
-    discord.utils._from_json = decode
+    internals.replace_json_decoder(decode)
 
 
 def decode(text: str) -> Any:

@@ -1,12 +1,6 @@
-"""Turning a page into a request in a language, and falling back to text when its file cannot go with it.
+"""Turns a page into a Discord message in its reader's language, and sends it.
 
-Drawing off the event loop.
-
-Why a message goes without its picture. Members just get text, so the log tells the host.
-
-A message that an interaction made or edited, and what its token can still do to it.
-
-What Discord tells of a member's language and a server's.
+A message whose picture or file cannot go with it is sent as text.
 """
 
 import asyncio
@@ -19,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cache, partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import aiohttp
 import discord
@@ -30,13 +24,14 @@ from bot.picture import Picture
 from bot.text.language import Language, code_of
 from bot.text.messages import _
 
+log = logging.getLogger(__name__)
+
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
-"""discord.py raises a dropped connection as it is."""
+"""The errors of a request that failed. discord.py does not wrap that of a dropped connection."""
 CLOSED_THREAD = (50083, 160005)
 """Discord's codes for an archived thread and a locked one."""
 
 _T = TypeVar("_T")
-_ROW, _BUTTON, _MENU, _MEMBER_MENU, _CHANNEL_MENU = 1, 2, 3, 5, 8
 _ROW_LENGTH = 5
 _PHONE_ROW_LENGTH = 3  # A longer row wraps on a phone, and the next still starts a line of its own.
 _FILE_REFUSALS = (403, 413)
@@ -44,43 +39,67 @@ _NO_FILE = Field(
     _("No file"),
     _("The file could not be attached. Try another channel, or ask an admin to allow the bot Attach Files."),
 )
+_TOKEN_SECONDS = 14 * 60  # Discord allows 15 minutes.
+_DRAWING_THREAD = ThreadPoolExecutor(1, "pictures")  # Its own, so that no picture waits behind the solver or a backup.
 
-_Order = Callable[[], Picture]
+_Draw = Callable[[], Picture]
+_Item = discord.ui.Item[discord.ui.View]
 
 
-class Artist:
-    """Pictures that are ordered together are drawn together: one by one, the two threads would fight for the GIL."""
+class NoPictureReason(StrEnum):
+    """Says, for the host's log, why a message goes without its picture. Members just get the text."""
+
+    SETTING = "its admins turned them off. /casino settings turns `pictures` on."
+    REFUSAL = "Discord refused one. An admin can allow the bot Attach Files in that channel."
+    CROWD = "the bot is very busy. They come back by themselves."
+
+
+def no_picture_reason(settings: Settings, *, is_crowded: bool = False) -> NoPictureReason | None:
+    """Return what is known beforehand to rule a picture out. Only trying tells whether Discord will take one."""
+    if not settings.pictures:
+        return NoPictureReason.SETTING
+    return NoPictureReason.CROWD if is_crowded else None
+
+
+@cache
+def log_once(guild_id: int, no_picture: NoPictureReason) -> None:
+    """Log why a server gets no pictures, the first time that it has that reason."""
+    log.info("Server %d gets text in place of pictures: %s", guild_id, no_picture)
+
+
+class PictureQueue:
+    """Draws pictures off the event loop, in batches: one by one, the two threads would fight for the GIL."""
 
     def __init__(self) -> None:
-        self._orders: list[_Order] = []
+        self._waiting: list[_Draw] = []
         self._batch: asyncio.Task[list[Picture | None]] | None = None
 
-    async def draw(self, order: _Order) -> Picture | None:
-        """None if it failed."""
+    async def draw(self, draw: _Draw) -> Picture | None:
+        """Call `draw` with the next batch, and return its picture, or None if it failed."""
         self._batch = self._batch or asyncio.create_task(self._draw_batch())
-        place = len(self._orders)
-        self._orders.append(order)
-        return (await asyncio.shield(self._batch))[place]
+        index = len(self._waiting)
+        self._waiting.append(draw)
+        return (await asyncio.shield(self._batch))[index]
 
     async def _draw_batch(self) -> list[Picture | None]:
-        orders, self._orders, self._batch = self._orders, [], None
-        return await asyncio.get_running_loop().run_in_executor(_THREAD, lambda: list(map(_attempt, orders)))
+        batch, self._waiting, self._batch = self._waiting, [], None
+        return await asyncio.get_running_loop().run_in_executor(_DRAWING_THREAD, lambda: list(map(_try_to_draw, batch)))
 
 
-_ARTIST = Artist()
+def _try_to_draw(draw: _Draw) -> Picture | None:
+    try:
+        return draw()
+    except Exception:
+        log.exception("A picture could not be drawn, so its message goes as text.")
+        return None
 
 
-log = logging.getLogger(__name__)
-
-_THREAD = ThreadPoolExecutor(1, "artist")  # Its own, so that no picture waits behind the solver or a backup.
-
-
-_TOKEN_SECONDS = 14 * 60
+_PICTURES = PictureQueue()
 
 
 @dataclass(frozen=True, slots=True)
 class RenderedMessage:
-    """A page that is ready to go, by any of discord.py's ways to send or edit a message."""
+    """Holds a page and its drawn picture, ready for any of discord.py's ways to send or edit a message."""
 
     page: Page
     language: Language
@@ -92,7 +111,8 @@ class RenderedMessage:
         return bool(self.picture or self.page.document)
 
     async def deliver(self, send: Callable[..., Awaitable[_T]], *, is_edit: bool) -> _T:
-        embed, view = _embed(self.page, self.language), _Controls(self.page, self.language)
+        """Call `send` with the message, and again without the file if Discord refuses that."""
+        embed, view = _embed(self.page, self.language), _view(self.page, self.language)
         content = self.language.markdown(self.page.content) if self.page.content else None
         if self.page.pings and not is_edit:
             send = partial(send, allowed_mentions=discord.AllowedMentions(users=[discord.Object(self.page.pings)]))
@@ -113,29 +133,25 @@ class RenderedMessage:
         return await send(content=content, embed=embed, view=view, **{files: []})
 
     def _file(self) -> discord.File | None:
-        """A new one each time, since one serves a single send."""
+        """Return the picture or the document as a new file, since discord.py can send each only once."""
         if self.picture:
             return discord.File(io.BytesIO(self.picture.data), self.picture.filename, description=self.picture.alt)
         document = self.page.document
         return discord.File(io.BytesIO(document.data), document.name) if document else None
 
 
-class NoPictureReason(StrEnum):
-    SETTING = "its admins turned them off. /casino settings turns `pictures` on."
-    REFUSAL = "Discord refused one. An admin can allow the bot Attach Files in that channel."
-    CROWD = "the bot is very busy. They come back by themselves."
-
-
 async def render(
     page: Page, language: Language, guild_id: int, no_picture: NoPictureReason | None = None
 ) -> RenderedMessage:
+    """Return the page ready to send. Its picture is drawn unless there is a reason not to."""
     if page.picture and no_picture:
         log_once(guild_id, no_picture)
-    picture = await _ARTIST.draw(partial(page.picture, language)) if page.picture and not no_picture else None
+    picture = await _PICTURES.draw(partial(page.picture, language)) if page.picture and not no_picture else None
     return RenderedMessage(page, language, guild_id, picture)
 
 
 def modal(form: Form, language: Language) -> discord.ui.Modal:
+    """Return the form as a modal of Discord's."""
     built = discord.ui.Modal(title=language.plain(form.title), custom_id=form.id)
     for label, longest, example, is_required in form.inputs:
         box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
@@ -165,64 +181,59 @@ def _add_field(embed: discord.Embed, field: Field, language: Language) -> None:
     embed.add_field(name=language.markdown(field.name), value=language.markdown(field.value), inline=field.is_inline)
 
 
-class _Controls(discord.ui.View):
-    """A page's controls, written straight as Discord's JSON: items would only be built to be turned into it.
+def _view(page: Page, language: Language) -> discord.ui.View:
+    """Return the page's buttons and menus, in rows."""
+    buttons: list[_Item] = [
+        discord.ui.Button(
+            label=language.plain(button.label),
+            custom_id=button.id,
+            style=discord.ButtonStyle(button.style),
+            disabled=button.is_disabled,
+        )
+        for button in page.buttons
+    ]
+    length = _ROW_LENGTH if len(buttons) <= _ROW_LENGTH else _PHONE_ROW_LENGTH
+    rows = [
+        *(_menu_row(menu, language) for menu in page.menus),
+        *(buttons[start : start + length] for start in range(0, len(buttons), length)),
+        _menu_row(page.menu, language),
+    ]
+    view = discord.ui.View(timeout=None)
+    for number, row in enumerate(filter(None, rows)):
+        for item in row:
+            item.row = number
+            view.add_item(item)
+    view.stop()  # Or discord.py would keep it for ever. Clicks are routed by their ids alone.
+    return view
 
-    `to_components` is not public, which is why requirements.txt pins discord.py.
-    """
 
-    def __init__(self, page: Page, language: Language) -> None:
-        super().__init__(timeout=None)
-        self._page, self._say = page, language.plain
-        self.stop()  # Or discord.py would keep it for ever. Clicks are routed by their ids alone.
-
-    def to_components(self) -> list[dict[str, Any]]:
-        say = self._say
-        buttons: list[dict[str, Any]] = [
-            {"type": _BUTTON, "label": say(label), "custom_id": control_id, "style": style, "disabled": is_disabled}
-            for label, control_id, style, is_disabled, _leaves_contest in self._page.buttons
+def _menu_row(menu: Menu | None, language: Language) -> list[_Item]:
+    """Return the row that holds a menu, which is empty if there is nothing to choose."""
+    if menu is None:
+        return []
+    prompt = language.plain(menu.prompt)
+    if menu.channels:
+        kinds = [discord.ChannelType(kind) for kind in menu.channels]
+        return [
+            discord.ui.ChannelSelect(custom_id=menu.id, placeholder=prompt, channel_types=kinds, max_values=menu.most)
         ]
-        length = _ROW_LENGTH if len(buttons) <= _ROW_LENGTH else _PHONE_ROW_LENGTH
-        rows = [buttons[start : start + length] for start in range(0, len(buttons), length)]
-        rows = [*map(self._menu_row, self._page.menus), *rows, self._menu_row(self._page.menu)]
-        return [{"type": _ROW, "components": row} for row in rows if row]
-
-    def _menu_row(self, menu: Menu | None) -> list[dict[str, Any]]:
-        if menu is None:
-            return []
-        about = {"custom_id": menu.id, "placeholder": self._say(menu.prompt)}
-        if menu.channels:
-            return [{"type": _CHANNEL_MENU, **about, "channel_types": list(menu.channels), "max_values": menu.most}]
-        if menu.options is None:
-            return [{"type": _MEMBER_MENU, **about}]
-        options = [{"label": self._say(label), "value": value} for value, label in menu.options.items()]
-        if menu.notes:
-            options = [option | {"description": self._say(menu.notes[option["value"]])} for option in options]
-        return [{"type": _MENU, **about, "options": options}] if options else []
-
-
-def _attempt(order: _Order) -> Picture | None:
-    try:
-        return order()
-    except Exception:
-        log.exception("A picture could not be drawn, so its message goes as text.")
-        return None
-
-
-def no_picture_reason(settings: Settings, *, is_crowded: bool = False) -> NoPictureReason | None:
-    """Return what is known beforehand to rule a picture out. Only trying tells whether Discord will take one."""
-    if not settings.pictures:
-        return NoPictureReason.SETTING
-    return NoPictureReason.CROWD if is_crowded else None
-
-
-@cache
-def log_once(guild_id: int, no_picture: NoPictureReason) -> None:
-    log.info("Server %d gets text in place of pictures: %s", guild_id, no_picture)
+    if menu.options is None:
+        return [discord.ui.UserSelect(custom_id=menu.id, placeholder=prompt)]
+    options = [
+        discord.SelectOption(
+            label=language.plain(label),
+            value=value,
+            description=language.plain(menu.notes[value]) if menu.notes else None,
+        )
+        for value, label in menu.options.items()
+    ]
+    return [discord.ui.Select(custom_id=menu.id, placeholder=prompt, options=options)] if options else []
 
 
 @dataclass(slots=True)
 class SentMessage:
+    """Lets the bot edit or delete a message later, with the token of the interaction that made or edited it."""
+
     interaction: discord.Interaction
     id: int
     is_private: bool
@@ -231,17 +242,18 @@ class SentMessage:
 
     @property
     def has_token(self) -> bool:
-        """A token holds whatever the bot may do in the channel, and is outside the rate limits."""
+        """Return whether the token is still valid. It needs no permission, and is outside the bot's rate limits."""
         return time.monotonic() < self._token_ends
 
     @property
     def edit(self) -> Callable[..., Awaitable[object]]:
+        """Return the function that edits the message with the token."""
         if self.is_follow_up:
             return partial(self.interaction.followup.edit_message, self.id)
         return self.interaction.edit_original_response
 
     async def delete(self) -> None:
-        """As far as Discord allows: once the token has ended, only a public one, in a channel that the bot can see."""
+        """Delete the message if Discord allows. Without the token, it must be public and in the bot's view."""
         interaction = self.interaction
         with suppress(*UNDELIVERED):
             if self.has_token and self.is_follow_up:
@@ -257,17 +269,17 @@ class SentMessage:
 
 
 def own_language(guild: discord.Guild | None) -> str:
-    """The server's, or nothing if it has none."""
-    return _chosen(guild.preferred_locale, guild.features) if guild else ""
+    """Return the code of the language that the server has chosen at Discord, or an empty string."""
+    return _chosen_language(guild.preferred_locale, guild.features) if guild else ""
 
 
 def language_to_share(interaction: discord.Interaction) -> str:
-    """For a shared message that this interaction opens: the server's own, or else the member's."""
+    """Return the language for a shared message that the interaction opens: the server's, or else the member's."""
     features = interaction.guild.features if interaction.guild else ()
-    return _chosen(interaction.guild_locale, features) or code_of(interaction.locale)
+    return _chosen_language(interaction.guild_locale, features) or code_of(interaction.locale)
 
 
-def _chosen(locale: discord.Locale | None, features: Collection[str]) -> str:
-    """Only a Community server chooses its locale. All others are said to be en-US."""
+def _chosen_language(locale: discord.Locale | None, features: Collection[str]) -> str:
+    """Return the locale's language, unless it is only the en-US that Discord gives all but Community servers."""
     is_chosen = "COMMUNITY" in features or locale not in (None, discord.Locale.american_english)
     return code_of(locale) if is_chosen else ""

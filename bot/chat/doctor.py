@@ -1,4 +1,4 @@
-"""The doctor's questions to Discord. Each is a GET, and none opens a gateway session."""
+"""Checks the bot's setup at Discord, for `blackjack doctor`. It changes nothing, and opens no gateway session."""
 
 import asyncio
 from collections import Counter
@@ -11,16 +11,16 @@ import discord
 
 from bot.casino.host.doctor import Finding, Verdict, note, ok, problem
 from bot.casino.runner import Casino
-from bot.chat import slash, sync
+from bot.chat import internals, slash, sync
 from bot.chat.client import PERMISSIONS, Bot
-from bot.chat.connecting import fetch_logins, logged_in, login_delay
+from bot.chat.connecting import logged_in, login_delay
 from bot.chat.delivery import UNDELIVERED
 from engine.text import quote
 
 PATIENCE_SECONDS = 20.0
-"""For each answer."""
+"""How long the doctor waits for each answer."""
 
-_PAGE = 200
+_GUILDS_PER_PAGE = 200
 _SERVERS_SHOWN = 20
 _FAILURES = (*UNDELIVERED, discord.DiscordException)
 _LABELS = {"read_messages": "View Channel", "send_messages_in_threads": "Send Messages in Threads"}
@@ -29,7 +29,11 @@ _LABELS = {"read_messages": "View Channel", "send_messages_in_threads": "Send Me
 async def check_discord(
     casino: Casino, token: str, guild_id: int | None, with_champions: Collection[int]
 ) -> AsyncIterator[Finding]:
-    """The casino is not opened: the bot needs one to declare its commands."""
+    """Yield what is found of the token, the application, its commands, its logins and its servers.
+
+    `with_champions` has the servers with a champion's role, where the bot also needs Manage Roles. The casino is never
+    opened: a `Bot` only needs one to declare its commands.
+    """
     async with AsyncExitStack() as stack:
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
@@ -41,13 +45,13 @@ async def check_discord(
         assert client.application
         yield ok("Certificates", "Discord answers, and this machine trusts it.")
         yield ok("Token", f"Discord accepts it, for {quote(client.application.name)} ({client.application.id}).")
-        for finding in _application(client.application):
+        for finding in _check_application(client.application):
             yield finding
         bot = await stack.enter_async_context(Bot(casino, guild_id))  # Never logged in, which would sync.
         questions = {
-            "Commands": _commands(client, bot.tree, guild_id),
-            "Logins": _logins(client),
-            "Servers": _servers(client, guild_id, with_champions),
+            "Commands": _check_commands(client, bot.tree, guild_id),
+            "Logins": _check_logins(client),
+            "Servers": _check_servers(client, guild_id, with_champions),
         }
         for subject, findings in questions.items():
             try:
@@ -77,7 +81,7 @@ def _failed_login(error: Exception) -> Finding:
 
 
 def _reason(error: BaseException) -> str:
-    """Never a response's body, which can be a whole page that names this machine's address."""
+    """Return why a request failed. Its body is left out, since that can name this machine's address."""
     if isinstance(error, discord.GatewayNotFound) and error.__cause__:
         error = error.__cause__
     if isinstance(error, discord.HTTPException):
@@ -87,7 +91,7 @@ def _reason(error: BaseException) -> str:
     return getattr(error, "strerror", None) or type(error).__name__
 
 
-def _application(app: discord.AppInfo) -> list[Finding]:
+def _check_application(app: discord.AppInfo) -> list[Finding]:
     found = []
     if app.guild_integration_config is None and app.user_integration_config:
         found.append(problem("Install", "Guild Install is off. Tick it under Installation in the Developer Portal."))
@@ -95,7 +99,7 @@ def _application(app: discord.AppInfo) -> list[Finding]:
         text = "Requires OAuth2 Code Grant is on, so no invite works. Turn it off under Bot in the Developer Portal."
         found.append(problem("Install", text))
     if app.bot_public:  # Only a public one can have an install link.
-        found += _install_link(app)
+        found += _check_install_link(app)
         text = "Public Bot is on, so anyone may invite it. To stop that, set Installation, Install Link to None, "
         found.append(note("Install", f"{text}then turn it off under Bot."))
     if app.interactions_endpoint_url:  # Any part of the address may be a secret.
@@ -109,7 +113,7 @@ def _application(app: discord.AppInfo) -> list[Finding]:
     return [*(found or [ok("Install", "Only you can invite the bot, and nothing stands in the way.")]), endpoint]
 
 
-def _install_link(app: discord.AppInfo) -> list[Finding]:
+def _check_install_link(app: discord.AppInfo) -> list[Finding]:
     if app.custom_install_url:
         return [note("Install", "The install link is your own. See that it asks for the `bot` scope.")]
     config = app.guild_integration_config
@@ -120,21 +124,21 @@ def _install_link(app: discord.AppInfo) -> list[Finding]:
     return [problem("Install", f"{text}set Install Link to None, or add `bot` to the scopes of Guild Install.")]
 
 
-async def _commands(client: discord.Client, tree: sync.Tree, guild_id: int | None) -> AsyncIterator[Finding]:
+async def _check_commands(client: discord.Client, tree: sync.Tree, guild_id: int | None) -> AsyncIterator[Finding]:
     for scope in dict.fromkeys((guild_id, None)):
         where, ours = sync.describe(scope), sync.by_name(slash.payloads(tree, scope))
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
-                held = await sync.held(client, scope)
+                theirs = await sync.fetch_registered(client, scope)
         except (discord.Forbidden, discord.NotFound):
             if scope is None:
                 raise
             yield problem("Commands", f"Discord allows none in {where}. Invite the bot, or correct DISCORD_GUILD_ID.")
             continue
-        if ours and not held:
+        if ours and not theirs:
             yield note("Commands", f"Discord holds none yet for {where}. The bot sends them when it starts.")
-        elif held != ours:
-            names = ", ".join(f"/{name}" for name in sorted(held | ours) if held.get(name) != ours.get(name))
+        elif theirs != ours:
+            names = ", ".join(f"/{name}" for name in sorted(theirs | ours) if theirs.get(name) != ours.get(name))
             yield problem(
                 "Commands",
                 f"Discord's for {where} differ from the bot's: {names}. Start the bot again. "
@@ -144,9 +148,9 @@ async def _commands(client: discord.Client, tree: sync.Tree, guild_id: int | Non
             yield ok("Commands", f"Discord holds all {len(ours)} for {where}, as the bot has them.")
 
 
-async def _logins(client: discord.Client) -> AsyncIterator[Finding]:
+async def _check_logins(client: discord.Client) -> AsyncIterator[Finding]:
     async with asyncio.timeout(PATIENCE_SECONDS):
-        limits, shards = await fetch_logins(client)
+        limits, shards = await internals.fetch_logins(client)
     text = f"{limits.remaining:,} of today's {limits.total:,} are left."
     if delay := login_delay(limits, shards):
         yield problem("Logins", f"{text} Each start now waits {delay:,.0f} s. See in the log why it keeps restarting.")
@@ -154,11 +158,14 @@ async def _logins(client: discord.Client) -> AsyncIterator[Finding]:
         yield ok("Logins", text)
 
 
-async def _servers(
+async def _check_servers(
     client: discord.Client, guild_id: int | None, with_champions: Collection[int]
 ) -> AsyncIterator[Finding]:
     assert client.application_id
-    found = {int(guild["id"]): _server(guild, int(guild["id"]) in with_champions) async for guild in _guilds(client)}
+    found = {
+        int(guild["id"]): _check_server(guild, int(guild["id"]) in with_champions)
+        async for guild in _fetch_all_guilds(client)
+    }
     invite = discord.utils.oauth_url(client.application_id, permissions=PERMISSIONS)
     if guild_id and guild_id not in found:
         yield problem("Servers", f"The bot is not in {guild_id}. Correct DISCORD_GUILD_ID, or invite it: {invite}")
@@ -174,24 +181,25 @@ async def _servers(
         yield note("Channels", "A channel can override these permissions. `/casino setup` checks its own channel.")
 
 
-async def _guilds(client: discord.Client) -> AsyncIterator[Any]:
-    """As Discord sends them: `fetch_guilds` drops the permissions."""
+async def _fetch_all_guilds(client: discord.Client) -> AsyncIterator[Any]:
+    """Yield each of the bot's servers as Discord's JSON, which has the bot's permissions there."""
     after = None
     while True:
         async with asyncio.timeout(PATIENCE_SECONDS):
-            page = await client.http.get_guilds(_PAGE, after=after, with_counts=False)
+            page = await internals.fetch_guilds(client, _GUILDS_PER_PAGE, after)
         for guild in page:
             yield guild
-        if len(page) < _PAGE:
+        if len(page) < _GUILDS_PER_PAGE:
             return
         after = page[-1]["id"]
 
 
-def _server(guild: Any, has_champion: bool) -> Finding:
-    held = discord.Permissions(int(guild["permissions"]))
+def _check_server(guild: Any, has_champion: bool) -> Finding:
+    granted = discord.Permissions(int(guild["permissions"]))
     needed = PERMISSIONS | discord.Permissions(manage_roles=has_champion)
     who = f"{quote(guild['name'])} ({guild['id']})"
-    if held.administrator or needed <= held:
+    if granted.administrator or needed <= granted:
         return ok("Server", f"{who} gives the bot all that it needs.")
-    names = ", ".join(_LABELS.get(name, name.replace("_", " ").title()) for name, lacks in needed & ~held if lacks)
+    missing = [name for name, is_missing in needed & ~granted if is_missing]
+    names = ", ".join(_LABELS.get(name, name.replace("_", " ").title()) for name in missing)
     return problem("Server", f"{who} does not give the bot {names}. Allow that in Server Settings, Roles.")

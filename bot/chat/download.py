@@ -1,4 +1,4 @@
-"""A member's data as a file to upload. It can be hundreds of megabytes, so it is packed as it is read."""
+"""Makes the file of a member's data for /privacy. It can be hundreds of megabytes, so it is zipped as it is read."""
 
 import asyncio
 import io
@@ -25,12 +25,14 @@ _THREAD = ThreadPoolExecutor(1, "download")  # One for all downloads: together t
 
 
 class Downloads:
+    """Makes members' files one at a time, and makes each member wait before asking again."""
+
     def __init__(self) -> None:
         self._allowed_at: dict[tuple[int, int], int] = {}
 
     async def pack(self, casino: Casino, who: Request, limit: int) -> Document:
-        """As JSON, or zipped if that is over `limit` bytes."""
-        self._admit((who.guild_id, who.user_id), int(casino.clock()))
+        """Return the member's data as JSON, or zipped if that is over `limit` bytes."""
+        self._start_cooldown((who.guild_id, who.user_id), int(casino.clock()))
         loop, slices = asyncio.get_running_loop(), _zip_in_slices(casino.path, who, limit)
         try:
             while (document := await loop.run_in_executor(_THREAD, slices.__next__)) is None:
@@ -39,7 +41,7 @@ class Downloads:
         finally:
             _THREAD.submit(slices.close)
 
-    def _admit(self, member: tuple[int, int], now: int) -> None:
+    def _start_cooldown(self, member: tuple[int, int], now: int) -> None:
         self._allowed_at = {key: at for key, at in self._allowed_at.items() if now < at <= now + COOLDOWN_SECONDS}
         if allowed_at := self._allowed_at.get(member):
             raise Refusal(_("You asked for your data a moment ago. Ask again {when}.", when=when(allowed_at)))
@@ -47,7 +49,7 @@ class Downloads:
 
 
 def _zip_in_slices(path: Path, who: Request, limit: int) -> Generator[Document | None, None, None]:
-    """Yields nothing after each slice, and in the end the file."""
+    """Zip the member's data, yielding None after each short slice of the work, and at last the file."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         with reading(path, who.guild_id) as tx, archive.open(f"{_NAME}.json", "w") as file:
@@ -63,6 +65,7 @@ def _zip_in_slices(path: Path, who: Request, limit: int) -> Generator[Document |
 
 
 def _joined_by_slice(pieces: Iterator[str]) -> Iterator[str]:
+    """Yield the text that each slice of time produces, and rest for as long between slices."""
     taken, until = [], time.perf_counter() + jobs.SLICE_SECONDS
     for piece in pieces:
         taken.append(piece)

@@ -1,4 +1,4 @@
-"""What a member is told when a command does not go through, and what the log says of it."""
+"""Decides what a member is told when a command does not go through, and what the log says of it."""
 
 import logging
 import secrets
@@ -15,8 +15,7 @@ from engine.rules import BadRules
 log = logging.getLogger(__name__)
 
 ANSWERED_ALREADY, TOO_LATE = 40060, 10062
-
-
+"""Discord's codes for a second response to an interaction, and for one that comes after its three seconds."""
 LOCKED_THREAD = _("This thread is locked, so the bot cannot play in it. No chip is lost: use /hand in another channel.")
 
 
@@ -25,11 +24,14 @@ class Expired(Exception):
 
 
 class Explanation(NamedTuple):
+    """Holds the message for the member, if they get one, and a few words for the log."""
+
     for_member: Text | None
     for_log: str
 
 
 def explain(error: Exception, command: str) -> Explanation:
+    """Return the explanation of an error. An unexpected one is logged, under an id that the member is given."""
     code = getattr(error, "code", None)
     match error:
         case Refusal():

@@ -1,4 +1,4 @@
-"""Asking Discord who is still on a server. Without a privileged intent, the bot is not told when a member leaves."""
+"""Asks Discord who is still on a server, since a bot with no privileged intent is not told when a member leaves."""
 
 import asyncio
 import logging
@@ -18,29 +18,32 @@ from bot.chat.delivery import UNDELIVERED
 log = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 10.0
-GLANCE_SECONDS = 1.0
-"""What a board may wait, so that it seldom has to be deferred."""
-GLANCES_A_SECOND = 10
-"""Requests for all boards together. Beside the croupier's edits, within Discord's 50."""
+"""How long a check may take when no member waits for it."""
+BOARD_WAIT_SECONDS = 1.0
+"""How long a leaderboard may wait for its check, so that its answer seldom has to be deferred."""
+REQUESTS_A_SECOND = 10
+"""How many requests all leaderboards may make in a second. With the edits of tables, they fit in Discord's 50."""
 TRUSTED_SECONDS = 3600
+"""How long leaderboards leave a member alone after asking about them."""
 FINALIST_SECONDS = 60.0
+"""How often the leaders of tournaments that are about to end are checked."""
 
 _T = TypeVar("_T")
 _UNKNOWN_MEMBER = 10007
-_MOST_ROUNDS = 20
+_MOST_PASSES = 20
 
 
 async def drop_leavers(client: discord.Client, casino: Casino, guild_id: int, user_ids: Iterable[int]) -> bool:
-    """Take those who have left off the boards, and store the others' names. Returns whether anyone was taken off."""
+    """Take those who have left off the leaderboards, store the others' names, and return whether any had left."""
     return await _check(client, casino, guild_id, user_ids, PATIENCE_SECONDS)
 
 
-async def clear_top(
+async def check_top(
     client: discord.Client, casino: Casino, guild_id: int, top: Callable[[], Awaitable[list[int]]]
 ) -> None:
-    """Before winners are counted: check those at the top, and then those who move up."""
+    """Check the members whom `top` returns, and then those who move up, so that nobody wins who has left."""
     asked: set[int] = set()
-    for _round in range(_MOST_ROUNDS):
+    for _pass in range(_MOST_PASSES):
         fresh = [user_id for user_id in await top() if user_id not in asked]
         asked.update(fresh)
         if not await drop_leavers(client, casino, guild_id, fresh):
@@ -48,17 +51,19 @@ async def clear_top(
 
 
 async def check_richest(client: discord.Client, casino: Casino, guild_id: int) -> None:
-    await clear_top(client, casino, guild_id, partial(casino.run, leaderboard.richest, guild_id))
+    """Take those who have left off the top of the leaderboard of chips."""
+    await check_top(client, casino, guild_id, partial(casino.run, leaderboard.richest, guild_id))
 
 
 async def check_finalists(client: discord.Client, casino: Casino) -> None:
-    """A chore, since a tournament ends with nobody asking."""
+    """Check the leaders of the tournaments that are about to end, since nobody may look at them before they do."""
+    await client.wait_until_ready()  # Until then, no server is known.
     for guild_id, contest_id in await casino.run(leaderboard.closing_tournaments, EVERYWHERE):
-        await clear_top(client, casino, guild_id, partial(casino.run, leaderboard.finalists, guild_id, contest_id))
+        await check_top(client, casino, guild_id, partial(casino.run, leaderboard.finalists, guild_id, contest_id))
 
 
 class MembershipCache:
-    """Checks for boards that are about to be shown. Whoever there is no time for is left to the next look."""
+    """Checks the members on a leaderboard before it is shown. Those for whom there is no time are checked next time."""
 
     def __init__(self) -> None:
         self._asked_at: dict[tuple[int, int], float] = {}  # Oldest first.
@@ -71,35 +76,35 @@ class MembershipCache:
         board: Callable[[], Awaitable[_T]],
         ids: Callable[[_T], Iterable[int | None]],
     ) -> _T:
-        """What `board` gives, once those of its `ids` who have left are off it."""
-        guild_id, deadline = interaction.guild_id or 0, time.monotonic() + GLANCE_SECONDS
+        """Return what `board` gives once those who have left are off it. `ids` picks the members out of it."""
+        guild_id, deadline = interaction.guild_id or 0, time.monotonic() + BOARD_WAIT_SECONDS
         self._forget_old(casino.clock())
         while True:
             found = await board()
             others = [each for each in ids(found) if each and each != interaction.user.id]
             due = [each for each in others if (guild_id, each) not in self._asked_at]
-            if not due or not self._has_room() or (seconds := deadline - time.monotonic()) <= 0:
+            if not due or not self._may_request() or (seconds := deadline - time.monotonic()) <= 0:
                 return found
-            turns = self._in_turn(guild_id, due, casino.clock())
+            to_ask = self._within_budget(guild_id, due, casino.clock())
             try:
-                if not await _check(interaction.client, casino, guild_id, turns, seconds):
+                if not await _check(interaction.client, casino, guild_id, to_ask, seconds):
                     return await board()  # With the names as they are now.
             except StoreError as error:  # A board can be read while nothing can be written.
                 log.error("%s", error)
                 return found
 
-    def _in_turn(self, guild_id: int, user_ids: list[int], now: float) -> Iterable[int]:
-        """Each counts as asked when its turn comes, whatever the answer."""
+    def _within_budget(self, guild_id: int, user_ids: list[int], now: float) -> Iterable[int]:
+        """Yield the members for whom a request may be made. Each then counts as asked, whatever the answer."""
         for user_id in user_ids:
-            if self._has_room() and (guild_id, user_id) not in self._asked_at:
+            if self._may_request() and (guild_id, user_id) not in self._asked_at:
                 self._asked_at[guild_id, user_id] = now
                 self._requests.append(time.monotonic())
                 yield user_id
 
-    def _has_room(self) -> bool:
+    def _may_request(self) -> bool:
         while self._requests and self._requests[0] <= time.monotonic() - 1:
             self._requests.popleft()
-        return len(self._requests) < GLANCES_A_SECOND
+        return len(self._requests) < REQUESTS_A_SECOND
 
     def _forget_old(self, now: float) -> None:
         while self._asked_at and abs(now - self._asked_at[oldest := next(iter(self._asked_at))]) >= TRUSTED_SECONDS:
@@ -109,24 +114,28 @@ class MembershipCache:
 async def _check(
     client: discord.Client, casino: Casino, guild_id: int, user_ids: Iterable[int], seconds: float
 ) -> bool:
-    """A failure says nothing of its member, and those after them are not asked for."""
+    """Ask about each member in turn, store what is new, and return whether any had left.
+
+    The first failure ends the asking, and says nothing of its member.
+    """
+    if not (guild := client.get_guild(guild_id)):  # It has the app without the bot, so Discord would not say.
+        return False
     names: dict[int, str | None] = {}
     try:
         async with asyncio.timeout(seconds):  # This ends the wait, and not the request: see rate_limits.py.
             for user_id in user_ids:
-                names[user_id] = await _name_of(client, guild_id, user_id)
+                names[user_id] = await _fetch_name(guild, user_id)
     except (*UNDELIVERED, TimeoutError) as error:
         log.info("Discord did not say who is on server %d (%s).", guild_id, type(error).__name__)
     news = names and await casino.run(leaderboard.news_among, guild_id, names)
     return bool(news) and await casino.run(leaderboard.note, guild_id, news)
 
 
-async def _name_of(client: discord.Client, guild_id: int, user_id: int) -> str | None:
-    """None for one who is not on the server. It needs no cached server, as `Guild.fetch_member` would."""
+async def _fetch_name(guild: discord.Guild, user_id: int) -> str | None:
+    """Return the member's name on the server, or None if they are not on it."""
     try:
-        member = await client.http.get_member(guild_id, user_id)
+        return (await guild.fetch_member(user_id)).display_name
     except discord.NotFound as error:
         if error.code == _UNKNOWN_MEMBER:
             return None
         raise
-    return member.get("nick") or member["user"].get("global_name") or member["user"]["username"]

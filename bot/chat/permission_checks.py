@@ -1,4 +1,4 @@
-"""Whether a channel or a role will do for a setting. Only Discord knows, so the casino cannot check it."""
+"""Checks whether a channel or a role will do for a setting. Only Discord knows, so the casino cannot check it."""
 
 from datetime import timedelta
 
@@ -41,7 +41,7 @@ def check_setting(interaction: discord.Interaction, current: Settings, name: str
     if role is None:
         raise Refusal(_("This server has no such role. Pick one after typing @, or write off."))
     _check_role(role, admin)
-    if chosen != current.champion_role:  # Setting it again is how a loss is mended.
+    if chosen != current.champion_role:  # The same role is set again to turn it back on after a failure.
         _check_unseen_powers(role, interaction.created_at - role.created_at)
 
 
@@ -58,7 +58,7 @@ def channel_choices(interaction: discord.Interaction) -> dict[str, Text]:
 
 
 def role_choices(guild: discord.Guild | None) -> dict[str, Text]:
-    """Each mention's label. It leaves out the roles that are plainly unfit."""
+    """Return a label for the mention of each role, leaving out those that are plainly unfit for the champion."""
     return {
         role.mention: f"@{role.name}"[:LONGEST_CHOICE]
         for role in (guild.roles if guild else ())
@@ -82,6 +82,7 @@ def _is_hidden(channel: discord.abc.GuildChannel) -> bool:
 
 
 def _check_channel(channel: discord.abc.GuildChannel | None, admin: discord.Member) -> None:
+    """Refuse a channel for announcements unless the admin can view it and the bot can post in it."""
     # Who may view a hidden channel is not known. It is refused below, for the true reason.
     if not (
         isinstance(channel, discord.TextChannel)
@@ -99,6 +100,7 @@ def _check_channel(channel: discord.abc.GuildChannel | None, admin: discord.Memb
 
 
 def _check_role(role: discord.Role, admin: discord.Member) -> None:
+    """Refuse a role for the champion unless it is harmless, and both the admin and the bot may give it."""
     if role.is_default() or role.managed:
         raise Refusal(_("Nobody can give that role by hand. Make a new one for the champion."))
     if found := powers(role):

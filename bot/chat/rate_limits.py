@@ -2,11 +2,12 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from typing import Any
 
 import aiohttp
-from discord.http import Route
+
+from bot.chat import internals
 
 UNSTATED_BAN_SECONDS = 60
 MOST_ABANDONED = 5
@@ -38,7 +39,7 @@ def detect_bans(trace: aiohttp.TraceConfig, on_ban: Callable[[Banned], object]) 
         response = request.response
         if response.status != 429 or "Via" in response.headers:  # Only what reached Discord itself has `Via`.
             return
-        if str(request.url).startswith(Route.BASE) or "Upgrade" in request.headers:  # Downloads have their own limit.
+        if internals.is_api_url(str(request.url)) or "Upgrade" in request.headers:  # Not a download.
             stated = response.headers.get("Retry-After", "")
             ban = Banned(int(stated) if stated.isdecimal() else UNSTATED_BAN_SECONDS)
             response.close()
@@ -50,27 +51,27 @@ def detect_bans(trace: aiohttp.TraceConfig, on_ban: Callable[[Banned], object]) 
 
 
 class ShieldedRequests:
-    """Stands in for `HTTPClient.request`, so that a request goes on when its caller is cancelled or times out.
+    """Wraps a client's requests, so that a request goes on when its caller is cancelled or times out.
 
     On a global 429, discord.py holds back all requests with the bot's token until the one that met it has slept.
     If that one were cancelled, the others would wait for good.
     """
 
-    def __init__(self, request: Callable[..., Coroutine[Any, Any, Any]]) -> None:
+    def __init__(self, request: internals.SendRequest) -> None:
         self._request = request
         self._abandoned: dict[asyncio.Task[Any], str] = {}
-        self._counts: Counter[str] = Counter()
+        self._abandoned_by_bucket: Counter[str] = Counter()
 
-    async def __call__(self, route: Route, **options: Any) -> Any:
-        bucket = f"{route.key} {route.major_parameters}"
-        if self._counts[bucket] >= MOST_ABANDONED:
+    async def __call__(self, route: Any, **options: Any) -> Any:
+        bucket = internals.rate_limit_bucket(route)
+        if self._abandoned_by_bucket[bucket] >= MOST_ABANDONED:
             raise TimeoutError("Discord has not answered the earlier requests of this kind")
         task = asyncio.create_task(self._request(route, **options))
         try:
             await asyncio.wait([task])  # Unlike a plain await, this passes no cancellation on.
         except asyncio.CancelledError:
             self._abandoned[task] = bucket
-            self._counts[bucket] += 1
+            self._abandoned_by_bucket[bucket] += 1
             task.add_done_callback(self._forget)
             raise
         return task.result()
@@ -81,6 +82,6 @@ class ShieldedRequests:
             task.cancel()
 
     def _forget(self, task: asyncio.Task[Any]) -> None:
-        self._counts -= Counter([self._abandoned.pop(task)])
+        self._abandoned_by_bucket -= Counter([self._abandoned.pop(task)])
         if not task.cancelled():
             task.exception()  # Or asyncio would log that nobody looked at it.

@@ -1,6 +1,7 @@
-"""Gets an interaction's first response to Discord within its three seconds, and lets nothing act once they are over.
+"""Gets an interaction's first response to Discord within three seconds, and lets nothing act once they are over.
 
-Counts the interactions that are being answered, so that a crowd takes turns and a flood is turned away.
+So that this holds under load, only so many interactions have a slot in which they are worked on. The others wait for
+one, and a flood is turned away.
 """
 
 import asyncio
@@ -19,14 +20,15 @@ from bot.chat.errors import ANSWERED_ALREADY, TOO_LATE, Expired
 from bot.text.messages import _
 
 LIFE_SECONDS = 3.0
+"""How long Discord waits for the first response to an interaction."""
 DEFER_SECONDS = 1.5
 """The age at which an interaction is deferred. The rest of its life is for the way back to Discord."""
 UPLOAD_SECONDS = 0.5
 """How much longer a file that is on its way gets."""
-
-
 EACH_MEMBER = 5
+"""How many interactions one member may have waiting for an answer."""
 EVERYONE = 1000
+"""How many may wait for an answer in all."""
 SLOTS = CONNECTIONS - 20
 """How many interactions are worked on at once. The other connections are for the gateway, tables and posts."""
 
@@ -56,15 +58,18 @@ class FirstResponse:
         return not self.is_made and (self._is_refused or time.monotonic() > self._arrived_at + LIFE_SECONDS)
 
     async def begin(self) -> None:
+        """Wait for a slot, and start the timer that defers the interaction."""
         await self._take_slot()
         self._timer = asyncio.get_running_loop().call_later(self._defer_at - time.monotonic(), self._start_deferring)
 
     def free_slot(self) -> None:
+        """Give the slot to the next interaction, if this one still has it."""
         if self._has_slot:
             self._has_slot = False
             self._slots.release()
 
     def note_made(self, *, is_thinking: bool = False) -> None:
+        """Record that Discord has accepted a response, and free the slot."""
         self.is_made, self.is_thinking = True, is_thinking
         self.free_slot()
 
@@ -124,6 +129,8 @@ class FirstResponse:
 
 
 class Traffic:
+    """Counts the interactions that are being answered, and holds the slots for which they queue."""
+
     def __init__(self) -> None:
         self.total = 0
         self.is_closing = False
@@ -134,6 +141,7 @@ class Traffic:
 
     @property
     def is_crowded(self) -> bool:
+        """Return whether every slot is taken."""
         return self.slots.locked()
 
     def enter(self, user_id: int) -> None:
@@ -148,6 +156,7 @@ class Traffic:
         self._by_member[user_id] += 1
 
     def leave(self, user_id: int) -> None:
+        """Stop counting an interaction that `enter` admitted."""
         self.total -= 1
         self._by_member[user_id] -= 1
         if not self._by_member[user_id]:
@@ -155,4 +164,5 @@ class Traffic:
         self._last_left = time.monotonic()
 
     def is_quiet(self, seconds: float) -> bool:
+        """Return whether no interaction has been under way for that many seconds."""
         return not self.total and time.monotonic() - self._last_left >= seconds

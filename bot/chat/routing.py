@@ -63,7 +63,7 @@ async def route(reply: Reply) -> None:
         raise Refusal(_("That control is not one of this bot's any more. /help lists the commands."))
     if "values" in data:
         texts.append(" ".join(data["values"]))
-    texts += [(part.get("component") or part["components"][0])["value"] for part in data.get("components", ())]
+    texts += [label["component"]["value"] for label in data.get("components", ())]
     handler, readers, is_for_admins = ROUTES[name]
     if is_for_admins:
         _check_admin_page(reply.interaction)

@@ -1,7 +1,4 @@
-"""Running the bot until it is told to stop.
-
-Keeps the bot connected to Discord's gateway, with a new client after each failure that ends one.
-"""
+"""Runs the bot until it is told to stop, with a new client after each failure that ends one."""
 
 import asyncio
 import atexit
@@ -17,27 +14,26 @@ from pathlib import Path
 import discord
 
 from bot.casino.runner import Casino, Superseded
+from bot.chat import internals
 from bot.chat.background import chores
 from bot.chat.client import Bot
-from bot.chat.connecting import fetch_logins, login_delay
+from bot.chat.connecting import login_delay
 from bot.chat.delivery import UNDELIVERED
 from bot.chat.rate_limits import Banned
-from bot.chat.shards import FewLoginsLeft, SessionsRefused, reason
+from bot.chat.shards import FewLoginsLeft, SessionsRefused, describe_failure
 from engine import BlackjackError
 
 log = logging.getLogger(__name__)
+
+RETRY_SECONDS = (2, 5, 15, 30)
+"""The wait after each failure to reach Discord. The last repeats."""
+REFUSED_SESSION_SECONDS = 60
 
 _NEW_DATABASE = (
     "The database %s is new, so nobody has chips yet. If members have played before, stop the bot, and start it in "
     "the old folder or set BLACKJACK_DB to the old file."
 )
 _CONSOLE_CLOSED = 2  # Windows's CTRL_CLOSE_EVENT.
-
-
-RETRY_SECONDS = (2, 5, 15, 30)
-"""The wait after each failure to reach Discord. The last repeats."""
-REFUSED_SESSION_SECONDS = 60
-
 _BAD_TOKEN = "Discord refused the token: reset it under Bot in the Developer Portal, and put it in DISCORD_TOKEN."
 _BANNED = (
     "Discord has blocked this machine's address for %d s, so the bot is off until then. If this comes back, another "
@@ -138,7 +134,7 @@ async def keep_connected(casino: Casino, token: str, guild_id: int | None, on_lo
 
 async def _spare_logins(bot: Bot) -> None:
     """Wait long enough for the day's logins to last."""
-    if delay := login_delay(*await fetch_logins(bot)):
+    if delay := login_delay(*await internals.fetch_logins(bot)):
         log.warning("The bot has logged in very often today, so it waits %.0f s to spare its token.", delay)
         await asyncio.sleep(delay)
 
@@ -154,7 +150,7 @@ def _report(failure: Exception | None) -> float:
     if isinstance(failure, FewLoginsLeft):
         log.warning("The bot lost its session, and more than half of the day's logins are used.")
     elif isinstance(failure, (*UNDELIVERED, discord.GatewayNotFound)):
-        log.warning("Cannot reach Discord (%s). Trying again.", reason(failure))
+        log.warning("Cannot reach Discord (%s). Trying again.", describe_failure(failure))
     elif failure:  # discord.py lets some of its own signals out, such as ReconnectWebSocket.
         log.warning("The connection to Discord broke (%r). Trying again.", failure)
     return 0

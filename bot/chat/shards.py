@@ -1,7 +1,7 @@
 """Watches over discord.py's shards, and ends the client when they should not go on reconnecting by themselves.
 
 discord.py mends a short break well. In a long one it backs off for up to 17 minutes, and it logs in again as often as
-Discord asks, until the token is reset. So `connect` raises instead, and gateway.py waits and starts a new client.
+Discord asks, until the token is reset. So `connect` raises instead, and serving.py waits and starts a new client.
 """
 
 import asyncio
@@ -14,7 +14,8 @@ from typing import Any
 import aiohttp
 import discord
 
-from bot.chat.connecting import fetch_logins, login_delay
+from bot.chat import internals
+from bot.chat.connecting import login_delay
 from bot.chat.delivery import UNDELIVERED
 from bot.chat.rate_limits import ShieldedRequests, detect_bans
 
@@ -38,7 +39,7 @@ class FewLoginsLeft(Exception):
     """The next login has to wait, for longer than an open socket can."""
 
 
-def reason(error: BaseException) -> str:
+def describe_failure(error: BaseException) -> str:
     """Return why a request or a connection failed, in one line. A body that is not Discord's own is left out."""
     if isinstance(error, discord.GatewayNotFound) and error.__cause__:
         error = error.__cause__
@@ -57,13 +58,12 @@ async def _cancel_until_done(tasks: Collection[asyncio.Task[Any]]) -> None:
 
 
 class SupervisedClient(discord.AutoShardedClient):
-    """A client that knows which shards are connected, spares the day's logins, and stops when it is banned."""
+    """Knows which shards are connected, spares the day's logins, and stops when it is banned."""
 
     def __init__(self, **options: Any) -> None:
         detect_bans(options.setdefault("http_trace", aiohttp.TraceConfig()), self._give_up)
         super().__init__(**options)
-        self._requests = ShieldedRequests(self.http.request)
-        self.http.request = self._requests  # type: ignore[method-assign]
+        self._requests = internals.wrap_requests(self, ShieldedRequests)
         self.has_connected = False
         self.live_shards: set[int] = set()
         self.shards_changed = asyncio.Event()
@@ -99,7 +99,7 @@ class SupervisedClient(discord.AutoShardedClient):
         await super().close()
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
-        """Let a shard log in, if the token can afford it. gateway.py has seen to each shard's first login."""
+        """Let a shard log in, if the token can afford it. serving.py has seen to each shard's first login."""
         await super().before_identify_hook(shard_id, initial=initial)  # Discord takes one login in five seconds.
         if self._login_times[shard_id]:
             try:
@@ -131,7 +131,7 @@ class SupervisedClient(discord.AutoShardedClient):
         times = self._login_times[shard_id]
         if len(times) == QUICK_LOGINS and time.monotonic() - times[0] < QUICK_LOGIN_SECONDS:
             raise SessionsRefused
-        if login_delay(*await fetch_logins(self)):
+        if login_delay(*await internals.fetch_logins(self)):
             raise FewLoginsLeft
 
     async def _watch_shards(self) -> None:
@@ -154,7 +154,7 @@ class SupervisedClient(discord.AutoShardedClient):
         if not (error := record.exc_info and record.exc_info[1]):
             return True
         if not self._has_logged_outage and not self.failure:
-            log.warning("Cannot reach Discord's gateway (%s). Trying again.", reason(error))
+            log.warning("Cannot reach Discord's gateway (%s). Trying again.", describe_failure(error))
             self._has_logged_outage = True
         return False
 
@@ -170,4 +170,4 @@ class SupervisedClient(discord.AutoShardedClient):
             if guild.id not in before:
                 self.dispatch("guild_join", guild)
             elif guild is before[guild.id]:
-                self._connection.parse_guild_delete({"id": guild.id})
+                internals.remove_guild(self, guild.id)

@@ -1,7 +1,4 @@
-"""Declaring a slash command, and handing it to discord.py.
-
-Options that several commands have.
-"""
+"""Lets a slash command be declared with translatable text, and builds discord.py's commands from the declarations."""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -16,6 +13,7 @@ from bot.casino.admin.log import LONGEST_REASON
 from bot.casino.context import Context, Request
 from bot.casino.refusals import Refusal
 from bot.casino.runner import StoreError
+from bot.chat import internals
 from bot.chat.reply import Reply, request_of
 from bot.chat.services import Services
 from bot.text.input_locale import InputLocale
@@ -28,16 +26,15 @@ _DECLARED = "declared"
 _Handler = Callable[..., Awaitable[None]]
 _T = TypeVar("_T")
 
-
+# Options that several commands have.
 Reason = app_commands.Range[str, 1, LONGEST_REASON]
-
 FOR_THE_LOG = _("For the log.")
 WHOSE = _("Whose. Without it, yours.")
 
 
 @dataclass(frozen=True)
 class AutocompleteContext:
-    """An option that a member is filling in."""
+    """Holds what a member has typed into an option so far, and what is needed to suggest values for it."""
 
     interaction: discord.Interaction
     services: Services
@@ -46,6 +43,7 @@ class AutocompleteContext:
     spelling: InputLocale
 
     async def ask(self, reader: Callable[[Context, Request], _T]) -> _T:
+        """Run a use case that only reads, for the member who is typing, and return its result."""
         return (await self.services.casino.answer(reader, request_of(self.interaction))).result()
 
 
@@ -54,17 +52,19 @@ _Suggester = Callable[[AutocompleteContext], Awaitable[Mapping[str, Text]]]
 
 @dataclass(frozen=True)
 class Option:
-    """For an option that needs more than its description."""
+    """Declares an option that has choices or suggestions. Any other needs only its description."""
 
     description: Message
     choices: Mapping[str, Text] = field(default_factory=dict)
-    """Each value's label."""
+    """The label of each value that can be chosen."""
     suggest: _Suggester | None = None
-    """The same, from what is typed so far."""
+    """Returns such labels for autocomplete, from what is typed so far."""
 
 
 @dataclass(frozen=True)
 class Command:
+    """Declares a slash command. The `command` decorator makes one."""
+
     name: str
     description: Message
     options: Mapping[str, Option]
@@ -73,6 +73,8 @@ class Command:
 
 @dataclass(frozen=True)
 class Group:
+    """Declares a slash command that consists of subcommands, such as /casino."""
+
     name: str
     description: Message
     permissions: discord.Permissions
@@ -81,7 +83,10 @@ class Group:
 
 
 def command(name: str, description: Message, /, **options: Message | Option) -> Callable[[_Handler], Command]:
-    """The handler gets a `Reply`, and then the options, which discord.py makes from its parameters and their types."""
+    """Return a decorator that declares its function as a slash command.
+
+    The function gets a `Reply`, and then the options, which discord.py makes from its parameters and their types.
+    """
     described = {key: option if isinstance(option, Option) else Option(option) for key, option in options.items()}
     return lambda handler: Command(name, description, described, handler)
 
@@ -89,13 +94,14 @@ def command(name: str, description: Message, /, **options: Message | Option) -> 
 def build(
     declared: Iterable[Command | Group], services: Services
 ) -> list[app_commands.Command[Any, ..., None] | app_commands.Group]:
+    """Return discord.py's commands for the declared ones."""
     return [_group(each, services) if isinstance(each, Group) else _command(each, services) for each in declared]
 
 
 def payloads(tree: app_commands.CommandTree[Any], guild_id: int | None) -> list[dict[str, Any]]:
-    """The tree's commands as Discord is given them. Only their names stay English."""
+    """Return the tree's commands as Discord's JSON, with translations of all but their names."""
     built = tree.get_commands(guild=discord.Object(guild_id) if guild_id else None)
-    return [_translated(dict(each.to_dict(tree)), each.extras[_DECLARED]) for each in built]
+    return [_translated(internals.command_payload(each, tree), each.extras[_DECLARED]) for each in built]
 
 
 def _translated(payload: dict[str, Any], declared: Command | Group | Option) -> dict[str, Any]:
@@ -168,6 +174,7 @@ def _choices(labels: Mapping[str, Text], spoken: Language) -> list[app_commands.
 
 
 def person(user: discord.User | discord.Member) -> discord.User | discord.Member:
+    """Return the user, or refuse if it is a bot."""
     check_is_person(is_bot=user.bot)
     return user
 

@@ -1,4 +1,4 @@
-"""The terminal front end: the `blackjack` command, with a file to each family of subcommands."""
+"""Provides the `blackjack` command. Each family of subcommands has a file of its own."""
 
 import io
 import sys
@@ -12,7 +12,7 @@ from bot.version import VERSION
 from engine import BlackjackError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for family in (run, play, play, records, lab, database, balances, restore, doctor, doctor):
+for family in (run, play, records, lab, database, balances, restore, doctor):
     app.add_typer(family.app)
 
 
@@ -43,6 +43,7 @@ def start(
 
 
 def main() -> None:
+    """Run the command line, and turn each expected error into one line and an exit status."""
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):  # A console or a pipe may not be UTF-8.
             stream.reconfigure(errors="replace", newline=None)

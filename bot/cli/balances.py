@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from bot.casino.decoding import MEGABYTE
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.economy import exports, imports
 from bot.casino.importing.balances import MOST_MEMBERS, BadRows, BalanceFile, read_balances
@@ -19,7 +20,7 @@ from bot.casino.runner import Casino
 from bot.casino.settings import Settings, read_id
 from bot.casino.snapshot import reading
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, read_guild
-from bot.cli.files import MEGABYTE, read_bytes
+from bot.cli.files import read_bytes
 from bot.text.language import ENGLISH
 from engine import BlackjackError
 from engine.text import quote
@@ -121,6 +122,7 @@ def _export_member(db: Path, guild_id: int, member: str) -> None:
 
 
 def _read(file: Path, guild_id: int, choices: ColumnChoices, fix: bool) -> BalanceFile:
+    """Return the balances in the file, or refuse it with the flags that would help."""
     try:
         return read_balances(
             str(file), read_bytes(file, _LARGEST_IMPORT), guild_id, choices, fix=fix, most=MOST_MEMBERS
@@ -135,6 +137,7 @@ def _read(file: Path, guild_id: int, choices: ColumnChoices, fix: bool) -> Balan
 
 
 async def _import(db: Path, guild_id: int, found: BalanceFile) -> imports.ImportPreview:
+    """Set the balances, and return what changed. They are stored in pieces, so that a running bot gets its turns."""
     async with Casino(db, Settings()) as casino:
         dispatcher = Dispatcher(casino)
         await dispatcher.finish(guild_id)  # Such as an import that was killed.

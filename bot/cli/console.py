@@ -1,4 +1,4 @@
-"""Rich's console and progress bar, as every command uses them. Import it late: Rich is slow to load."""
+"""Sets up Rich's console and progress bar for every command. Import it late, since Rich is slow to load."""
 
 import warnings
 from collections.abc import Callable, Iterator
@@ -9,12 +9,13 @@ from rich.progress import Progress
 
 
 def plain_console(*, stderr: bool = False) -> Console:
+    """Return a console that prints text as it is, with no markup, emoji or highlighting."""
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 @contextmanager
 def plain_warnings(console: Console | None = None) -> Iterator[None]:
-    """Meanwhile a warning is one plain line."""
+    """Print each warning in the block as one plain line."""
     shown_on = console or plain_console(stderr=True)
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: shown_on.print(str(message), soft_wrap=True)
@@ -23,7 +24,7 @@ def plain_warnings(console: Console | None = None) -> Iterator[None]:
 
 @contextmanager
 def progress_bar(label: str, total: int) -> Iterator[Callable[[int], object]]:
-    """Shown in a terminal only."""
+    """Show a progress bar if there is a terminal, and give the function that advances it."""
     console = plain_console(stderr=True)
     with (
         Progress(console=console, transient=True, disable=not console.is_terminal) as bar,

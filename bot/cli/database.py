@@ -88,7 +88,7 @@ def confirm(question: str, yes: bool) -> None:
 
 
 def run_audit(db: Path) -> tuple[int, list[str]]:
-    """The number of rounds, and each difference."""
+    """Audit the database behind a progress bar, and return the number of rounds and each difference."""
     from bot.cli.console import progress_bar
 
     with reading(db) as tx:

@@ -1,7 +1,4 @@
-"""`doctor`: all that can be wrong, a line each, fit to paste into a bug report.
-
-`health`: one line and an exit status, for a supervisor.
-"""
+"""Provides `doctor`, which lists all that is wrong for a host, and `health`, which gives a supervisor one verdict."""
 
 import asyncio
 import logging
@@ -72,6 +69,7 @@ def doctor(
 
 
 async def _report(flags: dict[str, Setting]) -> Counter[Verdict]:
+    """Print each finding, with any token hidden, and return how many there are of each verdict."""
     counts = Counter[Verdict]()
     async for verdict, subject, text in _findings(flags):
         counts[verdict] += 1
@@ -112,7 +110,7 @@ async def _findings(flags: dict[str, Setting]) -> AsyncIterator[Finding]:
 
 
 def _check_file(text: str) -> Iterator[Finding]:
-    """No line is quoted, since any may hold a secret."""
+    """Yield what is wrong with `.env` as a file. No line is quoted, since any may hold a secret."""
     file = environment.FILE.absolute()
     for line in environment.unreadable_lines(text):
         yield problem(".env", f'Line {line} of {file} is ignored. Write it as NAME=value or NAME="value".')
@@ -139,6 +137,7 @@ def _check_setting(name: str, setting: Setting) -> Finding:
 
 
 def _read(name: str, value: str) -> object:
+    """Read a setting as `run` would, and raise the same error if it is bad."""
     match name:
         case "DISCORD_TOKEN":
             return environment.read_token(value)

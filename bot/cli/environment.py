@@ -1,17 +1,18 @@
-"""The host's settings: from flags, then the environment, then `.env` in the working folder."""
+"""Reads the host's settings. A flag comes first, then the environment, and then `.env` in the working folder."""
 
 import io
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import dotenv
 import typer
-from dotenv.parser import parse_stream
 
+from bot.casino.decoding import MEGABYTE
 from bot.casino.settings import Settings, read_id
-from bot.cli.files import MEGABYTE, expanded, read_text
+from bot.cli.files import expanded, read_text
 from engine import BlackjackError
 from engine.text import quote
 
@@ -33,6 +34,8 @@ _QUOTED_LINE = re.compile(
 
 
 class Setting(NamedTuple):
+    """Holds a setting's text, and says in words where it came from."""
+
     value: str
     source: str
 
@@ -46,11 +49,12 @@ def load() -> None:
 
 
 def saved_text() -> str:
+    """Return the text of `.env`, which is empty if there is no such file."""
     return read_text(FILE, MEGABYTE) if FILE.is_file() else ""
 
 
 def settings(text: str) -> dict[str, Setting]:
-    """Those that are set. The text of `.env` fills in what the environment leaves empty."""
+    """Return the settings that are set. The text of `.env` fills in what the environment leaves empty."""
     saved, found = _parse(text), {}
     for name in NAMES:
         if value := _unquoted(os.environ.get(name, "").strip()):
@@ -61,15 +65,21 @@ def settings(text: str) -> dict[str, Setting]:
     return found
 
 
-def unreadable_lines(text: str) -> list[int]:
-    """The numbers of those that `settings` passes over."""
-    broken = (each.original for each in parse_stream(_escaped(text)) if each.error)
-    # The parser counts from the blank lines before.
-    return [line + string.removesuffix(string.lstrip()).count("\n") for string, line in broken]
+def unreadable_lines(text: str) -> Iterator[int]:
+    """Yield the numbers of the lines of `.env` that are neither a setting, a comment nor blank."""
+    values = dotenv.dotenv_values(stream=_escaped(text), interpolate=False)
+    value_ends_at = 0
+    for number, line in enumerate(text.split("\n"), 1):
+        if number <= value_ends_at or line.strip()[:1] in ("", "#") or _parse(line):
+            continue
+        name = line.partition("=")[0].strip().removeprefix("export ").strip()
+        value_ends_at = number + (values.get(name) or "").count("\n")  # A value in quotes may take several lines.
+        if value_ends_at == number:
+            yield number
 
 
 def _unquoted(value: str) -> str:
-    """`docker run --env-file` and Windows's `set` leave the quotes in."""
+    """Return a variable's value without the quotes that `docker run --env-file` and Windows's `set` leave in."""
     line = f"VALUE={value}"
     return _parse(line).get("VALUE", value) if _QUOTED_LINE.match(line) else value
 
@@ -80,21 +90,22 @@ def _parse(text: str) -> dict[str, str]:
 
 
 def _escaped(text: str) -> io.StringIO:
-    """dotenv takes a backslash in quotes for an escape. Unless all are doubled already, they are a Windows path's."""
+    """Double the backslashes of quoted Windows paths, which dotenv would take for escapes, unless they are already."""
 
     def escape(match: re.Match[str]) -> str:
-        name, mark, value = match.groups()
-        return name + mark + (value.replace("\\", "\\\\") if "\\" in value.replace("\\\\", "") else value)
+        name, quote_mark, value = match.groups()
+        return name + quote_mark + (value.replace("\\", "\\\\") if "\\" in value.replace("\\\\", "") else value)
 
     return io.StringIO(_QUOTED_LINE.sub(escape, text))
 
 
 def token() -> str:
+    """Return the bot's token as it was given, or an empty string. `load` must have run."""
     return os.environ.get("DISCORD_TOKEN", "")
 
 
 def read_token(text: str) -> str:
-    """No message quotes it."""
+    """Return the token in pasted text, or refuse the text without quoting it."""
     cleaned = text.strip().strip("\"'").removeprefix("Bot ")
     if not re.fullmatch(r"[\w-]+\.[\w-]+\.[\w-]+", cleaned, re.ASCII):
         raise BlackjackError("DISCORD_TOKEN is not a bot's token: copy it from Bot in the Developer Portal, whole.")
@@ -102,7 +113,7 @@ def read_token(text: str) -> str:
 
 
 def save_token(text: str) -> None:
-    """Into `.env`, which keeps its other lines and is then readable by its owner alone."""
+    """Write the token into `.env`, which keeps its other lines and is then readable by its owner alone."""
     lines = read_text(FILE, MEGABYTE).splitlines() if FILE.exists() else []
     kept = [line for line in lines if not re.match(r"\s*(export\s+)?DISCORD_TOKEN\s*=", line, re.IGNORECASE)]
     draft = FILE.with_name(".env.partial")
@@ -116,6 +127,7 @@ def save_token(text: str) -> None:
 
 
 def read_guild(text: str, source: str) -> int:
+    """Return the server's id in the text. A refusal names `source` as where the text came from."""
     if guild_id := read_id(text.strip()):
         return guild_id
     raise BlackjackError(
@@ -124,6 +136,7 @@ def read_guild(text: str, source: str) -> int:
 
 
 def defaults(rules: str, starting_chips: str) -> Settings:
+    """Return the settings that a server has until its admins change them."""
     settings = Settings()
     for name, text in (("rules", rules), ("starting_chips", starting_chips)):
         try:

@@ -31,7 +31,7 @@ class SecretsHidden(logging.Formatter):
 
 
 class BackgroundStream(io.TextIOBase):
-    """A text stream that never blocks: a thread passes its text on to a file descriptor."""
+    """Takes text without ever blocking. A thread passes it on to the given stream's file descriptor."""
 
     def __init__(self, stream: TextIO) -> None:
         # A file object of its own, since Python locks the standard ones to flush them at exit.

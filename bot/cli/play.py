@@ -1,7 +1,4 @@
-"""`play`: the game in the terminal, through the same casino as the bot, on a throwaway database.
-
-`practice`: the bot's drill in the terminal. It keeps nothing.
-"""
+"""Provides `play` and `practice`, the bot's game and its drill in the terminal. Neither keeps anything."""
 
 import asyncio
 import hashlib
@@ -53,21 +50,23 @@ def play(
     settings = replace(Settings(), rules=Rules.parse(rules), starting_chips=read_chips(chips), max_bet=CEILING)
     if not settings.starting_chips:
         raise BlackjackError("You need chips to play. Start with 1 or more.")
-    root, shoes = secrets.token_hex() if seed is None else seed, count()
+    root_seed, shoes = secrets.token_hex() if seed is None else seed, count()
 
     def new_seed() -> str:
-        return hashlib.sha256(f"{root}:{next(shoes)}".encode(errors="replace")).hexdigest()
+        return hashlib.sha256(f"{root_seed}:{next(shoes)}".encode(errors="replace")).hexdigest()
 
     # Input is read between the loop's runs and not inside one, so that Ctrl-C stops it at once.
     with tempfile.TemporaryDirectory() as folder, asyncio.Runner() as runner:
         casino = runner.run(Casino(Path(folder, "play.db"), settings, new_seed=new_seed).__aenter__())
         try:
-            _Sitting(runner, casino, settings).play()
+            _Game(runner, casino, settings).play()
         finally:
             runner.run(casino.__aexit__())
 
 
-class _Sitting:
+class _Game:
+    """Plays rounds with the person at the terminal, through the bot's own casino on a throwaway database."""
+
     def __init__(self, runner: asyncio.Runner, casino: Casino, settings: Settings) -> None:
         self._runner, self._casino, self._settings = runner, casino, settings
         self._chips = settings.starting_chips
@@ -78,13 +77,13 @@ class _Sitting:
         print(f"Blackjack, {self._settings.rules} rules. Type hint for advice, or quit to leave.")
         while not (ending := self._play_round()):
             pass
-        tally = self._do(grades.stats, _PLAYER).tally
+        tally = self._run(grades.stats, _PLAYER).tally
         print(f"\n{ending}")
         print(f"Rounds: {tally.rounds:,} ({tally.wins:,} won, {tally.pushes:,} tied, {tally.losses:,} lost)")
         print(f"Chips: {self._chips:,} ({tally.net:+,})")
 
     def _play_round(self) -> str | None:
-        """Returns why the sitting is over, if it is."""
+        """Play one round, and return why the game is over, if it is."""
         solo = self._bet()
         while solo and not solo.scene.view.is_over:
             show(solo.scene.view)
@@ -100,6 +99,7 @@ class _Sitting:
         return "The shoe has reached its cut." if has_cut and solo.scene.is_shoe_retired else None
 
     def _bet(self) -> SoloHand | None:
+        """Ask for a bet until one is taken, and return its hand, or None if the player leaves."""
         print()
         while (typed := self._ask(f"You have {self._chips:,} chips. Your bet: ")) is not None:
             amount = typed.removeprefix("bet").strip()
@@ -107,12 +107,13 @@ class _Sitting:
                 break
             try:
                 # The request's id seeds a shoe, so it must not depend on how much else was typed.
-                return self._do(lambda ctx, who: hands.bet(ctx, replace(who, id=0), amount))  # noqa: B023
+                return self._run(lambda ctx, who: hands.bet(ctx, replace(who, id=0), amount))  # noqa: B023
             except Refusal as refusal:
                 print(refusal)
         return None
 
     def _move(self, view: View) -> SoloHand:
+        """Ask for a move until one is taken, and return the hand after it."""
         while True:
             typed = self._ask(move_prompt(view))
             if typed is None:  # Walking away settles the hand; it does not undo the bet.
@@ -121,26 +122,29 @@ class _Sitting:
                 if typed in ("hint", "?"):
                     self._hint()
                 else:
-                    game = self._do(hands.play, read_move(typed, view))
+                    game = self._run(hands.play, read_move(typed, view))
                     assert isinstance(game, SoloHand)
                     return game
             except BlackjackError as refusal:
                 print(refusal)
 
     def _hint(self) -> None:
-        options = hints.advise(self._do(hints.ask))
+        options = hints.advise(self._run(hints.ask))
         best = hints.best_move(options)
         print(f"Best move: {best} ({ENGLISH.plain(MOVES[best].meaning)}). On average:")
         for move, chips, is_affordable in options:
             print(f"  {move:<9} {chips:+z,.2f} chips{'' if is_affordable else ' (you cannot afford it)'}")
 
     def _ask(self, prompt: str) -> str | None:
-        """None once the player has left."""
+        """Return what the player types, or None once they have left."""
         typed = None if self._has_left else ask(prompt)
         self._has_left = typed is None
         return typed
 
-    def _do(self, use_case: Callable[Concatenate[Context, Request, _P], _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
+    def _run(
+        self, use_case: Callable[Concatenate[Context, Request, _P], _T], *args: _P.args, **kwargs: _P.kwargs
+    ) -> _T:
+        """Run one of the casino's use cases for the player, and return its result."""
         who = Request(next(self._requests), guild_id=1, user_id=_PLAYER)
         return self._runner.run(self._casino.answer(use_case, who, *args, **kwargs)).result()
 
@@ -180,6 +184,7 @@ def practice(
 
 
 def _choose(view: View) -> Move | None:
+    """Ask until a legal move is typed, and return it, or None if the player leaves."""
     while (typed := ask(move_prompt(view))) is not None:
         try:
             return read_move(typed, view)

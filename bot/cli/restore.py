@@ -1,4 +1,4 @@
-"""`restore`: going back to a backup."""
+"""Provides `restore`, which puts a backup in the database's place."""
 
 import os
 import time
@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from bot.casino import restoring
+from bot.casino.decoding import MEGABYTE
 from bot.casino.host import backups
 from bot.casino.host.backups import Restore
 from bot.casino.restoring import CarryOver
@@ -16,7 +17,7 @@ from bot.casino.runner import Casino
 from bot.casino.settings import Settings
 from bot.cli.database import confirm, run_audit
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption
-from bot.cli.files import MEGABYTE, expanded
+from bot.cli.files import expanded
 from bot.cli.terminal import has_keyboard
 from engine import BlackjackError
 
@@ -47,7 +48,7 @@ def restore(
     backup = _find(expanded(file), db) if file else _choose(db, can_ask=not yes and has_keyboard())
     with backups.restoring(db, backup) as plan:
         is_clean = _show_audit(plan, backup)
-        typer.echo(_loss(plan))
+        typer.echo(_describe_loss(plan))
         _carry_over(plan, backups.backup_folder(db), keep_version)
         confirm("Restore it?", yes)
         aside = plan.path.with_name(f"{plan.path.stem}-before-restore-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.db")
@@ -60,6 +61,7 @@ def restore(
 
 
 def _find(file: Path, db: Path) -> Path:
+    """Return the backup that the host named. A bare name is looked for in the backups' folder too."""
     folder = backups.backup_folder(db)
     places = (file, folder / file) if file.parent == Path() else (file,)
     found = {place.resolve() for place in places if os.path.isfile(place)}  # noqa: PTH113 - It never raises.
@@ -71,19 +73,20 @@ def _find(file: Path, db: Path) -> Path:
 
 
 def _choose(db: Path, can_ask: bool) -> Path:
+    """List the backups, and return the one that the host picks."""
     folder, listed = backups.backup_folder(db), backups.newest_first(db)
     if not listed:
         raise BlackjackError(f"There are no backups in {folder}. Give --db, or the path of a backup kept elsewhere.")
     typer.echo(f"The backups in {folder}, newest first:")
-    held = {each.path: restoring.contents(each.path) for each in listed}
+    contents_of = {each.path: restoring.contents(each.path) for each in listed}
     width = max(len(each.path.name) for each in listed)
     for number, each in enumerate(listed, 1):
-        contents = held[each.path]
+        contents = contents_of[each.path]
         about = f"{contents.wallets:,} wallet(s)" if contents else "cannot be read"
         size = f"{each.size / MEGABYTE:,.1f} MB"
-        typer.echo(f"{number:3}  {each.path.name:{width}}  {_moment(each.made_at)}  {size}  {about}")
+        typer.echo(f"{number:3}  {each.path.name:{width}}  {_utc_time(each.made_at)}  {size}  {about}")
     # A file's own date is lost when it is copied, and the newest file may be of a bot that ran empty.
-    played_until = {path: contents.last_transfer_at or 0 for path, contents in held.items() if contents}
+    played_until = {path: contents.last_transfer_at or 0 for path, contents in contents_of.items() if contents}
     best = next(filter(restoring.is_sound, sorted(played_until, key=lambda path: -played_until[path])), None)
     if best is None:
         raise BlackjackError("None of them is sound. Give the path of a backup kept elsewhere.")
@@ -91,7 +94,7 @@ def _choose(db: Path, can_ask: bool) -> Path:
     if not can_ask:
         raise BlackjackError(f"Nothing was changed. Name one, as in `blackjack restore {best.name}`.")
     choices = {key: each.path for number, each in enumerate(listed, 1) for key in (str(number), each.path.name)}
-    while (typed := typer.prompt("Which one", default=str([*held].index(best) + 1)).strip()) not in choices:
+    while (typed := typer.prompt("Which one", default=str([*contents_of].index(best) + 1)).strip()) not in choices:
         typer.echo(f"Type a number from 1 to {len(listed)}, or press Ctrl-C to leave.")
     return choices[typed]
 
@@ -101,7 +104,7 @@ def _show_audit(plan: Restore, backup: Path) -> bool:
     rounds, findings = run_audit(plan.staged)
     contents = restoring.contents(plan.staged)
     last_at = contents.last_transfer_at if contents else None
-    moved = f", and chips last moved on {_moment(last_at)}" if last_at else ""
+    moved = f", and chips last moved on {_utc_time(last_at)}" if last_at else ""
     typer.echo(f"{backup} is sound. It has {rounds:,} round(s){moved}.")
     if findings:
         typer.echo(f"Its audit finds {len(findings):,} difference(s), which would be restored with it:")
@@ -112,7 +115,7 @@ def _show_audit(plan: Restore, backup: Path) -> bool:
     return not findings
 
 
-def _loss(plan: Restore) -> str:
+def _describe_loss(plan: Restore) -> str:
     if not plan.path.exists():
         return f"There is no database at {plan.path} now. The backup will be put there."
     if (loss := plan.loss()) is None:
@@ -120,7 +123,7 @@ def _loss(plan: Restore) -> str:
     others = "What admins have changed since the backup, such as settings and bars, is undone."
     if not loss.rounds and not loss.transfers:
         return f"No round or move of chips would be lost. {others}"
-    until = f", up to {_moment(loss.last_at)}" if loss.last_at else ""
+    until = f", up to {_utc_time(loss.last_at)}" if loss.last_at else ""
     return (
         f"This would lose {loss.rounds:,} finished round(s) and {loss.transfers:,} move(s) of chips "
         f"on {loss.guilds:,} server(s){until}. {others}"
@@ -132,10 +135,10 @@ def _carry_over(plan: Restore, folder: Path, keep_version: bool) -> None:
     found = restoring.find_carry_over(plan, sorted(folder.glob("*.db")), time.time())
     needs_upgrade = not found.is_empty and plan.is_of_older_release
     if needs_upgrade and keep_version:
-        typer.echo(f"--keep-version undoes {_counts(found)} since the backup. Tell your members.")
+        typer.echo(f"--keep-version undoes {_describe_counts(found)} since the backup. Tell your members.")
     elif not found.is_empty:
         failed = restoring.carry_over(plan, found, Casino(plan.staged, Settings()))
-        typer.echo(f"Carried over into the backup: {_counts(found)}.")
+        typer.echo(f"Carried over into the backup: {_describe_counts(found)}.")
         for guild_id, user_id in failed:
             typer.echo(
                 f"But the deletion of {user_id} on server {guild_id} fails on the backup's differences, and is undone. "
@@ -152,7 +155,7 @@ def _carry_over(plan: Restore, folder: Path, keep_version: bool) -> None:
         typer.echo(f"Server {guild_id} had removed the bot. Its data comes back, and is deleted within 30 days.")
 
 
-def _counts(found: CarryOver) -> str:
+def _describe_counts(found: CarryOver) -> str:
     counts = (
         (found.breaks, "break(s)"),
         (found.deletions, "deletion(s) by members"),
@@ -161,5 +164,5 @@ def _counts(found: CarryOver) -> str:
     return " and ".join(f"{len(each):,} {noun}" for each, noun in counts if each)
 
 
-def _moment(at: float) -> str:
+def _utc_time(at: float) -> str:
     return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d %H:%M} UTC"

@@ -1,4 +1,4 @@
-"""`run`: the bot."""
+"""Provides `run`, which starts the Discord bot."""
 
 import asyncio
 import gc

@@ -1,4 +1,4 @@
-"""Showing a round in the terminal, and reading a move."""
+"""Shows a round in the terminal, and reads what the player types."""
 
 import io
 import sys
@@ -13,14 +13,17 @@ _OTHER_MOVES = {"y": "insure", "yes": "insure", "no": "decline"}
 
 
 def has_keyboard() -> bool:
-    """Windows says that NUL, a service's input, is a terminal. But it opens as a plain file, and a console does not."""
+    """Return whether standard input is a terminal, at which someone can answer.
+
+    Windows says that NUL, a service's input, is one. But NUL opens as a plain file, and a console does not.
+    """
     if sys.platform == "win32" and isinstance(getattr(sys.stdin.buffer, "raw", None), io.FileIO):
         return False
     return sys.stdin.isatty()
 
 
 def ask(prompt: str) -> str | None:
-    """None if the player leaves."""
+    """Return a line that the player types, in lower case, or None if they leave."""
     typed = "quit"
     with suppress(EOFError, KeyboardInterrupt):
         typed = input(prompt).strip("\ufeff \t\r")
@@ -31,11 +34,13 @@ def ask(prompt: str) -> str | None:
 
 
 def move_prompt(view: View) -> str:
+    """Return a prompt that lists the legal moves with their letters."""
     letters = {move: letter for letter, move in _SHORT_MOVES.items()}
     return ", ".join(f"{move} ({letters[move]})" for move in view.legal_moves[0]) + "? "
 
 
 def read_move(typed: str, view: View) -> Move:
+    """Return the move that a word or a letter names, or refuse it if it is not legal now."""
     move = Move.parse((_SHORT_MOVES | _OTHER_MOVES).get(typed, typed))
     if move not in view.legal_moves[0]:  # The casino's own refusal would speak of a server.
         raise IllegalMove(move, view.legal_moves[0])
@@ -43,6 +48,7 @@ def read_move(typed: str, view: View) -> Move:
 
 
 def show(view: View) -> None:
+    """Print the dealer's cards and the player's, and the result if the round is over."""
     seat = view.seats[0]
     face_down = "?? " if view.has_face_down else ""
     print(f"  Dealer: {face_down}{_cards(view.dealer)} ({ENGLISH.plain(dealer_score(view))})")

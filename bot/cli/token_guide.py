@@ -1,4 +1,4 @@
-"""A first start on a terminal: making a token, and saving it once Discord has accepted it."""
+"""Guides a host through making a token, on the bot's first start in a terminal."""
 
 import asyncio
 
@@ -23,6 +23,7 @@ The bot needs a token from Discord. This takes about two minutes:
 
 
 def ask_for_token() -> str:
+    """Ask for a token until Discord accepts one, and then save it in `.env` and return it."""
     if not has_keyboard():
         raise BlackjackError(
             f"No DISCORD_TOKEN is set: put it in {environment.FILE.absolute()}, "

@@ -65,7 +65,7 @@ class Announcer:
 
 async def _do_job(client: discord.Client, casino: Casino, guild_id: int, job_id: int) -> None:
     try:
-        await membership.clear_top(client, casino, guild_id, partial(casino.run, posts.contenders, guild_id, job_id))
+        await membership.check_top(client, casino, guild_id, partial(casino.run, posts.contenders, guild_id, job_id))
         post = await casino.run(posts.read, guild_id, job_id)
         if post and post.moves_role:
             await _move_role(client, casino, guild_id, job_id, post)
@@ -127,9 +127,9 @@ async def _change_role(
         return DisabledReason.ROLE if guild else DisabledReason.GIVING
     if gains and permission_checks.powers(role):  # It may have been given them since it was chosen.
         return DisabledReason.ROLE_HAS_POWERS
-    change = client.http.add_role if gains else client.http.remove_role  # The public way needs a fetched member.
     try:
-        await change(guild_id, holder.user_id, holder.role_id)
+        member = await role.guild.fetch_member(holder.user_id)
+        await (member.add_roles(role) if gains else member.remove_roles(role))
     except discord.HTTPException as error:
         if _will_pass(error):
             raise

@@ -4,7 +4,7 @@ import discord
 
 from bot.casino.admin import drops
 from bot.casino.admin.chips import LargeGrantPrompt
-from bot.chat import controls
+from bot.chat import controls, internals
 from bot.chat.pages.drops import drop_page, huge_drop_page, posted_page, taken_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
@@ -40,8 +40,5 @@ async def confirm_drop(reply: Reply, confirmation_id: int) -> None:
 
 @handles(controls.TAKE_DROP)
 async def take_drop(reply: Reply, drop_id: int) -> None:
-    # The click lists its member's roles. `Member.roles` keeps only those in the cache, which is empty on a server
-    # that has the app without the bot's user.
-    user = reply.interaction.user
-    role_ids = set(user._roles) if isinstance(user, discord.Member) else set()
+    role_ids = internals.role_ids(reply.interaction.user)
     await reply.send(taken_page(*await reply.ask(drops.take, drop_id, role_ids)))
