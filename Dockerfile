@@ -1,6 +1,6 @@
 FROM python:3.13-slim
 
-COPY pyproject.toml requirements.txt README.md LICENSE /source/
+COPY pyproject.toml README.md LICENSE /source/
 COPY engine /source/engine
 COPY bot /source/bot
 RUN pip install --no-cache-dir /source \

@@ -7,7 +7,7 @@ if not "%errorlevel%"=="0" goto not_local
 if not exist pyproject.toml goto not_unpacked
 
 rem The stamp names the folder too: a virtual environment does not survive a move.
-set "stamp=import os, sys; from pathlib import Path; stamp = Path('.venv/installed-by-start'); wanted = os.fsencode(Path().resolve()) + Path('pyproject.toml').read_bytes() + Path('requirements.txt').read_bytes()"
+set "stamp=import os, sys; from pathlib import Path; stamp = Path('.venv/installed-by-start'); wanted = os.fsencode(Path().resolve()) + Path('pyproject.toml').read_bytes()"
 if not exist .venv\Scripts\python.exe goto install
 .venv\Scripts\python.exe -c "%stamp%; sys.exit(stamp.read_bytes() != wanted)" >nul 2>&1
 if "%errorlevel%"=="0" goto run

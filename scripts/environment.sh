@@ -28,7 +28,7 @@ install_with_pip() {
 prepare() {
     # The stamp names the folder too: a virtual environment does not survive a move.
     stamp="$venv/installed$1"
-    wanted="$root $(cat "$root/pyproject.toml" "$root/requirements.txt" | cksum)"
+    wanted="$root $(cksum <"$root/pyproject.toml")"
     if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ]; then
         echo "Installing into .venv; this happens once." >&2
         find_python
