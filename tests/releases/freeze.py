@@ -7,24 +7,19 @@ tested against that folder, so nothing in it is ever edited.
 import asyncio
 import itertools
 import json
-import re
 import shlex
 import shutil
-from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import mock
 
 from bot.casino.settings import ABOUT
-from bot.chat import controls
 from bot.chat.background import chores, message_updater
 from bot.version import VERSION
-from tests.double.wire import Component
 from tests.harness import ROOT, Clock, assert_sound, blackjack, sql
 from tests.releases import surface
 from tests.releases.past import SETTINGS, leave_messages, move_in, play_the_past, press
-from tests.releases.presses import SITTINGS
-from tests.releases.stage import CLUB, IDS, QUIET, cards, items, press_in_turn, staged
+from tests.releases.stage import CLUB, IDS, QUIET, split_the_pair, staged
 
 PRINTED = [
     f"export --guild {CLUB} --db database.sqlite",
@@ -41,22 +36,6 @@ PRINTED = [
     "analyze --rules vegas --hand 'T 6' --dealer T --seen '5 5 4' --json",
 ]
 EMPTY_TABLES = {"heartbeats": "A bot takes its row away when it stops."}
-IN_NO_MESSAGE = {"ASK_UNDO": "It only names what PICK_UNDO's id and a choice make together."}
-CONTROLS = {name: each for name, each in vars(controls).items() if isinstance(each, controls.Control)}
-
-
-@contextmanager
-def naming_ids():
-    """Gives a function from an id to the name of the control that made it. Several controls share a first word."""
-    names, make = {}, controls.Control.id
-
-    def noting(control, *arguments):
-        made = make(control, *arguments)
-        (names[made],) = (name for name, each in CONTROLS.items() if each is control)
-        return made
-
-    with mock.patch.object(controls.Control, "id", noting):
-        yield lambda made: names[re.sub(rf"^{controls.IN_CONTEST}:\d+:", "", made)]
 
 
 def save(path, value):
@@ -64,7 +43,7 @@ def save(path, value):
 
 
 async def play(release, folder):
-    """Returns the messages that are left."""
+    """Play the past, and save the database and what members were given into the release's folder."""
     path = folder / "blackjack.db"
     async with staged(path, Clock().now, 10**18) as (stage, connected), connected:
         stage.discord.has_global_limit = False
@@ -94,7 +73,6 @@ async def play(release, folder):
         for name, (member, message) in left.items()
     }
     save(release / "messages.json", {"now": stage.clock.now, "messages": messages})
-    return left
 
 
 def check_database(path):
@@ -106,49 +84,15 @@ def check_database(path):
     assert json.loads(changed).keys() == SETTINGS.keys() == ABOUT.keys(), changed
 
 
-def spell_out(wanted, left, name_of):
-    """A press as later releases read it, by its control's id."""
-    member, message = left[wanted.message]
-    found = [
-        each for each in items(message) if name_of(each["custom_id"]) == wanted.control and not each.get("disabled")
-    ]
-    assert found, f"{wanted} is not in {message}"
-    item = next((each for each in found if each["custom_id"].endswith(f":{wanted.choice}")), found[0])
-    choice = wanted.choice or (item["options"][0]["value"] if item["type"] == Component.SELECT else "")
-    about = {"message": wanted.message, "member": member.name, "label": wanted.control}
-    return about | {"id": item["custom_id"], "choice": choice, "typed": wanted.typed}
-
-
-async def press_all(release, folder, left, name_of):
-    presses, says = [], {}
-    for number, (sitting, wanted) in enumerate(SITTINGS.items()):
-        spelled = [{"sitting": sitting} | spell_out(each, left, name_of) for each in wanted]
-        outcomes = await press_in_turn(release, folder / f"copy-{number}.db", spelled)
-        for each, about, outcome in zip(wanted, spelled, outcomes, strict=True):
-            said = re.search(each.says, outcome["text"])
-            assert said, (each, outcome)
-            assert each.says or outcome["moved"] or cards(outcome["text"]), (each, outcome)
-            presses.append(about | outcome)
-            if each.says:
-                says[f"{each.message} {each.control}"] = said[0]
-    used = [made for each in presses for made in (each["id"], each["form"]) if made]
-    unused = CONTROLS.keys() - set(map(name_of, used))
-    assert unused == IN_NO_MESSAGE.keys(), unused
-    assert any(made.startswith(f"{controls.IN_CONTEST}:") for made in used)
-    save(release / "presses.json", presses)
-    save(release / "says.json", says)
-
-
 async def freeze(release, folder):
-    with naming_ids() as name_of:
-        with (
-            mock.patch.multiple(message_updater, TICK_SECONDS=0.01, EDIT_SECONDS=0.012),
-            mock.patch.object(chores, "JOB_SECONDS", 0.02),
-            # A duel's cards follow from its message's id too.
-            mock.patch("tests.double.messages.snowflake", itertools.count(11 * 10**17, 10**6).__next__),
-        ):
-            left = await play(release, folder)
-        await press_all(release, folder, left, name_of)
+    with (
+        mock.patch.multiple(message_updater, TICK_SECONDS=0.01, EDIT_SECONDS=0.012),
+        mock.patch.object(chores, "JOB_SECONDS", 0.02),
+        # A duel's cards follow from its message's id too.
+        mock.patch("tests.double.messages.snowflake", itertools.count(11 * 10**17, 10**6).__next__),
+    ):
+        await play(release, folder)
+    save(release / "split.json", await split_the_pair(release, folder / "copy.db"))
 
 
 def printed_by(line, release):

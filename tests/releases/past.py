@@ -1,11 +1,11 @@
-"""Three servers' past, played through the double, and the messages that it leaves in their channels."""
+"""Plays three servers' past through the double, and leaves hands, tables, contests and pages open on them."""
 
 import json
 
 from bot.casino.news import announcements
 from tests.double.attachments import Upload
 from tests.harness import DAY, HOUR, blackjack, eventually, sql
-from tests.releases.stage import CHAMPION, CHANNELS, CLUB, FRESH, IDS, QUIET
+from tests.releases.stage import CHAMPION, CHANNELS, CLUB, FRESH, IDS, QUIET, button
 
 SETTINGS = {  # The language comes last, so that no step has to read a translation.
     "rules": "downtown,decks=1,blackjack_pays=6:5,charlie=5,hit_split_aces=yes",
@@ -27,11 +27,6 @@ SETTINGS = {  # The language comes last, so that no step has to read a translati
     "language": "de",
     "force_language": "on",
 }
-
-
-def button(message, part):
-    """The first that can be pressed and has this in its id."""
-    return next((each for each in message.buttons if part in each.custom_id and not each.disabled), None)
 
 
 async def settled(stage):
@@ -75,14 +70,17 @@ async def pass_days(stage, count):
 
 
 def move_in(folder):
-    """Before the bot starts: the command has the real clock, so the bot would take its import for abandoned."""
+    """Import balances, before the bot starts.
+
+    The command has the real clock, so a running bot would take its import for abandoned.
+    """
     (folder / "old.csv").write_text(f"user_id,chips\n{IDS['Bob']},2500\n{IDS['Kim']},77\n")
     imported = blackjack("import", "old.csv", "--guild", CLUB, cwd=folder)
     assert imported.returncode == 0, imported.stderr
 
 
 async def play_the_past(stage):
-    """Every book, mark and setting comes up. Returns receipts, by their files' names."""
+    """Use every account of the house, restriction and setting, and return receipts by their files' names."""
     receipts = {"charlie-receipt.json": await play_on_the_quiet_server(stage)}
     boss, ann, bob, cat, dan = map(stage.member, ("Boss", "Ann", "Bob", "Cat", "Dan"))
     news = {"announcements": f"<#{CHANNELS[CLUB]}>", "champion_role": f"<@&{CHAMPION}>"}
@@ -120,7 +118,7 @@ async def play_the_past(stage):
 
 
 async def play_on_the_quiet_server(stage):
-    """Until a hand wins as a Charlie."""
+    """Change every setting, play until a hand wins as a Charlie, and return its shoe's receipt."""
     boss, ann = stage.member("Boss", QUIET), stage.member("Ann", QUIET)
     await configure(boss, {name: value for name, value in SETTINGS.items() if "language" not in name})
     while True:
@@ -139,7 +137,7 @@ async def play_on_the_quiet_server(stage):
 
 
 async def get_ahead(stage, member):
-    """Only a profit wins a week."""
+    """Play until the member is in profit, since only a profit wins a week."""
     while (net := sql(stage.path, "SELECT net FROM tallies WHERE user_id = ? AND period = 0", member.id)[0][0]) <= 0:
         await stage.member("Boss").slash("casino grant", member=member, amount=str(10 - net), reason="A loan")
         await finish(member, await member.slash("bet", amount=str(10 - net)))
@@ -169,7 +167,7 @@ async def replay(member, history):
 
 
 async def leave_messages(stage):
-    """By name: whose it is, and the message. Between them they hold every control."""
+    """Leave something of every kind open, and return each message by name, with the member whose it is."""
     left = await _tournaments(stage)  # First, since an hour passes.
     for leave in (_hands, _tables, _duels, _questions, _members_pages, _admins_pages):
         left |= await leave(stage)

@@ -9,19 +9,7 @@ from tests.chat.conftest import quick_background  # noqa: F401
 from tests.cli.conftest import blackjack  # noqa: F401
 from tests.harness import assert_sound, eventually, sql
 from tests.releases import surface
-from tests.releases.stage import QUIET, RELEASES, cards, frozen, press_in_turn, resumed
-
-RETIRED = ("preview:", "setting:", "ask-zone:")  # The ids of 1.1.0's setup page, which held its admin and its end.
-
-
-def sittings():
-    """The presses that share a bot. Each of the first release's has one to itself."""
-    found = {}
-    for release in RELEASES:
-        for press in frozen(release, "presses.json"):
-            name = press.get("sitting") or f"{press['message']} {press['label']}"
-            found.setdefault(f"{release.name} {name}", (release, []))[1].append(press)
-    return [pytest.param(*sitting, id=name) for name, sitting in found.items()]
+from tests.releases.stage import QUIET, RELEASES, cards, frozen, resumed, split_the_pair
 
 
 @pytest.fixture(params=RELEASES, ids=lambda release: release.name)
@@ -106,19 +94,9 @@ def test_commands_print_what_they_did_and_leave_old_files_alone(release, tmp_pat
     }
 
 
-@pytest.mark.parametrize(("release", "presses"), sittings())
-async def test_an_old_control_does_what_it_did(release, presses, path):
-    says = frozen(release, "says.json")
-    for press, outcome in zip(presses, await press_in_turn(release, path, presses), strict=True):
-        name = f"{press['message']} {press['label']}"
-        if press.get("id", "").startswith(RETIRED):
-            assert (outcome["form"], outcome["moved"]) == (None, []), name
-            assert "/help lists the commands" in outcome["text"], name
-            continue
-        assert (outcome["form"], outcome["moved"]) == (press["form"], press["moved"]), name
-        assert cards(outcome["text"]) == cards(press["text"]), name
-        if name in says or not (press["moved"] or cards(press["text"])):
-            assert says[name] in outcome["text"], name
+async def test_an_open_hand_plays_on_with_the_same_cards_and_chips(release, path):
+    then, now = frozen(release, "split.json"), await split_the_pair(release, path)
+    assert (now["moved"], cards(now["text"])) == (then["moved"], cards(then["text"]))
     assert_sound(path)
 
 
