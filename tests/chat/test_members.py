@@ -41,7 +41,7 @@ async def test_only_an_unknown_member_has_left(rich, bot, casino, boss, ann, bob
     for status, code in ((404, 10004), (403, 50001)):
         discord.fail_next(status, code, "member")
         assert not await membership.drop_leavers(bot, casino, guild.id, [ann.id, bob.id])
-    monkeypatch.setattr(membership, "GLANCE_SECONDS", 0.05)
+    monkeypatch.setattr(membership, "BOARD_WAIT_SECONDS", 0.05)
     discord.fail_next(500, route="member")  # discord.py would try again after a second.
     assert "` 1` Ann" in (await boss.slash("leaderboard")).text
     guild.gone.add(bob.id)

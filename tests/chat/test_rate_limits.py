@@ -8,7 +8,7 @@ from bot.chat import membership, rate_limits
 
 
 async def test_a_board_that_gives_up_during_a_global_limit_holds_no_later_request(discord, bot, ann, bob, monkeypatch):
-    monkeypatch.setattr(membership, "GLANCE_SECONDS", 0.1)
+    monkeypatch.setattr(membership, "BOARD_WAIT_SECONDS", 0.1)
     await bob.slash("daily")
     await asyncio.sleep(0.2)  # Or the start's own requests would meet the limit first.
     discord.faults.limit_globally(0.4)

@@ -1,3 +1,4 @@
+import asyncio
 import io
 import os
 import shlex
@@ -6,8 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from bot.casino.play import hands
+from bot.casino.runner import Casino
+from bot.casino.settings import Settings
 from bot.cli import main
 from bot.cli.environment import NAMES
+from engine import Move
+from tests.harness import ANN, Floor
 
 
 @pytest.fixture
@@ -28,3 +34,19 @@ def blackjack(tmp_path, monkeypatch, capsys):
         return (1, out, f"{err}{status}\n") if isinstance(status, str) else (status, out, err)
 
     return run
+
+
+@pytest.fixture
+def played(tmp_path, stack):
+    """A database with one finished round and one open."""
+
+    async def play():
+        async with Casino(tmp_path / "blackjack.db", Settings()) as casino:
+            floor = Floor(casino)
+            await floor.do(ANN, hands.bet, "100")
+            await floor.do(ANN, hands.play, Move.STAY)
+            await floor.do(ANN, hands.bet, "10")
+
+    stack("TS 9H TD 9C 2S 3S 4S 5S")
+    asyncio.run(play())
+    return tmp_path / "blackjack.db"

@@ -1,14 +1,21 @@
 """`import` and `export`."""
 
+import asyncio
+import io
 import json
 import re
+import sys
 import tracemalloc
 from pathlib import Path
 
 import pytest
 
 from bot.casino.decoding import MEGABYTE
-from tests.harness import ANN, BOB, CAT, GUILD, sql
+from bot.casino.refusals import Refusal
+from bot.casino.runner import Casino
+from bot.casino.settings import Settings
+from bot.chat.download import Downloads
+from tests.harness import ANN, BOB, CAT, GUILD, Floor, sql
 
 IMPORT, EXPORT = f"import file --guild {GUILD}", f"export --guild {GUILD}"
 CLEAN = f"user_id,chips\n{ANN},1234\n{BOB},0\n"
@@ -171,3 +178,67 @@ JSON = {
 def test_json_is_read_or_refused_by_its_line(blackjack, content, said):
     _, out, err = blackjack(f"{IMPORT} --dry-run", content)
     assert said in out + err
+
+
+def test_a_dry_run_says_what_would_change_and_changes_nothing(blackjack, played):
+    assert "1 new, 1 changed, 0 the same. Chips in circulation: +144" in blackjack(f"{IMPORT} --dry-run", CLEAN)[1]
+    assert blackjack(EXPORT)[1] == f"user_id,chips,staked\n{ANN},1090,10\n"
+
+
+def test_a_second_import_doubles_nothing(blackjack, played):
+    blackjack(IMPORT, CLEAN)
+    entries = sql(played, "SELECT * FROM transfers")
+    assert "0 new, 0 changed, 2 the same" in blackjack(IMPORT, blackjack(f"{EXPORT} --json")[1])[1]
+    assert sql(played, "SELECT * FROM transfers") == entries
+    assert blackjack("audit")[0] == 0
+
+
+def test_the_ledger_exports_with_no_formula_and_no_seed(blackjack, played):
+    header, *rows = (line.split(",") for line in blackjack(f"{EXPORT} --ledger")[1].splitlines())
+    assert header == ["id", "at", "from", "to", "chips", "round"]
+    assert [row[2:] for row in rows] == [
+        ["house:starting", str(ANN), "1000", ""],
+        [str(ANN), "table", "100", "1"],
+        ["house:play", "table", "100", "1"],
+        ["table", str(ANN), "200", "1"],
+        [str(ANN), "table", "10", "2"],
+    ]
+
+
+def download(path, limit):
+    casino = Casino(path, Settings())
+    return asyncio.run(Downloads().pack(casino, Floor(casino).request(ANN), limit))
+
+
+def test_the_command_that_a_too_large_download_names_gives_that_download(blackjack, played, monkeypatch):
+    sql(played, "UPDATE members SET name = 'Änn 🂡'")
+    with pytest.raises(Refusal) as refusal:
+        download(played, 10)
+    (command,) = re.findall("`blackjack (.*)`", str(refusal.value))
+    redirected = io.TextIOWrapper(io.BytesIO(), "cp1252")  # As on Windows.
+    monkeypatch.setattr(sys, "stdout", redirected)
+    assert blackjack(command)[0] == 0
+    exported = redirected.buffer.getvalue()
+    assert exported == download(played, 10**6).data
+    assert (json.loads(exported)["member"]["name"], json.loads(exported)["chips"]) == ("Änn 🂡", 1090)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (f"{EXPORT} --member Ann", "Copy User ID"),
+        (f"{EXPORT} --member ''", "Copy User ID"),
+        (f"{EXPORT} --member {BOB}", "Nothing is stored"),
+        (f"{EXPORT} --member {ANN} --ledger", "not both"),
+        (f"export --guild {ANN} --member {GUILD}", "Check both ids"),
+    ],
+)
+def test_no_member_is_guessed_at(blackjack, played, arguments, cause):
+    status, out, err = blackjack(arguments)
+    assert (status, out) == (1, "")
+    assert cause in err
+
+
+def test_a_member_who_was_only_imported_exports(blackjack):
+    blackjack(IMPORT, CLEAN)
+    assert [json.loads(blackjack(f"{EXPORT} --member {each}")[1])["chips"] for each in (ANN, BOB)] == [1234, 0]

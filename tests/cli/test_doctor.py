@@ -150,12 +150,15 @@ async def test_bad_settings_stop_no_other_check(doctor):
     assert report.says("ok", "Logins")
 
 
-async def test_an_unreadable_or_misnamed_file_is_told(doctor):
+async def test_an_unreadable_file_stops_no_other_check(doctor):
     Path(".env").write_bytes(b"\x81" + bytes(100))
     report = await doctor()
     assert report.problems == [".env"]
     assert report.says("ok", "Token")
-    Path(".env").rename(".env.txt")
+
+
+async def test_a_misnamed_file_is_noticed(doctor):
+    Path(".env.txt").touch()
     assert (await doctor()).says("note", ".env", "Rename .env.txt")
 
 
@@ -178,7 +181,7 @@ async def test_a_token_in_the_wrong_setting_is_not_shown(offline, discord):
         (lambda: (DB.unlink(), DB.mkdir()), "PROBLEM", "is a folder"),
     ],
 )
-async def test_the_state_of_the_database(offline, database, change, verdict, words):
+async def test_each_state_of_the_database_gets_its_verdict(offline, database, change, verdict, words):
     change()
     report = await offline()
     assert report.says(verdict, "Database", words)
@@ -191,11 +194,14 @@ async def test_a_missing_folder_stops_no_question_to_discord(doctor):
     assert report.says("ok", "Logins")
 
 
-async def test_a_machine_that_is_unfit(offline, database, monkeypatch):
+async def test_a_full_disk_and_files_that_cannot_be_written_are_problems(offline, database, monkeypatch):
     back_up("daily.db", 0)
     monkeypatch.setattr("os.access", lambda path, _: not Path(path).name.startswith(DB.name))  # Root may write all.
     monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=2**20))
     assert (await offline()).problems == ["DISCORD_TOKEN", "Database", "Backups", "Free space"]
+
+
+async def test_an_old_sqlite_is_a_problem(offline, database, monkeypatch):
     monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 36, 0))
     assert (await offline()).problems == ["DISCORD_TOKEN", "SQLite"]
 
@@ -212,11 +218,17 @@ async def test_the_last_good_backup_is_held_against_the_last_play(offline, datab
     assert (await offline()).says("note", "Backups", "in the future")
 
 
-async def test_a_refused_token_a_block_and_silence_are_told_apart(doctor, discord, monkeypatch):
+async def test_a_refused_token_is_blamed_on_the_token(doctor, monkeypatch):
     monkeypatch.setenv("DISCORD_TOKEN", "not.the.one")
     assert (await doctor()).problems == ["Token"]
+
+
+async def test_a_blocked_login_is_blamed_on_the_network(doctor, discord):
     discord.fail_next(403, route="login")
     assert (await doctor()).says("PROBLEM", "Network", "HTTP 403")
+
+
+async def test_silence_is_blamed_on_the_network(doctor, discord, monkeypatch):
     monkeypatch.setattr("bot.chat.doctor.PATIENCE_SECONDS", 0.05)
     discord.delay_next(0.1, route="login")
     assert (await doctor()).says("PROBLEM", "Network", "no answer")
@@ -254,7 +266,7 @@ def install(*scopes):
         ({"interactions_endpoint_url": "https://hush.example/hush"}, "PROBLEM", "Interactions", "Endpoint URL is set"),
     ],
 )
-async def test_the_applications_settings(doctor, discord, portal, verdict, subject, words):
+async def test_each_setting_of_the_application_gets_its_verdict(doctor, discord, portal, verdict, subject, words):
     discord.portal |= portal
     report = await doctor()
     assert report.says(verdict, subject, words)
@@ -270,12 +282,16 @@ async def test_commands_that_are_missing_changed_or_stray_are_named(doctor, disc
     assert (await doctor()).says("PROBLEM", "Commands", ": /bet, /daily, /ping. ")
 
 
-async def test_commands_for_one_server(doctor, discord):
+async def test_commands_for_one_server_are_looked_for_there(doctor, discord):
     guild = discord.guild()
     await send_commands(discord, guild.id)
     report = await doctor(f"--guild {guild.id}")
     assert report.says("ok", "Commands", f"server {guild.id}")
     assert not report.problems
+
+
+async def test_a_wrong_server_id_is_a_problem(doctor, discord):
+    guild = discord.guild()
     await send_commands(discord)
     report = await doctor(f"--guild {guild.id + 1}")
     assert report.says("PROBLEM", "Commands", "allows none")
@@ -283,7 +299,7 @@ async def test_commands_for_one_server(doctor, discord):
     assert report.says("PROBLEM", "Servers", f"not in {guild.id + 1}")
 
 
-async def test_few_logins_and_a_question_that_fails(doctor, discord):
+async def test_few_logins_are_reported_even_after_a_request_fails(doctor, discord):
     discord.logins_left = 400
     discord.fail_next(503, route="commands")
     report = await doctor()
@@ -296,7 +312,7 @@ def give(guild, rights):
     return guild
 
 
-async def test_each_servers_permissions(doctor, discord, database):
+async def test_each_permission_that_a_server_withholds_is_named(doctor, discord, database):
     give(discord.guild("Plain"), ORDINARY)
     give(discord.guild("Boss"), Permission.ADMINISTRATOR)
     give(discord.guild("Blind\n"), ORDINARY - Permission.VIEW_CHANNEL - Permission.ATTACH_FILES)

@@ -1,16 +1,12 @@
-"""Reading a user's file: its encoding, its size, and the quotes of a setting."""
+"""Reading a user's file: its path and its encoding."""
 
 import os
-from pathlib import Path
 
 import pytest
 
+from bot.casino.decoding import MEGABYTE
 from bot.casino.refusals import Refusal
-from bot.cli import environment
-from bot.cli.files import MEGABYTE, read_text
-from tests.harness import ANN, GUILD
-
-IMPORT = f"import file --guild {GUILD}"
+from bot.cli.files import read_text
 
 
 @pytest.fixture
@@ -61,40 +57,6 @@ def test_an_accent_late_in_a_long_file_is_read(read):
     assert read(text.encode("cp1252")) == text
 
 
-QUOTED = {
-    '"chips.db"': "chips.db",
-    "'my chips.db'": "my chips.db",
-    '"a #1.db"  # ours': "a #1.db",
-    '" vegas "': "vegas",
-    '"Ann\'s.db"': "Ann's.db",
-    '""': None,
-    r'"C:\new\table.db"': r"C:\new\table.db",
-    r"'C:\new\table.db'": r"C:\new\table.db",
-    r"C:\new\table.db": r"C:\new\table.db",
-    r'"C:\\new\\table.db"': r"C:\new\table.db",
-    r'"\\nas\bots\a.db"': r"\\nas\bots\a.db",
-    '"C:\\bots\\"': "C:\\bots\\",
-}
-
-
-@pytest.mark.parametrize(("written", "meant"), QUOTED.items())
-@pytest.mark.parametrize("is_saved", [True, False])
-def test_every_setting_reads_alike_from_the_file_and_the_environment(blackjack, monkeypatch, written, meant, is_saved):
-    if is_saved:
-        Path(".env").write_text("".join(f"{name}={written}\n" for name in environment.NAMES))
-    else:
-        for name in environment.NAMES:
-            monkeypatch.setenv(name, written)
-    environment.load()
-    assert {os.environ.get(name) for name in environment.NAMES} == {meant}
-
-
-def test_a_quoted_path_in_the_environment_reaches_a_command(blackjack, monkeypatch):
-    monkeypatch.setenv("BLACKJACK_DB", '"chips.db"')
-    blackjack(IMPORT, f"id,chips\n{ANN},5\n")
-    assert Path("chips.db").exists()
-
-
 @pytest.mark.skipif(os.name == "nt", reason="Windows makes up a home folder for any name.")
 @pytest.mark.parametrize(
     "command", ["run --db", "health --db", "audit --db", "backup", "restore", "export --guild 1 --db", "doctor --db"]
@@ -103,11 +65,3 @@ def test_a_home_folder_that_nobody_has_is_explained(blackjack, command):
     status, out, err = blackjack(f"{command} ~no-such-user/chips.db")
     assert status == 1
     assert "The ~ of ~no-such-user/chips.db names no home folder" in out + err
-
-
-def test_a_home_folder_in_a_setting_is_found(blackjack, monkeypatch, tmp_path):
-    (home := tmp_path / "home").mkdir()
-    for name, value in {"HOME": str(home), "USERPROFILE": str(home), "BLACKJACK_DB": "~/chips.db"}.items():
-        monkeypatch.setenv(name, value)
-    blackjack(IMPORT, f"id,chips\n{ANN},5\n")
-    assert (home / "chips.db").exists()

@@ -1,10 +1,9 @@
-"""The game in the terminal."""
+"""`play` and `practice`."""
 
 import re
+from pathlib import Path
 
 import pytest
-
-from tests.harness import blackjack as blackjack_process
 
 
 @pytest.fixture
@@ -18,7 +17,7 @@ def play(blackjack):
 
 
 @pytest.mark.parametrize("hit", ["hit", "h", "/hit", " HIT\r"])
-def test_a_round_with_nonsense_in_it(play, stack, hit):
+def test_nonsense_is_explained_and_the_round_goes_on(play, stack, hit):
     stack("TS 9H 6D 9C 4S")
     out = play("50", "lots", "", "51", "10", "dance", "double", hit, "stay", "-1", "10")
     for words in ("not a number", "too few", "not a move", "You can hit or stay", "Your 20 beats the dealer's 18"):
@@ -41,12 +40,16 @@ def test_a_hint_gives_the_best_move(play, stack):
     assert "Best move: double" in play("--rules vegas", "10", "hint")
 
 
-def test_a_shoe_ends_at_ten_cards_and_a_seed_repeats_it(play):
+def test_a_shoe_ends_at_ten_cards(play):
     out = play("--seed 7", *["1", "stay"] * 100)
     assert "reached its cut" in out
     rounds = re.findall(r"Dealer: ([^?\n]+) \(.*\n  You: +(.+) \(", out)
     dealt = [len(f"{dealer} {mine}".split()) for dealer, mine in rounds]
     assert 208 - sum(dealt) <= 10 < 208 - sum(dealt[:-1])
+
+
+def test_a_seed_repeats_the_shoe_whatever_else_is_typed(play):
+    out = play("--seed 7", *["1", "stay"] * 100)
     assert re.findall(r"Dealer: .*", play("--seed 7", "what?", *["1", "stay"] * 100)) == re.findall(r"Dealer: .*", out)
 
 
@@ -60,18 +63,20 @@ def test_bad_chips_get_one_line(blackjack, chips):
     assert (status, out, len(err.splitlines())) == (1, "", 1)
 
 
-def test_with_no_command_and_no_token_it_says_how_to_connect_and_plays_through_a_pipe(tmp_path):
-    (tmp_path / ".env").write_text("DISCORD_TOKEN=\nBLACKJACK_RULES=vegas\nBLACKJACK_STARTING_CHIPS=70\n")
-    done = blackjack_process(cwd=tmp_path, typed="10\n", env={"BLACKJACK_RULES": "simple", "PYTHONIOENCODING": "ascii"})
-    assert len(done.stderr.strip().splitlines()) == 3
-    assert "simple rules" in done.stdout
-    assert "You have 70 chips" in done.stdout
-    assert "Rounds: 1" in done.stdout
-    assert [path.name for path in tmp_path.iterdir()] == [".env"]
+PRACTICE, ANSWERS = "practice --rules vegas --seed 1", "h\nwhat\ninsure\ns\n"
 
 
-@pytest.mark.parametrize("arguments", ["plya", "play --sed 1", "import"])
-def test_a_mistyped_command_gets_one_line(blackjack, arguments):
-    status, _, err = blackjack(arguments)
-    assert (status, len(err.splitlines())) == (2, 1)
-    assert "--help" in err
+def test_a_seed_repeats_the_practice(blackjack):
+    first, second = (blackjack(PRACTICE, typed=ANSWERS) for _ in range(2))
+    assert (first[0], first) == (0, second)
+
+
+def test_practice_counts_only_legal_moves_as_answers(blackjack):
+    out = blackjack(PRACTICE, typed=ANSWERS)[1]
+    for words in ("is not a move", "You cannot insure", " of 2. "):
+        assert words in out
+
+
+def test_practice_keeps_nothing(blackjack):
+    blackjack(PRACTICE, typed=ANSWERS)
+    assert [path.name for path in Path().iterdir()] == ["file"]

@@ -16,7 +16,7 @@ from tests.harness import ROOT, assert_sound, blackjack, eventually, shown_net, 
 
 @pytest.fixture
 async def discord():
-    async with Double(shards=2) as double:
+    async with Double() as double:
         yield double
     assert not double.violations
 
@@ -28,7 +28,7 @@ async def move(member, hand, rng):
 
 
 async def test_whole_shoes_under_every_preset_with_the_bot_killed_mid_hand(discord, tmp_path):
-    discord.validate = False
+    discord.validate, discord.shards = False, 2
     players = {preset: discord.guild().member("Ann", admin=True) for preset in PRESETS}
     rng, hands, nets = random.Random(2), {}, dict.fromkeys(PRESETS, 0)
 
@@ -97,7 +97,6 @@ async def test_commands_move_to_one_server_and_a_failed_login_is_retried(discord
 
 
 async def test_a_gateway_that_drops_then_fails_then_hangs_up_ends_nothing(discord, tmp_path):
-    discord.shards = 1
     ann = discord.guild().member("Ann")
     async with BotProcess(discord, tmp_path) as bot:
         discord.fail_connections(503, "silent")
@@ -115,7 +114,7 @@ async def test_a_bot_stops_once_a_newer_release_has_migrated_its_file(discord, t
 
 
 async def test_a_bot_that_has_logged_in_too_often_waits_and_can_be_stopped(discord, tmp_path):
-    discord.logins_left = 400
+    discord.logins_left, discord.shards = 400, 2
     bot = await BotProcess(discord, tmp_path).start(wait=False)
     await eventually(lambda: "waits 1728 s" in bot.output, within=30)  # A day, over 400 / 4 / 2 shards.
     assert await bot.terminate() == 0
