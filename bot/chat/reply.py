@@ -28,6 +28,7 @@ from bot.chat.delivery import (
     render,
 )
 from bot.chat.errors import LOCKED_THREAD, Expired, explain
+from bot.chat.membership import name_of
 from bot.chat.pages.achievements import earned_lines
 from bot.chat.pages.page import Form, Page, in_contest
 from bot.chat.response import FirstResponse
@@ -44,11 +45,6 @@ _P = ParamSpec("_P")
 _T = TypeVar("_T")
 _UNKNOWN = Settings()
 _CONTROL_NAME = re.compile(rf"^(?:{controls.IN_CONTEST}:\d+:)?([^:]*)")
-
-
-def name_of(user: discord.User | discord.Member) -> str:
-    """Return the name to show for a user: their username, if the names that they chose are blank."""
-    return first_visible(user.display_name, user.global_name, user.name)
 
 
 def request_of(interaction: discord.Interaction) -> Request:
