@@ -78,8 +78,10 @@ HISTORY = Control[int]("history")  # The cursor of a page.
 PICK_ROUND = Control[int, int]("step")  # A menu, whose choice is the last argument of STEP.
 STEP = Control[int, int, int]("step")  # That cursor, the moves to show, and the round.
 BOARD = Control[int, Board, Period, int]("board")  # Its asker, and last the page.
-PICK_BOARD = Control[int, Period]("pick-board")  # A menu, whose choice is the board.
-PICK_PERIOD = Control[int, Board]("pick-period")
+PICK_BOARD = Control[int, Period]("switch-board")  # A menu, whose choice is the last argument of SWITCH_BOARD.
+SWITCH_BOARD = Control[int, Period, Board]("switch-board")
+PICK_PERIOD = Control[int, Board]("switch-period")
+SWITCH_PERIOD = Control[int, Board, Period]("switch-period")
 
 ACHIEVEMENTS = Control[int]("achievements")  # Whose.
 

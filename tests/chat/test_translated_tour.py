@@ -26,7 +26,7 @@ SAME_IN_ANY_LANGUAGE = {
     *["A", "prize", "fine", "mistake", "quarrel", "fresh", "start", "second", "page", "m", "e"],
     *re.findall(
         "[A-Za-z]+",
-        f"{[*ABOUT, *PRESETS, *SETTINGS.values()]} {Rules().full_text} charlie always default all UTC JST",
+        f"{[*ABOUT, *PRESETS, *SETTINGS.values()]} {Rules().full_text} charlie always default all none UTC JST",
     ),
     *[
         "yes",

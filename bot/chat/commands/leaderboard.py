@@ -30,14 +30,14 @@ async def turn_page(reply: Reply, asker_id: int, board: Board, period: Period, n
     await (reply.show(page) if asker_id == reply.who.user_id else reply.send(page))
 
 
-@handles(controls.PICK_BOARD)
-async def pick_board(reply: Reply, asker_id: int, period: Period, board: Board) -> None:
+@handles(controls.SWITCH_BOARD)
+async def switch_board(reply: Reply, asker_id: int, period: Period, board: Board) -> None:
     # A week has no board of chips, so that choice would otherwise come back as profit.
     await turn_page(reply, asker_id, board, Period.ALL if board is Board.CHIPS else period, 0)
 
 
-@handles(controls.PICK_PERIOD)
-async def pick_period(reply: Reply, asker_id: int, board: Board, period: Period) -> None:
+@handles(controls.SWITCH_PERIOD)
+async def switch_period(reply: Reply, asker_id: int, board: Board, period: Period) -> None:
     await turn_page(reply, asker_id, board, period, 0)
 
 
