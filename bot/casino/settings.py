@@ -214,9 +214,6 @@ class Settings:
         default=False, metadata=_about(_("Only its player sees a solo hand"), read_switch, "on", "off")
     )
     contests: bool = field(default=True, metadata=_about(_("Duels and tournaments"), read_switch, "on", "off"))
-    disabled_commands: frozenset[str] = field(
-        default=frozenset(), metadata=_about(_("Commands that are turned off"), read_commands, "none", *MENU_COMMANDS)
-    )
     min_account_age: int = field(
         default=0, metadata=_about(_("An account's least age in days, for gifts and stakes"), read_days, "30", "off")
     )
@@ -227,6 +224,9 @@ class Settings:
     )
     force_language: bool = field(
         default=False, metadata=_about(_("That language for everything"), read_switch, "on", "off")
+    )
+    disabled_commands: frozenset[str] = field(
+        default=frozenset(), metadata=_about(_("Commands that are turned off"), read_commands, "none", *MENU_COMMANDS)
     )
     losses: tuple[DisabledReason, ...] = ()
     unreadable: tuple[str, ...] = ()
