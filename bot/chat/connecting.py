@@ -22,7 +22,7 @@ import discord
 from aiohttp.connector import Connection
 
 from bot.casino.host.health import Trouble, Troubles
-from bot.chat import decoding
+from bot.chat import decoding, internals
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ _NO_ANSWERS = (
     "Check this machine's network, and discordstatus.com."
 )
 
-discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+internals.silence_voice_warnings()
 decoding.install()
 
 

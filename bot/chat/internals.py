@@ -20,6 +20,11 @@ def replace_json_decoder(decode: Callable[[str], Any]) -> None:
     discord.utils._from_json = decode
 
 
+def silence_voice_warnings() -> None:
+    """Stop the warnings that libraries for voice are missing. The bot uses no voice, and no option turns them off."""
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
 def wrap_requests(client: discord.Client, wrap: Callable[[SendRequest], _Wrapper]) -> _Wrapper:
     """Pass the client's requests through a wrapper, and return it. `http_trace` sees a request only once it is sent."""
     wrapper = wrap(client.http.request)

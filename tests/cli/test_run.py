@@ -42,6 +42,8 @@ async def test_whole_shoes_under_every_preset_with_the_bot_killed_mid_hand(disco
     async with BotProcess(discord, tmp_path, {"BLACKJACK_STARTING_CHIPS": "100k"}) as bot:
         for preset, ann in players.items():
             await ann.click(await ann.slash("casino settings", name="rules", value=preset), "Apply")
+            if preset != "vegas":  # Pictures take much of the time, and one server shows that they are sent.
+                await ann.slash("casino settings", name="pictures", value="off")
             hands[preset] = await ann.slash("bet", amount="11")
             await play(preset, lambda hand: "Hit" in hand.labels)
         first_rounds = {preset: shown_round(hand) for preset, hand in hands.items()}
