@@ -13,11 +13,12 @@ from pathlib import Path
 
 from bot.casino.admin import seasons
 from bot.casino.admin import settings as admin_settings
-from bot.casino.context import EVERYWHERE, Request
+from bot.casino.context import Request
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.economy import leaderboard, wallets
 from bot.casino.host import audit, presence
 from bot.casino.snapshot import reading
+from bot.model import EVERYWHERE
 
 ROOT = Path(__file__).parents[1]
 GUILD, CHANNEL = 900_000_000_000_000_001, 800_000_000_000_000_001
@@ -47,7 +48,7 @@ class Floor:
         self._ids = itertools.count(1)
 
     def request(self, user_id, guild_id=GUILD, channels=(CHANNEL,)):
-        return Request(next(self._ids), guild_id, user_id, f"Member {user_id % 100}", channels)
+        return Request(next(self._ids), guild_id, user_id, f"Member {user_id % 100}", channels, guild_id=guild_id)
 
     async def do(self, user_id, use_case, *args, guild_id=GUILD):
         """Act for a member, and see any job that it starts to its end."""

@@ -11,7 +11,7 @@ from discord import app_commands
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.host import presence
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.chat import membership, routing, slash
 from bot.chat.background import chores
 from bot.chat.background.announcer import Announcer
@@ -39,7 +39,7 @@ _FINISH_SECONDS = 5
 
 
 class Bot(SupervisedClient):
-    def __init__(self, casino: Casino, only_guild_id: int | None = None) -> None:
+    def __init__(self, casino: CasinoRunner, only_guild_id: int | None = None) -> None:
         """With `only_guild_id`, the commands appear on that server alone."""
         monitor = RequestMonitor(casino.troubles)
         super().__init__(
@@ -150,6 +150,8 @@ class Bot(SupervisedClient):
             self._has_tried_sync.set()
         await sweep_servers(self.tree, self.services.casino.troubles)
 
-    def _is_reachable(self, guild_id: int) -> bool:
+    def _is_reachable(self, guild_id: int | None) -> bool:
+        if guild_id is None:  # Discord sends what happens outside servers to the first shard.
+            return 0 in self.live_shards
         guild = self.get_guild(guild_id)
         return (guild_id >> 22) % (self.shard_count or 1) in self.live_shards and not (guild and guild.unavailable)

@@ -10,7 +10,7 @@ import aiohttp
 import discord
 
 from bot.casino.host.doctor import Finding, Verdict, note, ok, problem
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.chat import internals, slash, sync
 from bot.chat.client import PERMISSIONS, Bot
 from bot.chat.connecting import logged_in, login_delay
@@ -27,7 +27,7 @@ _LABELS = {"read_messages": "View Channel", "send_messages_in_threads": "Send Me
 
 
 async def check_discord(
-    casino: Casino, token: str, guild_id: int | None, with_champions: Collection[int]
+    casino: CasinoRunner, token: str, guild_id: int | None, with_champions: Collection[int]
 ) -> AsyncIterator[Finding]:
     """Yield what is found of the token, the application, its commands, its logins and its servers.
 

@@ -10,10 +10,11 @@ from typing import TypeVar
 
 import discord
 
-from bot.casino.context import EVERYWHERE
 from bot.casino.economy import leaderboard
-from bot.casino.runner import Casino, StoreError
+from bot.casino.runner import CasinoRunner
 from bot.chat.delivery import UNDELIVERED
+from bot.errors import StoreError
+from bot.model import EVERYWHERE
 
 log = logging.getLogger(__name__)
 
@@ -33,13 +34,13 @@ _UNKNOWN_MEMBER = 10007
 _MOST_PASSES = 20
 
 
-async def drop_leavers(client: discord.Client, casino: Casino, guild_id: int, user_ids: Iterable[int]) -> bool:
+async def drop_leavers(client: discord.Client, casino: CasinoRunner, guild_id: int, user_ids: Iterable[int]) -> bool:
     """Take those who have left off the leaderboards, store the others' names, and return whether any had left."""
     return await _check(client, casino, guild_id, user_ids, PATIENCE_SECONDS)
 
 
 async def check_top(
-    client: discord.Client, casino: Casino, guild_id: int, top: Callable[[], Awaitable[list[int]]]
+    client: discord.Client, casino: CasinoRunner, guild_id: int, top: Callable[[], Awaitable[list[int]]]
 ) -> None:
     """Check the members whom `top` returns, and then those who move up, so that nobody wins who has left."""
     asked: set[int] = set()
@@ -50,12 +51,12 @@ async def check_top(
             return
 
 
-async def check_richest(client: discord.Client, casino: Casino, guild_id: int) -> None:
+async def check_richest(client: discord.Client, casino: CasinoRunner, guild_id: int) -> None:
     """Take those who have left off the top of the leaderboard of chips."""
     await check_top(client, casino, guild_id, partial(casino.run, leaderboard.richest, guild_id))
 
 
-async def check_finalists(client: discord.Client, casino: Casino) -> None:
+async def check_finalists(client: discord.Client, casino: CasinoRunner) -> None:
     """Check the leaders of the tournaments that are about to end, since nobody may look at them before they do."""
     await client.wait_until_ready()  # Until then, no server is known.
     for guild_id, contest_id in await casino.run(leaderboard.closing_tournaments, EVERYWHERE):
@@ -72,7 +73,7 @@ class MembershipCache:
     async def read(
         self,
         interaction: discord.Interaction,
-        casino: Casino,
+        casino: CasinoRunner,
         board: Callable[[], Awaitable[_T]],
         ids: Callable[[_T], Iterable[int | None]],
     ) -> _T:
@@ -112,7 +113,7 @@ class MembershipCache:
 
 
 async def _check(
-    client: discord.Client, casino: Casino, guild_id: int, user_ids: Iterable[int], seconds: float
+    client: discord.Client, casino: CasinoRunner, guild_id: int, user_ids: Iterable[int], seconds: float
 ) -> bool:
     """Ask about each member in turn, store what is new, and return whether any had left.
 

@@ -12,10 +12,10 @@ from bot.casino.admin import settings as admin_settings
 from bot.casino.admin.log import LONGEST_REASON
 from bot.casino.context import Context, Request
 from bot.casino.refusals import Refusal
-from bot.casino.runner import StoreError
 from bot.chat import internals
 from bot.chat.reply import Reply, request_of
 from bot.chat.services import Services
+from bot.errors import StoreError
 from bot.text.input_locale import InputLocale
 from bot.text.language import ENGLISH, LANGUAGES, TRANSLATED, Language, language
 from bot.text.messages import Message, Text, _
@@ -159,7 +159,7 @@ def _autocomplete(
     async def callback(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         who = request_of(interaction)
         try:
-            settings = await services.casino.run(admin_settings.current, who.guild_id, who)
+            settings = await services.casino.run(admin_settings.current, who.casino_id, who)
             spoken = language(settings.language_for_member(who.language))
             labels = await suggest(
                 AutocompleteContext(interaction, services, typed.strip(), spoken, who.spelling(settings))

@@ -18,10 +18,11 @@ from bot.casino.context import Context, Request
 from bot.casino.play import hands
 from bot.casino.play.views import SoloHand
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.cli.environment import RulesOption
 from bot.cli.terminal import ask, move_prompt, read_move, show
+from bot.model import OWN_CASINO_ID
 from bot.text.game import MOVES
 from bot.text.language import ENGLISH
 from engine import BlackjackError, Move, Rules, View
@@ -57,7 +58,7 @@ def play(
 
     # Input is read between the loop's runs and not inside one, so that Ctrl-C stops it at once.
     with tempfile.TemporaryDirectory() as folder, asyncio.Runner() as runner:
-        casino = runner.run(Casino(Path(folder, "play.db"), settings, new_seed=new_seed).__aenter__())
+        casino = runner.run(CasinoRunner(Path(folder, "play.db"), settings, new_seed=new_seed).__aenter__())
         try:
             _Game(runner, casino, settings).play()
         finally:
@@ -67,7 +68,7 @@ def play(
 class _Game:
     """Plays rounds with the person at the terminal, through the bot's own casino on a throwaway database."""
 
-    def __init__(self, runner: asyncio.Runner, casino: Casino, settings: Settings) -> None:
+    def __init__(self, runner: asyncio.Runner, casino: CasinoRunner, settings: Settings) -> None:
         self._runner, self._casino, self._settings = runner, casino, settings
         self._chips = settings.starting_chips
         self._requests = count(1)
@@ -77,7 +78,7 @@ class _Game:
         print(f"Blackjack, {self._settings.rules} rules. Type hint for advice, or quit to leave.")
         while not (ending := self._play_round()):
             pass
-        tally = self._run(grades.stats, _PLAYER).tally
+        tally = self._run(grades.stats, _PLAYER).totals
         print(f"\n{ending}")
         print(f"Rounds: {tally.rounds:,} ({tally.wins:,} won, {tally.pushes:,} tied, {tally.losses:,} lost)")
         print(f"Chips: {self._chips:,} ({tally.net:+,})")
@@ -145,7 +146,7 @@ class _Game:
         self, use_case: Callable[Concatenate[Context, Request, _P], _T], *args: _P.args, **kwargs: _P.kwargs
     ) -> _T:
         """Run one of the casino's use cases for the player, and return its result."""
-        who = Request(next(self._requests), guild_id=1, user_id=_PLAYER)
+        who = Request(next(self._requests), OWN_CASINO_ID, user_id=_PLAYER)
         return self._runner.run(self._casino.answer(use_case, who, *args, **kwargs)).result()
 
 

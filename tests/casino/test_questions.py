@@ -10,7 +10,8 @@ from bot.casino.coach import challenge, practice
 from bot.casino.coach import questions as syllabus
 from bot.casino.coach.practice import PracticeProgress
 from bot.casino.coach.questions import INSURANCE, Cell, pose
-from bot.store import guilds
+from bot.model import ChallengeAnswer
+from bot.store import casinos
 from engine import Move, Rules
 from tests.harness import ANN, BOB, CAT, DAY, sql
 
@@ -54,7 +55,7 @@ def test_a_miss_comes_back_sooner_and_a_slip_in_play_undoes_mastery():
         asked.append(question.cell)
         progress = progress.after(question, question.best if turn else list(question.costs)[-1])
     assert (asked.index(asked[0], 1), asked.index(asked[1], 2)) == (3, 16)
-    slipped = replace(progress, slips={Cell("hard 4", 2): 1, asked[1]: 1})  # Two twos are a pair here.
+    slipped = replace(progress, mistakes_in_play={Cell("hard 4", 2): 1, asked[1]: 1})  # Two twos are a pair here.
     assert (slipped.next_question().cell, slipped.mastered()) == (asked[1], progress.mastered() - 1)
 
 
@@ -70,9 +71,9 @@ async def test_fifty_mastered_cells_earn_mastery(floor):
 
 
 async def finish(floor, user, cost):
-    mark = (await floor.do(user, challenge.begin)).challenge.mark
+    mark = (await floor.do(user, challenge.begin)).challenge.fingerprint
     for index in range(10):
-        sitting = await floor.do(user, challenge.answer, mark, index, challenge.ChallengeAnswer(Move.HIT, cost))
+        sitting = await floor.do(user, challenge.answer, mark, index, ChallengeAnswer(Move.HIT, cost))
     return sitting.attempt
 
 
@@ -99,6 +100,6 @@ async def test_streaks_time_zones_expiry_and_a_servers_deletion(floor, clock):
     await floor.tidy()
     counts = "SELECT (SELECT count(*) FROM challenges), (SELECT count(*) FROM attempts)"
     assert sql(floor.casino.path, counts) == [(3, 2)]
-    while await floor.run(guilds.delete_some):
+    while await floor.run(casinos.delete_some):
         pass
     assert sql(floor.casino.path, counts) == [(0, 0)]

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bot.casino.play import hands
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.cli import main
 from bot.cli.environment import NAMES
@@ -41,7 +41,7 @@ def played(tmp_path, stack):
     """A database with one finished round and one open."""
 
     async def play():
-        async with Casino(tmp_path / "blackjack.db", Settings()) as casino:
+        async with CasinoRunner(tmp_path / "blackjack.db", Settings()) as casino:
             floor = Floor(casino)
             await floor.do(ANN, hands.bet, "100")
             await floor.do(ANN, hands.play, Move.STAY)

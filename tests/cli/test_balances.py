@@ -12,7 +12,7 @@ import pytest
 
 from bot.casino.decoding import MEGABYTE
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.chat.download import Downloads
 from tests.harness import ANN, BOB, CAT, GUILD, Floor, sql
@@ -206,7 +206,7 @@ def test_the_ledger_exports_with_no_formula_and_no_seed(blackjack, played):
 
 
 def download(path, limit):
-    casino = Casino(path, Settings())
+    casino = CasinoRunner(path, Settings())
     return asyncio.run(Downloads().pack(casino, Floor(casino).request(ANN), limit))
 
 

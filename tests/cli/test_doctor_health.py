@@ -4,10 +4,10 @@ import asyncio
 import subprocess
 import sys
 
-from bot.casino.context import EVERYWHERE
 from bot.casino.host import health
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
+from bot.model import EVERYWHERE
 from tests.harness import ROOT
 
 
@@ -15,7 +15,7 @@ def beat(path, live_shards):
     """Leave the heartbeat of a bot that has two shards."""
 
     async def write():
-        async with Casino(path, Settings()) as casino:
+        async with CasinoRunner(path, Settings()) as casino:
             await casino.run(health.beat, EVERYWHERE, 1, live_shards, 2, casino.database.inode)
 
     asyncio.run(write())

@@ -10,15 +10,16 @@ from bot.casino.contests import escrow
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits
 from bot.casino.play import dealing, fairness, hands
+from bot.model import HouseAccount
 from bot.store import claims, database, ledger, rounds, shoes
 from bot.text.input_locale import input_locale_of
 from engine import Move, Seat
 from tests.faults.simulation import simulate
 
 OTHERS_THAT_MOVE_CHIPS = """
-    hands.bet hands.take_offer seating.open_table seating.join seating.leave wallets.claim_daily wallets.give
+    hands.bet hands.take_offer tables.open_table tables.join tables.leave wallets.claim_daily wallets.give
     chips.adjust chips.adjust_or_ask chips.confirm drops.confirm imports.confirm seasons.start privacy.delete
-    duels.rematch duels.decline duels.bet duels.play organising.start organising.call_off""".split()  # noqa: SIM905
+    duels.rematch duels.decline duels.bet duels.play tournaments.start tournaments.call_off""".split()  # noqa: SIM905
 BUGS = {}
 
 
@@ -39,7 +40,7 @@ def a_kept_stake(real, ctx, stored, seat):
 
 @bug(ledger, "transfer", "open stakes")
 def a_win_half_paid(real, tx, amount, source, *rest, **named):
-    real(tx, amount // 2 if source == ledger.HouseAccount.TABLE else amount, source, *rest, **named)
+    real(tx, amount // 2 if source == HouseAccount.TABLE else amount, source, *rest, **named)
 
 
 @bug(rounds, "close_seat", "shown is not stored")

@@ -10,15 +10,10 @@ from bot.casino.amounts import read_chips
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits, wallets
 from bot.casino.refusals import Refusal
+from bot.model import NOBODY, AdminAction, Drop, HouseAccount
 from bot.store import drops, ledger
-from bot.store import log as log_store
-from bot.store.drops import Drop
-from bot.store.ledger import HouseAccount
-from bot.store.log import AdminAction
 from bot.text.formats import channel, role
 from bot.text.messages import _, either
-
-__all__ = ["Drop"]
 
 _MOST_DAYS = 30
 
@@ -32,7 +27,7 @@ def offer(
         raise Refusal(_("That would drop no chips. Choose 1 or more."))
     if not 0 < seconds <= _MOST_DAYS * days.DAY:
         raise Refusal(_("A drop lasts from a minute to {most} days. Choose an end within that.", most=_MOST_DAYS))
-    if role_id == ctx.guild_id:  # The role @everyone, which no member's list of roles has.
+    if role_id is not None and role_id == who.guild_id:  # The role @everyone, which no member's list of roles has.
         role_id = None
     _check_is_public(ctx, who)
     takers = 1 if role_id else max(1, ledger.count_wallets(ctx))
@@ -55,7 +50,7 @@ def take(ctx: Context, who: Request, drop_id: int, role_ids: Collection[int]) ->
     member, held = wallets.enter(ctx, who.user_id, who.name)
     if ledger.has_moved(ctx, drop.entry_id, member.id):
         raise Refusal(_("You have had this drop. Each member can take it once."))
-    if member.deleted_at >= drop.began_at:  # The ledger no longer says whether they took it.
+    if member.last_deletion_at >= drop.began_at:  # The ledger no longer says whether they took it.
         raise Refusal(_("You deleted your data after this drop began, so you cannot take it. You can take the next."))
     if drop.role_id and drop.role_id not in role_ids:
         raise Refusal(_("This drop is only for members with the role {role}.", role=role(drop.role_id)))
@@ -70,7 +65,7 @@ def take(ctx: Context, who: Request, drop_id: int, role_ids: Collection[int]) ->
 def _begin(ctx: Context, who: Request, amount: int, role_id: int | None, seconds: int, reason: str) -> Drop:
     drops.forget_ended(ctx)
     entry_id = log.log_action(
-        ctx, who, AdminAction.DROP, log_store.NOBODY, reason, amount, value=str(role_id) if role_id else None
+        ctx, who, AdminAction.DROP, NOBODY, reason, amount, value=str(role_id) if role_id else None
     )
     drop = Drop(who.id, entry_id, amount, role_id, ctx.now, ctx.now + seconds)
     drops.add(ctx, drop)

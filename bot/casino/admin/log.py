@@ -4,11 +4,9 @@ from dataclasses import dataclass
 
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.refusals import Refusal
+from bot.model import NOBODY, AdminAction, LogEntry, LogLine
 from bot.store import log
-from bot.store.log import HOST, NOBODY, AdminAction, LogEntry, LogLine
 from bot.text.messages import _
-
-__all__ = ["HOST", "AdminAction", "LogEntry", "LogLine"]
 
 LONGEST_REASON = 200
 
@@ -26,7 +24,7 @@ class LogPage:
 def log_action(
     ctx: Context,
     who: Request,
-    deed: AdminAction,
+    action: AdminAction,
     user_id: int | None = NOBODY,
     reason: str = "",
     amount: int | None = None,
@@ -38,7 +36,7 @@ def log_action(
     """What an admin did, and to whom. It gives the entry's id."""
     ctx.members.keep_name(who.user_id, who.name)
     entry = LogEntry(
-        ctx.now, who.user_id, deed, user_id, tidy_reason(reason), amount, before, value=value, undoes=undoes
+        ctx.now, who.user_id, action, user_id, tidy_reason(reason), amount, before, value=value, undoes=undoes
     )
     return log.add(ctx, entry)
 

@@ -3,9 +3,8 @@
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits, wallets
 from bot.casino.refusals import Refusal
+from bot.model import Contest, ContestState, Entrant, HouseAccount
 from bot.store import contests, ledger
-from bot.store.contests import Contest, ContestState, Entrant
-from bot.store.ledger import HouseAccount
 from bot.store.members import Member
 from bot.text.game import chips
 from bot.text.messages import _
@@ -44,7 +43,7 @@ def pay(ctx: Context, contest: Contest, entry: Entrant) -> None:
     if entry.user_id and ledger.balance(ctx, entry.user_id) is not None:
         ledger.transfer(ctx, won, HouseAccount.ESCROW, entry.user_id)
         # A tournament can end between two slices of its winner's deletion, which entering their wallet would undo.
-        if entry.from_stakes > contest.stake and ctx.members.get(entry.user_id).erased_at is None:
+        if entry.from_stakes > contest.stake and ctx.members.get(entry.user_id).tombstone_since is None:
             member, _held = wallets.enter(ctx, entry.user_id, "")
             member.gifts_today += entry.from_stakes - contest.stake
     else:

@@ -11,9 +11,8 @@ from bot.casino import clock, days
 from bot.casino.contests import tournaments
 from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import Context
+from bot.model import Board, ContestState
 from bot.store import boards, challenges, champions, contests, jobs
-from bot.store.boards import Board
-from bot.store.contests import ContestState
 from bot.store.jobs import Job, JobKind
 
 KINDS = (JobKind.POST_TOURNAMENT, JobKind.POST_SEASON, JobKind.POST_WEEK, JobKind.POST_CHALLENGE, JobKind.MOVE_ROLE)
@@ -129,8 +128,7 @@ def turn_calendar(ctx: Context, job: Job) -> Iterator[None]:
         _queue_if_news(ctx, JobKind.POST_WEEK, week=monday - 7)
     if seen < monday and ctx.settings.usable("champion_role"):
         _queue(ctx, JobKind.MOVE_ROLE, week=monday - 7)
-    was_clock_wrong = seen > today + clock.LEEWAY // days.DAY
-    _look_again(ctx, today if was_clock_wrong else max(seen, today))
+    _look_again(ctx, today if clock.is_impossible_day(today, seen) else max(seen, today))
     yield from ()  # A job of a single step is a generator too.
 
 
