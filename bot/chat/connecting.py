@@ -30,6 +30,8 @@ CONNECTIONS = 200
 """How many connections may be open at once. More only slow a crowd down, since each new one costs a TLS handshake."""
 ANSWER_SECONDS = 10.0
 """How long a request may wait for a connection, and then for its answer."""
+SILENCE_SECONDS = 2.0
+"""After this long with requests but no answer, a command acts only once Discord has accepted its deferral."""
 PROBE_SECONDS = 10.0
 """How often a silent Discord is asked again."""
 
@@ -75,8 +77,8 @@ def _seconds_for(request: aiohttp.ClientRequest) -> float:
 
 
 def _give_up(connection: Connection) -> None:
-    protocol = connection.protocol
-    if protocol is not None and not protocol.upgraded:  # The gateway's socket is meant to stay open.
+    """Fail whoever waits for an answer on the connection. On the gateway's open socket nobody does."""
+    if (protocol := connection.protocol) is not None:
         protocol.set_exception(aiohttp.ServerTimeoutError("no answer in time"))
 
 
@@ -137,11 +139,17 @@ class RequestMonitor:
         self.is_answering = True
         self.answered_at = 0.0
         """The time of the latest answer of any kind, on the monotonic clock."""
+        self._waiting_since: float | None = None
         self.trace = aiohttp.TraceConfig()
         self.trace.on_request_start.append(self._on_start)
         self.trace.on_request_end.append(self._on_answer)
         self.trace.on_request_exception.append(self._on_failure)
         self._troubles = troubles
+
+    def age_of(self, interaction_id: int) -> float | None:
+        """Return an interaction's age, or None if it is in doubt, or if Discord may not take an answer now."""
+        is_silent = self._waiting_since is not None and time.monotonic() - self._waiting_since > SILENCE_SECONDS
+        return None if is_silent else self.clock.age_of(interaction_id)
 
     async def probe(self, client: discord.Client) -> None:
         """Ask Discord something while it is silent, or an idle bot would never learn that it is back."""
@@ -150,11 +158,12 @@ class RequestMonitor:
 
     async def _on_start(self, _session: object, request: SimpleNamespace, _details: object) -> None:
         request.began_at = time.monotonic()
+        self._waiting_since = self._waiting_since or request.began_at
 
     async def _on_answer(
         self, _session: object, request: SimpleNamespace, ended: aiohttp.TraceRequestEndParams
     ) -> None:
-        self.answered_at = time.monotonic()
+        self.answered_at, self._waiting_since = time.monotonic(), None
         if date := ended.response.headers.get("Date"):
             self.clock.note_answer(_read_date(date), self.answered_at - request.began_at)
         if not self.is_answering:

@@ -73,8 +73,7 @@ class Reply:
         """Whether the clicked message has been given its new page."""
         self._began = time.perf_counter()
         self._is_admitted = False
-        monitor = services.monitor
-        age = monitor.clock.age_of(interaction.id) if monitor.is_answering else None
+        age = services.monitor.age_of(interaction.id)
         self._response = FirstResponse(interaction, services.traffic.slots, age)
 
     async def __aenter__(self) -> Self:

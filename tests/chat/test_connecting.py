@@ -14,6 +14,7 @@ from tests.harness import eventually, sql
 @pytest.fixture
 def impatient(monkeypatch):
     monkeypatch.setattr(connecting, "ANSWER_SECONDS", 0.3)
+    monkeypatch.setattr(connecting, "SILENCE_SECONDS", 0.2)
     monkeypatch.setattr(connecting, "CONNECTIONS", 6)
     monkeypatch.setattr(response, "SLOTS", 4)
     monkeypatch.setattr("bot.chat.client.PROBE_SECONDS", 0.05)
