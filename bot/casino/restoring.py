@@ -1,39 +1,48 @@
-"""Prepares a backup for its restore, by carrying members' breaks and deletions into it.
+"""Restores a backup, after carrying members' breaks and deletions into it.
 
 A deletion is done again on the backup, by the code that did it the first time. It keeps its original time, which is how
 any later restore tells a backup from before the deletion from one that the member had already come back to.
 """
 
 import sqlite3
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from bot.casino.context import Context
 from bot.casino.dispatcher import next_slice
 from bot.casino.members import privacy
 from bot.casino.runner import CasinoRunner
 from bot.errors import StoreError
-from bot.store import casinos, jobs, ledger, older_files, restoring
+from bot.store import casinos, jobs, ledger, older_files
+from bot.store import restoring as restoring_store
 from bot.store.file import as_stored
 from bot.store.jobs import JobKind
-from bot.store.restoring import ChoicesByMember, Contents, PrivacyChoices, Restore, contents, is_sound, savepoint
+from bot.store.restoring import ChoicesByMember, PrivacyChoices, StagedBackup, savepoint
 from bot.store.transaction import Tx
 from engine import BlackjackError
 
-__all__ = ["Contents", "contents", "is_sound"]
+
+class LostPlay(NamedTuple):
+    """Counts the play that the database has and the backup has not."""
+
+    rounds: int
+    transfers: int
+    guilds: int
+    last_at: int | None
 
 
 @dataclass(slots=True)
 class CarryOver:
-    """What has happened since the backup, and must outlast the restore."""
+    """Holds what has happened since the backup, and must outlast the restore."""
 
     is_complete: bool
     """Whether the file that is replaced could tell all of it."""
     deleted_guilds: list[int]
     doubtful_guilds: list[int]
-    """Those that had removed the bot and that the present file lacks, with no proof that they were deleted."""
+    """The servers that had removed the bot and that the present file lacks, with no proof that they were deleted."""
     breaks: ChoicesByMember = field(default_factory=dict)
     deletions: ChoicesByMember = field(default_factory=dict)
 
@@ -42,60 +51,95 @@ class CarryOver:
         return not (self.breaks or self.deletions or self.deleted_guilds)
 
 
-def find_carry_over(plan: Restore, other_backups: Iterable[Path], now: float) -> CarryOver:
-    """Compare the present file with the backup. The other backups stand in for a file that cannot be read whole."""
-    latest: ChoicesByMember = {}
-    is_complete = bool(plan.present and restoring.add_choices(latest, plan.present) and not plan.is_mixed)
-    for path in () if is_complete else other_backups:
-        with suppress(StoreError), as_stored(path) as db:
-            restoring.add_choices(latest, db)
-    found = CarryOver(is_complete, *plan.missing_guilds())
-    known: ChoicesByMember = {}
-    with as_stored(plan.staged) as db:
-        restoring.add_choices(known, db)
-        older_files.use_current_names(db)
-        for member, choices in latest.items():
-            casino_id, user_id = member
-            in_backup = PrivacyChoices() if casino_id in found.deleted_guilds else known.get(member, PrivacyChoices())
-            if choices.break_until > max(now, in_backup.break_until):
-                found.breaks[member] = choices
-            if _is_deleted_since(Tx(db, casino_id, int(now)), user_id, choices, in_backup):
-                found.deletions[member] = choices
-    return found
+class Restore:
+    """Takes a restore through its steps. The database is unchanged until `finish`."""
+
+    def __init__(self, backup: StagedBackup) -> None:
+        self._backup = backup
+        self.path = backup.path
+        self.staged = backup.staged
+        """A copy of the backup, as it will be restored."""
+
+    @property
+    def is_of_older_release(self) -> bool:
+        return self._backup.is_of_older_release
+
+    def loss(self) -> LostPlay | None:
+        """Return what the restore would lose, or None if the present file cannot tell."""
+        counts = self._backup.count_lost()
+        return LostPlay(*counts) if counts else None
+
+    def find_carry_over(self, other_backups: Iterable[Path], now: float) -> CarryOver:
+        """Compare the present file with the backup. Other backups stand in for a file that cannot be read whole."""
+        latest: ChoicesByMember = {}
+        is_complete = bool(
+            self._backup.present
+            and restoring_store.add_choices(latest, self._backup.present)
+            and not self._backup.is_mixed
+        )
+        for path in () if is_complete else other_backups:
+            with suppress(StoreError), as_stored(path) as db:
+                restoring_store.add_choices(latest, db)
+        found = CarryOver(is_complete, *self._backup.missing_guilds())
+        known: ChoicesByMember = {}
+        with as_stored(self._backup.staged) as db:
+            restoring_store.add_choices(known, db)
+            older_files.use_current_names(db)
+            for member, choices in latest.items():
+                casino_id, user_id = member
+                in_backup = (
+                    PrivacyChoices() if casino_id in found.deleted_guilds else known.get(member, PrivacyChoices())
+                )
+                if choices.break_until > max(now, in_backup.break_until):
+                    found.breaks[member] = choices
+                if _is_deleted_since(Tx(db, casino_id, int(now)), user_id, choices, in_backup):
+                    found.deletions[member] = choices
+        return found
+
+    def carry_over(self, found: CarryOver, casino: CasinoRunner) -> list[tuple[int, int]]:
+        """Change the staged backup, upgrading it if it is older. Return the members whose deletion failed on it."""
+        if found.is_empty:
+            return []
+        failed = []
+        with self._backup.editing() as db:
+            for casino_id in found.deleted_guilds:
+                _finish_job(casino, db, casino_id)
+                with casino.context(db, casino_id) as ctx:
+                    jobs.add(ctx, JobKind.DELETE_SERVER, {}, closes=True, due_at=0)
+                _finish_job(casino, db, casino_id)
+            for casino_id in sorted({casino_id for casino_id, _ in found.breaks | found.deletions}):
+                _finish_job(casino, db, casino_id)
+                with casino.context(db, casino_id) as ctx:
+                    if ctx.casino is None:
+                        casinos.add(ctx)
+            for (casino_id, user_id), choices in found.deletions.items():
+                try:
+                    with savepoint(db):
+                        with casino.context(db, casino_id) as ctx:
+                            _delete_again(ctx, user_id, choices)
+                        _finish_job(casino, db, casino_id)
+                except (BlackjackError, LookupError, ValueError, sqlite3.IntegrityError):  # A hand that cannot be paid.
+                    failed.append((casino_id, user_id))
+            for (casino_id, user_id), choices in found.breaks.items():
+                with casino.context(db, casino_id) as ctx:
+                    member = ctx.members.get(user_id)
+                    member.break_until, member.break_seconds = choices.break_until, choices.break_seconds
+        return failed
+
+    def finish(self, aside: Path) -> bool:
+        """Put the backup in place, and return whether there was a file to keep as `aside`."""
+        return self._backup.finish(aside)
 
 
-def carry_over(plan: Restore, found: CarryOver, casino: CasinoRunner) -> list[tuple[int, int]]:
-    """Change the staged backup, upgrading it if it is older. Return the members whose deletion its faults prevented."""
-    if found.is_empty:
-        return []
-    failed = []
-    with plan.editing() as db:
-        for casino_id in found.deleted_guilds:
-            _finish_job(casino, db, casino_id)
-            with casino.context(db, casino_id) as ctx:
-                jobs.add(ctx, JobKind.DELETE_SERVER, {}, closes=True, due_at=0)
-            _finish_job(casino, db, casino_id)
-        for casino_id in sorted({casino_id for casino_id, _ in found.breaks | found.deletions}):
-            _finish_job(casino, db, casino_id)
-            with casino.context(db, casino_id) as ctx:
-                if ctx.casino is None:
-                    casinos.add(ctx)
-        for (casino_id, user_id), choices in found.deletions.items():
-            try:
-                with savepoint(db):
-                    with casino.context(db, casino_id) as ctx:
-                        _delete_again(ctx, user_id, choices)
-                    _finish_job(casino, db, casino_id)
-            except (BlackjackError, LookupError, ValueError, sqlite3.IntegrityError):  # A hand that cannot be paid.
-                failed.append((casino_id, user_id))
-        for (casino_id, user_id), choices in found.breaks.items():
-            with casino.context(db, casino_id) as ctx:
-                member = ctx.members.get(user_id)
-                member.break_until, member.break_seconds = choices.break_until, choices.break_seconds
-    return failed
+@contextmanager
+def begin(path: Path, backup: Path) -> Iterator[Restore]:
+    """Check a backup and prepare its restore, unless a bot is running. None can start until the block ends."""
+    with restoring_store.stage(path, backup) as staged:
+        yield Restore(staged)
 
 
 def _is_deleted_since(backup: Tx, user_id: int, latest: PrivacyChoices, in_backup: PrivacyChoices) -> bool:
+    """Return whether a member has deleted their data since the backup was made."""
     if latest.last_deletion_at:
         return latest.last_deletion_at > in_backup.last_deletion_at
     # Version 1 forgot a deletion once the member came back. But all of their ledger then dates from after it.

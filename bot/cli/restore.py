@@ -11,8 +11,7 @@ import typer
 from bot.casino import restoring
 from bot.casino.decoding import MEGABYTE
 from bot.casino.host import backups
-from bot.casino.host.backups import Restore
-from bot.casino.restoring import CarryOver
+from bot.casino.restoring import CarryOver, Restore
 from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.cli.database import confirm, run_audit
@@ -46,7 +45,7 @@ def restore(
     """
     db = db.absolute()
     backup = _find(expanded(file), db) if file else _choose(db, can_ask=not yes and has_keyboard())
-    with backups.restoring(db, backup) as plan:
+    with restoring.begin(db, backup) as plan:
         is_clean = _show_audit(plan, backup)
         typer.echo(_describe_loss(plan))
         _carry_over(plan, backups.backup_folder(db), keep_version)
@@ -78,7 +77,7 @@ def _choose(db: Path, can_ask: bool) -> Path:
     if not listed:
         raise BlackjackError(f"There are no backups in {folder}. Give --db, or the path of a backup kept elsewhere.")
     typer.echo(f"The backups in {folder}, newest first:")
-    contents_of = {each.path: restoring.contents(each.path) for each in listed}
+    contents_of = {each.path: backups.summarize(each.path) for each in listed}
     width = max(len(each.path.name) for each in listed)
     for number, each in enumerate(listed, 1):
         contents = contents_of[each.path]
@@ -87,7 +86,7 @@ def _choose(db: Path, can_ask: bool) -> Path:
         typer.echo(f"{number:3}  {each.path.name:{width}}  {_utc_time(each.made_at)}  {size}  {about}")
     # A file's own date is lost when it is copied, and the newest file may be of a bot that ran empty.
     played_until = {path: contents.last_transfer_at or 0 for path, contents in contents_of.items() if contents}
-    best = next(filter(restoring.is_sound, sorted(played_until, key=lambda path: -played_until[path])), None)
+    best = next(filter(backups.is_sound, sorted(played_until, key=lambda path: -played_until[path])), None)
     if best is None:
         raise BlackjackError("None of them is sound. Give the path of a backup kept elsewhere.")
     typer.echo(f"The sound one with the latest play is {best.name}.")
@@ -102,7 +101,7 @@ def _choose(db: Path, can_ask: bool) -> Path:
 def _show_audit(plan: Restore, backup: Path) -> bool:
     """Print what the backup holds and what its audit finds, and return whether that is nothing."""
     rounds, findings = run_audit(plan.staged)
-    contents = restoring.contents(plan.staged)
+    contents = backups.summarize(plan.staged)
     last_at = contents.last_transfer_at if contents else None
     moved = f", and chips last moved on {_utc_time(last_at)}" if last_at else ""
     typer.echo(f"{backup} is sound. It has {rounds:,} round(s){moved}.")
@@ -132,12 +131,12 @@ def _describe_loss(plan: Restore) -> str:
 
 def _carry_over(plan: Restore, folder: Path, keep_version: bool) -> None:
     """Carry breaks and deletions into the staged backup, and say what could be carried and what could not."""
-    found = restoring.find_carry_over(plan, sorted(folder.glob("*.db")), time.time())
+    found = plan.find_carry_over(sorted(folder.glob("*.db")), time.time())
     needs_upgrade = not found.is_empty and plan.is_of_older_release
     if needs_upgrade and keep_version:
         typer.echo(f"--keep-version undoes {_describe_counts(found)} since the backup. Tell your members.")
     elif not found.is_empty:
-        failed = restoring.carry_over(plan, found, CasinoRunner(plan.staged, Settings()))
+        failed = plan.carry_over(found, CasinoRunner(plan.staged, Settings()))
         typer.echo(f"Carried over into the backup: {_describe_counts(found)}.")
         for guild_id, user_id in failed:
             typer.echo(

@@ -36,6 +36,16 @@ def broken_keys(db: sqlite3.Connection) -> Iterator[str]:
         yield f"A row of {table} names a missing row of {parent}."
 
 
+def describe_casino(tx: Tx, casino_id: int) -> str:
+    """Return what the host is told that a casino is, such as `server 123`."""
+    match tx.db.execute("SELECT kind, parent_id FROM casinos WHERE id = ?", (casino_id,)).fetchone():
+        case ("contest", parent_id):
+            return f"contest {abs(casino_id)} of {describe_casino(tx, parent_id)}"
+        case ("own", _):
+            return "the bot's own casino"
+    return f"server {casino_id}"
+
+
 def closed_casinos(tx: Tx) -> set[int]:
     """Return the casinos that wait for a job, and those of their contests."""
     closed = "SELECT casino_id FROM jobs WHERE closes"

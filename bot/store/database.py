@@ -1,16 +1,10 @@
-"""Transactions.
+"""Runs transactions on the database, off the event loop.
 
 A piece of work is a plain function, run whole on a connection's thread: one hop, however many statements it has. Writes
 that arrive while a commit is under way share the next one. Each has its own savepoint, so one that raises undoes only
 itself, and no result leaves before the commit is on disk. Reads have a connection of their own, and wait for no write.
 
 Once the file is found damaged, deleted or replaced, nothing more is read or written until the process has restarted.
-
-The one place that leans on aiosqlite's private parts, which is why pyproject.toml pins it.
-
-Its public methods make a hop to its thread for each statement, and it has none that runs a whole function there.
-
-Notices when the files of an open database are deleted or replaced, which SQLite does not.
 """
 
 import asyncio
@@ -52,8 +46,9 @@ class _Write:
 
 
 class Database:
+    """Reads and writes one file. `on_closed` gets the message for the host if it turns out to be unfit for play."""
+
     def __init__(self, path: Path, on_closed: Callable[[str], object] = lambda _: None) -> None:
-        """`on_closed` gets the message for the host, if the file turns out to be unfit for play."""
         self.superseded = asyncio.Event()
         self._path, self._on_closed = path, on_closed
         self._why_closed: str | None = None
@@ -97,6 +92,7 @@ class Database:
             self._on_closed(self._why_closed)
 
     def check_open(self) -> None:
+        """Raise `Closed` if the file has been found unfit for play."""
         if self._why_closed:
             raise Closed(self._why_closed)
 
@@ -164,6 +160,7 @@ class Database:
                 write.answer.set_result(write.result)
 
     def _failure(self, cause: Exception, attempt: str) -> StoreError:
+        """Return the error for the caller, and close the casino if the cause calls for that."""
         if isinstance(cause, Superseded):
             self.superseded.set()
             return Superseded()
@@ -196,6 +193,7 @@ def _commit(db: Connection, batch: list[_Write]) -> None:
 
 
 def _run(db: Connection, write: _Write) -> None:
+    """Run one write of a batch in its own savepoint, and keep its result or its error."""
     if write.claim is not None and not claims.take(db, write.claim):
         write.error = AlreadyClaimed()
         return
@@ -217,6 +215,11 @@ def _check_version(db: Connection) -> None:
 
 
 class ThreadedConnection(aiosqlite.Connection):
+    """Runs whole functions on a connection's thread, where aiosqlite's public methods run one statement at a time.
+
+    This is the only use of aiosqlite's private parts, and the reason why pyproject.toml pins it.
+    """
+
     def __init__(self, connect: Callable[[], sqlite3.Connection]) -> None:
         super().__init__(connect, iter_chunk_size=64)
 
@@ -234,7 +237,7 @@ class ThreadedConnection(aiosqlite.Connection):
 
 
 class FileGuard:
-    """Remembers which files a database had when it was opened."""
+    """Notices when the files of an open database are deleted or replaced, which SQLite does not."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

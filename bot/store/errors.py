@@ -1,4 +1,4 @@
-"""Why the database cannot be used. Each message is for the host."""
+"""Words for the host why the database cannot be used."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -13,6 +13,8 @@ class TooNew(StoreError):
 
 
 class Damaged(Closed):
+    """SQLite has found the file to be corrupt."""
+
     def __init__(self, path: Path, finding: str) -> None:
         super().__init__(
             f"THE DATABASE IS DAMAGED: {path} ({finding}). No chips move until it is restored, and its backups are "
@@ -39,6 +41,7 @@ def is_busy(error: sqlite3.Error) -> bool:
 
 @contextmanager
 def explained(problem: str, way_out: str) -> Iterator[None]:
+    """Turn an error of SQLite or of the system into a `StoreError` with the problem, its cause and the way out."""
     try:
         yield
     except BrokenPipeError:  # The reader of an export left; the database is fine.

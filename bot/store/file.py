@@ -1,4 +1,4 @@
-"""The database as a file: opening it, and copying it."""
+"""Opens, upgrades and copies the database's file, and refuses one that is lost, damaged or another program's."""
 
 import logging
 import os
@@ -53,6 +53,7 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
 
 
 def open_for_reading(path: Path) -> sqlite3.Connection:
+    """Open a connection that cannot change the database."""
     _check_sqlite()
     # The last connection that may write folds a killed bot's -wal into the file. One that may not leaves a new -wal.
     mode = "ro" if wal.log_file(path).exists() else "rw"
@@ -65,7 +66,7 @@ def open_for_reading(path: Path) -> sqlite3.Connection:
 
 @contextmanager
 def snapshot(path: Path) -> Iterator[sqlite3.Connection]:
-    """The database as it is at this moment, in this release's version. It holds up no writer and changes nothing."""
+    """Give the database as it is now, in this release's version. This holds up no writer and changes nothing."""
     with as_stored(path) as db:
         if stored_version(db) == latest_version():
             yield db
@@ -76,7 +77,7 @@ def snapshot(path: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def scratch_copy(db: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
-    """A migrated copy that may be written to. SQLite keeps it in the temporary folder, and deletes it."""
+    """Give a migrated copy that may be written to. SQLite keeps it in the temporary folder, and deletes it."""
     with closing(sqlite3.connect("", isolation_level=None)) as scratch:
         db.backup(scratch)
         scratch.execute("PRAGMA foreign_keys = OFF")
@@ -220,6 +221,7 @@ def _has_backups(path: Path) -> bool:
 
 @contextmanager
 def _damage_named(path: Path) -> Iterator[None]:
+    """Turn SQLite's errors about a corrupt file into `Damaged`."""
     try:
         yield
     except sqlite3.DatabaseError as error:
@@ -265,6 +267,7 @@ def _back_up_before_upgrade(path: Path, version: int) -> Path:
 
 
 def _mark_as_backup(backup: sqlite3.Connection) -> None:
+    """Make a copy safe to restore: one file, whose open shoes are dealt from no more, and with no heartbeats."""
     backup.execute("PRAGMA journal_mode = DELETE")  # One file, with no -wal beside it.
     backup.execute("UPDATE shoes SET is_restored = 1 WHERE NOT is_retired")
     if stored_version(backup) > 1:  # A server that seems gone may be back by the time this is restored.
@@ -309,6 +312,7 @@ def _not_ours(path: Path) -> StoreError:
 
 
 def _prepare(db: sqlite3.Connection, path: Path, backup: Path | None) -> None:
+    """Migrate the database if it is behind, and begin a new range of ids."""
     db.execute("PRAGMA foreign_keys = OFF")
     db.execute("BEGIN IMMEDIATE")
     is_behind = _version(db, path) < latest_version()  # Read under the lock: another process may have got here first.

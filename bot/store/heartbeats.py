@@ -1,4 +1,4 @@
-"""What each running bot last said of itself."""
+"""Stores the latest heartbeat of each running bot."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,7 @@ class Heartbeat(NamedTuple):
 
 
 def inode(path: Path) -> str:
+    """Return what tells a file from a copy of it."""
     return str(path.stat().st_ino)  # On Windows it can outgrow an INTEGER.
 
 
@@ -32,7 +33,7 @@ def forget_stale(tx: Tx, seconds: int) -> None:
 
 
 def read(path: Path) -> list[Heartbeat]:
-    """Those that were written to this very file, newest first."""
+    """Return the heartbeats that were written to this very file, newest first."""
     with as_stored(path) as db:
         if stored_version(db) < latest_version():
             raise StoreError(f"No bot of this release has run on {path}. Start it, or restart the older one.")

@@ -1,4 +1,4 @@
-"""Bringing a database to this release's version, by the numbered files in migrations/."""
+"""Brings a database to this release's version, by the numbered files in migrations/."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -11,7 +11,7 @@ from bot.store.transaction import Tx
 
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 
-_BOOKS = {
+_LEDGER_CHECKS = {
     checks.unbalanced_casinos: 1,
     checks.wrong_balances: 1,
     checks.wrong_payouts: 1,
@@ -22,6 +22,8 @@ _BOOKS = {
 
 
 class Fault(NamedTuple):
+    """Describes a broken foreign key, or books that do not add up."""
+
     text: str
     figures: tuple[object, ...]
     """The check and the row that it found, which tell one fault from another in the same server."""
@@ -56,13 +58,14 @@ def faults(db: sqlite3.Connection) -> Iterator[Fault]:
         yield Fault(broken, ())
     # Half way through a deletion, the books need not add up.
     busy = checks.closed_casinos(tx) if version > 1 else set()
-    for check, first_version in _BOOKS.items():
+    for check, first_version in _LEDGER_CHECKS.items():
         for casino_id, *figures in check(tx) if version >= first_version else ():
             if casino_id not in busy:
-                yield Fault(f"The books of server {casino_id} do not add up.", (check, *figures))
+                yield Fault(f"The books of {checks.describe_casino(tx, casino_id)} do not add up.", (check, *figures))
 
 
 def _statements(script: str) -> Iterator[str]:
+    """Yield a script's statements one by one."""
     statement = ""
     for piece in script.split(";"):
         statement += f"{piece};"

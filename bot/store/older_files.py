@@ -1,4 +1,4 @@
-"""Reading a database of version 1 or 2 as it is, with no upgrade: a backup, or the file that a restore replaces."""
+"""Reads a database of version 1 or 2 with no upgrade: a backup, or the file that a restore replaces."""
 
 import sqlite3
 

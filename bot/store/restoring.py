@@ -1,4 +1,4 @@
-"""Putting a backup in the database's place.
+"""Puts a backup in the database's place, and reads from the replaced file what must outlast that.
 
 Every connection to a file in WAL mode holds a shared lock on it for as long as it is open, and the system lets go of a
 killed process's. So SQLite's exclusive lock is had only when no bot of any release is running, and keeps one from
@@ -7,8 +7,6 @@ is renamed, and a crash leaves the old contents or the new.
 
 Two kinds of file are not opened so: one that SQLite cannot use, and one with a -wal, which may be another file's and
 which merely closing the connection would write into it. These are read from a copy, and renamed once the host agrees.
-
-Reads members' breaks and deletions from a file of any version, as far as its damage allows.
 """
 
 import glob
@@ -26,7 +24,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from bot.errors import StoreError
-from bot.store import checks, ids, older_files
+from bot.store import ids, older_files
 from bot.store.errors import Damaged, TooNew, explained
 from bot.store.file import APPLICATION_ID, OWNER_ONLY, as_stored, copy, hand_over
 from bot.store.migrate import latest_version, migrate, stored_version
@@ -41,34 +39,20 @@ _JOURNAL_MODE, _WAL_MODE = slice(18, 20), b"\x02\x02"
 _PAGE_COUNT = slice(28, 32)
 
 
-class LostPlay(NamedTuple):
-    """What the present file has and the backup has not."""
-
-    rounds: int
-    transfers: int
-    guilds: int
-    last_at: int | None
-
-
-class Contents(NamedTuple):
-    """What tells one backup from another."""
-
-    wallets: int
-    last_transfer_at: int | None
-
-
 @dataclass(frozen=True, slots=True)
-class Restore:
+class StagedBackup:
+    """Holds a checked copy of a backup, ready to replace the database at `path`."""
+
     path: Path
     staged: Path
     """The backup as it will be restored."""
     present: sqlite3.Connection | None
-    """For reading the file that is replaced. None if it is missing or empty."""
+    """A connection to the file that is replaced, or None if that is missing or empty."""
     is_locked: bool
     """Whether `present` is the file itself and holds its lock, and not a copy."""
     is_mixed: bool
     """Whether a backup was copied over the file, so that its -wal is another's."""
-    stamps: list[tuple[int, int]]
+    file_states: list[tuple[int, int]]
     """The sizes and times of the file and its -wal, when they were read."""
 
     @property
@@ -76,11 +60,14 @@ class Restore:
         with as_stored(self.staged) as db:
             return stored_version(db) < latest_version()
 
-    def loss(self) -> LostPlay | None:
-        """Return what the restore would lose, or None if the present file cannot tell."""
+    def count_lost(self) -> tuple[int, int, int, int | None] | None:
+        """Count the rounds and transfers that only the present file has, and their casinos, with the latest's time.
+
+        Return None if the present file cannot tell.
+        """
         if self.present and not self.is_mixed:
             with suppress(sqlite3.DatabaseError), _attached(self.present, self.staged):
-                return _loss(self.present)
+                return _count_lost(self.present)
         return None
 
     def missing_guilds(self) -> tuple[list[int], list[int]]:
@@ -134,7 +121,7 @@ class Restore:
 
     def _rename(self, aside: Path) -> None:
         _check_unused(self.path)
-        if _stamps(self.path) != self.stamps:
+        if _file_states(self.path) != self.file_states:
             raise StoreError(f"{self.path} was written to meanwhile, and was left as it is. Run this again.")
         self._take_on_rights(self.staged)
         # The file goes first: should this be cut short, no bot starts on it without its -wal.
@@ -151,7 +138,7 @@ class Restore:
 
 
 @contextmanager
-def restoring(path: Path, backup: Path) -> Iterator[Restore]:
+def stage(path: Path, backup: Path) -> Iterator[StagedBackup]:
     """Check and stage the backup, unless a bot is running. Nothing changes before `finish`."""
     path = path.resolve()
     with explained(f"Cannot restore {path}", "Check the path, and run this as the bot's user or as root."):
@@ -172,28 +159,22 @@ def restoring(path: Path, backup: Path) -> Iterator[Restore]:
             for other in path.parent.glob(f"{glob.escape(path.name)}.*.partial"):
                 if lock and other != folder:  # With the lock ours, it is a killed restore's.
                     shutil.rmtree(other, ignore_errors=True)
-            stamps, staged, present = _stamps(path), folder / "backup.db", lock
-            _stage(shutil.copyfile(path, folder / "moved.db") if is_itself else backup, staged)
+            file_states, staged, present = _file_states(path), folder / "backup.db", lock
+            _copy_checked(shutil.copyfile(path, folder / "moved.db") if is_itself else backup, staged)
             if header and not lock:
                 present = stack.enter_context(closing(_open_copy(path, folder / "present.db", like=staged)))
-            yield Restore(path, staged, present, bool(lock), is_mixed, stamps)
+            yield StagedBackup(path, staged, present, bool(lock), is_mixed, file_states)
 
 
-def contents(backup: Path) -> Contents | None:
-    """Return what a backup holds, or None if it cannot be read."""
-    with suppress(StoreError), as_stored(backup) as db:
-        older_files.use_current_names(db)
-        query = """SELECT (SELECT count(*) FROM accounts
-                           WHERE casino_id IN (SELECT id FROM casinos WHERE kind != 'contest') AND id > 0),
-                          (SELECT at FROM transfers ORDER BY id DESC LIMIT 1)"""
-        return Contents(*db.execute(query).fetchone())
-    return None
-
-
-def is_sound(backup: Path) -> bool:
-    with suppress(StoreError), as_stored(backup) as db:
-        return next(checks.damage(db), None) is None
-    return False
+def wallets_and_last_transfer(db: sqlite3.Connection) -> tuple[int, int | None]:
+    """Return how many wallets a file of any version has, and when chips last moved in it."""
+    older_files.use_current_names(db)
+    wallets, last_transfer_at = db.execute(
+        """SELECT (SELECT count(*) FROM accounts
+                   WHERE casino_id IN (SELECT id FROM casinos WHERE kind != 'contest') AND id > 0),
+                  (SELECT at FROM transfers ORDER BY id DESC LIMIT 1)"""
+    ).fetchone()
+    return wallets, last_transfer_at
 
 
 @contextmanager
@@ -210,19 +191,19 @@ def savepoint(db: sqlite3.Connection) -> Iterator[None]:
     db.execute("RELEASE block")
 
 
-def _stage(backup: Path, staged: Path) -> None:
+def _copy_checked(backup: Path, staged: Path) -> None:
     try:
         with as_stored(backup):
             pass
     except StoreError as error:
-        raise StoreError(f"{backup} cannot be restored, and nothing was changed: {_why(error)}.") from None
+        raise StoreError(f"{backup} cannot be restored, and nothing was changed: {_why_unusable(error)}.") from None
     try:
         copy(backup, staged)  # Which marks its shoes, should it be a live file that was copied by hand.
     except Damaged as damaged:
         raise StoreError(f"{backup} is damaged ({damaged.finding}). Nothing was changed; try an older one.") from None
 
 
-def _why(error: StoreError) -> str:
+def _why_unusable(error: StoreError) -> str:
     if isinstance(error, TooNew):
         return "it is from a newer release. Upgrade the bot, or choose an older backup"
     if cause := error.__cause__:
@@ -242,7 +223,8 @@ def _has_log(path: Path) -> bool:
     return log.exists() and log.stat().st_size > 0
 
 
-def _stamps(path: Path) -> list[tuple[int, int]]:
+def _file_states(path: Path) -> list[tuple[int, int]]:
+    """Return the size and the time of the file and of its -wal."""
     stats = [file.stat() for file in (path, Path(f"{path}-wal")) if file.exists()]
     return [(each.st_size, each.st_mtime_ns) for each in stats]
 
@@ -362,7 +344,7 @@ def _was_deleted(db: sqlite3.Connection, casino_id: int) -> bool:
     return bool(db.execute(query, (casino_id,)).fetchone()[0])
 
 
-def _loss(db: sqlite3.Connection) -> LostPlay:
+def _count_lost(db: sqlite3.Connection) -> tuple[int, int, int, int | None]:
     (rounds,) = db.execute(
         """SELECT count(*) FROM main.rounds AS mine WHERE ended_at NOTNULL
            AND NOT EXISTS (SELECT 1 FROM backup.rounds WHERE id = mine.id AND ended_at = mine.ended_at)"""
@@ -373,11 +355,11 @@ def _loss(db: sqlite3.Connection) -> LostPlay:
            WHERE NOT EXISTS (SELECT 1 FROM backup.transfers WHERE id = mine.id
                              AND ({in_backup}, at, amount) = (mine.{in_present}, mine.at, mine.amount))"""
     ).fetchone()
-    return LostPlay(rounds, transfers, guilds, last_at)
+    return rounds, transfers, guilds, last_at
 
 
 def _sync_folder(folder: Path) -> None:
-    """So that a new name outlasts a power cut. Windows cannot open a folder, and some file systems cannot sync one."""
+    """Make a new name outlast a power cut. Windows cannot open a folder, and some file systems cannot sync one."""
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:
@@ -387,7 +369,7 @@ def _sync_folder(folder: Path) -> None:
 
 
 class PrivacyChoices(NamedTuple):
-    """What a member chose that no restore may undo. Each field is 0 if unset, and else as in `Member`."""
+    """Holds what a member chose that no restore may undo. Each field is 0 if unset, and else as in `Member`."""
 
     break_until: int = 0
     break_seconds: int = 0
@@ -409,7 +391,7 @@ _LATEST_TIME = 2**36  # Far below any Discord id.
 
 
 def add_choices(found: ChoicesByMember, db: sqlite3.Connection) -> bool:
-    """Merge the file's choices into `found`, and return whether all of them could be read."""
+    """Merge a file's choices into `found`, as far as its damage allows. Return whether all could be read."""
     is_whole = list(_readable_rows(db, "PRAGMA integrity_check(members)")) == [("ok",)]
     columns = {name for (name,) in _readable_rows(db, "SELECT name FROM pragma_table_info('members')")}
     casino, tombstone, last_deletion, stats_deleted = (

@@ -20,7 +20,7 @@ PROGRESS_SECONDS = 5.0
 
 @dataclass(slots=True)
 class UpgradeProgress:
-    """How far a step has come."""
+    """Says how far a step has come."""
 
     detail: str = ""
 

@@ -12,12 +12,14 @@ from pathlib import Path
 
 import pytest
 
+from bot.casino import restoring
 from bot.casino.host import backups
 from bot.casino.play import hands
 from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.errors import StoreError
-from bot.store import file, restoring
+from bot.store import file
+from bot.store import restoring as restoring_store
 from engine import Move
 from tests.harness import ANN, GUILD, ROOT, Floor, assert_sound, sql, zero_a_page
 
@@ -78,7 +80,7 @@ def played(tmp_path_factory):
 @pytest.fixture
 def db(blackjack, played, tmp_path, stack, monkeypatch):
     """Ann has 1,120 chips, and had 1,100 in the backup `one.db`."""
-    monkeypatch.setattr(restoring, "_LOCK_SECONDS", 0.01)
+    monkeypatch.setattr(restoring_store, "_LOCK_SECONDS", 0.01)
     stack("TS 9H TD 9C TH 9S TC 9D")
     if not played.exists():
         win(played, 100)
@@ -184,7 +186,7 @@ def test_it_refuses_while_another_process_plays_on_in_a_deleted_file(blackjack, 
 
 def test_no_bot_starts_while_it_asks(db, monkeypatch):
     monkeypatch.setattr(file, "LOCK_SECONDS", 0.01)
-    with backups.restoring(db, backups.backup_folder(db) / "one.db") as plan:
+    with restoring.begin(db, backups.backup_folder(db) / "one.db") as plan:
         plan.loss()
         with pytest.raises(StoreError, match="locked"):
             file.open_for_writing(db)
@@ -258,7 +260,7 @@ def test_a_log_and_an_index_of_rubbish_are_no_obstacle(blackjack, db):
 
 def test_what_a_bot_wrote_while_it_asked_is_not_replaced(db):
     kill_after(db, "UPDATE clock SET seen_at = 1")
-    with backups.restoring(db, backups.backup_folder(db) / "one.db") as plan:
+    with restoring.begin(db, backups.backup_folder(db) / "one.db") as plan:
         kill_after(db, "UPDATE members SET name = 'last'")
         with pytest.raises(StoreError, match="written to meanwhile"):
             plan.finish(Path("aside.db"))
@@ -267,7 +269,7 @@ def test_what_a_bot_wrote_while_it_asked_is_not_replaced(db):
 def test_a_bot_that_started_while_it_asked_keeps_its_file(db):
     kill_after(db, "UPDATE clock SET seen_at = 1")
     with (
-        backups.restoring(db, backups.backup_folder(db) / "one.db") as plan,
+        restoring.begin(db, backups.backup_folder(db) / "one.db") as plan,
         holding_open(db, "PRAGMA user_version"),
         pytest.raises(StoreError, match="A bot is running"),
     ):

@@ -142,14 +142,14 @@ class World:
         (known, accounts), self.backup = self.backup, None
         vars(self).update(known)
         aside = self.path.with_suffix(".aside")
-        with backups.restoring(self.path, self.path.with_suffix(".backup")) as plan:
-            found = restoring.find_carry_over(plan, [], self.clock.now)
+        with restoring.begin(self.path, self.path.with_suffix(".backup")) as plan:
+            found = plan.find_carry_over([], self.clock.now)
             with closing(sqlite3.connect(plan.staged)) as self.db:
                 assert self.db.execute("SELECT * FROM accounts").fetchall() == accounts, "A restore changed a balance."
                 self.exposed_shoes = [shoe for (shoe,) in self.db.execute("SELECT id FROM shoes WHERE NOT is_retired")]
                 self.dealt_from_them = self.dealt_from_exposed_shoes()
             assert set(found.deletions) == self.deleted, "A restore took the wrong members for deleted."
-            assert not restoring.carry_over(plan, found, self.casino)
+            assert not plan.carry_over(found, self.casino)
             plan.finish(aside)
         aside.unlink()
         self.break_until = Counter({member: end for member, end in self.break_until.items() if end > self.clock.now})

@@ -1,10 +1,8 @@
-"""Checking the file, the ledger, and every round against its replay.
+"""Audits the file, the ledger and every round's replay, and settles the differences that an edit by hand leaves.
 
-Settles the differences that a change by hand leaves between balances and the ledger.
-
-A wallet keeps what it holds, since its owner has seen those chips and may have played them: the ledger gets the entry
-that it lacks. The table and the escrow are brought to the stakes that they must pay out, and the house's books to the
-sums of their entries.
+In a settlement a wallet keeps what it holds, since its owner has seen those chips and may have played them: the ledger
+gets the entry that it lacks. The table and the escrow are brought to the stakes that they must pay out, and the house's
+accounts to the sums of their entries.
 """
 
 from collections import Counter
@@ -16,47 +14,51 @@ from bot.casino.context import Context
 from bot.casino.economy.exports import account_name
 from bot.model import HOST, AdminAction, HouseAccount, LogEntry
 from bot.store import checks, ids, ledger, log, rounds
-from bot.store.checks import count_rounds
 from bot.store.rounds import StoredRound
 from bot.store.transaction import Tx
 from engine import BlackjackError, Round
 
-__all__ = ["count_rounds"]
-
 _DAMAGED = "The file is damaged"
-
-
 _UNPLAYABLE = (BlackjackError, ValueError, TypeError)
 
 
 def findings(tx: Tx, on_round: Callable[[], object] = lambda: None) -> Iterator[str]:
-    """Each difference, as a sentence. Nothing if all is well."""
+    """Yield each difference as a sentence, and nothing if all is well."""
     yield from (f"{_DAMAGED}: {finding}" for finding in checks.damage(tx.db))
     for casino_id, total in checks.unbalanced_casinos(tx):
-        yield f"Server {casino_id}: the accounts sum to {total:,}, not zero."
+        yield f"{_name(tx, casino_id)}: the accounts sum to {total:,}, not zero."
     for casino_id, account, held, entered in checks.wrong_balances(tx):
-        yield f"Server {casino_id}: {account_name(account)} holds {held:,}, but its entries sum to {entered:,}."
+        yield f"{_name(tx, casino_id)}: {account_name(account)} holds {held:,}, but its entries sum to {entered:,}."
     for _, round_id, user_id, net, paid in checks.wrong_payouts(tx):
         yield f"Round {ids.number(round_id)}: the net of {user_id} is {net:,}, but the ledger moved {paid:,}."
     for casino_id, user_id in checks.wrong_stats(tx):
-        yield f"Server {casino_id}: the totals of {user_id} are not those of their rounds."
+        yield f"{_name(tx, casino_id)}: the totals of {user_id} are not those of their rounds."
     for casino_id, held, due in checks.wrong_escrows(tx):
-        yield f"Server {casino_id}: the escrow holds {held:,}, but its contests account for {due:,}."
+        yield f"{_name(tx, casino_id)}: the escrow holds {held:,}, but its contests account for {due:,}."
     for casino_id, user_id in checks.wrong_scores(tx):
-        yield f"Server {casino_id}: a contest's score of {user_id} is not that of their rounds."
+        yield f"{_name(tx, casino_id)}: a contest's score of {user_id} is not that of their rounds."
     for casino_id, user_id in checks.wrong_drops(tx):
-        yield f"Server {casino_id}: a drop did not give {user_id} its amount exactly once."
+        yield f"{_name(tx, casino_id)}: a drop did not give {user_id} its amount exactly once."
     for casino_id, user_id, gain, lost in checks.wrong_undos(tx):
-        yield f"Server {casino_id}: an entry moved {gain:+,} for {user_id}, but its undo moved {-lost:+,}."
+        yield f"{_name(tx, casino_id)}: an entry moved {gain:+,} for {user_id}, but its undo moved {-lost:+,}."
     try:
         yield from _replay_all(tx, on_round)
     except (ValueError, TypeError) as error:
         yield f"A stored round cannot be read, and those after it were not checked: {error}"
 
 
+def count_rounds(tx: Tx) -> int:
+    """Return how many rounds an audit replays, and so how often `findings` calls `on_round`."""
+    return checks.count_rounds(tx)
+
+
 def is_damage(finding: str) -> bool:
     """Return whether a finding is about the file itself, which only a restore mends."""
     return finding.startswith(_DAMAGED)
+
+
+def _name(tx: Tx, casino_id: int) -> str:
+    return checks.describe_casino(tx, casino_id).capitalize()
 
 
 def _replay_all(tx: Tx, on_round: Callable[[], object]) -> Iterator[str]:
@@ -85,7 +87,7 @@ def _replay_all(tx: Tx, on_round: Callable[[], object]) -> Iterator[str]:
             yield f"Shoe {ids.number(shoe_id)} does not stand where its last round left it."
     for casino_id, held in checks.chips_on_tables(tx).items():
         if held != staked[casino_id]:
-            yield f"Server {casino_id}: the table holds {held:,}, but the open stakes are {staked[casino_id]:,}."
+            yield f"{_name(tx, casino_id)}: the table holds {held:,}, but the open stakes are {staked[casino_id]:,}."
 
 
 def _compare(stored: StoredRound, played: Round) -> Iterator[str]:
@@ -97,7 +99,7 @@ def _compare(stored: StoredRound, played: Round) -> Iterator[str]:
 
 
 class MissingTransfer(NamedTuple):
-    """A move of chips that the ledger lacks. A negative amount goes the other way."""
+    """Describes a move of chips that the ledger lacks. A negative amount goes the other way."""
 
     amount: int
     source: int
@@ -107,9 +109,10 @@ class MissingTransfer(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Settlement:
-    """What settles one server. Its amounts are differences, which play leaves as they are."""
+    """Holds the changes that settle one casino. Its amounts are differences, which play leaves as they are."""
 
     casino_id: int
+    casino_name: str
     transfers: list[MissingTransfer]
     corrections: dict[int, int]
     """What to add to the balances of accounts that are not wallets."""
@@ -120,17 +123,17 @@ class Settlement:
 
     def steps(self) -> Iterator[str]:
         """Yield each thing that it does, as a sentence for the host."""
-        server = f"Server {self.casino_id}"
+        name = self.casino_name
         for amount, source, target, round_id in self.transfers:
             if source == HouseAccount.ADMIN:
                 verb = "gave them" if amount > 0 else "took"
-                yield f"{server}: keep the balance of {target}, and enter that the host {verb} {abs(amount):,}."
+                yield f"{name}: keep the balance of {target}, and enter that the host {verb} {abs(amount):,}."
             else:
                 giver, taker = map(account_name, (source, target) if amount > 0 else (target, source))
                 cause = f" in round {ids.number(round_id)}" if round_id else ""
-                yield f"{server}: enter the {abs(amount):,} that went from {giver} to {taker}{cause}."
+                yield f"{name}: enter the {abs(amount):,} that went from {giver} to {taker}{cause}."
         for account, chips in self.corrections.items():
-            yield f"{server}: correct {account_name(account)} by {chips:+,}, to what its entries then sum to."
+            yield f"{name}: correct {account_name(account)} by {chips:+,}, to what its entries then sum to."
 
 
 def plan_all(tx: Tx) -> list[Settlement]:
@@ -143,7 +146,7 @@ def settle(ctx: Context, shown: Settlement) -> None:
     """Do what the host was shown, unless the server's differences have changed since."""
     if ctx.is_closed or not _still_holds(ctx, shown):
         raise BlackjackError(
-            f"Server {ctx.casino_id} has changed since the audit, and was not settled. Run the command again."
+            f"{shown.casino_name} has changed since the audit, and was not settled. Run the command again."
         )
     for amount, source, target, round_id in shown.transfers:
         entry_id = None
@@ -188,10 +191,12 @@ def _plan(tx: Tx) -> Settlement:
     enter(MissingTransfer(excess[HouseAccount.TABLE] + _table_shortfall(tx), HouseAccount.PLAY, HouseAccount.TABLE))
     escrow_shortfall = sum(due - held for _, held, due in checks.wrong_escrows(tx))
     enter(MissingTransfer(excess[HouseAccount.ESCROW] + escrow_shortfall, HouseAccount.PRIZES, HouseAccount.ESCROW))
-    corrections: dict[int, int] = {book: -excess[book] for book in HouseAccount if excess[book]}
+    corrections: dict[int, int] = {account: -excess[account] for account in HouseAccount if excess[account]}
     touched = {*corrections, *(side for each in transfers for side in (each.source, each.target))}
     balances = {account: ledger.balance(tx, account) for account in touched}
-    return Settlement(tx.casino_id, transfers, corrections, balances, ledger.last_transfer_id(tx))
+    return Settlement(
+        tx.casino_id, _name(tx, tx.casino_id), transfers, corrections, balances, ledger.last_transfer_id(tx)
+    )
 
 
 def _missing_from_rounds(tx: Tx) -> Iterator[MissingTransfer]:

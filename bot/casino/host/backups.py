@@ -1,4 +1,4 @@
-"""Makes the daily backups, and deletes the old ones.
+"""Lists a database's backups, makes the daily ones, and deletes the old ones.
 
 An old one goes only once a new one of the same database has passed its check, and never by the clock alone.
 """
@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from bot.casino import clock, days
 from bot.errors import StoreError
+from bot.store import checks
+from bot.store import file as file_store
+from bot.store import restoring as restoring_store
 from bot.store.errors import explained
-from bot.store.file import backup_folder, backup_name, copy, database_id, is_backup_of, is_current
-from bot.store.restoring import Restore, restoring
-
-__all__ = ["Restore", "backup_folder", "copy", "restoring"]
+from bot.store.file import backup_name, database_id, is_backup_of, is_current
 
 KEPT = 7
 
@@ -30,7 +30,43 @@ class Backup(NamedTuple):
     size: int
 
 
+class BackupSummary(NamedTuple):
+    """Holds what a host can tell one backup from another by."""
+
+    wallets: int
+    last_transfer_at: int | None
+
+
+def backup_folder(path: Path) -> Path:
+    """Return the folder that a database's backups go to."""
+    return file_store.backup_folder(path)
+
+
+def copy(path: Path, target: Path) -> None:
+    """Back a database up to `target`, also while the bot runs. The backup appears whole and checked, or not at all."""
+    file_store.copy(path, target)
+
+
+def summarize(backup: Path) -> BackupSummary | None:
+    """Return what a backup holds, or None if it cannot be read."""
+    try:
+        with file_store.as_stored(backup) as db:
+            return BackupSummary(*restoring_store.wallets_and_last_transfer(db))
+    except StoreError:
+        return None
+
+
+def is_sound(backup: Path) -> bool:
+    """Return whether a backup can be read, and SQLite finds no damage in it."""
+    try:
+        with file_store.as_stored(backup) as db:
+            return next(checks.damage(db), None) is None
+    except StoreError:
+        return False
+
+
 def newest_first(path: Path) -> list[Backup]:
+    """Return the database's backups, the newest first."""
     folder = backup_folder(path)
     with explained(f"Cannot read {folder}", "Run this as the bot's user or as root."):
         files = [file for file in folder.iterdir() if file.suffix == ".db"] if folder.is_dir() else []
@@ -63,6 +99,7 @@ def of_other_databases(path: Path) -> list[Path]:
 
 
 def _expired(path: Path, today: str) -> list[Path]:
+    """Return the backups and set-aside files that are no longer kept."""
     own_id = database_id(path)
     dates = {file: date for file, date in _dated(backup_folder(path), _DAILY).items() if is_backup_of(file, own_id)}
     # One that is dated in the future had a wrong clock, and counts as the oldest.

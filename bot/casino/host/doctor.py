@@ -1,7 +1,4 @@
-"""The doctor's checks of this machine: SQLite, the database, its backups and the disk. None of them writes.
-
-What `blackjack doctor` finds. The words are for the host.
-"""
+"""Checks this machine for `blackjack doctor`: SQLite, the database, its backups and the disk. No check writes."""
 
 import os
 import sqlite3
@@ -34,12 +31,27 @@ class Verdict(StrEnum):
 
 
 class Finding(NamedTuple):
+    """Holds one line of the doctor's report."""
+
     verdict: Verdict
     subject: str
     text: str
 
 
+def ok(subject: str, text: str) -> Finding:
+    return Finding(Verdict.OK, subject, text)
+
+
+def note(subject: str, text: str) -> Finding:
+    return Finding(Verdict.NOTE, subject, text)
+
+
+def problem(subject: str, text: str) -> Finding:
+    return Finding(Verdict.PROBLEM, subject, text)
+
+
 def check_machine(path: Path) -> Iterator[Finding]:
+    """Yield what is found of SQLite, the database, its backups, the disk and any running bot."""
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         yield problem(
             "SQLite",
@@ -59,7 +71,7 @@ def check_machine(path: Path) -> Iterator[Finding]:
 
 
 def servers_with_champions(path: Path) -> set[int]:
-    """Those whose admins have chosen a champion's role. There are none if the database cannot be read."""
+    """Return the servers that have chosen a champion's role, or none if the database cannot be read."""
     try:
         with snapshot(path) as db:
             stored = {
@@ -118,7 +130,7 @@ def _backups(path: Path) -> Iterator[Finding]:
 
 
 def _age(backup: Path, path: Path) -> Finding:
-    """It is held against the database's last change, since a bot that is switched off needs no new backup."""
+    """Judge a backup's age by the database's last change, since a bot that is switched off needs no new one."""
     made = backup.stat().st_mtime
     hours = int((time.time() - made) / days.HOUR)
     if hours < 0:
@@ -165,15 +177,3 @@ def _files(path: Path) -> list[Path]:
 
 def _size(path: Path) -> int:
     return path.stat().st_size if path.is_file() else 0
-
-
-def ok(subject: str, text: str) -> Finding:
-    return Finding(Verdict.OK, subject, text)
-
-
-def note(subject: str, text: str) -> Finding:
-    return Finding(Verdict.NOTE, subject, text)
-
-
-def problem(subject: str, text: str) -> Finding:
-    return Finding(Verdict.PROBLEM, subject, text)

@@ -1,9 +1,8 @@
-"""Tells whether a bot is at work and its data is safe. A bot beats by writing to the database, which shows it can.
+"""Tells whether a bot is at work and its data is safe.
 
-Keeps in one place whatever stops members from playing or puts data at risk, for the host to hear of.
-
-Each process that has troubles lists them in a file of its own, in a folder beside the database. So another program can
-read them while the database does not work, and no process overwrites another's.
+A running bot writes a heartbeat to the database, which also shows that it can write. Whatever stops play or puts data
+at risk is a trouble. Each process lists its troubles in a file of its own, in a folder beside the database. So another
+program can read them while the database does not work, and no process overwrites another's.
 """
 
 import json
@@ -24,6 +23,8 @@ from bot.store.file import hand_over, snapshot
 from bot.store.heartbeats import Heartbeat
 
 BEAT_SECONDS = 10.0
+STALE_SECONDS = 30
+"""How long a heartbeat counts. There is room for a beat that waits out another's lock, and for one that is lost."""
 
 _MEGABYTE = 2**20
 _SPARE_BYTES = 50 * _MEGABYTE
@@ -31,6 +32,7 @@ _STEPS_BETWEEN_LOOKS = 10**6  # Of SQLite's, which take some milliseconds.
 
 
 def beat(ctx: Context, run_id: int, live_shards: int, shards: int, written_to: str) -> None:
+    """Store the heartbeat of one run of the bot. `written_to` is the inode of the file that it has open."""
     heartbeats.forget_stale(ctx, STALE_SECONDS)
     heartbeats.save(ctx, run_id, Heartbeat(ctx.now, live_shards, shards), written_to)
     if 0 < shards <= live_shards:
@@ -38,6 +40,7 @@ def beat(ctx: Context, run_id: int, live_shards: int, shards: int, written_to: s
 
 
 def stop(ctx: Context, run_id: int) -> None:
+    """Remove a run's heartbeat, so that it counts as stopped at once."""
     heartbeats.forget(ctx, run_id)
 
 
@@ -100,12 +103,8 @@ def _absence(path: Path, now: float) -> str | None:
     return f"The bot has not written for {now - beats[0].at:,.0f} s: it was killed, hangs, or cannot write to {path}."
 
 
-STALE_SECONDS = 30
-"""How long a process's word holds. There is room for a beat that waits out another's lock, and for one that is lost."""
-
-
 class Trouble(StrEnum):
-    """The kinds of trouble, with the gravest first."""
+    """Names the kinds of trouble, with the gravest first."""
 
     DATABASE_CLOSED = "database closed"
     CANNOT_WRITE = "cannot write"
@@ -117,7 +116,7 @@ class Trouble(StrEnum):
 
 
 class Troubles:
-    """The troubles that this process has now, each with a message that tells the host the cause and the way out."""
+    """Holds this process's troubles, each with a message that tells the host the cause and the way out."""
 
     def __init__(self, database: Path, clock: Callable[[], float] = time.time) -> None:
         self.current: dict[Trouble, str] = {}

@@ -1,9 +1,7 @@
-"""Which servers still have the bot, and deleting the data of those that removed it.
+"""Tracks which servers still have the bot, and deletes the data of those that removed it and all that has expired.
 
 A server counts as gone only on evidence: Discord said so, or the bot's user was seen in it and no longer is. An app can
 be on a server without its user, so any use of the bot there withdraws the verdict.
-
-Forgetting on time.
 """
 
 from collections.abc import Callable, Iterator
@@ -22,17 +20,22 @@ REMOVED_DAYS = 30
 
 
 def joined(ctx: Context, bot_id: int) -> None:
+    """Note that a server has added the bot, which calls off any deletion of its data."""
     guilds.add_known(ctx, bot_id, [ctx.casino_id])
     guilds.mark_present(ctx, ctx.casino_id)
 
 
 def removed(ctx: Context, bot_id: int) -> None:
+    """Note that a server has removed the bot, which starts the wait for the deletion of its data."""
     clock.check(ctx)
     guilds.mark_left(ctx, bot_id, ctx.casino_id)
 
 
 def roll_call(ctx: Context, bot_id: int, present: set[int], is_ours: Callable[[int], bool]) -> list[int]:
-    """`present` are the servers that have the bot's user, of those whose shard `is_ours`. Returns the ones that go."""
+    """Note which servers have added or removed the bot, and return those whose deletion has now begun.
+
+    `present` has the servers with the bot's user in them, of those whose shard `is_ours`.
+    """
     is_clock_trusted = clock.check(ctx)
     known = guilds.known(ctx, bot_id)
     guilds.add_known(ctx, bot_id, present - known)
@@ -50,6 +53,7 @@ def roll_call(ctx: Context, bot_id: int, present: set[int], is_ours: Callable[[i
 
 
 def delete_server(ctx: Context, job: Job) -> Iterator[None]:
+    """Delete all of a server's data, as a job."""
     live_messages.delete_all(ctx)  # First, since they need their shoes and contests.
     yield from interruptions.delete_all(ctx)
     while casinos.delete_some(ctx):
@@ -57,11 +61,13 @@ def delete_server(ctx: Context, job: Job) -> Iterator[None]:
 
 
 def tidy(ctx: Context) -> None:
+    """Start the job that deletes what has expired, unless the clock is in doubt."""
     if clock.check(ctx) and not jobs.exists(ctx, JobKind.TIDY):
         jobs.add(ctx, JobKind.TIDY, {"now": ctx.now}, closes=False, due_at=0)
 
 
 def forget_expired(ctx: Context, job: Job) -> Iterator[None]:
+    """Delete, as a job, whatever has been kept for as long as it should be."""
     now = min(ctx.now, job.state["now"])  # The clock may have leapt since it was checked.
     old_week = days.week(now - 14 * days.DAY, ctx.settings.time_zone)
     while claims.forget_some_old(ctx) or stats.forget_some_weeks(ctx, old_week):

@@ -1,7 +1,4 @@
-"""What the bot does unasked: jobs, grading in quiet moments, an hourly tidy-up, backups and checks.
-
-Tells `blackjack health` how many shards are connected, and which troubles still stand.
-"""
+"""Does the bot's recurring work: grading, the hourly tidy-up, backups, checks of the database, and the heartbeat."""
 
 import asyncio
 import logging
@@ -33,13 +30,11 @@ CHECK_SECONDS = 12 * 3600.0
 _QUIET_SECONDS = 0.1
 _GRADED_AT_ONCE = 4
 _RESTS_PER_ATTEMPT = 50  # So that repeating a long check or backup takes a fiftieth of the time at most.
-
-
 _FAREWELL_SECONDS = 1
 
 
 async def repeat(chore: Callable[[], Awaitable[object]], seconds: float) -> None:
-    """A chore that fails is tried again at its next time, or soon if Discord was out of reach."""
+    """Run a chore every `seconds`. One that fails is tried again then, or sooner if Discord was out of reach."""
     while True:
         wait = seconds
         try:
@@ -57,7 +52,7 @@ async def repeat(chore: Callable[[], Awaitable[object]], seconds: float) -> None
 
 
 async def grade(casino: CasinoRunner, traffic: Traffic) -> None:
-    """Only while no member waits: the solver's thread would take turns from theirs."""
+    """Grade finished rounds while no member waits, since the solver's thread would slow their commands."""
     graded_id = None
     while traffic.is_quiet(_QUIET_SECONDS) and (found := await grades.next_casino_to_grade(casino, graded_id)):
         if not await grades.grade_pending(casino, found, None, _GRADED_AT_ONCE):
@@ -65,6 +60,7 @@ async def grade(casino: CasinoRunner, traffic: Traffic) -> None:
 
 
 async def tidy(client: discord.AutoShardedClient, casino: CasinoRunner) -> None:
+    """Note which servers still have the bot, and start deleting what has expired."""
     await client.wait_until_ready()
     assert client.application_id
     present, shards, count = {guild.id for guild in client.guilds}, set(client.shards), client.shard_count
@@ -125,28 +121,29 @@ async def _until_well(casino: CasinoRunner, trouble: Trouble, attempt: Callable[
 
 
 async def beat(casino: CasinoRunner, count_shards: Callable[[], tuple[int, int]], changed: asyncio.Event) -> None:
-    """Beat until cancelled. `count_shards` gives the live ones and all; `changed` brings the next beat forward."""
-    bot_id = secrets.randbits(63)
+    """Write heartbeats until cancelled. `count_shards` gives the live ones and all; `changed` hastens the next."""
+    run_id = secrets.randbits(63)
     try:
         while True:
             changed.clear()
-            await _beat_once(casino, bot_id, *count_shards())
+            await _beat_once(casino, run_id, *count_shards())
             with suppress(TimeoutError):
                 async with asyncio.timeout(health.BEAT_SECONDS):
                     await changed.wait()
     finally:
         with suppress(StoreError, TimeoutError):  # Then the last beat goes stale by itself.
             async with asyncio.timeout(_FAREWELL_SECONDS):
-                await casino.run(health.stop, EVERYWHERE, bot_id)
+                await casino.run(health.stop, EVERYWHERE, run_id)
 
 
-async def _beat_once(casino: CasinoRunner, bot_id: int, live_shards: int, shards: int) -> None:
+async def _beat_once(casino: CasinoRunner, run_id: int, live_shards: int, shards: int) -> None:
+    """Write a heartbeat, and report whether the database can be written and the disk has room."""
     troubles = casino.troubles
     try:
         if troubles.publish():
-            await casino.run(health.beat, EVERYWHERE, bot_id, live_shards, shards, casino.database.inode)
+            await casino.run(health.beat, EVERYWHERE, run_id, live_shards, shards, casino.database.inode)
         else:  # With its troubles out of sight, a beat would make it seem well.
-            await casino.run(health.stop, EVERYWHERE, bot_id)
+            await casino.run(health.stop, EVERYWHERE, run_id)
     except Closed:
         return
     except StoreError as error:
