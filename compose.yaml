@@ -5,7 +5,7 @@ services:
     env_file: .env
     volumes:
       - data:/data
-    restart: unless-stopped
+    restart: unless-stopped # Safe: a token that Discord refused is tried only once an hour.
     logging:
       driver: local # It rotates, which Docker's default does not.
 

@@ -5,7 +5,11 @@ class StoreError(Exception):
     """The database cannot be used now."""
 
 
-class Closed(StoreError):
+class Unusable(StoreError):
+    """The database cannot be used until the host acts, however often the bot is restarted."""
+
+
+class Closed(Unusable):
     """The file must not be played on until the host has restored it."""
 
 

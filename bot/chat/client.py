@@ -17,7 +17,7 @@ from bot.chat.background import chores
 from bot.chat.background.announcer import Announcer
 from bot.chat.background.message_updater import MessageUpdater
 from bot.chat.commands.catalogue import COMMANDS
-from bot.chat.connecting import PROBE_SECONDS, Connector, RequestMonitor
+from bot.chat.connecting import PROBE_SECONDS, Connector, RequestMonitor, proxy_options
 from bot.chat.delivery import UNDELIVERED
 from bot.chat.reply import Reply
 from bot.chat.services import Services
@@ -47,6 +47,7 @@ class Bot(SupervisedClient):
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             connector=Connector(),
+            **proxy_options(),
             http_trace=monitor.trace,
         )
         message_updater = MessageUpdater(self, casino, monitor, self._is_reachable)
@@ -85,6 +86,8 @@ class Bot(SupervisedClient):
             chores.repeat(self._check_commands, chores.TIDY_SECONDS),
             chores.repeat(partial(chores.grade, casino, services.traffic), chores.GRADE_SECONDS),
             chores.repeat(partial(chores.tidy, self, casino), chores.TIDY_SECONDS),
+            chores.repeat(partial(chores.find_removed_apps, self, casino), chores.TIDY_SECONDS, chores.SETTLE_SECONDS),
+            chores.repeat(partial(chores.check_logins, self, casino), chores.TIDY_SECONDS, chores.SETTLE_SECONDS),
             chores.repeat(partial(chores.back_up, casino), chores.TIDY_SECONDS),
         )
         self._background = list(map(asyncio.create_task, loops))

@@ -15,6 +15,7 @@ from email.utils import parsedate_to_datetime
 from functools import cache, lru_cache
 from types import SimpleNamespace
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 import aiohttp
 import certifi
@@ -67,6 +68,17 @@ class Connector(aiohttp.TCPConnector):
         timer = asyncio.get_running_loop().call_later(_seconds_for(req), _give_up, connection)
         connection.add_callback(timer.cancel)
         return connection
+
+
+def proxy_options() -> dict[str, Any]:
+    """Return a client's options for the proxy in HTTPS_PROXY. The password is kept apart, so that no error shows it."""
+    if not (address := os.environ.get("HTTPS_PROXY")):
+        return {}
+    parts = urlsplit(address)
+    login = (
+        aiohttp.BasicAuth(unquote(parts.username), unquote(parts.password or ""), "utf-8") if parts.username else None
+    )
+    return {"proxy": f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}", "proxy_auth": login}
 
 
 def _seconds_for(request: aiohttp.ClientRequest) -> float:
@@ -189,7 +201,7 @@ def _read_date(header: str) -> float:
 @asynccontextmanager
 async def logged_in(token: str) -> AsyncIterator[discord.Client]:
     """Give a client for HTTP requests alone. It opens no gateway session, and so uses none of the day's logins."""
-    async with discord.Client(intents=discord.Intents.none(), connector=Connector()) as client:
+    async with discord.Client(intents=discord.Intents.none(), connector=Connector(), **proxy_options()) as client:
         await client.login(token)
         yield client
 

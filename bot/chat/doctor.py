@@ -12,6 +12,7 @@ import discord
 from bot.casino.host.doctor import Finding, Verdict, note, ok, problem
 from bot.casino.runner import CasinoRunner
 from bot.chat import internals, slash, sync
+from bot.chat.background import alerter
 from bot.chat.client import PERMISSIONS, Bot
 from bot.chat.connecting import logged_in, login_delay
 from bot.chat.delivery import UNDELIVERED
@@ -27,7 +28,7 @@ _LABELS = {"read_messages": "View Channel", "send_messages_in_threads": "Send Me
 
 
 async def check_discord(
-    casino: CasinoRunner, token: str, guild_id: int | None, with_champions: Collection[int]
+    casino: CasinoRunner, token: str, guild_id: int | None, with_champions: Collection[int], send_dm: bool
 ) -> AsyncIterator[Finding]:
     """Yield what is found of the token, the application, its commands, its logins and its servers.
 
@@ -53,6 +54,8 @@ async def check_discord(
             "Logins": _check_logins(client),
             "Servers": _check_servers(client, guild_id, with_champions),
         }
+        if send_dm:
+            questions["Alerts"] = _send_test_dm(client)
         for subject, findings in questions.items():
             try:
                 async for finding in findings:
@@ -61,9 +64,25 @@ async def check_discord(
                 yield problem(subject, f"Discord did not tell ({_reason(error)}). Try again in a few minutes.")
 
 
+async def _send_test_dm(client: discord.Client) -> AsyncIterator[Finding]:
+    try:
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            await alerter.send_to_host(client, "This is a test from `blackjack doctor`. Any trouble will be told here.")
+    except discord.HTTPException as error:
+        if not alerter.is_refusal(error):
+            raise
+        yield problem("Alerts", f"Discord refuses a DM to the application's owner. {alerter.HOW_TO_ALLOW}")
+    else:
+        yield ok("Alerts", "A test was sent by DM to the owner of the application, or of its team.")
+
+
 def _failed_login(error: Exception) -> Finding:
     if isinstance(error, discord.LoginFailure):
         return problem("Token", "Discord refuses it. Reset it under Bot in the Developer Portal, and use the new one.")
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        return problem("Proxy", f"It turned the bot away (HTTP {error.status}). Check the login in HTTPS_PROXY.")
+    if isinstance(error, aiohttp.ClientProxyConnectionError):
+        return problem("Proxy", f"Cannot reach it ({_reason(error)}). Check the host and the port in HTTPS_PROXY.")
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
         return problem(
             "Certificates",

@@ -6,22 +6,25 @@ import logging
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 import discord
 
+from bot.casino.host.alerts import Alerts
+from bot.casino.host.health import Trouble, Troubles
 from bot.casino.runner import CasinoRunner
 from bot.chat import internals
 from bot.chat.background import chores
+from bot.chat.background.alerter import Alerter
 from bot.chat.client import Bot
 from bot.chat.connecting import login_delay
 from bot.chat.delivery import UNDELIVERED
 from bot.chat.rate_limits import Banned
 from bot.chat.shards import FewLoginsLeft, SessionsRefused, describe_failure
-from bot.errors import Superseded
+from bot.errors import Closed, StoreError, Superseded
 from engine import BlackjackError
 
 log = logging.getLogger(__name__)
@@ -40,34 +43,76 @@ _BANNED = (
     "Discord has blocked this machine's address for %d s, so the bot is off until then. If this comes back, another "
     "program at the same address sends too many requests: ask your provider for an address of your own."
 )
+_STILL_REFUSED = (
+    "Discord refused the token or this release less than an hour ago, so it was not asked again. Put a new token in "
+    "DISCORD_TOKEN, or upgrade the bot. `blackjack doctor` checks the token now."
+)
+_FEW_LOGINS = (
+    "Only {left:,} of today's {total:,} are left, so the bot waits before each one, and members cannot play meanwhile. "
+    "See in its log why it keeps restarting or losing its session, and run `blackjack doctor`."
+)
 _AUTHENTICATION_FAILED = 4004
 
 
+class Rejected(BlackjackError):
+    """Discord will not have this token, or this release, however often the bot is restarted."""
+
+
 async def serve(casino: CasinoRunner, token: str, guild_id: int | None, on_login: Callable[[str], object]) -> None:
-    """Run the bot until it is stopped, or a newer release takes the database. `on_login` gets the invite link."""
+    """Run the bot until it is stopped, or a newer release takes the database. `on_login` gets the invite link.
+
+    Any end but a stop or an error that the host is told the cause of counts as a crash.
+    """
+    alerts = Alerts(casino.path, casino.troubles, casino.clock)
+    alerter = Alerter(alerts, casino.troubles, token)
+    if alerts.was_refused(token):  # Some supervisors restart the bot whatever its exit code.
+        raise Rejected(_STILL_REFUSED)
+    can_remember = alerts.mark_running()
+    if Trouble.CRASHING in casino.troubles.current:  # At once, since this run may end as the others did.
+        await alerter.send_due()
+    try:
+        await _serve(casino, alerter, partial(keep_connected, casino, token, guild_id, on_login))
+    except (Rejected, StoreError) as error:
+        if isinstance(error, Rejected):
+            alerts.mark_refused(token)
+        elif can_remember and not isinstance(error, Superseded):  # With no memory, each restart would send it again.
+            casino.troubles.report(
+                Trouble.DATABASE_CLOSED if isinstance(error, Closed) else Trouble.CANNOT_START, str(error)
+            )
+            await alerter.send_due()
+            casino.troubles.withdraw()
+        alerts.mark_stopped()
+        raise
+    alerts.mark_stopped()
+    log.info("Stopped.")
+
+
+async def _serve(casino: CasinoRunner, alerter: Alerter, connect: Callable[[], Coroutine[None, None, None]]) -> None:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     is_new = _is_missing_or_empty(casino.path)
     with ExitStack() as until_closed:
         async with casino:
             until_closed.enter_context(_stop_requests(partial(loop.call_soon_threadsafe, stop.set)))
+            casino.troubles.clear(Trouble.CANNOT_START)
             if is_new:
                 log.warning(_NEW_DATABASE, casino.path)
             else:
                 log.info("The database is %s", casino.path)
-            running = asyncio.create_task(keep_connected(casino, token, guild_id, on_login))
+            running = asyncio.create_task(connect())
             checking = asyncio.create_task(chores.repeat(partial(chores.check_database, casino), chores.CHECK_SECONDS))
+            alerting = asyncio.create_task(chores.repeat(alerter.run, chores.RETRY_SECONDS))
             waiting = [asyncio.create_task(event.wait()) for event in (stop, casino.database.superseded)]
-            await asyncio.wait([running, *waiting], return_when=asyncio.FIRST_COMPLETED)
-            for task in (running, checking, *waiting):
-                task.cancel()
             try:
-                with suppress(asyncio.CancelledError):
-                    await running
+                await asyncio.wait([running, *waiting], return_when=asyncio.FIRST_COMPLETED)
             finally:
+                for task in (running, checking, alerting, *waiting):
+                    task.cancel()
+                await asyncio.wait([running, alerting])
                 await loop.shutdown_default_executor()  # A thread that still reads would keep play out of the file.
+            with suppress(asyncio.CancelledError):
+                running.result()
             if casino.database.superseded.is_set():
                 raise Superseded
-        log.info("Stopped.")
 
 
 @contextmanager
@@ -119,41 +164,51 @@ async def keep_connected(
             if not has_logged_in:
                 on_login(bot.invite_link)
                 has_logged_in = True
-            await _spare_logins(bot)
+            await _spare_logins(bot, casino.troubles)
             await bot.connect()
         except discord.LoginFailure:
-            raise BlackjackError(_BAD_TOKEN) from None
+            raise Rejected(_BAD_TOKEN) from None
         except discord.ConnectionClosed as error:
             if error.code == _AUTHENTICATION_FAILED:
-                raise BlackjackError(_BAD_TOKEN) from None
-            raise BlackjackError(f"Discord closed the connection with code {error.code}. Upgrade the bot.") from None
+                raise Rejected(_BAD_TOKEN) from None
+            raise Rejected(f"Discord closed the connection with code {error.code}. Upgrade the bot.") from None
         except Exception as error:
             failure = bot.failure or error
         finally:
             await bot.close()
         failures = 1 if bot.has_connected else failures + 1
-        await asyncio.sleep(max(_report(failure), RETRY_SECONDS[min(failures, len(RETRY_SECONDS)) - 1]))
+        cause, least_wait = _explain(failure)
+        log.warning("%s", cause)
+        casino.troubles.report(Trouble.BANNED if isinstance(failure, Banned) else Trouble.OFFLINE, cause)
+        await asyncio.sleep(max(least_wait, RETRY_SECONDS[min(failures, len(RETRY_SECONDS)) - 1]))
+        casino.troubles.clear(Trouble.BANNED)
 
 
-async def _spare_logins(bot: Bot) -> None:
+async def _spare_logins(bot: Bot, troubles: Troubles) -> None:
     """Wait long enough for the day's logins to last."""
-    if delay := login_delay(*await internals.fetch_logins(bot)):
-        log.warning("The bot has logged in very often today, so it waits %.0f s to spare its token.", delay)
+    limits, shards = await internals.fetch_logins(bot)
+    if delay := login_delay(limits, shards):
+        pause = f"The bot has logged in very often today, so it waits {delay:.0f} s to spare its token."
+        log.warning("%s", pause)
+        troubles.report(Trouble.OFFLINE, pause)
+        troubles.report(Trouble.FEW_LOGINS, _FEW_LOGINS.format(left=limits.remaining, total=limits.total))
         await asyncio.sleep(delay)
+    else:
+        troubles.clear(Trouble.FEW_LOGINS)
+    troubles.clear(Trouble.OFFLINE)
 
 
-def _report(failure: Exception | None) -> float:
-    """Log why a client ended, and return the least time to wait before the next."""
+def _explain(failure: Exception | None) -> tuple[str, float]:
+    """Return why a client ended, and the least time to wait before the next."""
     if isinstance(failure, Banned):
-        log.warning(_BANNED, failure.seconds)
-        return failure.seconds
+        return _BANNED % failure.seconds, failure.seconds
     if isinstance(failure, SessionsRefused):
-        log.warning("Discord keeps ending the bot's sessions. Trying again in %d s.", REFUSED_SESSION_SECONDS)
-        return REFUSED_SESSION_SECONDS
+        seconds = REFUSED_SESSION_SECONDS
+        return f"Discord keeps ending the bot's sessions. Trying again in {seconds:.0f} s.", seconds
     if isinstance(failure, FewLoginsLeft):
-        log.warning("The bot lost its session, and more than half of the day's logins are used.")
-    elif isinstance(failure, (*UNDELIVERED, discord.GatewayNotFound)):
-        log.warning("Cannot reach Discord (%s). Trying again.", describe_failure(failure))
-    elif failure:  # discord.py lets some of its own signals out, such as ReconnectWebSocket.
-        log.warning("The connection to Discord broke (%r). Trying again.", failure)
-    return 0
+        return "The bot lost its session, and more than half of the day's logins are used.", 0
+    if isinstance(failure, (*UNDELIVERED, discord.GatewayNotFound)):
+        return f"Cannot reach Discord ({describe_failure(failure)}). Trying again.", 0
+    # discord.py lets some of its own signals out, such as ReconnectWebSocket.
+    cause = f" ({type(failure).__name__}: {failure})" if failure else ""
+    return f"The connection to Discord broke{cause}. Trying again.", 0

@@ -2,11 +2,12 @@
 
 import io
 import sys
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
 
-from bot.cli import balances, database, doctor, environment, lab, play, records, restore, run
+from bot.cli import balances, database, doctor, environment, lab, libraries, play, records, restore, run
 from bot.errors import StoreError
 from bot.version import VERSION
 from engine import BlackjackError
@@ -28,10 +29,11 @@ def start(
         typer.echo(f"blackjack {VERSION}")
         raise typer.Exit
     if context.invoked_subcommand != "doctor":  # It reads the settings itself, and goes on if it cannot.
-        environment.load()
+        with run.stopping_for_good() if context.invoked_subcommand == "run" else nullcontext():
+            environment.load()
     if context.invoked_subcommand:
         return
-    if environment.token():
+    if environment.has_token():
         app(["run"], prog_name="blackjack")
     typer.echo(
         "No DISCORD_TOKEN is set, so this is the game in the terminal.\n"
@@ -51,6 +53,9 @@ def main() -> None:
         sys.exit(app(prog_name="blackjack", standalone_mode=False))
     except (BlackjackError, StoreError) as error:
         sys.exit(str(error))
+    except run.NeedsHost as error:
+        typer.echo(str(error), err=True)
+        sys.exit(run.NEEDS_HOST)
     except typer.Abort:
         sys.exit(130)
     except typer.TyperException as error:
@@ -59,3 +64,7 @@ def main() -> None:
         way_out = f". See `{context.command_path if context else 'blackjack'} --help`."
         typer.echo(message if is_help_itself else message.rstrip("?") + way_out, err=True)
         sys.exit(2)
+    except (ImportError, RuntimeError):
+        if failure := libraries.failure():
+            sys.exit(failure)
+        raise

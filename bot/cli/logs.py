@@ -15,6 +15,7 @@ EXIT_SECONDS = 1.0
 """How long a process that ends waits for its last lines to be written."""
 
 _INTERACTION_TOKEN = re.compile(r"(/(?:interactions|webhooks)/\d+/)[^/\s?'\"]+")
+_PROXY_LOGIN = re.compile(r"(Proxy-Authorization\W+Basic )[\w+/=]+", re.IGNORECASE)  # In the repr of a proxy's error.
 _WEB_PAGE = re.compile(r"<(?:!doctype html|html).*</html>", re.IGNORECASE | re.DOTALL)
 
 
@@ -27,6 +28,7 @@ class SecretsHidden(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         line = super().format(record).replace(self._token, "[token]")
+        line = _PROXY_LOGIN.sub(r"\1[password]", line)
         return _WEB_PAGE.sub("[a web page]", _INTERACTION_TOKEN.sub(r"\1[token]", line))
 
 

@@ -48,7 +48,7 @@ def restore(
     with restoring.begin(db, backup) as plan:
         is_clean = _show_audit(plan, backup)
         typer.echo(_describe_loss(plan))
-        _carry_over(plan, backups.backup_folder(db), keep_version)
+        _carry_over(plan, db, keep_version)
         confirm("Restore it?", yes)
         aside = plan.path.with_name(f"{plan.path.stem}-before-restore-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.db")
         is_kept = plan.finish(aside)
@@ -62,10 +62,11 @@ def restore(
 def _find(file: Path, db: Path) -> Path:
     """Return the backup that the host named. A bare name is looked for in the backups' folder too."""
     folder = backups.backup_folder(db)
-    places = (file, folder / file) if file.parent == Path() else (file,)
+    places = (file, *(each / file for each in backups.folders(db))) if file.parent == Path() else (file,)
     found = {place.resolve() for place in places if os.path.isfile(place)}  # noqa: PTH113 - It never raises.
     if len(found) > 1:
-        raise BlackjackError(f"There is a {file} both here and in {folder}. Give the full path of the one you mean.")
+        where = " and ".join("here" if place == file else f"in {place.parent}" for place in places if place.exists())
+        raise BlackjackError(f"There is a {file} both {where}. Give the full path of the one you mean.")
     if not found:
         raise BlackjackError(f"There is no file {file}. `blackjack restore` lists the backups in {folder}.")
     return found.pop()
@@ -76,7 +77,7 @@ def _choose(db: Path, can_ask: bool) -> Path:
     folder, listed = backups.backup_folder(db), backups.newest_first(db)
     if not listed:
         raise BlackjackError(f"There are no backups in {folder}. Give --db, or the path of a backup kept elsewhere.")
-    typer.echo(f"The backups in {folder}, newest first:")
+    typer.echo(f"The backups in {' and '.join(sorted({str(each.path.parent) for each in listed}))}, newest first:")
     contents_of = {each.path: backups.summarize(each.path) for each in listed}
     width = max(len(each.path.name) for each in listed)
     for number, each in enumerate(listed, 1):
@@ -129,9 +130,10 @@ def _describe_loss(plan: Restore) -> str:
     )
 
 
-def _carry_over(plan: Restore, folder: Path, keep_version: bool) -> None:
+def _carry_over(plan: Restore, db: Path, keep_version: bool) -> None:
     """Carry breaks and deletions into the staged backup, and say what could be carried and what could not."""
-    found = plan.find_carry_over(sorted(folder.glob("*.db")), time.time())
+    others = sorted(file for folder in backups.folders(db) for file in folder.glob("*.db"))
+    found = plan.find_carry_over(others, time.time())
     needs_upgrade = not found.is_empty and plan.is_of_older_release
     if needs_upgrade and keep_version:
         typer.echo(f"--keep-version undoes {_describe_counts(found)} since the backup. Tell your members.")

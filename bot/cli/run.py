@@ -2,16 +2,37 @@
 
 import asyncio
 import gc
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
 from bot.casino.runner import CasinoRunner
-from bot.cli import environment
+from bot.cli import environment, libraries
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, RulesOption
 from bot.cli.logs import start_logging
+from bot.errors import Unusable
+from engine import BlackjackError
 
 app = typer.Typer()
+
+NEEDS_HOST = 78
+"""The exit code for an error that no restart can mend. It is EX_CONFIG of sysexits.h."""
+
+
+class NeedsHost(Exception):
+    """The bot cannot run until the host has done what the message says."""
+
+
+@contextmanager
+def stopping_for_good() -> Iterator[None]:
+    """Raise `NeedsHost` for a bad setting, a refused token or a database that is unfit for play."""
+    try:
+        yield
+    except (BlackjackError, Unusable) as error:
+        raise NeedsHost(str(error)) from None
 
 
 @app.command()
@@ -34,18 +55,24 @@ def run(
     Example:
       blackjack run --rules vegas,reshuffle_at=always
     """
-    from bot.chat.serving import serve
-    from bot.cli.token_guide import ask_for_token
+    with stopping_for_good():
+        if failure := libraries.failure():
+            raise BlackjackError(failure)
+        from bot.chat.serving import serve
+        from bot.cli.token_guide import ask_for_token
 
-    casino = CasinoRunner(db.absolute(), environment.defaults(rules, starting_chips))
-    guild_id = environment.read_guild(guild, "DISCORD_GUILD_ID (or --guild)") if guild else None
-    token = environment.read_token(environment.token()) if environment.token() else ask_for_token()
-    start_logging(token)
+        for name, meant in environment.unknown_names(environment.settings_file()):
+            typer.echo(f"WARNING {environment.describe_unknown(name, meant)}", err=True)
+        casino = CasinoRunner(db.absolute(), environment.defaults(rules, starting_chips))
+        guild_id = environment.read_guild(guild, "DISCORD_GUILD_ID (or --guild)") if guild else None
+        environment.use_proxy(os.environ.get("HTTPS_PROXY", ""))
+        token = environment.token() if environment.has_token() else ask_for_token()
+        start_logging(token)
 
-    # By default the collector walks every command in flight, again and again, and finds next to nothing.
-    gc.freeze()
-    gc.set_threshold(20_000)
-    asyncio.run(serve(casino, token, guild_id, _show_invite))
+        # By default the collector walks every command in flight, again and again, and finds next to nothing.
+        gc.freeze()
+        gc.set_threshold(20_000)
+        asyncio.run(serve(casino, token, guild_id, _show_invite))
 
 
 def _show_invite(link: str) -> None:

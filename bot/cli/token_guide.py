@@ -28,8 +28,11 @@ def ask_for_token() -> str:
         raise BlackjackError(
             f"No DISCORD_TOKEN is set: put it in {environment.FILE.absolute()}, "
             "or start `blackjack run` on a terminal for help."
+            f"{environment.misnamed_token(environment.settings_file())}"
         )
     typer.echo(_STEPS, err=True)
+    if hint := environment.misnamed_token(environment.settings_file()):
+        typer.echo(hint.strip(), err=True)
     while True:
         try:
             token = environment.read_token(typer.prompt("Token", hide_input=True, err=True))

@@ -24,7 +24,7 @@ import aiosqlite
 from bot.errors import AlreadyClaimed, Closed, StoreError, Superseded
 from bot.store import claims, heartbeats, wal
 from bot.store.errors import Damaged, is_damage, restore_command
-from bot.store.file import backup_folder, open_for_reading, open_for_writing, write_backup
+from bot.store.file import backup_folder, default_backup_folder, open_for_reading, open_for_writing, write_backup
 from bot.store.migrate import latest_version, stored_version
 
 log = logging.getLogger(__name__)
@@ -279,7 +279,9 @@ class FileGuard:
     def _rescue(self, db: sqlite3.Connection, lost: Path) -> Closed:
         """Back up what `db` still has open, which would go with the process. Return the error that says so."""
         what = f"{lost} was deleted, moved or replaced while the bot ran, so the casino is closed."
-        rescued = backup_folder(self._path) / f"rescued-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.db"
+        if not os.path.isdir(folder := backup_folder(self._path)):  # noqa: PTH112 - It never raises.
+            folder = default_backup_folder(self._path)
+        rescued = folder / f"rescued-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.db"
         try:
             write_backup(db, self._path, rescued)
         except StoreError as error:

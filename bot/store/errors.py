@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bot.errors import Closed, StoreError
+from bot.errors import Closed, StoreError, Unusable
 
 
-class TooNew(StoreError):
+class TooNew(Unusable):
     """The file is from a newer release."""
 
 

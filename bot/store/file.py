@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from bot.errors import Closed, StoreError
+from bot.errors import Closed, StoreError, Unusable
 from bot.store import checks, ids, upgrade, wal
 from bot.store.errors import Damaged, TooNew, explained, is_damage, restore_command
 from bot.store.migrate import latest_version, migrate, stored_version
@@ -23,6 +23,8 @@ OLDEST_SQLITE = (3, 37)
 OWNER_ONLY = 0o600  # The file holds the seeds of live shoes.
 _PAGES_AT_ONCE = 1000
 _PRAGMAS = (*wal.DURABLE, "secure_delete = ON", f"journal_size_limit = {wal.USUAL_BYTES}", "wal_autocheckpoint = 0")
+
+_chosen_backup_folders: dict[str, Path | None] = {}  # By the real path of the database.
 
 
 def open_for_writing(path: Path) -> sqlite3.Connection:
@@ -106,7 +108,9 @@ def write_backup(
         explained(f"Cannot write the backup {target}", "Check the path, its rights and the free space."),
         _damage_named(path),
     ):
-        is_with_the_others = target.parent.resolve() == backup_folder(path).resolve()
+        if target.parent == backup_folder(path):
+            check_backup_folder(path)
+        is_with_the_others = target.parent.resolve() in map(Path.resolve, backup_folders(path))
         owned_like = path if path.exists() else path.parent
         if not target.parent.is_dir():
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -142,8 +146,30 @@ def hand_over(made: Path, like: Path) -> None:
             os.chown(made, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 
+def choose_backup_folder(path: Path, folder: Path | None) -> None:
+    """Have this process keep a database's backups in `folder`, or with None in the default one."""
+    _chosen_backup_folders[os.path.realpath(path)] = folder
+
+
 def backup_folder(path: Path) -> Path:
+    """Return the folder that a database's new backups go to."""
+    return _chosen_backup_folders.get(os.path.realpath(path)) or default_backup_folder(path)
+
+
+def default_backup_folder(path: Path) -> Path:
     return path.with_name(f"{path.name}.backups")
+
+
+def backup_folders(path: Path) -> list[Path]:
+    """Return where a database's backups may be. The default folder has those from before another was chosen."""
+    chosen, default = backup_folder(path), default_backup_folder(path)
+    return [chosen] if os.path.realpath(chosen) == os.path.realpath(default) else [chosen, default]
+
+
+def check_backup_folder(path: Path) -> None:
+    """Raise if the host chose a folder that is missing. Making it could fill the place where its disk belongs."""
+    if (folder := backup_folder(path)) != default_backup_folder(path) and not folder.is_dir():
+        raise StoreError(f"There is no folder {folder} for backups. Connect its disk, or correct BLACKJACK_BACKUPS.")
 
 
 def backup_name(path: Path, stem: str) -> Path:
@@ -203,10 +229,10 @@ def as_stored(path: Path) -> Iterator[sqlite3.Connection]:
 
 def check_not_lost(path: Path) -> None:
     """Raise `Closed` if there are signs that a database was at `path`, where there is none now."""
-    if _has_backups(path):
+    if folder := _folder_with_backups(path):
         raise Closed(
             f"{path} is missing or empty, yet it has backups. To bring it back, run {restore_command(path)}. "
-            f"To begin afresh on purpose, move the folder {backup_folder(path)} away, or choose a new BLACKJACK_DB."
+            f"To begin afresh on purpose, move the folder {folder} away."
         )
     if wal.size(log_file := wal.log_file(path)):
         raise Closed(
@@ -215,8 +241,8 @@ def check_not_lost(path: Path) -> None:
         )
 
 
-def _has_backups(path: Path) -> bool:
-    return bool(path.name) and any(backup_folder(path).glob("*.db"))
+def _folder_with_backups(path: Path) -> Path | None:
+    return next((folder for folder in backup_folders(path) if any(folder.glob("*.db"))), None) if path.name else None
 
 
 @contextmanager
@@ -253,7 +279,7 @@ def _checked_version(db: sqlite3.Connection, path: Path) -> int:
             f"{path} was replaced, and the {log_file.name} of the file before it would spoil it. Nothing was changed. "
             f"Stop the bot, run {restore_command(path)}, and choose the backup that you want."
         )
-    if version == 0 and _has_backups(path):
+    if version == 0 and _folder_with_backups(path):
         check_not_lost(path)
     return version
 
@@ -280,7 +306,7 @@ def _mark_as_backup(backup: sqlite3.Connection) -> None:
 
 def _check_sqlite() -> None:
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
-        raise StoreError(
+        raise Unusable(
             f"This Python has SQLite {sqlite3.sqlite_version}, and the bot needs {'.'.join(map(str, OLDEST_SQLITE))} "
             "or later. Upgrade the system's SQLite, or use the Docker image or a Python from uv, which bring their own."
         )
@@ -303,9 +329,9 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
 
 
 def _not_ours(path: Path) -> StoreError:
-    if _has_backups(path):
+    if _folder_with_backups(path):
         return Damaged(path, "it does not begin as a database of this bot does")
-    return StoreError(
+    return Unusable(
         f"{path} is not a database of this bot, or is damaged, and was left as it is. If it was the bot's, run "
         f"{restore_command(path, 'FILE')} with a backup. If not, choose another BLACKJACK_DB."
     )

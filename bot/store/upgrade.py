@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.errors import StoreError
+from bot.errors import Unusable
 from bot.store import migrate, older_files
 from bot.store.errors import explained, restore_command
 
@@ -61,7 +61,7 @@ def convert(db: sqlite3.Connection, path: Path, backup: Path) -> None:
                     known = set(migrate.faults(before))
                 faults = [fault for fault in faults if fault not in known]
     if faults:
-        raise StoreError(
+        raise Unusable(
             f"{problem}. {faults[0].text} `blackjack audit` tells more. "
             f"Go back to the release before, or run {restore_command(path)}."
         )

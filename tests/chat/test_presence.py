@@ -54,6 +54,42 @@ async def test_a_server_that_never_had_the_bot_user_is_kept(discord, bot, run_fo
         assert await run_for(bot, 30) == {guild.id}
 
 
+@pytest.fixture
+async def app_only(discord, bot, monkeypatch):
+    """A server that has played with the app, and never had the bot's user."""
+    monkeypatch.setattr(chores, "BETWEEN_SERVERS_SECONDS", 0)
+    guild = discord.guild(has_bot=False)
+    await guild.member("Ann").slash("daily")
+    return guild
+
+
+async def test_a_server_without_the_bot_user_is_deleted_after_it_removes_the_app(app_only, bot, casino, run_for):
+    await chores.find_removed_apps(bot, casino)
+    assert not left(casino)
+    app_only.has_app = False
+    await chores.find_removed_apps(bot, casino)
+    assert await run_for(bot, 29) == {app_only.id}
+    assert await run_for(bot, 1) == set()
+
+
+async def test_a_refusal_for_another_reason_is_no_removal(discord, app_only, bot, casino):
+    discord.chaos = lambda route: 403 if route == "commands" else None
+    await chores.find_removed_apps(bot, casino)
+    assert not left(casino)
+
+
+@pytest.mark.parametrize("was_found", [True, False])
+async def test_beside_another_application_only_a_server_that_had_this_one_can_remove_it(
+    app_only, bot, casino, was_found
+):
+    sql(casino.path, "INSERT INTO known_guilds VALUES (5, 6)")
+    if was_found:
+        await chores.find_removed_apps(bot, casino)
+    app_only.has_app = False
+    await chores.find_removed_apps(bot, casino)
+    assert left(casino) == [app_only.id] * was_found
+
+
 @pytest.mark.parametrize("command", ["chips", "hit", "fair"], ids=["a read", "a refusal", "a write"])
 async def test_any_use_after_the_bot_user_is_kicked_keeps_the_server(guild, ann, bot, casino, run_for, command):
     await ann.slash("daily")

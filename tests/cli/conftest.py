@@ -20,7 +20,7 @@ from tests.harness import ANN, Floor
 def blackjack(tmp_path, monkeypatch, capsys):
     """Runs a command line in a folder that holds `content` as `file`. Gives the exit status, output and errors."""
     monkeypatch.chdir(tmp_path)
-    for name in NAMES:
+    for name in (*NAMES, "https_proxy", "NO_PROXY", "no_proxy"):
         monkeypatch.setenv(name, "")
 
     def run(arguments, content="", typed=""):

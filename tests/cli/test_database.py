@@ -78,3 +78,9 @@ def test_a_damaged_file_makes_no_backup(blackjack, played):
 def test_a_missing_database_is_not_made(blackjack, tmp_path, command):
     assert "There is no database" in blackjack(command)[2]
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+def test_the_audit_names_a_contests_casino_as_such(blackjack, played):
+    sql(played, "INSERT INTO casinos (id, kind, parent_id) SELECT -5, 'contest', id FROM casinos WHERE id > 0")
+    sql(played, "INSERT INTO accounts (casino_id, id, balance) VALUES (-5, 0, 7)")
+    assert f"Contest 5 of server {GUILD}: the accounts sum to 7" in blackjack("audit")[1]

@@ -338,3 +338,12 @@ async def test_many_servers_are_paged_and_the_faulty_come_first(doctor, discord)
     report = await doctor()
     assert report.says("PROBLEM", "Servers", "430 more, of which 5 ")
     assert len(report.splitlines()) < 50
+
+
+@pytest.mark.parametrize("is_allowed", [True, False])
+async def test_a_test_dm_is_sent_only_when_asked_for(doctor, discord, is_allowed):
+    discord.dms.closed = set() if is_allowed else {1}
+    await doctor()
+    assert not discord.requests["open_dm"]
+    assert (await doctor("--dm")).says("ok" if is_allowed else "PROBLEM", "Alerts")
+    assert len(discord.dms.to_owner) == is_allowed

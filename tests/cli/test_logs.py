@@ -98,4 +98,4 @@ async def test_a_bot_whose_console_takes_nothing_plays_on_and_stops_when_told(di
 async def test_a_bot_that_fails_ends_though_it_cannot_say_why(start_unread):
     bot = start_unread("not.the.one")
     await eventually(lambda: bot.poll() is not None, within=20)
-    assert bot.returncode == 1
+    assert bot.returncode == 78

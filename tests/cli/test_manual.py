@@ -45,7 +45,7 @@ def test_every_variable_is_listed_with_its_flag_and_default():
     flags = {option.envvar: [option.opts[0], str(option.default or "")] for option in SUBCOMMANDS["run"].params}
     listed = {row[0]: row[1:3] for row in table("hosting.md", "variable")[1:]}
     example = dict(re.findall(r"^(\w+)=(.*)", (ROOT / ".env.example").read_text(), re.MULTILINE))
-    assert listed == flags | {"DISCORD_TOKEN": ["", ""]}
+    assert listed == {name: ["", ""] for name in NAMES} | flags
     assert example == {name: listed[name][1] for name in NAMES}
 
 

@@ -138,7 +138,7 @@ async def test_a_bot_that_has_logged_in_too_often_waits_and_can_be_stopped(disco
 )
 async def test_a_bad_start_gets_one_line(discord, tmp_path, env, sentence):
     bot = await BotProcess(discord, tmp_path, env).start(wait=False)
-    assert await bot.wait(within=30) == 1
+    assert await bot.wait(within=30) == (1 if "Cannot write" in sentence else 78)
     (line,) = (line for line in bot.output.splitlines() if not re.search("WARNING The database .* is new", line))
     assert sentence in line
 

@@ -82,8 +82,8 @@ async def start_and_back_up(bot):
 
 async def refusal(bot):
     await bot.start(wait=False)
-    assert await bot.wait(within=30) == 1
-    (line,) = bot.output.splitlines()
+    assert await bot.wait(within=30) == 78
+    (line,) = (line for line in bot.output.splitlines() if "Told the host" not in line)
     return line
 
 
@@ -93,12 +93,13 @@ def ruin_header(db):
 
 
 @pytest.mark.parametrize("slip", [Path.unlink, lambda db: db.write_bytes(b""), ruin_header])
-async def test_a_lost_file_is_refused_and_the_advice_brings_it_back(bot, db, blackjack, slip):
+async def test_a_lost_file_is_refused_and_the_advice_brings_it_back(discord, bot, db, blackjack, slip):
     week = wallets_in(db)
     slip(db)
     before = contents(db.parent)
     advice = await refusal(bot)
     assert contents(db.parent) == before
+    assert ["`blackjack restore`" in text for text in discord.dms.to_owner] == [True]
     assert blackjack("health")[2] == f"{advice}\n"
     assert advice in (await asyncio.to_thread(blackjack, "doctor"))[1]
     follow_advice(blackjack, advice, db)

@@ -11,7 +11,7 @@ from . import limits, schema
 from .messages import Message
 from .refusals import Refusal, globally_limited, invalid, missing_access, unknown_channel, unknown_message
 from .roles import role_to_move
-from .wire import APPLICATION_ID, BOT_USER, respond, snowflake, split_multipart, user_payload
+from .wire import APPLICATION_ID, BOT_USER, respond, snowflake, split_multipart
 
 REQUESTS_A_SECOND = 50
 GUILDS_A_PAGE = 200
@@ -28,6 +28,7 @@ ROUTES = [
     ("member", "GET", "/guilds/{guild_id}/members/{user_id}"),
     ("give_role", "PUT", "/guilds/{guild_id}/members/{user_id}/roles/{role_id}"),
     ("take_role", "DELETE", "/guilds/{guild_id}/members/{user_id}/roles/{role_id}"),
+    ("open_dm", "POST", "/users/@me/channels"),
     ("login", "GET", "/users/@me"),
     ("guilds", "GET", "/users/@me/guilds"),
     ("application", "GET", "/oauth2/applications/@me"),
@@ -150,6 +151,8 @@ class Rest:
         self._validate("MessageCreateRequest", body)
         limits.check_message(body, uploads)
         limits.sized("nonce", str(body.get("nonce") or ""), 25)
+        if int(channel_id) in self._discord.dms.recipients:
+            return respond(self._discord.dms.post(int(channel_id), body))
         channel = self._discord.channels.get(int(channel_id))
         if channel is None:
             raise unknown_channel()
@@ -190,12 +193,16 @@ class Rest:
         self._role(guild_id, role_id).holder_ids.discard(int(user_id))
         return web.Response(status=204)
 
+    def open_dm(self, body, uploads):
+        self._validate("CreatePrivateChannelRequest", body)
+        return respond(self._discord.dms.open(int(body["recipient_id"])))
+
     def login(self, body, uploads):
         return respond(BOT_USER)
 
     def application(self, body, uploads):
         about = {"id": str(APPLICATION_ID), "name": "Blackjack", "description": "", "icon": None, "verify_key": ""}
-        return respond(about | {"owner": user_payload(1, "Host")} | self._discord.portal)
+        return respond(about | self._discord.dms.ownership() | self._discord.portal)
 
     def guilds(self, query, uploads):
         """A page of the bot's servers, by id. Its permissions are its roles', with no channel's overwrites."""

@@ -13,6 +13,7 @@ from aiohttp import web
 from . import certificates, schema
 from .attachments import Attachments
 from .child.double_redirect import ADDRESS_VARIABLE, redirects
+from .direct import DirectMessages
 from .faults import Faults
 from .gateway import Gateway
 from .guilds import Guild
@@ -22,6 +23,7 @@ from .wire import guild_ids
 
 HERE = Path(__file__).resolve().parent
 STARTUP_SECONDS = 60
+NO_PROXY = {"HTTPS_PROXY": "", "https_proxy": ""}  # A proxy of this machine must never get the double's traffic.
 
 
 class Double:
@@ -60,6 +62,7 @@ class Double:
         self.interactions, self._messages = OrderedDict(), OrderedDict()
         self.gateway, self.faults = Gateway(self), Faults(self)
         self.attachments = Attachments(self)
+        self.dms = DirectMessages()
         self._guild_ids = guild_ids()
 
     async def __aenter__(self):
@@ -80,7 +83,7 @@ class Double:
     def point_here(self):
         """Point this process's discord.py at the double. Close the bot before leaving."""
         with ExitStack() as patches:
-            patches.enter_context(mock.patch.dict(os.environ, SSL_CERT_FILE=certificates.trusted_file()))
+            patches.enter_context(mock.patch.dict(os.environ, SSL_CERT_FILE=certificates.trusted_file(), **NO_PROXY))
             for owner, name, value in redirects(self.address):
                 patches.enter_context(mock.patch.object(owner, name, value))
             yield
@@ -92,6 +95,7 @@ class Double:
             ADDRESS_VARIABLE: self.address,
             "PYTHONPATH": os.pathsep.join(filter(None, folders)),
             "SSL_CERT_FILE": certificates.trusted_file(),
+            **NO_PROXY,
         }
 
     async def connected(self, within=STARTUP_SECONDS):
@@ -106,6 +110,12 @@ class Double:
         self.guilds.append(guild)
         guild.announce("GUILD_CREATE", guild.payload())
         return guild
+
+    def client_ports(self):
+        """Return the ports that the open connections come from."""
+        return {
+            each.transport.get_extra_info("peername")[1] for each in self._runner.server.connections if each.transport
+        }
 
     def fail_next(self, status, code=0, route=None, times=1):
         self.faults.failures.add(route, (status, code), times)

@@ -3,6 +3,7 @@
 An old one goes only once a new one of the same database has passed its check, and never by the clock alone.
 """
 
+import os
 import re
 import time
 from datetime import UTC, datetime
@@ -16,9 +17,11 @@ from bot.store import file as file_store
 from bot.store import restoring as restoring_store
 from bot.store.errors import explained
 from bot.store.file import backup_name, database_id, is_backup_of, is_current
+from engine import BlackjackError
 
 KEPT = 7
 
+_PARTIAL = "tmp*.partial*"  # As `tempfile` names them. A folder that the host chose may hold other programs' files.
 _DAILY = re.compile(r"daily-(\d{4}-\d\d-\d\d)(-\d+)?\.db")
 _RESCUED = re.compile(r"rescued-(\d{4}-\d\d-\d\d)-\d{6}\.db")
 _REPLACED = r"-before-restore-(\d{4}-\d\d-\d\d)-\d{6}\.db(-wal|-shm|-journal)?"  # After the database's stem.
@@ -40,6 +43,18 @@ class BackupSummary(NamedTuple):
 def backup_folder(path: Path) -> Path:
     """Return the folder that a database's backups go to."""
     return file_store.backup_folder(path)
+
+
+def choose_folder(path: Path, folder: Path | None) -> None:
+    """Keep a database's backups in `folder` from now on, or with None in the default one beside it."""
+    if folder and os.path.realpath(folder) == os.path.realpath(path.parent):
+        raise BlackjackError(f"BLACKJACK_BACKUPS is {folder}, where the database is. Give backups their own folder.")
+    file_store.choose_backup_folder(path, folder)
+
+
+def folders(path: Path) -> list[Path]:
+    """Return the folders that may hold a database's backups: the chosen one, and the default."""
+    return file_store.backup_folders(path)
 
 
 def copy(path: Path, target: Path) -> None:
@@ -67,10 +82,12 @@ def is_sound(backup: Path) -> bool:
 
 def newest_first(path: Path) -> list[Backup]:
     """Return the database's backups, the newest first."""
-    folder = backup_folder(path)
-    with explained(f"Cannot read {folder}", "Run this as the bot's user or as root."):
-        files = [file for file in folder.iterdir() if file.suffix == ".db"] if folder.is_dir() else []
-        return sorted((Backup(file.stat().st_mtime, file, file.stat().st_size) for file in files), reverse=True)
+    found: list[Backup] = []
+    for folder in folders(path):
+        with explained(f"Cannot read {folder}", "Run this as the bot's user or as root."):
+            files = [file for file in folder.iterdir() if file.suffix == ".db"] if folder.is_dir() else []
+            found += (Backup(file.stat().st_mtime, file, file.stat().st_size) for file in files)
+    return sorted(found, reverse=True)
 
 
 def back_up_daily(path: Path, now: float) -> Path | None:
@@ -80,7 +97,7 @@ def back_up_daily(path: Path, now: float) -> Path | None:
         target = backup_name(path, f"daily-{today}")
         if target.exists() and database_id(target) == database_id(path):
             return None
-        for partial in folder.glob("*.partial*"):  # Left by a process that was killed, unless it is fresh.
+        for partial in folder.glob(_PARTIAL):  # Left by a process that was killed, unless it is fresh.
             if not clock.is_near(time.time(), partial.stat().st_mtime, days.HOUR):
                 partial.unlink(missing_ok=True)
         copy(path, target)
@@ -95,20 +112,21 @@ def of_other_databases(path: Path) -> list[Path]:
         own_id = database_id(path)
     except StoreError:  # Then any of them may be its own.
         return []
-    return sorted(file for file in _dated(backup_folder(path), _DAILY) if not is_backup_of(file, own_id))
+    return sorted(file for file in _dated(folders(path), _DAILY) if not is_backup_of(file, own_id))
 
 
 def _expired(path: Path, today: str) -> list[Path]:
     """Return the backups and set-aside files that are no longer kept."""
     own_id = database_id(path)
-    dates = {file: date for file, date in _dated(backup_folder(path), _DAILY).items() if is_backup_of(file, own_id)}
+    dates = {file: date for file, date in _dated(folders(path), _DAILY).items() if is_backup_of(file, own_id)}
     # One that is dated in the future had a wrong clock, and counts as the oldest.
     dailies = sorted(dates, key=lambda file: (dates[file] <= today, dates[file]), reverse=True)
     kept, expired = dailies[:KEPT], dailies[KEPT:]
     if len(kept) < KEPT:
         return expired
     if all(map(is_current, kept)):
-        expired += (file for file in backup_folder(path).glob("before-migration-*.db") if is_backup_of(file, own_id))
+        for folder in folders(path):
+            expired += (file for file in folder.glob("before-migration-*.db") if is_backup_of(file, own_id))
     oldest = min(dates[file] for file in kept)
     return expired + [file for file, date in _set_aside(path).items() if date < oldest]
 
@@ -116,10 +134,10 @@ def _expired(path: Path, today: str) -> list[Path]:
 def _set_aside(path: Path) -> dict[Path, str]:
     """Return the files that the bot rescued or `restore` replaced, each with its date."""
     real = path.resolve()
-    replaced = _dated(real.parent, re.compile(re.escape(real.stem) + _REPLACED))
-    return replaced | _dated(backup_folder(path), _RESCUED)
+    replaced = _dated([real.parent], re.compile(re.escape(real.stem) + _REPLACED))
+    return replaced | _dated(folders(path), _RESCUED)
 
 
-def _dated(folder: Path, pattern: re.Pattern[str]) -> dict[Path, str]:
-    """Return the files in a folder whose names match, each with the date in its name."""
-    return {file: named[1] for file in folder.glob("*") if (named := pattern.fullmatch(file.name))}
+def _dated(places: list[Path], pattern: re.Pattern[str]) -> dict[Path, str]:
+    """Return the files in these folders whose names match, each with the date in its name."""
+    return {file: named[1] for place in places for file in place.glob("*") if (named := pattern.fullmatch(file.name))}

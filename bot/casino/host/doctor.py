@@ -16,7 +16,7 @@ from bot.casino.settings import read_changes, read_id
 from bot.errors import StoreError
 from bot.model import EVERYWHERE
 from bot.store import casinos, checks
-from bot.store.file import OLDEST_SQLITE, backup_folder, check_not_lost, is_current, snapshot
+from bot.store.file import OLDEST_SQLITE, backup_folder, check_backup_folder, check_not_lost, is_current, snapshot
 from bot.store.transaction import Tx
 
 _STALE_SECONDS = 48 * days.HOUR
@@ -113,6 +113,7 @@ def _soundness(path: Path) -> Finding:
 def _backups(path: Path) -> Iterator[Finding]:
     if not path.name:
         return
+    check_backup_folder(path)
     yield from _unwritable("Backups", backup_folder(path))
     if not (backups := [backup.path for backup in newest_first(path)]):
         yield note("Backups", "There is none yet. The bot makes one each day that it runs, and `blackjack backup` now.")
@@ -151,9 +152,9 @@ def _space(path: Path) -> Iterator[Finding]:
 
 
 def _running_bot(path: Path) -> Iterator[Finding]:
-    """Yield what a running bot has reported, which is what `health` fails on."""
+    """Yield what a running bot has reported."""
     for trouble, message in health.published(path, time.time()).items():
-        if trouble is not health.Trouble.LOW_SPACE:  # It has a line of its own.
+        if trouble not in (health.Trouble.LOW_SPACE, health.Trouble.FEW_LOGINS):  # They have lines of their own.
             yield problem("Running bot", message)
 
 

@@ -50,11 +50,13 @@ def trouble(path: Path, now: float) -> str | None:
         found = published(path, now)
         if shortage := lack_of_space(path):  # On a full disk, a bot may be unable to say so.
             found[Trouble.LOW_SPACE] = shortage
-    causes = list(found.values())
+    why_absent = [found.pop(each) for each in (Trouble.BANNED, Trouble.OFFLINE) if each in found]
+    # A bot that has got past these two is at work.
+    causes = [message for each, message in found.items() if each not in (Trouble.FEW_LOGINS, Trouble.CRASHING)]
     if Trouble.DATABASE_CLOSED not in found:
         try:
             if absence := _absence(path, now):
-                causes.append(absence)
+                causes += why_absent or [absence]
         except StoreError as error:
             causes.insert(0, str(error))
     return " ".join(causes) or None
@@ -107,12 +109,17 @@ class Trouble(StrEnum):
     """Names the kinds of trouble, with the gravest first."""
 
     DATABASE_CLOSED = "database closed"
+    CANNOT_START = "cannot start"
     CANNOT_WRITE = "cannot write"
+    BANNED = "banned"
+    OFFLINE = "offline"
     NO_ANSWERS = "no answers"
     COMMANDS_REFUSED = "commands refused"
     BOOKS_UNBALANCED = "books unbalanced"
     BACKUP_FAILED = "backup failed"
     LOW_SPACE = "low space"
+    FEW_LOGINS = "few logins"
+    CRASHING = "crashing"
 
 
 class Troubles:
@@ -120,6 +127,8 @@ class Troubles:
 
     def __init__(self, database: Path, clock: Callable[[], float] = time.time) -> None:
         self.current: dict[Trouble, str] = {}
+        self.cleared_at: dict[Trouble, float] = {}
+        """When this process last looked for each trouble, and found none."""
         self._clock = clock
         self._file = _folder(database) / f"{secrets.token_hex(8)}.json"
 
@@ -133,6 +142,7 @@ class Troubles:
 
     def clear(self, trouble: Trouble) -> bool:
         """Note that a trouble is over. Return whether there was one."""
+        self.cleared_at[trouble] = self._clock()
         if self.current.pop(trouble, None) is None:
             return False
         self.publish()

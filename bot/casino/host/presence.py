@@ -1,14 +1,15 @@
 """Tracks which servers still have the bot, and deletes the data of those that removed it and all that has expired.
 
 A server counts as gone only on evidence: Discord said so, or the bot's user was seen in it and no longer is. An app can
-be on a server without its user, so any use of the bot there withdraws the verdict.
+be on a server without its user, so any use of the bot there withdraws the verdict. Such a server is gone
+once Discord refuses to list the app's commands there.
 """
 
 from collections.abc import Callable, Iterator
 
 from bot.casino import clock, confirmations, days
 from bot.casino.contests import interruptions
-from bot.casino.context import Context
+from bot.casino.context import Context, only_reads
 from bot.casino.members import privacy
 from bot.store import casinos, challenges, claims, contests, guilds, jobs, live_messages, log, members, stats
 from bot.store import confirmations as confirmations_store
@@ -29,6 +30,28 @@ def removed(ctx: Context, bot_id: int) -> None:
     """Note that a server has removed the bot, which starts the wait for the deletion of its data."""
     clock.check(ctx)
     guilds.mark_left(ctx, bot_id, ctx.casino_id)
+
+
+@only_reads
+def kept_servers(ctx: Context) -> set[int]:
+    """Return the servers that have data, and are not known to have removed the bot."""
+    return guilds.not_left(ctx)
+
+
+def app_found(ctx: Context, bot_id: int) -> None:
+    """Note that a server without the bot's user has the app."""
+    guilds.add_app_only(ctx, bot_id)
+
+
+def app_missing(ctx: Context, bot_id: int) -> bool:
+    """Count a server that lacks the app as having removed it, and return True, unless it may be another app's server.
+
+    A host may try a second application's token on the same database, and none of the servers has that one.
+    """
+    if not guilds.is_app_only(ctx, bot_id) and guilds.has_other_bots(ctx, bot_id):
+        return False
+    removed(ctx, bot_id)
+    return True
 
 
 def roll_call(ctx: Context, bot_id: int, present: set[int], is_ours: Callable[[int], bool]) -> list[int]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import random
 import secrets
 import threading
 import time
@@ -14,6 +15,8 @@ from bot.casino.coach import grades
 from bot.casino.host import backups, health, presence
 from bot.casino.host.health import Trouble
 from bot.casino.runner import CasinoRunner
+from bot.chat import internals
+from bot.chat.connecting import login_delay
 from bot.chat.delivery import UNDELIVERED
 from bot.chat.response import Traffic
 from bot.errors import Closed, StoreError
@@ -26,15 +29,22 @@ GRADE_SECONDS = 2.0
 JOB_SECONDS = 1.0
 RETRY_SECONDS = 30.0
 CHECK_SECONDS = 12 * 3600.0
+SETTLE_SECONDS = 300.0
+"""How long after a start the chores that can wait begin."""
+BETWEEN_SERVERS_SECONDS = 0.1
 
 _QUIET_SECONDS = 0.1
 _GRADED_AT_ONCE = 4
 _RESTS_PER_ATTEMPT = 50  # So that repeating a long check or backup takes a fiftieth of the time at most.
 _FAREWELL_SECONDS = 1
+_SERVERS_ASKED = 200
+_APP_IS_ABSENT = (50001, 10004)  # Missing Access, and Unknown Guild.
 
 
-async def repeat(chore: Callable[[], Awaitable[object]], seconds: float) -> None:
+async def repeat(chore: Callable[[], Awaitable[object]], seconds: float, first_wait: float = 0) -> None:
     """Run a chore every `seconds`. One that fails is tried again then, or sooner if Discord was out of reach."""
+    if first_wait:
+        await asyncio.sleep(first_wait)
     while True:
         wait = seconds
         try:
@@ -76,6 +86,33 @@ async def tidy(client: discord.AutoShardedClient, casino: CasinoRunner) -> None:
     await casino.run(presence.tidy, EVERYWHERE)
 
 
+async def find_removed_apps(client: discord.AutoShardedClient, casino: CasinoRunner) -> None:
+    """Ask whether the app is still on the servers that lack the bot's user. Discord sends no event for those."""
+    await client.wait_until_ready()
+    assert client.application_id
+    with_bot = {guild.id for guild in client.guilds}
+    without_bot = [
+        guild_id
+        for guild_id in await casino.run(presence.kept_servers, EVERYWHERE)
+        if guild_id not in with_bot and (guild_id >> 22) % client.shard_count in client.shards
+    ]
+    for guild_id in random.sample(without_bot, min(len(without_bot), _SERVERS_ASKED)):
+        try:
+            await internals.fetch_commands(client, guild_id)
+        except (discord.Forbidden, discord.NotFound) as error:
+            if error.code in _APP_IS_ABSENT and await casino.run(presence.app_missing, guild_id, client.application_id):
+                log.info("Server %d has removed the app.", guild_id)
+        else:
+            await casino.run(presence.app_found, guild_id, client.application_id)
+        await asyncio.sleep(BETWEEN_SERVERS_SECONDS)
+
+
+async def check_logins(client: discord.Client, casino: CasinoRunner) -> None:
+    """End the trouble of few logins, once Discord has granted new ones."""
+    if Trouble.FEW_LOGINS in casino.troubles.current and not login_delay(*await internals.fetch_logins(client)):
+        casino.troubles.clear(Trouble.FEW_LOGINS)
+
+
 async def back_up(casino: CasinoRunner) -> None:
     """Make today's backup if it is due. One that fails is a trouble until it has been made."""
 
@@ -86,7 +123,7 @@ async def back_up(casino: CasinoRunner) -> None:
         except Closed:
             raise
         except StoreError as error:
-            return str(error)
+            return f"{error} Then run `blackjack backup` to try it."
         return None
 
     await _until_well(casino, Trouble.BACKUP_FAILED, attempt)
@@ -95,8 +132,19 @@ async def back_up(casino: CasinoRunner) -> None:
 async def check_database(casino: CasinoRunner) -> None:
     """Look for damage, and for books that do not balance. Those are a trouble until they are settled."""
     is_over = threading.Event()
+    loop = asyncio.get_running_loop()
+
+    def attempt() -> str | None:
+        unbalanced = health.check_database(casino.path, is_over.is_set)
+        loop.call_soon_threadsafe(note_sound)
+        return unbalanced
+
+    def note_sound() -> None:
+        if Trouble.DATABASE_CLOSED not in casino.troubles.current:  # Only a restart opens a casino that was closed.
+            casino.troubles.clear(Trouble.DATABASE_CLOSED)
+
     try:
-        await _until_well(casino, Trouble.BOOKS_UNBALANCED, lambda: health.check_database(casino.path, is_over.is_set))
+        await _until_well(casino, Trouble.BOOKS_UNBALANCED, attempt)
     finally:
         is_over.set()  # A stop need not wait for the thread to read on.
 

@@ -11,6 +11,13 @@ INSERT INTO identity (database_id, stamp) VALUES (
     hex(randomblob(16))
 );
 
+-- The servers where a bot's app was found without its user.
+CREATE TABLE app_only_guilds (
+    bot_id   INTEGER NOT NULL,
+    guild_id INTEGER NOT NULL,
+    PRIMARY KEY (bot_id, guild_id)
+) STRICT, WITHOUT ROWID;
+
 -- The spans in which the bot was not running or not connected. They break nobody's streak.
 CREATE TABLE outages (
     began_at INTEGER NOT NULL,
