@@ -201,7 +201,8 @@ def _read_date(header: str) -> float:
 @asynccontextmanager
 async def logged_in(token: str) -> AsyncIterator[discord.Client]:
     """Give a client for HTTP requests alone. It opens no gateway session, and so uses none of the day's logins."""
-    async with discord.Client(intents=discord.Intents.none(), connector=Connector(), **proxy_options()) as client:
+    intents = discord.Intents(guilds=True)  # They go unused, but discord.py logs a warning without this one.
+    async with discord.Client(intents=intents, connector=Connector(), **proxy_options()) as client:
         await client.login(token)
         yield client
 

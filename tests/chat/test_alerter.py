@@ -4,6 +4,7 @@ import asyncio
 import shutil
 from contextlib import asynccontextmanager, contextmanager, suppress
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -26,7 +27,7 @@ async def db(tmp_path, clock):
 
 
 @pytest.fixture
-def serve(discord, db, clock, monkeypatch):
+async def serve(discord, db, clock, monkeypatch):
     """`async with serve():` runs the bot and stops it, or with `crash` leaves it no time to end in order."""
     stops = []
 
@@ -36,6 +37,7 @@ def serve(discord, db, clock, monkeypatch):
         yield
 
     monkeypatch.setattr(serving, "_stop_requests", stop_requests)
+    monkeypatch.setattr(asyncio.get_running_loop(), "shutdown_default_executor", AsyncMock())  # The next run needs it.
     monkeypatch.setattr(health, "BEAT_SECONDS", 0.03)
     monkeypatch.setattr(alerter, "RETRY_SECONDS", 0.03)
     for name, value in {"RETRY_SECONDS": 0.03, "_RESTS_PER_ATTEMPT": 0}.items():
@@ -81,17 +83,20 @@ async def test_unbalanced_books_are_told_once_again_after_a_day_and_when_over(se
     sql(db, "UPDATE accounts SET balance = balance + 1 WHERE id > 0")
     async with serve():
         first = await told(1)
+        await eventually(lambda: any(db.parent.glob("*.alerts/*.told.*")))
     assert "`blackjack audit --settle`" in first
     assert str(ANN) not in first
     discord.dms.forget_nonces()
     clock.now += DAY - 1
-    async with serve():
+    async with serve() as casino:
         await asyncio.sleep(0.2)
         await told(1)
         clock.now += 2
         assert await told(2) == first
         sql(db, "UPDATE accounts SET balance = balance - 1 WHERE id > 0")
-        await asyncio.sleep(0.2)
+        await eventually(lambda: not casino.troubles.current)
+        await asyncio.sleep(0.1)
+        await told(2)
         clock.now += 121
         assert await told(3) == "✅ The books balance again."
 
@@ -119,6 +124,7 @@ async def test_damage_is_told_while_running_and_is_over_after_a_restore(serve, d
     zero_a_page(db)
     async with serve():
         assert "DAMAGED" in await told(1)
+        await eventually(lambda: any(db.parent.glob("*.alerts/*.told.*")))
     for file in tmp_path.glob("blackjack.db-*"):
         file.unlink()
     db.write_bytes(sound)

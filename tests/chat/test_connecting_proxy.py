@@ -12,6 +12,8 @@ from bot.chat.connecting import logged_in, proxy_options
 from bot.cli.logs import SecretsHidden
 from tests.double.proxy import Proxy
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*(BasicAuth|proxy_auth).* deprecated")  # discord.py takes no other.
+
 
 async def test_requests_and_the_gateway_all_go_through_the_proxy(discord, guild, running):
     async with Proxy(discord, "ann:p@ss/é") as proxy:

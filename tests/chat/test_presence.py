@@ -108,6 +108,8 @@ async def test_a_server_on_another_processs_shard_is_kept(discord, running, guil
         await run_for(bot, 0)
         monkeypatch.setattr(type(bot), "guilds", [bot.get_guild(guild.id)])
         monkeypatch.setattr(type(bot), "shards", {0: None})
+        other.has_app = False
+        await chores.find_removed_apps(bot, casino)
         assert await run_for(bot, 32) == {guild.id, other.id}
 
 

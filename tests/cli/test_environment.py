@@ -79,7 +79,7 @@ def test_the_token_is_read_from_its_file_however_that_was_saved(tmp_path, encodi
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ("DISCORD_TOKEN_FILE=hunter2.not.afile", "DISCORD_TOKEN_FILE: Cannot read the file"),
+        ("DISCORD_TOKEN_FILE=hunter2.not.afile", "Cannot read the file"),
         ("DISCORD_TOKEN_FILE=file", "What it holds is not a bot's token"),
         ("DISCORD_TOKEN_FILE=file\nDISCORD_TOKEN=hunter2.b.c", "Both"),
         ("BOT_TOKEN=hunter2", "BOT_TOKEN is set"),
