@@ -85,7 +85,7 @@ async def test_all_that_names_a_member_is_downloaded_and_deleted(floor, stack):
     assert mine["waiting_imports"] == [{"chips": 77, "name": "Member 1"}]
     assert [(each["kind"], each["detail"]) for each in mine["waiting_confirmations"]] == [
         ("grant", None),
-        ("break", "3600"),
+        ("break", '{"seconds": 3600}'),
     ]
 
     await delete(floor)

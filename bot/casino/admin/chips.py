@@ -1,6 +1,5 @@
 """Admins and members' chips: granting, taking, barring, and where it all came from."""
 
-import json
 from dataclasses import dataclass
 
 from bot.casino import confirmations
@@ -54,16 +53,25 @@ def adjust_or_ask(
         gain = asked if action is AdminAction.GRANT else asked - held
         if is_huge(ctx, gain):
             limits.check_ceiling(held + gain)
-            detail = f"{user_id} {json.dumps([action, name, str(asked), log.tidy_reason(reason)])}"
-            return LargeGrantPrompt(confirmations.propose(ctx, who, "grant", detail), gain, in_circulation(ctx))
+            confirmation_id = confirmations.propose(
+                ctx,
+                who,
+                "grant",
+                action=action,
+                user_id=user_id,
+                name=name,
+                chips=asked,
+                reason=log.tidy_reason(reason),
+            )
+            return LargeGrantPrompt(confirmation_id, gain, in_circulation(ctx))
     return adjust(ctx, who, action, user_id, name, amount, reason)
 
 
 def confirm(ctx: Context, who: Request, confirmation_id: int) -> tuple[str, Wallet]:
     """The member's name, and their wallet."""
-    user_id, detail = confirmations.take(ctx, who, "grant", confirmation_id).split(" ", 1)
-    action, name, amount, reason = json.loads(detail)
-    return name, adjust(ctx, who, AdminAction(action), int(user_id), name, amount, reason)
+    asked = confirmations.take(ctx, who, "grant", confirmation_id)
+    action, name = AdminAction(asked["action"]), asked["name"]
+    return name, adjust(ctx, who, action, asked["user_id"], name, str(asked["chips"]), asked["reason"])
 
 
 def adjust(

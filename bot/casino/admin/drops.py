@@ -1,6 +1,5 @@
 """A drop: chips from the house that each member, or each with a role, can take once."""
 
-import json
 from collections.abc import Collection
 
 from bot.casino import confirmations, days
@@ -32,14 +31,16 @@ def offer(
     _check_is_public(ctx, who)
     takers = 1 if role_id else max(1, ledger.count_wallets(ctx))
     if chips.is_huge(ctx, each * takers):
-        detail = json.dumps([each, role_id, seconds, log.tidy_reason(reason)])
-        return LargeGrantPrompt(confirmations.propose(ctx, who, "drop", detail), each, chips.in_circulation(ctx))
+        confirmation_id = confirmations.propose(
+            ctx, who, "drop", amount=each, role_id=role_id, seconds=seconds, reason=log.tidy_reason(reason)
+        )
+        return LargeGrantPrompt(confirmation_id, each, chips.in_circulation(ctx))
     return _begin(ctx, who, each, role_id, seconds, reason)
 
 
 def confirm(ctx: Context, who: Request, confirmation_id: int) -> Drop:
     _check_is_public(ctx, who)
-    return _begin(ctx, who, *json.loads(confirmations.take(ctx, who, "drop", confirmation_id)))
+    return _begin(ctx, who, **confirmations.take(ctx, who, "drop", confirmation_id))
 
 
 def take(ctx: Context, who: Request, drop_id: int, role_ids: Collection[int]) -> tuple[int, int]:

@@ -26,11 +26,11 @@ def leaders(ctx: Context, who: Request) -> list[tuple[int, Standing]]:
 
 
 def propose(ctx: Context, who: Request, reason: str = "") -> int:
-    return confirmations.propose(ctx, who, "season", log.tidy_reason(reason))
+    return confirmations.propose(ctx, who, "season", reason=log.tidy_reason(reason))
 
 
 def start(ctx: Context, who: Request, confirmation_id: int) -> None:
-    reason = confirmations.take(ctx, who, "season", confirmation_id)
+    reason = confirmations.take(ctx, who, "season", confirmation_id)["reason"]
     if not (wallets := ledger.count_wallets(ctx)):
         raise Refusal(_("Nobody has a wallet yet, so there is no season to end."))
     limits.check_books_hold(ctx, wallets * ctx.settings.starting_chips)

@@ -56,11 +56,11 @@ def is_stored(ctx: Context, name: str, text: str) -> bool:
 
 def propose_rules(ctx: Context, who: Request, text: str) -> RulesPrompt:
     _changes, after = _with_change(ctx, "rules", text)
-    return RulesPrompt(confirmations.propose(ctx, who, "rules", text), after)
+    return RulesPrompt(confirmations.propose(ctx, who, "rules", rules=text), after)
 
 
 def apply_rules(ctx: Context, who: Request, confirmation_id: int) -> Settings:
-    return change(ctx, who, "rules", confirmations.take(ctx, who, "rules", confirmation_id))
+    return change(ctx, who, "rules", confirmations.take(ctx, who, "rules", confirmation_id)["rules"])
 
 
 def _with_change(ctx: Context, name: str, text: str) -> tuple[str, Settings]:

@@ -71,12 +71,12 @@ def preview(tx: Tx, entry_id: int) -> UndoSummary:
 
 
 def propose(ctx: Context, who: Request, entry_id: int) -> int:
-    return confirmations.propose(ctx, who, "undo", str(entry_id))
+    return confirmations.propose(ctx, who, "undo", entry_id=entry_id)
 
 
 def start(ctx: Context, who: Request, confirmation_id: int) -> int:
     """The id of the entry that is undone."""
-    line = _undoable(ctx, int(confirmations.take(ctx, who, "undo", confirmation_id)))
+    line = _undoable(ctx, confirmations.take(ctx, who, "undo", confirmation_id)["entry_id"])
     entry = line.entry
     limits.check_books_hold(ctx, 0)
     undo_id = log.log_action(ctx, who, AdminAction.UNDO, entry.subject_id, value=entry.action, undoes=line.id)

@@ -7,7 +7,6 @@ A tournament's beginning and end, which are jobs. Each step is stored in the con
 Who gets what at a tournament's end.
 """
 
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from itertools import groupby
@@ -134,14 +133,14 @@ class TournamentPrompt:
 
 def propose(ctx: Context, who: Request, options: TournamentOptions) -> TournamentPrompt:
     if current := _current(ctx):
-        return TournamentPrompt(current, confirmations.propose(ctx, who, "call off", str(current.id)))
+        return TournamentPrompt(current, confirmations.propose(ctx, who, "call off", contest_id=current.id))
     return TournamentPrompt(
-        _planned(ctx, who, options), confirmations.propose(ctx, who, "tournament", json.dumps(asdict(options)))
+        _planned(ctx, who, options), confirmations.propose(ctx, who, "tournament", **asdict(options))
     )
 
 
 def start(ctx: Context, who: Request, confirmation_id: int) -> Contest:
-    options = TournamentOptions(**json.loads(confirmations.take(ctx, who, "tournament", confirmation_id)))
+    options = TournamentOptions(**confirmations.take(ctx, who, "tournament", confirmation_id))
     if _current(ctx):
         raise Refusal(_("Another tournament has begun meanwhile. Run /casino tournament again to see it."))
     contest = _planned(ctx, who, options)
@@ -153,7 +152,7 @@ def start(ctx: Context, who: Request, confirmation_id: int) -> Contest:
 
 def call_off(ctx: Context, who: Request, confirmation_id: int) -> None:
     """Every stake goes back, and a weekly one does not come again."""
-    contest = contest_casino.find_contest(ctx, int(confirmations.take(ctx, who, "call off", confirmation_id)))
+    contest = contest_casino.find_contest(ctx, confirmations.take(ctx, who, "call off", confirmation_id)["contest_id"])
     if contest.state is ContestState.RUNNING:
         contest = replace(contest, state=ContestState.ENDING, is_called_off=True)
         jobs.add(ctx, JobKind.END_TOURNAMENT, {"contest_id": contest.id}, closes=False, due_at=0)

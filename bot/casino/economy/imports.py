@@ -100,15 +100,15 @@ def begin_upload(ctx: Context, who: Request) -> int:
 def propose(ctx: Context, who: Request, import_id: int, count: int, chips: int) -> int:
     """Ask the admin to confirm what was handed in. It waits in the database, so that works after a restart."""
     limits.check_books_hold(ctx, chips)
-    return confirmations.propose(ctx, who, "import", f"{import_id} {count} {chips}")
+    return confirmations.propose(ctx, who, "import", import_id=import_id, count=count, chips=chips)
 
 
 def confirm(ctx: Context, who: Request, confirmation_id: int) -> int:
     """Start the import that the admin confirmed, and return how many balances it sets."""
-    import_id, count, chips = map(int, confirmations.take(ctx, who, "import", confirmation_id).split())
+    staged = confirmations.take(ctx, who, "import", confirmation_id)
     ctx.members.keep_name(who.user_id, who.name)
-    start(ctx, import_id, count, chips, who.user_id)
-    return count
+    start(ctx, **staged, admin_id=who.user_id)
+    return int(staged["count"])
 
 
 def set_balances(ctx: Context, job: Job) -> Iterator[None]:

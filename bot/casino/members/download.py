@@ -121,7 +121,7 @@ def _summary(tx: Tx, user_id: int) -> Json:
             {
                 "kind": waiting.kind,
                 "expires": timestamp(waiting.expires_at),
-                "detail": waiting.detail if asker_id == user_id else None,
+                "detail": json.dumps(waiting.details) if asker_id == user_id else None,
             }
             for asker_id, waiting in confirmations.about(tx, user_id)
         ],

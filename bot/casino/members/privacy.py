@@ -95,12 +95,13 @@ def propose(ctx: Context, who: Request, duration: str) -> BreakPrompt:
     current = ctx.members.get(who.user_id).break_until
     if until <= current:
         raise Refusal(_("Nobody can shorten a break. Yours ends {when}.", when=when(current)))
-    return BreakPrompt(confirmations.propose(ctx, who, "break", str(seconds)), until)
+    return BreakPrompt(confirmations.propose(ctx, who, "break", seconds=seconds), until)
 
 
 def begin(ctx: Context, who: Request, confirmation_id: int) -> int:
     """Returns when it ends."""
     member = ctx.members.get(who.user_id)
-    member.break_until = max(member.break_until, ctx.now + int(confirmations.take(ctx, who, "break", confirmation_id)))
+    seconds = confirmations.take(ctx, who, "break", confirmation_id)["seconds"]
+    member.break_until = max(member.break_until, ctx.now + seconds)
     member.break_seconds = member.break_until - ctx.now
     return member.break_until

@@ -46,6 +46,27 @@ ALTER TABLE drills RENAME COLUMN guild_id TO casino_id;
 ALTER TABLE champions RENAME COLUMN guild_id TO casino_id;
 ALTER TABLE drops RENAME COLUMN guild_id TO casino_id;
 
+-- A confirmation's details are one JSON object. Version 2 had plain text, words with spaces between, and JSON.
+UPDATE confirmations SET detail = '[' || replace(detail, ' ', ',') || ']' WHERE kind = 'import';
+UPDATE confirmations SET detail = '[' || CAST(detail AS INTEGER) || ',' || substr(detail, instr(detail, '[') + 1)
+WHERE kind = 'grant';
+UPDATE confirmations SET detail = CASE kind
+    WHEN 'break' THEN json_object('seconds', CAST(detail AS INTEGER))
+    WHEN 'call off' THEN json_object('contest_id', CAST(detail AS INTEGER))
+    WHEN 'undo' THEN json_object('entry_id', CAST(detail AS INTEGER))
+    WHEN 'rules' THEN json_object('rules', detail)
+    WHEN 'season' THEN json_object('reason', detail)
+    WHEN 'import' THEN json_object('import_id', json_extract(detail, '$[0]'), 'count', json_extract(detail, '$[1]'),
+                                   'chips', json_extract(detail, '$[2]'))
+    WHEN 'drop' THEN json_object('amount', json_extract(detail, '$[0]'), 'role_id', json_extract(detail, '$[1]'),
+                                 'seconds', json_extract(detail, '$[2]'), 'reason', json_extract(detail, '$[3]'))
+    WHEN 'grant' THEN json_object('user_id', json_extract(detail, '$[0]'), 'action', json_extract(detail, '$[1]'),
+                                  'name', json_extract(detail, '$[2]'), 'reason', json_extract(detail, '$[4]'),
+                                  'chips', CAST(json_extract(detail, '$[3]') AS INTEGER))
+    WHEN 'tournament' THEN detail
+    ELSE '{}'
+END;
+
 -- `kind` is a `CasinoKind`. A contest's casino has a parent, which holds its escrow and is the contest's `casino_id`.
 -- Version 2 told such a casino only by its id, which was minus the contest's.
 ALTER TABLE casinos ADD COLUMN kind TEXT NOT NULL DEFAULT 'server';
