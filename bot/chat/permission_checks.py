@@ -31,12 +31,10 @@ def check_setting(interaction: discord.Interaction, current: Settings, name: str
         return
     if not (chosen := getattr(Settings().changed(name, text), name)):
         return
-    guild, admin = interaction.client.get_guild(interaction.guild_id or 0), interaction.user
-    if not (guild and guild.me and isinstance(admin, discord.Member)):
-        raise Refusal(_("That needs the bot in this server's member list. Invite it again with its host's link."))
     if name == "announcements":
-        _check_channel(guild.get_channel(chosen), admin)
+        check_can_post(interaction, chosen)
         return
+    guild, admin = _server_and_admin(interaction)
     role = guild.get_role(chosen)
     if role is None:
         raise Refusal(_("This server has no such role. Pick one after typing @, or write off."))
@@ -81,7 +79,17 @@ def _is_hidden(channel: discord.abc.GuildChannel) -> bool:
     return not channel.permissions_for(channel.guild.me).view_channel
 
 
-def _check_channel(channel: discord.abc.GuildChannel | None, admin: discord.Member) -> None:
+def _server_and_admin(interaction: discord.Interaction) -> tuple[discord.Guild, discord.Member]:
+    guild, admin = interaction.client.get_guild(interaction.guild_id or 0), interaction.user
+    if not (guild and guild.me and isinstance(admin, discord.Member)):
+        raise Refusal(_("That needs the bot in this server's member list. Invite it again with its host's link."))
+    return guild, admin
+
+
+def check_can_post(interaction: discord.Interaction, channel_id: int) -> None:
+    """Refuse a channel unless it is a text channel of this server that the admin can view and the bot can post in."""
+    guild, admin = _server_and_admin(interaction)
+    channel = guild.get_channel(channel_id)
     # Who may view a hidden channel is not known. It is refused below, for the true reason.
     if not (
         isinstance(channel, discord.TextChannel)

@@ -35,6 +35,24 @@ FOR_THE_LOG = _("For the log.")
 WHOSE = _("Whose. Without it, yours.")
 
 
+class _TextChannelId(app_commands.Transformer):
+    """Makes an option a picker of text channels, and gives the handler the id. It needs no cached channel."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        return [discord.ChannelType.text, discord.ChannelType.news]
+
+    async def transform(self, interaction: discord.Interaction, value: app_commands.AppCommandChannel, /) -> int:
+        return value.id
+
+
+TextChannelId = app_commands.Transform[int, _TextChannelId]
+
+
 @dataclass(frozen=True)
 class AutocompleteContext:
     """An option that a member is filling in."""

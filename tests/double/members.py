@@ -21,7 +21,9 @@ class Member:
     def permissions(self):
         return EVERY_PERMISSION if self.admin else ORDINARY.value
 
-    async def slash(self, command, /, *, channel=None, wait=True, **options):
+    async def slash(self, command, /, *, channel=None, channel_option=None, wait=True, **options):
+        """Type a command in `channel`. An option that is itself named channel is given as `channel_option`."""
+        options |= {"channel": channel_option} if channel_option else {}
         return await self._send(Kind.COMMAND, command_data(self, command, options), channel, None, wait)
 
     async def autocomplete(self, command, /, *, focused, channel=None, wait=True, **options):

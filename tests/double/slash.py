@@ -36,6 +36,10 @@ def command_data(member, typed, values, focused=None):
         data["resolved"] = {"users": {key: payload.pop("user") for key, payload in named.items()}, "members": named}
     if roles := {str(value.id): value.payload() for value in values.values() if isinstance(value, Role)}:
         data.setdefault("resolved", {})["roles"] = roles
+    for key, value in values.items():
+        if declared[key]["type"] == Option.CHANNEL:
+            channel = value.payload() | {"permissions": str(member.permissions)}
+            data.setdefault("resolved", {}).setdefault("channels", {})[str(value.id)] = channel
     if uploads := [value for value in values.values() if isinstance(value, Upload)]:
         served = map(member.guild.discord.attachments.add, uploads)
         data.setdefault("resolved", {})["attachments"] = {payload["id"]: payload for payload in served}
@@ -64,9 +68,8 @@ def option_data(option, value, focused):
     choices = [choice["value"] for choice in option.get("choices") or ()]
     if not fits(option, value) or (choices and value not in choices):
         raise ClientRefusal(f"{option['name']} does not take {value!r:.80}")
-    return about | {
-        "value": str(value.id) if option["type"] in (Option.USER, Option.ROLE, Option.ATTACHMENT) else value
-    }
+    is_id = option["type"] in (Option.USER, Option.CHANNEL, Option.ROLE, Option.ATTACHMENT)
+    return about | {"value": str(value.id) if is_id else value}
 
 
 def fits(option, value):
@@ -82,6 +85,8 @@ def fits(option, value):
             return type(value) is bool
         case Option.USER:
             return hasattr(value, "mention")
+        case Option.CHANNEL:
+            return not option.get("channel_types") or value.payload()["type"] in option["channel_types"]
         case Option.ROLE:
             return isinstance(value, Role)
         case Option.ATTACHMENT:

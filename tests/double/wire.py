@@ -58,6 +58,7 @@ class Option(IntEnum):
     INTEGER = 4
     BOOLEAN = 5
     USER = 6
+    CHANNEL = 7
     ROLE = 8
     ATTACHMENT = 11
 

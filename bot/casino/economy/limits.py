@@ -69,7 +69,8 @@ def allowed_bet(ctx: Context, who: Request, member: Member, chips: int, amount: 
 
 
 def check_channel(ctx: Context, who: Request) -> None:
-    if not ctx.settings.allows(who.channels):
+    # Play inside a tournament is private, so it disturbs no channel and goes on wherever it was entered.
+    if not (who.contest_id or ctx.settings.allows(who.channels)):
         channels = either(map(channel, ctx.settings.channels))
         raise Refusal(_("Blackjack is not played in this channel. Go to {channels}.", channels=channels))
 
