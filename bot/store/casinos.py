@@ -1,4 +1,4 @@
-"""Casinos. Each is a set of accounts, members, shoes and rounds between which chips can move."""
+"""Stores casinos. Each is a set of accounts, members, shoes and rounds between which chips can move."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -33,9 +33,9 @@ class StoredCasino(NamedTuple):
     kind: CasinoKind
     changed_settings: str
     is_left: bool
-    """Whether its server has removed the bot."""
+    """If true, its server has removed the bot."""
     closed_by: str | None
-    """The kind of the job that it waits for."""
+    """This is the kind of the job that it waits for, if any."""
 
 
 def load(tx: Tx) -> StoredCasino | None:
@@ -50,8 +50,8 @@ def load(tx: Tx) -> StoredCasino | None:
 def add(tx: Tx, kind: CasinoKind = CasinoKind.SERVER, parent_id: int | None = None) -> None:
     """Store the transaction's casino, and open the house's accounts in it."""
     tx.db.execute("INSERT INTO casinos (id, kind, parent_id) VALUES (?, ?, ?)", (tx.casino_id, kind, parent_id))
-    for book in HouseAccount:
-        ledger.open_account(tx, book)
+    for account in HouseAccount:
+        ledger.open_account(tx, account)
 
 
 def of_servers(tx: Tx, limit: int) -> list[int]:
@@ -65,6 +65,7 @@ def save_settings(tx: Tx, text: str) -> None:
 
 
 def news_language(tx: Tx) -> str:
+    """Return the language of the admin who last set the channel for announcements."""
     return str(tx.db.execute("SELECT news_language FROM casinos WHERE id = ?", (tx.casino_id,)).fetchone()[0])
 
 
@@ -73,7 +74,7 @@ def save_news_language(tx: Tx, code: str) -> None:
 
 
 def delete_some(tx: Tx) -> bool:
-    """Delete some of what the casino owns, and in the end the casino."""
+    """Delete a batch of what the casino owns, and in the end the casino. Return whether there may be more."""
     # A shoe takes its rounds with it, so it is the rounds that are counted.
     shoes = f"SELECT shoes.id FROM shoes LEFT JOIN rounds ON shoe_id = shoes.id WHERE casino_id = ? LIMIT {BATCH}"
     deletions = [f"DELETE FROM shoes WHERE id IN ({shoes})"] + [

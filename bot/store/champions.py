@@ -1,4 +1,4 @@
-"""Who was given a champion's role, so that it can be taken back."""
+"""Stores who was given a champion's role, so that it can be taken back."""
 
 from bot.model import RoleHolder
 from bot.store.transaction import Tx

@@ -1,4 +1,4 @@
-"""The balances of an import, from when they are handed in until each is set."""
+"""Stores the balances of an import, from when they are staged until each is set."""
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -6,7 +6,7 @@ from itertools import chain
 from bot.store.transaction import BATCH, Tx
 
 _WAITING = "imported_balances WHERE import_id IN (SELECT id FROM jobs WHERE casino_id = ?) AND user_id = ?"
-"""A member's, in the imports that have not started."""
+"""This selects a member's rows in the imports that have not started."""
 
 
 def add(tx: Tx, import_id: int, balances: Sequence[tuple[int, int]], names: Mapping[int, str]) -> None:
@@ -16,7 +16,7 @@ def add(tx: Tx, import_id: int, balances: Sequence[tuple[int, int]], names: Mapp
 
 
 def take_some(tx: Tx, import_id: int) -> list[tuple[int, int, str]]:
-    """Members, their chips and their names."""
+    """Delete and return a batch of an import's rows, each a member's id, chips and name."""
     some = f"SELECT user_id FROM imported_balances WHERE import_id = ?1 ORDER BY user_id LIMIT {BATCH}"
     return tx.db.execute(
         f"DELETE FROM imported_balances WHERE import_id = ?1 AND user_id IN ({some}) RETURNING user_id, chips, name",
@@ -25,7 +25,7 @@ def take_some(tx: Tx, import_id: int) -> list[tuple[int, int, str]]:
 
 
 def of_member(tx: Tx, user_id: int) -> list[tuple[int, str]]:
-    """The chips and the name in each."""
+    """Return a member's chips and name in each import that waits."""
     return tx.db.execute(f"SELECT chips, name FROM {_WAITING}", (tx.casino_id, user_id)).fetchall()
 
 

@@ -1,4 +1,4 @@
-"""Who did what to a server's casino. It holds facts, and a front end words them."""
+"""Stores the admin log. It holds facts, and a front end puts them into words."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -15,7 +15,7 @@ _LINES = f"""SELECT id, {_NAME.format("actor_id")}, {_NAME.format("subject_id")}
 
 
 def add(tx: Tx, entry: LogEntry) -> int:
-    """Its id, which its transfers are given."""
+    """Store an entry and return its id, which its transfers are given."""
     query = f"INSERT INTO log (casino_id, {_COLUMNS}) VALUES (?{', ?' * len(entry)})"
     added = tx.db.execute(query, (tx.casino_id, *entry))
     assert added.lastrowid
@@ -34,17 +34,19 @@ def latest(tx: Tx, limit: int, offset: int, standing: Sequence[AdminAction] = ()
 
 
 def about(tx: Tx, user_id: int) -> list[LogEntry]:
+    """Return the entries that a member made or is the subject of, oldest first."""
     query = f"{_LINES} AND ? IN (actor_id, subject_id) ORDER BY id"
     return [line.entry for line in _lines(tx.db.execute(query, (tx.casino_id, user_id)))]
 
 
 def has_season_after(tx: Tx, entry_id: int) -> bool:
-    """One that is not undone."""
+    """Return whether a season that is not undone began after the entry."""
     query = f"SELECT 1 FROM log WHERE casino_id = ? AND id > ? AND action = ? AND NOT {_IS_UNDONE}"
     return bool(tx.db.execute(query, (tx.casino_id, entry_id, AdminAction.SEASON)).fetchone())
 
 
 def count_undone(tx: Tx, undo_id: int, moved: int, missed: int) -> None:
+    """Add to the chips that an undo has moved back, and to those that it could not."""
     tx.db.execute(
         "UPDATE log SET amount = ifnull(amount, 0) + ?, missed = ifnull(missed, 0) + ? WHERE id = ?",
         (moved, missed, undo_id),
@@ -52,14 +54,14 @@ def count_undone(tx: Tx, undo_id: int, moved: int, missed: int) -> None:
 
 
 def erase_member(tx: Tx, user_id: int) -> None:
-    """What the member did as an admin stays theirs for now, or deleting would hide it."""
+    """Erase a member as the subject of entries. What they did as an admin stays theirs, or deleting would hide it."""
     tx.db.execute(
         "UPDATE log SET subject_id = NULL, reason = '' WHERE casino_id = ? AND subject_id = ?", (tx.casino_id, user_id)
     )
 
 
 def forget_erased_actors(tx: Tx, before: int) -> None:
-    """On every server."""
+    """Erase, in every casino, the admins who deleted their data before this time from the entries that they made."""
     erased = "SELECT casino_id, id FROM members WHERE tombstone_since <= ?"
     tx.db.execute(f"UPDATE log SET actor_id = NULL WHERE (casino_id, actor_id) IN ({erased})", (before,))
 

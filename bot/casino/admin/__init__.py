@@ -1,1 +1,1 @@
-"""What a server's admins do. Discord decides who is an admin, and each action is logged."""
+"""Holds what a server's admins and moderators can do. Discord decides who they are, and each action is logged."""

@@ -1,4 +1,4 @@
-"""Admins and members' chips: granting, taking, barring, and where it all came from."""
+"""Lets admins grant, take and set a member's chips, bar a member from using them, and see the server's totals."""
 
 from dataclasses import dataclass
 
@@ -15,11 +15,13 @@ from bot.store.transaction import Tx
 from bot.text.input_locale import plainly
 from bot.text.messages import _, ngettext
 
-_HUGE_SHARE, _HUGE_WALLETS = 10, 20
+_LARGE_SHARE, _LARGE_WALLETS = 10, 20
 
 
 @dataclass(frozen=True, slots=True)
 class Economy:
+    """Holds a server's totals: its number of wallets, the balance of each of the house's accounts, and past winners."""
+
     wallets: int
     books: dict[HouseAccount, int]
     winners: list[Winner]
@@ -27,7 +29,7 @@ class Economy:
 
 @dataclass(frozen=True, slots=True)
 class LargeGrantPrompt:
-    """So many chips that the admin is asked first."""
+    """Describes a grant or a drop that is so large that the admin must confirm it."""
 
     confirmation_id: int
     amount: int
@@ -35,23 +37,30 @@ class LargeGrantPrompt:
 
 
 def in_circulation(ctx: Context) -> int:
+    """Return all the chips that members hold, in wallets or at stake."""
     return -sum(
-        chips for book, chips in ledger.books(ctx).items() if book not in (HouseAccount.TABLE, HouseAccount.ESCROW)
+        chips
+        for account, chips in ledger.books(ctx).items()
+        if account not in (HouseAccount.TABLE, HouseAccount.ESCROW)
     )
 
 
-def is_huge(ctx: Context, gain: int) -> bool:
-    """Over a tenth of all chips. On a young server anything is, so it must also be over twenty new wallets."""
-    return gain > max(in_circulation(ctx) // _HUGE_SHARE, _HUGE_WALLETS * ctx.settings.starting_chips)
+def is_large_gain(ctx: Context, gain: int) -> bool:
+    """Return whether a gain needs confirming: it is over a tenth of all chips, and over twenty new wallets.
+
+    Without the second condition, every grant on a young server would.
+    """
+    return gain > max(in_circulation(ctx) // _LARGE_SHARE, _LARGE_WALLETS * ctx.settings.starting_chips)
 
 
 def adjust_or_ask(
     ctx: Context, who: Request, action: AdminAction, user_id: int, name: str, amount: str, reason: str
 ) -> Wallet | LargeGrantPrompt:
+    """Grant, take or set a member's chips, or return a prompt if the gain is large enough to need confirming."""
     if action is not AdminAction.TAKE:
         held, asked = wallets.look(ctx, who, user_id).chips, read_chips(amount, spelling=who.spelling(ctx.settings))
         gain = asked if action is AdminAction.GRANT else asked - held
-        if is_huge(ctx, gain):
+        if is_large_gain(ctx, gain):
             limits.check_ceiling(held + gain)
             confirmation_id = confirmations.propose(
                 ctx,
@@ -68,7 +77,7 @@ def adjust_or_ask(
 
 
 def confirm(ctx: Context, who: Request, confirmation_id: int) -> tuple[str, Wallet]:
-    """The member's name, and their wallet."""
+    """Make the large change that the admin has confirmed, and return the member's name and wallet."""
     asked = confirmations.take(ctx, who, "grant", confirmation_id)
     action, name = AdminAction(asked["action"]), asked["name"]
     return name, adjust(ctx, who, action, asked["user_id"], name, str(asked["chips"]), asked["reason"])
@@ -77,7 +86,7 @@ def confirm(ctx: Context, who: Request, confirmation_id: int) -> tuple[str, Wall
 def adjust(
     ctx: Context, who: Request, action: AdminAction, user_id: int, name: str, amount: str, reason: str
 ) -> Wallet:
-    """Grant, take or set chips. A stake on the table is left to its hand."""
+    """Grant, take or set a member's chips, and return their wallet. A stake on the table is left to its hand."""
     _member, chips = wallets.enter(ctx, user_id, name)
     spelling = who.spelling(ctx.settings)
     takes_all = action is AdminAction.TAKE and spelling.shares.get(plainly(amount)) == "all"

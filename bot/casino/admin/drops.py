@@ -30,7 +30,7 @@ def offer(
         role_id = None
     _check_is_public(ctx, who)
     takers = 1 if role_id else max(1, ledger.count_wallets(ctx))
-    if chips.is_huge(ctx, each * takers):
+    if chips.is_large_gain(ctx, each * takers):
         confirmation_id = confirmations.propose(
             ctx, who, "drop", amount=each, role_id=role_id, seconds=seconds, reason=log.tidy_reason(reason)
         )

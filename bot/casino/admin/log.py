@@ -1,4 +1,4 @@
-"""The admin log."""
+"""Writes and reads the admin log, which says who did what to a server's casino."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ _PAGE = 8
 class LogPage:
     number: int
     lines: list[LogLine]
-    """Newest first."""
+    """The newest comes first."""
     has_more: bool
 
 
@@ -33,7 +33,7 @@ def log_action(
     value: str | None = None,
     undoes: int | None = None,
 ) -> int:
-    """What an admin did, and to whom. It gives the entry's id."""
+    """Log what an admin did and to whom, and return the entry's id."""
     ctx.members.keep_name(who.user_id, who.name)
     entry = LogEntry(
         ctx.now, who.user_id, action, user_id, tidy_reason(reason), amount, before, value=value, undoes=undoes
@@ -42,6 +42,7 @@ def log_action(
 
 
 def tidy_reason(reason: str) -> str:
+    """Return a reason on one line, or refuse one that is too long."""
     if len(reason) > LONGEST_REASON:
         raise Refusal(_("A reason is at most {most} characters. Shorten it.", most=LONGEST_REASON))
     return " ".join(reason.split())

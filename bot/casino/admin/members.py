@@ -1,7 +1,4 @@
-"""Following chips: where a member's came from, and what passes between members. Both need a snapshot.
-
-An admin takes a member off the boards, or puts them back.
-"""
+"""Lets moderators see where a member's chips came from, and hide a member from the leaderboards."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -28,16 +25,17 @@ class NamedFlow(NamedTuple):
 class MemberReport:
     member: Member
     chips: int | None
-    """None with no wallet. Else the sum of `books` and `gifts`."""
+    """This is the sum of `books` and `gifts`, or None if they have no wallet."""
     rounds: int
     books: dict[HouseAccount, int]
     gifts: int
-    """Those received, less those given."""
+    """These are the chips received in gifts, less those given."""
     got: list[NamedFlow]
     gave: list[NamedFlow]
 
 
 def of_member(tx: Tx, user_id: int) -> MemberReport:
+    """Return a report on one member. It reads all of their ledger, so it needs a snapshot."""
     nets = ledger.net_by_account(tx, user_id)
     return MemberReport(
         members.load(tx, user_id),
@@ -51,6 +49,7 @@ def of_member(tx: Tx, user_id: int) -> MemberReport:
 
 
 def largest_flows(tx: Tx) -> list[NamedFlow]:
+    """Return the largest flows of chips between members. It reads the whole ledger, so it needs a snapshot."""
     return _named(tx, ledger.largest(tx, _SHOWN))
 
 
@@ -59,7 +58,10 @@ def _named(tx: Tx, found: list[Flow]) -> list[NamedFlow]:
 
 
 def set_hidden(ctx: Context, who: Request, user_id: int, name: str, is_hidden: bool, reason: str) -> str:
-    """Returns their name. With none given, the id was typed, and must be one that is known here."""
+    """Hide a member from the leaderboards or put them back, and return their name.
+
+    An empty `name` means that the id was typed, and then it must be one that is known here.
+    """
     if not (name or members.exists(ctx, user_id) or ledger.balance(ctx, user_id) is not None):
         raise Refusal(_("Nobody with that id has used this casino. Check the id, or pick the member."))
     member = ctx.members.get(user_id)

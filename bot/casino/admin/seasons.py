@@ -1,4 +1,4 @@
-"""A new season: open hands are settled, the richest are recorded, and every wallet starts again."""
+"""Starts a new season: open hands are settled, the richest members are recorded, and every wallet starts again."""
 
 from collections.abc import Iterator
 
@@ -20,16 +20,18 @@ from bot.text.messages import _
 
 @only_reads
 def leaders(ctx: Context, who: Request) -> list[tuple[int, Standing]]:
-    """Who would win now, each with their place."""
+    """Return who would win if the season ended now, each with their place."""
     podium = boards.podium(ctx, Board.CHIPS, stats.ALL_TIME)
     return list(zip(boards.places([one.score for one in podium]), podium, strict=True))
 
 
 def propose(ctx: Context, who: Request, reason: str = "") -> int:
+    """Return the id that confirms a new season."""
     return confirmations.propose(ctx, who, "season", reason=log.tidy_reason(reason))
 
 
 def start(ctx: Context, who: Request, confirmation_id: int) -> None:
+    """Start the job that changes the season, now that the admin has confirmed it."""
     reason = confirmations.take(ctx, who, "season", confirmation_id)["reason"]
     if not (wallets := ledger.count_wallets(ctx)):
         raise Refusal(_("Nobody has a wallet yet, so there is no season to end."))
@@ -40,6 +42,7 @@ def start(ctx: Context, who: Request, confirmation_id: int) -> None:
 
 
 def change_season(ctx: Context, job: Job) -> Iterator[None]:
+    """Take the steps of the job: end all play, record the winners, and then reset the wallets in batches."""
     if "last_wallet" not in job.state:
         yield from interruptions.call_off_all(ctx)
         while stored := rounds.any_staked(ctx):

@@ -1,7 +1,4 @@
-"""Changing a server's settings.
-
-The settings that a new server needs first, for one page.
-"""
+"""Lets admins read and change a server's settings."""
 
 import json
 from typing import NamedTuple
@@ -22,7 +19,7 @@ from bot.text.messages import _
 class RulesPrompt(NamedTuple):
     confirmation_id: int
     settings: Settings
-    """As they would be."""
+    """These are the settings as they would be."""
 
 
 @only_reads
@@ -31,6 +28,7 @@ def current(ctx: Context, who: Request) -> Settings:
 
 
 def change(ctx: Context, who: Request, name: str, text: str) -> Settings:
+    """Change a setting to what an admin typed, log it, and return all the settings."""
     changes, after = _with_change(ctx, name, as_stored(name, text, who.spelling(ctx.settings)))
     casinos.save_settings(ctx, changes)
     if name == "announcements":
@@ -44,17 +42,18 @@ def change(ctx: Context, who: Request, name: str, text: str) -> Settings:
 
 
 def as_stored(name: str, text: str, spelling: InputLocale) -> str:
-    """Stored values are English, whoever typed them."""
+    """Return a typed value with its number in plain digits, since stored values are English whoever typed them."""
     return in_digits(text, spelling) if name in NUMBERS else text
 
 
 def is_stored(ctx: Context, name: str, text: str) -> bool:
-    """Whether the server has made this very change already."""
+    """Return whether the server has made this very change already."""
     changes, _after = _with_change(ctx, name, text)
     return ctx.casino is not None and changes == ctx.casino.changed_settings
 
 
 def propose_rules(ctx: Context, who: Request, text: str) -> RulesPrompt:
+    """Return the settings as they would be under new rules, with the id that confirms them."""
     _changes, after = _with_change(ctx, "rules", text)
     return RulesPrompt(confirmations.propose(ctx, who, "rules", rules=text), after)
 
@@ -64,7 +63,7 @@ def apply_rules(ctx: Context, who: Request, confirmation_id: int) -> Settings:
 
 
 def _with_change(ctx: Context, name: str, text: str) -> tuple[str, Settings]:
-    """The server's stored changes with one more, and the settings that they give."""
+    """Return the server's stored changes with one more, and the settings that they give."""
     changes = read_changes(ctx.casino.changed_settings) if ctx.casino else {}
     changes.pop(loss_key(name), None)
     if text.strip().lower() == "default":

@@ -1,4 +1,4 @@
-"""Reversing an entry of the log. Each wallet moves back by what the entry moved it, so play since then is kept."""
+"""Reverses an entry of the admin log. Each wallet moves back by what the entry moved it, so later play is kept."""
 
 import heapq
 from collections.abc import Callable, Iterator
@@ -21,7 +21,7 @@ from bot.store.ledger import WalletChange
 from bot.store.transaction import BATCH, Tx
 from bot.text.messages import _
 
-_BOOKS = {
+_HOUSE_ACCOUNTS = {
     **dict.fromkeys((AdminAction.GRANT, AdminAction.TAKE, AdminAction.SET, AdminAction.DROP), HouseAccount.ADMIN),
     AdminAction.IMPORT: HouseAccount.IMPORT,
     AdminAction.SEASON: HouseAccount.SEASON,
@@ -30,6 +30,8 @@ _NAMED = 5
 
 
 class UndoShortfall(NamedTuple):
+    """Says how many of one member's chips an undo cannot move back."""
+
     chips: int
     user_id: int
     name: str = ""
@@ -37,7 +39,7 @@ class UndoShortfall(NamedTuple):
 
 @dataclass(slots=True)
 class UndoSummary:
-    """What an undo would do, or did."""
+    """Sums up what an undo would do, or did."""
 
     line: LogLine
     wallets: int = 0
@@ -50,16 +52,16 @@ class UndoSummary:
 
 @only_reads
 def choices(ctx: Context, who: Request, page: int) -> LogPage:
-    """The entries that move chips and are not undone."""
-    return log.read(ctx, who, page, tuple(_BOOKS))
+    """Return a page of the entries that moved chips and are not undone."""
+    return log.read(ctx, who, page, tuple(_HOUSE_ACCOUNTS))
 
 
 def preview(tx: Tx, entry_id: int) -> UndoSummary:
     """Return what undoing the entry would do. It reads every wallet that the entry moved, so it needs a snapshot."""
     line = _undoable(tx, entry_id)
-    reversal = _sum_up(tx, line, _way_back)
-    if not reversal.wallets and line.entry.action not in (AdminAction.DROP, AdminAction.SEASON):
-        if not (reversal.not_taken or reversal.not_given):
+    summary = _sum_up(tx, line, _reversal_of)
+    if not summary.wallets and line.entry.action not in (AdminAction.DROP, AdminAction.SEASON):
+        if not (summary.not_taken or summary.not_given):
             raise Refusal(_("That entry moved no chips, so there is nothing to undo."))
         raise Refusal(
             _(
@@ -67,15 +69,16 @@ def preview(tx: Tx, entry_id: int) -> UndoSummary:
                 "since. Undo a later set or import first, or use /casino set."
             )
         )
-    return reversal
+    return summary
 
 
 def propose(ctx: Context, who: Request, entry_id: int) -> int:
+    """Return the id that confirms undoing the entry."""
     return confirmations.propose(ctx, who, "undo", entry_id=entry_id)
 
 
 def start(ctx: Context, who: Request, confirmation_id: int) -> int:
-    """The id of the entry that is undone."""
+    """Start the job that moves the chips back, and return the id of the entry that is undone."""
     line = _undoable(ctx, confirmations.take(ctx, who, "undo", confirmation_id)["entry_id"])
     entry = line.entry
     limits.check_books_hold(ctx, 0)
@@ -85,17 +88,24 @@ def start(ctx: Context, who: Request, confirmation_id: int) -> int:
     if entry.action is AdminAction.SEASON:
         boards.remove_last_winners(ctx, entry.at)
     start_job(
-        ctx, JobKind.UNDO, move_back, entry_id=line.id, undo_id=undo_id, book=_BOOKS[entry.action], last_transfer=0
+        ctx,
+        JobKind.UNDO,
+        move_back,
+        entry_id=line.id,
+        undo_id=undo_id,
+        book=_HOUSE_ACCOUNTS[entry.action],
+        last_transfer=0,
     )
     return line.id
 
 
 def move_back(ctx: Context, job: Job) -> Iterator[None]:
+    """Take the steps of the job, each of which moves a batch of wallets back."""
     state, book = job.state, HouseAccount(job.state["book"])
     while effects := list(ledger.effects(ctx, state["entry_id"], book, state["last_transfer"], BATCH)):
         moved = 0
         for effect in effects:
-            change = _way_back(effect)
+            change = _reversal_of(effect)
             ledger.transfer(ctx, change, book, effect.wallet, entry_id=state["undo_id"])
             moved += abs(change)
             if book is HouseAccount.IMPORT and change and effect.balance == -change:
@@ -115,7 +125,7 @@ def outcome(tx: Tx, entry_id: int) -> UndoSummary:
 
 def _undoable(tx: Tx, entry_id: int) -> LogLine:
     line = log_store.load(tx, entry_id)
-    if line is None or line.is_undone or line.entry.action not in _BOOKS:
+    if line is None or line.is_undone or line.entry.action not in _HOUSE_ACCOUNTS:
         raise Refusal(_("That entry is undone already, or is gone. /casino undo lists the others."))
     if log_store.has_season_after(tx, entry_id):
         raise Refusal(_("A new season has reset every wallet since that entry. Undo the season first."))
@@ -129,8 +139,8 @@ def _undoable(tx: Tx, entry_id: int) -> LogLine:
     return line
 
 
-def _way_back(effect: WalletChange) -> int:
-    """What the wallet gains. One that was set since no longer holds what the entry did to it."""
+def _reversal_of(effect: WalletChange) -> int:
+    """Return what undoing gains the wallet. One that was set since no longer holds what the entry did to it."""
     if effect.balance is None or effect.is_set_since:
         return 0
     return max(-effect.balance, min(-effect.gain, max(0, CEILING - effect.balance)))
@@ -139,7 +149,7 @@ def _way_back(effect: WalletChange) -> int:
 def _sum_up(tx: Tx, line: LogLine, change_of: Callable[[WalletChange], int]) -> UndoSummary:
     total = UndoSummary(line)
     largest: list[UndoShortfall] = []
-    for effect in ledger.effects(tx, line.id, _BOOKS[line.entry.action]):
+    for effect in ledger.effects(tx, line.id, _HOUSE_ACCOUNTS[line.entry.action]):
         change = change_of(effect)
         missed = abs(effect.gain + change)
         total.wallets += bool(change)

@@ -9,7 +9,7 @@ from bot.store.transaction import Tx
 from engine import BlackjackError
 
 Export = tuple[tuple[str, ...], Iterator[tuple[str | int | None, ...]]]
-"""Column names and rows. Members' ids are text, since a JSON reader may round a number of their size."""
+"""An export is column names and rows. Members' ids are text, since a JSON reader may round numbers so large."""
 
 
 def export_balances(tx: Tx) -> Export:
@@ -30,7 +30,7 @@ def export_ledger(tx: Tx) -> Export:
 
 
 def account_name(account: int) -> str:
-    """Return a member's id, `table`, `escrow`, or one of the house's books."""
+    """Return a member's id, `table`, `escrow`, or the name of one of the house's accounts."""
     if account > 0:
         return str(account)
     name = HouseAccount(account).name.lower()

@@ -1,7 +1,7 @@
 """Sets wallets to the balances from another bot.
 
-They are first handed in, piece by piece, which changes no wallet. Only `start` makes them count, and from then on a job
-sets them all. So a crash at any point leaves all or nothing.
+The balances are first staged, piece by piece, which changes no wallet. Only `start` makes them count, and from then on a
+job sets them all. So a crash at any point leaves all or nothing.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,7 +21,7 @@ from bot.text.messages import _
 
 HANDED_IN_AT_ONCE = 2000
 
-_PATIENCE = 10 * days.MINUTE
+_ABANDONED_AFTER = 10 * days.MINUTE
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,12 +29,12 @@ class ImportPreview:
     """Says what an import would change."""
 
     balances: Mapping[int, int]
-    """The wallets as they would be set."""
+    """These are the wallets as they would be set."""
     opened: int
     changed: int
     unchanged: int
     gain: int
-    """By how much the chips in circulation rise."""
+    """The chips in circulation rise by this many."""
     had_wallets: bool
 
 
@@ -63,12 +63,12 @@ def preview(tx: Tx, file: BalanceFile) -> ImportPreview:
 
 
 def begin(ctx: Context) -> int:
-    """Begin an import and return its id. If nothing more is heard of it, what was handed in is discarded."""
-    return jobs.add(ctx, JobKind.ABANDONED_IMPORT, {}, closes=False, due_at=ctx.now + _PATIENCE).id
+    """Begin an import and return its id. If nothing more is heard of it, what was staged is discarded."""
+    return jobs.add(ctx, JobKind.ABANDONED_IMPORT, {}, closes=False, due_at=ctx.now + _ABANDONED_AFTER).id
 
 
 def pieces(balances: Mapping[int, int]) -> Iterator[list[tuple[int, int]]]:
-    """Yield the balances in pieces that are small enough to hand in."""
+    """Yield the balances in pieces that are small enough to stage."""
     members = sorted(balances)
     for first in range(0, len(members), HANDED_IN_AT_ONCE):
         yield [(user_id, balances[user_id]) for user_id in members[first : first + HANDED_IN_AT_ONCE]]
@@ -77,8 +77,9 @@ def pieces(balances: Mapping[int, int]) -> Iterator[list[tuple[int, int]]]:
 def stage(
     ctx: Context, import_id: int, balances: Sequence[tuple[int, int]], names: Mapping[int, str] | None = None
 ) -> None:
+    """Store one piece of an import's balances, and put off the time at which it counts as abandoned."""
     watchdog = _watchdog(ctx, import_id)
-    watchdog.due_at = ctx.now + _PATIENCE
+    watchdog.due_at = ctx.now + _ABANDONED_AFTER
     jobs.save(ctx, watchdog)
     imports.add(ctx, import_id, balances, names or {})
 
@@ -94,11 +95,12 @@ def start(ctx: Context, import_id: int, count: int, chips: int, admin_id: int = 
 
 
 def begin_upload(ctx: Context, who: Request) -> int:
+    """Begin an import for an admin in Discord, and return its id."""
     return begin(ctx)
 
 
 def propose(ctx: Context, who: Request, import_id: int, count: int, chips: int) -> int:
-    """Ask the admin to confirm what was handed in. It waits in the database, so that works after a restart."""
+    """Ask the admin to confirm what was staged. It waits in the database, so that works after a restart."""
     limits.check_books_hold(ctx, chips)
     return confirmations.propose(ctx, who, "import", import_id=import_id, count=count, chips=chips)
 
@@ -112,6 +114,7 @@ def confirm(ctx: Context, who: Request, confirmation_id: int) -> int:
 
 
 def set_balances(ctx: Context, job: Job) -> Iterator[None]:
+    """Take the steps of the job, each of which sets a batch of wallets."""
     while rows := imports.take_some(ctx, job.state["import_id"]):
         balances = [(user_id, chips) for user_id, chips, _name in rows]
         ledger.set_wallets(ctx, balances, HouseAccount.IMPORT, job.state["entry_id"])
@@ -123,6 +126,7 @@ def set_balances(ctx: Context, job: Job) -> Iterator[None]:
 
 
 def discard_balances(ctx: Context, job: Job) -> Iterator[None]:
+    """Take the steps of the job that deletes the staged balances of an abandoned import."""
     job.state["has_begun"] = True
     while imports.take_some(ctx, job.id):
         yield

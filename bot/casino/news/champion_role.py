@@ -1,4 +1,4 @@
-"""Who must lose the champion's role, and who gets it. Discord takes either twice without harm."""
+"""Decides who loses the champion's role and who gets it. Discord takes either change twice without harm."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,10 @@ class Handover(NamedTuple):
 
 
 def plan(ctx: Context, job_id: int, winner_ids: list[int]) -> Handover:
-    """The gainers are stored before they get it, so that no crash leaves it with someone for good."""
+    """Return who must lose the role and who must get it.
+
+    The gainers are stored before they get it, so that no crash leaves it with someone for good.
+    """
     job, role_id = jobs.load(ctx, job_id), ctx.settings.champion_role
     if job is None or role_id != ctx.settings.usable("champion_role"):
         return Handover([], [])
@@ -27,17 +30,21 @@ def plan(ctx: Context, job_id: int, winner_ids: list[int]) -> Handover:
 
 
 def forget(ctx: Context, holder: RoleHolder) -> None:
+    """Note that the role has been taken from this member."""
     champions.delete(ctx, holder)
 
 
 def give_up(ctx: Context, holder: RoleHolder) -> None:
-    """Discord will not take it back. The role that is still the champion's is taken once an admin has mended it."""
+    """Stop trying to take a role that Discord will not take back.
+
+    If it is still the champion's role, its holder is remembered, and loses it once an admin has set it again.
+    """
     if holder.role_id != ctx.settings.champion_role:
         champions.delete(ctx, holder)
 
 
 def erase_member(ctx: Context, user_id: int) -> None:
-    """The role goes too, since nothing will be left to say that they have it."""
+    """Forget that a member holds the role, and queue taking it from them, since no record of it will be left."""
     for holder in champions.holders(ctx):
         if holder.user_id == user_id:
             champions.delete(ctx, holder)

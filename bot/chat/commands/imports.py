@@ -59,8 +59,8 @@ async def import_balances(
         preview = await snapshot.read(reply.services.casino.path, casino_id, imports.preview, found)
         confirmation_id = None
         if preview.opened or preview.changed:
-            for some in imports.pieces(preview.balances):
-                await reply.services.dispatcher.take_turn(imports.stage, casino_id, import_id, some, found.names)
+            for piece in imports.pieces(preview.balances):
+                await reply.services.dispatcher.take_turn(imports.stage, casino_id, import_id, piece, found.names)
             count, chips = len(preview.balances), sum(preview.balances.values())
             confirmation_id = await reply.ask(imports.propose, import_id, count, chips)
         await reply.send(import_prompt_page(found.notes, preview, confirmation_id))

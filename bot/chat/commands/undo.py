@@ -1,4 +1,4 @@
-"""/casino undo: a list, a preview, and a confirmation."""
+"""Handles /casino undo: a list, a preview, and a confirmation."""
 
 from bot.casino import snapshot
 from bot.casino.admin import settings, undo
@@ -23,13 +23,13 @@ async def show_choices(reply: Reply, page: int) -> None:
 @handles(controls.ASK_UNDO)
 async def pick(reply: Reply, entry_id: int) -> None:
     await reply.ask(settings.current)  # Which refuses while the server is closed.
-    reversal = await snapshot.read(reply.services.casino.path, reply.who.casino_id, undo.preview, entry_id)
-    await reply.show(preview_page(reversal, await reply.ask(undo.propose, entry_id), reply.settings.time_zone))
+    summary = await snapshot.read(reply.services.casino.path, reply.who.casino_id, undo.preview, entry_id)
+    await reply.show(preview_page(summary, await reply.ask(undo.propose, entry_id), reply.settings.time_zone))
 
 
 @handles(controls.CONFIRM_UNDO)
 async def confirm(reply: Reply, confirmation_id: int) -> None:
     entry_id = await reply.ask(undo.start, confirmation_id)
     await reply.finish_job()
-    reversal = await snapshot.read(reply.services.casino.path, reply.who.casino_id, undo.outcome, entry_id)
-    await reply.show(undone_page(reversal, reply.settings.time_zone))
+    summary = await snapshot.read(reply.services.casino.path, reply.who.casino_id, undo.outcome, entry_id)
+    await reply.show(undone_page(summary, reply.settings.time_zone))
