@@ -56,6 +56,7 @@ class Drop(NamedTuple):
     role_id: int | None
     began_at: int
     ends_at: int
+    channel_id: int
 
 
 # The admins' log
@@ -94,7 +95,7 @@ class LogEntry(NamedTuple):
     """What a wallet held before it was set."""
     setting: str | None = None
     value: str | None = None
-    """A setting's, the id of a drop's role, or the action that was undone."""
+    """A setting's, the id of a drop's role, the time at which a bar ends, or the action that was undone."""
     undoes: int | None = None
     missed: int | None = None
     """The chips that an undo could not move."""

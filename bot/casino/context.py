@@ -38,7 +38,7 @@ class Request:
     user_id: int
     name: str = ""
     channels: tuple[int, ...] = ()
-    """The channel, and after a thread its parent."""
+    """The channel, then its parent if it is a thread, and then the category if there is one."""
     is_claimed: bool = False
     """Whether this id has acted already, and may go on."""
     contest_id: int = 0

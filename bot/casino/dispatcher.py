@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
-from bot.casino.admin import seasons, undo
+from bot.casino.admin import bars, seasons, undo
 from bot.casino.contests import tournaments
 from bot.casino.context import Context, only_reads
 from bot.casino.economy import imports
@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 STEPS: dict[JobKind, Steps] = {
     JobKind.SEASON: seasons.change_season,
     JobKind.UNDO: undo.move_back,
+    JobKind.LIFT_BARS: bars.lift_ended,
     JobKind.IMPORT: imports.set_balances,
     JobKind.ABANDONED_IMPORT: imports.discard_balances,
     JobKind.DELETE_MEMBER: privacy.erase_member,

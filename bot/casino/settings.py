@@ -1,6 +1,6 @@
-"""A server's settings: their defaults, what its admins changed, and each one's text.
+"""Defines a server's settings: their defaults, how each is read from what an admin types, and how it is written back.
 
-Each kind of setting as an admin types it. A reader gives the value, or refuses and says what to write.
+Each `read_` function returns a value, or refuses and says what to write.
 """
 
 import json
@@ -8,40 +8,44 @@ import logging
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
-from datetime import timedelta, timezone, tzinfo
+from datetime import tzinfo
 from enum import StrEnum
-from functools import cache
 from typing import Any
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from babel import Locale
 
 from bot.casino.amounts import CEILING, read_chips
 from bot.casino.refusals import Refusal
+from bot.casino.time_zones import read_zone
 from bot.text.input_locale import plainly
 from bot.text.language import LANGUAGES
 from bot.text.messages import Message, _, either
 from engine import BlackjackError, Rules
+from engine.integers import parse_whole
 from engine.rules import PRESETS, read_stored
 from engine.text import quote
 
 log = logging.getLogger(__name__)
 
 LASTING_RULES = "vegas,reshuffle_at=always"
-"""The house has the edge, and counting cards cannot take it away."""
+"""Under these rules the house has the edge, and counting cards cannot take it away."""
 
 NUMBERS = ("min_bet", "max_bet", "starting_chips", "daily_bonus", "rounds_per_day", "gifts", "min_account_age")
-"""The settings whose values are written differently from language to language."""
+"""The values of these settings are written differently from language to language."""
 
 
 MOST_CHANNELS = 25
 AUTO = "auto"
-_OFF = ("off", "no", "none", "unlimited")
+_MOST_DAYS = 9999
+_TOO_MANY_ROUNDS = 1_000_000
+_NOTHING = {"off", "no", "none"}
+_NO_LIMIT = {"unlimited", "no limit", "nolimit", "infinite", "infinity", "any", "∞"}
 _SWITCHES = dict.fromkeys(("on", "yes", "true", "1"), True) | dict.fromkeys(("off", "no", "false", "0"), False)
 
 
 class DisabledReason(StrEnum):
-    """Why the bot has stopped using a channel or a role."""
+    """Says why the bot has stopped using a channel or a role."""
 
     CHANNEL = "channel"
     POSTING = "posting"
@@ -55,12 +59,12 @@ class DisabledReason(StrEnum):
 
 
 def loss_key(name: str) -> str:
-    """Where a server's stored changes hold a setting's `DisabledReason`."""
+    """Return the key under which a server's stored changes hold a setting's `DisabledReason`."""
     return f"lost {name}"
 
 
 def read_changes(stored: str) -> dict[str, str]:
-    """What a server's admins changed, by name."""
+    """Return the text of each setting that a server's admins changed, by name."""
     try:
         return dict(json.loads(stored))
     except (ValueError, TypeError):
@@ -72,45 +76,46 @@ def _about(meaning: Message, read: Callable[[str], object], *examples: str) -> d
     return {"meaning": meaning, "read": read, "examples": examples}
 
 
-def read_bet(text: str) -> int:
+def read_smallest_bet(text: str) -> int:
+    return 1 if text.lower() in _NOTHING | _NO_LIMIT else _read_bet(text)
+
+
+def read_largest_bet(text: str) -> int:
+    return CEILING if text.lower() in _NOTHING | _NO_LIMIT else _read_bet(text)
+
+
+def _read_bet(text: str) -> int:
     if chips := read_chips(text):
         return chips
     raise Refusal(_("A bet is at least 1 chip. Choose 1 or more."))
 
 
-def read_largest_bet(text: str) -> int:
-    return CEILING if text.lower() in _OFF else read_bet(text)
-
-
 def read_allowance(text: str) -> int:
-    return 0 if text.lower() in _OFF else read_chips(text)
+    """Read how many chips the house gives, where `off` means none."""
+    if text.lower() in _NO_LIMIT:
+        raise Refusal(_("The house cannot give unlimited chips. Write a number, or off for none."))
+    return 0 if text.lower() in _NOTHING else read_chips(text)
 
 
-def read_zone(text: str) -> tzinfo:
-    """`UTC-5` is five hours behind. The zone that is named Etc/GMT-5 is five ahead."""
-    offset = re.fullmatch(
-        r"(?:utc|gmt)?([-+])([01]?\d)(?::?([03]0|45))?", text.lower().replace("−", "-").replace(" ", "")
-    )
-    if offset and int(offset[2]) <= 14:
-        ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
-        return timezone(ahead if offset[1] == "+" else -ahead)
-    if name := time_zones().get(text.lower().replace(" ", "_")):
-        return ZoneInfo(name)
-    raise Refusal(_("{text} is not a time zone. Write one like Europe/Paris or UTC-5.", text=quote(text)))
+def read_gifts(text: str) -> int:
+    """Read how many chips a member may receive in a day. Here `off` turns off the gifts, and not the limit."""
+    if text.lower() in _NO_LIMIT:
+        return CEILING
+    return 0 if text.lower() in _NOTHING else read_chips(text)
 
 
 def read_rounds(text: str) -> int:
-    if text.lower() in _OFF:
+    """Read a daily limit of rounds, where 0 stands for no limit. A typed 0 or `none` could also mean no play."""
+    if text.lower() in {"off"} | _NO_LIMIT:
         return 0
-    if not re.fullmatch(r"[0-9]{1,6}", digits := text.replace(",", "")):
-        raise Refusal(
-            _("{text} is not a number of rounds. Write one below a million, like 50, or off.", text=quote(text))
-        )
-    return int(digits)
+    rounds = parse_whole(text)
+    if rounds is None or not 0 < rounds < _TOO_MANY_ROUNDS:
+        raise Refusal(_("{text} is not a number of rounds. Write 1 to 999,999, or off for no limit.", text=quote(text)))
+    return rounds
 
 
 def read_channels(text: str) -> tuple[int, ...]:
-    if text.lower() == "all":
+    if text.lower() in {"all"} | _NO_LIMIT:
         return ()
     ids = [read_id(word) for word in re.split(r"[\s,<#>]+", text) if word]
     if not ids or not all(ids) or len(ids) > MOST_CHANNELS:
@@ -131,15 +136,16 @@ def read_switch(text: str) -> bool:
 
 
 def read_days(text: str) -> int:
-    if text.lower() in _OFF:
+    if text.lower() in _NOTHING | _NO_LIMIT:
         return 0
-    if days := re.fullmatch(r"([0-9]{1,4}) ?(d|days?)?", text.lower()):
-        return int(days[1])
+    days = parse_whole(re.sub(r"(d|days?)$", "", text.lower()))
+    if days is not None and 0 <= days <= _MOST_DAYS:
+        return days
     raise Refusal(_("{text} is not a number of days. Write one like 30, or off.", text=quote(text)))
 
 
 def read_channel(text: str) -> int:
-    if text.lower() in _OFF:
+    if text.lower() in _NOTHING:
         return 0
     if channel_id := read_id(text.strip("<#>")):
         return channel_id
@@ -147,7 +153,7 @@ def read_channel(text: str) -> int:
 
 
 def read_role(text: str) -> int:
-    if text.lower() in _OFF:
+    if text.lower() in _NOTHING:
         return 0
     if role_id := read_id(text.removeprefix("<@&").removesuffix(">")):
         return role_id
@@ -155,7 +161,7 @@ def read_role(text: str) -> int:
 
 
 def read_language(text: str) -> str:
-    """By its code, any of Discord's locales for it, or its name in English or its own words."""
+    """Read a language by its code, any of Discord's locales for it, or its name in English or its own words."""
     typed = plainly(text).replace("_", "-")
     for code, (name, locales) in LANGUAGES.items():
         locale = Locale(code.partition("-")[0])
@@ -169,20 +175,24 @@ def read_language(text: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Settings:
+    """Holds all of a server's settings. Each that admins can change has its meaning, reader and examples."""
+
     rules: Rules = field(
         default=PRESETS["classic"], metadata=_about(_("The game"), Rules.parse, LASTING_RULES, *PRESETS)
     )
-    min_bet: int = field(default=1, metadata=_about(_("The smallest bet"), read_bet, "1", "10", "100"))
+    min_bet: int = field(default=1, metadata=_about(_("The smallest bet"), read_smallest_bet, "1", "10", "100"))
     max_bet: int = field(
         default=10_000, metadata=_about(_("The largest bet"), read_largest_bet, "500", "10,000", "off")
     )
-    starting_chips: int = field(default=1000, metadata=_about(_("A new wallet's chips"), read_chips, "1,000", "10,000"))
+    starting_chips: int = field(
+        default=1000, metadata=_about(_("A new wallet's chips"), read_allowance, "1,000", "10,000")
+    )
     daily_bonus: int = field(default=200, metadata=_about(_("What /daily gives"), read_allowance, "200", "off"))
     time_zone: tzinfo = field(default=ZoneInfo("UTC"), metadata=_about(_("Where days and weeks begin"), read_zone))
     rounds_per_day: int = field(default=0, metadata=_about(_("Each member's daily rounds"), read_rounds, "50", "off"))
     channels: tuple[int, ...] = field(default=(), metadata=_about(_("Where members may bet"), read_channels, "all"))
     gifts: int = field(
-        default=500, metadata=_about(_("The most received in gifts a day"), read_allowance, "500", "off")
+        default=500, metadata=_about(_("The most received in gifts a day"), read_gifts, "500", "off", "unlimited")
     )
     hints: bool = field(default=True, metadata=_about(_("The Hint button and /hint"), read_switch, "on", "off"))
     pictures: bool = field(default=True, metadata=_about(_("A picture with each hand"), read_switch, "on", "off"))
@@ -202,16 +212,18 @@ class Settings:
         default=False, metadata=_about(_("That language for everything"), read_switch, "on", "off")
     )
     losses: tuple[DisabledReason, ...] = ()
+    """These say which channels and roles the bot has stopped using, and why."""
     unreadable: tuple[str, ...] = ()
-    """Those whose stored value means nothing any more, such as a time zone that this machine lacks."""
+    """The stored values of these settings mean nothing any more, such as a time zone that this machine lacks."""
 
     def changed(self, name: str, text: str) -> "Settings":
+        """Return these settings with one changed to what an admin typed."""
         if name == "channels":
             return replace(self, channels=edit_channels(self.channels, text.strip()))
         return replace(self, **{name: ABOUT[name]["read"](text.strip())})
 
     def overridden(self, changes: str) -> "Settings":
-        """These settings under a server's stored changes."""
+        """Return these settings under a server's stored changes."""
         stored = read_changes(changes)
         losses = tuple(loss for loss in DisabledReason if stored.get(loss_key(loss.setting)) == loss)
         settings = replace(self, losses=losses)
@@ -228,12 +240,14 @@ class Settings:
         return settings
 
     def text(self, name: str) -> str:
-        """A value as `changed` reads it."""
+        """Return a setting's value as text that `changed` reads back."""
         match value := getattr(self, name):
             case bool():
                 return "on" if value else "off"
             case int() if name == "max_bet" and value == CEILING:
                 return "off"
+            case int() if name == "gifts" and value == CEILING:
+                return "unlimited"
             case int() if name == "announcements" and value:
                 return f"<#{value}>"
             case int() if name == "champion_role" and value:
@@ -245,16 +259,19 @@ class Settings:
         return str(value)
 
     def usable(self, name: str) -> int:
-        """The id of a setting's channel or role. 0 if it is off or lost."""
+        """Return the id of a setting's channel or role, or 0 if it is off or the bot has stopped using it."""
         return 0 if any(loss.setting == name for loss in self.losses) else int(getattr(self, name))
 
     def language_for_member(self, own: str) -> str:
+        """Return the language of a member's private messages, given that of their Discord."""
         return self.language_for_all(own) if self.force_language else own
 
     def language_for_all(self, opened_in: str) -> str:
+        """Return the language of a shared message, given the one that it was opened in."""
         return opened_in if self.language == AUTO else self.language
 
     def allows(self, channels: tuple[int, ...]) -> bool:
+        """Return whether members may play in a channel, given its id and those of the channel and category above it."""
         return not self.channels or any(channel in self.channels for channel in channels)
 
 
@@ -262,21 +279,15 @@ ABOUT = {setting.name: setting.metadata for setting in fields(Settings) if setti
 
 
 def read_id(text: str) -> int | None:
-    """One of Discord's ids, if that is what the text is."""
+    """Return the text as one of Discord's ids, or None if it is not one."""
     return int(text) if re.fullmatch(r"[0-9]{15,19}", text) and 0 < int(text) < 2**63 else None
 
 
-@cache
-def time_zones() -> dict[str, str]:
-    """By their names in lower case."""
-    return {name.lower(): name for name in sorted(available_timezones() - {"localtime", "Factory"})}
-
-
 def edit_channels(current: tuple[int, ...], text: str) -> tuple[int, ...]:
-    """Channels add to those chosen before, unless `only` or `remove` comes first."""
+    """Return the list of channels after an edit. Those in the text are added, unless `only` or `remove` comes first."""
     first, _space, rest = text.partition(" ")
-    if first.lower() == "only" or text.lower() == "all":
-        return read_channels(rest or text)
+    if first.lower() == "only" or text.lower() in {"all"} | _NO_LIMIT:
+        return read_channels(rest if first.lower() == "only" else text)
     if first.lower() != "remove":
         added = tuple(dict.fromkeys((*current, *read_channels(text))))
         if len(added) > MOST_CHANNELS:

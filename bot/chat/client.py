@@ -13,7 +13,7 @@ from bot.casino.host import presence
 from bot.casino.refusals import Refusal
 from bot.casino.runner import CasinoRunner
 from bot.chat import membership, routing, slash
-from bot.chat.background import chores
+from bot.chat.background import chores, ended_drops
 from bot.chat.background.announcer import Announcer
 from bot.chat.background.message_updater import MessageUpdater
 from bot.chat.commands.catalogue import COMMANDS
@@ -82,6 +82,7 @@ class Bot(SupervisedClient):
             chores.repeat(services.dispatcher.run_due, chores.JOB_SECONDS),
             chores.repeat(self.announcer.post_waiting, chores.JOB_SECONDS),
             chores.repeat(partial(membership.check_finalists, self, casino), membership.FINALIST_SECONDS),
+            chores.repeat(partial(ended_drops.close_messages, self, casino), chores.JOB_SECONDS),
             chores.repeat(self._check_commands, chores.TIDY_SECONDS),
             chores.repeat(partial(chores.grade, casino, services.traffic), chores.GRADE_SECONDS),
             chores.repeat(partial(chores.tidy, self, casino), chores.TIDY_SECONDS),

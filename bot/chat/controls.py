@@ -27,7 +27,7 @@ class Control(Generic[*_Arguments]):
 
 
 class AdminControl(Control[*_Arguments]):
-    """A control on a private /casino page. The router serves only the page's asker, and only for a short time."""
+    """A control on a private page of /casino or /moderate. The router serves only its asker, and for a short time."""
 
 
 IN_CONTEST = "in"
@@ -101,14 +101,20 @@ CONFIRM_BREAK = Control[int]("break")  # The proposal.
 CONFIRM_DELETE = Control[int]("delete")
 CANCEL = Control[int]("cancel")  # On admins' pages too: all that it can do is to drop its presser's own proposal.
 
-SETUP = AdminControl[*tuple[()]]("setup")
+SETUP = AdminControl[str]("setup")  # The step.
 PREVIEW_RULES = AdminControl[*tuple[()]]("preview-rules")  # A menu, whose choice is the rules.
 APPLY_SETTING = AdminControl[str, str]("apply")  # A setting's name and its value.
 CHOOSE_SETTING = AdminControl[str]("apply")  # A menu or a form, which gives the value.
 ASK_ZONE = AdminControl[*tuple[()]]("other-zone")
-SETUP_LANGUAGE = AdminControl[*tuple[()]]("setup-language")
+SEARCH_ZONE = AdminControl[*tuple[()]]("search-zone")  # A form, whose text is the search.
 
-LOG = AdminControl[int]("log")  # The page.
+SETTINGS = AdminControl[*tuple[()]]("settings")
+SHOW_SETTING = AdminControl[*tuple[()]]("show-setting")  # A menu, whose choice is the setting.
+APPLY_ZONE = AdminControl[str]("zone")
+CHOOSE_ZONE = AdminControl[*tuple[()]]("zone")  # A menu, whose choice is the argument of APPLY_ZONE.
+
+LOG = AdminControl[int, int, str]("log")  # The page, and the member and the kind of action that it is limited to.
+RESTRICTED = AdminControl[int]("restricted")  # The page.
 UNDO_CHOICES = AdminControl[int]("undoable")
 PICK_UNDO = AdminControl[*tuple[()]]("ask-undo")  # A menu, whose choice is the argument of ASK_UNDO.
 ASK_UNDO = AdminControl[int]("ask-undo")  # The entry of the log.

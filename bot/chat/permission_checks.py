@@ -1,6 +1,7 @@
 """Whether a channel or a role will do for a setting. Only Discord knows, so the casino cannot check it."""
 
 from datetime import timedelta
+from typing import Any, cast
 
 import discord
 
@@ -27,7 +28,10 @@ _POWERS = discord.Permissions.elevated() | discord.Permissions(
 
 def check_setting(interaction: discord.Interaction, current: Settings, name: str, text: str) -> None:
     """Refuse a channel or a role that is unfit for its setting."""
-    if name not in ("announcements", "champion_role") or text.strip().lower() == "default":
+    if name not in ("channels", "announcements", "champion_role") or text.strip().lower() == "default":
+        return
+    if name == "channels":
+        _check_channels_exist(interaction, set(current.changed(name, text).channels) - set(current.channels))
         return
     if not (chosen := getattr(Settings().changed(name, text), name)):
         return
@@ -44,13 +48,13 @@ def check_setting(interaction: discord.Interaction, current: Settings, name: str
 
 
 def channel_choices(interaction: discord.Interaction) -> dict[str, Text]:
-    """Return a label for the mention of each text channel that both the bot and the member can view."""
+    """Return a label for the mention of each category and channel that both the bot and the member can view."""
     guild, member = interaction.guild, interaction.user
     if not (guild and isinstance(member, discord.Member)):
         return {}
     return {
-        channel.mention: f"#{channel.name}"[:LONGEST_CHOICE]
-        for channel in guild.text_channels
+        channel.mention: f"{'📁 ' if channel in guild.categories else '#'}{channel.name}"[:LONGEST_CHOICE]
+        for channel in guild.channels
         if not _is_hidden(channel) and channel.permissions_for(member).view_channel
     }
 
@@ -62,6 +66,44 @@ def role_choices(guild: discord.Guild | None) -> dict[str, Text]:
         for role in (guild.roles if guild else ())
         if not (role.is_default() or role.managed or role.permissions & discord.Permissions.elevated())
     }
+
+
+def lacking_for_play(interaction: discord.Interaction, current: Settings) -> dict[int, list[str]]:
+    """Return the permissions that the bot lacks, by channel: in those chosen for play, or else in this one."""
+    guild = interaction.client.get_guild(interaction.guild_id or 0)
+    if current.channels and guild and guild.me:
+        held = {
+            channel.id: (channel, channel.permissions_for(guild.me))
+            for channel in guild.channels
+            if current.allows((channel.id, channel.category_id or 0))
+            and not isinstance(channel, discord.CategoryChannel)
+        }
+        lacking = {channel_id: _lacking(*found) for channel_id, found in held.items()}
+    else:
+        lacking = {interaction.channel_id or 0: _lacking(interaction.channel, interaction.app_permissions)}
+    return {channel_id: names for channel_id, names in lacking.items() if names}
+
+
+def _lacking(channel: object, held: discord.Permissions) -> list[str]:
+    is_threaded = isinstance(channel, discord.Thread | discord.ForumChannel)
+    needed = (
+        "view_channel",
+        "send_messages_in_threads" if is_threaded else "send_messages",
+        "embed_links",
+        "attach_files",
+    )
+    return [name for name in needed if not (held.administrator or getattr(held, name))]
+
+
+def _check_channels_exist(interaction: discord.Interaction, channel_ids: set[int]) -> None:
+    """Refuse an id that is no channel of this server. Discord vouches for this one, and for those from a menu."""
+    picked = cast(dict[str, Any], interaction.data).get("resolved", {}).get("channels", {})
+    for channel_id in channel_ids - {interaction.channel_id, *map(int, picked)}:
+        guild, _admin = _server_and_admin(interaction)
+        if guild.get_channel_or_thread(channel_id) is None:
+            raise Refusal(
+                _("{text} is no channel or category of this server. Pick one after typing #.", text=str(channel_id))
+            )
 
 
 def powers(role: discord.Role) -> list[str]:

@@ -47,7 +47,8 @@ _CONTROL_NAME = re.compile(rf"^(?:{controls.IN_CONTEST}:\d+:)?([^:]*)")
 
 def request_of(interaction: discord.Interaction) -> Request:
     user, parent_id = interaction.user, getattr(interaction.channel, "parent_id", None)
-    channels = tuple(filter(None, (interaction.channel_id, parent_id)))
+    in_category = interaction.channel.parent if isinstance(interaction.channel, discord.Thread) else interaction.channel
+    channels = tuple(filter(None, (interaction.channel_id, parent_id, getattr(in_category, "category_id", None))))
     return Request(
         interaction.id,
         interaction.guild_id or OWN_CASINO_ID,

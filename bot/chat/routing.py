@@ -73,7 +73,7 @@ async def route(reply: Reply) -> None:
 def _check_admin_page(click: discord.Interaction) -> None:
     """Refuse a click unless its member asked for the page a short time ago, with a slash command.
 
-    Discord checks rights only at the command, and a click does not tell whether /casino is delegated to its member.
+    Discord checks rights only at the command, and a click does not tell whether that is delegated to its member.
     Both times are Discord's own. An edit keeps a message's origin, so turning pages does not renew it.
     """
     origin = click.message.interaction_metadata if click.message else None
@@ -83,4 +83,4 @@ def _check_admin_page(click: discord.Interaction) -> None:
         and origin.user.id == click.user.id
         and click.created_at - origin.created_at < ADMIN_PAGE_LIFE
     ):
-        raise Refusal(_("That page has expired, or is not yours. Run its /casino command again."))
+        raise Refusal(_("That page has expired, or is not yours. Run its command again."))

@@ -15,6 +15,7 @@ class JobKind(StrEnum):
     DELETE_MEMBER = "delete member"
     DELETE_SERVER = "delete server"
     UNDO = "undo"
+    LIFT_BARS = "lift bars"
     TIDY = "tidy"
     END_TOURNAMENT = "end tournament"
     REPEAT_TOURNAMENT = "repeat tournament"

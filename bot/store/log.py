@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from bot.model import AdminAction, LogEntry, LogLine
+from bot.model import NOBODY, AdminAction, LogEntry, LogLine
 from bot.store.transaction import Tx
 
 _COLUMNS = ", ".join(LogEntry._fields)
@@ -26,11 +26,31 @@ def load(tx: Tx, entry_id: int) -> LogLine | None:
     return next(iter(_lines(tx.db.execute(f"{_LINES} AND id = ?", (tx.casino_id, entry_id)))), None)
 
 
-def latest(tx: Tx, limit: int, offset: int, standing: Sequence[AdminAction] = ()) -> list[LogLine]:
-    """With `standing`, only the entries of those actions that are not undone."""
-    only = f"AND action IN ({', '.join('?' * len(standing))}) AND NOT {_IS_UNDONE}" if standing else ""
-    query = f"{_LINES} {only} ORDER BY id DESC LIMIT ? OFFSET ?"
-    return _lines(tx.db.execute(query, (tx.casino_id, *standing, limit, offset)))
+def latest(
+    tx: Tx,
+    limit: int,
+    offset: int = 0,
+    actions: Sequence[AdminAction] = (),
+    user_id: int = NOBODY,
+    *,
+    skips_undone: bool = False,
+) -> list[LogLine]:
+    """Return the newest entries: if given, only those of these actions, and only those by or about this member."""
+    query, values = _LINES, [tx.casino_id, *actions]
+    if actions:
+        query += f" AND action IN ({', '.join('?' * len(actions))})"
+    if user_id:
+        query += " AND ? IN (actor_id, subject_id)"
+        values.append(user_id)
+    if skips_undone:
+        query += f" AND NOT {_IS_UNDONE}"
+    return _lines(tx.db.execute(f"{query} ORDER BY id DESC LIMIT ? OFFSET ?", (*values, limit, offset)))
+
+
+def last_about(tx: Tx, user_id: int, action: AdminAction) -> LogLine | None:
+    """Return the newest entry in which this was done to the member."""
+    query = f"{_LINES} AND subject_id = ? AND action = ? ORDER BY id DESC LIMIT 1"
+    return next(iter(_lines(tx.db.execute(query, (tx.casino_id, user_id, action)))), None)
 
 
 def about(tx: Tx, user_id: int) -> list[LogEntry]:

@@ -30,6 +30,7 @@ class Member:
     best_in_a_row: int = 0
     last_deletion_at: int = 0
     is_barred: bool = False
+    barred_until: int = 0  # A bar with no end has 0.
     is_hidden: bool = False
     has_left: bool = False
     stats_deleted_week: int = 0
@@ -67,6 +68,14 @@ def exists(tx: Tx, user_id: int) -> bool:
     return bool(
         tx.db.execute("SELECT 1 FROM members WHERE casino_id = ? AND id = ?", (tx.casino_id, user_id)).fetchone()
     )
+
+
+def restricted(tx: Tx, limit: int = -1, offset: int = 0) -> list[Member]:
+    """Return the members who are barred or hidden, by name."""
+    query = f"""SELECT {", ".join(_COLUMNS)} FROM members INDEXED BY members_off_boards
+                WHERE casino_id = ? AND (is_barred OR is_hidden OR has_left OR stats_deleted_week)
+                AND (is_barred OR is_hidden) ORDER BY name COLLATE NOCASE, id LIMIT ? OFFSET ?"""
+    return [Member(*row) for row in tx.db.execute(query, (tx.casino_id, limit, offset))]
 
 
 def mark_present(tx: Tx, user_id: int) -> None:

@@ -80,7 +80,7 @@ def configure(boss):
     async def change(**settings):
         for name, value in settings.items():
             answer = await boss.slash("casino settings", name=name, value=str(value))
-            if name == "rules":
+            if name in ("rules", "time_zone"):
                 await boss.click(answer, "Apply")
             assert "Changed" in answer.text
 

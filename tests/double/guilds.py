@@ -9,7 +9,7 @@ from .roles import Role
 from .wire import APPLICATION_ID, BOT_USER, LONG_AGO, ORDINARY, Permission, snowflake
 
 EDITS_PER_WINDOW = 5
-TEXT, VOICE, STAGE = 0, 2, 13
+TEXT, VOICE, CATEGORY, STAGE, FORUM, MEDIA = 0, 2, 4, 13, 15, 16
 OBFUSCATED = 1 << 17
 
 
@@ -32,8 +32,9 @@ class Guild:
         self.members[member.id] = member
         return member
 
-    def add_channel(self, name="channel", kind=TEXT, hidden=False):
+    def add_channel(self, name="channel", kind=TEXT, hidden=False, category=None):
         channel = Channel(self, name, kind=kind, permissions=Permission(0) if hidden else None)
+        channel.category = category
         return self._add(channel, "CHANNEL_CREATE")
 
     def add_role(self, name, permissions=0, position=1):
@@ -103,7 +104,7 @@ class Guild:
 class Channel:
     def __init__(self, guild, name, parent=None, kind=TEXT, permissions=None):
         self.guild, self.discord, self.name, self.parent = guild, guild.discord, name, parent
-        self.id, self.kind = snowflake(), kind
+        self.id, self.kind, self.category = snowflake(), kind, None
         self.deleted = self.archived = self.locked = False
         self.by_id, self.by_nonce = {}, {}
         self._permissions, self._allowed = permissions, {}
@@ -188,7 +189,8 @@ class Channel:
         if self.parent or self.allows(Permission.VIEW_CHANNEL):
             return self.payload()
         everyone = {"id": str(self.guild.id), "type": 0, "allow": "0", "deny": str(Permission.VIEW_CHANNEL.value)}
-        true = {key: value for key, value in self.payload().items() if key in ("id", "guild_id", "type", "position")}
+        kept = ("id", "guild_id", "type", "position", "parent_id")
+        true = {key: value for key, value in self.payload().items() if key in kept}
         return true | {"name": "___hidden___", "flags": OBFUSCATED, "permission_overwrites": [everyone]}
 
     def payload(self):
@@ -196,6 +198,7 @@ class Channel:
         about = {"id": str(self.id), "guild_id": str(self.guild.id), "name": self.name}
         if not self.parent:
             about |= {"bitrate": 64_000, "user_limit": 0} if self.kind in (VOICE, STAGE) else {}
+            about |= {"parent_id": str(self.category.id)} if self.category else {}
             return about | {"type": self.kind, "position": 0, "permission_overwrites": self._overwrites()}
         return about | {
             "type": 11,

@@ -12,6 +12,8 @@ class Member:
     def __init__(self, guild, member_id, name, admin, bot):
         self.guild, self.id, self.name, self.admin, self.bot = guild, member_id, name, admin, bot
         self.locale = "en-US"
+        self.delegated = set()
+        """The commands that the server has handed to them under Integrations."""
         self.mention = f"<@{member_id}>"
 
     def __repr__(self):

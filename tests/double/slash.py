@@ -52,7 +52,8 @@ def find_command(member, name):
     if command is None:
         raise ClientRefusal(f"/{name} was not synced")
     needed = command.get("default_member_permissions")
-    if needed is not None and not member.admin and (int(needed) == 0 or int(needed) & ~member.permissions):
+    is_let_in = member.admin or name in member.delegated
+    if needed is not None and not is_let_in and (int(needed) == 0 or int(needed) & ~member.permissions):
         raise ClientRefusal(f"{member.name} may not use /{name}")
     return command
 

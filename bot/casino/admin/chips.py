@@ -1,4 +1,4 @@
-"""Lets admins grant, take and set a member's chips, bar a member from using them, and see the server's totals."""
+"""Lets admins grant, take and set a member's chips, and see the server's totals."""
 
 from dataclasses import dataclass
 
@@ -111,15 +111,6 @@ def adjust(
     )
     ledger.transfer(ctx, gain, HouseAccount.ADMIN, user_id, entry_id=entry_id)
     return wallets.look(ctx, who, user_id)
-
-
-def set_barred(ctx: Context, who: Request, user_id: int, is_barred: bool, reason: str, name: str = "") -> None:
-    member = ctx.members.get(user_id)
-    if member.is_barred == is_barred:
-        raise Refusal(_("That member is barred already.") if is_barred else _("That member is not barred."))
-    member.is_barred = is_barred
-    ctx.members.keep_name(user_id, name)
-    log.log_action(ctx, who, AdminAction.BAR if is_barred else AdminAction.UNBAR, user_id, reason)
 
 
 def economy(tx: Tx) -> Economy:

@@ -1,4 +1,4 @@
-"""A drop: chips from the house that each member, or each with a role, can take once."""
+"""Runs drops: chips from the house that each member, or each with a role, can take once."""
 
 from collections.abc import Collection
 
@@ -6,20 +6,28 @@ from bot.casino import confirmations, days
 from bot.casino.admin import chips, log
 from bot.casino.admin.chips import LargeGrantPrompt
 from bot.casino.amounts import read_chips
-from bot.casino.context import Context, Request
+from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits, wallets
 from bot.casino.refusals import Refusal
 from bot.model import NOBODY, AdminAction, Drop, HouseAccount
-from bot.store import drops, ledger
-from bot.text.formats import channel, role
-from bot.text.messages import _, either
+from bot.store import drops as drops_store
+from bot.store import ledger
+from bot.store.drops import DropMessage
+from bot.text.formats import role
+from bot.text.messages import _
 
 _MOST_DAYS = 30
+_CLOSED_AT_ONCE = 5
+
+
+class DropEnded(Refusal):
+    """Refuses a drop that is over, so that its message can be made to say so."""
 
 
 def offer(
-    ctx: Context, who: Request, amount: str, role_id: int | None, end: str | None, reason: str
+    ctx: Context, who: Request, amount: str, role_id: int | None, end: str | None, reason: str, channel_id: int = 0
 ) -> Drop | LargeGrantPrompt:
+    """Begin a drop for a channel, by default this one, or return a prompt if it is large enough to need confirming."""
     spelling = who.spelling(ctx.settings)
     each, seconds = read_chips(amount, spelling=spelling), days.read_duration(end, spelling) if end else days.DAY
     if not each:
@@ -28,26 +36,31 @@ def offer(
         raise Refusal(_("A drop lasts from a minute to {most} days. Choose an end within that.", most=_MOST_DAYS))
     if role_id is not None and role_id == who.guild_id:  # The role @everyone, which no member's list of roles has.
         role_id = None
-    _check_is_public(ctx, who)
     takers = 1 if role_id else max(1, ledger.count_wallets(ctx))
     if chips.is_large_gain(ctx, each * takers):
         confirmation_id = confirmations.propose(
-            ctx, who, "drop", amount=each, role_id=role_id, seconds=seconds, reason=log.tidy_reason(reason)
+            ctx,
+            who,
+            "drop",
+            amount=each,
+            role_id=role_id,
+            seconds=seconds,
+            reason=log.tidy_reason(reason),
+            channel_id=channel_id,
         )
         return LargeGrantPrompt(confirmation_id, each, chips.in_circulation(ctx))
-    return _begin(ctx, who, each, role_id, seconds, reason)
+    return _begin(ctx, who, each, role_id, seconds, reason, channel_id)
 
 
 def confirm(ctx: Context, who: Request, confirmation_id: int) -> Drop:
-    _check_is_public(ctx, who)
     return _begin(ctx, who, **confirmations.take(ctx, who, "drop", confirmation_id))
 
 
 def take(ctx: Context, who: Request, drop_id: int, role_ids: Collection[int]) -> tuple[int, int]:
-    """What the member got, and what they have now."""
-    drop = drops.load(ctx, drop_id)
+    """Give the member the drop's chips, and return how many they got and how many they have now."""
+    drop = drops_store.load(ctx, drop_id)
     if drop is None or ctx.now >= drop.ends_at:
-        raise Refusal(_("That drop has ended. /daily may have chips for you."))
+        raise DropEnded(_("That drop has ended. /daily may have chips for you."))
     member, held = wallets.enter(ctx, who.user_id, who.name)
     if ledger.has_moved(ctx, drop.entry_id, member.id):
         raise Refusal(_("You have had this drop. Each member can take it once."))
@@ -63,17 +76,34 @@ def take(ctx: Context, who: Request, drop_id: int, role_ids: Collection[int]) ->
     return drop.amount, held + drop.amount
 
 
-def _begin(ctx: Context, who: Request, amount: int, role_id: int | None, seconds: int, reason: str) -> Drop:
-    drops.forget_ended(ctx)
+def _begin(
+    ctx: Context, who: Request, amount: int, role_id: int | None, seconds: int, reason: str, channel_id: int
+) -> Drop:
+    drops_store.forget_ended(ctx)
     entry_id = log.log_action(
         ctx, who, AdminAction.DROP, NOBODY, reason, amount, value=str(role_id) if role_id else None
     )
-    drop = Drop(who.id, entry_id, amount, role_id, ctx.now, ctx.now + seconds)
-    drops.add(ctx, drop)
+    drop = Drop(who.id, entry_id, amount, role_id, ctx.now, ctx.now + seconds, channel_id or who.channels[0])
+    drops_store.add(ctx, drop)
     return drop
 
 
-def _check_is_public(ctx: Context, who: Request) -> None:
-    if not ctx.settings.allows(who.channels):
-        channels = either(map(channel, ctx.settings.channels))
-        raise Refusal(_("Only you would see a drop in this channel. Make it in {channels}.", channels=channels))
+def note_posted(ctx: Context, drop_id: int, message_id: int, language: str) -> None:
+    """Store the drop's message and its language, so that it can be edited when the drop ends."""
+    drops_store.save_message(ctx, drop_id, message_id, language)
+
+
+def withdraw(ctx: Context, drop: Drop) -> None:
+    """End a drop whose message could not be posted."""
+    drops_store.end(ctx, drop.entry_id)
+
+
+@only_reads
+def outdated_messages(ctx: Context) -> list[DropMessage]:
+    """Return a few messages, of any server, that still offer a drop which has ended."""
+    return drops_store.outdated_messages(ctx, _CLOSED_AT_ONCE)
+
+
+def note_closed(ctx: Context, drop_id: int) -> None:
+    """Note that an ended drop's message needs no more edits."""
+    drops_store.save_message(ctx, drop_id, None)

@@ -1,16 +1,30 @@
 """Writes and reads the admin log, which says who did what to a server's casino."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.refusals import Refusal
 from bot.model import NOBODY, AdminAction, LogEntry, LogLine
-from bot.store import log
+from bot.store import log as log_store
 from bot.text.messages import _
 
 LONGEST_REASON = 200
 
-_PAGE = 8
+KINDS = {
+    "chips": (AdminAction.GRANT, AdminAction.TAKE, AdminAction.SET),
+    "drops": (AdminAction.DROP,),
+    "bars": (AdminAction.BAR, AdminAction.UNBAR),
+    "hiding": (AdminAction.HIDE, AdminAction.UNHIDE),
+    "seasons": (AdminAction.SEASON,),
+    "tournaments": (AdminAction.TOURNAMENT, AdminAction.CALL_OFF),
+    "imports": (AdminAction.IMPORT,),
+    "undos": (AdminAction.UNDO,),
+    "settings": (AdminAction.SETTING,),
+}
+"""The log can be limited to one of these kinds of action."""
+
+_PAGE = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +52,7 @@ def log_action(
     entry = LogEntry(
         ctx.now, who.user_id, action, user_id, tidy_reason(reason), amount, before, value=value, undoes=undoes
     )
-    return log.add(ctx, entry)
+    return log_store.add(ctx, entry)
 
 
 def tidy_reason(reason: str) -> str:
@@ -49,7 +63,16 @@ def tidy_reason(reason: str) -> str:
 
 
 @only_reads
-def read(ctx: Context, who: Request, page: int, standing: tuple[AdminAction, ...] = ()) -> LogPage:
-    lines = log.latest(ctx, _PAGE + 1, page * _PAGE, standing)
+def read(
+    ctx: Context,
+    who: Request,
+    page: int,
+    actions: Sequence[AdminAction] = (),
+    user_id: int = NOBODY,
+    *,
+    skips_undone: bool = False,
+) -> LogPage:
+    """Return a page of the log: if given, only these actions, and only what was done by or to this member."""
+    lines = log_store.latest(ctx, _PAGE + 1, page * _PAGE, actions, user_id, skips_undone=skips_undone)
     lines = [line._replace(actor=who.name) if line.entry.actor_id == who.user_id else line for line in lines]
     return LogPage(page, lines[:_PAGE], len(lines) > _PAGE)

@@ -1,13 +1,15 @@
-"""Lets moderators see where a member's chips came from, and hide a member from the leaderboards."""
+"""Lets moderators see where a member's chips came from, hide a member, and list who is barred or hidden."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.casino.admin import log
-from bot.casino.context import Context, Request
+from bot.casino.context import Context, Request, only_reads
+from bot.casino.news import champion_role
 from bot.casino.refusals import Refusal
-from bot.model import AdminAction, Flow, HouseAccount
+from bot.model import AdminAction, Flow, HouseAccount, LogLine
 from bot.store import ledger, members, stats
+from bot.store import log as log_store
 from bot.store.members import Member
 from bot.store.transaction import Tx
 from bot.text.messages import _
@@ -21,9 +23,23 @@ class NamedFlow(NamedTuple):
     target_name: str
 
 
+class Restrictions(NamedTuple):
+    """Holds a member with the entries of the log that barred them and hid them, if they still are."""
+
+    member: Member
+    bar: LogLine | None
+    hiding: LogLine | None
+
+
+class RestrictedPage(NamedTuple):
+    number: int
+    members: list[Restrictions]
+    has_more: bool
+
+
 @dataclass(frozen=True, slots=True)
 class MemberReport:
-    member: Member
+    restrictions: Restrictions
     chips: int | None
     """This is the sum of `books` and `gifts`, or None if they have no wallet."""
     rounds: int
@@ -38,10 +54,10 @@ def of_member(tx: Tx, user_id: int) -> MemberReport:
     """Return a report on one member. It reads all of their ledger, so it needs a snapshot."""
     nets = ledger.net_by_account(tx, user_id)
     return MemberReport(
-        members.load(tx, user_id),
+        _restrictions(tx, members.load(tx, user_id)),
         ledger.balance(tx, user_id),
         stats.load(tx, user_id).rounds,
-        {book: nets[book] for book in HouseAccount if nets.get(book)},
+        {account: nets[account] for account in HouseAccount if nets.get(account)},
         sum(net for account, net in nets.items() if account > 0),
         _named(tx, ledger.largest(tx, _SHOWN, target=user_id)),
         _named(tx, ledger.largest(tx, _SHOWN, source=user_id)),
@@ -51,6 +67,21 @@ def of_member(tx: Tx, user_id: int) -> MemberReport:
 def largest_flows(tx: Tx) -> list[NamedFlow]:
     """Return the largest flows of chips between members. It reads the whole ledger, so it needs a snapshot."""
     return _named(tx, ledger.largest(tx, _SHOWN))
+
+
+@only_reads
+def restricted(ctx: Context, who: Request, page: int) -> RestrictedPage:
+    """Return a page of the members who are barred or hidden."""
+    found = members.restricted(ctx, _SHOWN + 1, page * _SHOWN)
+    return RestrictedPage(page, [_restrictions(ctx, member) for member in found[:_SHOWN]], len(found) > _SHOWN)
+
+
+def _restrictions(tx: Tx, member: Member) -> Restrictions:
+    return Restrictions(
+        member,
+        log_store.last_about(tx, member.id, AdminAction.BAR) if member.is_barred else None,
+        log_store.last_about(tx, member.id, AdminAction.HIDE) if member.is_hidden else None,
+    )
 
 
 def _named(tx: Tx, found: list[Flow]) -> list[NamedFlow]:
@@ -69,9 +100,12 @@ def set_hidden(ctx: Context, who: Request, user_id: int, name: str, is_hidden: b
         raise Refusal(
             _("That member is hidden already.")
             if is_hidden
-            else _("That member is not hidden. /casino member shows what else keeps them off the boards.")
+            else _("That member is not hidden. /moderate member shows what else keeps them off the boards.")
         )
+    if user_id == who.user_id and not is_hidden:
+        raise Refusal(_("You cannot put yourself back on the boards. Ask another moderator."))
     member.is_hidden = is_hidden
     ctx.members.keep_name(user_id, name)
     log.log_action(ctx, who, AdminAction.HIDE if is_hidden else AdminAction.UNHIDE, user_id, reason)
+    champion_role.review(ctx)
     return name or member.name

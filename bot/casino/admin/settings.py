@@ -83,18 +83,18 @@ def _with_change(ctx: Context, name: str, text: str) -> tuple[str, Settings]:
     return stored, after
 
 
-class Setup(NamedTuple):
+class SettingsNow(NamedTuple):
     settings: Settings
     now: int
 
 
 @only_reads
-def look(ctx: Context, who: Request) -> Setup:
-    return Setup(ctx.settings, ctx.now)
+def look(ctx: Context, who: Request) -> SettingsNow:
+    """Return the settings with the casino's time, for a page that shows a local time."""
+    return SettingsNow(ctx.settings, ctx.now)
 
 
-def choose(ctx: Context, who: Request, name: str, text: str) -> Setup:
-    """Change a setting. Choosing the same again, as a double click does, is no change for the log."""
+def choose(ctx: Context, who: Request, name: str, text: str) -> None:
+    """Change a setting from a button or a menu. Choosing the same again, as a double click does, is not logged."""
     if not is_stored(ctx, name, text):
         change(ctx, who, name, text)
-    return look(ctx, who)

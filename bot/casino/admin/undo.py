@@ -53,7 +53,7 @@ class UndoSummary:
 @only_reads
 def choices(ctx: Context, who: Request, page: int) -> LogPage:
     """Return a page of the entries that moved chips and are not undone."""
-    return log.read(ctx, who, page, tuple(_HOUSE_ACCOUNTS))
+    return log.read(ctx, who, page, tuple(_HOUSE_ACCOUNTS), skips_undone=True)
 
 
 def preview(tx: Tx, entry_id: int) -> UndoSummary:

@@ -1,7 +1,7 @@
 """Sets wallets to the balances from another bot.
 
-The balances are first staged, piece by piece, which changes no wallet. Only `start` makes them count, and from then on a
-job sets them all. So a crash at any point leaves all or nothing.
+The balances are first staged, piece by piece, which changes no wallet. Only `start` makes them count, and from then on
+a job sets them all. So a crash at any point leaves all or nothing.
 """
 
 from collections.abc import Iterator, Mapping, Sequence

@@ -101,6 +101,10 @@ def check_size(ctx: Context, bet: int) -> None:
 
 
 def check_not_barred(member: Member) -> None:
+    if member.barred_until:
+        raise Refusal(
+            _("You are barred from this server's casino. The bar ends {when}.", when=when(member.barred_until))
+        )
     if member.is_barred:
         raise Refusal(_("You are barred from this server's casino. Its admins can lift that."))
 

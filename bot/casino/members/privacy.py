@@ -54,6 +54,7 @@ def start_deletion(ctx: Context, user_id: int) -> Member:
         break_until=old.break_until,
         break_seconds=old.break_seconds,
         is_barred=old.is_barred,
+        barred_until=old.barred_until,
         is_hidden=old.is_hidden,
         stats_deleted_week=days.week(ctx.now, ctx.settings.time_zone) if has_played else old.stats_deleted_week,
         last_deletion_at=max(

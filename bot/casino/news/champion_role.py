@@ -13,6 +13,12 @@ class Handover(NamedTuple):
     gainers: list[RoleHolder]
 
 
+def review(ctx: Context) -> None:
+    """Queue moving the role to whoever leads last week's board now, since a member has left it or come back."""
+    if ctx.settings.usable("champion_role"):
+        jobs.add(ctx, JobKind.MOVE_ROLE, {}, closes=False, due_at=0)
+
+
 def plan(ctx: Context, job_id: int, winner_ids: list[int]) -> Handover:
     """Return who must lose the role and who must get it.
 

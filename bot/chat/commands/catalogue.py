@@ -18,6 +18,7 @@ from bot.chat.commands import (
     practice,
     privacy,
     settings,
+    setup,
     tables,
     tournaments,
     undo,
@@ -46,23 +47,32 @@ CASINO = Group(
     _("Run this server's casino."),
     discord.Permissions(manage_guild=True),
     (
-        settings.begin,
+        setup.begin,
         admin.grant,
         admin.take,
         admin.set_chips,
         drops.drop,
         undo.choose_undo,
-        admin.bar,
-        admin.unbar,
-        members.trace,
-        members.hide,
-        members.unhide,
         admin.season,
-        admin.log,
         admin.economy,
         imports.import_balances,
         tournaments.organise,
         settings.change_setting,
+    ),
+)
+# Discord delegates whole commands, so what makes no chips is a command of its own.
+MODERATE = Group(
+    "moderate",
+    _("Bar or hide members, and read the log."),
+    discord.Permissions(manage_guild=True),
+    (
+        members.bar,
+        members.unbar,
+        members.hide,
+        members.unhide,
+        members.show_member,
+        members.list_restricted,
+        members.show_log,
     ),
 )
 
@@ -77,6 +87,7 @@ COMMANDS: tuple[Command | Group, ...] = (
     *(each for _title, commands in SECTIONS for each in commands),
     show_help,
     CASINO,
+    MODERATE,
 )
 
 _FOR_EVERYONE = {each.name: each for each in COMMANDS if isinstance(each, Command)}

@@ -1,39 +1,35 @@
-"""/casino settings.
-
-/casino setup.
-"""
+"""Handles /casino settings: showing them, suggesting values, and changing one."""
 
 import asyncio
+from datetime import datetime
 
 import discord
 
+from bot.casino import time_zones
 from bot.casino.admin import settings
-from bot.casino.admin import settings as admin_settings
-from bot.casino.admin.settings import Setup
 from bot.casino.refusals import Refusal
-from bot.casino.settings import ABOUT, LASTING_RULES, Settings, time_zones
+from bot.casino.settings import ABOUT, LASTING_RULES, Settings
 from bot.chat import controls, permission_checks
 from bot.chat.pages.page import LONGEST_CHOICE
 from bot.chat.pages.settings import (
-    NEEDS,
     RulesForecast,
-    largest_bet,
     rules_prompt_page,
+    setting_page,
     settings_page,
-    setup_language_page,
-    setup_page,
-    setup_rules_page,
     shown_value,
-    zone_form,
+    zone_prompt_page,
 )
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import AutocompleteContext, Option, command
-from bot.text.messages import Text, _
+from bot.text.formats import time_of_day
+from bot.text.messages import Text, _, joined
 from engine import BlackjackError
-from engine.lab.returns import counter_profit
+from engine.lab.counts import HI_LO
+from engine.lab.returns import level_returns
 from engine.solver import expected_return
 
+_BEFORE_LOCAL_TIME = " · "
 _PRESETS = {
     "classic": _("classic: hit and stay only; favours the player"),
     "simple": _("simple: one deck, and an ace counts 1"),
@@ -45,7 +41,7 @@ _PRESETS = {
 
 
 def _examples(name: str, interaction: discord.Interaction) -> dict[str, Text]:
-    """Each value's label."""
+    """Return the values that are suggested for a setting, each with its label."""
     examples: dict[str, Text] = {"default": "default"}
     if name == "channels":
         here = f"<#{interaction.channel_id}>"
@@ -59,25 +55,35 @@ def _examples(name: str, interaction: discord.Interaction) -> dict[str, Text]:
         }
     if name == "champion_role":
         examples |= permission_checks.role_choices(interaction.guild)
-    # The zones under Etc have the sign that nobody expects.
-    zones = (zone for zone in time_zones().values() if not zone.startswith("Etc/"))
-    values = zones if name == "time_zone" else ABOUT[name]["examples"]
-    return examples | {value: _PRESETS.get(value) or shown_value(name, value) for value in values}
+    return examples | {value: _PRESETS.get(value) or shown_value(name, value) for value in ABOUT[name]["examples"]}
 
 
 async def _suggest(typing: AutocompleteContext) -> dict[str, Text]:
     name, typed, say = typing.interaction.namespace.name, typing.text, typing.language.plain
     if name not in ABOUT or len(typed) > LONGEST_CHOICE:
         return {}
+    if name == "time_zone":
+        return await _suggest_zones(typing)
     examples, wanted = _examples(name, typing.interaction), typed.lower().replace("_", " ")
     fitting = {value: label for value, label in examples.items() if wanted in say(label).lower().replace("_", " ")}
-    is_valid = _is_valid(name, admin_settings.as_stored(name, typed, typing.spelling))
+    is_valid = _is_valid(name, settings.as_stored(name, typed, typing.spelling))
     # What was typed comes first, or pressing Enter after 50 would set 500.
     return {typed: examples.get(typed, typed)} | fitting if is_valid else fitting
 
 
-async def _chosen(reply: Reply, name: str, text: str) -> str:
-    """Discord may send back a suggestion's label in place of its value."""
+async def _suggest_zones(typing: AutocompleteContext) -> dict[str, Text]:
+    """Return the time zones that fit what is typed, each labelled with its local time."""
+    now = (await typing.ask(settings.look)).now
+    return {
+        str(zone): joined(_BEFORE_LOCAL_TIME, [str(zone), time_of_day(datetime.fromtimestamp(now, zone))])
+        for zone in await asyncio.to_thread(time_zones.search, typing.text)
+    }
+
+
+async def _value_of(reply: Reply, name: str, text: str) -> str:
+    """Return the value that was typed or picked. Discord may send back a suggestion's label in place of its value."""
+    if name == "time_zone":
+        return text.partition(_BEFORE_LOCAL_TIME)[0].strip()
     examples, spoken = _examples(name, reply.interaction), await reply.language()
     return next((value for value, label in examples.items() if spoken.plain(label) == text.strip()), text)
 
@@ -90,31 +96,70 @@ async def _chosen(reply: Reply, name: str, text: str) -> str:
 )
 async def change_setting(reply: Reply, name: str | None = None, value: str | None = None) -> None:
     if value is None:
-        await reply.send(settings_page(await reply.ask(admin_settings.current)))
-    elif name is None:
+        await (_show_one(reply, name) if name else show_all(reply))
+        return
+    if name is None:
         raise Refusal(_("Say which setting gets that value: fill in name too."))
-    elif name == "rules":
-        offer = await reply.ask(admin_settings.propose_rules, await _chosen(reply, name, value))
-        await reply.send(rules_prompt_page(offer, await forecast_of(offer.settings)))
+    text = await _value_of(reply, name, value)
+    if name == "rules":
+        prompt = await reply.ask(settings.propose_rules, text)
+        await reply.send(rules_prompt_page(prompt, await forecast_of(prompt.settings)))
+    elif name == "time_zone" and text.lower() != "default":
+        await preview_zone(reply, text, in_setup=False)
     else:
-        chosen = await _chosen(reply, name, value)
-        permission_checks.check_setting(reply.interaction, await reply.ask(admin_settings.current), name, chosen)
-        await reply.send(settings_page(await reply.ask(admin_settings.change, name, chosen), name))
+        permission_checks.check_setting(reply.interaction, await reply.ask(settings.current), name, text)
+        await reply.ask(settings.change, name, text)
+        await _show_changed(reply, name)
+
+
+@handles(controls.SETTINGS)
+async def show_all(reply: Reply) -> None:
+    await reply.show(settings_page(await reply.ask(settings.current)))
+
+
+@handles(controls.SHOW_SETTING)
+async def pick_setting(reply: Reply, name: str = "") -> None:
+    await _show_one(reply, name)
 
 
 @handles(controls.CONFIRM_RULES)
 async def confirm_rules(reply: Reply, confirmation_id: int) -> None:
-    await reply.show(settings_page(await reply.ask(admin_settings.apply_rules, confirmation_id), "rules"))
+    await reply.ask(settings.apply_rules, confirmation_id)
+    await _show_changed(reply, "rules")
 
 
-async def forecast_of(settings: Settings) -> RulesForecast:
-    """The first look at a rule set takes about a second, so it has a thread."""
+@handles(controls.APPLY_ZONE)
+async def apply_zone(reply: Reply, zone: str) -> None:
+    await reply.ask(settings.choose, "time_zone", zone)
+    await _show_changed(reply, "time_zone")
+
+
+async def preview_zone(reply: Reply, text: str, *, in_setup: bool) -> None:
+    """Show the time zone that the text most likely means, with its local time, and change nothing yet."""
+    now = (await reply.ask(settings.look)).now
+    if not (zones := await asyncio.to_thread(time_zones.search, text)):
+        raise time_zones.unknown_zone(text)
+    await reply.show(zone_prompt_page(zones, now, in_setup=in_setup))
+
+
+async def forecast_of(proposed: Settings) -> RulesForecast:
+    """Work out whether members can beat the rules. The first look at a rule set takes a second, so it has a thread."""
 
     def solve() -> RulesForecast:
-        rules = settings.rules
-        return RulesForecast(expected_return(rules), counter_profit(rules, settings.min_bet, largest_bet(settings)))
+        rules, edge = proposed.rules, expected_return(proposed.rules)
+        counts = level_returns(rules, HI_LO) if rules.reshuffle_at and edge <= 0 else ()
+        return RulesForecast(edge, edge > 0 or any(count.expected_return > 0 for count in counts))
 
     return await asyncio.to_thread(solve)
+
+
+async def _show_one(reply: Reply, name: str) -> None:
+    current, now = await reply.ask(settings.look)
+    await reply.show(setting_page(current, name, now, is_changed=False))
+
+
+async def _show_changed(reply: Reply, name: str) -> None:
+    await reply.show(setting_page(reply.settings, name, int(reply.services.casino.clock()), is_changed=True))
 
 
 def _is_valid(name: str, text: str) -> bool:
@@ -123,47 +168,3 @@ def _is_valid(name: str, text: str) -> bool:
     except BlackjackError:
         return False
     return True
-
-
-@command("setup", _("Start here: choose the rules, the channels, the time zone and the language."))
-async def begin(reply: Reply) -> None:
-    await _show(reply, await reply.ask(settings.look))
-
-
-@handles(controls.SETUP)
-async def press_back(reply: Reply) -> None:
-    await _show(reply, await reply.ask(settings.look))
-
-
-@handles(controls.PREVIEW_RULES)
-async def pick_rules(reply: Reply, name: str = "") -> None:
-    found = await reply.ask(settings.look)
-    after = found.settings.changed("rules", name)
-    await reply.show(setup_rules_page(name, after, await forecast_of(after)))
-
-
-@handles(controls.APPLY_SETTING)
-async def choose(reply: Reply, name: str, text: str) -> None:
-    permission_checks.check_setting(reply.interaction, await reply.ask(settings.current), name, text)
-    found = await reply.ask(settings.choose, name, f"only {text}" if name == "channels" else text)
-    await (reply.show(setup_language_page(found)) if name in ("language", "force_language") else _show(reply, found))
-
-
-@handles(controls.SETUP_LANGUAGE)
-async def press_language(reply: Reply) -> None:
-    await reply.show(setup_language_page(await reply.ask(settings.look)))
-
-
-@handles(controls.ASK_ZONE)
-async def press_other_zone(reply: Reply) -> None:
-    await reply.open_form(zone_form())
-
-
-async def _show(reply: Reply, found: Setup) -> None:
-    await reply.show(setup_page(found, await forecast_of(found.settings), _lacking(reply.interaction)))
-
-
-def _lacking(interaction: discord.Interaction) -> list[str]:
-    held = interaction.app_permissions
-    needless = "send_messages" if isinstance(interaction.channel, discord.Thread) else "send_messages_in_threads"
-    return [name for name in NEEDS if name != needless and not (held.administrator or getattr(held, name))]

@@ -22,7 +22,7 @@ async def show_choices(reply: Reply, page: int) -> None:
 
 @handles(controls.ASK_UNDO)
 async def pick(reply: Reply, entry_id: int) -> None:
-    await reply.ask(settings.current)  # Which refuses while the server is closed.
+    await reply.ask(settings.current)  # This refuses while the server is closed.
     summary = await snapshot.read(reply.services.casino.path, reply.who.casino_id, undo.preview, entry_id)
     await reply.show(preview_page(summary, await reply.ask(undo.propose, entry_id), reply.settings.time_zone))
 

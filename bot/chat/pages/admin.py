@@ -1,13 +1,12 @@
-"""This module builds the pages of /casino for changing a member's chips, bars, seasons, the economy and the log."""
+"""This module builds the pages of /casino for a member's chips, seasons and the economy, and the admin log."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime, tzinfo
 
 from bot.casino.admin.chips import Economy, LargeGrantPrompt
 from bot.casino.admin.log import LogPage
 from bot.casino.economy.wallets import Wallet
 from bot.chat import controls
-from bot.chat.controls import Control
 from bot.chat.pages.page import Button, Field, Page, confirmation
 from bot.chat.pages.settings import shown_value
 from bot.chat.pages.wallets import wallet_text
@@ -15,7 +14,7 @@ from bot.model import HOST, AdminAction, HouseAccount, LogLine, Standing, Winner
 from bot.text import formats
 from bot.text.formats import member_name, role, signed
 from bot.text.game import chips
-from bot.text.messages import Message, Text, _, joined, layout, lines, ngettext, sentences
+from bot.text.messages import Message, Text, _, joined, layout, lines, ngettext, raw, sentences
 
 _SOURCES = {
     HouseAccount.STARTING: _("Starting chips"),
@@ -27,13 +26,24 @@ _SOURCES = {
     HouseAccount.PRIZES: _("Tournament prizes"),
     HouseAccount.DELETED: _("Deleted members"),
 }
+LOG_KINDS = {
+    "chips": _("Chips granted, taken or set"),
+    "drops": _("Drops"),
+    "bars": _("Bars"),
+    "hiding": _("Hiding"),
+    "seasons": _("New seasons"),
+    "tournaments": _("Tournaments"),
+    "imports": _("Imports"),
+    "undos": _("Undone actions"),
+    "settings": _("Settings"),
+}
 _SEASONS_SHOWN = 3
 _WINNERS_SHOWN = 10
 
 
 def adjusted_page(name: str, wallet: Wallet) -> Page:
     """Show a member's wallet after an admin has changed it."""
-    return Page(wallet_text(name, wallet), _("Done"))
+    return Page(wallet_text(name, wallet), _("Done"), footer=_("/casino undo reverses it."))
 
 
 def large_grant_page(name: str, prompt: LargeGrantPrompt) -> Page:
@@ -47,13 +57,6 @@ def large_grant_page(name: str, prompt: LargeGrantPrompt) -> Page:
     return Page(
         text, _("Give that many?"), confirmation(_("Give them"), controls.CONFIRM_GRANT, prompt.confirmation_id)
     )
-
-
-def bar_page(name: str, is_barred: bool) -> Page:
-    """Confirm that a member is now barred from playing, or no longer is."""
-    if is_barred:
-        return Page(_("**{name}** is barred, but can finish an open hand.", name=name))
-    return Page(_("**{name}** is no longer barred.", name=name))
 
 
 def season_prompt_page(confirmation_id: int, starting_chips: int, leaders: list[tuple[int, Standing]]) -> Page:
@@ -91,18 +94,24 @@ def economy_page(economy: Economy) -> Page:
         staked=staked,
     )
     page = Page(text, ngettext("{count} chip in circulation", "{count} chips in circulation", total))
-    origins = (layout("{}: **{}**", _SOURCES[account], signed(amount)) for account, amount in sources.items())
-    page.fields.append(Field(_("Where they came from"), lines(*origins)))
+    origins = (layout("{}: **{}**", _SOURCES[account], signed(amount)) for account, amount in sources.items() if amount)
+    if any(sources.values()):
+        page.fields.append(Field(_("Where they came from"), lines(*origins)))
     for number in sorted({won.season for won in economy.winners}, reverse=True)[:_SEASONS_SHOWN]:
         podium = _podium(won for won in economy.winners if won.season == number)
         page.fields.append(Field(_("Season {number}", number=number), podium, True))
     return page
 
 
-def log_page(log: LogPage, zone: tzinfo) -> Page:
-    """Show one page of the log of what admins have done."""
+def log_page(log: LogPage, zone: tzinfo, user_id: int, kind: str) -> Page:
+    """Show one page of the log of what admins have done, which may be limited to a member and a kind of action."""
     fields = [log_field(line, zone) for line in log.lines]
-    return Page(None if fields else _("Nothing has been done yet."), _("Admin log"), paging(log, controls.LOG), fields)
+    text: Text | None = None if fields else _("Nothing has been done yet.")
+    if user_id or kind:
+        limits = joined(" · ", [member_name(user_id) if user_id else None, LOG_KINDS.get(kind)])
+        text = lines(limits, None if fields else _("The log has no such entry."))
+    buttons = paging(log, lambda number: controls.LOG.id(number, user_id, kind))
+    return Page(text, _("Admin log"), buttons, fields)
 
 
 def log_field(line: LogLine, zone: tzinfo) -> Field:
@@ -116,11 +125,11 @@ def log_moment(line: LogLine, zone: tzinfo) -> Text:
     return formats.day_and_time(datetime.fromtimestamp(line.entry.at, zone))
 
 
-def paging(log: LogPage, control: Control[int]) -> list[Button]:
+def paging(log: LogPage, id_of_page: Callable[[int], str]) -> list[Button]:
     """Return the Newer and Older buttons, or none if the log fits on one page."""
     buttons = [
-        Button(_("Newer"), control.id(log.number - 1), is_disabled=not log.number),
-        Button(_("Older"), control.id(log.number + 1), is_disabled=not log.has_more),
+        Button(_("Newer"), id_of_page(log.number - 1), is_disabled=not log.number),
+        Button(_("Older"), id_of_page(log.number + 1), is_disabled=not log.has_more),
     ]
     return buttons if log.number or log.has_more else []
 
@@ -148,6 +157,10 @@ def _describe_action(line: LogLine) -> Text:
                 amount=amount,
                 before=entry.before or 0,
                 member=member,
+            )
+        case AdminAction.BAR if entry.value:
+            return _(
+                "{admin} barred {member} until {date}", admin=admin, member=member, date=raw(f"<t:{entry.value}:f>")
             )
         case AdminAction.BAR:
             return _("{admin} barred {member}", admin=admin, member=member)

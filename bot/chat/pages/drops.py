@@ -2,9 +2,9 @@
 
 from bot.casino.admin.chips import LargeGrantPrompt
 from bot.chat import controls
-from bot.chat.pages.page import WIN, Button, Page, Style, confirmation
+from bot.chat.pages.page import EVEN, WIN, Button, Page, Style, confirmation
 from bot.model import Drop
-from bot.text.formats import role, when
+from bot.text.formats import channel, role, when
 from bot.text.game import chips
 from bot.text.messages import _, lines
 
@@ -19,19 +19,33 @@ def drop_page(drop: Drop) -> Page:
     return Page(text, _("A drop of {chips}", chips=chips(drop.amount)), [take], colour=WIN)
 
 
-def large_drop_page(prompt: LargeGrantPrompt) -> Page:
+def large_drop_page(prompt: LargeGrantPrompt, channel_id: int) -> Page:
     """Ask an admin to confirm a drop that is large for this server."""
     text = _(
         "**Each** member who takes it gets **{chips}**. The whole server has {total} now.",
         chips=chips(prompt.amount),
         total=chips(prompt.in_circulation),
     )
-    return Page(text, _("Drop that many?"), confirmation(_("Post it"), controls.CONFIRM_DROP, prompt.confirmation_id))
+    return Page(
+        lines(text, _("It goes to {channel}.", channel=channel(channel_id))),
+        _("Drop that many?"),
+        confirmation(_("Post it"), controls.CONFIRM_DROP, prompt.confirmation_id),
+    )
 
 
-def posted_page() -> Page:
-    """Tell the admin that the drop is posted."""
-    return Page(_("The drop has begun. /casino undo ends it and takes its chips back."))
+def posted_page(drop: Drop) -> Page:
+    """Tell the admin where the drop is posted."""
+    return Page(
+        _(
+            "The drop has begun in {channel}. /casino undo ends it and takes its chips back.",
+            channel=channel(drop.channel_id),
+        )
+    )
+
+
+def ended_page() -> Page:
+    """Replace a drop's message once the drop is over."""
+    return Page(_("This drop has ended."), colour=EVEN)
 
 
 def taken_page(amount: int, held: int) -> Page:

@@ -39,15 +39,18 @@ class Button(NamedTuple):
 
 
 class ChannelKind(IntEnum):
-    """These are the kinds of channel in which a command can be typed, by Discord's numbers.
+    """These are the kinds of channel in which a command can be typed, and their categories, by Discord's numbers.
 
     A thread counts as its parent.
     """
 
     TEXT = 0
     VOICE = 2
+    CATEGORY = 4
     NEWS = 5
+    STAGE = 13
     FORUM = 15
+    MEDIA = 16
 
 
 class Menu(NamedTuple):

@@ -44,7 +44,7 @@ def choices_page(log: LogPage, zone: tzinfo) -> Page:
     return Page(
         _("Choose an entry. You see what would change before anything does."),
         _("Undo"),
-        paging(log, controls.UNDO_CHOICES),
+        paging(log, controls.UNDO_CHOICES.id),
         [log_field(line, zone) for line in log.lines],
         menu=Menu(_("Choose an entry"), controls.PICK_UNDO.id(), options),
     )

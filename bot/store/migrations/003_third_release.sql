@@ -46,6 +46,15 @@ ALTER TABLE drills RENAME COLUMN guild_id TO casino_id;
 ALTER TABLE champions RENAME COLUMN guild_id TO casino_id;
 ALTER TABLE drops RENAME COLUMN guild_id TO casino_id;
 
+-- When a bar ends by itself, or 0.
+ALTER TABLE members ADD COLUMN barred_until INTEGER NOT NULL DEFAULT 0;
+
+-- Where a drop is posted. Its message's id is kept until the message says that the drop has ended.
+ALTER TABLE drops ADD COLUMN channel_id INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE drops ADD COLUMN message_id INTEGER;
+ALTER TABLE drops ADD COLUMN language TEXT NOT NULL DEFAULT '';
+CREATE INDEX drops_on_show ON drops (ends_at) WHERE message_id NOTNULL;
+
 -- A confirmation's details are one JSON object. Version 2 had plain text, words with spaces between, and JSON.
 UPDATE confirmations SET detail = '[' || replace(detail, ' ', ',') || ']' WHERE kind = 'import';
 UPDATE confirmations SET detail = '[' || CAST(detail AS INTEGER) || ',' || substr(detail, instr(detail, '[') + 1)
@@ -59,7 +68,8 @@ UPDATE confirmations SET detail = CASE kind
     WHEN 'import' THEN json_object('import_id', json_extract(detail, '$[0]'), 'count', json_extract(detail, '$[1]'),
                                    'chips', json_extract(detail, '$[2]'))
     WHEN 'drop' THEN json_object('amount', json_extract(detail, '$[0]'), 'role_id', json_extract(detail, '$[1]'),
-                                 'seconds', json_extract(detail, '$[2]'), 'reason', json_extract(detail, '$[3]'))
+                                 'seconds', json_extract(detail, '$[2]'), 'reason', json_extract(detail, '$[3]'),
+                                 'channel_id', 0)
     WHEN 'grant' THEN json_object('user_id', json_extract(detail, '$[0]'), 'action', json_extract(detail, '$[1]'),
                                   'name', json_extract(detail, '$[2]'), 'reason', json_extract(detail, '$[4]'),
                                   'chips', CAST(json_extract(detail, '$[3]') AS INTEGER))
