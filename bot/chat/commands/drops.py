@@ -8,7 +8,7 @@ from bot.casino.admin import drops, settings
 from bot.casino.admin.chips import LargeGrantPrompt
 from bot.casino.refusals import Refusal
 from bot.casino.settings import Settings
-from bot.chat import controls, permission_checks
+from bot.chat import controls, internals, permission_checks
 from bot.chat.delivery import UNDELIVERED, render
 from bot.chat.pages.drops import drop_page, ended_page, large_drop_page, posted_page, taken_page
 from bot.chat.reply import Reply
@@ -55,12 +55,8 @@ async def confirm_drop(reply: Reply, confirmation_id: int) -> None:
 
 @handles(controls.TAKE_DROP)
 async def take_drop(reply: Reply, drop_id: int) -> None:
-    # The click lists its member's roles. `Member.roles` keeps only those in the cache, which is empty on a server
-    # that has the app without the bot's user.
-    user = reply.interaction.user
-    role_ids = set(user._roles) if isinstance(user, discord.Member) else set()
     try:
-        taken = await reply.ask(drops.take, drop_id, role_ids)
+        taken = await reply.ask(drops.take, drop_id, internals.role_ids(reply.interaction.user))
     except drops.DropEnded:
         with suppress(*UNDELIVERED):  # A click lets the bot edit the message even where it has no right to.
             await reply.show(ended_page())
