@@ -23,7 +23,7 @@ def test_only_lone_surrogates_are_replaced(text):
 
 async def test_half_an_emoji_in_a_reason_is_logged_as_a_replacement(boss, ann):
     await boss.slash("casino grant", member=ann, amount="5", reason=HALF)
-    assert "a\ufffdb" in (await boss.slash("casino log")).text
+    assert "a\ufffdb" in (await boss.slash("moderate log")).text
 
 
 async def test_a_member_with_half_an_emoji_in_their_name_plays(bot, guild):

@@ -131,7 +131,7 @@ async def test_damage_that_a_long_read_meets_closes_the_casino(boss, ann, casino
 
     await ann.slash("daily")
     monkeypatch.setattr(members, "of_member", meet_damage)
-    assert "casino is closed" in (await boss.slash("casino member", member=ann)).text
+    assert "casino is closed" in (await boss.slash("moderate member", member=ann)).text
     await eventually(lambda: "DAMAGED" in trouble())
     assert "casino is closed" in (await ann.slash("bet", amount="5")).text
     assert "DAMAGED" in errors.pop()

@@ -2,18 +2,18 @@
 
 import pytest
 
-from bot.chat.commands.catalogue import CASINO
+from bot.chat.commands.catalogue import CASINO, MODERATE
 from bot.chat.routing import ROUTES
 from tests.double import Message, Modal
 from tests.double.attachments import Upload
 from tests.double.wire import Component, Kind
 from tests.harness import DAY, MINUTE
 
-REFUSED = "That page has expired, or is not yours. Run its /casino command again."
+REFUSED = "That page has expired, or is not yours. Run its command again."
 
 
 def controls_of(page):
-    """Return its buttons and menus. Cancel is every member's, and only drops their own proposal."""
+    """Return its buttons and menus. Cancel is every member's, and only drops their own confirmation."""
     items = (item for row in page.components for item in row["components"])
     return [item for item in items if not item["custom_id"].startswith("cancel:")]
 
@@ -28,11 +28,16 @@ async def use(member, page, item):
     return await member.click(page, next(b for b in page.buttons if b.custom_id == item["custom_id"]), force=True)
 
 
+async def zone_step(boss):
+    return await boss.click(await boss.click(await boss.slash("casino setup"), "Next"), "Next")
+
+
 @pytest.fixture
-async def pages(boss, ann):
-    """Every private page that a /casino command draws, and those that its controls lead to."""
-    for _ in range(9):  # For a second page of the log.
+async def pages(boss, ann, guild):
+    """Every private page that /casino or /moderate draws, and those that its controls lead to."""
+    for number in range(6):  # For a second page of each list.
         await boss.slash("casino grant", member=ann, amount="1")
+        await boss.slash("moderate hide", member=guild.member(f"Cheat {number}"))
     huge, file = {"amount": "1m"}, Upload("chips.csv", f"user_id,chips\n{ann.id},5".encode())
     options = {
         **{name: huge | {"member": ann} for name in ("grant", "take", "set")},
@@ -41,7 +46,13 @@ async def pages(boss, ann):
         "import": {"file": file},
         "settings": {"name": "rules", "value": "simple"},
     }
-    waiting = [await boss.slash(f"casino {each.name}", **options.get(each.name, {})) for each in CASINO.commands]
+    waiting = [
+        await boss.slash(f"{group.name} {each.name}", **options.get(each.name, {}))
+        for group in (CASINO, MODERATE)
+        for each in group.commands
+    ]
+    waiting += [await boss.slash("casino settings"), await boss.slash("casino settings", name="time_zone", value="IST")]
+    waiting.append(await zone_step(boss))
     found, followed = [page.snapshot() for page in waiting], set()
     for page in found:
         for item in controls_of(page):
@@ -62,7 +73,7 @@ async def assert_every_control_is_refused(member, pages):
             assert isinstance(answer, Message), item
             assert (answer.text, answer.private) == (REFUSED, True), item
             names.add(item["custom_id"].partition(":")[0])
-    assert names == {name for name, route in ROUTES.items() if route.is_for_admins}
+    assert names == {name for name, route in ROUTES.items() if route.is_for_admins} - {"search-zone"}  # A form.
 
 
 async def test_every_control_of_every_page_runs_out(boss, pages):
@@ -76,30 +87,30 @@ async def test_every_control_of_every_page_refuses_another_admin(guild, pages):
 
 
 async def test_using_a_page_does_not_renew_it(boss):
-    page = await boss.slash("casino setup")
+    page = await zone_step(boss)
     page.grow_older(14 * MINUTE)
     assert "**Europe/Paris**" in (await boss.select(page, "Europe/Paris")).text
     page.grow_older(MINUTE)
     assert (await boss.select(page, "Asia/Tokyo")).text == REFUSED
-    assert "**Europe/Paris**" in (await boss.slash("casino setup")).text
+    assert "**Europe/Paris**" in (await zone_step(boss)).text
 
 
 async def test_a_form_that_was_left_open_runs_out_with_its_page(boss):
-    page = await boss.slash("casino setup")
-    form = await boss.click(page, "Other time zone")
+    page = await zone_step(boss)
+    form = await boss.click(page, "Search")
     assert isinstance(form, Modal)
     page.grow_older(15 * MINUTE)
     assert (await boss.submit(form, "Europe/Oslo")).text == REFUSED
 
 
 async def test_a_page_that_a_click_made_has_no_life_of_its_own(boss):
-    page = await boss.slash("casino setup")
+    page = await zone_step(boss)
     page.origin = page.origin._replace(kind=Kind.COMPONENT)
-    assert (await boss.click(page, "Language")).text == REFUSED
+    assert (await boss.click(page, "Next")).text == REFUSED
 
 
 @pytest.mark.parametrize("leap", [-3 * DAY, 3 * DAY])
 async def test_the_hosts_clock_does_not_end_a_page(boss, clock, leap):
-    page = await boss.slash("casino setup")
+    page = await zone_step(boss)
     clock.now += leap
     assert "**Europe/Paris**" in (await boss.select(page, "Europe/Paris")).text

@@ -12,7 +12,7 @@ MISTAKES = [
     *(("casino settings", {"name": "rules", "value": text}) for text in ("1=1", "decks=9", "reshuffle_at=400")),
     ("casino settings", {"name": "min_bet", "value": "1m"}),
     ("casino settings", {"value": "1"}),
-    *(("casino hide", options) for options in ({}, {"user_id": "?"}, {"user_id": "1" * 18})),
+    *(("moderate hide", options) for options in ({}, {"user_id": "?"}, {"user_id": "1" * 18})),
     ("hand", {}),
 ]
 
@@ -47,8 +47,7 @@ class Tour:
         for deed in ("grant", "take", "set"):
             await self.slash(boss, f"casino {deed}", member=bob, amount="7", reason="1")
         await self.drop_and_undo(boss, bob)
-        for deed in ("bar", "bar", "hide", "hide", "member", "unhide", "unhide", "unbar", "unbar"):
-            await self.slash(boss, f"casino {deed}", member=bob)
+        await self.moderate(boss, bob)
         self.seen.append(await ann.autocomplete("bet", focused="amount"))
         self.seen.append(await boss.autocomplete("casino settings", focused="value", name="rules"))
         await self.play_by_thumb(stage.member("Jon"))
@@ -65,22 +64,38 @@ class Tour:
         for rules in ("simple", "downtown", "european,max_hands=3,resplit_aces=yes,double_after_split=no"):
             await self.explore(boss, await self.slash(boss, "casino settings", name="rules", value=rules))
         await self.move_in(boss, bob)
-        for command in ("settings", "season", "economy", "log"):
-            await self.explore(boss, await self.slash(boss, f"casino {command}"), depth=4)
-        await self.slash(stage.member("Boss", QUIET), "casino log")
+        for command in ("casino settings", "casino season", "casino economy", "moderate log"):
+            await self.explore(boss, await self.slash(boss, command), depth=4)
+        await self.slash(stage.member("Boss", QUIET), "moderate log")
         await self.slash(stage.member("Ann", QUIET), "bet", channel=stage.guilds[QUIET].add_channel())
 
     async def set_up(self, boss):
         boss.guild.channel.permissions &= ~Permission.ATTACH_FILES
         page = await self.slash(boss, "casino setup")
-        boss.guild.channel.permissions |= Permission.ATTACH_FILES
         await self.press(boss, await self.note(boss.select(page, "vegas", wait=False)), "setup")
-        await self.press(boss, page, "other-zone")
-        await self.press(boss, page, "setup-language")
-        await self.press(boss, page, "setup")
+        await self.click(boss, page, page.buttons[-1])
         for nth in (0, 1):
             await self.note(boss.pick_channels(page, nth, boss.guild.channel, wait=False))
             await self.press(boss, page, "apply")
+        await self.click(boss, page, page.buttons[-1])
+        form = await self.note(boss.click(page, page.buttons[0], wait=False))
+        await self.press(boss, await self.note(boss.submit(form, "IST", wait=False)), "setup")
+        for _ in range(2):
+            await self.click(boss, page, page.buttons[-1])
+        boss.guild.channel.permissions |= Permission.ATTACH_FILES
+        await self.click(boss, page, page.buttons[-1])
+        await self.press(boss, await self.slash(boss, "casino settings", name="time_zone", value="UTC"), "zone")
+
+    async def moderate(self, boss, bob):
+        for action in ("bar", "bar", "hide", "hide", "member", "unhide", "unhide", "unbar", "unbar"):
+            await self.slash(boss, f"moderate {action}", member=bob)
+        await self.slash(boss, "moderate bar", member=bob, duration="1 d", reason="1")
+        others = [boss.guild.member("Q" * length) for length in range(4, 9)]
+        for member in others:
+            await self.slash(boss, "moderate hide", member=member)
+        await self.explore(boss, await self.slash(boss, "moderate list"), depth=1)
+        await self.slash(boss, "moderate log", member=bob, action="bars")
+        await self.slash(boss, "moderate unbar", member=bob)
 
     async def drop_and_undo(self, boss, bob):
         await self.press(boss, await self.slash(boss, "casino grant", member=bob, amount="1m"), "grant")

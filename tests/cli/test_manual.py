@@ -10,7 +10,7 @@ import typer
 from bot.casino.amounts import read_amount
 from bot.casino.days import read_duration
 from bot.casino.settings import ABOUT, Settings
-from bot.chat.commands.catalogue import CASINO, COMMANDS
+from bot.chat.commands.catalogue import CASINO, COMMANDS, MODERATE
 from bot.cli import app
 from bot.cli.environment import NAMES
 from bot.text.input_locale import input_locale_of
@@ -31,8 +31,11 @@ def first_column(name, heading):
 
 
 def test_every_slash_command_is_listed_with_its_options():
-    assert first_column("playing.md", "command") == {usage(command) for command in COMMANDS if command is not CASINO}
+    assert first_column("playing.md", "command") == {
+        usage(command) for command in COMMANDS if command not in (CASINO, MODERATE)
+    }
     assert first_column("server.md", "command") == {usage(command, "casino ") for command in CASINO.commands}
+    assert first_column("server.md", "moderators' command") == {usage(each, "moderate ") for each in MODERATE.commands}
 
 
 def test_every_setting_is_listed_with_its_default():

@@ -18,7 +18,7 @@ from dataclasses import replace
 from unittest import mock
 
 from bot.casino import dispatcher, jobs, live_messages, restoring
-from bot.casino.admin import chips, drops, members, seasons, settings, undo
+from bot.casino.admin import bars, chips, drops, members, seasons, settings, undo
 from bot.casino.coach import grades, hints
 from bot.casino.contests import duels, tournaments
 from bot.casino.contests.duels import Duel
@@ -243,7 +243,7 @@ class World:
             (10, open_another_table, amount),
             (10, chips.adjust_or_ask, AdminAction.GRANT, other, "Friend", pick(["500", "500", "1.000", "25k"]), "Luck"),
             (5, chips.adjust, pick([AdminAction.TAKE, AdminAction.SET]), other, "Friend", amount, "Spite"),
-            (8, chips.set_barred, other, self.chance(0.1), ""),
+            (8, bars.set_barred, other, self.chance(0.1), ""),
             (3, members.set_hidden, other, "Friend", self.chance(0.2), ""),
             (5, settings.change, name, pick(SETTINGS[name])),
             (3, settings.propose_rules, pick(RULES)),

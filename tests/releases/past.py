@@ -90,7 +90,7 @@ async def play_the_past(stage):
     await press(stage, boss, await undo_preview(boss), "undo:")
     await boss.slash("casino set", member=cat, amount="1,234", reason="A mistake")
     for deed, member in (("bar", dan), ("unbar", dan), ("bar", stage.member("Kim"))):
-        await boss.slash(f"casino {deed}", member=member, reason="A quarrel")
+        await boss.slash(f"moderate {deed}", member=member, reason="A quarrel")
     await hand_offering(cat, "stay")
     await press(stage, boss, await boss.slash("casino season"), "season:")
     for _ in range(2):
@@ -104,7 +104,7 @@ async def play_the_past(stage):
         await finish(ann, await ann.slash("bet", amount="15"))
     await finish(bob, await hand_offering(bob, "double", "100"))
     await boss.slash("casino set", member=bob, amount="900", reason="A fresh start")
-    await boss.slash("casino hide", member=cat)
+    await boss.slash("moderate hide", member=cat)
     await finish(dan, await dan.slash("bet", amount="60"))
     await get_ahead(stage, bob)
     await pass_days(stage, 3)  # Into a new week, which crowns a champion.
@@ -321,7 +321,7 @@ async def _admins_pages(stage):
         "drop": (jon, drop),
         "huge drop": (boss, await boss.slash("casino drop", amount="1m")),
         "huge grant": (boss, await boss.slash("casino grant", member=jon, amount="1m")),
-        "log": (boss, await boss.slash("casino log")),
+        "log": (boss, await boss.slash("moderate log")),
         "undo list": (boss, await boss.slash("casino undo")),
         "undo": (boss, await undo_preview(boss)),
         "import": (boss, await boss.slash("casino import", file=file)),

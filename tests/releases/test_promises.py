@@ -11,6 +11,9 @@ from tests.harness import assert_sound, eventually, sql
 from tests.releases import surface
 from tests.releases.stage import QUIET, RELEASES, cards, frozen, resumed, split_the_pair
 
+MOVED_COMMANDS = {f"casino {name}": f"moderate {name}" for name in ("bar", "unbar", "hide", "unhide", "member", "log")}
+"""The one break that the changelog tells of: 1.2.0 moved these, so that a moderator need not be able to make chips."""
+
 
 @pytest.fixture(params=RELEASES, ids=lambda release: release.name)
 def release(request):
@@ -67,6 +70,9 @@ async def test_slash_commands_keep_their_options(release, path):
     async with resumed(release, path) as (stage, _):
         now = surface.slash_commands(stage.discord.commands[None].values())
     for command, old in frozen(release, "slash-commands.json").items():
+        if command in MOVED_COMMANDS:
+            assert command not in now
+            command = MOVED_COMMANDS[command]
         assert now[command]["permissions"] == old["permissions"], command
         for name, option in old["options"].items():
             kept = now[command]["options"].pop(name)

@@ -103,7 +103,7 @@ async def change_setting(reply: Reply, name: str | None = None, value: str | Non
     text = await _value_of(reply, name, value)
     if name == "rules":
         prompt = await reply.ask(settings.propose_rules, text)
-        await reply.send(rules_prompt_page(prompt, await forecast_of(prompt.settings)))
+        await reply.send(rules_prompt_page(prompt, reply.settings.rules, await forecast_of(prompt.settings)))
     elif name == "time_zone" and text.lower() != "default":
         await preview_zone(reply, text, in_setup=False)
     else:

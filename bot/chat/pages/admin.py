@@ -37,7 +37,7 @@ LOG_KINDS = {
     "undos": _("Undone actions"),
     "settings": _("Settings"),
 }
-_SEASONS_SHOWN = 3
+_SEASONS_SHOWN = 2
 _WINNERS_SHOWN = 10
 
 

@@ -11,11 +11,13 @@ from bot.casino.amounts import CEILING
 from bot.casino.settings import ABOUT, AUTO, LASTING_RULES, NUMBERS, Settings
 from bot.chat import controls
 from bot.chat.pages.announcements import disabled_setting_fields
-from bot.chat.pages.coach import rules_page
+from bot.chat.pages.coach import odds
 from bot.chat.pages.page import Button, Field, Menu, Page, Style, confirmation
 from bot.text.formats import countdown, time_of_day
 from bot.text.language import LANGUAGES
 from bot.text.messages import Text, _, joined, layout, lines, raw, sentences
+from bot.text.rules import describe
+from engine import Rules
 from engine.integers import parse_whole
 
 _MOST_CHOICES = 25  # Discord allows a menu no more.
@@ -108,13 +110,17 @@ def effect(settings: Settings, name: str, now: int = 0) -> Text | None:
     return None
 
 
-def rules_prompt_page(prompt: RulesPrompt, forecast: RulesForecast) -> Page:
-    """Describe new rules and what they would do to the server's economy, and ask the admin to confirm them."""
-    page = rules_page(prompt.settings.rules, forecast.edge)
-    change = _("Open hands finish under the old rules.")
-    page.fields.append(Field(_("Apply these rules?"), sentences(economy_advice(prompt.settings, forecast), change)))
-    page.buttons = confirmation(_("Apply"), controls.CONFIRM_RULES, prompt.confirmation_id)
-    return page
+def rules_prompt_page(prompt: RulesPrompt, current: Rules, forecast: RulesForecast) -> Page:
+    """Say what new rules would do to the economy and how they differ from the `current` ones, and ask to confirm."""
+    rules, unchanged = prompt.settings.rules, list(describe(current))
+    changes = [layout("- {}", sentence) for sentence in describe(rules) if sentence not in unchanged]
+    return Page(
+        lines(layout("**{}**", str(rules)), sentences(odds(forecast.edge), economy_advice(prompt.settings, forecast))),
+        _("Apply these rules?"),
+        confirmation(_("Apply"), controls.CONFIRM_RULES, prompt.confirmation_id),
+        [Field(_("What is new"), lines(*changes))] if changes else [],
+        footer=_("Open hands finish under the old rules."),
+    )
 
 
 def economy_advice(settings: Settings, forecast: RulesForecast) -> Text:

@@ -27,7 +27,7 @@ async def test_an_import_waits_for_its_admin_through_a_restart_and_acts_once(run
         assert answers.count("Set 2,101 balances") == 1
         assert sql(casino.path, WALLETS)[-1] == (ann.id, 70)
         assert sql(casino.path, f"SELECT name FROM members WHERE id = {ann.id}") == [("**Ann**",)]
-        assert "imported 2,101" in (log := await boss.slash("casino log")).text
+        assert "imported 2,101" in (log := await boss.slash("moderate log")).text
         assert "host" not in log.text
         assert "Nothing to import" in (await boss.slash("casino import", file=file)).text
 

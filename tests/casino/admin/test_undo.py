@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from bot.casino import dispatcher, jobs, snapshot
-from bot.casino.admin import chips, drops, log
+from bot.casino.admin import bars, chips, drops, log
 from bot.casino.admin import undo as admin_undo
 from bot.casino.economy import imports, leaderboard, wallets
 from bot.casino.host import audit
@@ -123,7 +123,7 @@ async def test_a_large_undo_closes_its_server_and_two_processes_do_it_once(floor
 async def test_a_drop_is_refused_to_the_barred_the_new_the_deleted_and_the_late(floor, clock):
     fresh = (clock.now - 1_420_070_400) * 1000 << 22
     await floor.set(min_account_age=7)
-    await floor.do(ADMIN, chips.set_barred, CAT, True, "")
+    await floor.do(ADMIN, bars.set_barred, CAT, True, "")
     drop = await floor.do(ADMIN, drops.offer, "50", None, None, "")
     assert await floor.do(ANN, drops.take, drop.id, ()) == (50, 1050)
     await delete_data(floor, ANN)

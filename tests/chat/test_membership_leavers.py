@@ -1,4 +1,4 @@
-"""Boards through Discord: members who leave, hiding, and tracing chips."""
+"""Members who have left the server drop off its boards and podiums."""
 
 import pytest
 
@@ -22,7 +22,7 @@ async def test_a_leaver_is_off_the_board_until_they_use_the_bot_again(rich, boss
         assert "` 1` Robert" in shown
         assert "Ann" not in shown
     assert discord.requests["member"] == 2
-    assert "Left the server" in (await boss.slash("casino member", user_id=str(ann.id))).text
+    assert "Left the server" in (await boss.slash("moderate member", user_id=str(ann.id))).text
     guild.gone = {bob.id}
     await ann.slash("chips")
     clock.now += HOUR
@@ -60,27 +60,3 @@ async def test_a_tournaments_leaders_are_checked_just_before_it_ends(bot, floor,
         await membership.check_finalists(bot, floor.casino)
         leaders = (await floor.do(ADMIN, tournaments.show, guild_id=guild.id)).leaders
         assert [row.entry.name.split()[0] for row in leaders] == names
-
-
-async def test_an_admin_traces_chips_and_hides_a_member_by_id(rich, boss, ann, bob):
-    await bob.slash("give", member=ann, amount="300")
-    assert "Bob → Ann · **300**" in (await boss.slash("casino economy")).text
-    traced = (await boss.slash("casino member", member=ann)).text
-    for line in ("9,300 chips", "Admins: **+8,000**", "Starting chips: **+1,000**", "Bob · **300**"):
-        assert line in traced
-    for options, answer in (
-        ({}, "one of the two"),
-        ({"member": bob, "user_id": str(ann.id)}, "one of the two"),
-        ({"user_id": "Ann"}, "not a user's id"),
-        ({"user_id": "9" * 19}, "not a user's id"),
-        ({"user_id": "1" * 18}, "Nobody with that id"),
-        ({"user_id": ann.mention, "reason": "Spare accounts"}, "**Ann** is off every board"),
-        ({"member": ann}, "hidden already"),
-    ):
-        assert answer in (await boss.slash("casino hide", **options)).text
-    assert "Ann: not on this board" in (await ann.slash("leaderboard")).text
-    await boss.slash("casino unhide", user_id=f" {ann.id} ")
-    assert "` 1` Ann" in (await bob.slash("leaderboard")).text
-    logged = (await boss.slash("casino log")).text
-    assert "from the boards: Spare accounts" in logged
-    assert "back on the boards" in logged
