@@ -15,6 +15,7 @@ from bot.casino.runner import CasinoRunner
 from bot.chat.delivery import UNDELIVERED
 from bot.errors import StoreError
 from bot.model import EVERYWHERE
+from bot.text.names import first_visible
 
 log = logging.getLogger(__name__)
 
@@ -128,14 +129,19 @@ async def _check(
                 names[user_id] = await _fetch_name(guild, user_id)
     except (*UNDELIVERED, TimeoutError) as error:
         log.info("Discord did not say who is on server %d (%s).", guild_id, type(error).__name__)
-    news = names and await casino.run(leaderboard.news_among, guild_id, names)
-    return bool(news) and await casino.run(leaderboard.note, guild_id, news)
+    news = names and await casino.run(leaderboard.changes_among, guild_id, names)
+    return bool(news) and await casino.run(leaderboard.update_members, guild_id, news)
+
+
+def name_of(user: discord.User | discord.Member) -> str:
+    """Return the name to show for a user: their username, if the names that they chose are blank."""
+    return first_visible(user.display_name, user.global_name, user.name)
 
 
 async def _fetch_name(guild: discord.Guild, user_id: int) -> str | None:
     """Return the member's name on the server, or None if they are not on it."""
     try:
-        return (await guild.fetch_member(user_id)).display_name
+        return name_of(await guild.fetch_member(user_id))
     except discord.NotFound as error:
         if error.code == _UNKNOWN_MEMBER:
             return None
