@@ -17,6 +17,7 @@ MEANINGS = {
     "gifts": ("off", "off", "off", "unlimited", "unlimited"),
     "min_account_age": ("off", "off", "off", "off", "off"),
     "announcements": ("off", "off", REFUSED, REFUSED, REFUSED),
+    "disabled_commands": (REFUSED, "none", REFUSED, REFUSED, REFUSED),
     "champion_role": ("off", "off", REFUSED, REFUSED, REFUSED),
 }
 

@@ -106,7 +106,9 @@ async def test_only_a_chosen_language_can_be_forced(boss):
 
 
 async def test_setup_chooses_the_language(boss, ann):
-    page = await boss.click(await boss.slash("casino setup"), "Language")
+    page = await boss.slash("casino setup")
+    for _ in range(3):
+        await boss.click(page, "Next")
     await boss.select(page, "de")
     assert spoken(await ann.slash("help"), HELP) == ["en"]
     await boss.click(page, "Use it for everything")

@@ -85,6 +85,6 @@ async def test_the_client_lets_no_message_notify_anybody(bot, guild, ann):
 
 async def test_a_barred_member_cannot_give_chips(boss, ann, bob, casino):
     await ann.slash("give", member=bob, amount="5")
-    await boss.slash("casino bar", member=ann)
+    await boss.slash("moderate bar", member=ann)
     assert "You are barred" in (await ann.slash("give", member=bob, amount="7")).text
     assert sql(casino.path, "SELECT amount FROM transfers WHERE source = ?", ann.id) == [(5,)]

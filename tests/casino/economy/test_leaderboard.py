@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bot.casino.admin import chips, members
+from bot.casino.admin import bars, members
 from bot.casino.contests import tournaments
 from bot.casino.economy import leaderboard, wallets
 from bot.casino.economy.leaderboard import Period, last_winners, ranking
@@ -17,7 +17,7 @@ from tests.casino import tournament_play
 from tests.harness import ADMIN, ANN, BOB, CAT, DAY
 
 WAYS_OFF = {
-    "barred": lambda floor: floor.do(ADMIN, chips.set_barred, ANN, True, ""),
+    "barred": lambda floor: floor.do(ADMIN, bars.set_barred, ANN, True, ""),
     "hidden": lambda floor: floor.do(ADMIN, members.set_hidden, ANN, "", True, ""),
     "left": lambda floor: floor.run(leaderboard.update_members, {ANN: None}),
 }
@@ -84,7 +84,7 @@ async def test_a_past_winner_who_is_barred_leaves_a_gap_and_keeps_their_record(f
     assert [(won.place, won.user_id) for won in await floor.do(ADMIN, last_winners)] == [(2, BOB)]
     mine = await floor.run(lambda ctx: json.loads("".join(download.member_json(ctx, ANN))))
     assert mine["seasons"] == [{"season": 1, "place": 1, "chips": 9}]
-    await floor.do(ADMIN, chips.set_barred, BOB, True, "")
+    await floor.do(ADMIN, bars.set_barred, BOB, True, "")
     assert await floor.new_season() == []
 
 
@@ -95,7 +95,7 @@ async def test_only_a_tournaments_winner_leaves_a_gap_and_each_rank_is_told_alik
     for user, bet in zip(users, (50, 40, 30, 20, 10), strict=True):
         await tournament_play.win(floor, contest, user, bet)
     await tournament_play.end(floor, contest)
-    await floor.do(ADMIN, chips.set_barred, users.pop(barred), True, "")
+    await floor.do(ADMIN, bars.set_barred, users.pop(barred), True, "")
     shown = [await floor.do(user, tournaments.show) for user in users]
     assert [row.rank for row in shown[0].leaders] == [each.mine.rank for each in shown] == ranks
 

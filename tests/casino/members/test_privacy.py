@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.casino.admin import chips, drops, seasons, settings
+from bot.casino.admin import bars, chips, drops, seasons, settings
 from bot.casino.economy import wallets
 from bot.casino.members import privacy
 from bot.casino.play import hands, tables
@@ -26,7 +26,7 @@ async def test_nothing_shortens_a_break(floor, clock):
     with pytest.raises(Refusal, match="Nobody can shorten"):
         await take_break(floor, "1 hour")
     for is_barred in (True, False):
-        await floor.do(ADMIN, chips.set_barred, ANN, is_barred, "")
+        await floor.do(ADMIN, bars.set_barred, ANN, is_barred, "")
     await delete(floor)
     await floor.do(ADMIN, chips.adjust, AdminAction.GRANT, ANN, "", "100", "Test")
     await floor.new_season()
@@ -67,7 +67,7 @@ async def test_deletion_leaves_one_row_for_a_year_and_is_no_fresh_start(floor, s
 
 async def test_a_bar_outlasts_a_deletion_and_its_year(floor, clock):
     await floor.do(ANN, wallets.claim_daily)
-    await floor.do(ADMIN, chips.set_barred, ANN, True, "")
+    await floor.do(ADMIN, bars.set_barred, ANN, True, "")
     await delete(floor)
     await floor.run_for(800)
     with pytest.raises(Refusal, match="barred"):

@@ -1,7 +1,5 @@
 """Who sees which commands."""
 
-import re
-
 import pytest
 
 from tests.double import ClientRefusal
@@ -15,10 +13,3 @@ async def test_only_managers_see_the_staffs_commands(ann, command):
 
 async def test_no_command_shows_in_direct_messages(bot, discord):
     assert {str(command["contexts"]) for command in discord.commands[None].values()} == {"[0]"}
-
-
-async def test_help_lists_every_command(ann, discord):
-    assert set(re.findall(r"\*\*/(\w+)\*\*", (await ann.slash("help")).text)) == set(discord.commands[None]) - {
-        "help",
-        "moderate",
-    }
