@@ -25,7 +25,6 @@ from engine.lab.tables import (
     WIDTH,
     Bytes,
     CountTables,
-    States,
     Tables,
 )
 
@@ -53,8 +52,6 @@ class Workspace(NamedTuple):
     """Holds one thread's arrays. In each, the shoes that it plays at once lie end to end, `PLACES` apart."""
 
     cards: Bytes
-    swaps: States
-    """For each place, the place that the shuffle swaps it with."""
     count_indexes: NDArray[np.int32]
     """For each place, the index in `CountTables.levels` of the count of the cards before it."""
     nets: NDArray[np.int8]
@@ -69,7 +66,7 @@ def new_workspace(count: CountTables) -> Workspace:
     places = _SHOES_AT_ONCE * PLACES
     nets, levels = np.zeros((2, places), np.int8)
     cards, cursors = np.full(places, 10, np.uint8), np.zeros((_SHOES_AT_ONCE, 3), np.int64)
-    return Workspace(cards, np.zeros(places, np.uint16), np.full(places, count.start, np.int32), nets, levels, cursors)
+    return Workspace(cards, np.full(places, count.start, np.int32), nets, levels, cursors)
 
 
 @_compiled
@@ -108,14 +105,13 @@ def _play_shoes(
 ) -> None:
     """Play a round from each shoe in turn: while one waits for its lookups, the processor starts on the next."""
     cards, cursors, size = work.cards, work.cursors, len(tables.shoe)
+    shuffled = min(tables.cut + 7, size)
     for shoe in range(_SHOES_AT_ONCE):
         top = shoe * PLACES
         for place in range(size):
             cards[_unsigned(top + place)] = tables.shoe[_unsigned(place)]
-        ready = top + min(tables.cut + 7, size)
-        work.count_indexes[top] = count.start
-        _shuffle(count, work, top, ready, top + size, key, first_shoe, is_counting)
-        cursors[shoe, 0], cursors[shoe, 1], cursors[shoe, 2] = top, ready, top
+        cursors[shoe, 0], cursors[shoe, 1], cursors[shoe, 2] = top, top + shuffled, top
+    _shuffle(count, work, 0, shuffled, size, key, first_shoe, _SHOES_AT_ONCE, is_counting)
     unfinished = _SHOES_AT_ONCE
     while unfinished:
         for shoe in range(_SHOES_AT_ONCE):
@@ -136,29 +132,38 @@ def _play_shoes(
                 bottom = wanted = start + size
                 for place in range(top, start):
                     cards[_unsigned(place + size)] = cards[_unsigned(place)]
-            _shuffle(count, work, ready, wanted, bottom, key, first_shoe, is_counting)
+            _shuffle(count, work, ready, wanted, bottom, key, first_shoe, 1, is_counting)
             cursors[shoe, 1] = wanted
 
 
 @_compiled
 def _shuffle(
-    count: CountTables, work: Workspace, first: int, end: int, bottom: int, key: np.uint64, shoe: int, is_counting: bool
+    count: CountTables,
+    work: Workspace,
+    first: int,
+    end: int,
+    bottom: int,
+    key: np.uint64,
+    first_shoe: int,
+    shoes: int,
+    is_counting: bool,
 ) -> None:
-    """Fill the places from `first` to `end` with cards picked from there to `bottom`.
+    """Fill the places from `first` to `end` with cards picked from there to `bottom`, in so many adjoining shoes.
 
-    The random numbers have a loop to themselves, so that the processor works out several at once.
+    The shoes take turns, since a swap may have to wait for the one before it in the same shoe.
     """
-    cards, swaps = work.cards, work.swaps
-    for place in range(_unsigned(first), _unsigned(end)):
-        swaps[place] = place + _random_below(_unsigned(bottom) - place, key, _unsigned(shoe * PLACES) + place)
-    for place in range(_unsigned(first), _unsigned(end)):
-        other = swaps[place]
-        cards[place], cards[other] = cards[other], cards[place]
+    cards = work.cards
+    for step in range(_unsigned(first), _unsigned(end)):
+        for shoe in range(shoes):
+            place = step + _unsigned(shoe * PLACES)
+            other = place + _random_below(_unsigned(bottom) - step, key, _unsigned(first_shoe * PLACES) + place)
+            cards[place], cards[other] = cards[other], cards[place]
     if is_counting:
-        count_index = work.count_indexes[_unsigned(first)]
-        for place in range(_unsigned(first), _unsigned(end)):
-            count_index += count.strides[cards[place]]
-            work.count_indexes[place + _unsigned(1)] = count_index
+        for top in range(0, shoes * PLACES, PLACES):
+            count_index = work.count_indexes[_unsigned(top + first)]
+            for place in range(_unsigned(top + first), _unsigned(top + end)):
+                count_index += count.strides[cards[place]]
+                work.count_indexes[place + _unsigned(1)] = count_index
 
 
 @_compiled
