@@ -65,8 +65,17 @@ def verify_receipt(
       blackjack verify shoe-12.json
     """
     shoe = verify(read_text(receipt, 8 * MEGABYTE), commitment)
-    print(f"The receipt holds: its seeds deal every card of its {len(shoe.rounds)} round(s) of {shoe.rules}.")
+    dealt = f"its seeds deal every card of its {len(shoe.rounds)} round(s) of {shoe.rules}"
+    if not shoe.rounds:
+        print("The receipt lists no rounds, so it proves nothing about any hand.")
+    elif commitment is None:
+        print(f"The receipt agrees with itself: {dealt}.")
+    else:
+        print(f"The receipt holds: {dealt}.")
     print(f"Commitment:  {shoe.commitment}")
     print(f"Player seed: {shoe.player_seed if shoe.player_seed.isprintable() else quote(shoe.player_seed)}")
     if commitment is None:
-        print("Compare that commitment with the one that you were shown before you played.")
+        print("Not proved: that this shoe was fixed before you played. Anyone can invent a receipt like this one.")
+        print("Compare that commitment with the one that you were shown before you played, or give it as --commitment.")
+    elif not shoe.rounds:
+        print("Its server seed does match the commitment that you gave.")

@@ -5,6 +5,7 @@ Everything here returns data, and the same data for the same seed.
 
 from engine.lab.betting import Betting, Limits, Sitting, Sittings, simulate_betting
 from engine.lab.counting_study import study_counting
+from engine.lab.counts import IndexPlay
 from engine.lab.estimate import Estimate
 from engine.lab.games import play_game, watch
 from engine.lab.simulation import Summary, Winnings, simulate
@@ -14,6 +15,7 @@ from engine.lab.studies import study_betting, study_rules, study_strategies, stu
 __all__ = [
     "Betting",
     "Estimate",
+    "IndexPlay",
     "Limits",
     "Sitting",
     "Sittings",

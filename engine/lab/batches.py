@@ -19,7 +19,7 @@ from engine.lab.counts import HI_LO, LEVELS, MAX_LEVEL, CardCounter, Count
 from engine.lab.games import PlayedGame, endless_games
 from engine.lab.shuffle import GAMES_PER_BLOCK, random_key
 from engine.lab.strategies import Player, Strategy, player_for
-from engine.lab.tables import MAX_NET, NETS, tables_for
+from engine.lab.tables import MAX_NET, MAX_SPARE, NETS, tables_for
 from engine.rules import read_rules
 from engine.solver import Chart
 from engine.solver.draws import Ints
@@ -36,7 +36,7 @@ SMALL_RUN = 10_000
 LONG_RUN = 100_000
 """The engine takes several seconds over this many."""
 _GAMES_PER_ENGINE_BATCH = 1000
-_GAMES_PER_GRID, _ROWS_PER_GRID = 2**24, 2**14
+_GAMES_PER_GRID, _ROWS_PER_GRID = 2**23, 2**14
 
 
 class Batch(NamedTuple):
@@ -47,6 +47,8 @@ class Batch(NamedTuple):
     true_counts: Results
     tally: Ints
     """How many games had each count and net, as [true count + MAX_LEVEL, net + MAX_NET]."""
+    short_nets: Results
+    """[game, spare bets]: the net of a player who can pay for only so many doubles and splits, up to `MAX_SPARE`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,22 +64,25 @@ class Simulator:
     on_game: Callable[[PlayedGame], object] | None = None
     """A function that is shown every game. Only the plain engine can call one."""
 
-    def batches(self, games: int, *, counting: bool = False) -> Iterator[Batch]:
-        """Return the games in order, in batches. Their true counts may be missing without `counting`."""
+    def batches(self, games: int, *, counting: bool = False, betting: bool = False) -> Iterator[Batch]:
+        """Return the games in order, in batches.
+
+        Their true counts may be missing without `counting`. Only the kernel gives `short_nets`, and only for `betting`.
+        """
         rules, games = read_rules(self.rules), read_games(games)
         jobs = min(_cores(), MAX_JOBS) if self.jobs is None else self.jobs
         jobs = read_whole("The number of jobs", jobs, 1, MAX_JOBS)
         check_progress(self.progress)
         player, key = player_for(rules, self.strategy), random_key(self.seed)
         counter = CardCounter(player, self.count) if isinstance(player, Chart) else player
-        if self.on_game is not None:
-            way_out = "Name the betting system"
-        elif not isinstance(counter, CardCounter):
+        if not isinstance(counter, CardCounter):
             way_out = "Give the strategy as a chart"
-        elif games > SMALL_RUN and importlib.util.find_spec("numba"):
-            return self._with_progress(from_kernel(rules, counter, key, games, jobs, counting))
-        else:
+        elif not uses_kernel(counter, games):
             way_out = "Install the extra 'lab'"
+        elif self.on_game is not None:
+            way_out = "Name the betting system"
+        else:
+            return self._with_progress(from_kernel(rules, counter, key, games, jobs, counting, betting))
         if games >= LONG_RUN:
             message = f"The plain engine is playing this run, on one core. {way_out} to use the far faster kernel."
             warnings.warn(message, RuntimeWarning, stacklevel=3)
@@ -89,24 +94,30 @@ class Simulator:
                 self.progress(len(batch.nets))
             yield batch
 
-    def grids(self, rows: int, games: int, *, counting: bool = False) -> Iterator[Batch]:
+    def grids(self, rows: int, games: int, *, counting: bool = False, betting: bool = False) -> Iterator[Batch]:
         """Yield `rows` stretches of `games` games, some thousands at a time, as arrays of [stretch, game].
 
         The tallies run a little ahead of their grids, so only their sum is of use.
         """
-        batches = self.batches(rows * games, counting=counting)
-        nets = true_counts = np.empty(0, np.int8)
+        batches = self.batches(rows * games, counting=counting, betting=betting)
+        nets, counts, short = np.empty(0, np.int8), np.empty(0, np.int8), _short_nets(0)
         step = min(max(_GAMES_PER_GRID // games, 1), _ROWS_PER_GRID)
         for first in range(0, rows, step):
             size = min(step, rows - first) * games
-            parts, held, tally = [(nets, true_counts)], len(nets), empty_tally()
+            parts, held, tally = [(nets, counts, short)], len(nets), empty_tally()
             while held < size:
                 batch = next(batches)
-                parts.append((batch.nets, batch.true_counts))
+                parts.append((batch.nets, batch.true_counts, batch.short_nets))
                 held, tally = held + len(batch.nets), tally + batch.tally
-            nets, true_counts = map(np.concatenate, zip(*parts, strict=True))
-            yield Batch(nets[:size].reshape(-1, games), true_counts[:size].reshape(-1, games), tally)
-            nets, true_counts = nets[size:], true_counts[size:]
+            nets, counts, short = map(np.concatenate, zip(*parts, strict=True))
+            short_grid = short[:size].reshape(-1, games, MAX_SPARE + 1)
+            yield Batch(nets[:size].reshape(-1, games), counts[:size].reshape(-1, games), tally, short_grid)
+            nets, counts, short = nets[size:], counts[size:], short[size:]
+
+
+def uses_kernel(player: Player, games: int) -> bool:
+    """Say whether the kernel would play so many games for this player."""
+    return isinstance(player, Chart | CardCounter) and games > SMALL_RUN and bool(importlib.util.find_spec("numba"))
 
 
 def from_engine(
@@ -127,11 +138,11 @@ def from_engine(
             results.append((game.net, game.true_count))
         nets, true_counts = np.array(results, np.int8).T
         np.add.at(tally, (true_counts.astype(int) + MAX_LEVEL, nets.astype(int) + MAX_NET), 1)
-        yield Batch(nets, true_counts, tally)
+        yield Batch(nets, true_counts, tally, _short_nets(0))
 
 
 def from_kernel(
-    rules: Rules, player: CardCounter, key: np.uint64, games: int, jobs: int, counting: bool
+    rules: Rules, player: CardCounter, key: np.uint64, games: int, jobs: int, counting: bool, betting: bool = False
 ) -> Iterator[Batch]:
     """Yield batches of games played by the compiled kernel, on `jobs` threads."""
     from engine.lab.kernel import new_workspace, play_block
@@ -141,7 +152,8 @@ def from_kernel(
 
     def play(first: int) -> Batch:
         size = min(GAMES_PER_BLOCK, games - first)
-        batch = Batch(np.empty(size, np.int8), np.empty(size * counting, np.int8), empty_tally())
+        nets, true_counts = np.empty(size, np.int8), np.empty(size * counting, np.int8)
+        batch = Batch(nets, true_counts, empty_tally(), _short_nets(size * betting))
         play_block(tables, count, new_workspace(count), key, first, *batch)
         return batch
 
@@ -171,6 +183,10 @@ def check_progress(progress: object) -> None:
 def empty_tally() -> Ints:
     """Return a `Batch.tally` of no games."""
     return np.zeros((len(LEVELS), len(NETS)), np.int64)
+
+
+def _short_nets(games: int) -> Results:
+    return np.empty((games, MAX_SPARE + 1), np.int8)
 
 
 def _cores() -> int:

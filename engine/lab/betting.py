@@ -5,20 +5,22 @@ A sitting is one visit to the table: a fixed number of games, begun with a fresh
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine import BlackjackError, Card, ParseError, Rules
+from engine.figures import Figures
 from engine.integers import as_whole, read_whole
-from engine.lab.batches import Progress, Results, Simulator, empty_tally
+from engine.lab.batches import Progress, Results, Simulator, empty_tally, uses_kernel
 from engine.lab.estimate import Estimate, estimate_mean, estimate_share, standard_error
-from engine.lab.games import PlayedGame
-from engine.lab.simulation import DEFAULT_BANKROLL, Summary, summarize
-from engine.lab.strategies import Strategy
-from engine.lab.tables import BET, MAX_CHIPS
-from engine.solver.draws import Flags, Ints
+from engine.lab.games import PlayedGame, net_with_chips
+from engine.lab.simulation import DEFAULT_BANKROLL, PATHS, Summary, summarize
+from engine.lab.strategies import Player, Strategy, player_for
+from engine.lab.tables import BET, MAX_CHIPS, MAX_SPARE
+from engine.rules import read_rules
+from engine.solver.draws import Floats, Ints
 from engine.text import either, quote
 
 MAX_SITTING = 100_000
@@ -28,11 +30,14 @@ _HI_LO_SPREAD = np.array([1, 1, 2, 4, 8, 12])
 
 
 class BettingSystem(NamedTuple):
-    """A system bets by its step, which starts at 0 and moves with each result. Arrays hold a number a sitting."""
+    """A system bets by its step, which starts at 0 and moves with each result.
 
-    units: Callable[[Ints, Results], Ints]
+    Both functions take NumPy's numbers for one sitting, or arrays of them for many.
+    """
+
+    units: Callable[[Any, Any], Any]
     """The bet, in minimum bets, for a step and a true count."""
-    next_step: Callable[[Ints, Flags, Flags], Ints] = lambda step, won, lost: step
+    next_step: Callable[[Any, Any, Any], Any] = lambda step, won, lost: step
 
 
 SYSTEMS = {
@@ -47,7 +52,7 @@ SYSTEMS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Limits:
+class Limits(Figures):
     """Holds the chips that a player sits down with, and the table's least and greatest bet."""
 
     bankroll: int = DEFAULT_BANKROLL
@@ -85,7 +90,7 @@ Systems = str | BetFunction | Iterable[str | BetFunction] | Mapping[str, str | B
 
 
 @dataclass(frozen=True, slots=True)
-class Sittings:
+class Sittings(Figures):
     """Says how one betting system fared over many sittings."""
 
     ahead: Estimate
@@ -97,10 +102,24 @@ class Sittings:
     result: Estimate
     """The mean chips won in a sitting."""
     mean_bet: float
+    bankrolls: list[Floats] = field(default_factory=list, repr=False, compare=False)
+    """The chips in each of the first sittings, at its start and after each game."""
+
+
+@dataclass(slots=True)
+class _Totals:
+    """Gathers one system's finished sittings."""
+
+    sums: Counter[str] = field(default_factory=Counter)
+    bankrolls: list[Floats] = field(default_factory=list)
+
+    def add(self, sums: Mapping[str, int], bankrolls: Iterable[Floats]) -> None:
+        self.sums.update(sums)
+        self.bankrolls += list(bankrolls)[: PATHS - len(self.bankrolls)]
 
 
 @dataclass(frozen=True, slots=True)
-class Betting:
+class Betting(Figures):
     """Holds the results of `simulate_betting`, for the games and for each system."""
 
     summary: Summary
@@ -125,80 +144,107 @@ def simulate_betting(
     sittings = read_whole("The number of sittings", sittings, 1, MAX_SITTINGS)
     if not isinstance(limits, Limits):
         raise ParseError(f"The limits cannot be {quote(limits)}. Give Limits(bankroll, min_bet, max_bet).")
-    chosen = _read_systems(systems)
-    sums: dict[str, Counter[str]] = {name: Counter() for name in chosen}
-    bettors = [_FunctionBettor(name, how, limits, games, sums[name]) for name, how in chosen.items() if callable(how)]
+    rules, chosen = read_rules(rules), _read_systems(systems)
+    player, totals, tally = player_for(rules, strategy), {name: _Totals() for name in chosen}, empty_tally()
+    named = {name: system for name, system in chosen.items() if isinstance(system, BettingSystem)}
+    if named == chosen and uses_kernel(player, sittings * games):
+        for grid in Simulator(rules, player, seed, jobs, progress).grids(sittings, games, counting=True, betting=True):
+            tally += grid.tally
+            nets, true_counts = grid.nets.T.copy(), grid.true_counts.T.copy()
+            for name, system in named.items():
+                totals[name].add(*play_sittings(system, limits, nets, true_counts, grid.short_nets.swapaxes(0, 1)))
+    else:
+        bettors = [_Bettor(name, system, player, limits, games, totals[name]) for name, system in chosen.items()]
 
-    def show_bettors(game: PlayedGame) -> None:
-        for bettor in bettors:
-            bettor.play(game)
+        def show_bettors(game: PlayedGame) -> None:
+            for bettor in bettors:
+                bettor.play(game)
 
-    run, tally = (
-        Simulator(rules, strategy, seed, jobs, progress, on_game=show_bettors if bettors else None),
-        empty_tally(),
-    )
-    for grid in run.grids(sittings, games, counting=True):
-        tally += grid.tally
-        nets, true_counts = grid.nets.T.copy(), grid.true_counts.T.copy()
-        for name, system in chosen.items():
-            if isinstance(system, BettingSystem):
-                sums[name].update(play_sittings(system, limits, nets, true_counts))
-    return Betting(summarize(tally), {name: _estimate_sittings(so_far, sittings) for name, so_far in sums.items()})
+        for batch in Simulator(rules, player, seed, jobs, progress, on_game=show_bettors).batches(sittings * games):
+            tally += batch.tally
+    return Betting(summarize(tally), {name: _estimate_sittings(so_far, sittings) for name, so_far in totals.items()})
 
 
-def play_sittings(system: BettingSystem, limits: Limits, nets: Results, true_counts: Results) -> dict[str, int]:
-    """Bet by a system on games given as [game, sitting], and return the sums over all the sittings.
+def play_sittings(
+    system: BettingSystem, limits: Limits, nets: Results, true_counts: Results, short_nets: Results
+) -> tuple[dict[str, int], Floats]:
+    """Bet by a system on games given as [game, sitting]. Return the sums over all sittings, and the first's bankrolls.
 
     Money is counted in 1/BET of a chip, so that nothing is rounded. A player bets what the system asks, as far as the
-    limits and the chips go, and borrows to double or split.
+    limits and the chips go, and doubles and splits only with the chips that are left.
     """
     money = np.full(nets.shape[1], limits.bankroll * BET)
     step, lead, staked, played = np.zeros((4, len(money)), np.int64)
-    for net, count in zip(nets, true_counts, strict=True):
-        bet = np.minimum(system.units(step, count) * limits.min_bet, np.minimum(money // BET, limits.max_bet))
+    bankrolls = [money[:PATHS] / BET]
+    for full_net, count, short_net in zip(nets, true_counts, short_nets, strict=True):
+        chips = money // BET
+        bet = np.minimum(system.units(step, count) * limits.min_bet, np.minimum(chips, limits.max_bet))
         plays = bet >= limits.min_bet
         bet *= plays
+        net, short = full_net.copy(), np.flatnonzero(plays & (chips <= bet * MAX_SPARE))
+        net[short] = short_net[short, chips[short] // bet[short] - 1]
         money += bet * net
         staked += bet
         played += plays
         lead += np.sign(net) * plays
         step = system.next_step(step, net > 0, net < 0)
-    return _sums(limits, money, lead, staked, played)
+        bankrolls.append(money[:PATHS] / BET)
+    return _sums(limits, money, lead, staked, played), np.transpose(bankrolls)
 
 
-class _FunctionBettor:
-    """Bets by a user's function, a game at a time, and adds each finished sitting to `sums`."""
+class _Bettor:
+    """Bets on the plain engine's games one at a time, and adds each finished sitting to `totals`."""
 
-    def __init__(self, name: str, function: BetFunction, limits: Limits, games: int, sums: Counter[str]) -> None:
-        self.name, self.function, self.limits, self.games, self.sums = name, function, limits, games, sums
+    def __init__(
+        self,
+        name: str,
+        system: BettingSystem | BetFunction,
+        player: Player,
+        limits: Limits,
+        games: int,
+        totals: _Totals,
+    ) -> None:
+        self.name, self.system, self.player = name, system, player
+        self.limits, self.games, self.totals = limits, games, totals
         self._start_sitting()
 
-    def play(self, game: PlayedGame) -> None:
-        if self.money >= self.limits.min_bet * BET and (bet := self._ask(game)):
-            self.money += bet * game.net
-            self.bets.append(bet)
-            self.results.append(bet * game.net / BET)
-        self.games_left -= 1
-        if not self.games_left:
-            figures = (self.money, np.sign(self.results).sum(), sum(self.bets), len(self.bets))
-            self.sums.update(_sums(self.limits, *np.array(figures, np.int64)[:, None]))
-            self._start_sitting()
-
     def _start_sitting(self) -> None:
-        self.money, self.games_left = self.limits.bankroll * BET, self.games
+        self.money, self.step = self.limits.bankroll * BET, np.int64(0)
+        self.bankrolls = [float(self.limits.bankroll)]
         self.bets: list[int] = []
         self.results: list[float] = []
 
-    def _ask(self, game: PlayedGame) -> int:
+    def play(self, game: PlayedGame) -> None:
+        if self.money >= self.limits.min_bet * BET and (bet := self._bet(game)):
+            net = net_with_chips(game, self.player, self.money // bet)
+            self.money += bet * net
+            self.bets.append(bet)
+            self.results.append(bet * net / BET)
+            if isinstance(self.system, BettingSystem):
+                self.step = self.system.next_step(self.step, np.bool_(net > 0), np.bool_(net < 0))
+        self.bankrolls.append(self.money / BET)
+        if len(self.bankrolls) > self.games:
+            figures = (self.money, np.sign(self.results).sum(), sum(self.bets), len(self.bets))
+            self.totals.add(_sums(self.limits, *np.array(figures, np.int64)[:, None]), [np.array(self.bankrolls)])
+            self._start_sitting()
+
+    def _bet(self, game: PlayedGame) -> int:
+        if isinstance(self.system, BettingSystem):
+            bet = int(self.system.units(self.step, game.true_count)) * self.limits.min_bet
+        else:
+            bet = self._ask(self.system, game)
+        return min(bet, self.money // BET, self.limits.max_bet)
+
+    def _ask(self, function: BetFunction, game: PlayedGame) -> int:
         shoe, limits = game.end.start, self.limits
-        said = self.function(Sitting(self.money / BET, limits, self.bets, self.results, shoe.cards[: shoe.position]))
+        said = function(Sitting(self.money / BET, limits, self.bets, self.results, shoe.cards[: shoe.position]))
         bet = as_whole(said)
         if bet is None or (bet and bet < limits.min_bet):
             raise BlackjackError(
                 f"The betting system {self.name} said {quote(said)}. Make it say a whole number of chips, "
                 f"{limits.min_bet:,} or more, or 0 to sit out."
             )
-        return min(bet, self.money // BET, limits.max_bet)
+        return bet
 
 
 def _sums(limits: Limits, money: Ints, lead: Ints, staked: Ints, played: Ints) -> dict[str, int]:
@@ -215,7 +261,8 @@ def _sums(limits: Limits, money: Ints, lead: Ints, staked: Ints, played: Ints) -
     }
 
 
-def _estimate_sittings(sums: Counter[str], sittings: int) -> Sittings:
+def _estimate_sittings(totals: _Totals, sittings: int) -> Sittings:
+    sums = totals.sums
     stderr = standard_error(sittings, sums["result"], sums["squares"])
     return Sittings(
         ahead=estimate_share(sums["ahead"], sittings),
@@ -223,6 +270,7 @@ def _estimate_sittings(sums: Counter[str], sittings: int) -> Sittings:
         ruin=estimate_share(sums["ruin"], sittings),
         result=estimate_mean(sums["result"] / (BET * sittings), stderr / BET),
         mean_bet=sums["staked"] / max(sums["played"], 1),
+        bankrolls=totals.bankrolls,
     )
 
 

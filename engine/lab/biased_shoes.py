@@ -17,6 +17,7 @@ import numpy as np
 from engine import Move, Rules
 from engine.lab.counts import INSURANCE, Count
 from engine.solver import Chart, basic_chart
+from engine.solver.basic import best_chart
 from engine.solver.chart import CELLS, pair_row
 from engine.solver.draws import SIZE, Floats, Ints
 from engine.solver.game import SolvedGame
@@ -127,6 +128,8 @@ class SolvedShoe:
     bias: float
     basic: float
     """The return of the fresh shoe's chart."""
+    indexed: float
+    """The return of this shoe's own chart, with insurance where it pays."""
     best: float
     """The return of the best play, with insurance where it pays."""
     choices: dict[tuple[str, Move], MoveChoice]
@@ -151,15 +154,16 @@ def _tilts(rules: Rules) -> list[float]:
 
 def _solve(rules: Rules, count: Count, shoe: Floats) -> SolvedShoe:
     game = SolvedGame(rules, tuple(shoe))
-    choices, best = _choices(game, count), game.best_return
+    choices, insured = _choices(game, count), 0.0
     if rules.insurance and rules.soft_aces:
         offered = game.first_two[:, None] * (np.array(UPCARDS) == 1)
         yes = (3 * game.hands.dealer_blackjack - game.hands.dealt) / 2
         insurance = choices[INSURANCE, Move.INSURE] = MoveChoice()
         insurance.add(offered, *_tags_and_sizes(game, count), yes, {Move.DECLINE: np.zeros_like(yes)})
-        best += float((offered * yes).clip(0).sum())
+        insured = float((offered * yes).clip(0).sum())
     bias = shoe_bias(count, shoe @ count.tags, shoe.sum())
-    return SolvedShoe(float(bias), _chart_return(game, basic_chart(rules)), best, choices)
+    basic, indexed = (_chart_return(game, chart) for chart in (basic_chart(rules), best_chart(game)))
+    return SolvedShoe(float(bias), basic, max(basic, indexed) + insured, game.best_return + insured, choices)
 
 
 def _chart_return(game: SolvedGame, chart: Chart) -> float:

@@ -1,14 +1,20 @@
 """Study whether counting cards can beat a rule set."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from math import erfc, exp, pi, sqrt
 
 import numpy as np
 
 from engine import Rules
-from engine.lab.counts import INSURANCE, CountLike, IndexPlay, read_count
+from engine.figures import Figures
+from engine.lab.batches import Progress, Simulator, check_progress, uses_kernel
+from engine.lab.counts import INSURANCE, MAX_LEVEL, CountLike, IndexPlay, read_count
+from engine.lab.estimate import Z95, Estimate
+from engine.lab.files import plays_csv
 from engine.lab.indices import index_plays
 from engine.lab.returns import CountReturn, level_returns
+from engine.lab.simulation import Ramp, Winnings, ramp_text, simulate_ramps, with_indices
 from engine.rules import read_rules
 from engine.solver.draws import Floats
 from engine.solver.game import SolvedGame, solve
@@ -16,6 +22,8 @@ from engine.solver.values import NAMES, VALUES, shoe_without
 
 SPREAD = 8
 """The largest bet of the answer's example, in smallest bets."""
+GAMES = 4 * 10**7
+"""How many games that example is played for. They are always those of seed 0."""
 
 _SHARES = np.array([1] * 9 + [4]) / 13
 _TENS = np.array([0.0] * 9 + [1.0])
@@ -24,7 +32,7 @@ _SAMPLE_ERROR = sqrt((52 - 20) / (51 * 20))
 
 
 @dataclass(frozen=True, slots=True)
-class CountingStudy:
+class CountingStudy(Figures):
     """Holds the figures that judge a count, and the `answer` in words."""
 
     tags: dict[str, float]
@@ -39,8 +47,18 @@ class CountingStudy:
     betting_correlation: float
     playing_efficiency: float
     insurance_correlation: float
-    levels: list[CountReturn]
-    indices: list[IndexPlay]
+    levels: list[CountReturn] = field(repr=False)
+    indices: list[IndexPlay] = field(repr=False)
+    ramp: Ramp | None = None
+    """A ramp that bets `SPREAD` where the count gives the edge, and else 1. None with a new shoe each round."""
+    winnings: Winnings | None = field(default=None, repr=False)
+    """What that ramp wins in a simulation, with all index plays. None without a ramp, or without the kernel."""
+    flat_return: Estimate | None = None
+    """The return of the same games at a flat bet."""
+
+    def to_csv(self) -> str:
+        """Return the index plays as the table that `simulate` takes."""
+        return plays_csv(self.indices)
 
     @property
     def scale(self) -> str:
@@ -57,32 +75,34 @@ class CountingStudy:
     @property
     def answer(self) -> str:
         fresh = f"A fresh shoe returns {self.expected_return:+.2%}."
-        if len(self.levels) == 1:
+        if self.ramp is None:
             return f"{fresh} Each round has a new one, so there is nothing to count. Lower reshuffle_at to deal deeper."
-        good = [level for level in self.levels if level.expected_return > 0]
-        flat, extra = (sum(level.frequency * level.expected_return for level in some) for some in (self.levels, good))
-        share = sum(level.frequency for level in good)
-        sentences = [
-            fresh,
-            f"By this count the player has the edge in {share:.0%} of rounds.",
-            f"Betting {SPREAD} units in those and 1 in the rest nets about {100 * (flat + (SPREAD - 1) * extra):+.1f} "
-            f"units in a hundred rounds, and betting 1 in all {100 * flat:+.1f}.",
-        ]
+        sentences = [fresh, "Install the extra 'lab' to have the study play what this count wins."]
+        if (won := self.winnings) and (flat := self.flat_return):
+            sentences[1:] = [
+                f"By this count the player has the edge in {(won.mean_bet - 1) / (SPREAD - 1):.0%} of rounds.",
+                f"Betting {SPREAD} units in those and 1 in the rest (--ramp {ramp_text(self.ramp)} --indices all) nets "
+                f"about {won.win_rate:+.2f} ±{Z95 * won.win_rate_stderr:.2f} units in a hundred rounds, and betting 1 "
+                f"in all {100 * flat.value:+.2f} ±{100 * (flat.high - flat.value):.2f}.",
+            ]
         if self.betting_correlation < 0:
             sentences.append("These tags run against the effects, so it is a low count that favours the player.")
         if self.indices:
-            play, worth = self.indices[0], sum(play.worth for play in self.indices)
+            play, worth = self.indices[0], sum(each.frequency * (each.indexed - each.basic) for each in self.levels)
             hand = "" if play.hand == INSURANCE else f" on {play.hand} against {play.upcard}"
             sentences.append(
-                f"The index plays add {100 * worth:.2f} points to a flat bet, and the best is to {play.move}"
+                f"The index plays add about {100 * worth:.2f} points to a flat bet, and the best is to {play.move}"
                 f"{hand} from a {self.scale} of {play.index} up."
             )
         return " ".join(sentences)
 
 
-def study_counting(rules: Rules | str, count: CountLike = "hi-lo") -> CountingStudy:
-    """Judge a count, by its name or its tags for A, 2 to 9 and T. Nothing is simulated. See docs/counting.md."""
+def study_counting(
+    rules: Rules | str, count: CountLike = "hi-lo", *, jobs: int | None = None, progress: Progress | None = None
+) -> CountingStudy:
+    """Judge a count, by its name or its tags for A, 2 to 9 and T. See docs/counting.md."""
     rules, count = read_rules(rules), read_count(count)
+    check_progress(progress)
     tags, fresh = np.array(count.tags, float), solve(rules)
     returns, values = [], []
     for card in VALUES:
@@ -90,7 +110,7 @@ def study_counting(rules: Rules | str, count: CountLike = "hi-lo") -> CountingSt
         returns.append(game.best_return)
         values.append(_opening_values(game))
     effects = np.array(returns) - fresh.best_return
-    return CountingStudy(
+    study = CountingStudy(
         tags=dict(zip(NAMES.values(), count.tags, strict=True)),
         is_balanced=not count.per_deck,
         start=count.start(rules.decks) or 0,
@@ -102,6 +122,24 @@ def study_counting(rules: Rules | str, count: CountLike = "hi-lo") -> CountingSt
         levels=list(level_returns(rules, count)),
         indices=list(index_plays(rules, count)),
     )
+    if len(study.levels) == 1:
+        return study
+    ramp, player = _ramp_for(study.usual_levels), with_indices(rules, "basic", count, "all")
+    if not uses_kernel(player, GAMES):
+        return replace(study, ramp=ramp)
+    # The solved shoes overstate the winnings, since more rounds start at low counts than they allow for.
+    [played] = simulate_ramps(Simulator(rules, player, 0, jobs, progress, count), GAMES, [ramp])
+    return replace(study, ramp=ramp, winnings=played.winnings, flat_return=played.estimates["return"])
+
+
+def _ramp_for(levels: list[CountReturn]) -> Ramp:
+    """Return the shortest ramp that bets `SPREAD` at these levels where the player has the edge, and 1 elsewhere."""
+    bets = {max(-MAX_LEVEL, min(level.count, MAX_LEVEL)): SPREAD if level.indexed > 0 else 1 for level in levels}
+    ramp: Ramp = {}
+    for (lower, before), (level, bet) in pairwise(bets.items()):
+        if bet != before:
+            ramp = (ramp or {lower: before}) | {level: bet}
+    return ramp or {0: next(iter(bets.values()))}
 
 
 def _opening_values(game: SolvedGame) -> list[Floats]:

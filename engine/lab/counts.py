@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from numbers import Real
 
 from engine import Card, Hand, Move, ParseError, Rules, View
+from engine.figures import Figures
 from engine.solver import Chart
 from engine.solver.chart import pair_row, total_row
 from engine.solver.values import NAMES
@@ -73,7 +74,7 @@ CountLike = str | Sequence[float] | Mapping[str, float] | Count
 
 
 @dataclass(frozen=True, slots=True)
-class IndexPlay:
+class IndexPlay(Figures):
     """From the count `index` up, `move` is best for a chart's row against an upcard. Under it, `below` is.
 
     It only chooses between its two moves, so a cell can have several: 16 against T has one for surrender or hit, and

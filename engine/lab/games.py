@@ -1,9 +1,10 @@
 """Play the lab's games with the plain engine: slowly, for any strategy, and with every card on show."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from engine.lab.shuffle import GAMES_PER_BLOCK, random_key, shuffled
 from engine.lab.strategies import Player, Strategy, player_for
 from engine.lab.tables import BET
 from engine.rules import read_rules
+from engine.solver import basic_chart
 from engine.text import either, quote
 
 
@@ -25,10 +27,33 @@ class PlayedGame(NamedTuple):
     asked: list[View]
     """What the player saw before each move."""
     end: Round
+    play_again: Callable[[Player], tuple[list[View], Round]]
+    """A function that deals the same cards to another player."""
 
     @property
     def net(self) -> int:
         return self.end.seats[0].net
+
+
+def net_with_chips(game: PlayedGame, player: Player, chips: int) -> int:
+    """Return what the game nets a player who has only these chips, its bet of `BET` among them.
+
+    A player who cannot pay for a move is asked again without it. One who insists gets the move of basic strategy.
+    """
+    if game.end.seats[0].staked <= chips:
+        return game.net
+
+    def short_player(view: View) -> Move:
+        made, seat = len(view.actions), view.seats[0]
+        is_same_game = view.actions == game.end.actions[:made]
+        move = game.end.actions[made].move if is_same_game else _ask(player, view)
+        affordable = tuple(each for each in view.legal_moves[0] if seat.staked + seat.cost(each) <= chips)
+        if move in affordable:
+            return move
+        view = replace(view, legal_moves=(affordable,))
+        return _legal_move(player(view), affordable) or basic_chart(view.rules)(view)
+
+    return game.play_again(short_player)[1].seats[0].net
 
 
 def play_game(rules: Rules | str, strategy: Strategy = None, *, seed: int) -> int:
@@ -56,30 +81,42 @@ def endless_games(rules: Rules, player: Player, key: np.uint64, count: Count = H
 
 def _play_shoe(rules: Rules, player: Player, key: np.uint64, number: int, count: Count) -> Iterator[PlayedGame]:
     cards = shuffled(Shoe.ordered(rules.decks).cards, key, number)
-
-    def with_discards(now: Round) -> Round:
-        discards = shuffled(cards[: now.start.position], key, number, first_place=len(cards))
-        return replace(now, shoe=Shoe(cards + discards, now.shoe.position))
-
     start, running = 0, count.start(rules.decks)
     while not start or not rules.needs_new_shoe(len(cards) - start):
-        now = deal(rules, Shoe(cards, start), [BET])
-        asked = []
-        while not now.is_over:
-            asked.append(now.view())
-            move = _ask(player, asked[-1])
-            try:
-                now = act(now, move)
-            except EmptyShoe:
-                now = act(with_discards(now), move)
-        yield PlayedGame(clamped_level(count, running, len(cards) - start), asked, now)
-        running += sum_tags(count, cards[start : now.shoe.position])
-        start = now.shoe.position
+        play = partial(_play_round, rules, Shoe(cards, start), key, number)
+        asked, end = play(player)
+        yield PlayedGame(clamped_level(count, running, len(cards) - start), asked, end, play)
+        running += sum_tags(count, cards[start : end.shoe.position])
+        start = end.shoe.position
+
+
+def _play_round(rules: Rules, shoe: Shoe, key: np.uint64, number: int, player: Player) -> tuple[list[View], Round]:
+    """Return what the player saw before each move, and the finished round."""
+    now, asked = deal(rules, shoe, [BET]), []
+    while not now.is_over:
+        asked.append(now.view())
+        move = _ask(player, asked[-1])
+        try:
+            now = act(now, move)
+        except EmptyShoe:
+            discards = shuffled(shoe.cards[: shoe.position], key, number, first_place=len(shoe.cards))
+            now = act(replace(now, shoe=Shoe(shoe.cards + discards, now.shoe.position)), move)
+    return asked, now
 
 
 def _ask(player: Player, view: View) -> Move:
     """Return the player's move, or refuse an answer that is not a legal one."""
     said, legal = player(view), view.legal_moves[0]
+    if move := _legal_move(said, legal):
+        return move
+    hand = view.seats[0].hands[view.seats[0].active or 0]
+    raise BlackjackError(
+        f"The strategy said {quote(said)} to {hand} against {view.upcard}. Make it say {either(legal)}."
+    )
+
+
+def _legal_move(said: Move | str, legal: tuple[Move, ...]) -> Move | None:
+    """Return the legal move that a strategy's answer means, if any."""
     if said in legal:
         return legal[legal.index(said)]
     with suppress(ParseError):
@@ -87,7 +124,4 @@ def _ask(player: Player, view: View) -> Move:
             return move
         if Move.DECLINE in legal:  # A strategy need not know of insurance.
             return Move.DECLINE
-    hand = view.seats[0].hands[view.seats[0].active or 0]
-    raise BlackjackError(
-        f"The strategy said {quote(said)} to {hand} against {view.upcard}. Make it say {either(legal)}."
-    )
+    return None

@@ -18,9 +18,11 @@ from engine.lab.tables import (
     BLACKJACK,
     CHARLIE,
     DEALER,
+    DOUBLED,
     DOUBLING,
     ENDINGS,
     MAX_NET,
+    MAX_SPARE,
     SPLIT,
     WIDTH,
     Bytes,
@@ -58,6 +60,8 @@ class Workspace(NamedTuple):
     """The net of each round, at its shoe's first place plus the round's number."""
     levels: NDArray[np.int8]
     """The count's level before each round, laid out like `nets`."""
+    starts: NDArray[np.uint16]
+    """The place of each round's first card, laid out like `nets`."""
     cursors: NDArray[np.int64]
     """For each shoe: where its next round starts, how far it is shuffled, and where its next net goes."""
 
@@ -66,7 +70,7 @@ def new_workspace(count: CountTables) -> Workspace:
     places = _SHOES_AT_ONCE * PLACES
     nets, levels = np.zeros((2, places), np.int8)
     cards, cursors = np.full(places, 10, np.uint8), np.zeros((_SHOES_AT_ONCE, 3), np.int64)
-    return Workspace(cards, np.full(places, count.start, np.int32), nets, levels, cursors)
+    return Workspace(cards, np.full(places, count.start, np.int32), nets, levels, np.zeros(places, np.uint16), cursors)
 
 
 @_compiled
@@ -79,24 +83,30 @@ def play_block(
     nets: NDArray[np.int8],
     levels: NDArray[np.int8],
     tally: NDArray[np.int64],
+    short_nets: NDArray[np.int8],
 ) -> None:
     """Play a game for each place in `nets`, from `first_shoe` on, and count them by level and net in `tally`.
 
-    `levels` may be empty if the player does not heed the count, which saves the counting.
+    `levels` may be empty if the player does not heed the count, which saves the counting. `short_nets` is
+    `Batch.short_nets`, and may be empty too.
     """
     game = 0
     while game < len(nets):
         _play_shoes(tables, count, work, key, first_shoe, len(levels) > 0)
-        first_shoe += _SHOES_AT_ONCE
         for shoe in range(_SHOES_AT_ONCE):
             top = shoe * PLACES
-            for played in range(top, min(work.cursors[shoe, 2], top + len(nets) - game)):
+            last = min(work.cursors[shoe, 2], top + len(nets) - game)
+            if len(short_nets):
+                for played in range(top, last):
+                    _play_short(tables, count, work, key, first_shoe, played, short_nets[game + played - top])
+            for played in range(top, last):
                 net, level = work.nets[_unsigned(played)], work.levels[_unsigned(played)]
                 nets[_unsigned(game)] = net
                 if len(levels):
                     levels[_unsigned(game)] = level
                 tally[_unsigned(level + MAX_LEVEL), _unsigned(net + MAX_NET)] += 1
                 game += 1
+        first_shoe += _SHOES_AT_ONCE
 
 
 @_compiled
@@ -118,22 +128,60 @@ def _play_shoes(
             top, start, ready, played = shoe * PLACES, cursors[shoe, 0], cursors[shoe, 1], cursors[shoe, 2]
             if start >= top + tables.cut:
                 continue
-            net, end = _play_round(tables, count, work, start)
+            net, end, _ = _play_round(tables, count, work, start, MAX_SPARE)
             if end <= ready:
-                work.nets[_unsigned(played)] = net
+                work.nets[_unsigned(played)], work.starts[_unsigned(played)] = net, start
                 if is_counting:
                     work.levels[_unsigned(played)] = count.levels[_unsigned(work.count_indexes[_unsigned(start)])]
                 cursors[shoe, 0], cursors[shoe, 2] = end, played + 1
                 unfinished -= end >= top + tables.cut
-                continue
-            # The round read cards that are not shuffled yet. It is played again once they are.
-            bottom, wanted = top + size, min(end + 2, top + size)
-            if ready == bottom:  # The shoe ran dry, so the discards follow it.
-                bottom = wanted = start + size
-                for place in range(top, start):
-                    cards[_unsigned(place + size)] = cards[_unsigned(place)]
-            _shuffle(count, work, ready, wanted, bottom, key, first_shoe, 1, is_counting)
-            cursors[shoe, 1] = wanted
+            else:
+                _shuffle_more(tables, count, work, key, first_shoe, start, end, is_counting)
+
+
+@_compiled
+def _play_short(
+    tables: Tables,
+    count: CountTables,
+    work: Workspace,
+    key: np.uint64,
+    first_shoe: int,
+    played: int,
+    nets: NDArray[np.int8],
+) -> None:
+    """Play a round again with ever fewer spare bets, and put its net for each number of them in `nets`."""
+    start, spare = np.int64(work.starts[played]), MAX_SPARE
+    while spare >= 0:
+        net, end, unused = _play_round(tables, count, work, int(start), spare)
+        if end > work.cursors[played // PLACES, 1]:
+            _shuffle_more(tables, count, work, key, first_shoe, int(start), end, True)
+            continue
+        for _ in range(unused + 1):
+            nets[spare] = net
+            spare -= 1
+
+
+@_compiled
+def _shuffle_more(
+    tables: Tables,
+    count: CountTables,
+    work: Workspace,
+    key: np.uint64,
+    first_shoe: int,
+    start: int,
+    end: int,
+    is_counting: bool,
+) -> None:
+    """Shuffle on, for a round from `start` to `end` that read cards not yet shuffled and must be played again."""
+    shoe, size = start // PLACES, len(tables.shoe)
+    top, ready = shoe * PLACES, work.cursors[shoe, 1]
+    bottom, wanted = top + size, min(end + 2, top + size)
+    if ready >= bottom:  # The shoe ran dry, so the discards follow it.
+        ready, bottom, wanted = bottom, start + size, start + size
+        for place in range(top, start):
+            work.cards[_unsigned(place + size)] = work.cards[_unsigned(place)]
+    _shuffle(count, work, ready, wanted, bottom, key, first_shoe, 1, is_counting)
+    work.cursors[shoe, 1] = wanted
 
 
 @_compiled
@@ -161,14 +209,14 @@ def _shuffle(
     if is_counting:
         for top in range(0, shoes * PLACES, PLACES):
             count_index = work.count_indexes[_unsigned(top + first)]
-            for place in range(_unsigned(top + first), _unsigned(top + end)):
-                count_index += count.strides[cards[place]]
-                work.count_indexes[place + _unsigned(1)] = count_index
+            for dealt in range(_unsigned(top + first), _unsigned(top + end)):
+                count_index += count.strides[cards[dealt]]
+                work.count_indexes[dealt + _unsigned(1)] = count_index
 
 
 @_compiled
-def _play_round(tables: Tables, count: CountTables, work: Workspace, place: int) -> tuple[int, int]:
-    """Return the net of the round that starts at `place`, and where the next starts.
+def _play_round(tables: Tables, count: CountTables, work: Workspace, place: int, spare: int) -> tuple[int, int, int]:
+    """Return the net of the round that starts at `place`, where the next starts, and the `spare` bets left unused.
 
     A branch that the processor cannot predict throws away its work on the other shoes. So most rounds take one path:
     a finished hand is offered cards too, and the dealer plays out, then hands back the cards that no hand waited for.
@@ -181,25 +229,26 @@ def _play_round(tables: Tables, count: CountTables, work: Workspace, place: int)
     dealer = _next_state(tables, 0, _next_state(tables, 0, DEALER, upcard), hole)
     level = _level(count, work, place, hole)
     insurance = BET // 2 * ((upcard == 1) & (level >= count.insures_from))
-    hand = _opening(tables, _page(count, level), 1, upcard, first, second)
+    hand = _opening(tables, _page(count, level), 1, upcard, first, second, spare)
     if tables.peeks & (tables.total[_unsigned(dealer)] == 21):
-        return 2 * insurance - BET * (hand != BLACKJACK), place
+        return 2 * insurance - BET * (hand != BLACKJACK), place, spare
 
     hands, unplayed, played = 1, 1, 0  # `played` holds a byte for each finished hand.
     dealer_draws = int((insurance > 0) & (not tables.has_hole_card))
     while True:
         if hand == SPLIT:
-            hands, unplayed = hands + 1, unplayed + 1
+            hands, unplayed, spare = hands + 1, unplayed + 1, spare - 1
         else:
             hand, end = _draw(tables, count, work, hand, place, hole)
             if end - place >= tables.charlie_draws and (end - place > tables.charlie_draws or tables.total[hand]):
                 hand, end = CHARLIE, place + tables.charlie_draws
             played, unplayed, place = played << 8 | hand, unplayed - 1, end
+            spare -= hand >= DOUBLED
             dealer_draws |= tables.dealer_draws[_unsigned(hand)]
             if not unplayed:
                 break
         second, place = cards[_unsigned(place)], place + 1
-        hand = _opening(tables, _page(count, _level(count, work, place, hole)), hands, upcard, first, second)
+        hand = _opening(tables, _page(count, _level(count, work, place, hole)), hands, upcard, first, second, spare)
 
     two_cards = dealer if tables.has_hole_card else _next_state(tables, 0, dealer, cards[_unsigned(place)])
     has_blackjack = tables.total[_unsigned(two_cards)] == 21
@@ -209,7 +258,7 @@ def _play_round(tables: Tables, count: CountTables, work: Workspace, place: int)
     while played:
         net += tables.pays[_unsigned((played & 255) * ENDINGS + ending)]
         played >>= 8
-    return net, place + min(end - place, dealer_draws)
+    return net, place + min(end - place, dealer_draws), spare
 
 
 @_compiled
@@ -252,9 +301,10 @@ def _page(count: CountTables, level: int) -> int:
 
 
 @_compiled
-def _opening(tables: Tables, page: int, hands: int, upcard: int, first: int, second: int) -> int:
+def _opening(tables: Tables, page: int, hands: int, upcard: int, first: int, second: int, spare: int) -> int:
     """Return the state of a hand of two cards, once the player has chosen its move."""
-    return int(tables.opening[_unsigned(page + (((hands - 1) * WIDTH + upcard) * WIDTH + first) * WIDTH + second)])
+    cell = _unsigned(page + (((hands - 1) * WIDTH + upcard) * WIDTH + first) * WIDTH + second)
+    return int(tables.opening[cell] if spare else tables.short_opening[cell])
 
 
 @_compiled

@@ -6,13 +6,14 @@ from functools import lru_cache
 import numpy as np
 
 from engine import Rules
+from engine.figures import Figures
 from engine.lab.biased_shoes import biased_shoes, counts_at_bets
 from engine.lab.counts import HI_LO, Count
 from engine.solver import expected_return
 
 
 @dataclass(frozen=True, slots=True)
-class CountReturn:
+class CountReturn(Figures):
     """Says how often a round starts at one count, and what such rounds return."""
 
     count: int
@@ -21,6 +22,8 @@ class CountReturn:
     """The return of basic strategy."""
     expected_return: float
     """The return of the best play for that count, with insurance where it pays."""
+    indexed: float
+    """The return of a chart with all its index plays. Unlike the best play, it knows only a hand's total."""
 
 
 @lru_cache(maxsize=256)
@@ -30,14 +33,15 @@ def level_returns(rules: Rules, count: Count) -> tuple[CountReturn, ...]:
     biases = [shoe.bias for shoe in shoes]
     basic = np.interp(distribution.bias, biases, [shoe.basic for shoe in shoes])
     best = np.interp(distribution.bias, biases, [shoe.best for shoe in shoes])
+    indexed = np.interp(distribution.bias, biases, [shoe.indexed for shoe in shoes])
     # Cards gone unseen change nothing, so at every depth a fixed chart must average what it does on a fresh shoe.
     # The solved shoes are of full size and fall short of that, since fewer cards favour the player.
     _, depth = np.unique(distribution.dealt, return_inverse=True)
     means = np.bincount(depth, distribution.chance * basic) / np.bincount(depth, distribution.chance)
     lift = (means[0] - means)[depth]
-    levels, chances, basics = distribution.by_level(basic + lift)
-    *_, bests = distribution.by_level(best + lift)
-    return tuple(map(CountReturn, levels.tolist(), chances.tolist(), basics.tolist(), bests.tolist()))
+    levels, chances, _ = distribution.by_level(basic)
+    returns = (distribution.by_level(each + lift)[2].tolist() for each in (basic, best, indexed))
+    return tuple(map(CountReturn, levels.tolist(), chances.tolist(), *returns))
 
 
 def counter_profit(rules: Rules, min_bet: int, max_bet: int) -> float:
@@ -45,5 +49,5 @@ def counter_profit(rules: Rules, min_bet: int, max_bet: int) -> float:
     if rules.reshuffle_at is None:
         returns = [(1.0, expected_return(rules))]
     else:
-        returns = [(level.frequency, level.expected_return) for level in level_returns(rules, HI_LO)]
+        returns = [(level.frequency, level.indexed) for level in level_returns(rules, HI_LO)]
     return sum(chance * edge * (max_bet if edge > 0 else min_bet) for chance, edge in returns)

@@ -5,14 +5,15 @@ from collections.abc import Callable
 from numbers import Real
 
 from engine import Move, ParseError, Rules, View
+from engine.lab.files import FilePath, is_path, parse_file
 from engine.rules import read_rules
 from engine.solver import Chart, basic_chart
 from engine.solver.chart import COLUMNS, row_names
 from engine.text import quote
 
 Player = Callable[[View], Move | str]
-Strategy = str | Player | None
-"""A name, a chart, any function from a view to a move, or None for the rules' default."""
+Strategy = FilePath | Player | None
+"""A name, a chart or its path, any function from a view to a move, or None for the rules' default."""
 
 TEXTBOOK_STRATEGY = "stay-on-16"
 
@@ -45,8 +46,10 @@ def player_for(rules: Rules, strategy: Strategy) -> Player:
     """Return the function that plays a strategy. Refuse a chart that lacks a row which these rules need."""
     if isinstance(strategy, Real):
         raise ParseError(f"{quote(strategy)} is not a strategy. For a number of games, write games={strategy}.")
+    if is_path(strategy):
+        return parse_file(strategy, lambda text: player_for(rules, Chart.parse(text, rules)))
     if not callable(strategy):
-        return strategy_chart(rules, default_strategy(rules) if strategy is None else strategy)
+        return strategy_chart(rules, default_strategy(rules) if strategy is None else str(strategy))
     if isinstance(strategy, Chart):
         strategy.check(rules)
     return strategy

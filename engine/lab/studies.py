@@ -1,17 +1,18 @@
 """Answer questions that people ask of blackjack. Each study returns its figures, and its `answer` in words."""
 
 from dataclasses import dataclass, replace
-from math import ceil, floor, log10, sqrt
+from math import sqrt
 from statistics import NormalDist
 
 import numpy as np
 
 from engine import BlackjackError, Rules
+from engine.figures import Figures
 from engine.integers import read_whole
 from engine.lab.batches import Progress, Simulator, check_progress, empty_tally
 from engine.lab.betting import DEFAULT_LIMITS, MAX_SITTINGS, Betting, Limits, simulate_betting
 from engine.lab.estimate import Z95, Estimate, estimate_mean, standard_error
-from engine.lab.simulation import Summary, summarize
+from engine.lab.simulation import Summary, round_up, summarize
 from engine.lab.strategies import TEXTBOOK_STRATEGY, Strategy, player_for, strategy_chart
 from engine.rules import read_rules
 from engine.solver import Chart, Odds, chart_odds, expected_return
@@ -39,7 +40,7 @@ _STEPS = ("simple", "simple,soft_aces=yes", "simple,soft_aces=yes,hole_card=peek
 
 
 @dataclass(frozen=True, slots=True)
-class RunStatistics:
+class RunStatistics(Figures):
     """Compares the runs after their first `games` games."""
 
     games: int
@@ -51,10 +52,12 @@ class RunStatistics:
     """The share of runs in which the player has lost chips."""
     dealer_won_more: float
     """The share of runs in which the dealer has won more games than the player."""
+    first_runs: list[float]
+    """The share won in each of the first ten runs."""
 
 
 @dataclass(frozen=True, slots=True)
-class VarianceStudy:
+class VarianceStudy(Figures):
     """Says how far a run of games can be trusted."""
 
     summary: Summary
@@ -80,7 +83,7 @@ class VarianceStudy:
             text += f" The exact chances are {odds.win:.1%}, {odds.push:.1%} and {odds.loss:.1%}."
         # Of the shares that the games leave open, the one nearest a half swings most.
         margin = Z95 * _share_deviation(odds.win if odds else min(max(0.5, wins.low), wins.high), 1000)
-        enough = _round_up(max(1000 * (margin / 0.01) ** 2, 1))
+        enough = round_up(max(1000 * (margin / 0.01) ** 2, 1))
         return (
             f"{text} 1,000 games are enough only to give the share won within {100 * margin:.1f} points, "
             f"19 times in 20; within one point takes about {enough:,}. {self._lead()}"
@@ -94,9 +97,12 @@ class VarianceStudy:
             return f"After somewhere from {fewest:,} to {most:,} games {leads} More games narrow that range."
         if self.games_until_dealer_leads:
             return f"After about {self.games_until_dealer_leads:,} games {leads}"
+        way_out = "Use --rules simple for a game in which this question has a clear answer."
         if self.exact or _dealers_lead(self.summary).high < 0:
-            return "The player wins more often, so no number of games puts the dealer ahead in all of ten runs."
-        return "These games are too few to tell who wins more often: play more."
+            return (
+                "The player wins more often, so no number of games puts the dealer ahead in all of ten runs. " + way_out
+            )
+        return f"These games are too few to tell who wins more often: play more. {way_out}"
 
 
 def study_variance(
@@ -125,7 +131,14 @@ def study_variance(
     by_size = zip(sizes, np.hstack(won), np.hstack(behind).mean(axis=1), np.hstack(outplayed).mean(axis=1), strict=True)
     chance = summary.wins / summary.games
     spreads = [
-        RunStatistics(size, float(shares.std(ddof=1)), _share_deviation(chance, size), float(poorer), float(fewer))
+        RunStatistics(
+            size,
+            float(shares.std(ddof=1)),
+            _share_deviation(chance, size),
+            float(poorer),
+            float(fewer),
+            shares[:10].tolist(),
+        )
         for size, shares, poorer, fewer in by_size
     ]
     if exact := _exact_odds(rules, strategy):
@@ -169,17 +182,11 @@ def _games_until_dealer_leads(edge: float, push: float) -> int:
         return 1
     swing = z * sqrt(variance)
     lead = 1 / 2 + max((z**2 - 1) * edge * (2 - 3 * push - 2 * edge**2) / (6 * variance), 0)
-    return _round_up(((swing + sqrt(swing**2 + 4 * edge * lead)) / (2 * edge)) ** 2)
-
-
-def _round_up(games: float) -> int:
-    """Round up to two significant digits."""
-    unit = int(10 ** max(floor(log10(games)) - 1, 0))
-    return ceil(games / unit) * unit
+    return round_up(((swing + sqrt(swing**2 + 4 * edge * lead)) / (2 * edge)) ** 2)
 
 
 @dataclass(frozen=True, slots=True)
-class StrategiesStudy:
+class StrategiesStudy(Figures):
     """Says on what total a player should stay."""
 
     thresholds: dict[int, Odds]
@@ -209,7 +216,7 @@ def study_strategies(rules: Rules | str) -> StrategiesStudy:
 
 
 @dataclass(frozen=True, slots=True)
-class RulesStep:
+class RulesStep(Figures):
     """Holds the returns of one rule set on the way from `simple` to a casino's rules."""
 
     textbook: Odds
@@ -218,7 +225,7 @@ class RulesStep:
 
 
 @dataclass(frozen=True, slots=True)
-class RulesStudy:
+class RulesStudy(Figures):
     """Says what each rule is worth."""
 
     best_play: float

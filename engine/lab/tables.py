@@ -22,6 +22,8 @@ BET = 10
 """Every game is played for this many chips, the fewest at which no payout is rounded."""
 MAX_NET = 8 * BET + BET // 2
 """The most that a round can win or lose: four hands, all doubled, and insurance."""
+MAX_SPARE = 7
+"""The most further bets that doubles and splits can take."""
 NETS = np.arange(-MAX_NET, MAX_NET + 1)
 MAX_CHIPS = 10**9
 
@@ -36,6 +38,7 @@ BUST, BLACKJACK, SURRENDER, CHARLIE, SPLIT = range(STAYED + 22, STAYED + 27)
 """States that have no use for their pips."""
 PAGE = 4 * WIDTH**3
 """The length of a page, in `opening` and in `after`."""
+_COSTLY = frozenset({Move.DOUBLE, Move.SPLIT})
 
 Bytes = NDArray[np.uint8]
 States = NDArray[np.uint16]
@@ -48,6 +51,8 @@ class Tables(NamedTuple):
     """The values of the cards, unshuffled."""
     opening: States
     """[page, the seat's hands - 1, upcard, first card, second card]: the state, once the player has chosen."""
+    short_opening: States
+    """The same, for a player who has no chips left to double or split."""
     after: States
     """[page, state, card]: the next state. A hand that takes no more cards keeps its own."""
     total: Bytes
@@ -100,13 +105,17 @@ def tables_for(rules: Rules, player: CardCounter) -> tuple[Tables, CountTables]:
     for row in range(1 + len(VALUES)):
         after[:, 3 + row] = plus + np.where(hits[:, row, plus], DEALER + row * _COURSE, STAYED)
 
-    opening = np.zeros((len(steps), 4, WIDTH, WIDTH, WIDTH), np.uint16)
+    opening, short_opening = np.zeros((2, len(steps), 4, WIDTH, WIDTH, WIDTH), np.uint16)
     for others, first, second in product(range(rules.max_hands), VALUES, VALUES):
         hand, legal = make_hand(rules, (first, second), others + 1), legal_moves(rules, (first, second), others + 1)
-        state = int(plus[plus[0, first], second])
+        state, free = int(plus[plus[0, first], second]), [move for move in legal if move not in _COSTLY]
         for upcard in VALUES:
-            chosen = [_chosen(move, state, upcard) for move in player.moves(hand, upcard, legal, steps)]
-            opening[:, others, upcard, first, second] = BLACKJACK if hand.is_blackjack else chosen
+            cell, moves = np.s_[:, others, upcard, first, second], player.moves(hand, upcard, legal, steps)
+            chosen = BLACKJACK if hand.is_blackjack else [_chosen(move, state, upcard) for move in moves]
+            opening[cell] = short_opening[cell] = chosen
+            if not _COSTLY.isdisjoint(moves):
+                both = zip(moves, player.moves(hand, upcard, free, steps), strict=True)
+                short_opening[cell] = [_chosen(move if move in free else other, state, upcard) for move, other in both]
 
     shoe = [card.value for card in Shoe.ordered(rules.decks).cards]
     standing = np.tile(np.where(total > 21, 0, total), after.shape[1]).astype(np.uint8)
@@ -115,6 +124,7 @@ def tables_for(rules: Rules, player: CardCounter) -> tuple[Tables, CountTables]:
     tables = Tables(
         shoe=np.array(shoe, np.uint8),
         opening=opening.ravel(),
+        short_opening=short_opening.ravel(),
         after=after.ravel(),
         total=standing,
         pays=_pays(rules, standing[:DOUBLING]).ravel(),

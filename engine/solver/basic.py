@@ -9,7 +9,7 @@ from engine import Move, Rules
 from engine.rules import read_rules
 from engine.solver.chart import CELLS, Chart, pair_row, row_names, total_row
 from engine.solver.draws import Floats
-from engine.solver.game import Opening, solve
+from engine.solver.game import Opening, SolvedGame, solve
 from engine.solver.values import UPCARDS
 
 _CODES = {moves: code for code, moves in CELLS.items()}
@@ -27,8 +27,12 @@ def basic_chart(rules: Rules | str) -> Chart:
 
 @lru_cache(maxsize=64)
 def _basic_chart(rules: Rules) -> Chart:
-    game = solve(rules)
-    hands = game.hands
+    return best_chart(solve(rules))
+
+
+def best_chart(game: SolvedGame) -> Chart:
+    """Return the chart that does best on a solved game's shoe."""
+    hands, rules = game.hands, game.hands.rules
     best = {opening.row: _best(opening.values) for opening in game.openings}
 
     weight = game.after_hits({row: moves == Move.HIT for row, moves in best.items()}, hands.hit > hands.stay)

@@ -7,6 +7,7 @@ from itertools import groupby
 from types import MappingProxyType
 
 from engine import Hand, Move, ParseError, Rules, View
+from engine.figures import html_table
 from engine.rules import read_rules
 from engine.solver.chart_file import read_rows
 from engine.solver.chart_rows import CELLS, COLUMNS, Row, by_total, codes_for, pair_row, row_names, total_row
@@ -56,6 +57,10 @@ class Chart:
 
     def to_csv(self) -> str:
         return "".join(f"{name},{','.join(cells)}\n" for name, cells in {"hand": COLUMNS, **self.rows}.items())
+
+    def to_dict(self) -> dict[str, dict[str, str]]:
+        """Return the codes by row, and then by upcard."""
+        return {name: dict(zip(COLUMNS, cells, strict=True)) for name, cells in self.rows.items()}
 
     def check(self, rules: Rules | str) -> None:
         """Refuse a chart that cannot play a hand which these rules can come to. It may leave out all the pairs."""
@@ -120,6 +125,9 @@ class Chart:
         return "\n\n".join("\n".join(block) for block in blocks)
 
     __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        return html_table(self.to_dict())
 
 
 def _moves_by_upcard(rows: Mapping[int, Row]) -> _Plays:

@@ -38,6 +38,7 @@ _RARELY_HIT = {
 """Where a bare `D` or `R`, whose second choice is to hit, may not have been meant so."""
 
 _SURRENDER = re.compile(r"(?:(?:late|early) )?surrender:?", re.IGNORECASE)
+_DOUBLE_OR_HIT = re.compile(r"doubl.{0,30}\b(?:or|else|otherwise)\W+hit", re.IGNORECASE)
 _MOVE_WORD = re.compile(r"hit|stand|stay|stick|doubl|split|surrender", re.IGNORECASE)
 _LEGEND_PARTS = re.compile(r"[\0=]|[,;](?= *\w+ *=)|(?<=\b[A-Za-z])(?::| -)|(?<=\b[DRP][a-z])(?::| -)")
 """What parts a code from its meaning: a cell's end (written as NUL), or the sign in `H = Hit` or `H: Hit`."""
@@ -86,7 +87,9 @@ def read_rows(text: str, rules: Rules | None) -> dict[str, Row]:
     """Return the codes of each row of a chart's text. Only a cell such as `Ph` needs the rules."""
     codes: dict[str, dict[int, str]] = {}
     sources: dict[tuple[str, int], _Cell] = {}
-    for cell in sorted(_cells(text), key=lambda cell: cell.section == "surrender"):  # Surrenders amend the rest.
+    for cell in sorted(
+        _settle_doubles(list(_cells(text)), text), key=lambda cell: cell.section == "surrender"
+    ):  # Surrenders amend the rest.
         row = codes.setdefault(cell.row, {})
         earlier = sources.setdefault((cell.row, cell.upcard), cell)
         if earlier is cell:
@@ -126,6 +129,16 @@ def _cells(text: str) -> Iterator[_Cell]:
             section = _read_note(cells, line, is_below_header=header is not None) or section
     if header is None:
         raise _why_no_header(text)
+
+
+def _settle_doubles(cells: list[_Cell], text: str) -> list[_Cell]:
+    """Return the cells with `Ds` for a bare `D` on soft 18 or more, unless the chart shows that its `D` hits."""
+    if _DOUBLE_OR_HIT.search(text) or any(read_move(cell.text) == "Ds" for cell in cells):
+        return cells
+    return [
+        cell._replace(text="Ds") if cell.row in _RARELY_HIT["D"] and read_move(cell.text) == "D" else cell
+        for cell in cells
+    ]
 
 
 def _heading(cells: list[str]) -> str | None:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine import BlackjackError, Move, ParseError, Rules
+from engine.figures import Figures
 from engine.rules import read_rules
 from engine.solver.chart import Chart, total_row
 from engine.solver.dealer import OUTCOMES, dealer_for
@@ -131,7 +132,7 @@ def dealer_outcomes(rules: Rules | str, seen: Cards = "") -> dict[str, dict[str,
 
 
 @dataclass(frozen=True, slots=True)
-class Odds:
+class Odds(Figures):
     """Holds the chances that a round nets a gain, nothing and a loss, and its mean net per chip first bet."""
 
     win: float

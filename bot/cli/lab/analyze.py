@@ -69,8 +69,12 @@ def _analyze_hand(rules: Rules, hand: str, dealer: str, seen: str, as_json: bool
     may_insure = read_cards(dealer) == (1,) and len(read_cards(hand)) == 2
     insurance = insurance_value(rules, f"{hand} {seen}") if may_insure else None
     if as_json:
-        fields = {"rules": str(rules), "return": expected_return(rules), "best": best, "actions": values}
-        output.show_json(fields | {"insurance": insurance})
+        try:
+            of_shoe = expected_return(rules, seen)
+        except BlackjackError:  # Enough cards are left for this hand, but not for every round.
+            of_shoe = None
+        fields = {"rules": str(rules), "return": of_shoe, "fresh_return": expected_return(rules)}
+        output.show_json(fields | {"best": best, "actions": values, "insurance": insurance})
         return
     grid = output.table("Move", "Net per chip")
     for move in sorted(values, key=values.__getitem__, reverse=True):

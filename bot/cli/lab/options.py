@@ -4,19 +4,25 @@ import os
 import re
 import runpy
 import secrets
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+import engine
 from bot.cli.files import MEGABYTE, read_text
-from engine import ParseError, Rules
+from engine import BlackjackError, Move, ParseError, Rules, View
 from engine.integers import parse_whole
 from engine.text import quote
 
 if TYPE_CHECKING:
-    from engine.lab import Limits
+    from engine.lab import IndexPlay, Limits
     from engine.lab.strategies import Player
+
+_Parsed = TypeVar("_Parsed")
 
 STRATEGIES = "basic, stay-on-N, mimic-dealer, never-bust, CHART.csv or FILE.py:FUNCTION."
 DEFAULT_STRATEGY = "By default basic, or stay-on-16 under simple."
@@ -67,7 +73,7 @@ def split_names(texts: list[str]) -> list[str]:
 
 def read_strategy(rules: Rules, text: str | None) -> tuple[str, "Player"]:
     """Return the name and the player of a strategy, given as a name, a chart's file or `FILE.py:FUNCTION`."""
-    from bot.cli.terminal import plain_warnings
+    from engine.lab.files import is_path
     from engine.lab.strategies import default_strategy, player_for
     from engine.solver import Chart
 
@@ -75,20 +81,53 @@ def read_strategy(rules: Rules, text: str | None) -> tuple[str, "Player"]:
         text = default_strategy(rules)
     if match := re.fullmatch(r"(.+\.py)(?::(.*))?", text):
         return text, _load_function(Path(match[1]), match[2] or "")
-    if text != "-" and not any(mark in text for mark in "./\\"):
+    if text != "-" and not is_path(text):
         return text, player_for(rules, text)
-    content = read_text(Path(text), MEGABYTE)
+    return text, _parse_file(text, lambda content: player_for(rules, Chart.parse(content, rules)))
+
+
+def read_indices(text: str) -> "str | tuple[IndexPlay, ...]":
+    """Return the plays of the file that `--indices` names, or else its text."""
+    from engine.lab.files import is_path, parse_plays
+
+    return _parse_file(text, parse_plays) if text == "-" or is_path(text) else text
+
+
+def _parse_file(name: str, parse: Callable[[str], _Parsed]) -> _Parsed:
+    from bot.cli.terminal import plain_warnings
+
+    content = read_text(Path(name), MEGABYTE)
     try:
         with plain_warnings():
-            return text, player_for(rules, Chart.parse(content, rules))
+            return parse(content)
     except ParseError as error:
-        raise ParseError(f"{text}: {error}") from None
+        raise ParseError(f"{name}: {error}") from None
 
 
 def _load_function(path: Path, name: str) -> "Player":
-    read_text(path, MEGABYTE)  # Refuses a missing file in one line. Faults in the user's code keep their tracebacks.
-    function: Player | None = runpy.run_path(str(path)).get(name)
+    from engine.solver import Chart
+
+    read_text(path, MEGABYTE)  # Refuses a missing file in one line.
+    with _users_code(path):
+        function: Player | None = runpy.run_path(str(path)).get(name)
     if not callable(function):
         problem = f"has no function {quote(name)}" if name else "needs a function's name"
         raise ParseError(f"{path} {problem}. Name one that it defines, as in {path}:play.")
-    return function
+
+    def play(view: View) -> Move | str:
+        with _users_code(path):
+            return function(view)
+
+    return function if isinstance(function, Chart) else play
+
+
+@contextmanager
+def _users_code(path: Path) -> Iterator[None]:
+    """Report an error in a user's file by its traceback, less the lines of this program."""
+    try:
+        yield
+    except Exception as error:
+        report = traceback.TracebackException.from_exception(error)
+        ours = (__file__, f"{Path(engine.__file__).parent}{os.sep}", "<frozen ")
+        report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
+        raise BlackjackError(f"The strategy in {path} failed.\n{''.join(report.format()).rstrip()}") from None

@@ -1,12 +1,11 @@
 """Print the lab's results to standard output, as tables or JSON, and its notes to standard error."""
 
+import importlib.util
 import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import fields, is_dataclass
 from math import floor, log10
 from pathlib import Path
-from typing import Any
 
 from rich import box
 from rich.console import RenderableType
@@ -15,9 +14,11 @@ from rich.table import Column, Table
 from bot.cli.lab.options import pluralize
 from bot.cli.terminal import plain_console
 from engine import ParseError
+from engine.figures import plain
 from engine.lab import Estimate, Limits, Sittings, Summary, Winnings
 from engine.lab.estimate import Z95
-from engine.lab.simulation import Ramp
+
+NO_MATPLOTLIB = "Drawing the chart needs Matplotlib. Install the extra 'lab'."
 
 
 def show(*parts: RenderableType) -> None:
@@ -35,21 +36,24 @@ def note(text: object) -> None:
 
 
 def show_json(result: Mapping[str, object]) -> None:
-    print(json.dumps(to_json(result)))
+    print(json.dumps(plain(result)))
 
 
-def to_json(value: object) -> Any:
-    """Return one of the lab's results in JSON's types."""
-    if isinstance(value, Summary):
-        counts = {"games": value.games, "wins": value.wins, "pushes": value.pushes, "losses": value.losses}
-        return counts | {"return": value.mean_return, "stderr": value.stderr, "estimates": to_json(value.estimates)}
-    if isinstance(value, Estimate):
-        return value._asdict()
-    if is_dataclass(value):
-        return {field.name.removeprefix("expected_"): to_json(getattr(value, field.name)) for field in fields(value)}
-    if isinstance(value, Mapping):
-        return {str(key): to_json(item) for key, item in value.items()}
-    return list(map(to_json, value)) if isinstance(value, list) else value
+@contextmanager
+def working(label: str) -> Iterator[None]:
+    """Show a spinner in a terminal, during work that cannot say how far it has come."""
+    with plain_console(stderr=True).status(label):
+        yield
+
+
+def can_draw(png: Path | None) -> bool:
+    """Say whether Matplotlib is there. Refuse a picture that was asked for and cannot be made."""
+    has_matplotlib = importlib.util.find_spec("matplotlib") is not None
+    if png:
+        if not has_matplotlib:
+            raise ParseError(NO_MATPLOTLIB)
+        check_target(png)
+    return has_matplotlib
 
 
 def check_target(path: Path) -> None:
@@ -125,25 +129,39 @@ def _decimals(margin: float) -> int:
     return max(1 - floor(log10(margin)), 1) if margin else 1
 
 
-def winnings_report(count: str, ramp: Ramp, plays: int, by_strategy: Mapping[str, Winnings]) -> list[RenderableType]:
-    """Return the heading and the table of a counter's winnings, with a warning if they mean little."""
-    steps = ",".join(f"{level}:{bet}" for level, bet in ramp.items())
-    heading = f"The same games, counting {count}, with bets of {steps} and {pluralize(plays, 'index play')}"
-    bankroll = next(iter(by_strategy.values())).bankroll
+def winnings_report(by_name: Mapping[str, Winnings]) -> list[RenderableType]:
+    """Return the table of each counter's winnings, and a note on each whose games mean little."""
+    notes, shown = [], {name: won for name, won in by_name.items() if won.played}
+    for name, won in by_name.items():
+        whose = f"{name}: " if len(by_name) > 1 else ""
+        if not won.played:
+            notes.append(f"{whose}The count never came to a bet. Lower the ramp, play more games, or deal deeper.")
+        elif won.more_games:
+            notes.append(
+                f"{whose}These games are too few to tell a win from a loss. "
+                f"It would take about {won.more_games:,} more: raise --games."
+            )
+    bankroll = pluralize(next(iter(by_name.values())).bankroll, "chip")
     rows: dict[str, Callable[[Winnings], str]] = {
         "Rounds played": lambda won: f"{won.played:.1%}",
         "Mean bet": lambda won: f"{won.mean_bet:,.2f}",
         "Win per 100 rounds": lambda won: f"{won.win_rate:+,.3f} ±{Z95 * won.win_rate_stderr:,.3f}",
         "Deviation per 100 rounds": lambda won: f"{won.deviation:,.2f}",
-        "N0, in rounds": lambda won: f"{won.n0:,.0f}" if won.n0 else "none",
-        "SCORE": lambda won: f"{won.score:,.1f}" if won.score else "none",
-        f"Risk of ruin with {pluralize(bankroll, 'chip')}": lambda won: f"{won.risk_of_ruin:.2%}",
+        "N0, in rounds": lambda won: _with_interval(won, won.n0, won.n0_interval, ",.0f"),
+        "SCORE": lambda won: _with_interval(won, won.score, won.score_interval, ",.1f"),
+        f"Risk of ruin with {bankroll}": lambda won: _with_interval(
+            won, won.risk_of_ruin, won.risk_of_ruin_interval, ".2%"
+        ),
     }
-    grid = table("Strategy", *by_strategy)
+    grid = table("Strategy", *shown)
     for name, cell in rows.items():
-        grid.add_row(name, *map(cell, by_strategy.values()))
-    if not all(won.played for won in by_strategy.values()):
-        return [heading, "The count never came to a bet. Lower the ramp, play more games, or deal the shoe deeper."]
-    if any(abs(won.win_rate) <= Z95 * won.win_rate_stderr or not won.deviation for won in by_strategy.values()):
-        return [heading, grid, "These games are too few to tell who has the edge, or to trust the last three rows."]
-    return [heading, grid]
+        grid.add_row(name, *map(cell, shown.values()))
+    return [grid, *notes] if shown else [*notes]
+
+
+def _with_interval(won: Winnings, value: float | None, interval: tuple[float, float] | None, style: str) -> str:
+    """Return a figure with its 95% interval on a second line, or say why there is none."""
+    if value is None or interval is None:
+        return "unknown" if won.risk_of_ruin is None else "none"
+    low, high = (format(end, style) for end in interval)
+    return low if low == high else f"{value:{style}}\n{low} to {high}"

@@ -1,18 +1,23 @@
-"""Draw the studies' results with Matplotlib."""
+"""Draw the studies' results and simulated bankrolls with Matplotlib."""
 
 import io
 import textwrap
+from collections.abc import Mapping
+from math import ceil, sqrt
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, PercentFormatter
 
 from engine.lab.counting_study import CountingStudy
 from engine.lab.studies import BettingStudy, RulesStudy, StrategiesStudy, VarianceStudy
+from engine.solver.draws import Floats
 
 Study = VarianceStudy | StrategiesStudy | RulesStudy | BettingStudy | CountingStudy
 
 _BLUE, _ORANGE, _GREY = "#0b62a8", "#d9770b", "#6b7280"
+_MOST_POINTS = 500
 
 
 def draw(study: Study, caption: str) -> bytes:
@@ -31,7 +36,34 @@ def draw(study: Study, caption: str) -> bytes:
             _betting(study, left, right)
         case CountingStudy():
             _counting(study, left, right)
-    for panel in (left, right):
+    return _finish(figure, [left, right], caption)
+
+
+def draw_bankrolls(bankrolls: Mapping[str, list[Floats]], least_bet: int, caption: str) -> bytes:
+    """Return a PNG with a panel for each way of betting, and a line in it for each player's chips."""
+    columns = min(ceil(sqrt(len(bankrolls))), 3)
+    rows = ceil(len(bankrolls) / columns)
+    figure, panels = Figure(figsize=(10, 1 + 3.4 * rows), layout="constrained"), list[Axes]()
+    for name, paths in bankrolls.items():
+        panel = figure.add_subplot(rows, columns, len(panels) + 1, sharey=panels[0] if panels else None)
+        games = np.linspace(0, len(paths[0]) - 1, _MOST_POINTS).round().astype(int)
+        for path in paths:
+            panel.plot(games, path[games], color=_ORANGE if path[-1] < least_bet else _BLUE, linewidth=0.8, alpha=0.6)
+        panel.axhline(paths[0][0], color=_GREY, linewidth=0.8)
+        ruined = sum(path[-1] < least_bet for path in paths)
+        panel.set_title(
+            f"{textwrap.fill(name, 100 // columns)}\n{ruined} of these {len(paths)} ruined", parse_math=False
+        )
+        panel.set(xlabel="games", ylabel="chips")
+        panel.locator_params("x", nbins=3, integer=True)
+        for axis in (panel.xaxis, panel.yaxis):
+            axis.set_major_formatter("{x:,.0f}")
+        panels.append(panel)
+    return _finish(figure, panels, caption)
+
+
+def _finish(figure: Figure, panels: list[Axes], caption: str) -> bytes:
+    for panel in panels:
         panel.spines[["top", "right"]].set_visible(False)
         panel.set_axisbelow(True)
         panel.grid(alpha=0.25)
@@ -130,7 +162,7 @@ def _counting(study: CountingStudy, left: Axes, right: Axes) -> None:
     rounds.bar(counts, [level.frequency for level in levels], color=_GREY, alpha=0.25)
     rounds.set(ylabel="bars: share of rounds")
     rounds.spines["top"].set_visible(False)
-    right.plot(counts, [level.expected_return for level in levels], "o-", color=_BLUE, ms=4, label="the best play")
+    right.plot(counts, [level.indexed for level in levels], "o-", color=_BLUE, ms=4, label="with index plays")
     right.plot(counts, [level.basic for level in levels], ".--", color=_ORANGE, label="basic strategy")
     right.axhline(0, color=_GREY, linewidth=0.8)
     right.set(title="Return at each count", xlabel=f"{study.scale}, rounded down", zorder=1, facecolor="none")

@@ -1,6 +1,5 @@
 """Define `study NAME`, which answers a question in words, with its figures and a picture."""
 
-import importlib.util
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -22,8 +21,6 @@ app = typer.Typer(no_args_is_help=True)
 _COUNTS = "hi-lo, hi-opt-1, hi-opt-2, omega-2, zen, halves, ko, or ten tags for A, 2 to 9 and T."
 _PLAYS_SHOWN = 20
 Png = Annotated[Path | None, typer.Option(metavar="FILE", help="Where to draw the chart. By default study-NAME.png.")]
-
-_NO_MATPLOTLIB = "Drawing the chart needs Matplotlib. Install the extra 'lab'."
 
 
 @app.callback()
@@ -70,7 +67,11 @@ def variance(
         grid.add_row(
             f"{spread.games:,}", f"{spread.deviation:.2%}", f"{spread.predicted:.2%}", f"{spread.dealer_won_more:.0%}"
         )
-    _report(result, {"rules": str(rules), "strategy": name, "runs": times, "seed": seed}, [grid], target, as_json)
+    each_run = output.table("Games", *map(str, range(1, min(times, 10) + 1)), labels=0)
+    for spread in result.spreads:
+        each_run.add_row(f"{spread.games:,}", *(f"{share:.1%}" for share in spread.first_runs))
+    figures: list[RenderableType] = [grid, "The share won in each of the first runs", each_run]
+    _report(result, {"rules": str(rules), "strategy": name, "runs": times, "seed": seed}, figures, target, as_json)
 
 
 @app.command()
@@ -162,7 +163,13 @@ def betting(
 @app.command()
 def counting(
     rules_text: RulesOption = "classic",
-    count_text: Annotated[str, typer.Option("--count", metavar="NAME", help=_COUNTS)] = "hi-lo",
+    count_texts: Annotated[
+        list[str] | None, typer.Option("--count", metavar="NAME", help=f"{_COUNTS} By default hi-lo.")
+    ] = None,
+    csv: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the index plays, for simulate --indices; - prints only that."),
+    ] = None,
     png: Png = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -170,13 +177,30 @@ def counting(
 
     \b
     Example:
-      blackjack study counting --rules vegas --count hi-lo
+      blackjack study counting --rules vegas --count hi-lo --csv plays.csv
     """
-    from engine.lab.counting_study import study_counting
+    from bot.cli.lab import output
+    from bot.cli.terminal import progress_bar
+    from engine.lab.counting_study import GAMES, study_counting
     from engine.lab.counts import read_count
+    from engine.lab.files import plays_csv
+    from engine.lab.indices import index_plays
 
-    rules, count, target = Rules.parse(rules_text), read_count(count_text), _plot_path("counting", png)
-    result = study_counting(rules, count)
+    rules, counts = Rules.parse(rules_text), {read_count(text) for text in count_texts or ["hi-lo"]}
+    if len(counts) > 1:
+        raise ParseError("A study is of one count. Run it for each, or compare them with simulate --count A --count B.")
+    count, target = counts.pop(), _plot_path("counting", png)
+    if csv and str(csv) != "-":
+        output.check_target(csv)
+    with output.working("Deriving the index plays"):
+        plays = plays_csv(index_plays(rules, count))
+    if str(csv) == "-":
+        print(plays, end="")
+        return
+    if csv:
+        output.write_file(csv, plays.encode())
+    with progress_bar("Playing", GAMES) as progress:
+        result = study_counting(rules, count, progress=progress)
     fit = (
         f"Betting correlation {result.betting_correlation:z.2f}, playing efficiency {result.playing_efficiency:.2f}, "
         f"insurance correlation {result.insurance_correlation:z.2f}."
@@ -187,7 +211,7 @@ def counting(
     if result.indices:
         figures.append(_index_plays_table(result))
     if len(result.indices) > _PLAYS_SHOWN:
-        figures.append(f"Those are the first {_PLAYS_SHOWN} of {len(result.indices)}. --json has them all.")
+        figures.append(f"Those are the first {_PLAYS_SHOWN} of {len(result.indices)}. --csv FILE writes them all.")
     _report(result, {"rules": str(rules), "count": count.name}, figures, target, as_json)
 
 
@@ -203,9 +227,10 @@ def _tags_table(study: "CountingStudy") -> "Table":
 def _levels_table(study: "CountingStudy") -> "Table":
     from bot.cli.lab import output
 
-    grid = output.table(study.scale.capitalize(), "Rounds", "Basic strategy", "Best play", labels=0)
+    grid = output.table(study.scale.capitalize(), "Rounds", "Basic strategy", "With index plays", "Best play", labels=0)
     for level in study.usual_levels:
-        grid.add_row(str(level.count), f"{level.frequency:.1%}", f"{level.basic:+.2%}", f"{level.expected_return:+.2%}")
+        returns = (f"{each:+.2%}" for each in (level.basic, level.indexed, level.expected_return))
+        grid.add_row(str(level.count), f"{level.frequency:.1%}", *returns)
     return grid
 
 
@@ -222,9 +247,7 @@ def _plot_path(name: str, png: Path | None) -> Path | None:
     """Return where a study's picture goes, or None if Matplotlib is missing and none was asked for."""
     from bot.cli.lab import output
 
-    if not importlib.util.find_spec("matplotlib"):
-        if png:
-            raise ParseError(_NO_MATPLOTLIB)
+    if not output.can_draw(png):
         return None
     png = png or Path(f"study-{name}.png")
     output.check_target(png)
@@ -239,7 +262,7 @@ def _report(
 
     caption = "; ".join(f"{key}: {value}" for key, value in setting.items())
     if as_json:
-        output.show_json({**setting, "answer": result.answer, **output.to_json(result)})
+        output.show_json({**setting, **result.to_dict()})
     else:
         output.show(caption, *figures, result.answer)
     if png:
@@ -247,4 +270,4 @@ def _report(
 
         output.write_file(png, draw(result, caption))
     else:
-        output.note(_NO_MATPLOTLIB)
+        output.note(output.NO_MATPLOTLIB)
