@@ -21,10 +21,11 @@ from benchmarks.scale import FIRST_MEMBER, fill, multiply
 from bot.casino.contests import tournaments
 from bot.casino.context import Context, Request
 from bot.casino.play import hands
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
-from bot.store import contests, guilds, ledger
+from bot.model import HouseAccount
+from bot.store import casinos, contests, ledger
 from engine import Move
 from tests.double import BotProcess, Double
 from tests.double.attachments import Upload
@@ -38,14 +39,14 @@ MOST_TIMES, MOST_MEGABYTES = 20, 200
 
 
 def open_wallets(ctx: Context, count: int) -> None:
-    guilds.add(ctx)
+    casinos.add(ctx)
     for first in range(FIRST_MEMBER, FIRST_MEMBER + count, 1000):
         wallets = [(user, user % 997) for user in range(first, min(first + 1000, FIRST_MEMBER + count))]
-        ledger.set_wallets(ctx, wallets, ledger.Book.IMPORT)
+        ledger.set_wallets(ctx, wallets, HouseAccount.IMPORT)
 
 
 def play_alone(ctx: Context) -> None:
-    guilds.add(ctx)
+    casinos.add(ctx)
     for number in range(ROUNDS):
         who = Request(number, WHALES, FIRST_MEMBER, "Whale")
         if not hands.bet(ctx, who, 1).scene.view.is_over:
@@ -55,8 +56,8 @@ def play_alone(ctx: Context) -> None:
 def fill_tournament(ctx: Context) -> None:
     """Start a tournament whose entrants never play. All of them tie, which is the most work at its end."""
     host = Request(0, CROWDED, FIRST_MEMBER, "Host", (CHANNEL,))
-    plan = tournaments.propose(ctx, host, tournaments.Wishes(None, None, None, None, None, None, False))
-    tournaments.start(ctx, host, plan.proposal_id)
+    plan = tournaments.propose(ctx, host, tournaments.TournamentOptions(None, None, None, None, None, None, False))
+    tournaments.start(ctx, host, plan.confirmation_id)
     contest = contests.latest_tournament(ctx)
     for user in range(FIRST_MEMBER, FIRST_MEMBER + ENTRANTS):
         tournaments.enter(ctx, Request(0, CROWDED, user, "Entrant", (CHANNEL,)), contest.id)
@@ -67,7 +68,7 @@ async def build(folder: Path, quick: bool) -> Path:
     if not quick:
         await fill(folder / "small.db", 10_000)
         multiply(folder / "small.db", path)
-    async with Casino(path, Settings(starting_chips=10**6)) as casino:
+    async with CasinoRunner(path, Settings(starting_chips=10**6)) as casino:
         await casino.run(open_wallets, CROWDED, WALLETS)
         await casino.run(fill_tournament, CROWDED)
         await casino.run(play_alone, WHALES)
@@ -138,11 +139,11 @@ class Scene:
         """The tidy-up at its start then deletes them."""
         await self.bot.terminate()
         for guild_id in guild_ids:
-            sql(self.path, "UPDATE guilds SET left_at = ? WHERE id = ?", int(time.time()) - 31 * DAY, guild_id)
+            sql(self.path, "UPDATE casinos SET left_at = ? WHERE id = ?", int(time.time()) - 31 * DAY, guild_id)
         await self.bot.start()
 
     async def deletions(self) -> None:
-        await until(lambda: not sql(self.path, "SELECT 1 FROM guilds WHERE left_at"), 0.1)
+        await until(lambda: not sql(self.path, "SELECT 1 FROM casinos WHERE left_at"), 0.1)
 
     async def waits_during(self, work: Awaitable[None]) -> tuple[list[float], float]:
         """The neighbour's waits in milliseconds, and the most megabytes that the bot held."""

@@ -8,29 +8,30 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.casino.admin import seasons, undo
 from bot.casino.contests import tournaments
-from bot.casino.context import EVERYWHERE, Context, only_reads
+from bot.casino.context import Context, only_reads
 from bot.casino.economy import imports
 from bot.casino.host import presence
 from bot.casino.jobs import Steps, run_slice
 from bot.casino.members import privacy
 from bot.casino.news import announcements
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
+from bot.model import EVERYWHERE
 from bot.store import jobs
-from bot.store.jobs import Job, Kind
+from bot.store.jobs import Job, JobKind
 
 log = logging.getLogger(__name__)
 
-STEPS: dict[Kind, Steps] = {
-    Kind.SEASON: seasons.change_season,
-    Kind.UNDO: undo.move_back,
-    Kind.IMPORT: imports.set_balances,
-    Kind.ABANDONED_IMPORT: imports.discard_balances,
-    Kind.DELETE_MEMBER: privacy.erase_member,
-    Kind.DELETE_SERVER: presence.delete_server,
-    Kind.END_TOURNAMENT: tournaments.end_tournament,
-    Kind.REPEAT_TOURNAMENT: tournaments.repeat_tournament,
-    Kind.CALENDAR: announcements.turn_calendar,
-    Kind.TIDY: presence.forget_expired,
+STEPS: dict[JobKind, Steps] = {
+    JobKind.SEASON: seasons.change_season,
+    JobKind.UNDO: undo.move_back,
+    JobKind.IMPORT: imports.set_balances,
+    JobKind.ABANDONED_IMPORT: imports.discard_balances,
+    JobKind.DELETE_MEMBER: privacy.erase_member,
+    JobKind.DELETE_SERVER: presence.delete_server,
+    JobKind.END_TOURNAMENT: tournaments.end_tournament,
+    JobKind.REPEAT_TOURNAMENT: tournaments.repeat_tournament,
+    JobKind.CALENDAR: announcements.turn_calendar,
+    JobKind.TIDY: presence.forget_expired,
 }
 RETRY_SECONDS = 60
 
@@ -41,7 +42,7 @@ _CALENDARS_AT_ONCE = 32
 
 
 class Dispatcher:
-    def __init__(self, casino: Casino) -> None:
+    def __init__(self, casino: CasinoRunner) -> None:
         self._casino = casino
         self._turn = asyncio.Lock()
         self._is_log_stale = True  # A process that was killed may have left deleted rows in the -wal file.
@@ -50,26 +51,26 @@ class Dispatcher:
         """Every job that is due, in turns. One that fails is put off, and its server stays closed."""
         while due := await self._casino.run(_due, EVERYWHERE):
             for job in due:
-                if job.kind is not Kind.CALENDAR:
+                if job.kind is not JobKind.CALENDAR:
                     await self._attempt(job, self._advance(job))
-            if calendars := [job for job in due if job.kind is Kind.CALENDAR]:
+            if calendars := [job for job in due if job.kind is JobKind.CALENDAR]:
                 await self._turn_calendars(calendars)
         await self._empty_log()
 
-    async def finish(self, guild_id: int) -> None:
+    async def finish(self, casino_id: int) -> None:
         """See to the end the job that a server waits for, if there is one."""
-        for job in await self._casino.run(_closing, guild_id):
+        for job in await self._casino.run(_closing, casino_id):
             while not await self._advance(job):
                 pass
         self._is_log_stale = True
         await self._empty_log()
 
     async def take_turn(
-        self, work: Callable[Concatenate[Context, _P], _T], guild_id: int, *args: _P.args, **kwargs: _P.kwargs
+        self, work: Callable[Concatenate[Context, _P], _T], scope: int | None, *args: _P.args, **kwargs: _P.kwargs
     ) -> _T:
         """Do one slice, and then rest: another process gets the write lock only while this one lets go."""
         async with self._turn:
-            result = await self._casino.run(work, guild_id, *args, **kwargs)
+            result = await self._casino.run(work, scope, *args, **kwargs)
             await asyncio.sleep(_REST_SECONDS)
             return result
 
@@ -77,7 +78,7 @@ class Dispatcher:
         """Those of all servers fall due on the hour. Each is brief, so they share a turn and a commit."""
         async with self._turn:
             await asyncio.gather(
-                *(self._attempt(job, self._casino.run(next_slice, job.guild_id, job.id)) for job in due)
+                *(self._attempt(job, self._casino.run(next_slice, job.casino_id, job.id)) for job in due)
             )
             await asyncio.sleep(_REST_SECONDS)
 
@@ -85,17 +86,17 @@ class Dispatcher:
         try:
             await running
         except Exception:
-            log.exception("The %s job of server %d failed, and will be tried again.", job.kind, job.guild_id)
-            await self._casino.run(_put_off, job.guild_id, job.id)
+            log.exception("The %s job of server %s failed, and will be tried again.", job.kind, job.casino_id)
+            await self._casino.run(_put_off, job.casino_id, job.id)
 
     async def _advance(self, job: Job) -> bool:
-        is_done = await self.take_turn(next_slice, job.guild_id, job.id)
+        is_done = await self.take_turn(next_slice, job.casino_id, job.id)
         self._is_log_stale |= is_done
         return is_done
 
     async def _empty_log(self) -> None:
         if self._is_log_stale:
-            self._is_log_stale = not await self._casino.database.empty_log()
+            self._is_log_stale = not await self._casino.database.checkpoint_wal()
 
 
 def next_slice(ctx: Context, job_id: int) -> bool:
@@ -111,7 +112,7 @@ def _put_off(ctx: Context, job_id: int) -> None:
 
 @only_reads
 def _due(ctx: Context) -> list[Job]:
-    return jobs.due(ctx, STEPS.keys() - {Kind.CALENDAR}) + jobs.due(ctx, [Kind.CALENDAR], _CALENDARS_AT_ONCE)
+    return jobs.due(ctx, STEPS.keys() - {JobKind.CALENDAR}) + jobs.due(ctx, [JobKind.CALENDAR], _CALENDARS_AT_ONCE)
 
 
 @only_reads

@@ -11,11 +11,11 @@ from discord import app_commands
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.host import presence
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.chat import membership, routing, slash
 from bot.chat.background import chores
 from bot.chat.background.announcer import Announcer
-from bot.chat.background.croupier import Croupier
+from bot.chat.background.message_updater import MessageUpdater
 from bot.chat.commands.catalogue import COMMANDS
 from bot.chat.connecting import PROBE_SECONDS, Connector, RequestMonitor
 from bot.chat.delivery import UNDELIVERED
@@ -39,7 +39,7 @@ _FINISH_SECONDS = 5
 
 
 class Bot(SupervisedClient):
-    def __init__(self, casino: Casino, only_guild_id: int | None = None) -> None:
+    def __init__(self, casino: CasinoRunner, only_guild_id: int | None = None) -> None:
         """With `only_guild_id`, the commands appear on that server alone."""
         monitor = RequestMonitor(casino.troubles)
         super().__init__(
@@ -49,8 +49,8 @@ class Bot(SupervisedClient):
             connector=Connector(),
             http_trace=monitor.trace,
         )
-        croupier = Croupier(self, casino, monitor, self._is_reachable)
-        self.services = Services(casino, Dispatcher(casino), croupier, monitor)
+        message_updater = MessageUpdater(self, casino, monitor, self._is_reachable)
+        self.services = Services(casino, Dispatcher(casino), message_updater, monitor)
         self.tree = app_commands.CommandTree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
@@ -76,7 +76,7 @@ class Bot(SupervisedClient):
     async def setup_hook(self) -> None:
         services, casino = self.services, self.services.casino
         loops = (
-            services.croupier.run(),
+            services.message_updater.run(),
             chores.repeat(partial(services.monitor.probe, self), PROBE_SECONDS),
             chores.beat(casino, lambda: (len(self.live_shards), self.shard_count or 1), self.shards_changed),
             chores.repeat(services.dispatcher.run_due, chores.JOB_SECONDS),
@@ -150,6 +150,8 @@ class Bot(SupervisedClient):
             self._has_tried_sync.set()
         await sweep_servers(self.tree, self.services.casino.troubles)
 
-    def _is_reachable(self, guild_id: int) -> bool:
+    def _is_reachable(self, guild_id: int | None) -> bool:
+        if guild_id is None:  # Discord sends what happens outside servers to the first shard.
+            return 0 in self.live_shards
         guild = self.get_guild(guild_id)
         return (guild_id >> 22) % (self.shard_count or 1) in self.live_shards and not (guild and guild.unavailable)

@@ -11,7 +11,7 @@ import typer
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.host import audit, backups
 from bot.casino.host.audit import Settlement
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption
@@ -89,7 +89,7 @@ def confirm(question: str, yes: bool) -> None:
 
 def run_audit(db: Path) -> tuple[int, list[str]]:
     """The number of rounds, and each difference."""
-    from bot.cli.terminal import progress_bar
+    from bot.cli.console import progress_bar
 
     with reading(db) as tx:
         rounds = audit.count_rounds(tx)
@@ -121,11 +121,11 @@ def _settle(db: Path, yes: bool) -> bool:
 
 
 async def _make_settlements(db: Path, settlements: list[Settlement]) -> None:
-    async with Casino(db, Settings()) as casino:
+    async with CasinoRunner(db, Settings()) as casino:
         dispatcher = Dispatcher(casino)
         for settlement in settlements:
-            await dispatcher.finish(settlement.guild_id)
-            await dispatcher.take_turn(audit.settle, settlement.guild_id, settlement)
+            await dispatcher.finish(settlement.casino_id)
+            await dispatcher.take_turn(audit.settle, settlement.casino_id, settlement)
 
 
 def _backup_path(typed: str | None, db: Path) -> Path:

@@ -19,12 +19,13 @@ from bot.casino.amounts import CEILING, read_chips
 from bot.casino.coach import grades, hints
 from bot.casino.context import Context, Request
 from bot.casino.play import hands
-from bot.casino.play.scenes import Solo
+from bot.casino.play.views import SoloHand
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.cli.environment import RulesOption
 from bot.cli.terminal import ask, move_prompt, read_move, show
+from bot.model import OWN_CASINO_ID
 from bot.text.game import MOVES
 from bot.text.language import ENGLISH
 from engine import BlackjackError, Move, Rules, View
@@ -60,7 +61,7 @@ def play(
 
     # Input is read between the loop's runs and not inside one, so that Ctrl-C stops it at once.
     with tempfile.TemporaryDirectory() as folder, asyncio.Runner() as runner:
-        casino = runner.run(Casino(Path(folder, "play.db"), settings, new_seed=new_seed).__aenter__())
+        casino = runner.run(CasinoRunner(Path(folder, "play.db"), settings, new_seed=new_seed).__aenter__())
         try:
             _Sitting(runner, casino, settings).play()
         finally:
@@ -68,7 +69,7 @@ def play(
 
 
 class _Sitting:
-    def __init__(self, runner: asyncio.Runner, casino: Casino, settings: Settings) -> None:
+    def __init__(self, runner: asyncio.Runner, casino: CasinoRunner, settings: Settings) -> None:
         self._runner, self._casino, self._settings = runner, casino, settings
         self._chips = settings.starting_chips
         self._requests = count(1)
@@ -78,7 +79,7 @@ class _Sitting:
         print(f"Blackjack, {self._settings.rules} rules. Type hint for advice, or quit to leave.")
         while not (ending := self._play_round()):
             pass
-        tally = self._do(grades.stats, _PLAYER).tally
+        tally = self._do(grades.stats, _PLAYER).totals
         print(f"\n{ending}")
         print(f"Rounds: {tally.rounds:,} ({tally.wins:,} won, {tally.pushes:,} tied, {tally.losses:,} lost)")
         print(f"Chips: {self._chips:,} ({tally.net:+,})")
@@ -99,7 +100,7 @@ class _Sitting:
         has_cut = self._settings.rules.reshuffle_at is not None
         return "The shoe has reached its cut." if has_cut and solo.scene.is_shoe_retired else None
 
-    def _bet(self) -> Solo | None:
+    def _bet(self) -> SoloHand | None:
         print()
         while (typed := self._ask(f"You have {self._chips:,} chips. Your bet: ")) is not None:
             amount = typed.removeprefix("bet").strip()
@@ -112,7 +113,7 @@ class _Sitting:
                 print(refusal)
         return None
 
-    def _move(self, view: View) -> Solo:
+    def _move(self, view: View) -> SoloHand:
         while True:
             typed = self._ask(move_prompt(view))
             if typed is None:  # Walking away settles the hand; it does not undo the bet.
@@ -122,7 +123,7 @@ class _Sitting:
                     self._hint()
                 else:
                     game = self._do(hands.play, read_move(typed, view))
-                    assert isinstance(game, Solo)
+                    assert isinstance(game, SoloHand)
                     return game
             except BlackjackError as refusal:
                 print(refusal)
@@ -141,7 +142,7 @@ class _Sitting:
         return typed
 
     def _do(self, use_case: Callable[Concatenate[Context, Request, _P], _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
-        who = Request(next(self._requests), guild_id=1, user_id=_PLAYER)
+        who = Request(next(self._requests), OWN_CASINO_ID, user_id=_PLAYER)
         return self._runner.run(self._casino.answer(use_case, who, *args, **kwargs)).result()
 
 
@@ -158,9 +159,9 @@ def practice(
     Example:
       blackjack practice --rules vegas
     """
-    from bot.casino.coach.practice import Progress  # NumPy is slow to load.
+    from bot.casino.coach.practice import PracticeProgress  # NumPy is slow to load.
 
-    progress = Progress(Rules.parse(rules), secrets.token_hex() if seed is None else ascii(seed))
+    progress = PracticeProgress(Rules.parse(rules), secrets.token_hex() if seed is None else ascii(seed))
     print(f"Practice, {progress.rules} rules. Costs are chips per 100 bet. Type quit to stop.")
     costs = []
     while True:

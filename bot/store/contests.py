@@ -1,102 +1,25 @@
 """Contests and their entries. The schema says what each column holds."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import astuple, dataclass, fields
-from enum import StrEnum
+from dataclasses import astuple, fields
 from typing import Any
 
+from bot.model import Contest, ContestKind, Entrant
 from bot.store.members import on_boards
 from bot.store.transaction import BATCH, Tx
 
-
-class Format(StrEnum):
-    DUEL = "duel"
-    TOURNAMENT = "tournament"
-
-
-class State(StrEnum):
-    OFFERED = "offered"
-    RUNNING = "running"
-    ENDING = "ending"  # Open hands are being settled.
-    PAYING = "paying"
-    OVER = "over"
-
-
-@dataclass(slots=True, kw_only=True)
-class Contest:
-    id: int = 0
-    guild_id: int
-    kind: Format
-    state: State
-    rules: str
-    hands: int
-    stack: int
-    min_bet: int
-    max_bet: int
-    stake: int
-    prize: int = 0
-    most_gained: int
-    pot: int = 0
-    channel_id: int
-    starts_at: int
-    ends_at: int = 0
-    is_weekly: bool = False
-    is_called_off: bool = False
-    entrants: int = 0
-    shoe_id: int | None = None
-    round_id: int | None = None
-    language: str = "en"
-    """The one that it was opened in."""
-
-    def __post_init__(self) -> None:
-        self.kind, self.state = Format(self.kind), State(self.state)
-
-    @property
-    def purse_id(self) -> int:
-        """In place of a server's id, for its stacks, shoes and rounds."""
-        return -self.id
-
-    def is_open(self, now: int) -> bool:
-        """Whether a tournament takes entries and bets."""
-        return self.state is State.RUNNING and now < self.ends_at
-
-    def has_hands_for(self, entry: "Entry") -> bool:
-        return entry.played < self.hands and self.stack_of(entry) >= self.min_bet
-
-    def stack_of(self, entry: "Entry") -> int:
-        """Between hands."""
-        return entry.score + self.min_bet * (self.hands - entry.played)
-
-
-@dataclass(slots=True)
-class Entry:
-    id: int
-    contest_id: int
-    guild_id: int
-    user_id: int | None
-    name: str
-    played: int
-    score: int
-    secret_bet: int | None = None
-    word: str = ""
-    missed: int = 0
-    is_out: bool = False
-    place: int | None = None
-    from_house: int = 0
-    from_stakes: int = 0
-    is_owed: bool = False
-
-
 _CONTEST = [field.name for field in fields(Contest)]
-_ENTRY = [field.name for field in fields(Entry)]
-_ON_BOARDS = on_boards("entries.guild_id", "user_id")
+_ENTRY = [field.name for field in fields(Entrant)]
+_ON_BOARDS = on_boards("entries.casino_id", "user_id")
 _CURRENT_NAME = """ifnull((SELECT nullif(members.name, '') FROM members
-                           WHERE members.guild_id = entries.guild_id AND members.id = user_id), name)"""
+                           WHERE members.casino_id = entries.casino_id AND members.id = user_id), name)"""
 _UNFINISHED = "state IN ('offered', 'running', 'ending', 'paying')"
 
 
 def add(tx: Tx, contest: Contest) -> None:
     contest.id = _insert(tx, "contests", _CONTEST, contest)
+    contest.own_casino_id = -contest.id  # Any id would do that no server can have.
+    save(tx, contest)
 
 
 def save(tx: Tx, contest: Contest) -> None:
@@ -107,7 +30,7 @@ def load(tx: Tx, contest_id: int | None) -> Contest | None:
     return next(_contests(tx, "id = ?", contest_id), None)
 
 
-def unfinished(tx: Tx, kind: Format) -> list[Contest]:
+def unfinished(tx: Tx, kind: ContestKind) -> list[Contest]:
     return list(_contests(tx, f"kind = ? AND {_UNFINISHED}", kind))
 
 
@@ -118,14 +41,14 @@ def latest_tournament(tx: Tx) -> Contest | None:
 def ending_by(tx: Tx, moment: int) -> list[tuple[int, int]]:
     """On every server: the server and the id of each running tournament that ends by then."""
     rows = tx.db.execute(
-        """SELECT guild_id, id FROM contests WHERE guild_id IN (SELECT guild_id FROM jobs WHERE due_at <= ?1)
+        """SELECT casino_id, id FROM contests WHERE casino_id IN (SELECT casino_id FROM jobs WHERE due_at <= ?1)
            AND kind = 'tournament' AND state = 'running' AND ends_at <= ?1""",
         (moment,),
     )
     return rows.fetchall()
 
 
-def any_of_guild(tx: Tx) -> Contest | None:
+def any_of_casino(tx: Tx) -> Contest | None:
     return next(_contests(tx, "true LIMIT 1"), None)
 
 
@@ -140,31 +63,31 @@ def delete_some(tx: Tx, contest: Contest) -> bool:
 def forget_some_lapsed(tx: Tx) -> bool:
     """On every server: duels that nobody accepted, once their message says so."""
     some = f"""SELECT id FROM contests WHERE kind = 'duel' AND state = 'over' AND entrants = 0
-               AND id NOT IN (SELECT contest_id FROM tables WHERE contest_id NOTNULL) LIMIT {BATCH}"""
+               AND id NOT IN (SELECT contest_id FROM live_messages WHERE contest_id NOTNULL) LIMIT {BATCH}"""
     return tx.db.execute(f"DELETE FROM contests WHERE id IN ({some})").rowcount > 0
 
 
-def add_entry(tx: Tx, contest: Contest, user_id: int, name: str) -> Entry:
-    entry = Entry(0, contest.id, tx.guild_id, user_id, name, 0, contest.stack - contest.hands * contest.min_bet)
+def add_entry(tx: Tx, contest: Contest, user_id: int, name: str) -> Entrant:
+    entry = Entrant(0, contest.id, tx.casino_id, user_id, name, 0, contest.stack - contest.hands * contest.min_bet)
     entry.id = _insert(tx, "entries", _ENTRY, entry)
     return entry
 
 
-def save_entry(tx: Tx, entry: Entry) -> None:
+def save_entry(tx: Tx, entry: Entrant) -> None:
     _update(tx, "entries", _ENTRY, entry)
 
 
-def entry_of(tx: Tx, contest: Contest, user_id: int) -> Entry | None:
+def entry_of(tx: Tx, contest: Contest, user_id: int) -> Entrant | None:
     return next(_entries(tx, "contest_id = ? AND user_id = ?", contest.id, user_id), None)
 
 
-def entries(tx: Tx, contest: Contest) -> list[Entry]:
+def entries(tx: Tx, contest: Contest) -> list[Entrant]:
     """In the order that they came."""
     return list(_entries(tx, "contest_id = ? ORDER BY id", contest.id))
 
 
-def entries_of_member(tx: Tx, user_id: int, limit: int = -1) -> list[Entry]:
-    return list(_entries(tx, "guild_id = ? AND user_id = ? LIMIT ?", tx.guild_id, user_id, limit))
+def entries_of_member(tx: Tx, user_id: int, limit: int = -1) -> list[Entrant]:
+    return list(_entries(tx, "casino_id = ? AND user_id = ? LIMIT ?", tx.casino_id, user_id, limit))
 
 
 def count_hand(tx: Tx, contest: Contest, user_id: int, net: int) -> None:
@@ -174,15 +97,15 @@ def count_hand(tx: Tx, contest: Contest, user_id: int, net: int) -> None:
     )
 
 
-def ranked(tx: Tx, contest: Contest, limit: int = -1) -> Iterator[Entry]:
+def ranked(tx: Tx, contest: Contest, limit: int = -1) -> Iterator[Entrant]:
     """Best first, without those who are out or off the boards. Read no more of it than is needed."""
     columns = ", ".join(_CURRENT_NAME if column == "name" else column for column in _ENTRY)
     query = f"""SELECT {columns} FROM entries WHERE contest_id = ? AND NOT is_out AND {_ON_BOARDS}
                 ORDER BY score DESC, id LIMIT ?"""
-    return (Entry(*row) for row in tx.db.execute(query, (contest.id, limit)))
+    return (Entrant(*row) for row in tx.db.execute(query, (contest.id, limit)))
 
 
-def rank_of(tx: Tx, contest: Contest, entry: Entry) -> int:
+def rank_of(tx: Tx, contest: Contest, entry: Entrant) -> int:
     """Equal scores share a rank. A winner who has gone off the boards since the end leaves a gap."""
     ahead = tx.db.execute(
         f"""SELECT count(*) FROM entries
@@ -204,7 +127,7 @@ def owe(tx: Tx, awards: Iterable[tuple[int, int, int, int]]) -> None:
 
 def erase_entry(tx: Tx, entry_id: int, *, is_out: bool) -> None:
     tx.db.execute(
-        "UPDATE entries SET user_id = NULL, name = '', word = '', is_out = ? WHERE id = ?", (is_out, entry_id)
+        "UPDATE entries SET user_id = NULL, name = '', seed_part = '', is_out = ? WHERE id = ?", (is_out, entry_id)
     )
 
 
@@ -212,7 +135,7 @@ def owe_stakes_back(tx: Tx, contest: Contest) -> None:
     tx.db.execute("UPDATE entries SET from_stakes = ?, is_owed = 1 WHERE contest_id = ?", (contest.stake, contest.id))
 
 
-def next_owed(tx: Tx, contest: Contest) -> Entry | None:
+def next_owed(tx: Tx, contest: Contest) -> Entrant | None:
     return next(_entries(tx, "id = (SELECT id FROM entries WHERE contest_id = ? AND is_owed)", contest.id), None)
 
 
@@ -223,19 +146,21 @@ def duel_record(tx: Tx, one: int | None, other: int | None) -> tuple[int, int, i
                   count(*) FILTER (WHERE mine.place = theirs.place)
            FROM entries AS mine CROSS JOIN contests ON contests.id = mine.contest_id AND kind = 'duel'
            CROSS JOIN entries AS theirs ON theirs.contest_id = mine.contest_id AND theirs.user_id = ?
-           WHERE mine.guild_id = ? AND mine.user_id = ?""",
-        (other, tx.guild_id, one),
+           WHERE mine.casino_id = ? AND mine.user_id = ?""",
+        (other, tx.casino_id, one),
     )
     return tuple(record)
 
 
 def _contests(tx: Tx, condition: str, *values: object) -> Iterator[Contest]:
-    query = f"SELECT {', '.join(_CONTEST)} FROM contests WHERE guild_id = ? AND {condition}"
-    return (Contest(**dict(zip(_CONTEST, row, strict=True))) for row in tx.db.execute(query, (tx.guild_id, *values)))
+    query = f"SELECT {', '.join(_CONTEST)} FROM contests WHERE casino_id = ? AND {condition}"
+    return (Contest(**dict(zip(_CONTEST, row, strict=True))) for row in tx.db.execute(query, (tx.casino_id, *values)))
 
 
-def _entries(tx: Tx, condition: str, *values: object) -> Iterator[Entry]:
-    return (Entry(*row) for row in tx.db.execute(f"SELECT {', '.join(_ENTRY)} FROM entries WHERE {condition}", values))
+def _entries(tx: Tx, condition: str, *values: object) -> Iterator[Entrant]:
+    return (
+        Entrant(*row) for row in tx.db.execute(f"SELECT {', '.join(_ENTRY)} FROM entries WHERE {condition}", values)
+    )
 
 
 def _insert(tx: Tx, table: str, columns: list[str], row: Any) -> int:

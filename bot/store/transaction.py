@@ -3,17 +3,20 @@
 import sqlite3
 from dataclasses import dataclass
 
-EVERYWHERE = 0
-"""In place of a server's id, for work that covers them all."""
-
 BATCH = 100
 """The rows that one step of a job handles. A query that takes such a step says whether it found any."""
 
 
 @dataclass(slots=True)
 class Tx:
-    """An open transaction, the server that it is about, and the time throughout it."""
+    """An open transaction, the casino that it is about, and the time throughout it."""
 
     db: sqlite3.Connection
-    guild_id: int
+    scope: int | None
+    """A casino's id, or `EVERYWHERE`."""
     now: int
+
+    @property
+    def casino_id(self) -> int:
+        assert self.scope is not None, "This needs one casino, and the transaction covers them all."
+        return self.scope

@@ -9,8 +9,9 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.store import migrate
-from bot.store.errors import StoreError, explained, restore_command
+from bot.errors import StoreError
+from bot.store import migrate, older_files
+from bot.store.errors import explained, restore_command
 
 log = logging.getLogger(__name__)
 
@@ -18,16 +19,16 @@ PROGRESS_SECONDS = 5.0
 
 
 @dataclass(slots=True)
-class Progress:
+class UpgradeProgress:
     """How far a step has come."""
 
     detail: str = ""
 
 
 @contextmanager
-def logged_step(doing: str) -> Iterator[Progress]:
+def logged_step(doing: str) -> Iterator[UpgradeProgress]:
     """Log that a step begins, and every few seconds that it goes on."""
-    progress, is_over, began = Progress(), threading.Event(), time.monotonic()
+    progress, is_over, began = UpgradeProgress(), threading.Event(), time.monotonic()
 
     def report() -> None:
         while not is_over.wait(PROGRESS_SECONDS):
@@ -56,6 +57,7 @@ def convert(db: sqlite3.Connection, path: Path, backup: Path) -> None:
             faults = list(migrate.faults(db))
             if faults:
                 with closing(sqlite3.connect(backup)) as before:
+                    older_files.use_current_names(before)
                     known = set(migrate.faults(before))
                 faults = [fault for fault in faults if fault not in known]
     if faults:

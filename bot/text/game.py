@@ -1,30 +1,18 @@
-"""A round in words that a beginner follows, for messages, pictures and the terminal.
+"""This module puts a round into words that a beginner follows, for messages, pictures and the terminal."""
 
-The words around a strategy chart. Its codes, such as H and Dh, are the same in every language.
-"""
-
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
-from bot.text.language import Language, Say
 from bot.text.messages import Message, Text, _, ngettext, pgettext
-from engine import Ending, Hand, Move, Result, Rules, Seat, View
-from engine.solver.chart import CELLS, COLUMNS, Chart
-
-SECTIONS = {
-    "Hard": pgettext("a chart's section, 5 letters at most", "Hard"),
-    "Soft": pgettext("a chart's section, 5 letters at most", "Soft"),
-    "Pair": pgettext("a chart's section, 5 letters at most", "Pair"),
-}
-
-_LETTERS = {"Dh": "D", "Ds": "d", "Rh": "R", "Rs": "r", "Rp": "p"}
+from engine import Ending, Hand, Move, Result, Seat, View
 
 
 class MoveWords(NamedTuple):
+    """These are the words for one move: its button's label, its name, and what it does."""
+
     label: Message
     name: Message
-    """Inside a sentence."""
+    """This is the form for the middle of a sentence."""
     meaning: Message
 
 
@@ -51,11 +39,12 @@ def chips(count: int) -> Message:
 
 
 def total(hand: Hand) -> Text:
+    """Return the hand's total, such as "17" or "soft 17"."""
     return _("soft {total}", total=hand.total) if hand.is_soft and not hand.is_blackjack else hand.total
 
 
 def score(hand: Hand) -> Text:
-    """The total as a dealer calls it."""
+    """Return the hand's total as a dealer calls it, such as "blackjack" or "bust 24"."""
     if hand.is_blackjack:
         return _("blackjack")
     if hand.ending is Ending.CHARLIE:
@@ -64,16 +53,20 @@ def score(hand: Hand) -> Text:
 
 
 def shows_blackjack(view: View) -> bool:
-    """A hidden blackjack is an ordinary 21."""
+    """Say whether the dealer has a blackjack that counts as one. With a hidden hole card it is a plain 21."""
     return view.dealer.is_blackjack and view.rules.hole_card != "hidden"
 
 
 def dealer_score(view: View) -> Text:
+    """Return the dealer's total as it is called under the round's rules."""
     return 21 if view.dealer.is_blackjack and not shows_blackjack(view) else score(view.dealer)
 
 
 def with_charlies(view: View) -> View:
-    """A charlie has won before the round is over, but a hand cannot tell without the rules. So mark it."""
+    """Return the view with each charlie marked: a hand that wins by holding enough cards without busting.
+
+    A charlie has won before the round is over, but a hand cannot tell that without the rules.
+    """
     if view.is_over or not view.rules.charlie:
         return view
 
@@ -84,7 +77,7 @@ def with_charlies(view: View) -> View:
 
 
 def known_result(hand: Hand) -> Result | None:
-    """Some results are plain before the round is over."""
+    """Return the hand's result if it is certain, which a surrender, a blackjack or a bust is at once."""
     if hand.result:
         return hand.result
     if hand.is_surrendered:
@@ -95,7 +88,7 @@ def known_result(hand: Hand) -> Result | None:
 
 
 def verdict(hand: Hand) -> Message | None:
-    """A word for how a hand ended, or nothing while it waits on a move or the dealer."""
+    """Return a word for how a hand ended, or None while it waits on a move or the dealer."""
     if hand.is_bust:
         return pgettext("a hand's result", "bust")
     if hand.ending is Ending.CHARLIE:
@@ -105,13 +98,13 @@ def verdict(hand: Hand) -> Message | None:
 
 
 def verdict_beside_score(hand: Hand) -> Message | None:
-    """Unless the score says it already."""
+    """Return a word for the hand's result, or None if there is none yet or `score` already says it."""
     result = known_result(hand)
     return None if hand.is_bust or result is None or result is Result.BLACKJACK else _VERDICTS[result]
 
 
 def explain(hand: Hand, dealer: Hand) -> Message:
-    """Why a hand ended as it did."""
+    """Return a sentence that says why a hand ended as it did."""
     match hand.ending:
         case Ending.SURRENDER:
             return _("You surrendered, and half the bet comes back.")
@@ -137,17 +130,19 @@ def explain(hand: Hand, dealer: Hand) -> Message:
 
 
 def explain_insurance(seat: Seat) -> Message | None:
+    """Return a sentence that says what insurance won or lost, or None if the seat took none."""
     if seat.insurance_paid:
         return _("Insurance won {chips}.", chips=seat.insurance_paid - seat.insurance)
     return _("Insurance lost {chips}.", chips=seat.insurance) if seat.insurance else None
 
 
 def chart_column(upcard: int) -> Message:
+    """Name the dealer's upcard, for use in a sentence. An ace is 1."""
     return _("an ace") if upcard == 1 else _("the dealer's {card}", card=upcard)
 
 
 def chart_row(row: str) -> Message:
-    """From the solver's name for it, such as `soft 18` or `pair T`, or the coach's `hard 15 in 4`."""
+    """Name a chart's row, such as `soft 18`, `pair T` or `hard 15 in 4` (cards), for use in a sentence."""
     row, _in, cards = row.partition(" in ")
     if cards:
         return _("{hand} of {cards} cards", hand=chart_row(row), cards=cards)
@@ -155,39 +150,3 @@ def chart_row(row: str) -> Message:
     if kind == "pair":
         return _("a pair of aces") if value == "A" else _("a pair of {card}s", card=value)
     return _("a soft {total}", total=value) if kind == "soft" else _("a hard {total}", total=value)
-
-
-@dataclass(frozen=True, slots=True)
-class Grid:
-    """A chart as text, for a code block. With a letter to a cell it is 25 wide, which a phone does not wrap."""
-
-    chart: Chart
-
-    def said(self, language: Language, say: Say) -> str:
-        blocks = [
-            [_line(language.plain(SECTIONS[kind]), COLUMNS), *(_line(label, codes) for label, codes in rows)]
-            for kind, rows in self.chart.sections().items()
-        ]
-        return "\n".join(line for block in blocks for line in block)
-
-
-def legend(chart: Chart) -> dict[str, Text]:
-    return {code: _meaning(code) for code in chart.legend()}
-
-
-def caveat(rules: Rules) -> Message | None:
-    """What a chart by totals cannot show. Short enough for one line of its picture."""
-    return _("Totals only: for a charlie, how many cards you hold matters too.") if rules.charlie else None
-
-
-def letter(code: str) -> str:
-    return _LETTERS.get(code, code)
-
-
-def _line(label: str, codes: Sequence[str]) -> str:
-    return f"{label:<5} {' '.join(map(letter, codes))}"
-
-
-def _meaning(code: str) -> Text:
-    first, *otherwise = (MOVES[move].name for move in CELLS[code])
-    return _("{move}, else {other}", move=first, other=otherwise[0]) if otherwise else first

@@ -5,10 +5,11 @@ from contextlib import contextmanager
 import pytest
 
 from bot.casino.economy import wallets
-from bot.casino.economy.leaderboard import Board, Period, ranking
+from bot.casino.economy.leaderboard import Period, ranking
 from bot.casino.members import privacy
 from bot.casino.play import fairness, hands
 from bot.casino.refusals import Refusal
+from bot.model import Board
 from engine import Move
 from tests.harness import ANN, BOB, DAY, GUILD, HOUR, sql
 
@@ -36,7 +37,7 @@ async def retire(floor):
 
 
 async def take_break(floor, duration):
-    await floor.do(ANN, privacy.begin, (await floor.do(ANN, privacy.propose, duration)).proposal_id)
+    await floor.do(ANN, privacy.begin, (await floor.do(ANN, privacy.propose, duration)).confirmation_id)
 
 
 async def test_no_allowance_waits_for_the_future(floor, stack, wrong_by):
@@ -97,7 +98,7 @@ async def test_a_removal_under_a_wrong_clock_still_gets_its_thirty_days(floor, w
         await floor.tidy(present=())
     for days, left in ((29, [(GUILD,)]), (1, [])):
         await floor.run_for(days, present=())
-        assert sql(floor.casino.path, "SELECT id FROM guilds") == left
+        assert sql(floor.casino.path, "SELECT id FROM casinos") == left
 
 
 @pytest.mark.parametrize("gap", [3, 19, 400])
@@ -108,4 +109,4 @@ async def test_days_that_the_bot_did_not_see_count_towards_no_deletion(floor, cl
     clock.now += gap * DAY
     for days, left in ((1, [(GUILD,)]), (1, [])):
         await floor.run_for(days, present=())
-        assert sql(floor.casino.path, "SELECT id FROM guilds") == left
+        assert sql(floor.casino.path, "SELECT id FROM casinos") == left

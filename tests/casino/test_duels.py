@@ -6,13 +6,14 @@ from bot.casino import live_messages
 from bot.casino.achievements import Achievement
 from bot.casino.admin import chips
 from bot.casino.contests import duels
-from bot.casino.contests.duels import DuelMovedOn
 from bot.casino.economy import leaderboard, wallets
 from bot.casino.host import backups
 from bot.casino.members import privacy
+from bot.casino.play.views import MovedOn
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
+from bot.model import AdminAction, Board
 from engine import Move
 from tests.harness import ADMIN, ANN, BOB, CAT, DAY, GUILD, Floor, assert_sound, sql
 
@@ -70,7 +71,7 @@ async def test_the_larger_stack_takes_both_stakes_and_no_stack_reaches_a_wallet(
     assert stacks(duel) == [1000 + 7 * 500, 1000 - 7 * 50]
     assert await wallets_of(floor) == [1100, 900]
     assert duel.record == (1, 0, 0)
-    board = await floor.do(ANN, leaderboard.ranking, leaderboard.Board.PROFIT, leaderboard.Period.ALL)
+    board = await floor.do(ANN, leaderboard.ranking, Board.PROFIT, leaderboard.Period.ALL)
     assert not board.rows
 
 
@@ -85,7 +86,7 @@ async def test_a_tie_returns_the_stakes_and_joins_the_record(floor, stack):
 
 async def test_an_offer_that_lapses_costs_nothing(floor):
     duel = await time_out(floor, await offer(floor))
-    with pytest.raises(DuelMovedOn):
+    with pytest.raises(MovedOn):
         await floor.do(BOB, duels.accept, duel.contest.id)
     assert await wallets_of(floor) == [1000, 1000]
 
@@ -108,7 +109,7 @@ async def test_a_bet_is_secret_until_the_deal(floor):
 
 async def test_a_button_of_an_earlier_hand_does_nothing(floor):
     duel = await play(floor, await begin(floor), hands=1)
-    with pytest.raises(DuelMovedOn):
+    with pytest.raises(MovedOn):
         await floor.do(ANN, duels.bet, duel.contest.id, 0, "500")
 
 
@@ -172,7 +173,7 @@ async def test_the_servers_limits_hold(floor, settings, why):
 
 async def test_a_stake_that_was_spent_meanwhile_takes_nothing_from_the_other(floor):
     duel = await offer(floor, "500")
-    await floor.do(ADMIN, chips.adjust, chips.Deed.SET, ANN, "Ann", "499", "A test")
+    await floor.do(ADMIN, chips.adjust, AdminAction.SET, ANN, "Ann", "499", "A test")
     with pytest.raises(Refusal, match="no longer"):
         await floor.do(BOB, duels.accept, duel.contest.id)
     assert await wallets_of(floor) == [499, 1000]
@@ -183,7 +184,7 @@ async def bar(floor):
 
 
 async def take_a_break(floor):
-    await floor.do(ANN, privacy.begin, (await floor.do(ANN, privacy.propose, "1 day")).proposal_id)
+    await floor.do(ANN, privacy.begin, (await floor.do(ANN, privacy.propose, "1 day")).confirmation_id)
 
 
 @pytest.mark.parametrize("stop", [bar, take_a_break])
@@ -199,12 +200,12 @@ async def test_a_deletion_forfeits_and_leaves_no_trace(floor):
     await deal(floor, await play(floor, await begin(floor), hands=3))
     await floor.do(ANN, privacy.delete, await floor.do(ANN, privacy.propose_deletion))
     assert await floor.chips(BOB) == 1100
-    for table, column in (("entries", "user_id"), ("seats", "user_id"), ("accounts", "id"), ("tallies", "user_id")):
+    for table, column in (("entries", "user_id"), ("seats", "user_id"), ("accounts", "id"), ("stats", "user_id")):
         assert not sql(floor.casino.path, f"SELECT 1 FROM {table} WHERE {column} = ?", ANN)
 
 
 async def test_a_new_season_calls_it_off_before_it_counts_its_winners(floor):
-    await floor.do(ADMIN, chips.adjust, chips.Deed.GRANT, BOB, "Bob", "1", "A test")
+    await floor.do(ADMIN, chips.adjust, AdminAction.GRANT, BOB, "Bob", "1", "A test")
     await deal(floor, await begin(floor))
     await floor.new_season()
     assert sql(floor.casino.path, "SELECT state, is_called_off FROM contests") == [("over", 1)]
@@ -214,7 +215,7 @@ async def test_a_new_season_calls_it_off_before_it_counts_its_winners(floor):
 async def test_a_restored_duel_goes_on_from_a_new_shoe(floor, clock, tmp_path):
     duel = await begin(floor)
     backups.copy(floor.casino.path, tmp_path / "restored.db")
-    async with Casino(tmp_path / "restored.db", Settings(), clock) as restored:
+    async with CasinoRunner(tmp_path / "restored.db", Settings(), clock) as restored:
         again = Floor(restored)
         again.request = floor.request
         waiting = await deal(again, duel)
@@ -237,7 +238,7 @@ async def test_time_that_the_bot_missed_is_given_back(floor, clock):
 async def test_a_win_from_behind_in_the_last_hand_is_an_achievement(floor, stack):
     stack(BOTH_20_DEALER_19)
     await play(floor, await play(floor, await begin(floor), hands=6, bets=(10, 20)), hands=1, bets=(100, 10))
-    earned = dict(sql(floor.casino.path, "SELECT id, achievements FROM members WHERE guild_id = ?", GUILD))
+    earned = dict(sql(floor.casino.path, "SELECT id, achievements FROM members WHERE casino_id = ?", GUILD))
     duelling = Achievement.FIRST_DUEL | Achievement.DUEL_WON | Achievement.COMEBACK
     assert [duelling & earned[user] for user in (ANN, BOB)] == [duelling, Achievement.FIRST_DUEL]
 

@@ -11,14 +11,14 @@ from bot.casino import dispatcher, jobs
 from bot.casino.admin import chips
 from bot.casino.coach import hints
 from bot.casino.contests import tournaments
-from bot.casino.contests.tournaments import Wishes
+from bot.casino.contests.tournaments import TournamentOptions
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.economy import wallets
 from bot.casino.host import audit, backups
 from bot.casino.members import privacy
 from bot.casino.play import hands
 from bot.casino.refusals import Refusal
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
 from engine import Move
@@ -34,9 +34,11 @@ async def every_hand_wins(floor, stack):
     await floor.set(rules="decks=1,reshuffle_at=always")
 
 
-async def start(floor, entrants=THREE, **wishes):
-    plan = await floor.do(ADMIN, tournaments.propose, Wishes(**{"hands": 2, "end": "1 hour", "stake": "100"} | wishes))
-    contest = await floor.do(ADMIN, tournaments.start, plan.proposal_id)
+async def start(floor, entrants=THREE, **options):
+    plan = await floor.do(
+        ADMIN, tournaments.propose, TournamentOptions(**{"hands": 2, "end": "1 hour", "stake": "100"} | options)
+    )
+    contest = await floor.do(ADMIN, tournaments.start, plan.confirmation_id)
     for user in entrants:
         await floor.do(user, tournaments.enter, contest.id)
     return contest
@@ -128,7 +130,7 @@ async def test_its_own_limits_hold_and_it_gives_no_hints(floor, clock):
 async def test_a_break_and_the_days_limit_hold(floor):
     contest = await start(floor)
     await floor.set(rounds_per_day=1)
-    await floor.do(BOB, privacy.begin, (await floor.do(BOB, privacy.propose, "1 day")).proposal_id)
+    await floor.do(BOB, privacy.begin, (await floor.do(BOB, privacy.propose, "1 day")).confirmation_id)
     await win(floor, contest, ANN, 10)
     for user, why in ((ANN, "a day|today"), (BOB, "break")):
         with pytest.raises(Refusal, match=why):
@@ -148,7 +150,9 @@ async def test_spare_accounts_are_no_way_round_the_cap_on_gifts(floor):
 async def test_calling_it_off_returns_every_stake(floor):
     contest = await start(floor, weekly=True)
     await inside(floor, contest, ANN, hands.bet, "250")
-    await floor.do(ADMIN, tournaments.call_off, (await floor.do(ADMIN, tournaments.propose, Wishes())).proposal_id)
+    await floor.do(
+        ADMIN, tournaments.call_off, (await floor.do(ADMIN, tournaments.propose, TournamentOptions())).confirmation_id
+    )
     await floor.run_for(8)
     assert await wallets_of(floor) == [1000, 1000, 1000]
     assert sql(floor.casino.path, "SELECT state FROM contests") == [("over",)]
@@ -188,7 +192,7 @@ async def test_a_deletion_leaves_the_stake_and_gives_no_second_try(floor, clock,
     clock.now -= set_back
     await inside(floor, contest, ANN, hands.bet, "250")
     await floor.do(ANN, privacy.delete, await floor.do(ANN, privacy.propose_deletion))
-    assert not sql(floor.casino.path, "SELECT 1 FROM members WHERE guild_id < 0 AND id = ?", ANN)
+    assert not sql(floor.casino.path, "SELECT 1 FROM members WHERE casino_id < 0 AND id = ?", ANN)
     with pytest.raises(Refusal, match="only the next"):
         await floor.do(ANN, tournaments.enter, contest.id)
     over = await end(floor, contest)
@@ -200,7 +204,7 @@ async def test_a_restored_one_goes_on_from_new_shoes(floor, clock, tmp_path):
     contest = await start(floor, prize="none")
     await win(floor, contest, ANN, 10)
     backups.copy(floor.casino.path, tmp_path / "restored.db")
-    async with Casino(tmp_path / "restored.db", Settings(), clock) as restored:
+    async with CasinoRunner(tmp_path / "restored.db", Settings(), clock) as restored:
         again = Floor(restored)
         again.request = floor.request
         await win(again, contest, ANN, 10)
@@ -221,7 +225,7 @@ async def test_it_ends_once_with_two_processes_that_stop_after_every_step(floor,
         await floor.run(dispatcher.next_slice, job_id)
         assert await floor.do(ANN, wallets.look, ANN)
         assert_sound(floor.casino.path)
-    async with Casino(floor.casino.path, Settings(), clock) as second:
+    async with CasinoRunner(floor.casino.path, Settings(), clock) as second:
         await asyncio.gather(floor.dispatcher.run_due(), Dispatcher(second).run_due())
     assert [await floor.chips(user) for user in range(24, 31)] == [900, 900, 1500, 1500, 1500, 1500, 1500]
     assert sql(floor.casino.path, "SELECT count(*) FROM jobs WHERE state LIKE '%is_result\": 1%'") == [(1,)]

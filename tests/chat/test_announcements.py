@@ -10,7 +10,7 @@ from bot.casino.dispatcher import Dispatcher
 from bot.casino.members import privacy
 from bot.casino.members.download import member_json
 from bot.casino.news import posts
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
 from bot.chat.background.announcer import Announcer
@@ -94,7 +94,7 @@ async def test_yesterdays_challenge_is_told_by_one_of_two_processes(news, bot, a
     while "Share" not in page.labels:
         await ann.click(page, page.labels[0])
     clock.now += DAY
-    async with Casino(casino.path, Settings(), clock) as other:
+    async with CasinoRunner(casino.path, Settings(), clock) as other:
         await asyncio.gather(*(Dispatcher(each).run_due() for each in (casino, other)))
         await asyncio.gather(*(Announcer(bot, each).post_waiting() for each in (casino, other)))
     await eventually(lambda: texts(news))
@@ -226,8 +226,8 @@ async def test_a_champion_who_deletes_their_data_loses_the_role(win, role, ann, 
     assert role.holder_ids == {ann.id}
     with reading(casino.path, ann.guild.id) as tx:
         assert json.loads("".join(member_json(tx, ann.id)))["champion_roles"] == [str(role.id)]
-    proposal_id = await floor.do(ann.id, privacy.propose_deletion, guild_id=ann.guild.id)
-    await floor.do(ann.id, privacy.delete, proposal_id, guild_id=ann.guild.id)
+    confirmation_id = await floor.do(ann.id, privacy.propose_deletion, guild_id=ann.guild.id)
+    await floor.do(ann.id, privacy.delete, confirmation_id, guild_id=ann.guild.id)
     await settle()
     assert (role.holder_ids, sql(casino.path, "SELECT * FROM champions")) == (set(), [])
 

@@ -7,11 +7,11 @@ from types import SimpleNamespace
 import pytest
 
 from bot.casino.admin import members
-from bot.casino.context import EVERYWHERE
 from bot.casino.economy import wallets
 from bot.casino.host import backups, health
 from bot.casino.host.health import Trouble, Troubles
 from bot.chat.background import chores
+from bot.model import EVERYWHERE
 from bot.store.errors import Damaged
 from tests.harness import ANN, ROOT, eventually, sql
 
@@ -69,7 +69,7 @@ async def test_a_killed_bots_beat_lasts_half_a_minute(casino, clock, beat, troub
 
 async def test_no_copy_is_healthy(casino, clock, beat, trouble, tmp_path):
     await beat(1, 1, 1)
-    await casino.database.empty_log()
+    await casino.database.checkpoint_wal()
     backups.copy(casino.path, tmp_path / "backup.db")
     shutil.copy(casino.path, tmp_path / "by hand.db")
     assert not trouble()

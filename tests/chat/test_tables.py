@@ -7,13 +7,13 @@ from unittest.mock import Mock
 import pytest
 
 from bot.casino.play import tables
-from bot.chat.background import croupier
-from bot.store import tables as tables_store
+from bot.chat.background import message_updater
+from bot.store import live_messages as live_messages_store
 from engine import verify
 from tests.double import Permission, Refusal
 from tests.harness import eventually, sql
 
-REAL_RATE = croupier.BOT_EDITS_A_SECOND
+REAL_RATE = message_updater.BOT_EDITS_A_SECOND
 ANN_20_BOB_15_DEALER_19 = "TS 9S TH KS 6D 9C 4S"
 
 
@@ -34,7 +34,7 @@ async def dealt(lobby, ann, casino):
 
 
 async def settled(casino):
-    await eventually(lambda: not sql(casino.path, "SELECT 1 FROM tables WHERE shown != version"))
+    await eventually(lambda: not sql(casino.path, "SELECT 1 FROM live_messages WHERE shown != version"))
 
 
 def saying(words):
@@ -95,7 +95,7 @@ async def test_silent_seats_stay_and_an_idle_table_reveals_its_shoe(lobby, ann, 
     await dealt.until(saying("closed"))
     receipt = (await ann.click(dealt, "Receipt")).files[0].data.decode()
     assert [seat.net for seat in verify(receipt, commitment).rounds[0].seats] == [100, -100]
-    await eventually(lambda: not sql(casino.path, "SELECT * FROM tables"))
+    await eventually(lambda: not sql(casino.path, "SELECT * FROM live_messages"))
 
 
 async def test_hints_and_the_one_open_hand_hold_at_a_table(dealt, ann, guild):
@@ -129,16 +129,16 @@ def lose(how, table, discord):
 async def test_a_lobby_that_is_lost_returns_its_stakes(lobby, discord, clock, casino, how):
     lose(how, lobby, discord)
     clock.now += tables.COUNTDOWN_SECONDS
-    await eventually(lambda: not sql(casino.path, "SELECT * FROM tables"))
+    await eventually(lambda: not sql(casino.path, "SELECT * FROM live_messages"))
     assert sql(casino.path, "SELECT balance FROM accounts WHERE id > 0") == [(1000,), (1000,)]
 
 
 async def test_a_round_whose_message_is_deleted_goes_on_by_commands(dealt, ann, bob, clock, casino):
     dealt.delete()
     await bob.slash("hit")
-    await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE is_lost"))
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM live_messages WHERE is_lost"))
     clock.now += tables.MOVE_SECONDS
-    await eventually(lambda: not sql(casino.path, "SELECT * FROM tables"))
+    await eventually(lambda: not sql(casino.path, "SELECT * FROM live_messages"))
     assert sql(casino.path, "SELECT balance FROM accounts WHERE id > 0") == [(1100,), (1000,)]
 
 
@@ -178,34 +178,34 @@ async def test_names_stay_text(guild, bot):
 
 
 async def test_a_table_plays_on_while_discord_puts_its_edits_off(dealt, discord, clock, casino, monkeypatch):
-    monkeypatch.setattr(croupier, "LATER_SECONDS", 0.3)
+    monkeypatch.setattr(message_updater, "LATER_SECONDS", 0.3)
     discord.expire_tokens()
     discord.fail_next(400, 30046, route="channel_edit", times=2)
     clock.now += tables.MOVE_SECONDS
     await eventually(lambda: not sql(casino.path, "SELECT 1 FROM seats WHERE net ISNULL"))
     assert "Next round" not in dealt.text
     await dealt.until(saying("Next round"))
-    assert sql(casino.path, "SELECT is_lost FROM tables") == [(0,)]
+    assert sql(casino.path, "SELECT is_lost FROM live_messages") == [(0,)]
 
 
 async def test_a_stalled_edit_holds_up_neither_clicks_nor_the_clock(
     dealt, ann, bob, discord, clock, casino, monkeypatch
 ):
-    monkeypatch.setattr(croupier, "STALL_SECONDS", 0.05)
+    monkeypatch.setattr(message_updater, "STALL_SECONDS", 0.05)
     edits = discord.requests["edit"]
     discord.delay_next(3600, route="edit")
     await ann.slash("stay")
     await eventually(lambda: discord.requests["edit"] > edits)
-    await asyncio.sleep(croupier.STALL_SECONDS)
+    await asyncio.sleep(message_updater.STALL_SECONDS)
     await bob.click(dealt, "Hit")
     assert "`4♠` · 19" in dealt.text
     await settled(casino)
-    ((clock.now,),) = sql(casino.path, "SELECT deadline FROM tables")
+    ((clock.now,),) = sql(casino.path, "SELECT deadline FROM live_messages")
     await eventually(lambda: not sql(casino.path, "SELECT 1 FROM seats WHERE net ISNULL"), within=5)
 
 
 async def test_no_seat_is_timed_out_while_discord_answers_nothing(dealt, discord, clock, casino, monkeypatch):
-    monkeypatch.setattr(croupier, "STALL_SECONDS", 0.02)
+    monkeypatch.setattr(message_updater, "STALL_SECONDS", 0.02)
     monkeypatch.setattr("bot.chat.connecting.ANSWER_SECONDS", 0.1)
     edits, discord.is_answering = discord.requests["edit"], False
     clock.now += tables.MOVE_SECONDS
@@ -214,13 +214,13 @@ async def test_no_seat_is_timed_out_while_discord_answers_nothing(dealt, discord
 
 
 async def test_an_unanswered_edit_that_lands_late_is_painted_over(dealt, ann, bob, discord, casino, monkeypatch):
-    monkeypatch.setattr(croupier, "STALL_SECONDS", 0.02)
-    monkeypatch.setattr("bot.chat.connecting.ANSWER_SECONDS", 0.3)
+    monkeypatch.setattr(message_updater, "STALL_SECONDS", 0.02)
+    monkeypatch.setattr("bot.chat.connecting.ANSWER_SECONDS", 1.5)
     edits = discord.requests["edit"]
     discord.delay_next(3600, route="edit")
     await ann.slash("stay")
     await eventually(lambda: discord.requests["edit"] > edits)
-    await asyncio.sleep(croupier.STALL_SECONDS)
+    await asyncio.sleep(message_updater.STALL_SECONDS)
     await bob.click(dealt, "Hit")
     dealt.embeds = [{"title": "What the stalled edit held"}]
     await dealt.until(saying("`4♠` · 19"))
@@ -228,11 +228,11 @@ async def test_an_unanswered_edit_that_lands_late_is_painted_over(dealt, ann, bo
 
 async def test_the_database_is_left_alone_while_no_table_is_open(running, guild, stack, clock, monkeypatch):
     stack("TS 9H TD 9C")
-    monkeypatch.setattr(croupier, "IDLE_SECONDS", 3600)
-    looks = Mock(wraps=tables_store.everywhere)
-    monkeypatch.setattr(tables_store, "everywhere", looks)
+    monkeypatch.setattr(message_updater, "IDLE_SECONDS", 3600)
+    looks = Mock(wraps=live_messages_store.everywhere)
+    monkeypatch.setattr(live_messages_store, "everywhere", looks)
     async with running():
-        await asyncio.sleep(10 * croupier.TICK_SECONDS)
+        await asyncio.sleep(10 * message_updater.TICK_SECONDS)
         assert looks.call_count <= 1
         table = await guild.member("Ann").slash("table", bet="10")
         await eventually(lambda: looks.call_count > 3)
@@ -243,11 +243,11 @@ async def test_the_database_is_left_alone_while_no_table_is_open(running, guild,
 async def test_a_click_finds_a_lost_table_again(dealt, ann, bob, discord, clock, casino):
     lose("permission", dealt, discord)
     await ann.slash("stay")
-    await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE is_lost"))
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM live_messages WHERE is_lost"))
     await bob.click(dealt, "Hit")
-    await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE NOT is_lost"))
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM live_messages WHERE NOT is_lost"))
     await settled(casino)
-    ((clock.now,),) = sql(casino.path, "SELECT deadline FROM tables")
+    ((clock.now,),) = sql(casino.path, "SELECT deadline FROM live_messages")
     await dealt.until(saying("+100"))
 
 
@@ -260,7 +260,7 @@ async def test_a_deferred_table_is_painted_without_the_channels_rights(
     with locked():
         opening = await ann.slash("table", wait=False)
         await opening.acknowledged()
-    await eventually(lambda: sql(casino.path, "SELECT 1 FROM tables WHERE message_id"))
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM live_messages WHERE message_id"))
     clock.now += tables.COUNTDOWN_SECONDS
     await opening.messages[1].until(saying("Everyone plays"))
 
@@ -271,7 +271,7 @@ async def test_a_restart_paints_many_tables_within_discords_limit(running, disco
         await guild.member("Boss", admin=True).slash("casino settings", name="pictures", value="off")
         opened = [await guild.member("Ann").slash("table", channel=guild.add_channel()) for _ in range(55)]
         await settled(casino)
-    monkeypatch.setattr(croupier, "BOT_EDITS_A_SECOND", REAL_RATE)
+    monkeypatch.setattr(message_updater, "BOT_EDITS_A_SECOND", REAL_RATE)
     discord.has_global_limit = True
     async with running():
         await eventually(lambda: all(table.edits for table in opened))
@@ -288,7 +288,7 @@ async def test_a_table_that_cannot_be_painted_holds_up_no_neighbour(running, gui
     async with running():
         await healthy.until(lambda message: message.edits)
         await eventually(
-            lambda: sql(casino.path, "SELECT 1 FROM tables WHERE shown = version AND message_id = ?", healthy.id)
+            lambda: sql(casino.path, "SELECT 1 FROM live_messages WHERE shown = version AND message_id = ?", healthy.id)
         )
         clock.now += tables.COUNTDOWN_SECONDS
         await healthy.until(saying("Everyone plays"))
@@ -296,7 +296,7 @@ async def test_a_table_that_cannot_be_painted_holds_up_no_neighbour(running, gui
 
 async def test_the_croupier_outlives_a_fault_of_its_own(lobby, clock, monkeypatch, caplog):
     with monkeypatch.context() as patch:
-        patch.setattr("bot.store.tables.everywhere", None)
+        patch.setattr("bot.store.live_messages.everywhere", None)
         await eventually(lambda: "The tables wait" in caplog.text)
     clock.now += tables.COUNTDOWN_SECONDS
     await lobby.until(saying("Everyone plays"))

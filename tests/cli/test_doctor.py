@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.casino.host import backups
-from bot.casino.runner import Casino
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.chat import slash
 from bot.chat.client import Bot
@@ -77,13 +77,13 @@ def offline(doctor, monkeypatch):
 
 @pytest.fixture
 async def database(doctor):
-    async with Casino(DB, Settings()):
+    async with CasinoRunner(DB, Settings()):
         pass
 
 
 async def send_commands(discord, guild_id=None):
     ids = {"id": "1", "application_id": APPLICATION_ID}
-    async with Bot(Casino(DB, Settings()), guild_id) as bot:
+    async with Bot(CasinoRunner(DB, Settings()), guild_id) as bot:
         discord.commands[guild_id] = {each["name"]: each | ids for each in slash.payloads(bot.tree, guild_id)}
 
 
@@ -302,7 +302,7 @@ async def test_each_servers_permissions(doctor, discord, database):
     give(discord.guild("Blind\n"), ORDINARY - Permission.VIEW_CHANNEL - Permission.ATTACH_FILES)
     for guild in (discord.guild("Crown"), give(discord.guild("Able"), int(ORDINARY) | MANAGE_ROLES)):
         changes = f'{{"champion_role": "{guild.add_role("Champion").mention}"}}'
-        sql(DB, f"INSERT INTO guilds (id, changed_settings) VALUES ({guild.id}, '{changes}')")
+        sql(DB, f"INSERT INTO casinos (id, changed_settings) VALUES ({guild.id}, '{changes}')")
     report = await doctor()
     assert all(report.says("ok", "Server", name) for name in ("Plain", "Boss", "Able"))
     assert re.findall(r"^PROBLEM Server: \W(\w+).* the bot (.*?)\.", report, re.MULTILINE) == [

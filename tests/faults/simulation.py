@@ -19,18 +19,19 @@ from unittest import mock
 
 from bot.casino import dispatcher, jobs, live_messages, restoring
 from bot.casino.admin import chips, drops, members, seasons, settings, undo
-from bot.casino.admin.log import Deed
 from bot.casino.coach import grades, hints
 from bot.casino.contests import duels, tournaments
 from bot.casino.contests.duels import Duel
-from bot.casino.context import EVERYWHERE, Request
+from bot.casino.context import Request
 from bot.casino.economy import imports, leaderboard, wallets
 from bot.casino.host import audit, backups, presence
 from bot.casino.members import privacy
 from bot.casino.play import fairness, hands, history, tables
-from bot.casino.play.scenes import Offer, Solo, Stale, Table
-from bot.casino.runner import AlreadyClaimed, Casino, StoreError
+from bot.casino.play.views import BetOffer, MovedOn, SoloHand, Table
+from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
+from bot.errors import AlreadyClaimed, StoreError
+from bot.model import EVERYWHERE, AdminAction, Board, Drop
 from bot.store.transaction import Tx
 from engine import BlackjackError, Move, Shoe, verify
 from engine.hand import Ending
@@ -111,7 +112,7 @@ class World:
 
     async def run(self, commands):
         while self.seen["commands"] < commands:
-            async with Casino(self.path, Settings(), self.clock, self.seeds.__next__) as self.casino:
+            async with CasinoRunner(self.path, Settings(), self.clock, self.seeds.__next__) as self.casino:
                 self.seen["starts"] += 1
                 with closing(sqlite3.connect(self.path)) as self.db:
                     while self.seen["commands"] < commands and not self.chance(0.05 if self.backup else 0.002):
@@ -162,14 +163,14 @@ class World:
     async def edit_and_settle(self):
         """The host changes the file by hand, and settles the difference while the casino is open."""
         guild = self.slips.choice(GUILDS)
-        if self.db.execute("SELECT 1 FROM jobs WHERE guild_id = ? AND closes", (guild,)).fetchall():
+        if self.db.execute("SELECT 1 FROM jobs WHERE casino_id = ? AND closes", (guild,)).fetchall():
             return
         edit = self.slips.choice(_HAND_EDITS)
         self.db.execute(edit, {"guild": guild, "pick": self.slips.randrange(12)})
         self.db.commit()
         held = self.db.execute(_WALLETS).fetchall()
         for settlement in audit.plan_all(Tx(self.db, EVERYWHERE, 0)):
-            if settlement.guild_id == guild:  # The other may be half way through a job.
+            if settlement.casino_id == guild:  # The other may be half way through a job.
                 self.seen["settlements"] += 1
                 await self.casino.run(audit.settle, guild, settlement)
         assert self.db.execute(_WALLETS).fetchall() == held, "A settlement changed a wallet."
@@ -200,7 +201,7 @@ class World:
         fault = pick([_fail_commit, _fill_disk]) if self.chance(0.03) else None
         if fault:
             work.insert(0, self.casino.run(fault, EVERYWHERE))
-        self.closed = {guild for (guild,) in self.db.execute("SELECT guild_id FROM jobs WHERE closes")}
+        self.closed = {guild for (guild,) in self.db.execute("SELECT casino_id FROM jobs WHERE closes")}
         outcomes = await asyncio.gather(*work, return_exceptions=True)
         if fault:
             await self.casino.run(_free_disk, EVERYWHERE)
@@ -213,7 +214,13 @@ class World:
 
     def request(self, guild, user):
         return Request(
-            next(self.ids), guild, user, f"Member {user}", (guild,), language="de" if user in GERMANS else "en"
+            next(self.ids),
+            guild,
+            user,
+            f"Member {user}",
+            (guild,),
+            language="de" if user in GERMANS else "en",
+            guild_id=guild,
         )
 
     def command(self):
@@ -230,12 +237,12 @@ class World:
             (20, hands.show),
             (10, hints.ask),
             (5, history.page),
-            (5, leaderboard.ranking, pick(list(leaderboard.Board)), pick(list(leaderboard.Period))),
+            (5, leaderboard.ranking, pick(list(Board)), pick(list(leaderboard.Period))),
             (10, fairness.show),
             (10, tables.open_table, amount),
             (10, open_another_table, amount),
-            (10, chips.adjust_or_ask, Deed.GRANT, other, "Friend", pick(["500", "500", "1.000", "25k"]), "Luck"),
-            (5, chips.adjust, pick([Deed.TAKE, Deed.SET]), other, "Friend", amount, "Spite"),
+            (10, chips.adjust_or_ask, AdminAction.GRANT, other, "Friend", pick(["500", "500", "1.000", "25k"]), "Luck"),
+            (5, chips.adjust, pick([AdminAction.TAKE, AdminAction.SET]), other, "Friend", amount, "Spite"),
             (8, chips.set_barred, other, self.chance(0.1), ""),
             (3, members.set_hidden, other, "Friend", self.chance(0.2), ""),
             (5, settings.change, name, pick(SETTINGS[name])),
@@ -250,7 +257,7 @@ class World:
             (
                 3,
                 tournaments.propose,
-                tournaments.Wishes(3, end="5 min", stake=pick([None, "7"]), weekly=self.chance(0.3)),
+                tournaments.TournamentOptions(3, end="5 min", stake=pick([None, "7"]), weekly=self.chance(0.3)),
             ),
         ]
         if self.chance(0.2) and (competing := pick([self.duel, self.duel, self.tournament])(guild, user)):
@@ -272,9 +279,9 @@ class World:
         if self.lobbies[guild] and self.chance(0.4):
             table = pick(self.lobbies[guild])
             return tables.join, table.id, table.round_id, pick(AMOUNTS)
-        if isinstance(screen, Solo) and self.chance(0.5):
-            offers = [Offer(user, each.round_id) for each in (scene, scene, screens[0].scene or scene)]
-            offers.append(Offer(user, page_id=self.seen["commands"] // 200 + 1))
+        if isinstance(screen, SoloHand) and self.chance(0.5):
+            offers = [BetOffer(user, each.round_id) for each in (scene, scene, screens[0].scene or scene)]
+            offers.append(BetOffer(user, page_id=self.seen["commands"] // 200 + 1))
             return hands.take_offer, pick(offers), pick([None, None, "5"])
         return hands.bet, pick(AMOUNTS)
 
@@ -326,9 +333,9 @@ class World:
         assert not was_answered or use_case in READERS, "An interaction acted twice."
         self.answered.append(command)
         if isinstance(outcome, BlackjackError):
-            self.seen["stale buttons" if isinstance(outcome, Stale) else "refusals"] += 1
+            self.seen["stale buttons" if isinstance(outcome, MovedOn) else "refusals"] += 1
             if use_case in (duels.accept, duels.bet, duels.play) and "no longer stored" in str(outcome):
-                self.duels[who.guild_id].pop(args[0], None)  # It began after the backup that was put back.
+                self.duels[who.casino_id].pop(args[0], None)  # It began after the backup that was put back.
             outcome = getattr(outcome, "game", None) or getattr(outcome, "duel", None)
         elif isinstance(outcome, BaseException):
             raise outcome
@@ -339,12 +346,12 @@ class World:
             self.seen["lost replies"] += 1
         elif who.contest_id:
             self.contest_hands[who.contest_id, who.user_id] = outcome and outcome.scene
-        elif isinstance(outcome, Solo | Table | Duel):
-            self.show(who.guild_id, who.user_id, outcome)
+        elif isinstance(outcome, SoloHand | Table | Duel):
+            self.show(who.casino_id, who.user_id, outcome)
 
     def accepted(self, who, use_case, args, outcome):
-        member = who.guild_id, who.user_id
-        assert who.guild_id not in self.closed, "A command saw half of a job."
+        member = who.casino_id, who.user_id
+        assert who.casino_id not in self.closed, "A command saw half of a job."
         if use_case in (hands.bet, hands.take_offer, tables.open_table, open_another_table, tables.join):
             assert self.clock.now >= self.break_until.pop(member, 0), "A bet was taken during a break."
         if "1.000" in args:
@@ -355,21 +362,21 @@ class World:
             button = member, args[0 if use_case is hands.take_offer else 1]
             assert button not in self.pressed, "A button acted twice."
             self.pressed.add(button)
-        elif isinstance(outcome, drops.Drop):
-            self.drops[who.guild_id].append(outcome.id)
+        elif isinstance(outcome, Drop):
+            self.drops[who.casino_id].append(outcome.id)
         elif use_case is drops.take:
             assert (member, args[0]) not in self.taken_drops, "A drop was taken twice."
             self.taken_drops.add((member, args[0]))
             if self.chance(0.3):
                 self.confirmations.append((*member, drops.take, *args))
         elif use_case in CONFIRMATIONS and not isinstance(outcome, wallets.Wallet):
-            self.confirmations.append((*member, CONFIRMATIONS[use_case], getattr(outcome, "proposal_id", outcome)))
+            self.confirmations.append((*member, CONFIRMATIONS[use_case], getattr(outcome, "confirmation_id", outcome)))
         elif use_case is tournaments.propose and (outcome.is_new or self.chance(0.5)):
             self.confirmations.append(
-                (*member, tournaments.start if outcome.is_new else tournaments.call_off, outcome.proposal_id)
+                (*member, tournaments.start if outcome.is_new else tournaments.call_off, outcome.confirmation_id)
             )
         elif use_case in (tournaments.show, tournaments.enter):
-            self.tournaments[who.guild_id] = outcome.contest.id
+            self.tournaments[who.casino_id] = outcome.contest.id
             if outcome.mine:
                 self.contest_hands.setdefault((outcome.contest.id, who.user_id), None)
         elif use_case is privacy.begin:
@@ -379,7 +386,7 @@ class World:
             self.deleted.add(member)
             self.forget(member)
         elif use_case is settings.apply_rules and outcome.rules.hit_split_aces:
-            self.confirmations += [(who.guild_id, user, fairness.show) for user in MEMBERS[:4]]
+            self.confirmations += [(who.casino_id, user, fairness.show) for user in MEMBERS[:4]]
         elif use_case is fairness.show:
             self.look_at_shoes(member, outcome)
 
@@ -426,7 +433,7 @@ class World:
 
     async def housework(self):
         run = self.casino.run
-        for table_id, guild, _, _, is_due, is_behind in await run(live_messages.watch, EVERYWHERE):
+        for table_id, guild, _, _, _, is_due, is_behind in await run(live_messages.watch, EVERYWHERE):
             if is_due and self.chance(0.9):
                 await self.paint(guild, table_id)
             if is_due:
@@ -444,7 +451,7 @@ class World:
             await run(presence.tidy, EVERYWHERE)
             await self.start_import(GUILDS[0], [(user, 800) for user in self.random.sample(MEMBERS, 3)])
         for job_id, guild in self.db.execute(
-            "SELECT id, guild_id FROM jobs WHERE due_at <= ? AND kind NOT LIKE 'post%'", (self.clock.now,)
+            "SELECT id, casino_id FROM jobs WHERE due_at <= ? AND kind NOT LIKE 'post%'", (self.clock.now,)
         ).fetchall():
             if self.chance(0.7):
                 self.seen["slices"] += 1
@@ -458,25 +465,25 @@ class World:
 
     async def start_import(self, guild, balances):
         import_id = await self.casino.run(imports.begin, guild)
-        await self.casino.run(imports.hand_in, guild, import_id, balances, {balances[0][0]: "Imported"})
+        await self.casino.run(imports.stage, guild, import_id, balances, {balances[0][0]: "Imported"})
         if self.chance(0.2):  # Its process was killed.
             return
         with suppress(BlackjackError):
             if self.chance(0.6):  # From Discord, where it waits for its admin.
-                proposal_id = await self.do(self.request(guild, 1), imports.propose, import_id, len(balances), 2400)
-                self.confirmations.append((guild, 1, imports.confirm, proposal_id))
+                confirmation_id = await self.do(self.request(guild, 1), imports.propose, import_id, len(balances), 2400)
+                self.confirmations.append((guild, 1, imports.confirm, confirmation_id))
             else:
                 await self.casino.run(imports.start, guild, import_id, len(balances), 2400)
 
     def check(self, results):
         ask = self.db.execute
-        assert not ask("SELECT 1 FROM accounts GROUP BY guild_id HAVING sum(balance)").fetchall(), "Chips were minted."
+        assert not ask("SELECT 1 FROM accounts GROUP BY casino_id HAVING sum(balance)").fetchall(), "Chips were minted."
         assert not ask("SELECT 1 FROM accounts WHERE id >= 0 AND balance < 0").fetchall(), "A wallet is negative."
         staked = Counter()
         for guild, bet, seat, moves in ask(_OPEN_SEATS):
             made = [move for mover, move, *_ in json.loads(moves) if mover == seat]
             staked[guild] += bet * (1 + made.count("double") + made.count("split")) + bet // 2 * made.count("insure")
-        held = Counter(dict(ask("SELECT guild_id, balance FROM accounts WHERE id = 0")))
+        held = Counter(dict(ask("SELECT casino_id, balance FROM accounts WHERE id = 0")))
         assert held == staked, "The table does not hold the open stakes."
         assert not ask(_WRONG_ESCROW).fetchall(), "The escrow does not hold the stakes and prizes."
         assert self.dealt_from_exposed_shoes() <= self.dealt_from_them, "A restored shoe dealt another round."
@@ -485,33 +492,33 @@ class World:
             assert stored == [(self.results[guild, user, round_id],)], "A result that was shown is not stored."
 
 
-_BEING_ERASED = "SELECT json_extract(state, '$.user_id') FROM jobs WHERE guild_id = ? AND kind = 'delete member'"
+_BEING_ERASED = "SELECT json_extract(state, '$.user_id') FROM jobs WHERE casino_id = ? AND kind = 'delete member'"
 _DEALT_FROM = "SELECT id FROM rounds WHERE shoe_id IN (SELECT value FROM json_each(?)) AND position NOTNULL"
 _OPEN_SEATS = """
-    SELECT guild_id, bet, (SELECT count(*) FROM seats WHERE round_id = mine.round_id AND id < mine.id), moves
+    SELECT casino_id, bet, (SELECT count(*) FROM seats WHERE round_id = mine.round_id AND id < mine.id), moves
     FROM seats AS mine INDEXED BY one_open_hand JOIN rounds ON rounds.id = round_id WHERE net IS NULL"""
 
 _WALLETS = "SELECT * FROM accounts WHERE id > 0"
 _TRACES = """
-    SELECT 1 FROM accounts WHERE (guild_id, id) = (?1, ?2)
-    UNION ALL SELECT 1 FROM seats WHERE (guild_id, user_id) = (?1, ?2)
-    UNION ALL SELECT 1 FROM transfers WHERE guild_id = ?1 AND ?2 IN (source, target)
-    UNION ALL SELECT 1 FROM members WHERE (guild_id, id) = (?1, ?2) AND name != ''"""
+    SELECT 1 FROM accounts WHERE (casino_id, id) = (?1, ?2)
+    UNION ALL SELECT 1 FROM seats WHERE (casino_id, user_id) = (?1, ?2)
+    UNION ALL SELECT 1 FROM transfers WHERE casino_id = ?1 AND ?2 IN (source, target)
+    UNION ALL SELECT 1 FROM members WHERE (casino_id, id) = (?1, ?2) AND name != ''"""
 _HAND_EDITS = (
-    "UPDATE accounts SET balance = balance / 2 + 300 WHERE guild_id = :guild AND id = :pick",
-    "UPDATE accounts SET balance = 5 WHERE guild_id = :guild AND id = -:pick",
-    """DELETE FROM transfers WHERE id = (SELECT id FROM transfers WHERE guild_id = :guild AND entry_id ISNULL
+    "UPDATE accounts SET balance = balance / 2 + 300 WHERE casino_id = :guild AND id = :pick",
+    "UPDATE accounts SET balance = 5 WHERE casino_id = :guild AND id = -:pick",
+    """DELETE FROM transfers WHERE id = (SELECT id FROM transfers WHERE casino_id = :guild AND entry_id ISNULL
                                          ORDER BY id DESC LIMIT 1 OFFSET :pick)""",
 )
 
 _UNDOABLE = """
-    SELECT id FROM log WHERE guild_id = ? AND deed IN ('grant', 'take', 'set', 'drop', 'import', 'season')
+    SELECT id FROM log WHERE casino_id = ? AND action IN ('grant', 'take', 'set', 'drop', 'import', 'season')
     ORDER BY id DESC LIMIT 4"""
 
 _WRONG_ESCROW = """
-    SELECT 1 FROM accounts WHERE id = -8 AND guild_id NOT IN (SELECT guild_id FROM contests WHERE state = 'paying')
+    SELECT 1 FROM accounts WHERE id = -8 AND casino_id NOT IN (SELECT casino_id FROM contests WHERE state = 'paying')
     AND balance != (SELECT total(prize + stake * (SELECT count(*) FROM entries WHERE contest_id = contests.id))
-                    FROM contests WHERE guild_id = accounts.guild_id AND state IN ('running', 'ending'))"""
+                    FROM contests WHERE casino_id = accounts.casino_id AND state IN ('running', 'ending'))"""
 
 
 def _deals_aces(server_seed, word):

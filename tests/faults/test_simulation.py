@@ -10,15 +10,16 @@ from bot.casino.contests import escrow
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits
 from bot.casino.play import dealing, fairness, hands
+from bot.model import HouseAccount
 from bot.store import claims, database, ledger, rounds, shoes
-from bot.text.spelling import spelling_of
+from bot.text.input_locale import input_locale_of
 from engine import Move, Seat
 from tests.faults.simulation import simulate
 
 OTHERS_THAT_MOVE_CHIPS = """
-    hands.bet hands.take_offer seating.open_table seating.join seating.leave wallets.claim_daily wallets.give
+    hands.bet hands.take_offer tables.open_table tables.join tables.leave wallets.claim_daily wallets.give
     chips.adjust chips.adjust_or_ask chips.confirm drops.confirm imports.confirm seasons.start privacy.delete
-    duels.rematch duels.decline duels.bet duels.play organising.start organising.call_off""".split()  # noqa: SIM905
+    duels.rematch duels.decline duels.bet duels.play tournaments.start tournaments.call_off""".split()  # noqa: SIM905
 BUGS = {}
 
 
@@ -39,7 +40,7 @@ def a_kept_stake(real, ctx, stored, seat):
 
 @bug(ledger, "transfer", "open stakes")
 def a_win_half_paid(real, tx, amount, source, *rest, **named):
-    real(tx, amount // 2 if source == ledger.Book.TABLE else amount, source, *rest, **named)
+    real(tx, amount // 2 if source == HouseAccount.TABLE else amount, source, *rest, **named)
 
 
 @bug(rounds, "close_seat", "shown is not stored")
@@ -112,7 +113,7 @@ def a_restored_shoe_played_on(real, ctx, shoe):
 
 @bug(Request, "spelling", "guessed at")
 def everybody_read_as_german(real, who, settings):
-    return spelling_of("de")
+    return input_locale_of("de")
 
 
 @bug(ledger, "correct", "minted|open stakes|escrow")
@@ -123,7 +124,7 @@ def a_book_left_unsettled(real, tx, book, chips):
 async def test_nothing_is_lost_or_minted(tmp_path):
     seen = await simulate(tmp_path / "blackjack.db", 9, 4000)
     common = ("failed commits", "repeats", "stale buttons", "lost replies", "deadlines", "slices", "duels ended")
-    common += ("seating.deal_now", "hands.play", "duels.accept", "tournaments.enter", "drops.take", "undoing.start")
+    common += ("tables.deal_now", "hands.play", "duels.accept", "tournaments.enter", "drops.take", "undo.start")
     common += ("settlements",)
     assert [happening for happening in common if seen[happening] <= 5] == [], seen
     rare = (

@@ -17,7 +17,7 @@ from unittest import mock
 
 from bot.casino.settings import ABOUT
 from bot.chat import controls
-from bot.chat.background import chores, croupier
+from bot.chat.background import chores, message_updater
 from bot.version import VERSION
 from tests.double.wire import Component
 from tests.harness import ROOT, Clock, assert_sound, blackjack, sql
@@ -102,7 +102,7 @@ def check_database(path):
     tables = [name for (name,) in sql(path, "SELECT name FROM sqlite_schema WHERE type = 'table'")]
     empty = {name for name in tables if not sql(path, f"SELECT 1 FROM {name}")}
     assert empty == EMPTY_TABLES.keys(), empty
-    ((changed,),) = sql(path, "SELECT changed_settings FROM guilds WHERE id = ?", QUIET)
+    ((changed,),) = sql(path, "SELECT changed_settings FROM casinos WHERE id = ?", QUIET)
     assert json.loads(changed).keys() == SETTINGS.keys() == ABOUT.keys(), changed
 
 
@@ -142,7 +142,7 @@ async def press_all(release, folder, left, name_of):
 async def freeze(release, folder):
     with naming_ids() as name_of:
         with (
-            mock.patch.multiple(croupier, TICK_SECONDS=0.01, EDIT_SECONDS=0.012),
+            mock.patch.multiple(message_updater, TICK_SECONDS=0.01, EDIT_SECONDS=0.012),
             mock.patch.object(chores, "JOB_SECONDS", 0.02),
             # A duel's cards follow from its message's id too.
             mock.patch("tests.double.messages.snowflake", itertools.count(11 * 10**17, 10**6).__next__),

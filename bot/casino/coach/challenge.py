@@ -9,11 +9,10 @@ from bot.casino.coach.questions import LENGTH
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits
 from bot.casino.refusals import Refusal
+from bot.model import Attempt, Challenge, ChallengeAnswer
 from bot.store import boards, challenges
-from bot.store.challenges import Answer, Attempt, Challenge, Finisher
+from bot.store.challenges import Finisher
 from bot.text.messages import _
-
-__all__ = ["Answer", "Attempt", "Challenge"]
 
 _BOARD_LENGTH = 10
 _ZONES_APART = 2
@@ -21,21 +20,21 @@ _ZONES_APART = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Sitting:
+class ChallengeProgress:
     challenge: Challenge
     attempt: Attempt
     has_yesterday: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Board:
+class ChallengeBoard:
     rows: list[tuple[int, Finisher]]
     """Each with its rank, which equal costs share."""
     my_rank: int | None
     next_at: int
 
 
-def begin(ctx: Context, who: Request) -> Sitting:
+def begin(ctx: Context, who: Request) -> ChallengeProgress:
     """The day's seed is drawn when its first member asks, so until then there is nothing to work out."""
     challenge = _current(ctx)
     if challenge is None:
@@ -45,16 +44,16 @@ def begin(ctx: Context, who: Request) -> Sitting:
 
 
 @only_reads
-def resume(ctx: Context, who: Request, mark: int) -> Sitting:
+def resume(ctx: Context, who: Request, fingerprint: int) -> ChallengeProgress:
     challenge = _current(ctx)
-    if challenge is None or challenge.mark != mark:
+    if challenge is None or challenge.fingerprint != fingerprint:
         raise Refusal(_("That challenge is over. /challenge has today's."))
     return _sitting(ctx, who, challenge)
 
 
-def answer(ctx: Context, who: Request, mark: int, index: int, given: Answer) -> Sitting:
+def answer(ctx: Context, who: Request, fingerprint: int, index: int, given: ChallengeAnswer) -> ChallengeProgress:
     """It counts only for the question that the member has come to."""
-    sitting = resume(ctx, who, mark)
+    sitting = resume(ctx, who, fingerprint)
     mine = sitting.attempt
     if mine.is_erased or index != len(mine.answers):
         return sitting
@@ -67,8 +66,8 @@ def answer(ctx: Context, who: Request, mark: int, index: int, given: Answer) -> 
     return replace(sitting, attempt=mine)
 
 
-def share(ctx: Context, who: Request, mark: int) -> Sitting:
-    sitting = resume(ctx, who, mark)
+def share(ctx: Context, who: Request, fingerprint: int) -> ChallengeProgress:
+    sitting = resume(ctx, who, fingerprint)
     limits.check_not_barred(ctx.members.get(who.user_id))
     if not sitting.attempt.is_finished:
         raise Refusal(_("You have no result to share. /challenge shows where you stand."))
@@ -82,12 +81,12 @@ def share(ctx: Context, who: Request, mark: int) -> Sitting:
 
 
 @only_reads
-def board(ctx: Context, who: Request, mine: Attempt) -> Board:
+def board(ctx: Context, who: Request, mine: Attempt) -> ChallengeBoard:
     top = challenges.top(ctx, mine.day, _BOARD_LENGTH)
     ranks = boards.places([finisher.cost for finisher in top])
     is_ranked = mine.is_finished and not ctx.members.get(who.user_id).is_off_boards
     next_day = datetime.fromordinal(mine.day + 1).replace(tzinfo=ctx.settings.time_zone)
-    return Board(
+    return ChallengeBoard(
         list(zip(ranks, top, strict=True)),
         challenges.rank_of(ctx, mine.day, mine.cost) if is_ranked else None,
         int(next_day.timestamp()),
@@ -95,9 +94,9 @@ def board(ctx: Context, who: Request, mine: Attempt) -> Board:
 
 
 @only_reads
-def yesterday(ctx: Context, who: Request, mark: int) -> Sitting:
-    """By today's mark, since only a newer challenge closes one for good."""
-    challenge = _before(ctx, resume(ctx, who, mark).challenge)
+def yesterday(ctx: Context, who: Request, fingerprint: int) -> ChallengeProgress:
+    """By today's fingerprint, since only a newer challenge closes one for good."""
+    challenge = _before(ctx, resume(ctx, who, fingerprint).challenge)
     if challenge is None:
         raise Refusal(_("Nobody here opened yesterday's challenge, so it has no answers."))
     return _sitting(ctx, who, challenge)
@@ -113,5 +112,7 @@ def _before(ctx: Context, challenge: Challenge) -> Challenge | None:
     return challenges.latest(ctx, challenge.day - 1, challenge.day - 1)
 
 
-def _sitting(ctx: Context, who: Request, challenge: Challenge) -> Sitting:
-    return Sitting(challenge, challenges.attempt(ctx, who.user_id, challenge.day), _before(ctx, challenge) is not None)
+def _sitting(ctx: Context, who: Request, challenge: Challenge) -> ChallengeProgress:
+    return ChallengeProgress(
+        challenge, challenges.attempt(ctx, who.user_id, challenge.day), _before(ctx, challenge) is not None
+    )

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from bot.store import guilds, ids, ledger
-from bot.store.ledger import Book
+from bot.model import HouseAccount
+from bot.store import casinos, ids, ledger
 from bot.store.transaction import Tx
 from engine import BlackjackError
 
@@ -33,8 +33,8 @@ def account_name(account: int) -> str:
     """Return a member's id, `table`, `escrow`, or one of the house's books."""
     if account > 0:
         return str(account)
-    name = Book(account).name.lower()
-    return name if account in (Book.TABLE, Book.ESCROW) else f"house:{name}"
+    name = HouseAccount(account).name.lower()
+    return name if account in (HouseAccount.TABLE, HouseAccount.ESCROW) else f"house:{name}"
 
 
 def timestamp(moment: int) -> str:
@@ -42,6 +42,6 @@ def timestamp(moment: int) -> str:
 
 
 def _check_known(tx: Tx) -> None:
-    if guilds.load(tx) is None:
-        known = ", ".join(map(str, guilds.some_ids(tx, 5))) or "none"
-        raise BlackjackError(f"The database has no server {tx.guild_id}. Check the id; it has: {known}.")
+    if casinos.load(tx) is None:
+        known = ", ".join(map(str, casinos.of_servers(tx, 5))) or "none"
+        raise BlackjackError(f"The database has no server {tx.casino_id}. Check the id; it has: {known}.")

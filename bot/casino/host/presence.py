@@ -12,9 +12,9 @@ from bot.casino import clock, confirmations, days
 from bot.casino.contests import interruptions
 from bot.casino.context import Context
 from bot.casino.members import privacy
-from bot.store import challenges, claims, contests, guilds, jobs, log, members, stats, tables
+from bot.store import casinos, challenges, claims, contests, guilds, jobs, live_messages, log, members, stats
 from bot.store import confirmations as confirmations_store
-from bot.store.jobs import Job, Kind
+from bot.store.jobs import Job, JobKind
 from bot.store.transaction import Tx
 
 REMOVED_DAYS = 30
@@ -22,21 +22,21 @@ REMOVED_DAYS = 30
 
 
 def joined(ctx: Context, bot_id: int) -> None:
-    guilds.add_sightings(ctx, bot_id, [ctx.guild_id])
-    guilds.mark_present(ctx, ctx.guild_id)
+    guilds.add_known(ctx, bot_id, [ctx.casino_id])
+    guilds.mark_present(ctx, ctx.casino_id)
 
 
 def removed(ctx: Context, bot_id: int) -> None:
     clock.check(ctx)
-    guilds.mark_left(ctx, bot_id, ctx.guild_id)
+    guilds.mark_left(ctx, bot_id, ctx.casino_id)
 
 
 def roll_call(ctx: Context, bot_id: int, present: set[int], is_ours: Callable[[int], bool]) -> list[int]:
     """`present` are the servers that have the bot's user, of those whose shard `is_ours`. Returns the ones that go."""
     is_clock_trusted = clock.check(ctx)
-    sighted = guilds.sighted(ctx, bot_id)
-    guilds.add_sightings(ctx, bot_id, present - sighted)
-    for guild_id in filter(is_ours, sighted - present):
+    known = guilds.known(ctx, bot_id)
+    guilds.add_known(ctx, bot_id, present - known)
+    for guild_id in filter(is_ours, known - present):
         guilds.mark_left(ctx, bot_id, guild_id)
     expired = []
     for guild_id, left_at in guilds.left(ctx).items():
@@ -44,21 +44,21 @@ def roll_call(ctx: Context, bot_id: int, present: set[int], is_ours: Callable[[i
         if guild_id in present:
             guilds.mark_present(ctx, guild_id)
         elif is_clock_trusted and ctx.now >= left_at + REMOVED_DAYS * days.DAY and not jobs.closing(theirs):
-            jobs.add(theirs, Kind.DELETE_SERVER, {}, closes=True, due_at=0)
+            jobs.add(theirs, JobKind.DELETE_SERVER, {}, closes=True, due_at=0)
             expired.append(guild_id)
     return expired
 
 
 def delete_server(ctx: Context, job: Job) -> Iterator[None]:
-    tables.delete_all(ctx)  # First, since they need their shoes and contests.
+    live_messages.delete_all(ctx)  # First, since they need their shoes and contests.
     yield from interruptions.delete_all(ctx)
-    while guilds.delete_some(ctx):
+    while casinos.delete_some(ctx):
         yield
 
 
 def tidy(ctx: Context) -> None:
-    if clock.check(ctx) and not jobs.exists(ctx, Kind.TIDY):
-        jobs.add(ctx, Kind.TIDY, {"now": ctx.now}, closes=False, due_at=0)
+    if clock.check(ctx) and not jobs.exists(ctx, JobKind.TIDY):
+        jobs.add(ctx, JobKind.TIDY, {"now": ctx.now}, closes=False, due_at=0)
 
 
 def forget_expired(ctx: Context, job: Job) -> Iterator[None]:

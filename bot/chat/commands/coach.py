@@ -4,9 +4,9 @@ import asyncio
 
 import discord
 
-from bot.casino.admin import settings as configuring
+from bot.casino.admin import settings as admin_settings
 from bot.casino.coach import grades, hints
-from bot.casino.play.scenes import Turn
+from bot.casino.play.views import Turn
 from bot.chat import controls
 from bot.chat.commands.hands import unless_stale
 from bot.chat.controls import Counts
@@ -23,7 +23,7 @@ _GRADED_ON_DEMAND = 100
 
 @command("rules", _("Read this server's rules, and their exact odds."))
 async def rules(reply: Reply) -> None:
-    settings = await reply.ask(configuring.current)
+    settings = await reply.ask(admin_settings.current)
     await reply.send(house_rules_page(settings, await asyncio.to_thread(expected_return, settings.rules)))
 
 
@@ -34,7 +34,7 @@ async def hint(reply: Reply) -> None:
 
 @command("strategy", _("See the chart of best moves for this server's rules."))
 async def strategy(reply: Reply) -> None:
-    settings = await reply.ask(configuring.current)
+    settings = await reply.ask(admin_settings.current)
     await reply.send(strategy_page(settings.rules, await asyncio.to_thread(basic_chart, settings.rules)))
 
 
@@ -42,8 +42,8 @@ async def strategy(reply: Reply) -> None:
 async def stats(reply: Reply, member: discord.User | None = None) -> None:
     player = person(member or reply.interaction.user)
     found = await reply.ask(grades.stats, player.id)
-    if found.tally.graded < found.tally.rounds:
-        await grades.grade_pending(reply.services.casino, reply.who.guild_id, player.id, _GRADED_ON_DEMAND)
+    if found.totals.graded < found.totals.rounds:
+        await grades.grade_pending(reply.services.casino, reply.who.casino_id, player.id, _GRADED_ON_DEMAND)
         found = await reply.ask(grades.stats, player.id)
     await reply.send(stats_page(player.id, player.display_name, found), private=reply.settings.private_hands)
 

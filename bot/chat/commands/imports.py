@@ -14,7 +14,7 @@ from bot.casino.importing.columns import ColumnChoices, UnclearColumns
 from bot.casino.refusals import Refusal
 from bot.chat import controls
 from bot.chat.delivery import UNDELIVERED
-from bot.chat.pages.imports import bad_rows_page, import_offer_page, imported_page, unclear_columns_page
+from bot.chat.pages.imports import bad_rows_page, import_prompt_page, imported_page, unclear_columns_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import command
@@ -48,27 +48,27 @@ async def import_balances(
 ) -> None:
     if file.size > MOST_MEGABYTES * MEGABYTE:
         raise Refusal(_("That file is over {size} MB. Split it, or ask the host to import it.", size=MOST_MEGABYTES))
-    import_id, guild_id = await reply.ask(imports.begin_upload), reply.who.guild_id
+    import_id, casino_id = await reply.ask(imports.begin_upload), reply.who.casino_id
     try:
-        found = await _read(file, guild_id, ColumnChoices(member_column, chips_column, server_column), fix)
+        found = await _read(file, casino_id, ColumnChoices(member_column, chips_column, server_column), fix)
     except UnclearColumns as unclear:
         await reply.send(unclear_columns_page(unclear))
     except BadRows as bad:
         await reply.send(await asyncio.to_thread(bad_rows_page, bad, await reply.language()))
     else:
-        preview = await snapshot.read(reply.services.casino.path, guild_id, imports.preview, found)
-        proposal_id = None
+        preview = await snapshot.read(reply.services.casino.path, casino_id, imports.preview, found)
+        confirmation_id = None
         if preview.opened or preview.changed:
             for some in imports.pieces(preview.balances):
-                await reply.services.dispatcher.take_turn(imports.hand_in, guild_id, import_id, some, found.names)
+                await reply.services.dispatcher.take_turn(imports.stage, casino_id, import_id, some, found.names)
             count, chips = len(preview.balances), sum(preview.balances.values())
-            proposal_id = await reply.ask(imports.propose, import_id, count, chips)
-        await reply.send(import_offer_page(found.notes, preview, proposal_id))
+            confirmation_id = await reply.ask(imports.propose, import_id, count, chips)
+        await reply.send(import_prompt_page(found.notes, preview, confirmation_id))
 
 
 @handles(controls.CONFIRM_IMPORT)
-async def confirm_import(reply: Reply, proposal_id: int) -> None:
-    count = await reply.ask(imports.confirm, proposal_id)
+async def confirm_import(reply: Reply, confirmation_id: int) -> None:
+    count = await reply.ask(imports.confirm, confirmation_id)
     await reply.finish_job()
     await reply.show(imported_page(count))
 

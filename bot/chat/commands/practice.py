@@ -3,7 +3,7 @@
 import asyncio
 
 from bot.casino.coach import grades, practice
-from bot.casino.coach.practice import Progress
+from bot.casino.coach.practice import PracticeProgress
 from bot.casino.coach.questions import Cell
 from bot.chat import controls
 from bot.chat.pages.page import Page
@@ -20,7 +20,7 @@ _GRADED_FIRST = 20
 @command("practice", _("Drill the best moves, starting with your own mistakes. It is free."))
 async def show_practice(reply: Reply) -> None:
     progress = await reply.ask(practice.load)
-    if await grades.grade_pending(reply.services.casino, reply.who.guild_id, reply.who.user_id, _GRADED_FIRST):
+    if await grades.grade_pending(reply.services.casino, reply.who.casino_id, reply.who.user_id, _GRADED_FIRST):
         progress = await reply.ask(practice.load)
     await reply.send(await _next_page(progress))
 
@@ -52,5 +52,5 @@ async def press_mastery(reply: Reply) -> None:
     await reply.show(await asyncio.to_thread(mastery_page, await reply.ask(practice.load)))
 
 
-async def _next_page(progress: Progress) -> Page:
+async def _next_page(progress: PracticeProgress) -> Page:
     return await asyncio.to_thread(lambda: practice_page(progress, progress.next_question()))

@@ -5,11 +5,11 @@ from bot.casino.admin import settings
 from bot.casino.members import privacy
 from bot.chat import controls
 from bot.chat.pages.privacy import (
-    break_offer_page,
     break_page,
+    break_prompt_page,
     cancelled_page,
     deleted_page,
-    deletion_offer_page,
+    deletion_prompt_page,
     download_page,
     privacy_page,
 )
@@ -25,7 +25,7 @@ from bot.text.messages import _
     duration=_("Like 12 hours, 3 days or 6 months; up to a year."),
 )
 async def take_break(reply: Reply, duration: str) -> None:
-    await reply.send(break_offer_page(await reply.ask(privacy.propose, duration)))
+    await reply.send(break_prompt_page(await reply.ask(privacy.propose, duration)))
 
 
 @command("privacy", _("See, download or delete what is stored about you."))
@@ -39,8 +39,8 @@ async def submit_break(reply: Reply, duration: str = "") -> None:
 
 
 @handles(controls.CONFIRM_BREAK)
-async def confirm_break(reply: Reply, proposal_id: int) -> None:
-    await reply.show(break_page(await reply.ask(privacy.begin, proposal_id)))
+async def confirm_break(reply: Reply, confirmation_id: int) -> None:
+    await reply.show(break_page(await reply.ask(privacy.begin, confirmation_id)))
 
 
 @handles(controls.DOWNLOAD)
@@ -53,17 +53,17 @@ async def press_download(reply: Reply) -> None:
 
 @handles(controls.ASK_DELETE)
 async def press_delete(reply: Reply) -> None:
-    await reply.show(deletion_offer_page(await reply.ask(privacy.propose_deletion)))
+    await reply.show(deletion_prompt_page(await reply.ask(privacy.propose_deletion)))
 
 
 @handles(controls.CONFIRM_DELETE)
-async def confirm_delete(reply: Reply, proposal_id: int) -> None:
-    await reply.ask(privacy.delete, proposal_id)
+async def confirm_delete(reply: Reply, confirmation_id: int) -> None:
+    await reply.ask(privacy.delete, confirmation_id)
     await reply.finish_job()
     await reply.show(deleted_page())
 
 
 @handles(controls.CANCEL)
-async def press_cancel(reply: Reply, proposal_id: int) -> None:
-    await reply.ask(confirmations.cancel, proposal_id)
+async def press_cancel(reply: Reply, confirmation_id: int) -> None:
+    await reply.ask(confirmations.cancel, confirmation_id)
     await reply.show(cancelled_page())

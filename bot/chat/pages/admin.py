@@ -1,65 +1,70 @@
-"""What /casino shows of members, seasons, the economy and the log."""
+"""This module builds the pages of /casino for changing a member's chips, bars, seasons, the economy and the log."""
 
 from collections.abc import Iterable
 from datetime import datetime, tzinfo
 
-from bot.casino.admin.chips import Book, Economy, Huge
-from bot.casino.admin.log import HOST, Deed, Line, LogPage
-from bot.casino.admin.seasons import Standing
-from bot.casino.economy.leaderboard import Winner
+from bot.casino.admin.chips import Economy, LargeGrantPrompt
+from bot.casino.admin.log import LogPage
 from bot.casino.economy.wallets import Wallet
 from bot.chat import controls
 from bot.chat.controls import Control
 from bot.chat.pages.page import Button, Field, Page, confirmation
 from bot.chat.pages.settings import shown_value
 from bot.chat.pages.wallets import wallet_text
+from bot.model import HOST, AdminAction, HouseAccount, LogLine, Standing, Winner
 from bot.text import formats
 from bot.text.formats import member_name, role, signed
 from bot.text.game import chips
 from bot.text.messages import Message, Text, _, joined, layout, lines, ngettext, sentences
 
 _SOURCES = {
-    Book.STARTING: _("Starting chips"),
-    Book.PLAY: _("Won from the house"),
-    Book.DAILY: _("Daily bonuses"),
-    Book.ADMIN: _("Admins"),
-    Book.IMPORT: _("Imports"),
-    Book.SEASON: _("New seasons"),
-    Book.PRIZES: _("Tournament prizes"),
-    Book.DELETED: _("Deleted members"),
+    HouseAccount.STARTING: _("Starting chips"),
+    HouseAccount.PLAY: _("Won from the house"),
+    HouseAccount.DAILY: _("Daily bonuses"),
+    HouseAccount.ADMIN: _("Admins"),
+    HouseAccount.IMPORT: _("Imports"),
+    HouseAccount.SEASON: _("New seasons"),
+    HouseAccount.PRIZES: _("Tournament prizes"),
+    HouseAccount.DELETED: _("Deleted members"),
 }
 _SEASONS_SHOWN = 3
 _WINNERS_SHOWN = 10
 
 
 def adjusted_page(name: str, wallet: Wallet) -> Page:
+    """Show a member's wallet after an admin has changed it."""
     return Page(wallet_text(name, wallet), _("Done"))
 
 
-def huge_page(name: str, huge: Huge) -> Page:
+def large_grant_page(name: str, prompt: LargeGrantPrompt) -> Page:
+    """Ask an admin to confirm a grant that is large for this server."""
     text = _(
         "**{name}** would gain **{chips}**. The whole server has {total} now.",
         name=name,
-        chips=chips(huge.amount),
-        total=chips(huge.in_circulation),
+        chips=chips(prompt.amount),
+        total=chips(prompt.in_circulation),
     )
-    return Page(text, _("Give that many?"), confirmation(_("Give them"), controls.CONFIRM_GRANT, huge.proposal_id))
+    return Page(
+        text, _("Give that many?"), confirmation(_("Give them"), controls.CONFIRM_GRANT, prompt.confirmation_id)
+    )
 
 
 def bar_page(name: str, is_barred: bool) -> Page:
+    """Confirm that a member is now barred from playing, or no longer is."""
     if is_barred:
         return Page(_("**{name}** is barred, but can finish an open hand.", name=name))
     return Page(_("**{name}** is no longer barred.", name=name))
 
 
-def season_offer_page(proposal_id: int, starting_chips: int, leaders: list[tuple[int, Standing]]) -> Page:
+def season_prompt_page(confirmation_id: int, starting_chips: int, leaders: list[tuple[int, Standing]]) -> Page:
+    """Ask an admin to confirm a new season, and show who would win the one that ends."""
     text = _(
         "Open hands stay and are settled, contests are called off with their stakes returned, and the three richest "
         "members are kept as winners. Then **every wallet "
         "is set to {chips}**. Drops end, and statistics stay. /casino undo can bring the chips back.",
         chips=chips(starting_chips),
     )
-    page = Page(text, _("Start a new season?"), confirmation(_("Start it"), controls.CONFIRM_SEASON, proposal_id))
+    page = Page(text, _("Start a new season?"), confirmation(_("Start it"), controls.CONFIRM_SEASON, confirmation_id))
     if leaders:
         podium = _podium(Winner(0, place, one.user_id, one.name, int(one.score), 0) for place, one in leaders)
         page.fields.append(Field(_("The winners, before open hands and stakes"), podium))
@@ -67,6 +72,7 @@ def season_offer_page(proposal_id: int, starting_chips: int, leaders: list[tuple
 
 
 def season_page(winners: list[Winner]) -> Page:
+    """Confirm that a season has begun, and name the winners of the last."""
     if not winners:
         return Page(_("The last one had no winner."), _("A new season has begun"))
     ended = _("The winners of season {number}:", number=winners[0].season)
@@ -74,8 +80,9 @@ def season_page(winners: list[Winner]) -> Page:
 
 
 def economy_page(economy: Economy) -> Page:
-    sources = {book: -economy.books[book] for book in _SOURCES}
-    total, staked = sum(sources.values()), economy.books[Book.TABLE] + economy.books[Book.ESCROW]
+    """Show the chips in circulation, where they came from, and the winners of recent seasons."""
+    sources = {account: -economy.books[account] for account in _SOURCES}
+    total, staked = sum(sources.values()), economy.books[HouseAccount.TABLE] + economy.books[HouseAccount.ESCROW]
     text = ngettext(
         "{held} in {count} wallet, and {staked} on tables or in contests.",
         "{held} in {count} wallets, and {staked} on tables or in contests.",
@@ -84,7 +91,7 @@ def economy_page(economy: Economy) -> Page:
         staked=staked,
     )
     page = Page(text, ngettext("{count} chip in circulation", "{count} chips in circulation", total))
-    origins = (layout("{}: **{}**", _SOURCES[book], signed(amount)) for book, amount in sources.items())
+    origins = (layout("{}: **{}**", _SOURCES[account], signed(amount)) for account, amount in sources.items())
     page.fields.append(Field(_("Where they came from"), lines(*origins)))
     for number in sorted({won.season for won in economy.winners}, reverse=True)[:_SEASONS_SHOWN]:
         podium = _podium(won for won in economy.winners if won.season == number)
@@ -93,20 +100,24 @@ def economy_page(economy: Economy) -> Page:
 
 
 def log_page(log: LogPage, zone: tzinfo) -> Page:
+    """Show one page of the log of what admins have done."""
     fields = [log_field(line, zone) for line in log.lines]
     return Page(None if fields else _("Nothing has been done yet."), _("Admin log"), paging(log, controls.LOG), fields)
 
 
-def log_field(line: Line, zone: tzinfo) -> Field:
+def log_field(line: LogLine, zone: tzinfo) -> Field:
+    """Return one entry of the admin log: when it was, who did what, and why."""
     heading = joined(" · ", [log_moment(line, zone), _("undone") if line.is_undone else None])
-    return Field(heading, joined(": ", [_deed(line), line.entry.reason or None]))
+    return Field(heading, joined(": ", [_describe_action(line), line.entry.reason or None]))
 
 
-def log_moment(line: Line, zone: tzinfo) -> Text:
+def log_moment(line: LogLine, zone: tzinfo) -> Text:
+    """Return the date and time of a log entry."""
     return formats.day_and_time(datetime.fromtimestamp(line.entry.at, zone))
 
 
 def paging(log: LogPage, control: Control[int]) -> list[Button]:
+    """Return the Newer and Older buttons, or none if the log fits on one page."""
     buttons = [
         Button(_("Newer"), control.id(log.number - 1), is_disabled=not log.number),
         Button(_("Older"), control.id(log.number + 1), is_disabled=not log.has_more),
@@ -115,22 +126,22 @@ def paging(log: LogPage, control: Control[int]) -> list[Button]:
 
 
 def _podium(winners: Iterable[Winner]) -> Text:
-    """Ties can make it long."""
+    """List a season's winners, cutting the list short where ties make it long."""
     rows = [layout("`{}` {} · {}", won.place, member_name(won.user_id, won.name), won.chips) for won in winners]
     more = len(rows) - _WINNERS_SHOWN
     return lines(*rows[:_WINNERS_SHOWN], ngettext("and {count} more", "and {count} more", more) if more > 0 else None)
 
 
-def _deed(line: Line) -> Text:
+def _describe_action(line: LogLine) -> Text:
     entry = line.entry
     admin = _("The host") if entry.actor_id == HOST else member_name(entry.actor_id, line.actor)
     member, amount = member_name(entry.subject_id, line.subject), entry.amount or 0
-    match entry.deed:
-        case Deed.GRANT:
+    match entry.action:
+        case AdminAction.GRANT:
             return _("{admin} granted {chips} to {member}", admin=admin, chips=chips(amount), member=member)
-        case Deed.TAKE:
+        case AdminAction.TAKE:
             return _("{admin} took {chips} from {member}", admin=admin, chips=chips(amount), member=member)
-        case Deed.SET:
+        case AdminAction.SET:
             return _(
                 "{admin} set the chips of {member} to {amount}, from {before}",
                 admin=admin,
@@ -138,46 +149,46 @@ def _deed(line: Line) -> Text:
                 before=entry.before or 0,
                 member=member,
             )
-        case Deed.BAR:
+        case AdminAction.BAR:
             return _("{admin} barred {member}", admin=admin, member=member)
-        case Deed.UNBAR:
+        case AdminAction.UNBAR:
             return _("{admin} lifted the bar on {member}", admin=admin, member=member)
-        case Deed.HIDE:
+        case AdminAction.HIDE:
             return _("{admin} hid {member} from the boards", admin=admin, member=member)
-        case Deed.UNHIDE:
+        case AdminAction.UNHIDE:
             return _("{admin} put {member} back on the boards", admin=admin, member=member)
-        case Deed.SEASON:
+        case AdminAction.SEASON:
             return _("{admin} started a new season", admin=admin)
-        case Deed.IMPORT:
+        case AdminAction.IMPORT:
             return ngettext(
                 "{admin} imported {count} balance", "{admin} imported {count} balances", amount, admin=admin
             )
-        case Deed.TOURNAMENT:
+        case AdminAction.TOURNAMENT:
             return _("{admin} started a tournament, with {chips} from the house", admin=admin, chips=chips(amount))
-        case Deed.CALL_OFF:
+        case AdminAction.CALL_OFF:
             return _("{admin} called off a tournament", admin=admin)
-        case Deed.DROP if entry.value:
+        case AdminAction.DROP if entry.value:
             takers = role(int(entry.value))
             return _("{admin} dropped {chips} for each of {role}", admin=admin, chips=chips(amount), role=takers)
-        case Deed.DROP:
+        case AdminAction.DROP:
             return _("{admin} dropped {chips} for everyone", admin=admin, chips=chips(amount))
-        case Deed.UNDO:
+        case AdminAction.UNDO:
             moved = _("Moved back: {chips}.", chips=chips(amount))
             missed = _("Out of reach: {chips}.", chips=chips(entry.missed)) if entry.missed else None
-            return lines(_undo(Deed(entry.value or ""), admin, member), sentences(moved, missed))
-        case Deed.SETTING:
+            return lines(_describe_undo(AdminAction(entry.value or ""), admin, member), sentences(moved, missed))
+        case AdminAction.SETTING:
             name = entry.setting or ""
             return _(
                 "{admin} changed {name} to {value}", admin=admin, name=name, value=shown_value(name, entry.value or "")
             )
 
 
-def _undo(deed: Deed, admin: Text, member: Text) -> Message:
+def _describe_undo(action: AdminAction, admin: Text, member: Text) -> Message:
     return {
-        Deed.GRANT: _("{admin} undid a grant to {member}", admin=admin, member=member),
-        Deed.TAKE: _("{admin} undid a take from {member}", admin=admin, member=member),
-        Deed.SET: _("{admin} undid setting the chips of {member}", admin=admin, member=member),
-        Deed.DROP: _("{admin} undid a drop", admin=admin),
-        Deed.IMPORT: _("{admin} undid an import", admin=admin),
-        Deed.SEASON: _("{admin} undid a new season", admin=admin),
-    }[deed]
+        AdminAction.GRANT: _("{admin} undid a grant to {member}", admin=admin, member=member),
+        AdminAction.TAKE: _("{admin} undid a take from {member}", admin=admin, member=member),
+        AdminAction.SET: _("{admin} undid setting the chips of {member}", admin=admin, member=member),
+        AdminAction.DROP: _("{admin} undid a drop", admin=admin),
+        AdminAction.IMPORT: _("{admin} undid an import", admin=admin),
+        AdminAction.SEASON: _("{admin} undid a new season", admin=admin),
+    }[action]

@@ -1,9 +1,9 @@
-"""Announcements, and what the settings say when they cannot be made."""
+"""This module builds the bot's announcements of results, and the warnings for admins when it had to stop them."""
 
 from collections.abc import Callable
 
-from bot.casino.news.announcements import Challenge, Podium, Season, Story, Week
-from bot.casino.settings import Loss, Settings
+from bot.casino.news.announcements import ChallengeResult, Podium, SeasonResult, Story, WeekResult
+from bot.casino.settings import DisabledReason, Settings
 from bot.chat import controls
 from bot.chat.pages.page import WIN, Button, Field, Page, Style
 from bot.chat.pages.questions import given_away
@@ -14,18 +14,18 @@ from bot.text.game import chips
 from bot.text.messages import Text, _, layout, lines, raw
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
-_LOSSES = {
-    Loss.CHANNEL: _("The channel is gone, so nothing is announced. Choose another."),
-    Loss.POSTING: _(
+_DISABLED_ADVICE = {
+    DisabledReason.CHANNEL: _("The channel is gone, so nothing is announced. Choose another."),
+    DisabledReason.POSTING: _(
         "The bot could not post there, and has stopped announcing. Allow it View Channel, Send Messages and Embed "
         "Links there, then set this again."
     ),
-    Loss.ROLE: _("The role is gone, so nobody gets it. Choose another."),
-    Loss.GIVING: _(
+    DisabledReason.ROLE: _("The role is gone, so nobody gets it. Choose another."),
+    DisabledReason.GIVING: _(
         "The bot could not move the role, and has stopped. It needs Manage Roles and a role above this one, and its "
         "host needs two-factor log-in if the server demands that of moderators. Then set this again."
     ),
-    Loss.HARMLESSNESS: _(
+    DisabledReason.ROLE_HAS_POWERS: _(
         "The role has gained a moderator's powers, so the bot has stopped giving it. Take them off, then set this "
         "again."
     ),
@@ -33,21 +33,23 @@ _LOSSES = {
 
 
 def story_page(story: Story) -> Page:
+    """Announce the result of a season, a week or a daily challenge, or the state of a tournament."""
     match story:
-        case Season():
+        case SeasonResult():
             return _season_page(story)
-        case Week():
+        case WeekResult():
             return _week_page(story)
-        case Challenge():
+        case ChallengeResult():
             return _challenge_page(story)
     return public_page(story)
 
 
-def loss_fields(settings: Settings) -> list[Field]:
-    return [Field(raw(f"⚠️ `{loss.setting}`"), _LOSSES[loss]) for loss in settings.losses]
+def disabled_setting_fields(settings: Settings) -> list[Field]:
+    """Return a warning for each setting that the bot had to turn off, with the way to turn it on again."""
+    return [Field(raw(f"⚠️ `{reason.setting}`"), _DISABLED_ADVICE[reason]) for reason in settings.losses]
 
 
-def _season_page(season: Season) -> Page:
+def _season_page(season: SeasonResult) -> Page:
     text = _("A new season begins: every wallet now holds **{chips}**.", chips=chips(season.starting_chips))
     title = _("Season {number} is over", number=season.number)
     if season.podium.rows:
@@ -55,7 +57,7 @@ def _season_page(season: Season) -> Page:
     return Page(text, title)
 
 
-def _week_page(week: Week) -> Page:
+def _week_page(week: WeekResult) -> Page:
     return Page(
         _rows(week.podium, signed),
         layout("🏆 {}", _("Last week's winners")),
@@ -66,7 +68,7 @@ def _week_page(week: Week) -> Page:
     )
 
 
-def _challenge_page(challenge: Challenge) -> Page:
+def _challenge_page(challenge: ChallengeResult) -> Page:
     return Page(
         _rows(challenge.podium, given_away),
         _("Yesterday's challenge"),
@@ -84,5 +86,5 @@ def _rows(podium: Podium, score: Callable[[int], Text]) -> Text:
 
 
 def _name(user_id: int | None, name: str) -> Text:
-    """Never a mention, which in an embed can show as a bare number."""
+    """Return the member's name, but never a mention, which in an embed can show as a bare number."""
     return member_name(user_id, name) if user_id is None or any(map(str.isprintable, name)) else _("A member")

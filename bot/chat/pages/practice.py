@@ -1,28 +1,29 @@
-"""Practice: its questions, and the chart of what is mastered."""
+"""This module builds the pages of /practice: its questions, and the chart of what a member has mastered."""
 
 from functools import partial
 
 from bot.casino.coach import questions
-from bot.casino.coach.practice import MASTERED, Progress
+from bot.casino.coach.practice import MASTERED, PracticeProgress
 from bot.casino.coach.questions import Cell, Question
 from bot.chat import controls
 from bot.chat.pages.page import Button, Page, Style
 from bot.chat.pages.questions import answer_page, question_page
 from bot.picture.chart import Stage, draw_mastery
 from bot.text import game
-from bot.text.game import caveat
+from bot.text.chart import caveat
 from bot.text.messages import Text, _, joined, lines, ngettext
 from engine import Move
 
 _MOST_NAMED = 3
 
 
-def practice_page(progress: Progress, question: Question) -> Page:
+def practice_page(progress: PracticeProgress, question: Question) -> Page:
+    """Ask a practice question, and say so if the member has got it wrong before."""
     cell = question.cell
     control_id = partial(controls.ANSWER_PRACTICE.id, progress.rules_mark, progress.turn, cell.hand, cell.upcard)
     page = question_page(question, _("Practice"), control_id)
     page.footer = _("Rules: {rules}", rules=str(progress.rules))
-    if progress.has_slipped(cell):
+    if progress.has_new_mistake(cell):
         page.footer = _("You got this one wrong in play.")
     elif progress.in_a_row(cell) == 0:
         page.footer = _("You missed this one last time.")
@@ -30,6 +31,7 @@ def practice_page(progress: Progress, question: Question) -> Page:
 
 
 def practice_answer_page(question: Question, chosen: Move, mastered: int, has_counted: bool) -> Page:
+    """Show how good the chosen move was. `has_counted` is false for a second answer to one question."""
     chart = Button(_("My chart · {mastered}", mastered=mastered), controls.MASTERY.id())
     page = answer_page(question, chosen, [Button(_("Next"), controls.PRACTICE.id(), Style.BLUE), chart])
     if not has_counted:
@@ -37,7 +39,8 @@ def practice_answer_page(question: Question, chosen: Move, mastered: int, has_co
     return page
 
 
-def mastery_page(progress: Progress) -> Page:
+def mastery_page(progress: PracticeProgress) -> Page:
+    """Show the strategy chart as far as the member has mastered it, and which cells to work on."""
     codes = questions.codes(progress.rules)
     stages = {cell: _stage(progress.in_a_row(cell)) for cell in codes}
     missed = [cell for cell, stage in stages.items() if stage is Stage.MISSED]

@@ -94,7 +94,7 @@ def read_indices(text: str) -> "str | tuple[IndexPlay, ...]":
 
 
 def _parse_file(name: str, parse: Callable[[str], _Parsed]) -> _Parsed:
-    from bot.cli.terminal import plain_warnings
+    from bot.cli.console import plain_warnings
 
     content = read_text(Path(name), MEGABYTE)
     try:

@@ -11,8 +11,8 @@ from rich import box
 from rich.console import RenderableType
 from rich.table import Column, Table
 
+from bot.cli.console import plain_console
 from bot.cli.lab.options import pluralize
-from bot.cli.terminal import plain_console
 from engine import ParseError
 from engine.figures import plain
 from engine.lab import Estimate, Limits, Sittings, Summary, Winnings

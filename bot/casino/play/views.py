@@ -1,14 +1,16 @@
 """What a front end is told of a game. Nothing here has a field for a hidden card or a live shoe's seed."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
-from bot.casino.context import Request
-from bot.casino.economy.wallets import Means
+from bot.casino.context import ContestProgress, Request
+from bot.casino.economy.wallets import BetRange
 from bot.casino.refusals import Refusal
 from bot.store.rounds import StoredRound
 from bot.text.messages import Message, _
 from engine import Move, Round, Rules, View
+
+_Game = TypeVar("_Game")
 
 OUT_OF_DATE = _("That button was out of date, so it did nothing. The message now shows where things stand.")
 
@@ -24,7 +26,7 @@ class Player(NamedTuple):
     """Over their earlier rounds there."""
 
 
-class Offer(NamedTuple):
+class BetOffer(NamedTuple):
     """Whose bet buttons these are, and where they stand. Between them they bet once."""
 
     user_id: int
@@ -34,8 +36,8 @@ class Offer(NamedTuple):
     """Or on the page that the request with this id was answered with."""
 
     @staticmethod
-    def on_page(who: Request) -> "Offer":
-        return Offer(who.user_id, page_id=who.id)
+    def on_page(who: Request) -> "BetOffer":
+        return BetOffer(who.user_id, page_id=who.id)
 
 
 class Turn(NamedTuple):
@@ -45,16 +47,8 @@ class Turn(NamedTuple):
     moves: tuple[int, ...]
 
 
-class Progress(NamedTuple):
-    """Which hand of a tournament this is."""
-
-    contest_id: int
-    number: int
-    hands: int
-
-
 @dataclass(frozen=True, slots=True)
-class Scene:
+class RoundView:
     """A dealt round."""
 
     round_id: int
@@ -69,10 +63,10 @@ class Scene:
     is_shoe_retired: bool
 
     @staticmethod
-    def of(stored: StoredRound, earlier: Round | None = None) -> "Scene":
+    def of(stored: StoredRound, earlier: Round | None = None) -> "RoundView":
         """As it stands, or as it stood `earlier`."""
         shoe = stored.shoe
-        return Scene(
+        return RoundView(
             stored.id,
             stored.number,
             (earlier or stored.played).view(),
@@ -94,15 +88,15 @@ class Scene:
 
 
 @dataclass(frozen=True, slots=True)
-class Solo:
-    scene: Scene
+class SoloHand:
+    scene: RoundView
     chips: int
     """The player's wallet now."""
-    means: Means | None = None
+    bet_range: BetRange | None = None
     """For the next bet, once the round is over, if there can be one."""
     streak: int = 0
     """The rounds won in a row, if this one was just won."""
-    progress: Progress | None = None
+    progress: ContestProgress | None = None
 
     @property
     def is_big_win(self) -> bool:
@@ -114,7 +108,8 @@ class Solo:
 @dataclass(frozen=True, slots=True)
 class Table:
     id: int
-    guild_id: int
+    casino_id: int
+    guild_id: int | None
     version: int
     bet: int
     """What a newcomer's Join stakes."""
@@ -130,18 +125,18 @@ class Table:
     round_id: int | None
     """The round that takes bets or is in play. None once the table is closed."""
     players: tuple[Player, ...]
-    scene: Scene | None
+    scene: RoundView | None
     """The round in play."""
-    last: Scene | None
+    last: RoundView | None
     """Between rounds, the one before."""
     language: str
     """The one that it was opened in."""
 
 
-class Stale(Refusal):
-    """A button for a moment that has passed. `game` is how things stand now."""
+class MovedOn(Refusal, Generic[_Game]):
+    """Refuses a request made for a moment that has passed. `game` is the hand, table or duel as it stands now."""
 
-    def __init__(self, game: Solo | Table, message: Message = OUT_OF_DATE) -> None:
+    def __init__(self, game: _Game, message: Message = OUT_OF_DATE) -> None:
         super().__init__(message)
         self.game = game
 
