@@ -14,7 +14,7 @@ from engine.lab.estimate import Z95, Estimate
 from engine.lab.files import plays_csv
 from engine.lab.indices import index_plays
 from engine.lab.returns import CountReturn, level_returns
-from engine.lab.simulation import Ramp, Winnings, ramp_text, simulate_ramps, with_indices
+from engine.lab.simulation import COUNTING_GAMES, Ramp, Winnings, ramp_text, simulate_ramps, with_indices
 from engine.rules import read_rules
 from engine.solver.draws import Floats
 from engine.solver.game import SolvedGame, solve
@@ -22,7 +22,7 @@ from engine.solver.values import NAMES, VALUES, shoe_without
 
 SPREAD = 8
 """The largest bet of the answer's example, in smallest bets."""
-GAMES = 4 * 10**7
+GAMES = COUNTING_GAMES
 """How many games that example is played for. They are always those of seed 0."""
 
 _SHARES = np.array([1] * 9 + [4]) / 13

@@ -50,6 +50,8 @@ def net_with_chips(game: PlayedGame, player: Player, chips: int) -> int:
         affordable = tuple(each for each in view.legal_moves[0] if seat.staked + seat.cost(each) <= chips)
         if move in affordable:
             return move
+        if len(affordable) == 1:
+            return affordable[0]
         view = replace(view, legal_moves=(affordable,))
         return _legal_move(player(view), affordable) or basic_chart(view.rules)(view)
 

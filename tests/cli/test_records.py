@@ -280,3 +280,14 @@ def test_the_receipt_in_the_docs_is_the_one_that_the_engine_writes():
     first = act(deal(Rules(), shoe, [10]), "stay")
     second = act(act(deal(Rules(), first.shoe, [25]), "hit"), "hit")
     assert write_receipt(Rules(), shoe.seeds, [first, second]) == RECEIPT
+
+
+def test_without_a_commitment_verify_says_what_it_has_not_proved(blackjack):
+    _, out, _ = blackjack("verify file", RECEIPT)
+    assert ("holds" in out, "Not proved: that this shoe was fixed before you played." in out) == (False, True)
+
+
+@pytest.mark.parametrize("option", ["", f"--commitment {json.loads(RECEIPT)['commitment']}"], ids=["alone", "kept"])
+def test_a_receipt_without_rounds_is_not_said_to_hold(blackjack, option):
+    _, out, _ = blackjack(f"verify file {option}", edited(RECEIPT, "rounds", []))
+    assert ("holds" in out, "no rounds, so it proves nothing" in out) == (False, True)

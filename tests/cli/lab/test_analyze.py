@@ -62,3 +62,14 @@ def test_a_charlie_is_announced_in_the_terminal(blackjack, stack):
     stack("2S KH 3D AC 2H 4S 5D")
     out = blackjack("play --rules charlie=5", typed="10\nh\nh\nh")[1]
     assert "A charlie: 5 cards without going over 21 win. Net: +10." in out
+
+
+def test_with_a_hand_the_return_is_that_of_the_shoe_less_the_cards_seen(as_json):
+    [hand] = as_json("analyze --rules vegas,max_hands=2 --hand 'T 6' --dealer T --seen 5")
+    assert hand["return"] - hand["fresh_return"] == pytest.approx(0.00141, abs=4e-5)
+
+
+def test_a_hand_is_valued_from_a_shoe_too_short_for_a_whole_round(as_json):
+    seen = " ".join("A2345789" * 4 + "T" * 12)
+    [hand] = as_json(f"{ONE_DECK} --hand 'T 6' --dealer T --seen '{seen[:-4]}'")
+    assert (hand["return"], "stay" in hand["actions"]) == (None, True)

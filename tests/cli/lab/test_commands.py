@@ -26,6 +26,7 @@ import pytest
         ("analyze --hand 'T 6'", "--dealer"),
         ("analyze --hand 'T 6' --dealer T --png chart.png", "whole game"),
         ("analyze --csv missing/chart.csv", "Cannot write"),
+        ("study counting --count ko --count zen", "A study is of one count"),
         ("study variance --runs 1", "number of runs"),
         ("study variance --png missing/chart.png", "folder is missing"),
         ("study betting --sittings 10", "from 1,000"),

@@ -1,9 +1,12 @@
 import json
+import re
 import signal
 import time
+from itertools import product
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from engine import Move
 from engine.lab import simulate, simulation
@@ -93,6 +96,7 @@ def test_figures_that_mean_nothing_are_not_left_to_stand(blackjack, ramp, said):
         ("--ramp 0:1", "Add --count"),
         ("--bankroll 50", "needs a betting system or a count"),
         ("--count ko --betting flat", "Leave out --betting or --count"),
+        ("--png chips.png", "needs a betting system or a count"),
         ("--count ko --indices some", "like 18, or all"),
         ("--count ko --max-bet 50", "need a betting system"),
     ],
@@ -106,3 +110,45 @@ def test_options_that_do_not_fit_are_refused(blackjack, options, cause):
 @pytest.mark.parametrize(("rules", "is_told"), [("simple", True), ("simple,reshuffle_at=20", False)])
 def test_a_counter_is_told_of_a_shoe_that_cannot_be_counted(blackjack, rules, is_told):
     assert ("nothing to count" in blackjack(f"simulate --rules {rules} --count zen --games 5")[2]) == is_told
+
+
+def test_repeated_counts_ramps_and_indices_each_give_what_they_give_alone(as_json):
+    Path("plays.csv").write_text("hand,upcard,move,index,below\n12-15,T,stay,0,hit\n")
+    command = "simulate --rules simple,reshuffle_at=20 --games 20000 --seed 1"
+    together = as_json(f"{command} --count hi-lo,ko --indices 0 --indices plays.csv --ramp 0:1 --ramp 0:1,1:5")
+    alone = product(["hi-lo", "ko"], ["0", "plays.csv"], ["0:1", "0:1,1:5"])
+    assert together == [as_json("{} --count {} --indices {} --ramp {}".format(command, *each))[0] for each in alone]
+    assert len({result["win_rate"] for result in together}) == 7  # With flat bets and no plays, counts agree.
+
+
+def test_compared_ramps_each_have_a_column(blackjack):
+    _, out, _ = blackjack("simulate --count zen --ramp 0:1 --ramp 0:2 --games 50")
+    assert re.search(r"Strategy +0:1 +0:2\n.*Mean bet +1.00 +2.00", out, re.DOTALL)
+
+
+def test_a_count_plays_more_games_by_default(as_json, monkeypatch):
+    monkeypatch.setattr(simulation, "COUNTING_GAMES", 20_000)
+    assert as_json("simulate --count zen")[0]["games"] == 20_000
+
+
+@pytest.mark.parametrize("options", ["--betting flat,martingale --sittings 3", "--count zen"])
+def test_the_bankrolls_are_drawn(blackjack, options):
+    assert blackjack(f"simulate --games 90 {options} --png chips.png")[0] == 0
+    with Image.open("chips.png") as picture:
+        assert sum(pixels for pixels, (red, _, blue, _) in picture.getcolors(10**6) if blue > red + 50) > 500
+
+
+@pytest.mark.parametrize(
+    ("code", "line"),
+    [("def play(view):\n    return view.legal_moves[3]\n", 2), ("def play(:\n", 1), ("\nimport no_such\n", 2)],
+)
+def test_an_error_in_a_strategy_shows_only_its_own_lines(blackjack, code, line):
+    Path("mine.py").write_text(code)
+    status, _, err = blackjack("simulate --strategy mine.py:play")
+    assert (status, re.findall(r'File "(.*)", line (\d+)', err)) == (1, [("mine.py", str(line))])
+
+
+def test_deriving_index_plays_shows_progress_in_a_terminal(blackjack, monkeypatch):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    assert "Deriving the index plays" in blackjack("simulate --rules simple --count zen --indices 1 --games 5")[2]

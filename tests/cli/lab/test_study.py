@@ -5,6 +5,11 @@ from pathlib import Path
 import pytest
 
 
+@pytest.fixture(autouse=True)
+def fewer_games(monkeypatch):
+    monkeypatch.setattr("engine.lab.counting_study.GAMES", 10**5)
+
+
 @pytest.mark.parametrize(
     "name", ["variance --games 10 --runs 2", "strategies", "rules", "betting --games 1 --sittings 1e3"]
 )
@@ -31,3 +36,13 @@ def test_an_unknown_count_is_refused_with_the_choices(blackjack):
     status, _, error = blackjack("study counting --count uston")
     assert status != 0
     assert "'uston' is not a count. Choose hi-lo" in error
+
+
+def test_the_table_that_the_study_writes_plays_as_all_its_indices(blackjack, as_json, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    rules = "--rules simple,reshuffle_at=75% --count hi-lo"
+    blackjack(f"study counting {rules} --csv plays.csv")
+    assert blackjack(f"study counting {rules} --csv -")[1] == Path("plays.csv").read_text()
+    from_file, derived = as_json(f"simulate {rules} --indices plays.csv --indices all --games 1e5")
+    assert from_file == derived
+    assert derived["indices"] > 5

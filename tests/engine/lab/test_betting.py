@@ -1,3 +1,4 @@
+import random
 from itertools import accumulate, islice, takewhile
 from statistics import fmean, stdev
 
@@ -7,6 +8,8 @@ import pytest
 from engine import BlackjackError, Rules
 from engine.lab import Limits, batches, simulate, simulate_betting, watch
 from engine.lab.betting import SYSTEMS, play_sittings
+from engine.solver import basic_chart, chart_odds
+from tests.engine.examples import random_chart, random_rules
 
 VEGAS = Rules.parse("vegas")
 SITTINGS = {  # name: (system, limits, each game's net for one chip, each game's bet)
@@ -21,9 +24,8 @@ SITTINGS = {  # name: (system, limits, each game's net for one chip, each game's
 
 
 def sit_once(system, limits, nets, counts):
-    return play_sittings(
-        SYSTEMS[system], limits, *(np.array(row, np.int8)[:, None] for row in (np.multiply(nets, 10), counts))
-    )
+    nets, counts = (np.array(row, np.int8)[:, None] for row in (np.multiply(nets, 10), counts))
+    return play_sittings(SYSTEMS[system], limits, nets, counts, np.dstack([nets] * 8))[0]
 
 
 @pytest.mark.parametrize(("system", "limits", "nets", "bets"), SITTINGS.values(), ids=list(SITTINGS))
@@ -133,3 +135,45 @@ def test_text_names_systems(systems, names):
 def test_a_bad_betting_argument_is_refused(arguments, cause):
     with pytest.raises(BlackjackError, match=cause):
         simulate_betting("simple", games=2, sittings=2, **arguments)
+
+
+def stakes_all_it_can(view):
+    return next(move for move in ("insure", "split", "double", "hit", "stay") if move in view.legal_moves[0])
+
+
+@pytest.mark.parametrize("strategy", ["basic", stakes_all_it_can])
+@pytest.mark.parametrize("bankroll", [10, 15, 20, 35])
+def test_nobody_loses_more_than_the_bankroll(strategy, bankroll):
+    for seed in range(4):
+        run = simulate_betting(VEGAS, strategy, 3, systems="flat", sittings=30, limits=Limits(bankroll, 10), seed=seed)
+        assert np.min(run.systems["flat"].bankrolls) >= 0
+
+
+def test_a_player_with_one_bet_gets_the_odds_of_a_game_without_doubles_and_splits():
+    rules, chart = "vegas,reshuffle_at=always", basic_chart(VEGAS)
+    exact = chart_odds(f"{rules},double=no,max_hands=1", chart).expected_return
+    run = simulate_betting(rules, chart, 1, systems="flat", sittings=500_000, limits=Limits(1, 1))
+    assert run.systems["flat"].result.value == pytest.approx(exact, abs=0.005)  # Borrowing is worth 0.02.
+
+
+def test_a_function_that_insists_on_a_double_plays_basic_strategy_without_the_chips():
+    def doubles_on_eleven(view):
+        [hand] = view.seats[0].hands
+        return "double" if (hand.total, len(hand.cards)) == (11, 2) else basic_chart("classic")(view)
+
+    arguments = {"games": 1, "systems": "flat", "sittings": 200, "limits": Limits(5)}
+    run = simulate_betting("classic,double=any,reshuffle_at=always", doubles_on_eleven, **arguments)
+    assert run.systems == simulate_betting("classic,reshuffle_at=always", "basic", **arguments).systems
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_kernel_and_the_engine_bet_alike_near_ruin(monkeypatch, seed):
+    rng = random.Random(seed)
+    rules = Rules.parse(f"{random_rules(rng)},double=any,double_after_split=yes,max_hands=4")
+    arguments = {"strategy": random_chart(rules, rng), "games": 10, "sittings": 30, "limits": Limits(27), "seed": seed}
+    by_engine = simulate_betting(rules, **arguments)
+    monkeypatch.setattr(batches, "SMALL_RUN", 10)
+    by_kernel = simulate_betting(rules, **arguments)
+    assert by_kernel == by_engine
+    for name in SYSTEMS:
+        np.testing.assert_array_equal(by_kernel.systems[name].bankrolls, by_engine.systems[name].bankrolls)

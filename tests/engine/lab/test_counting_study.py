@@ -1,14 +1,26 @@
 """The counting study, against published figures and first principles."""
 
+import re
+import sys
+
 import numpy as np
 import pytest
 
-from engine import Move
+from engine import Move, Rules
+from engine.lab import counting_study, simulate
 from engine.lab.counting_study import correlation, study_counting
 from engine.lab.counts import COUNTS, HI_LO, read_count
+from engine.lab.returns import level_returns
 
 # Points of return for one card out of six decks, from bjstrat.net.
 EFFECTS = (-0.094, 0.069, 0.082, 0.110, 0.141, 0.079, 0.041, -0.008, -0.040, -0.091)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def fewer_games():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(counting_study, "GAMES", 10**7)
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -69,3 +81,30 @@ def test_the_return_rises_half_a_point_with_each_true_count(study):
     basic = {level.count: level.basic for level in study.levels}
     assert (basic[3] - basic[-3]) / 6 == pytest.approx(0.005, abs=0.001)
     assert basic[0] < 0 < basic[1]
+
+
+@pytest.mark.parametrize("rules", ["vegas,max_hands=1,charlie=5", "downtown,max_hands=1,decks=1,reshuffle_at=15"])
+def test_the_studys_winnings_are_those_of_its_ramp_and_indices_with_another_seed(rules):
+    study = study_counting(rules)
+    played = simulate(rules, games=1e7, count="hi-lo", ramp=study.ramp, indices=study.indices, seed=7).winnings
+    stated, margin = map(float, re.search(r"nets about (\S+) ±(\S+) units", study.answer).groups())
+    assert played.win_rate == pytest.approx(stated, abs=margin + 2 * played.win_rate_stderr)
+
+
+def test_under_charlie_index_plays_fall_short_of_the_best_play():
+    levels = level_returns(Rules.parse("vegas,max_hands=1,charlie=5"), HI_LO)
+    assert sum(level.frequency * (level.expected_return - level.indexed) for level in levels) > 0.002
+
+
+def test_the_ramp_rises_where_the_player_gains_the_edge(study):
+    assert study.ramp == {0: 1, 1: 8}
+
+
+def test_without_the_kernel_the_study_states_no_winnings(monkeypatch):
+    monkeypatch.setitem(sys.modules, "numba", None)
+    study = study_counting("simple,reshuffle_at=30")
+    assert (study.winnings, "Install the extra 'lab'" in study.answer) == (None, True)
+
+
+def test_the_studys_repr_is_short(study):
+    assert len(repr(study)) < 1000

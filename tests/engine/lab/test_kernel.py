@@ -77,3 +77,15 @@ def test_the_kernel_starts_a_block_as_the_engine_does(monkeypatch):
     for module in (batches, games):
         monkeypatch.setattr(module, "GAMES_PER_BLOCK", 64)
     assert_same_games(VEGAS, basic_chart(VEGAS), 0, 500)
+
+
+@pytest.mark.parametrize("shoe", ["reshuffle_at=always", "decks=1,reshuffle_at=10,dealer_stays=19,soft_aces=no"])
+def test_the_kernel_plays_with_few_chips_as_the_engine_does(shoe):
+    rules, key = Rules.parse(f"vegas,resplit_aces=yes,{shoe}"), random_key(0)
+    rows = {name: ("P" if "pair" in name else "Dh" if int(name[5:]) < 19 else "S",) * 10 for name in row_names(rules)}
+    chart = Chart(rows)
+    [batch] = from_kernel(rules, CardCounter(chart), key, 600, 1, True, betting=True)
+    played = islice(games.endless_games(rules, chart, key), 600)
+    nets = [[games.net_with_chips(game, chart, 10 * bets) for bets in range(1, 9)] for game in played]
+    np.testing.assert_array_equal(batch.short_nets, nets)
+    assert (batch.short_nets[:, 4] != batch.nets).any()

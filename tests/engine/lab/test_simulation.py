@@ -1,6 +1,6 @@
 import random
 from collections import Counter
-from itertools import islice
+from itertools import accumulate, islice
 from statistics import fmean, stdev
 
 import numpy as np
@@ -146,3 +146,37 @@ def test_a_ramp_is_read_as_typed():
 def test_a_bad_counting_argument_is_refused(arguments, cause):
     with pytest.raises(BlackjackError, match=cause):
         simulate("simple", **{"count": "hi-lo"} | arguments)
+
+
+def coin_tosses(wins, losses):
+    tally = empty_tally()
+    tally[MAX_LEVEL, [MAX_NET + 10, MAX_NET - 10]] = wins, losses
+    return ramp_winnings(tally, {0: 1}, bankroll=50)
+
+
+@pytest.mark.parametrize(("wins", "losses"), [(535, 465), (465, 535), (500, 500), (19, 1), (200, 0)])
+def test_games_that_cannot_tell_a_win_from_a_loss_give_no_risk_of_ruin(wins, losses):
+    found = coin_tosses(wins, losses)
+    assert (found.n0, found.score, found.risk_of_ruin, found.risk_of_ruin_interval) == (None,) * 4
+    assert found.more_games == pytest.approx((5 / 0.005) ** 2, rel=0.1)
+
+
+def test_the_intervals_hold_the_true_figures_nineteen_times_in_twenty():
+    found = [coin_tosses(wins, 10**6 - wins) for wins in np.random.default_rng(0).binomial(10**6, 0.51, 400)]
+    for name, true in {"risk_of_ruin": (49 / 51) ** 50, "n0": 2499, "score": 1e6 / 2499}.items():
+        intervals = [getattr(each, f"{name}_interval") for each in found]
+        assert fmean(low < true < high for low, high in intervals) == pytest.approx(0.95, abs=0.03)
+
+
+def test_a_counter_plays_many_games_by_default_if_the_kernel_can(monkeypatch):
+    monkeypatch.setattr(simulation, "COUNTING_GAMES", 20_000)
+    assert simulate(SIMPLE, count="zen").games == 20_000
+    assert simulate(SIMPLE, lambda view: "stay", count="zen").games == 1000
+
+
+def test_a_counters_bankroll_follows_the_games_watched_until_it_is_lost():
+    nets = np.reshape([game[-1].seats[0].net / 5 for game in islice(watch(SIMPLE, seed=1), 600)], (30, 20))
+    paths = simulation.counter_bankrolls(batches.Simulator(SIMPLE, None, 1, 1, None), 600, {0: 2}, 6)
+    assert [list(path) for path in paths] == [
+        list(accumulate(row, lambda chips, net: chips and chips + net, initial=6)) for row in nets
+    ]

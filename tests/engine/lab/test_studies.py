@@ -1,8 +1,10 @@
+from itertools import islice
+
 import numpy as np
 import pytest
 
 from engine import Rules
-from engine.lab import study_betting, study_rules, study_strategies, study_variance
+from engine.lab import study_betting, study_rules, study_strategies, study_variance, watch
 
 SIMPLE = Rules.parse("simple")
 LOSS, WIN = 0.497292, 0.414370
@@ -95,3 +97,14 @@ def test_no_system_beats_a_shoe_that_is_shuffled_every_game():
     assert study.systems["flat"].ahead_on_fewer_wins.value == 0
     assert "With martingale" in study.answer
     assert "In the long run, no" in study.answer
+
+
+@pytest.mark.parametrize("rules", ["simple,dealer_stays=19", "vegas"])
+def test_the_variance_study_points_to_simple_where_it_has_no_answer(rules):
+    assert "Use --rules simple" in study_variance(rules, "basic", 10, runs=2).answer
+
+
+def test_the_variance_study_lists_the_first_ten_runs():
+    won = [game[-1].seats[0].net > 0 for game in islice(watch(SIMPLE, seed=0), 100)]
+    [spread] = study_variance(SIMPLE, games=10, runs=12).spreads
+    assert spread.first_runs == [sum(won[first : first + 10]) / 10 for first in range(0, 100, 10)]

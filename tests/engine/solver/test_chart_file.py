@@ -182,7 +182,18 @@ def test_a_table_of_surrenders_keeps_the_second_choice():
 
 def test_a_bare_double_hits_and_says_so_where_most_would_stay():
     with pytest.warns(UserWarning, match="Line 3: soft 18 against 3 is 'Double', so it hits"):
-        chart = chart_of("A6 Double", "A7 S Double")
+        chart = chart_of("A6 Double", "A7 S Double", "A8 S Ds")
+    assert chart.rows["soft 18"][1] == "Dh"
+
+
+def test_in_a_chart_without_ds_a_double_on_soft_18_stays():
+    chart = chart_of("A6 D", "A7 S D", "A8 S D")
+    assert [chart.rows[f"soft {total}"][1] for total in (17, 18, 19)] == ["Dh", "Ds", "Ds"]
+
+
+def test_a_legend_may_say_that_a_double_on_soft_18_hits():
+    with pytest.warns(UserWarning, match="so it hits"):
+        chart = Chart.parse(f"{HEADER}A7{',D' * 10}\nD = Double if allowed, otherwise hit")
     assert chart.rows["soft 18"][1] == "Dh"
 
 
