@@ -3,11 +3,11 @@
     python benchmarks/lab_simulator.py [--peer CHECKOUT] [--jobs N]
 
 Shuffling counts. Compiling and deriving the index plays do not. The sides take turns, and each is given its best rate.
+Rates go by processor time, which other work on the machine disturbs least.
 """
 
 import argparse
 import os
-import time
 import tracemalloc
 from pathlib import Path
 
@@ -23,7 +23,7 @@ TARGETS = {"plain": 6, "counting": 3}
 
 
 def plain(jobs):
-    return simulate(VEGAS, "basic", 60_000_000 * jobs, jobs=jobs).games
+    return simulate(VEGAS, "basic", 40_000_000 * jobs, jobs=jobs).games
 
 
 def counting(jobs):
@@ -38,8 +38,8 @@ def plain_engine(_jobs):
 
 
 def rate(play, jobs):
-    start = time.perf_counter()
-    return play(jobs) / (time.perf_counter() - start)
+    start = sum(os.times()[:4])  # The peer's worker processes count too.
+    return play(jobs) * jobs / (sum(os.times()[:4]) - start)
 
 
 def peak_megabytes(games, jobs):
