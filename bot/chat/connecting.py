@@ -1,6 +1,6 @@
 """Makes the connections to Discord, limits how long a request may take, and notices when none is answered.
 
-Tells the time by Discord's clock, by which an interaction runs out. The host's may be wrong by days.
+The answers also tell Discord's time, by which an interaction runs out. The host's clock may be wrong by days.
 """
 
 import asyncio
@@ -22,31 +22,32 @@ import discord
 from aiohttp.connector import Connection
 
 from bot.casino.host.health import Trouble, Troubles
-from bot.chat import decoding
+from bot.chat import decoding, internals
 
 log = logging.getLogger(__name__)
 
 CONNECTIONS = 200
-"""More only slow a crowd down, since each new one costs a TLS handshake."""
+"""How many connections may be open at once. More only slow a crowd down, since each new one costs a TLS handshake."""
 ANSWER_SECONDS = 10.0
 """How long a request may wait for a connection, and then for its answer."""
+SILENCE_SECONDS = 2.0
+"""After this long with requests but no answer, a command acts only once Discord has accepted its deferral."""
 PROBE_SECONDS = 10.0
+"""How often a silent Discord is asked again."""
 
 _SLOWEST_BYTES_A_SECOND = 100_000
 _DOWNLOAD_SECONDS = 100
+_DRIFT = 1e-4
+"""How much faster than Discord's the host's clock is taken to run, so that the estimate errs on the early side."""
+_LARGEST_CORRECTION = 1.5
+"""An id that is further ahead than this shows that the machine's clocks stood still, as when it was suspended."""
 _NO_ANSWERS = (
     "Discord does not answer the bot's requests, so members cannot play. The bot goes on by itself once it does. "
     "Check this machine's network, and discordstatus.com."
 )
 
-discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+internals.silence_voice_warnings()
 decoding.install()
-
-
-_DRIFT = 1e-4
-"""How much faster than Discord's the host's clock is taken to run, so that the estimate errs on the early side."""
-_LARGEST_CORRECTION = 1.5
-"""An id that is further ahead than this shows that the machine's clocks stood still, as when it was suspended."""
 
 
 class Connector(aiohttp.TCPConnector):
@@ -76,8 +77,8 @@ def _seconds_for(request: aiohttp.ClientRequest) -> float:
 
 
 def _give_up(connection: Connection) -> None:
-    protocol = connection.protocol
-    if protocol is not None and not protocol.upgraded:  # The gateway's socket is meant to stay open.
+    """Fail whoever waits for an answer on the connection. On the gateway's open socket nobody does."""
+    if (protocol := connection.protocol) is not None:
         protocol.set_exception(aiohttp.ServerTimeoutError("no answer in time"))
 
 
@@ -94,75 +95,6 @@ def _tls_context(extra_certificates: str | None) -> ssl.SSLContext:
         context = ssl.create_default_context()  # It reads SSL_CERT_FILE itself.
         context.load_verify_locations(certifi.where())  # A new Windows or a slim container may lack Discord's root.
     return context
-
-
-class RequestMonitor:
-    """Sees the end of every request, and so knows Discord's time and whether Discord answers."""
-
-    def __init__(self, troubles: Troubles) -> None:
-        self.clock = DiscordClock()
-        self.is_answering = True
-        self.answered_at = 0.0
-        """The time of the latest answer of any kind, on the monotonic clock."""
-        self.trace = aiohttp.TraceConfig()
-        self.trace.on_request_start.append(self._on_start)
-        self.trace.on_request_end.append(self._on_answer)
-        self.trace.on_request_exception.append(self._on_failure)
-        self._troubles = troubles
-
-    async def probe(self, client: discord.Client) -> None:
-        """While Discord is silent, ask it something, or a bot that nobody uses would never learn that it is back."""
-        if not self.is_answering:
-            await client.application_info()
-
-    async def _on_start(self, _session: object, request: SimpleNamespace, _details: object) -> None:
-        request.began_at = time.monotonic()
-
-    async def _on_answer(
-        self, _session: object, request: SimpleNamespace, ended: aiohttp.TraceRequestEndParams
-    ) -> None:
-        self.answered_at = time.monotonic()
-        if date := ended.response.headers.get("Date"):
-            self.clock.note_answer(_read_date(date), self.answered_at - request.began_at)
-        if not self.is_answering:
-            self.is_answering = True
-            self._troubles.clear(Trouble.NO_ANSWERS)
-            log.info("Discord answers again.")
-
-    async def _on_failure(
-        self, _session: object, request: SimpleNamespace, failed: aiohttp.TraceRequestExceptionParams
-    ) -> None:
-        is_unreachable = isinstance(failed.exception, TimeoutError | aiohttp.ClientConnectorError)
-        if is_unreachable and self.is_answering and self.answered_at < request.began_at:
-            self.is_answering = False
-            self._troubles.report(Trouble.NO_ANSWERS, _NO_ANSWERS)
-            log.warning(_NO_ANSWERS)
-
-
-@lru_cache(maxsize=1)
-def _read_date(header: str) -> float:
-    return parsedate_to_datetime(header).timestamp()
-
-
-@asynccontextmanager
-async def logged_in(token: str) -> AsyncIterator[discord.Client]:
-    """A client for questions. It opens no gateway session, and so uses none of the day's logins."""
-    async with discord.Client(intents=discord.Intents.none(), connector=Connector()) as client:
-        await client.login(token)
-        yield client
-
-
-async def fetch_logins(client: discord.Client) -> tuple[discord.SessionStartLimits, int]:
-    """The day's logins, and the shards, each of which takes one. The public way omits the shards."""
-    shards, _url, counts = await client.http.get_bot_gateway()
-    return discord.SessionStartLimits(**counts), shards
-
-
-def login_delay(limits: discord.SessionStartLimits, shards: int) -> float:
-    """Discord resets a token that uses up its day's logins. Past half of them, the rest are spread out to last."""
-    if limits.remaining > limits.total / 2:
-        return 0
-    return limits.reset_after / 1000 / max(1, limits.remaining // (4 * shards))
 
 
 class DiscordClock:
@@ -197,3 +129,76 @@ class DiscordClock:
 
     def _set(self, shown: float) -> None:
         self._shown, self._monotonic, self._wall = shown, time.monotonic(), time.time()
+
+
+class RequestMonitor:
+    """Sees the end of every request, and so knows Discord's time and whether Discord answers."""
+
+    def __init__(self, troubles: Troubles) -> None:
+        self.clock = DiscordClock()
+        self.is_answering = True
+        self.answered_at = 0.0
+        """The time of the latest answer of any kind, on the monotonic clock."""
+        self._waiting_since: float | None = None
+        self.trace = aiohttp.TraceConfig()
+        self.trace.on_request_start.append(self._on_start)
+        self.trace.on_request_end.append(self._on_answer)
+        self.trace.on_request_exception.append(self._on_failure)
+        self._troubles = troubles
+
+    def age_of(self, interaction_id: int) -> float | None:
+        """Return an interaction's age, or None if it is in doubt, or if Discord may not take an answer now."""
+        is_silent = self._waiting_since is not None and time.monotonic() - self._waiting_since > SILENCE_SECONDS
+        return None if is_silent else self.clock.age_of(interaction_id)
+
+    async def probe(self, client: discord.Client) -> None:
+        """Ask Discord something while it is silent, or an idle bot would never learn that it is back."""
+        if not self.is_answering:
+            await client.application_info()
+
+    async def _on_start(self, _session: object, request: SimpleNamespace, _details: object) -> None:
+        request.began_at = time.monotonic()
+        self._waiting_since = self._waiting_since or request.began_at
+
+    async def _on_answer(
+        self, _session: object, request: SimpleNamespace, ended: aiohttp.TraceRequestEndParams
+    ) -> None:
+        self.answered_at, self._waiting_since = time.monotonic(), None
+        if date := ended.response.headers.get("Date"):
+            self.clock.note_answer(_read_date(date), self.answered_at - request.began_at)
+        if not self.is_answering:
+            self.is_answering = True
+            self._troubles.clear(Trouble.NO_ANSWERS)
+            log.info("Discord answers again.")
+
+    async def _on_failure(
+        self, _session: object, request: SimpleNamespace, failed: aiohttp.TraceRequestExceptionParams
+    ) -> None:
+        is_unreachable = isinstance(failed.exception, TimeoutError | aiohttp.ClientConnectorError)
+        if is_unreachable and self.is_answering and self.answered_at < request.began_at:
+            self.is_answering = False
+            self._troubles.report(Trouble.NO_ANSWERS, _NO_ANSWERS)
+            log.warning(_NO_ANSWERS)
+
+
+@lru_cache(maxsize=1)
+def _read_date(header: str) -> float:
+    return parsedate_to_datetime(header).timestamp()
+
+
+@asynccontextmanager
+async def logged_in(token: str) -> AsyncIterator[discord.Client]:
+    """Give a client for HTTP requests alone. It opens no gateway session, and so uses none of the day's logins."""
+    async with discord.Client(intents=discord.Intents.none(), connector=Connector()) as client:
+        await client.login(token)
+        yield client
+
+
+def login_delay(limits: discord.SessionStartLimits, shards: int) -> float:
+    """Return the seconds to wait before logging in.
+
+    Discord resets a token that uses up its day's logins. Once half are used, the rest are spread out to last.
+    """
+    if limits.remaining > limits.total / 2:
+        return 0
+    return limits.reset_after / 1000 / max(1, limits.remaining // (4 * shards))
