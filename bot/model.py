@@ -4,6 +4,7 @@ None of them can reach the database.
 """
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
@@ -133,6 +134,16 @@ class Standing(NamedTuple):
     user_id: int
     name: str
     score: float
+
+
+def shared_ranks(scores_best_first: Iterable[object]) -> list[int]:
+    """Return each score's rank, from 1. Equal scores share a rank, and the ranks that they use up are skipped.
+
+    >>> shared_ranks([900, 900, 750])
+    [1, 1, 3]
+    """
+    first_seen: dict[object, int] = {}
+    return [first_seen.setdefault(score, position) for position, score in enumerate(scores_best_first, 1)]
 
 
 class Winner(NamedTuple):
