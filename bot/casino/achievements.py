@@ -1,4 +1,4 @@
-"""Achievements: for skill, rare hands and contests, never for the amount played. They change no odds or chips."""
+"""This module awards achievements: for skill, rare hands and contests, but never for the amount played."""
 
 from collections.abc import Iterator
 from enum import IntFlag
@@ -8,7 +8,7 @@ from engine import Result, Seat
 
 
 class Achievement(IntFlag):
-    """Stored as these bits, so none may change."""
+    """A member's achievements are stored as these bits, so none may change."""
 
     BLACK_JACK = 1 << 0
     FIVE_CARDS = 1 << 1
@@ -30,11 +30,11 @@ class Achievement(IntFlag):
 NONE = Achievement(0)
 HOT_STREAK = 7
 MASTERED_CELLS = 50
-"""Of the strategy chart, for `MASTERY`."""
+"""Mastering this many cells of the strategy chart earns `MASTERY`."""
 
 
 def award(ctx: Context, user_id: int, achievement: Achievement) -> None:
-    """Once. The member is told with their next answer."""
+    """Give the member an achievement, unless they have it. They are told with their next answer."""
     member = ctx.home.members.get(user_id)
     if member.tombstone_since is None:
         member.untold_achievements |= achievement.value & ~member.achievements
@@ -49,7 +49,7 @@ def take_untold(ctx: Context, user_id: int) -> Achievement:
 
 
 def earned_by(seat: Seat) -> Iterator[Achievement]:
-    """In a round that is over."""
+    """Yield the achievements that a seat's hands earn in a finished round."""
     won = [hand for hand in seat.hands if hand.result in (Result.PLAYER_WINS, Result.BLACKJACK)]
     for hand in won:
         if hand.is_blackjack and {str(card) for card in hand.cards} in ({"AS", "JS"}, {"AS", "JC"}):

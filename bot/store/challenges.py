@@ -1,7 +1,4 @@
-"""Daily challenges, and members' attempts at them.
-
-What each member has practised.
-"""
+"""This module stores the daily challenges, members' attempts at them, and what each member has practised."""
 
 import json
 from typing import NamedTuple
@@ -13,20 +10,24 @@ from engine import Move
 from engine.rules import read_stored
 
 KEPT_SECONDS = 3 * 86_400
-"""A challenge's own day and the next, when its answers show and its streaks go on, with room for a long day."""
+"""A challenge is kept for its own day and the next, when its answers show, with room for a long day."""
 
 
 class Finisher(NamedTuple):
+    """A finisher is a member on a challenge's leaderboard."""
+
     user_id: int
     name: str
     cost: int
 
 
+_MEMBERS_DRILLS = "drills WHERE casino_id = ? AND user_id = ?"
 _RANKED = f"""attempts WHERE casino_id = :casino AND day = :day AND cost NOTNULL
              AND {on_boards(":casino", "user_id")}"""
 
 
 def latest(tx: Tx, first_day: int, last_day: int) -> Challenge | None:
+    """Return the latest challenge within these days, if there is one."""
     row = tx.db.execute(
         "SELECT day, rules, seed FROM challenges WHERE casino_id = ? AND day BETWEEN ? AND ? ORDER BY day DESC",
         (tx.casino_id, first_day, last_day),
@@ -43,7 +44,7 @@ def add(tx: Tx, challenge: Challenge) -> None:
 
 
 def attempts(tx: Tx, user_id: int) -> list[Attempt]:
-    """The few that have not expired."""
+    """Return the member's attempts that have not expired."""
     rows = tx.db.execute(
         "SELECT day, name, answers, streak, is_shared, is_erased FROM attempts WHERE casino_id = ? AND user_id = ?",
         (tx.casino_id, user_id),
@@ -55,7 +56,7 @@ def attempts(tx: Tx, user_id: int) -> list[Attempt]:
 
 
 def attempt(tx: Tx, user_id: int, day: int) -> Attempt:
-    """A blank one, not stored, for a member who has not begun."""
+    """Return the member's attempt on a day, or a blank one if they have not begun."""
     return next((each for each in attempts(tx, user_id) if each.day == day), Attempt(day))
 
 
@@ -66,6 +67,7 @@ def save_attempt(tx: Tx, user_id: int, mine: Attempt) -> None:
 
 
 def top(tx: Tx, day: int, limit: int) -> list[Finisher]:
+    """Return the day's best finishers, the best first."""
     rows = tx.db.execute(
         f"SELECT user_id, name, cost FROM {_RANKED} ORDER BY cost, user_id LIMIT :limit",
         {"casino": tx.casino_id, "day": day, "limit": limit},
@@ -74,20 +76,20 @@ def top(tx: Tx, day: int, limit: int) -> list[Finisher]:
 
 
 def rank_of(tx: Tx, day: int, cost: int) -> int:
-    """Equal costs share a rank."""
+    """Return the rank that this result has on the day's leaderboard."""
     values = {"casino": tx.casino_id, "day": day, "cost": cost}
     return int(tx.db.execute(f"SELECT count(*) + 1 FROM {_RANKED} AND cost < :cost", values).fetchone()[0])
 
 
 def erase_member(tx: Tx, user_id: int) -> None:
     """Delete a member's answers and practice. Only the fact that they had their try stays, until it expires."""
-    tx.db.execute(f"DELETE FROM {_MINE}", (tx.casino_id, user_id))
+    tx.db.execute(f"DELETE FROM {_MEMBERS_DRILLS}", (tx.casino_id, user_id))
     for each in attempts(tx, user_id):
         save_attempt(tx, user_id, Attempt(each.day, is_erased=True))
 
 
 def forget_some_old(tx: Tx, now: int) -> bool:
-    """On every server."""
+    """Delete a batch of expired challenges and attempts, in every casino. Return whether there were any."""
     old = f"SELECT casino_id, day FROM challenges WHERE began_at < ? ORDER BY began_at LIMIT {BATCH}"
     some = f"SELECT casino_id, user_id, day FROM ({old}) CROSS JOIN attempts USING (casino_id, day) LIMIT {BATCH}"
     deletions = (
@@ -102,7 +104,7 @@ def _read_answers(text: str) -> tuple[ChallengeAnswer, ...]:
 
 
 class Drill(NamedTuple):
-    """One cell of the chart, as of the last answer to it. The schema explains the fields."""
+    """A drill is one cell of the chart, as of the member's last answer to it. The schema explains the fields."""
 
     hand: str
     upcard: int
@@ -112,17 +114,17 @@ class Drill(NamedTuple):
     mistakes_in_play: int
 
 
-_MINE = "drills WHERE casino_id = ? AND user_id = ?"
-
-
-def of_member(tx: Tx, user_id: int) -> list[Drill]:
-    rows = tx.db.execute(f"SELECT {', '.join(Drill._fields)} FROM {_MINE}", (tx.casino_id, user_id))
+def drills(tx: Tx, user_id: int) -> list[Drill]:
+    rows = tx.db.execute(f"SELECT {', '.join(Drill._fields)} FROM {_MEMBERS_DRILLS}", (tx.casino_id, user_id))
     return list(map(Drill._make, rows))
 
 
-def last_turn(tx: Tx, user_id: int) -> int:
-    return int(tx.db.execute(f"SELECT ifnull(max(turn), 0) FROM {_MINE}", (tx.casino_id, user_id)).fetchone()[0])
+def last_drill_turn(tx: Tx, user_id: int) -> int:
+    """Return how many practice answers the member has given."""
+    return int(
+        tx.db.execute(f"SELECT ifnull(max(turn), 0) FROM {_MEMBERS_DRILLS}", (tx.casino_id, user_id)).fetchone()[0]
+    )
 
 
-def save(tx: Tx, user_id: int, drill: Drill) -> None:
+def save_drill(tx: Tx, user_id: int, drill: Drill) -> None:
     tx.db.execute("REPLACE INTO drills VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (tx.casino_id, user_id, *drill))

@@ -1,4 +1,4 @@
-"""Each member's running totals, for all time and for the week, and their mistakes."""
+"""This module stores each member's running totals, for all time and by week, and their mistakes."""
 
 from dataclasses import fields
 from typing import NamedTuple
@@ -11,7 +11,7 @@ ALL_TIME = 0
 
 
 class Grade(NamedTuple):
-    """What the coach makes of one seat's round."""
+    """A grade is what one seat's round adds to the totals. `Stats` explains the fields."""
 
     decisions: int
     best_decisions: int
@@ -26,25 +26,26 @@ _LOAD = f"SELECT {', '.join(field.name for field in fields(Stats))} FROM stats"
 
 
 def load(tx: Tx, user_id: int, period: int = ALL_TIME) -> Stats:
+    """Return a member's totals for all time, or for the week that begins on the day `period`."""
     query = f"{_LOAD} WHERE casino_id = ? AND user_id = ? AND period = ?"
     return Stats(*tx.db.execute(query, (tx.casino_id, user_id, period)).fetchone() or ())
 
 
 def weeks(tx: Tx, user_id: int) -> list[int]:
-    """The few whose totals have not expired."""
+    """Return the Mondays of the weeks for which the member's totals have not expired."""
     query = "SELECT period FROM stats WHERE casino_id = ? AND user_id = ? AND period > 0 ORDER BY period"
     return [week for (week,) in tx.db.execute(query, (tx.casino_id, user_id))]
 
 
 def streak(tx: Tx, user_id: int, period: int = ALL_TIME) -> int:
-    """The rounds that a member has won in a row."""
+    """Return how many rounds the member has won in a row."""
     query = "SELECT streak FROM stats WHERE casino_id = ? AND user_id = ? AND period = ?"
     row = tx.db.execute(query, (tx.casino_id, user_id, period)).fetchone()
     return row[0] if row else 0
 
 
 def add_round(tx: Tx, user_id: int, week: int, net: int, is_blackjack: bool) -> None:
-    """A push neither extends a streak of wins nor ends it."""
+    """Add a finished round to the member's totals. A push neither extends a streak of wins nor ends it."""
     # The last five are spelled out since SQLite 3.37 refuses a REAL column's default in an insert's second row.
     tx.db.execute(
         """INSERT INTO stats (casino_id, user_id, period, rounds, wins, pushes, blackjacks, net, streak, best_streak,
@@ -60,6 +61,7 @@ def add_round(tx: Tx, user_id: int, week: int, net: int, is_blackjack: bool) -> 
 
 
 def add_grade(tx: Tx, user_id: int, week: int, grade: Grade) -> None:
+    """Add a round's grade to the member's totals and mistakes."""
     cost = sum(mistake.cost for mistake in grade.mistakes)
     chips = (grade.expected, grade.rounding, grade.forgone, grade.luck, cost)
     tx.db.execute(
@@ -77,7 +79,7 @@ def add_grade(tx: Tx, user_id: int, week: int, grade: Grade) -> None:
 
 
 def mistakes(tx: Tx, user_id: int, limit: int = -1) -> list[Mistake]:
-    """The costliest first."""
+    """Return the member's mistakes, the costliest first."""
     rows = tx.db.execute(
         """SELECT hand, upcard, move, best, times, cost FROM mistakes WHERE casino_id = ? AND user_id = ?
            ORDER BY cost DESC LIMIT ?""",
@@ -89,7 +91,7 @@ def mistakes(tx: Tx, user_id: int, limit: int = -1) -> list[Mistake]:
 
 
 def forget_some_weeks(tx: Tx, before: int) -> bool:
-    """On every server."""
+    """Delete a batch of weekly totals from before this day, in every casino. Return whether there were any."""
     some = f"""SELECT casino_id, user_id, period FROM stats INDEXED BY tallies_by_profit
                WHERE casino_id IN (SELECT id FROM casinos) AND period > 0 AND period < ? LIMIT {BATCH}"""
     return tx.db.execute(f"DELETE FROM stats WHERE (casino_id, user_id, period) IN ({some})", (before,)).rowcount > 0

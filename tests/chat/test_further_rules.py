@@ -2,11 +2,12 @@
 
 from random import Random
 
+from tests.chat.test_learning import play
+
 from bot.casino.coach import questions
 from bot.casino.coach.questions import Cell, hands_of, pose
 from engine import Rules
 from engine.solver import basic_chart
-from tests.chat.test_learning import play
 from tests.harness import eventually, sql
 
 

@@ -1,1 +1,1 @@
-"""Hints before a move, and grades after a round. Both use the cards on the table alone."""
+"""This package teaches the game: hints, grades, the daily challenge and practice. It sees only face-up cards."""

@@ -1,4 +1,7 @@
-"""The daily challenge: one try at the same questions for a whole server. They are solved between transactions."""
+"""This module runs the daily challenge, in which each member has one try at the same ten questions.
+
+The questions are not stored. `questions.py` makes them from the day's seed, outside any transaction.
+"""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -15,12 +18,13 @@ from bot.store.challenges import Finisher
 from bot.text.messages import _
 
 _BOARD_LENGTH = 10
-_ZONES_APART = 2
-"""In days, at most."""
+_MOST_DAYS_BETWEEN_ZONES = 2
 
 
 @dataclass(frozen=True, slots=True)
 class ChallengeProgress:
+    """This is a day's challenge, and how far one member has come in it."""
+
     challenge: Challenge
     attempt: Attempt
     has_yesterday: bool
@@ -28,60 +32,65 @@ class ChallengeProgress:
 
 @dataclass(frozen=True, slots=True)
 class ChallengeBoard:
+    """This is the day's leaderboard as one member sees it, and the time of the next challenge."""
+
     rows: list[tuple[int, Finisher]]
-    """Each with its rank, which equal costs share."""
+    """These are the leaders, each with their rank."""
     my_rank: int | None
     next_at: int
 
 
 def begin(ctx: Context, who: Request) -> ChallengeProgress:
-    """The day's seed is drawn when its first member asks, so until then there is nothing to work out."""
+    """Return the member's progress in today's challenge, and draw its seed if they are the first to ask."""
     challenge = _current(ctx)
     if challenge is None:
         challenge = Challenge(days.day(ctx.now, ctx.settings.time_zone), ctx.settings.rules, ctx.new_seed())
         challenges.add(ctx, challenge)
-    return _sitting(ctx, who, challenge)
+    return _progress(ctx, who, challenge)
 
 
 @only_reads
 def resume(ctx: Context, who: Request, fingerprint: int) -> ChallengeProgress:
+    """Return the member's progress in the challenge that a button names. Refuse if it is not today's."""
     challenge = _current(ctx)
     if challenge is None or challenge.fingerprint != fingerprint:
         raise Refusal(_("That challenge is over. /challenge has today's."))
-    return _sitting(ctx, who, challenge)
+    return _progress(ctx, who, challenge)
 
 
 def answer(ctx: Context, who: Request, fingerprint: int, index: int, given: ChallengeAnswer) -> ChallengeProgress:
-    """It counts only for the question that the member has come to."""
-    sitting = resume(ctx, who, fingerprint)
-    mine = sitting.attempt
+    """Record an answer, unless it is to another question than the one that the member has come to."""
+    progress = resume(ctx, who, fingerprint)
+    mine = progress.attempt
     if mine.is_erased or index != len(mine.answers):
-        return sitting
+        return progress
     mine = replace(mine, name=who.name, answers=(*mine.answers, given))
     if len(mine.answers) == LENGTH:
         mine = replace(mine, streak=challenges.attempt(ctx, who.user_id, mine.day - 1).streak + 1)
         if mine.cost == 0:
             achievements.award(ctx, who.user_id, Achievement.PERFECT_CHALLENGE)
     challenges.save_attempt(ctx, who.user_id, mine)
-    return replace(sitting, attempt=mine)
+    return replace(progress, attempt=mine)
 
 
 def share(ctx: Context, who: Request, fingerprint: int) -> ChallengeProgress:
-    sitting = resume(ctx, who, fingerprint)
+    """Use up the member's one chance to post today's result in a channel."""
+    progress = resume(ctx, who, fingerprint)
     limits.check_not_barred(ctx.members.get(who.user_id))
-    if not sitting.attempt.is_finished:
+    if not progress.attempt.is_finished:
         raise Refusal(_("You have no result to share. /challenge shows where you stand."))
-    if sitting.attempt.is_shared:
+    if progress.attempt.is_shared:
         raise Refusal(_("You have shared today's result already."))
     if not ctx.settings.allows(who.channels):
         raise Refusal(_("The bot does not post in this channel. Use /challenge where games are played, and share it."))
-    mine = replace(sitting.attempt, is_shared=True)
+    mine = replace(progress.attempt, is_shared=True)
     challenges.save_attempt(ctx, who.user_id, mine)
-    return replace(sitting, attempt=mine)
+    return replace(progress, attempt=mine)
 
 
 @only_reads
 def board(ctx: Context, who: Request, mine: Attempt) -> ChallengeBoard:
+    """Return the leaderboard for the day of the member's attempt."""
     top = challenges.top(ctx, mine.day, _BOARD_LENGTH)
     ranks = boards.places([finisher.cost for finisher in top])
     is_ranked = mine.is_finished and not ctx.members.get(who.user_id).is_off_boards
@@ -95,24 +104,27 @@ def board(ctx: Context, who: Request, mine: Attempt) -> ChallengeBoard:
 
 @only_reads
 def yesterday(ctx: Context, who: Request, fingerprint: int) -> ChallengeProgress:
-    """By today's fingerprint, since only a newer challenge closes one for good."""
+    """Return the member's progress in yesterday's challenge.
+
+    It takes today's fingerprint, since only a newer challenge makes it safe to show the answers.
+    """
     challenge = _before(ctx, resume(ctx, who, fingerprint).challenge)
     if challenge is None:
         raise Refusal(_("Nobody here opened yesterday's challenge, so it has no answers."))
-    return _sitting(ctx, who, challenge)
+    return _progress(ctx, who, challenge)
 
 
 def _current(ctx: Context) -> Challenge | None:
-    """A change of time zone must not bring back a day whose answers are out."""
+    """Return today's challenge, or a later one: a change of time zone must not reopen a day whose answers are out."""
     today = days.day(ctx.now, ctx.settings.time_zone)
-    return challenges.latest(ctx, today, today + _ZONES_APART)
+    return challenges.latest(ctx, today, today + _MOST_DAYS_BETWEEN_ZONES)
 
 
 def _before(ctx: Context, challenge: Challenge) -> Challenge | None:
     return challenges.latest(ctx, challenge.day - 1, challenge.day - 1)
 
 
-def _sitting(ctx: Context, who: Request, challenge: Challenge) -> ChallengeProgress:
+def _progress(ctx: Context, who: Request, challenge: Challenge) -> ChallengeProgress:
     return ChallengeProgress(
         challenge, challenges.attempt(ctx, who.user_id, challenge.day), _before(ctx, challenge) is not None
     )

@@ -1,6 +1,6 @@
-"""How well a member played their finished rounds.
+"""This module grades how well members played their finished rounds, and reports their statistics.
 
-The solver is slow beside a transaction, so it runs between two of them, on a thread of its own.
+The solver is too slow for a transaction, so it runs between two of them, on a thread of its own.
 """
 
 import asyncio
@@ -19,19 +19,21 @@ from bot.store.stats import Grade
 from engine import Move, View
 from engine.record import steps
 
-_CLOSE_ENOUGH = 1e-9
+_FLOAT_ERROR = 1e-9
 
 
 @dataclass(frozen=True, slots=True)
 class StatsReport:
+    """This is all that /stats shows of a member."""
+
     totals: Stats
     costliest_mistake: Mistake | None
-    """The costliest."""
     achievements: Achievement
 
 
 @only_reads
 def stats(ctx: Context, who: Request, user_id: int) -> StatsReport:
+    """Return the statistics of the member with this id, as far as their rounds are graded."""
     return StatsReport(
         stats_store.load(ctx, user_id),
         next(iter(stats_store.mistakes(ctx, user_id, 1)), None),
@@ -44,20 +46,21 @@ async def grade_pending(casino: CasinoRunner, casino_id: int, user_id: int | Non
     pending = await casino.run(_pending, casino_id, user_id, limit)
     if pending:
         grades = await asyncio.to_thread(lambda: [grade(stored, member) for member, stored in pending])
-        await casino.run(_keep, casino_id, pending, grades)
+        await casino.run(_save_grades, casino_id, pending, grades)
     return len(pending)
 
 
 async def next_casino_to_grade(casino: CasinoRunner, after: int | None) -> int | None:
+    """Return the id of the first casino that has ungraded rounds, or of the first after `after`."""
     return await casino.run(_next_casino, EVERYWHERE, after)
 
 
 def grade(stored: StoredRound, user_id: int) -> Grade:
-    """Whatever a move gives up against the best legal one is a mistake or forgone, so luck is left to average zero."""
+    """Grade one member's moves in a finished round."""
     seat = stored.seat_of(user_id)
     assert seat is not None
     bet, net = stored.seats[seat].bet, stored.seats[seat].net or 0
-    expected, rounding = hints.of_round(stored.shoe.rules, bet)
+    expected, rounding = hints.edge_of_bet(stored.shoe.rules, bet)
     decisions = best_decisions = 0
     forgone = 0.0
     mistakes = []
@@ -65,18 +68,18 @@ def grade(stored: StoredRound, user_id: int) -> Grade:
         if mover != seat:
             continue
         view = before.view()
-        values = hints.of_moves(view, seat)
+        values = hints.move_values_in_chips(view, seat)
         # The edge leaves insurance out, but other seats' cards can make it a good bet.
         expected += max(values.get(Move.INSURE, 0.0), 0.0)
         if MoveFlag.FORCED in flags:
             forgone += max(values.values()) - values[move]
             continue
         within_means = [legal for legal in values if not (MoveFlag.SHORT in flags and view.seats[seat].cost(legal))]
-        to_them = hints.on_last_stake(view, seat) if MoveFlag.LAST_STAKE in flags else values
+        to_them = hints.move_values_on_last_stake(view, seat) if MoveFlag.LAST_STAKE in flags else values
         best = max(within_means, key=to_them.__getitem__)
         cost = to_them[best] - to_them[move]
         forgone += max(values.values()) - values[move] - cost
-        is_best = cost <= _CLOSE_ENOUGH * bet
+        is_best = cost <= _FLOAT_ERROR * bet
         if not is_best:
             mistakes.append(Mistake(_situation(view, seat), view.upcard.value, move, best, 1, cost))
         if MoveFlag.HINTED not in flags:
@@ -87,7 +90,7 @@ def grade(stored: StoredRound, user_id: int) -> Grade:
 
 
 def _situation(view: View, seat: int) -> str:
-    """The row that a decision belongs to."""
+    """Return the name of the chart's row that a decision belongs to."""
     from bot.casino.coach.questions import situation
 
     mine = view.seats[seat]
@@ -107,7 +110,7 @@ def _pending(ctx: Context, user_id: int | None, limit: int) -> list[tuple[int, S
     return [(member, stored) for member, round_id in found if (stored := rounds.load(ctx, round_id))]
 
 
-def _keep(ctx: Context, pending: list[tuple[int, StoredRound]], grades: list[Grade]) -> None:
+def _save_grades(ctx: Context, pending: list[tuple[int, StoredRound]], grades: list[Grade]) -> None:
     for (user_id, stored), graded in zip(pending, grades, strict=True):
         if rounds.claim_grading(ctx, stored.id, user_id):
             stats_store.add_grade(ctx, user_id, days.week(stored.ended_at or 0, ctx.settings.time_zone), graded)
@@ -115,6 +118,7 @@ def _keep(ctx: Context, pending: list[tuple[int, StoredRound]], grades: list[Gra
 
 
 def _count_best_moves(ctx: Context, user_id: int, graded: Grade) -> None:
+    """Extend or end the member's run of right moves, and award what it has earned."""
     member = ctx.members.get(user_id)
     if member.tombstone_since is not None:  # Their deletion is under way, and has yet to reach this round.
         return

@@ -1,8 +1,7 @@
-"""The best move in a member's open hand. The solver is slow beside a transaction, so `advise` runs after it.
+"""This module advises on an open hand, and values moves and rounds in whole chips, as they are really paid.
 
-What moves and rounds are worth in chips, as they are really paid.
-
-The solver counts per chip, as if a chip could be halved. It is imported late, since NumPy is slow to load.
+The solver is too slow for a transaction, so `advise` runs after `ask` has committed. It is imported late, since NumPy
+is slow to load.
 """
 
 from dataclasses import dataclass, replace
@@ -21,19 +20,24 @@ from engine import Move, Rules, View
 
 @dataclass(frozen=True, slots=True)
 class HintRequest:
+    """This is a position to advise on, and the chips left in its player's wallet."""
+
     view: View
     seat: int
     chips: int
 
 
 class MoveValue(NamedTuple):
+    """This is what one legal move is worth."""
+
     move: Move
     chips: float
-    """What it wins on average."""
+    """The move wins this much on average."""
     is_affordable: bool
 
 
 def ask(ctx: Context, who: Request, turn: Turn | None = None) -> HintRequest:
+    """Return the member's open position, and note that its next move is made with a hint."""
     if not ctx.settings.hints:
         raise Refusal(_("Hints are turned off on this server. /strategy still shows the chart."))
     stored, seat = hands.decision(ctx, who, turn)
@@ -45,9 +49,9 @@ def advise(question: HintRequest) -> list[MoveValue]:
     """Every legal move, the best first."""
     mine = question.view.seats[question.seat]
     if is_last_stake(question.view.legal_moves[question.seat], mine.bet, question.chips):
-        values = on_last_stake(question.view, question.seat)
+        values = move_values_on_last_stake(question.view, question.seat)
     else:
-        values = of_moves(question.view, question.seat)
+        values = move_values_in_chips(question.view, question.seat)
     options = (MoveValue(move, value, mine.cost(move) <= question.chips) for move, value in values.items())
     return sorted(options, key=lambda option: -option.chips)
 
@@ -58,22 +62,24 @@ def best_move(options: list[MoveValue]) -> Move:
 
 
 class Edge(NamedTuple):
+    """This is what the rules make of one bet."""
+
     expected: float
-    """A round's mean net, from a fresh shoe, with the best play at this bet and no insurance."""
+    """This is a round's mean net, from a fresh shoe, with the best play at this bet and no insurance."""
     rounding: float
-    """The part of it that whole chips cause. Never above zero."""
+    """Rounding payouts down causes this part of it, which is never above zero."""
 
 
 class _Surrender(NamedTuple):
-    """A deal that is best surrendered if nothing is rounded."""
+    """This is a deal that is best surrendered if nothing is rounded."""
 
     chance: float
     lead: float
-    """Over the next best move, per chip."""
+    """Surrender beats the next best move by this much for each chip of the bet."""
 
 
-def of_moves(view: View, seat: int) -> dict[Move, float]:
-    """Each legal move's mean net. Insurance is valued as the side bet alone."""
+def move_values_in_chips(view: View, seat: int) -> dict[Move, float]:
+    """Return each legal move's mean net in chips. Insurance is valued as the side bet alone."""
     from engine.solver import move_values
 
     mine, per_chip = view.seats[seat], move_values(view, seat)
@@ -85,13 +91,14 @@ def of_moves(view: View, seat: int) -> dict[Move, float]:
     return chips
 
 
-def on_last_stake(view: View, seat: int) -> dict[Move, float]:
-    """The same for a player who can afford a split, but no double or split after it."""
+def move_values_on_last_stake(view: View, seat: int) -> dict[Move, float]:
+    """Return each move's mean net for a player who can afford a split, but no double or split after it."""
     rules = replace(view.rules, double_after_split=False, max_hands=len(view.seats[seat].hands) + 1)
-    return of_moves(replace(view, rules=rules), seat)
+    return move_values_in_chips(replace(view, rules=rules), seat)
 
 
-def of_round(rules: Rules, bet: int) -> Edge:
+def edge_of_bet(rules: Rules, bet: int) -> Edge:
+    """Return what perfect play makes of this bet on average."""
     per_chip, blackjack_wins, surrenders = _odds(rules)
     pay = bet * rules.blackjack_pays
     rounding = blackjack_wins * float(int(pay) - pay)
@@ -102,7 +109,10 @@ def of_round(rules: Rules, bet: int) -> Edge:
 
 @lru_cache(maxsize=1024)
 def _odds(rules: Rules) -> tuple[float, float, tuple[_Surrender, ...]]:
-    """All that any bet's edge needs. The solver keeps only a few whole games, and a new bet must not solve again."""
+    """Return the edge per chip, the chance of a winning blackjack, and the deals that are best surrendered.
+
+    These are cached because the solver keeps only a few whole games, and a new bet must not solve one again.
+    """
     from engine.solver.game import expected_return, solve
 
     game = solve(rules)

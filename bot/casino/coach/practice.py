@@ -1,8 +1,7 @@
-"""Loading and keeping a member's practice. `spacing` does the thinking, between the two.
+"""This module drills the strategy chart by spaced repetition: it picks each question, and tracks what is mastered.
 
-What to practise next, and what is mastered. It is pure, but runs the solver.
-
-Time is counted in answers, so a week away leaves no backlog.
+Time is counted in answers, so a week away leaves no backlog. `PracticeProgress` runs the solver, so it is used between
+the transactions of `load` and `keep`.
 """
 
 import zlib
@@ -20,53 +19,62 @@ from bot.store.challenges import Drill
 from engine import Move, Rules
 
 MASTERED = 2
-"""Right answers in a row."""
+"""This many right answers in a row master a cell."""
 _GAPS = (3, 15, 80, 300, 1000)
-"""The answers until a cell is due again, by how often in a row it was right."""
+"""A cell is due again after this many answers, by how often in a row it was right."""
 
 
 @dataclass(frozen=True, slots=True)
 class PracticeProgress:
+    """This is what a member has practised, and what they have misplayed for chips."""
+
     rules: Rules
     seed: str
     """With the turn it decides the cards, so a question that is left comes back the same."""
     drills: dict[Cell, Drill] = field(default_factory=dict)
     mistakes_in_play: dict[Cell, int] = field(default_factory=dict)
-    """How often each cell was misplayed for chips, the costliest first."""
+    """This counts how often each cell was misplayed for chips, the costliest first."""
 
     @property
     def turn(self) -> int:
-        """The number of the next answer."""
+        """Return the number of the next answer, from 1."""
         return max((drill.turn for drill in self.drills.values()), default=0) + 1
 
     @property
-    def rules_mark(self) -> int:
+    def rules_checksum(self) -> int:
+        """Return a number by which a button can tell that the rules have changed since it was drawn."""
         return zlib.crc32(self.rules.full_text.encode())
 
     def in_a_row(self, cell: Cell) -> int | None:
-        """A newer mistake in play undoes it. None if the cell is untried, or the rules have changed its answer."""
+        """Return the cell's run of right answers, which a newer mistake in play ends.
+
+        It is None if the cell is untried, or the rules have changed its answer.
+        """
         if self.has_new_mistake(cell):
             return 0
         drill = self.drills.get(cell)
         return drill.in_a_row if drill and drill.code == self._code(cell) else None
 
     def has_new_mistake(self, cell: Cell) -> bool:
-        """In play, since it was last practised."""
+        """Return whether the member has misplayed the cell for chips since they last practised it."""
         return self.mistakes_in_play.get(cell, 0) > (self.drills[cell].mistakes_in_play if cell in self.drills else 0)
 
     def question(self, cell: Cell, turn: int) -> Question:
+        """Return the question that this cell has on this turn."""
         return pose(self.rules, cell, Random(f"{self.seed}:{turn}"))
 
     def next_question(self) -> Question:
         return self.question(self._next_cell(), self.turn)
 
     def after(self, question: Question, move: Move) -> "PracticeProgress":
+        """Return the progress after the question is answered with this move."""
         cell = question.cell
         in_a_row = 0 if question.costs[move] else (self.in_a_row(cell) or 0) + 1
         drill = Drill(*cell, self._code(cell), in_a_row, self.turn, self.mistakes_in_play.get(cell, 0))
         return replace(self, drills=self.drills | {cell: drill})
 
     def mastered(self) -> int:
+        """Return how many of the chart's cells are mastered."""
         return sum((self.in_a_row(cell) or 0) >= MASTERED for cell in questions.codes(self.rules))
 
     def _code(self, cell: Cell) -> str:
@@ -77,7 +85,7 @@ class PracticeProgress:
         return drill.turn + _GAPS[min(drill.in_a_row, len(_GAPS) - 1)]
 
     def _next_cell(self) -> Cell:
-        """Mistakes, then reviews that are due, then new cells, the tricky ones first, then reviews ahead of time."""
+        """Pick mistakes first, then reviews that are due, then new cells (tricky ones first), then early reviews."""
         turn, chance = self.turn, Random(self.seed)
         tried = sorted((cell for cell in self.drills if self.in_a_row(cell) is not None), key=self._due_at)
         due = [cell for cell in tried if self._due_at(cell) <= turn]
@@ -96,18 +104,19 @@ class PracticeProgress:
 
 @only_reads
 def load(ctx: Context, who: Request) -> PracticeProgress:
+    """Return the member's progress under the server's rules."""
     mistakes_in_play: Counter[Cell] = Counter()
     for mistake in stats.mistakes(ctx, who.user_id):
         mistakes_in_play[Cell(mistake.hand, mistake.upcard)] += mistake.times
-    drilled = {Cell(drill.hand, drill.upcard): drill for drill in challenges.of_member(ctx, who.user_id)}
+    drilled = {Cell(drill.hand, drill.upcard): drill for drill in challenges.drills(ctx, who.user_id)}
     return PracticeProgress(ctx.settings.rules, f"{ctx.casino_id}:{who.user_id}", drilled, mistakes_in_play)
 
 
 def keep(ctx: Context, who: Request, turn: int, drill: Drill, mastered: int) -> bool:
-    """Whether it counted: each turn takes one answer."""
-    if not turn == drill.turn == challenges.last_turn(ctx, who.user_id) + 1:
+    """Save an answer, and return whether it counted: each turn takes only one."""
+    if not turn == drill.turn == challenges.last_drill_turn(ctx, who.user_id) + 1:
         return False
-    challenges.save(ctx, who.user_id, drill)
+    challenges.save_drill(ctx, who.user_id, drill)
     if mastered >= MASTERED_CELLS:
         achievements.award(ctx, who.user_id, Achievement.MASTERY)
     return True

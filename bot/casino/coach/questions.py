@@ -1,8 +1,6 @@
-"""A question: a real position from one cell of the strategy chart, and what each legal move gives away.
+"""This module makes the questions of the challenge and of practice, and finds the cells that are worth asking.
 
-All of this runs the solver, so none of it belongs in a transaction.
-
-Which cells of the chart are worth asking, under a rule set. It runs the solver.
+All of it runs the solver, so none of it belongs in a transaction.
 """
 
 from collections import Counter
@@ -27,23 +25,25 @@ _HOLE_CARD = _SPADES[7]  # It is never seen. A blackjack would end the round bef
 
 
 LENGTH = 10
-"""Of a challenge."""
+"""A challenge has this many questions."""
 
 _ROWS = [
     *(total_row(total, False) for total in range(8, 19)),
     *(total_row(total, True) for total in range(13, 21)),
     *map(pair_row, UPCARDS),
 ]
-"""The other totals play themselves."""
+"""These rows of the chart are worth asking. The other totals play themselves."""
 _CLOSE, _OBVIOUS = 0.05, 0.25
-"""The best move's lead over the next, per chip bet."""
+"""A cell is a close call, or obvious, if its best move leads the next by this much for each chip of the bet."""
 _TOSS_UP = 0.002
 _MOST_OF_A_ROW = 2
 
 
 class Cell(NamedTuple):
+    """A cell of the strategy chart is one kind of hand against one upcard. An ace is 1."""
+
     hand: str
-    """As `situation` names it."""
+    """This is the row, as `situation` names it."""
     upcard: int
 
 
@@ -52,10 +52,12 @@ INSURANCE = Cell("insurance", 1)
 
 @dataclass(frozen=True, slots=True)
 class Question:
+    """A question is a real position from one cell, with what each legal move costs."""
+
     cell: Cell
     view: View
     costs: dict[Move, int]
-    """The best move first. In hundredths of a chip per 100 bet, so that sums are exact; any that costs 0 is right."""
+    """The best move is first. Costs are in hundredths of a chip per 100 bet, so sums are exact. A cost of 0 is right."""
 
     @property
     def best(self) -> Move:
@@ -63,7 +65,7 @@ class Question:
 
 
 def pose(rules: Rules, cell: Cell, chance: Random) -> Question:
-    """Cards that are an exception to the chart are passed over, so that who knows the chart is right.
+    """Deal a question for the cell, passing over cards that are an exception to the chart.
 
     Under `charlie` a cell may be right only for a long hand, which is then the one asked.
     """
@@ -71,7 +73,7 @@ def pose(rules: Rules, cell: Cell, chance: Random) -> Question:
     longest = hands_of(rules, f"{cell.hand} in {rules.charlie - 1}") if rules.charlie else []
     for values in chance.sample(hands, len(hands)) + chance.sample(longest, len(longest)):
         view = _dealt(rules, cell, values, chance)
-        chips = hints.of_moves(view, 0)
+        chips = hints.move_values_in_chips(view, 0)
         ranked = sorted(chips, key=chips.__getitem__, reverse=True)
         costs = {move: round(100 * (chips[ranked[0]] - chips[move])) for move in ranked}
         if " in " in cell.hand or costs[chart(view)] == 0:
@@ -81,7 +83,7 @@ def pose(rules: Rules, cell: Cell, chance: Random) -> Question:
 
 @lru_cache(maxsize=2048)
 def hands_of(rules: Rules, row: str) -> list[tuple[int, ...]]:
-    """The values of the fewest cards that put a player to this row's decision. There may be none."""
+    """Return the shortest hands that belong to this row, as their cards' values. There may be none."""
     if row == INSURANCE.hand:
         return [(10, 10), (10, 9), (10, 6), (7, 4)] if rules.insurance and rules.soft_aces else []
     for size in range(2, rules.charlie or 4):
@@ -92,13 +94,13 @@ def hands_of(rules: Rules, row: str) -> list[tuple[int, ...]]:
 
 
 def situation(rules: Rules, hand: Hand, may_split: bool) -> str:
-    """A row of the chart. Under `charlie` the number of cards matters too, so a longer hand is `hard 15 in 4`."""
+    """Name a hand's row of the chart. Under `charlie` its length matters too, as in `hard 15 in 4`."""
     row = pair_row(hand.cards[0].value) if may_split else total_row(hand.total, hand.is_soft)
     return f"{row} in {len(hand.cards)}" if rules.charlie and len(hand.cards) > 2 else row
 
 
 def row_of(rules: Rules, values: tuple[int, ...]) -> str | None:
-    """None for a hand that leaves no decision."""
+    """Name the row for cards of these values, or return None if they leave no decision."""
     hand = Hand(tuple(_SPADES[value] for value in values), rules.soft_aces)
     if end_if_forced(hand, 1, rules).is_done:
         return None
@@ -106,11 +108,12 @@ def row_of(rules: Rules, values: tuple[int, ...]) -> str | None:
 
 
 def _can_be_dealt(values: tuple[int, ...]) -> bool:
-    """From one deck, without a bust."""
+    """Return whether one deck holds these cards, and they do not bust."""
     return sum(values) <= 21 and max(map(values.count, values)) <= 4
 
 
 def _dealt(rules: Rules, cell: Cell, values: tuple[int, ...], chance: Random) -> View:
+    """Deal cards of these values, in random suits, against the cell's upcard."""
     deck = chance.sample(DECK, len(DECK))
 
     def take(value: int) -> Card:
@@ -128,14 +131,16 @@ def _dealt(rules: Rules, cell: Cell, values: tuple[int, ...], chance: Random) ->
 
 
 class TrickyCells(NamedTuple):
+    """These are the cells that players get wrong most easily."""
+
     close_calls: list[Cell]
     blunders: list[Cell]
-    """Where the beginner's rule, hit to 16 and stay from 17, is clearly wrong."""
+    """In these cells the beginner's rule, hit to 16 and stay from 17, is clearly wrong."""
 
 
 @lru_cache(maxsize=64)
 def codes(rules: Rules) -> dict[Cell, str]:
-    """The cells to master, in the chart's order, and what it says in each."""
+    """Return the cells to master, in the chart's order, each with the chart's code for it."""
     rows = basic_chart(rules).rows
     return {
         Cell(row, upcard): code for row in _ROWS if row in rows for upcard, code in zip(UPCARDS, rows[row], strict=True)
@@ -144,7 +149,7 @@ def codes(rules: Rules) -> dict[Cell, str]:
 
 @lru_cache(maxsize=64)
 def tricky(rules: Rules) -> TrickyCells:
-    """Each cell is judged by its likeliest two cards."""
+    """Find the tricky cells under these rules, judging each by its likeliest two cards."""
     game = solve(rules)
     leads: dict[Cell, tuple[float, bool]] = {}
     for opening in sorted(game.openings, key=lambda opening: opening.chance):
@@ -165,7 +170,7 @@ def tricky(rules: Rules) -> TrickyCells:
 
 @lru_cache(maxsize=256)
 def challenge_questions(rules: Rules, seed: str) -> tuple[Question, ...]:
-    """Up to half are blunders and the rest close calls, from as many rows as it takes to vary them."""
+    """Return a day's questions. Up to half are blunders and the rest close calls, from varied rows."""
     chance = Random(seed)
     close_calls, blunders = (chance.sample(cells, len(cells)) for cells in tricky(rules))
     rows: Counter[str] = Counter()

@@ -99,7 +99,7 @@ def _summary(tx: Tx, user_id: int) -> Json:
         ],
         "habits": [mistake._asdict() for mistake in stats.mistakes(tx, user_id)],
         "challenges": [asdict(attempt) for attempt in challenges.attempts(tx, user_id)],
-        "practice": [_published(drill._asdict()) for drill in challenges.of_member(tx, user_id)],
+        "practice": [_published(drill._asdict()) for drill in challenges.drills(tx, user_id)],
         "seasons": [
             {"season": won.season, "place": won.place, "chips": won.chips} for won in boards.seasons_won(tx, user_id)
         ],

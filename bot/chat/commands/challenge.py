@@ -1,4 +1,4 @@
-"""/challenge. Its pages are private, so only their member can press them."""
+"""This module handles /challenge. Its pages are private, so only their member can press them."""
 
 import asyncio
 
@@ -29,35 +29,36 @@ async def press_next(reply: Reply, fingerprint: int) -> None:
 @handles(controls.ANSWER_CHALLENGE)
 async def press_answer(reply: Reply, fingerprint: int, index: int, move: Move) -> None:
     question = (await _questions(await reply.ask(challenge.resume, fingerprint)))[index]
-    sitting = await reply.ask(challenge.answer, fingerprint, index, ChallengeAnswer(move, question.costs[move]))
-    if index < len(sitting.attempt.answers):
-        await reply.show(challenge_answer_page(sitting, question, index))
+    progress = await reply.ask(challenge.answer, fingerprint, index, ChallengeAnswer(move, question.costs[move]))
+    if index < len(progress.attempt.answers):
+        await reply.show(challenge_answer_page(progress, question, index))
     else:  # A restore or a deletion has taken the earlier answers away.
-        await reply.show(await _page(reply, sitting))
+        await reply.show(await _page(reply, progress))
 
 
 @handles(controls.SHARE_CHALLENGE)
 async def press_share(reply: Reply, fingerprint: int) -> None:
-    sitting = await reply.ask(challenge.share, fingerprint)
-    await reply.show(await _page(reply, sitting))
-    await reply.send(shared_page(reply.who.name, sitting.attempt), private=False)
+    progress = await reply.ask(challenge.share, fingerprint)
+    await reply.show(await _page(reply, progress))
+    await reply.send(shared_page(reply.who.name, progress.attempt), private=False)
 
 
 @handles(controls.YESTERDAY)
 async def press_yesterday(reply: Reply, fingerprint: int) -> None:
-    sitting = await reply.ask(challenge.yesterday, fingerprint)
-    await reply.show(yesterday_page(sitting, await _questions(sitting), fingerprint))
+    progress = await reply.ask(challenge.yesterday, fingerprint)
+    await reply.show(yesterday_page(progress, await _questions(progress), fingerprint))
 
 
-async def _page(reply: Reply, sitting: ChallengeProgress) -> Page:
-    if sitting.attempt.is_finished or sitting.attempt.is_erased:
+async def _page(reply: Reply, progress: ChallengeProgress) -> Page:
+    """Return the member's next question, or their result if they have had their try."""
+    if progress.attempt.is_finished or progress.attempt.is_erased:
         board = await reply.without_leavers(
-            lambda: reply.ask(challenge.board, sitting.attempt),
+            lambda: reply.ask(challenge.board, progress.attempt),
             lambda found: [row.user_id for _rank, row in found.rows],
         )
-        return result_page(sitting, board)
-    return challenge_page(sitting, await _questions(sitting))
+        return result_page(progress, board)
+    return challenge_page(progress, await _questions(progress))
 
 
-async def _questions(sitting: ChallengeProgress) -> tuple[Question, ...]:
-    return await asyncio.to_thread(questions.challenge_questions, sitting.challenge.rules, sitting.challenge.seed)
+async def _questions(progress: ChallengeProgress) -> tuple[Question, ...]:
+    return await asyncio.to_thread(questions.challenge_questions, progress.challenge.rules, progress.challenge.seed)

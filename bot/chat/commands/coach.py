@@ -1,4 +1,4 @@
-"""Learning the game: the rules and their odds, hints, the chart, and how well one plays."""
+"""This module handles the commands for learning the game: /rules, /hint, /strategy and /stats."""
 
 import asyncio
 

@@ -1,4 +1,4 @@
-"""/practice. Its pages are private, so only their member can press them."""
+"""This module handles /practice. Its pages are private, so only their member can press them."""
 
 import asyncio
 
@@ -31,9 +31,9 @@ async def press_next(reply: Reply) -> None:
 
 
 @handles(controls.ANSWER_PRACTICE)
-async def press_answer(reply: Reply, rules_mark: int, turn: int, hand: str, upcard: int, move: Move) -> None:
+async def press_answer(reply: Reply, rules_checksum: int, turn: int, hand: str, upcard: int, move: Move) -> None:
     before = await reply.ask(practice.load)
-    if rules_mark != before.rules_mark:
+    if rules_checksum != before.rules_checksum:
         page = await _next_page(before)
         page.content = _("The rules have changed, so that answer did not count.")
         await reply.show(page)

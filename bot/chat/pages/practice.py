@@ -20,7 +20,7 @@ _MOST_NAMED = 3
 def practice_page(progress: PracticeProgress, question: Question) -> Page:
     """Ask a practice question, and say so if the member has got it wrong before."""
     cell = question.cell
-    control_id = partial(controls.ANSWER_PRACTICE.id, progress.rules_mark, progress.turn, cell.hand, cell.upcard)
+    control_id = partial(controls.ANSWER_PRACTICE.id, progress.rules_checksum, progress.turn, cell.hand, cell.upcard)
     page = question_page(question, _("Practice"), control_id)
     page.footer = _("Rules: {rules}", rules=str(progress.rules))
     if progress.has_new_mistake(cell):

@@ -96,18 +96,18 @@ def test_the_edge_is_the_mean_of_every_deal_as_it_is_paid(hole_card, bet, blackj
             best = max(surrender if move is Move.SURRENDER else value * bet for move, value in values.items())
             peeked = dealer_blackjack if hole_card == "peek" else 0
             mean += chance * ((1 - peeked) * best - peeked * bet)
-    assert hints.of_round(rules, bet) == pytest.approx((mean, mean - expected_return(rules) * bet), abs=1e-9)
+    assert hints.edge_of_bet(rules, bet) == pytest.approx((mean, mean - expected_return(rules) * bet), abs=1e-9)
 
 
 def test_a_blackjack_at_six_to_five_rounds_down_at_an_even_bet_too():
     wins = 2 * 24 / 312 * 96 / 311 * (1 - 2 * 23 / 310 * 95 / 309)
-    edge = hints.of_round(Rules.parse("vegas,blackjack_pays=6:5"), 4)  # It pays 4, not 4.8.
+    edge = hints.edge_of_bet(Rules.parse("vegas,blackjack_pays=6:5"), 4)  # It pays 4, not 4.8.
     assert edge.rounding == pytest.approx(-0.8 * wins)
     assert edge.expected == pytest.approx(4 * -0.0168996 - 0.8 * wins, abs=2e-4)
 
 
 @pytest.mark.parametrize(
-    ("move", "marks", "mistakes", "forgone"),
+    ("move", "flags", "mistakes", "forgone"),
     [
         (Move.INSURE, [], 0, 0),
         (Move.DECLINE, [], 1, 0),
@@ -115,14 +115,14 @@ def test_a_blackjack_at_six_to_five_rounds_down_at_an_even_bet_too():
         (Move.DECLINE, [MoveFlag.FORCED], 0, 1),
     ],
 )
-def test_insurance_that_other_seats_cards_make_good_is_part_of_the_edge(stack, move, marks, mistakes, forgone):
+def test_insurance_that_other_seats_cards_make_good_is_part_of_the_edge(stack, move, flags, mistakes, forgone):
     stack("2S 3S KS 4S 5S AS")
     rules = Rules.parse("vegas,decks=1")
     stored = dealt(rules, [5, 5])
-    stored.play(0, move, marks)
+    stored.play(0, move, flags)
     stored.play(1, Move.DECLINE, [])
     gain = 2 * (2 * 16 - 31) / 47  # Two chips at 2 to 1, on 16 tens among 47 cards.
     result = graded(stored)
-    assert result.expected == pytest.approx(hints.of_round(rules, 5).expected + gain)
+    assert result.expected == pytest.approx(hints.edge_of_bet(rules, 5).expected + gain)
     assert sum(mistake.cost for mistake in result.mistakes) == pytest.approx(mistakes * gain)
     assert result.forgone == pytest.approx(forgone * gain)

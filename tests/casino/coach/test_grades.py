@@ -26,17 +26,17 @@ async def stats_after(floor, *moves, amount="100"):
 async def test_a_mistake_costs_its_expected_value_and_the_rest_is_luck(floor, stack):
     stack("TS 9H 6D TC")
     stats = await stats_after(floor, "stay")  # Staying on 16 against a ten is worth -0.541, and surrendering -0.5.
-    tally = stats.totals
-    assert (tally.graded, tally.decisions, tally.best_decisions) == (1, 1, 0)
-    assert tally.mistakes == pytest.approx(4.1, abs=0.1)
-    assert tally.luck == pytest.approx(-100 + 4.1 + 0.33, abs=0.2)
+    totals = stats.totals
+    assert (totals.graded, totals.decisions, totals.best_decisions) == (1, 1, 0)
+    assert totals.mistakes == pytest.approx(4.1, abs=0.1)
+    assert totals.luck == pytest.approx(-100 + 4.1 + 0.33, abs=0.2)
     assert stats.costliest_mistake[:5] == ("hard 16", 10, Move.STAY, Move.SURRENDER, 1)
 
 
 async def test_only_the_hinted_decision_is_left_out_of_skill(floor, stack):
     stack("2S 9H 3D TC 4S TS")
-    tally = (await stats_after(floor, "hit", "hint", "hint", "hit", "stay")).totals
-    assert (tally.decisions, tally.best_decisions, tally.mistakes) == (2, 2, 0)
+    totals = (await stats_after(floor, "hit", "hint", "hint", "hit", "stay")).totals
+    assert (totals.decisions, totals.best_decisions, totals.mistakes) == (2, 2, 0)
 
 
 async def test_a_double_that_cannot_be_afforded_is_not_missed(floor, stack):
@@ -49,8 +49,8 @@ async def test_a_forced_stay_is_no_decision(floor, stack):
     await floor.do(ANN, hands.bet, "100")
     await floor.new_season()
     await grades.grade_pending(floor.casino, GUILD, None, 10)
-    tally = (await floor.do(ANN, grades.stats, ANN)).totals
-    assert (tally.graded, tally.decisions, tally.mistakes) == (1, 0, 0)
+    totals = (await floor.do(ANN, grades.stats, ANN)).totals
+    assert (totals.graded, totals.decisions, totals.mistakes) == (1, 0, 0)
 
 
 async def test_streaks_and_the_biggest_win_are_counted(floor, stack):
@@ -58,8 +58,8 @@ async def test_streaks_and_the_biggest_win_are_counted(floor, stack):
     await stats_after(floor, "stay", amount="30")
     await stats_after(floor, "stay", amount="20")
     await stats_after(floor, "surrender")
-    tally = (await stats_after(floor, "stay", amount="10")).totals
-    assert (tally.wins, tally.losses, tally.best_streak, tally.biggest_win, tally.net) == (3, 1, 2, 30, 10)
+    totals = (await stats_after(floor, "stay", amount="10")).totals
+    assert (totals.wins, totals.losses, totals.best_streak, totals.biggest_win, totals.net) == (3, 1, 2, 30, 10)
 
 
 @pytest.mark.parametrize(("bet", "surrender"), [(1, -1), (5, -3)])
@@ -90,19 +90,19 @@ async def test_a_forced_stay_is_forgone_and_the_parts_add_up_to_the_net(floor, s
     await floor.do(ANN, hands.bet, 5)
     await floor.new_season()
     await grades.grade_pending(floor.casino, GUILD, None, 10)
-    tally = (await floor.do(ANN, grades.stats, ANN)).totals
-    assert tally.forgone == pytest.approx(5 * (0.1475957 + 0.6618828), abs=1e-5)
-    assert tally.rounding < 0
-    assert tally.expected - tally.rounding == pytest.approx(5 * -0.0033027, abs=3e-4)
-    assert tally.expected - tally.mistakes - tally.forgone + tally.luck == pytest.approx(tally.net)
+    totals = (await floor.do(ANN, grades.stats, ANN)).totals
+    assert totals.forgone == pytest.approx(5 * (0.1475957 + 0.6618828), abs=1e-5)
+    assert totals.rounding < 0
+    assert totals.expected - totals.rounding == pytest.approx(5 * -0.0033027, abs=3e-4)
+    assert totals.expected - totals.mistakes - totals.forgone + totals.luck == pytest.approx(totals.net)
 
 
 async def test_a_split_that_cannot_be_afforded_is_forgone_and_a_worse_move_is_still_a_mistake(floor, stack):
     stack("2S 9H 2D 5C")
-    tally = (await stats_after(floor, "stay", amount="all")).totals
-    bet = abs(tally.net)
-    assert tally.forgone / bet == pytest.approx(0.17411 + 0.0049627, abs=0.003)
-    assert tally.mistakes / bet == pytest.approx(0.1579594 - 0.0049627, abs=1e-6)
+    totals = (await stats_after(floor, "stay", amount="all")).totals
+    bet = abs(totals.net)
+    assert totals.forgone / bet == pytest.approx(0.17411 + 0.0049627, abs=0.003)
+    assert totals.mistakes / bet == pytest.approx(0.1579594 - 0.0049627, abs=1e-6)
 
 
 @pytest.mark.parametrize(("bet", "best"), [("300", Move.SPLIT), ("500", Move.HIT)])

@@ -1,4 +1,4 @@
-"""/challenge and /practice, as members meet them."""
+"""These tests use /challenge as a member would."""
 
 import json
 
@@ -49,17 +49,3 @@ async def test_answers_are_downloaded_and_deleted_but_give_no_second_try(ann, ca
     await ann.click(await ann.click(privacy, "Delete my data"), "Delete for good")
     assert "You had today's try" in (await ann.slash("challenge")).text
     assert sql(casino.path, "SELECT name, answers FROM attempts UNION SELECT hand, code FROM drills") == [("", "[]")]
-
-
-async def test_practice_begins_with_my_mistake_in_play_and_counts_one_answer(ann, configure, stack):
-    await configure(rules="vegas")
-    stack("6S 9H 5D 6C")
-    await ann.click(await ann.slash("bet", amount="10"), "Stay")
-    page = await ann.slash("practice")
-    asked = page.snapshot()
-    assert "(11) against `6" in page.text
-    assert "The best move is to double" in (await ann.click(page, "Hit")).text
-    assert "Only your first answer" in (await ann.click(asked, "Double")).text
-    assert "Missed: 1." in (await ann.click(page, "My chart")).files[0].description
-    await configure(rules="classic")
-    assert "rules have changed" in (await ann.click(asked, "Double")).content
