@@ -200,6 +200,8 @@ class Mistake(NamedTuple):
 
 # The daily challenge
 
+CHALLENGE_LENGTH = 10
+
 
 @dataclass(frozen=True, slots=True)
 class Challenge:
@@ -230,6 +232,10 @@ class Attempt:
     @property
     def is_finished(self) -> bool:
         return self.streak > 0
+
+    @property
+    def right(self) -> int:
+        return sum(not answer.cost for answer in self.answers)
 
     @property
     def cost(self) -> int:

@@ -77,6 +77,7 @@ PICK_ROUND = Control[int, int]("step")  # A menu, whose choice is the last argum
 STEP = Control[int, int, int]("step")  # That cursor, the moves to show, and the round.
 BOARD = Control[int, Board, Period, int]("board")  # Its asker, and last the page.
 
+STATS_DETAILS = Control[int]("stats-details")  # Whose.
 ACHIEVEMENTS = Control[int]("achievements")  # Whose.
 
 CHALLENGE = Control[int]("challenge")  # Its fingerprint.

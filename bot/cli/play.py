@@ -1,6 +1,6 @@
-"""`play`: the game in the terminal, through the same casino as the bot, on a throwaway database.
+"""This module holds `play` and `practice`, the game and the drill in the terminal. Neither keeps anything.
 
-`practice`: the bot's drill in the terminal. It keeps nothing.
+The game goes through the same casino as the bot, on a throwaway database.
 """
 
 import asyncio
@@ -79,13 +79,13 @@ class _Sitting:
         print(f"Blackjack, {self._settings.rules} rules. Type hint for advice, or quit to leave.")
         while not (ending := self._play_round()):
             pass
-        tally = self._do(grades.stats, _PLAYER).totals
+        totals = self._do(grades.stats, _PLAYER).totals
         print(f"\n{ending}")
-        print(f"Rounds: {tally.rounds:,} ({tally.wins:,} won, {tally.pushes:,} tied, {tally.losses:,} lost)")
-        print(f"Chips: {self._chips:,} ({tally.net:+,})")
+        print(f"Rounds: {totals.rounds:,} ({totals.wins:,} won, {totals.pushes:,} tied, {totals.losses:,} lost)")
+        print(f"Chips: {self._chips:,} ({totals.net:+,})")
 
     def _play_round(self) -> str | None:
-        """Returns why the sitting is over, if it is."""
+        """Play one round, and return why the sitting is over, if it is."""
         solo = self._bet()
         while solo and not solo.scene.view.is_over:
             show(solo.scene.view)
@@ -129,14 +129,19 @@ class _Sitting:
                 print(refusal)
 
     def _hint(self) -> None:
-        options = hints.advise(self._do(hints.ask))
-        best = hints.best_move(options)
-        print(f"Best move: {best} ({ENGLISH.plain(MOVES[best].meaning)}). On average:")
-        for move, chips, is_affordable in options:
+        advice = hints.advise(self._do(hints.ask))
+        title = "Best move" if advice.move is advice.best_move else "Recommended"
+        if advice.chart_move is not advice.best_move:
+            print(
+                f"The chart says {advice.chart_move}. With these exact cards and chips, {advice.best_move} does "
+                "better. Neither is a mistake."
+            )
+        print(f"{title}: {advice.move} ({ENGLISH.plain(MOVES[advice.move].meaning)}). On average:")
+        for move, chips, is_affordable in advice.values:
             print(f"  {move:<9} {chips:+z,.2f} chips{'' if is_affordable else ' (you cannot afford it)'}")
 
     def _ask(self, prompt: str) -> str | None:
-        """None once the player has left."""
+        """Return what the player types, or None once they have left."""
         typed = None if self._has_left else ask(prompt)
         self._has_left = typed is None
         return typed

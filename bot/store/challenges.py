@@ -9,16 +9,15 @@ from bot.store.transaction import BATCH, Tx
 from engine import Move
 from engine.rules import read_stored
 
-KEPT_SECONDS = 3 * 86_400
-"""A challenge is kept for its own day and the next, when its answers show, with room for a long day."""
-
 
 class Finisher(NamedTuple):
     """A finisher is a member on a challenge's leaderboard."""
 
     user_id: int
     name: str
+    right: int
     cost: int
+    """This is what their wrong answers gave away. It only breaks ties."""
 
 
 _MEMBERS_DRILLS = "drills WHERE casino_id = ? AND user_id = ?"
@@ -63,22 +62,28 @@ def attempt(tx: Tx, user_id: int, day: int) -> Attempt:
 def save_attempt(tx: Tx, user_id: int, mine: Attempt) -> None:
     cost = mine.cost if mine.is_finished else None
     values = (mine.day, mine.name, json.dumps(mine.answers), cost, mine.streak, mine.is_shared, mine.is_erased)
-    tx.db.execute("REPLACE INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (tx.casino_id, user_id, *values))
+    tx.db.execute(
+        """REPLACE INTO attempts (casino_id, user_id, right_answers, day, name, answers, cost, streak, is_shared,
+                                  is_erased) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        (tx.casino_id, user_id, mine.right, *values),
+    )
 
 
 def top(tx: Tx, day: int, limit: int) -> list[Finisher]:
-    """Return the day's best finishers, the best first."""
+    """Return the day's best finishers: by their right answers, and then by how little they gave away."""
     rows = tx.db.execute(
-        f"SELECT user_id, name, cost FROM {_RANKED} ORDER BY cost, user_id LIMIT :limit",
+        f"""SELECT user_id, name, right_answers, cost FROM {_RANKED}
+            ORDER BY right_answers DESC, cost, user_id LIMIT :limit""",
         {"casino": tx.casino_id, "day": day, "limit": limit},
     )
     return list(map(Finisher._make, rows))
 
 
-def rank_of(tx: Tx, day: int, cost: int) -> int:
-    """Return the rank that this result has on the day's leaderboard."""
-    values = {"casino": tx.casino_id, "day": day, "cost": cost}
-    return int(tx.db.execute(f"SELECT count(*) + 1 FROM {_RANKED} AND cost < :cost", values).fetchone()[0])
+def rank_of(tx: Tx, mine: Attempt) -> int:
+    """Return the rank that a finished attempt has on its day's leaderboard."""
+    is_ahead = "right_answers > :right OR (right_answers = :right AND cost < :cost)"
+    values = {"casino": tx.casino_id, "day": mine.day, "right": mine.right, "cost": mine.cost}
+    return int(tx.db.execute(f"SELECT count(*) + 1 FROM {_RANKED} AND ({is_ahead})", values).fetchone()[0])
 
 
 def erase_member(tx: Tx, user_id: int) -> None:
@@ -88,15 +93,15 @@ def erase_member(tx: Tx, user_id: int) -> None:
         save_attempt(tx, user_id, Attempt(each.day, is_erased=True))
 
 
-def forget_some_old(tx: Tx, now: int) -> bool:
-    """Delete a batch of expired challenges and attempts, in every casino. Return whether there were any."""
+def forget_some_old(tx: Tx, began_before: int) -> bool:
+    """Delete a batch of old challenges and their attempts, in every casino. Return whether there were any."""
     old = f"SELECT casino_id, day FROM challenges WHERE began_at < ? ORDER BY began_at LIMIT {BATCH}"
     some = f"SELECT casino_id, user_id, day FROM ({old}) CROSS JOIN attempts USING (casino_id, day) LIMIT {BATCH}"
     deletions = (
         f"DELETE FROM attempts WHERE (casino_id, user_id, day) IN ({some})",
         f"DELETE FROM challenges WHERE (casino_id, day) IN ({old})",
     )
-    return any(tx.db.execute(deletion, (now - KEPT_SECONDS,)).rowcount for deletion in deletions)
+    return any(tx.db.execute(deletion, (began_before,)).rowcount for deletion in deletions)
 
 
 def _read_answers(text: str) -> tuple[ChallengeAnswer, ...]:

@@ -44,6 +44,12 @@ def streak(tx: Tx, user_id: int, period: int = ALL_TIME) -> int:
     return row[0] if row else 0
 
 
+def contest_hands(tx: Tx, user_id: int) -> int:
+    """Return how many hands the member has played in the casino's duels and tournaments."""
+    query = "SELECT total(played) FROM entries WHERE casino_id = ? AND user_id = ?"
+    return int(tx.db.execute(query, (tx.casino_id, user_id)).fetchone()[0])
+
+
 def add_round(tx: Tx, user_id: int, week: int, net: int, is_blackjack: bool) -> None:
     """Add a finished round to the member's totals. A push neither extends a streak of wins nor ends it."""
     # The last five are spelled out since SQLite 3.37 refuses a REAL column's default in an insert's second row.
@@ -78,12 +84,12 @@ def add_grade(tx: Tx, user_id: int, week: int, grade: Grade) -> None:
     )
 
 
-def mistakes(tx: Tx, user_id: int, limit: int = -1) -> list[Mistake]:
+def mistakes(tx: Tx, user_id: int) -> list[Mistake]:
     """Return the member's mistakes, the costliest first."""
     rows = tx.db.execute(
         """SELECT hand, upcard, move, best, times, cost FROM mistakes WHERE casino_id = ? AND user_id = ?
-           ORDER BY cost DESC LIMIT ?""",
-        (tx.casino_id, user_id, limit),
+           ORDER BY cost DESC""",
+        (tx.casino_id, user_id),
     )
     return [
         Mistake(hand, upcard, Move(move), Move(best), times, cost) for hand, upcard, move, best, times, cost in rows

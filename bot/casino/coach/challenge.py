@@ -6,18 +6,19 @@ The questions are not stored. `questions.py` makes them from the day's seed, out
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bot.casino import achievements, days
+from bot.casino import achievements, clock, days
 from bot.casino.achievements import Achievement
-from bot.casino.coach.questions import LENGTH
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits
 from bot.casino.refusals import Refusal
-from bot.model import Attempt, Challenge, ChallengeAnswer
-from bot.store import boards, challenges
+from bot.model import CHALLENGE_LENGTH, Attempt, Challenge, ChallengeAnswer, shared_ranks
+from bot.store import challenges
 from bot.store.challenges import Finisher
 from bot.text.messages import _
 
 _BOARD_LENGTH = 10
+_KEPT_DAYS = 3
+"""A challenge is kept for its own day and the next, when its answers show, with room for a long day."""
 _MOST_DAYS_BETWEEN_ZONES = 2
 
 
@@ -65,8 +66,8 @@ def answer(ctx: Context, who: Request, fingerprint: int, index: int, given: Chal
     if mine.is_erased or index != len(mine.answers):
         return progress
     mine = replace(mine, name=who.name, answers=(*mine.answers, given))
-    if len(mine.answers) == LENGTH:
-        mine = replace(mine, streak=challenges.attempt(ctx, who.user_id, mine.day - 1).streak + 1)
+    if len(mine.answers) == CHALLENGE_LENGTH:
+        mine = replace(mine, streak=_streak_before(ctx, who.user_id, mine.day) + 1)
         if mine.cost == 0:
             achievements.award(ctx, who.user_id, Achievement.PERFECT_CHALLENGE)
     challenges.save_attempt(ctx, who.user_id, mine)
@@ -91,15 +92,18 @@ def share(ctx: Context, who: Request, fingerprint: int) -> ChallengeProgress:
 @only_reads
 def board(ctx: Context, who: Request, mine: Attempt) -> ChallengeBoard:
     """Return the leaderboard for the day of the member's attempt."""
-    top = challenges.top(ctx, mine.day, _BOARD_LENGTH)
-    ranks = boards.places([finisher.cost for finisher in top])
     is_ranked = mine.is_finished and not ctx.members.get(who.user_id).is_off_boards
-    next_day = datetime.fromordinal(mine.day + 1).replace(tzinfo=ctx.settings.time_zone)
     return ChallengeBoard(
-        list(zip(ranks, top, strict=True)),
-        challenges.rank_of(ctx, mine.day, mine.cost) if is_ranked else None,
-        int(next_day.timestamp()),
+        leaders(ctx, mine.day, _BOARD_LENGTH),
+        challenges.rank_of(ctx, mine) if is_ranked else None,
+        _start_of(ctx, mine.day + 1),
     )
+
+
+def leaders(ctx: Context, day: int, limit: int) -> list[tuple[int, Finisher]]:
+    """Return the day's best finishers, each with their rank."""
+    top = challenges.top(ctx, day, limit)
+    return list(zip(shared_ranks((finisher.right, finisher.cost) for finisher in top), top, strict=True))
 
 
 @only_reads
@@ -112,6 +116,33 @@ def yesterday(ctx: Context, who: Request, fingerprint: int) -> ChallengeProgress
     if challenge is None:
         raise Refusal(_("Nobody here opened yesterday's challenge, so it has no answers."))
     return _progress(ctx, who, challenge)
+
+
+def expiry_cutoff(ctx: Context, now: int) -> int:
+    """Return the time before which a challenge must have begun to be deleted.
+
+    Days on which the bot was off do not count, since the attempts from before them still hold members' streaks.
+    """
+    cutoff, days_on = now, 0
+    while days_on < _KEPT_DAYS:
+        days_on += not clock.was_off(ctx, cutoff - days.DAY, cutoff)
+        cutoff -= days.DAY
+    return cutoff
+
+
+def _streak_before(ctx: Context, user_id: int, today: int) -> int:
+    """Return the streak that today's attempt continues. A day on which the bot was off does not end one."""
+    finished = [each for each in challenges.attempts(ctx, user_id) if each.is_finished and each.day < today]
+    if not finished:
+        return 0
+    last = max(finished, key=lambda attempt: attempt.day)
+    missed = range(last.day + 1, today)
+    is_excused = all(clock.was_off(ctx, _start_of(ctx, day), _start_of(ctx, day + 1)) for day in missed)
+    return last.streak if is_excused else 0
+
+
+def _start_of(ctx: Context, day: int) -> int:
+    return int(datetime.fromordinal(day).replace(tzinfo=ctx.settings.time_zone).timestamp())
 
 
 def _current(ctx: Context) -> Challenge | None:

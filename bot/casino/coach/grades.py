@@ -19,7 +19,8 @@ from bot.store.stats import Grade
 from engine import Move, View
 from engine.record import steps
 
-_FLOAT_ERROR = 1e-9
+_HABIT = 2
+"""A mistake is a habit once it has been made this often."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +28,9 @@ class StatsReport:
     """This is all that /stats shows of a member."""
 
     totals: Stats
-    costliest_mistake: Mistake | None
+    costliest_habit: Mistake | None
+    contest_hands: int
+    """The member has played this many hands in duels and tournaments, which `totals` leaves out."""
     achievements: Achievement
 
 
@@ -36,7 +39,8 @@ def stats(ctx: Context, who: Request, user_id: int) -> StatsReport:
     """Return the statistics of the member with this id, as far as their rounds are graded."""
     return StatsReport(
         stats_store.load(ctx, user_id),
-        next(iter(stats_store.mistakes(ctx, user_id, 1)), None),
+        next((mistake for mistake in stats_store.mistakes(ctx, user_id) if mistake.times >= _HABIT), None),
+        stats_store.contest_hands(ctx, user_id),
         Achievement(ctx.members.get(user_id).achievements),
     )
 
@@ -56,7 +60,11 @@ async def next_casino_to_grade(casino: CasinoRunner, after: int | None) -> int |
 
 
 def grade(stored: StoredRound, user_id: int) -> Grade:
-    """Grade one member's moves in a finished round."""
+    """Grade one member's moves in a finished round.
+
+    A move is a mistake only if it does worse than the chart's. Whatever else a move gives up against the best one is
+    part of what was expected, or else forgone, so that luck is left to average zero.
+    """
     seat = stored.seat_of(user_id)
     assert seat is not None
     bet, net = stored.seats[seat].bet, stored.seats[seat].net or 0
@@ -74,17 +82,20 @@ def grade(stored: StoredRound, user_id: int) -> Grade:
         if MoveFlag.FORCED in flags:
             forgone += max(values.values()) - values[move]
             continue
-        within_means = [legal for legal in values if not (MoveFlag.SHORT in flags and view.seats[seat].cost(legal))]
-        to_them = hints.move_values_on_last_stake(view, seat) if MoveFlag.LAST_STAKE in flags else values
-        best = max(within_means, key=to_them.__getitem__)
-        cost = to_them[best] - to_them[move]
-        forgone += max(values.values()) - values[move] - cost
-        is_best = cost <= _FLOAT_ERROR * bet
-        if not is_best:
-            mistakes.append(Mistake(_situation(view, seat), view.upcard.value, move, best, 1, cost))
-        if MoveFlag.HINTED not in flags:
+        affordable = [legal for legal in values if not (MoveFlag.SHORT in flags and view.seats[seat].cost(legal))]
+        within_reach = hints.move_values_on_last_stake(view, seat) if MoveFlag.LAST_STAKE in flags else values
+        by_chart = hints.chart_move(view, seat, affordable)
+        cost = hints.shortfall(within_reach, move, by_chart, bet)
+        fine_point = max(within_reach[legal] for legal in affordable) - within_reach[move] - cost
+        expected -= fine_point
+        if bet % 2 and Move.SURRENDER in (move, by_chart):
+            rounding -= min(fine_point, 0.5)  # The half chip that a surrender does not bring back.
+        forgone += max(values.values()) - values[move] - cost - fine_point
+        if cost:
+            mistakes.append(Mistake(_situation(view, seat), view.upcard.value, move, by_chart, 1, cost))
+        if cost or MoveFlag.HINTED not in flags:  # Following a hint shows no skill, but ignoring one shows its lack.
             decisions += 1
-            best_decisions += is_best
+            best_decisions += not cost
     luck = net - expected + sum(mistake.cost for mistake in mistakes) + forgone
     return Grade(decisions, best_decisions, expected, rounding, forgone, luck, tuple(mistakes))
 

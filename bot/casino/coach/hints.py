@@ -4,6 +4,8 @@ The solver is too slow for a transaction, so `advise` runs after `ask` has commi
 is slow to load.
 """
 
+import math
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,6 +18,8 @@ from bot.casino.refusals import Refusal
 from bot.store import ledger, rounds
 from bot.text.messages import _
 from engine import Move, Rules, View
+
+_FLOAT_ERROR = 1e-9
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +40,18 @@ class MoveValue(NamedTuple):
     is_affordable: bool
 
 
+class Advice(NamedTuple):
+    """This is a hint. The coach counts neither of its two moves as a mistake."""
+
+    move: Move
+    """This is the move to make. It is the chart's, except in a long hand under `charlie`, which no chart can show."""
+    chart_move: Move
+    best_move: Move
+    """This does best with the exact cards and chips. Where it is not the chart's move, that is a fine point."""
+    values: list[MoveValue]
+    """These are all the legal moves, the best first."""
+
+
 def ask(ctx: Context, who: Request, turn: Turn | None = None) -> HintRequest:
     """Return the member's open position, and note that its next move is made with a hint."""
     if not ctx.settings.hints:
@@ -45,20 +61,44 @@ def ask(ctx: Context, who: Request, turn: Turn | None = None) -> HintRequest:
     return HintRequest(stored.played.view(), seat, ledger.balance(ctx, who.user_id) or 0)
 
 
-def advise(question: HintRequest) -> list[MoveValue]:
-    """Every legal move, the best first."""
-    mine = question.view.seats[question.seat]
-    if is_last_stake(question.view.legal_moves[question.seat], mine.bet, question.chips):
-        values = move_values_on_last_stake(question.view, question.seat)
+def advise(request: HintRequest) -> Advice:
+    """Return the move to make among those that the player can afford, and what every move is worth."""
+    view, seat = request.view, request.seat
+    mine = view.seats[seat]
+    if is_last_stake(view.legal_moves[seat], mine.bet, request.chips):
+        values = move_values_on_last_stake(view, seat)
     else:
-        values = move_values_in_chips(question.view, question.seat)
-    options = (MoveValue(move, value, mine.cost(move) <= question.chips) for move, value in values.items())
-    return sorted(options, key=lambda option: -option.chips)
+        values = move_values_in_chips(view, seat)
+    ranked = sorted(values, key=values.__getitem__, reverse=True)
+    affordable = [move for move in ranked if mine.cost(move) <= request.chips]
+    by_chart = chart_move(view, seat, affordable)
+    best = affordable[0] if shortfall(values, by_chart, affordable[0], mine.bet) else by_chart
+    return Advice(
+        best if is_beyond_chart(view, seat) else by_chart,
+        by_chart,
+        best,
+        [MoveValue(move, values[move], move in affordable) for move in ranked],
+    )
 
 
-def best_move(options: list[MoveValue]) -> Move:
-    """Of those that the player can afford."""
-    return next(option.move for option in options if option.is_affordable)
+def chart_move(view: View, seat: int, choices: Collection[Move]) -> Move:
+    """Return the one of these moves that /strategy gives. It is the yardstick of hints, grades and questions alike."""
+    from engine.solver import basic_chart
+
+    mine = view.seats[seat]
+    return basic_chart(view.rules).move(mine.hands[mine.active or 0], view.upcard.value, list(choices))
+
+
+def is_beyond_chart(view: View, seat: int) -> bool:
+    """Return whether the hand is on its way to a charlie, where the chart itself warns that totals are not enough."""
+    mine = view.seats[seat]
+    return bool(view.rules.charlie) and len(mine.hands[mine.active or 0].cards) > 2
+
+
+def shortfall(values: dict[Move, float], move: Move, yardstick: Move, bet: int) -> float:
+    """Return how many chips less `move` wins on average than `yardstick`, or 0 if it does at least as well."""
+    chips = values[yardstick] - values[move]
+    return chips if chips > _FLOAT_ERROR * bet else 0.0
 
 
 class Edge(NamedTuple):
@@ -68,6 +108,16 @@ class Edge(NamedTuple):
     """This is a round's mean net, from a fresh shoe, with the best play at this bet and no insurance."""
     rounding: float
     """Rounding payouts down causes this part of it, which is never above zero."""
+
+
+class ServerOdds(NamedTuple):
+    """These are the shares of a bet that perfect play wins within a server's limits. One of the two is always given."""
+
+    unrounded: float | None
+    """This is the share for any multiple of `step`, or None if the limits allow no such bet."""
+    step: int
+    worst: tuple[int, float] | None
+    """This is the bet that loses most to rounding, with its share, or None if no allowed bet is rounded."""
 
 
 class _Surrender(NamedTuple):
@@ -105,6 +155,21 @@ def edge_of_bet(rules: Rules, bet: int) -> Edge:
     if bet % 2:  # A surrender loses half a chip more, unless playing on now loses less.
         rounding -= sum(deal.chance * min(0.5, deal.lead * bet) for deal in surrenders)
     return Edge(per_chip * bet + rounding, rounding)
+
+
+def server_odds(rules: Rules, min_bet: int, max_bet: int) -> ServerOdds:
+    """Return what perfect play makes of the bets that a server allows, once payouts are rounded down."""
+    step = math.lcm(rules.blackjack_pays.denominator, 2 if _odds(rules)[2] else 1)
+    # Of bets that leave the same remainder, the smallest loses the largest share to rounding.
+    bets = range(min_bet, min(min_bet + step, max_bet + 1))
+    shares = {bet: edge_of_bet(rules, bet).expected / bet for bet in bets}
+    rounded = [bet for bet in bets if bet % step]
+    worst_bet = min(rounded, key=shares.__getitem__, default=None)
+    return ServerOdds(
+        next((shares[bet] for bet in bets if bet % step == 0), None),
+        step,
+        None if worst_bet is None else (worst_bet, shares[worst_bet]),
+    )
 
 
 @lru_cache(maxsize=1024)

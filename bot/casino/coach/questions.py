@@ -11,6 +11,7 @@ from random import Random
 from typing import NamedTuple
 
 from bot.casino.coach import hints
+from bot.model import CHALLENGE_LENGTH
 from engine import Card, Hand, Move, Rules, Shoe, View, act, deal
 from engine.cards import DECK
 from engine.round import end_if_forced
@@ -23,9 +24,6 @@ _BET = 100
 _SPADES = {card.value: card for card in DECK if card.suit == "S"}
 _HOLE_CARD = _SPADES[7]  # It is never seen. A blackjack would end the round before the question.
 
-
-LENGTH = 10
-"""A challenge has this many questions."""
 
 _ROWS = [
     *(total_row(total, False) for total in range(8, 19)),
@@ -57,7 +55,10 @@ class Question:
     cell: Cell
     view: View
     costs: dict[Move, int]
-    """The best move is first. Costs are in hundredths of a chip per 100 bet, so sums are exact. A cost of 0 is right."""
+    """This is what each move gives away against the first, in hundredths of a chip per 100 bet, so sums are exact.
+
+    The chart's move always costs 0, and so does any that is at least as good.
+    """
 
     @property
     def best(self) -> Move:
@@ -69,16 +70,18 @@ def pose(rules: Rules, cell: Cell, chance: Random) -> Question:
 
     Under `charlie` a cell may be right only for a long hand, which is then the one asked.
     """
-    hands, chart = hands_of(rules, cell.hand), basic_chart(rules)
+    hands = hands_of(rules, cell.hand)
     longest = hands_of(rules, f"{cell.hand} in {rules.charlie - 1}") if rules.charlie else []
     for values in chance.sample(hands, len(hands)) + chance.sample(longest, len(longest)):
         view = _dealt(rules, cell, values, chance)
         chips = hints.move_values_in_chips(view, 0)
         ranked = sorted(chips, key=chips.__getitem__, reverse=True)
-        costs = {move: round(100 * (chips[ranked[0]] - chips[move])) for move in ranked}
-        if " in " in cell.hand or costs[chart(view)] == 0:
+        by_chart = hints.chart_move(view, 0, ranked)
+        if " in " in cell.hand or round(100 * (chips[ranked[0]] - chips[by_chart])) == 0:
             break
-    return Question(cell, view, costs)
+    if not hints.is_beyond_chart(view, 0):
+        ranked.sort(key=lambda move: move is not by_chart)
+    return Question(cell, view, {move: round(100 * hints.shortfall(chips, move, by_chart, _BET)) for move in ranked})
 
 
 @lru_cache(maxsize=2048)
@@ -163,7 +166,7 @@ def tricky(rules: Rules) -> TrickyCells:
             leads[Cell(row, upcard)] = lead, best is not (Move.HIT if total < 17 else Move.STAY)
     fair = sorted((cell for cell in leads if leads[cell][0] > _TOSS_UP), key=leads.__getitem__)
     # Rules with few choices have few close calls, so the closest count as such.
-    close = max(2 * LENGTH, sum(leads[cell][0] < _CLOSE for cell in fair))
+    close = max(2 * CHALLENGE_LENGTH, sum(leads[cell][0] < _CLOSE for cell in fair))
     blunders = [cell for cell in fair[close:] if leads[cell][1] and leads[cell][0] < _OBVIOUS]
     return TrickyCells(sorted(fair[:close]), sorted(blunders))
 
@@ -175,7 +178,9 @@ def challenge_questions(rules: Rules, seed: str) -> tuple[Question, ...]:
     close_calls, blunders = (chance.sample(cells, len(cells)) for cells in tricky(rules))
     rows: Counter[str] = Counter()
     varied, spare = list[Cell](), list[Cell]()
-    for cell in blunders[: LENGTH // 2] + close_calls:
+    for cell in blunders[: CHALLENGE_LENGTH // 2] + close_calls:
         rows[cell.hand] += 1
         (varied if rows[cell.hand] <= _MOST_OF_A_ROW else spare).append(cell)
-    return tuple(pose(rules, cell, chance) for cell in chance.sample((varied + spare)[:LENGTH], LENGTH))
+    return tuple(
+        pose(rules, cell, chance) for cell in chance.sample((varied + spare)[:CHALLENGE_LENGTH], CHALLENGE_LENGTH)
+    )

@@ -9,6 +9,7 @@ Forgetting on time.
 from collections.abc import Callable, Iterator
 
 from bot.casino import clock, confirmations, days
+from bot.casino.coach import challenge
 from bot.casino.contests import interruptions
 from bot.casino.context import Context
 from bot.casino.members import privacy
@@ -66,7 +67,8 @@ def forget_expired(ctx: Context, job: Job) -> Iterator[None]:
     old_week = days.week(now - 14 * days.DAY, ctx.settings.time_zone)
     while claims.forget_some_old(ctx) or stats.forget_some_weeks(ctx, old_week):
         yield
-    while contests.forget_some_lapsed(ctx) or challenges.forget_some_old(ctx, now):
+    challenge_cutoff = challenge.expiry_cutoff(ctx, now)
+    while contests.forget_some_lapsed(ctx) or challenges.forget_some_old(ctx, challenge_cutoff):
         yield
     confirmations_store.forget_expired(ctx, confirmations.LIFE_SECONDS)
     log.forget_erased_actors(ctx, now - privacy.KEPT_SECONDS)

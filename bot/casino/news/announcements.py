@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.casino import clock, days
+from bot.casino.coach import challenge
 from bot.casino.contests import tournaments
 from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import Context
 from bot.model import Board, ContestState
-from bot.store import boards, challenges, champions, contests, jobs
+from bot.store import boards, champions, contests, jobs
 from bot.store.jobs import Job, JobKind
 
 KINDS = (JobKind.POST_TOURNAMENT, JobKind.POST_SEASON, JobKind.POST_WEEK, JobKind.POST_CHALLENGE, JobKind.MOVE_ROLE)
@@ -68,7 +69,7 @@ def of_job(ctx: Context, job: Job) -> Story | None:
         case JobKind.POST_SEASON:
             return _season(ctx, job.state["season"], job.state["chips"])
         case JobKind.POST_CHALLENGE:
-            return ChallengeResult(_podium(challenges.top(ctx, job.state["day"], _MOST_NAMED + 1)), job.state["day"])
+            return _challenge(ctx, job.state["day"])
         case JobKind.POST_WEEK:
             return _week(ctx, job.state["week"])
     return _week(ctx, max(job.state.get("week", 0), days.week(ctx.now, ctx.settings.time_zone) - 7))
@@ -83,6 +84,13 @@ def _tournament(ctx: Context, contest_id: int, is_result: bool) -> Tournament | 
     if contest is None or is_result != (contest.state is ContestState.OVER):  # An opening that is old news.
         return None
     return Tournament(contest, contest.is_open(ctx.now), tournaments.leaders(ctx, contest))
+
+
+def _challenge(ctx: Context, day: int) -> ChallengeResult:
+    """Return a day's podium, whose scores are the numbers of right answers."""
+    leaders = challenge.leaders(ctx, day, _MOST_NAMED + 1)
+    rows = tuple(PodiumRow(rank, one.user_id, one.name, one.right) for rank, one in leaders if rank <= boards.PODIUM)
+    return ChallengeResult(Podium(rows[:_MOST_NAMED], len(rows) > _MOST_NAMED), day)
 
 
 def _season(ctx: Context, number: int, chips: int) -> SeasonResult:

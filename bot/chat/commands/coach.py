@@ -11,12 +11,12 @@ from bot.chat import controls
 from bot.chat.commands.hands import unless_stale
 from bot.chat.controls import Counts
 from bot.chat.pages.achievements import achievements_page
-from bot.chat.pages.coach import hint_page, house_rules_page, stats_page, strategy_page
+from bot.chat.pages.coach import hint_page, house_rules_page, stats_details_page, stats_page, strategy_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import WHOSE, command, person
 from bot.text.messages import _
-from engine.solver import basic_chart, expected_return
+from engine.solver import basic_chart
 
 _GRADED_ON_DEMAND = 100
 
@@ -24,7 +24,8 @@ _GRADED_ON_DEMAND = 100
 @command("rules", _("Read this server's rules, and their exact odds."))
 async def rules(reply: Reply) -> None:
     settings = await reply.ask(admin_settings.current)
-    await reply.send(house_rules_page(settings, await asyncio.to_thread(expected_return, settings.rules)))
+    paid = await asyncio.to_thread(hints.server_odds, settings.rules, settings.min_bet, settings.max_bet)
+    await reply.send(house_rules_page(settings, paid))
 
 
 @command("hint", _("Ask for the best move, and what each is worth."))
@@ -48,6 +49,11 @@ async def stats(reply: Reply, member: discord.User | None = None) -> None:
     await reply.send(stats_page(player.id, player.display_name, found), private=reply.settings.private_hands)
 
 
+@handles(controls.STATS_DETAILS)
+async def press_details(reply: Reply, user_id: int) -> None:
+    await reply.send(stats_details_page(await reply.ask(grades.stats, user_id)))
+
+
 @handles(controls.ACHIEVEMENTS)
 async def press_achievements(reply: Reply, user_id: int) -> None:
     await reply.send(achievements_page((await reply.ask(grades.stats, user_id)).achievements))
@@ -59,5 +65,5 @@ async def press_hint(reply: Reply, round_id: int, moves: Counts) -> None:
 
 
 async def _advise(reply: Reply, turn: Turn | None) -> None:
-    question = await unless_stale(reply, reply.ask(hints.ask, turn))
-    await reply.send(hint_page(question, await asyncio.to_thread(hints.advise, question)))
+    request = await unless_stale(reply, reply.ask(hints.ask, turn))
+    await reply.send(hint_page(request, await asyncio.to_thread(hints.advise, request)))

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from bot.casino.news.announcements import ChallengeResult, Podium, SeasonResult, Story, WeekResult
 from bot.casino.settings import DisabledReason, Settings
 from bot.chat import controls
+from bot.chat.pages.challenge import TIE_BREAK, challenge_score
 from bot.chat.pages.page import WIN, Button, Field, Page, Style
-from bot.chat.pages.questions import given_away
 from bot.chat.pages.tournaments import public_page
 from bot.text import formats
 from bot.text.formats import member_name, signed
@@ -70,10 +70,10 @@ def _week_page(week: WeekResult) -> Page:
 
 def _challenge_page(challenge: ChallengeResult) -> Page:
     return Page(
-        _rows(challenge.podium, given_away),
+        _rows(challenge.podium, challenge_score),
         _("Yesterday's challenge"),
         [Button(_("Try today's"), controls.OPEN_COMMAND.id("challenge"), Style.BLUE)],
-        footer=_("Chips given away per 100 bet, {date}", date=formats.day(challenge.day)),
+        footer=layout("{} · {}", formats.day(challenge.day), TIE_BREAK),
     )
 
 

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from functools import partial
 
 from bot.casino.coach.challenge import ChallengeBoard, ChallengeProgress
-from bot.casino.coach.questions import LENGTH, Question
+from bot.casino.coach.questions import Question
 from bot.chat import controls
 from bot.chat.pages.page import Button, Field, Page, Style
-from bot.chat.pages.questions import answer_page, given_away, position, question_page
-from bot.model import Attempt, ChallengeAnswer
+from bot.chat.pages.questions import answer_page, position, question_page
+from bot.model import CHALLENGE_LENGTH, Attempt, ChallengeAnswer
 from bot.text import formats
 from bot.text.formats import countdown, member_name
 from bot.text.game import MOVES
 from bot.text.messages import Text, _, joined, layout, lines, ngettext, raw
+
+TIE_BREAK = _("In a tie, the cheaper mistakes rank higher.")
 
 _NEAR_MISS = 300
 """A mistake that costs less than this, in hundredths of a chip per 100 bet, gets a yellow square."""
@@ -21,7 +23,7 @@ _NEAR_MISS = 300
 def challenge_page(progress: ChallengeProgress, questions: Sequence[Question]) -> Page:
     """Ask the first question that the member has not answered."""
     index, challenge = len(progress.attempt.answers), progress.challenge
-    title = _("Challenge · {number} of {all}", number=index + 1, all=LENGTH)
+    title = _("Challenge · {number} of {all}", number=index + 1, all=CHALLENGE_LENGTH)
     page = question_page(questions[index], title, partial(controls.ANSWER_CHALLENGE.id, challenge.fingerprint, index))
     page.footer = _("One try · Rules: {rules}", rules=str(challenge.rules))
     if index == 0:
@@ -49,7 +51,7 @@ def result_page(progress: ChallengeProgress, board: ChallengeBoard) -> Page:
                 0, Button(_("Share"), controls.SHARE_CHALLENGE.id(progress.challenge.fingerprint), Style.BLUE)
             )
     rows = [
-        layout("`{}` {} · **{}**", f"{rank:>2}", member_name(row.user_id, row.name), given_away(row.cost))
+        layout("`{}` {} · **{}**", f"{rank:>2}", member_name(row.user_id, row.name), challenge_score(row.right))
         for rank, row in board.rows
     ]
     return Page(
@@ -57,6 +59,7 @@ def result_page(progress: ChallengeProgress, board: ChallengeBoard) -> Page:
         _title(mine),
         buttons,
         [Field(_("Today's board"), lines(*rows) if rows else _("Nobody is here yet."))],
+        footer=TIE_BREAK if len(rows) > 1 else None,
     )
 
 
@@ -77,12 +80,17 @@ def yesterday_page(progress: ChallengeProgress, questions: Sequence[Question], t
     )
 
 
+def challenge_score(right: int) -> Text:
+    """Return a number of right answers as a score, such as 8/10."""
+    return layout("{}/{}", right, CHALLENGE_LENGTH)
+
+
 def _solution(question: Question, mine: ChallengeAnswer | None) -> Text:
     best = layout("{}: **{}**", position(question), MOVES[question.best].label)
     if mine is None or not mine.cost:
         return joined(" ", [best, raw("✓") if mine else None])
-    mistake = _("You chose to {move}: {chips}", move=MOVES[mine.move].name, chips=given_away(mine.cost))
-    return lines(best, layout("✗ {}", mistake))
+    mistake = MOVES[mine.move].label
+    return layout("{} ✗ ~~{}~~", best, mistake)
 
 
 def _title(attempt: Attempt) -> Text:
@@ -90,11 +98,10 @@ def _title(attempt: Attempt) -> Text:
 
 
 def _result(attempt: Attempt) -> Text:
-    right = sum(not answer.cost for answer in attempt.answers)
-    score = _("**{right} of {all}** · {chips} per 100 bet", right=right, all=LENGTH, chips=given_away(attempt.cost))
+    score = layout("**{}**", challenge_score(attempt.right))
     return lines(
+        joined(" ", [score, None if attempt.cost else _("Perfect!")]),
         raw("".join(map(_square, attempt.answers))),
-        score if attempt.cost else _("**Perfect!** Nothing given away."),
         ngettext("Streak: {count} day.", "Streak: {count} days in a row.", attempt.streak),
     )
 

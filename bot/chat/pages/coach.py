@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from bot.casino.amounts import CEILING
 from bot.casino.coach.grades import StatsReport
-from bot.casino.coach.hints import HintRequest, MoveValue, best_move
+from bot.casino.coach.hints import Advice, HintRequest, MoveValue, ServerOdds
 from bot.casino.settings import Settings
 from bot.chat import controls
 from bot.chat.pages.achievements import heading, titles
@@ -27,55 +27,60 @@ from engine.solver import Chart
 
 def rules_page(rules: Rules, edge: float) -> Page:
     """Describe a rule set and its odds. `edge` is what perfect play wins, as a share of the bet."""
-    counting = _("Later in a shoe, a player who counts cards does better.") if rules.reshuffle_at else None
-    return Page(
-        lines(*(layout("- {}", sentence) for sentence in describe(rules))),
-        _("Rules: {preset}", preset=rules.preset),
-        fields=[Field(_("The odds"), sentences(odds(edge), counting))],
-        footer=str(rules),
-    )
+    page = rules_in_full_page(rules)
+    page.fields.append(Field(_("The odds"), sentences(odds(edge), _counting_note(rules))))
+    return page
+
+
+def rules_in_full_page(rules: Rules) -> Page:
+    """List every rule of a rule set."""
+    text = lines(*(layout("- {}", sentence) for sentence in describe(rules)))
+    return Page(text, _("Rules: {preset}", preset=rules.preset), footer=str(rules))
 
 
 def odds(edge: float) -> Text:
     """Say whom the rules favour, and by how much."""
     share = percent(abs(edge), 2)
     if edge > 0:
-        side = _("**These rules favour the player.**")
-        return sentences(side, _("Perfect play from a fresh shoe wins {share} of each bet, on average.", share=share))
-    side = _("These rules favour the house.")
-    return sentences(side, _("Perfect play from a fresh shoe loses {share} of each bet, on average.", share=share))
+        return sentences(_side(edge), _("Perfect play wins {share} of each bet, on average.", share=share))
+    return sentences(_side(edge), _("Perfect play loses {share} of each bet, on average.", share=share))
 
 
-def house_rules_page(settings: Settings, edge: float) -> Page:
-    """Describe the server's rules, with its limits on bets."""
-    page = rules_page(settings.rules, edge)
+def house_rules_page(settings: Settings, paid: ServerOdds) -> Page:
+    """Describe the server's rules, with its limits on bets and what those bets really pay."""
+    page = rules_in_full_page(settings.rules)
     limits = _("From {least} to {most}.", least=settings.min_bet, most=game.chips(settings.max_bet))
     if settings.max_bet == CEILING:
         limits = _("From {least}, with no upper limit.", least=game.chips(settings.min_bet))
-    page.fields.append(Field(_("Bets"), limits, True))
+    page.fields += [
+        Field(_("The odds"), lines(*_server_odds(paid), _counting_note(settings.rules))),
+        Field(_("Bets"), limits, True),
+    ]
     return page
 
 
-def hint_page(request: HintRequest, options: list[MoveValue]) -> Page:
-    """Name the best move, and show what each move wins or loses on average."""
-    best, view, seat = MOVES[best_move(options)], request.view, request.view.seats[request.seat]
+def hint_page(request: HintRequest, advice: Advice) -> Page:
+    """Name the move to make, and show what each move wins or loses on average."""
+    words, view, seat = MOVES[advice.move], request.view, request.view.seats[request.seat]
     hand = seat.hands[seat.active or 0]
-    advice = _(
-        "With {cards} ({score}) against {upcard}, {advice}.",
-        cards=cards(hand),
-        score=game.score(hand),
-        upcard=raw(f"`{view.upcard.face}`"),
-        advice=best.meaning,
-    )
     text = lines(
-        advice,
+        _(
+            "With {cards} ({score}) against {upcard}, {advice}.",
+            cards=cards(hand),
+            score=game.score(hand),
+            upcard=raw(f"`{view.upcard.face}`"),
+            advice=words.meaning,
+        ),
+        _fine_point(advice),
         "",
         _("What each move wins or loses on average, if you play well after it:"),
-        *map(_move_value_line, options),
-        _("Every move loses here in the long run. The best one loses least.") if options[0].chips < 0 else None,
+        *map(_move_value_line, advice.values),
+        _("Every move loses here in the long run. The best one loses least.") if advice.values[0].chips < 0 else None,
     )
-    footer = _("From the cards on the table alone. A hinted move does not count as skill.")
-    return Page(text, _("Best move: {move}", move=best.label), footer=footer)
+    title = _("Best move: {move}", move=words.label)
+    if advice.move is not advice.best_move:
+        title = _("Recommended: {move}", move=words.label)
+    return Page(text, title, footer=_("Following a hint does not count as skill. Ignoring it counts against you."))
 
 
 def strategy_page(rules: Rules, chart: Chart) -> Page:
@@ -91,29 +96,71 @@ def strategy_page(rules: Rules, chart: Chart) -> Page:
 
 
 def stats_page(user_id: int, name: str, report: StatsReport) -> Page:
-    """Show a member's results, skill, costliest mistake and achievements."""
+    """Show a member's winnings, how much of them was luck, their skill and their achievements."""
     totals = report.totals
-    buttons = [Button(_("All achievements"), controls.ACHIEVEMENTS.id(user_id))]
-    earned = (
-        [Field(heading(report.achievements), joined(" · ", titles(report.achievements)))] if report.achievements else []
-    )
-    if not totals.rounds:
-        return Page(_("No rounds played yet."), buttons=buttons, fields=earned, author=name, is_personal=True)
     page = Page(
-        lines(*_results(totals)), _("Net {net}", net=signed(totals.net)), buttons, author=name, is_personal=True
+        buttons=[Button(_("All achievements"), controls.ACHIEVEMENTS.id(user_id))], author=name, is_personal=True
     )
-    page.fields += [
-        Field(_("Skill"), _skill(totals)),
-        Field(_("Where the net came from"), lines(*_net_breakdown(totals))),
-    ]
-    if report.costliest_mistake:
-        page.fields.append(Field(_("Costliest habit"), _describe_mistake(report.costliest_mistake)))
-    page.fields += earned
-    if ungraded := totals.rounds - totals.graded:
-        page.footer = ngettext(
-            "{count} recent round is still being graded.", "{count} recent rounds are still being graded.", ungraded
-        )
+    if report.achievements:
+        page.fields.append(Field(heading(report.achievements), joined(" · ", titles(report.achievements))))
+    if not totals.rounds:
+        page.text = _contest_hands(report.contest_hands) or _("No rounds played yet.")
+        return page
+    page.title = _("Net {net}", net=signed(totals.net))
+    page.text = lines(_rounds(totals), _skill(totals), _luck(totals))
+    page.buttons = [Button(_("Details"), controls.STATS_DETAILS.id(user_id)), *page.buttons]
+    page.footer = _grading_note(totals)
     return page
+
+
+def stats_details_page(report: StatsReport) -> Page:
+    """Show the fine print of /stats: a member's records, where their net came from, and their costliest habit."""
+    totals = report.totals
+    records = lines(
+        ngettext("{count} blackjack", "{count} blackjacks", totals.blackjacks),
+        _("Best streak {streak} · Biggest win {win}", streak=totals.best_streak, win=totals.biggest_win),
+        _contest_hands(report.contest_hands),
+    )
+    fields = [Field(_("Where the net came from"), lines(*_net_breakdown(totals)))]
+    if report.costliest_habit:
+        fields.append(Field(_("Costliest habit"), _describe_habit(report.costliest_habit)))
+    return Page(records, _("Net {net}", net=signed(totals.net)), fields=fields, footer=_grading_note(totals))
+
+
+def _fine_point(advice: Advice) -> Message | None:
+    if advice.chart_move is advice.best_move:
+        return None
+    return _(
+        "The chart says **{chart}**. With these exact cards and chips, **{best}** does better. Neither is a mistake.",
+        chart=MOVES[advice.chart_move].label,
+        best=MOVES[advice.best_move].label,
+    )
+
+
+def _side(edge: float) -> Message:
+    return _("**These rules favour the player.**") if edge > 0 else _("These rules favour the house.")
+
+
+def _counting_note(rules: Rules) -> Message | None:
+    return _("Between shuffles, a player who counts cards does better.") if rules.reshuffle_at else None
+
+
+def _server_odds(paid: ServerOdds) -> Iterator[Text]:
+    if paid.worst is None:
+        assert paid.unrounded is not None
+        yield odds(paid.unrounded)
+        return
+    bet, worst = paid.worst
+    side = _side(worst) if paid.unrounded is None or (worst > 0) == (paid.unrounded > 0) else None
+    yield sentences(side, _("Payouts round down, so perfect play makes, on average:"))
+    yield layout("- {}", _("**{share}** on a bet of {bet}", share=_signed_percent(worst), bet=bet))
+    if paid.unrounded is not None:
+        share = _signed_percent(paid.unrounded)
+        yield layout("- {}", _("**{share}** on any multiple of {step}", share=share, step=paid.step))
+
+
+def _signed_percent(share: float) -> Text:
+    return layout("+{}" if share > 0 else "−{}", percent(abs(share), 2))
 
 
 def _move_value_line(option: MoveValue) -> Text:
@@ -131,8 +178,8 @@ def _chart_picture(language: Language, chart: Chart, rules: Rules, title: str) -
     return Picture(draw_chart(language, chart, title, caveat(rules)), "strategy.png", alt)
 
 
-def _results(totals: Stats) -> Iterator[Message]:
-    yield ngettext(
+def _rounds(totals: Stats) -> Message:
+    return ngettext(
         "{count} round: {wins} won, {pushes} pushed, {losses} lost",
         "{count} rounds: {wins} won, {pushes} pushed, {losses} lost",
         totals.rounds,
@@ -140,23 +187,54 @@ def _results(totals: Stats) -> Iterator[Message]:
         pushes=totals.pushes,
         losses=totals.losses,
     )
-    yield ngettext("{count} blackjack", "{count} blackjacks", totals.blackjacks)
-    yield _("Best streak {streak} · Biggest win {win}", streak=totals.best_streak, win=totals.biggest_win)
+
+
+def _contest_hands(hands: int) -> Message | None:
+    if not hands:
+        return None
+    return ngettext(
+        "{count} hand in duels and tournaments. Those are not counted in the statistics.",
+        "{count} hands in duels and tournaments. Those are not counted in the statistics.",
+        hands,
+    )
+
+
+def _grading_note(totals: Stats) -> Message | None:
+    if not (ungraded := totals.rounds - totals.graded):
+        return None
+    return ngettext(
+        "{count} recent round is still being graded.", "{count} recent rounds are still being graded.", ungraded
+    )
+
+
+def _luck_in_whole_chips(totals: Stats) -> int:
+    """Return what is left of the graded net once its other parts are rounded, so that the parts shown add up."""
+    net = round(totals.expected - totals.mistakes - totals.forgone + totals.luck)
+    return net - round(totals.expected) + round(totals.mistakes) + round(totals.forgone)
+
+
+def _luck(totals: Stats) -> Message | None:
+    if totals.graded < totals.rounds:
+        return None
+    luck = _luck_in_whole_chips(totals)
+    return _(
+        "The play deserved **{chips}**, and luck made **{luck}**.", chips=signed(totals.net - luck), luck=signed(luck)
+    )
 
 
 def _net_breakdown(totals: Stats) -> Iterator[Message]:
-    yield _("The rules' own edge: **{chips}**", chips=average(totals.expected))
-    if totals.rounding:
-        yield _("…of which rounding down: {chips}", chips=average(totals.rounding))
-    yield _("Mistakes: **{chips}**", chips=average(-totals.mistakes))
-    if totals.forgone:
-        yield _("Out of time or chips: **{chips}**", chips=average(-totals.forgone))
-    yield _("Luck: **{chips}**", chips=average(totals.luck))
+    yield _("The rules' own edge: **{chips}**", chips=signed(round(totals.expected)))
+    if rounding := round(totals.rounding):
+        yield _("…of which rounding down: {chips}", chips=signed(rounding))
+    yield _("Mistakes: **{chips}**", chips=signed(-round(totals.mistakes)))
+    if forgone := round(totals.forgone):
+        yield _("Out of time or chips: **{chips}**", chips=signed(-forgone))
+    yield _("Luck: **{chips}**", chips=signed(_luck_in_whole_chips(totals)))
 
 
-def _skill(totals: Stats) -> Message:
+def _skill(totals: Stats) -> Message | None:
     if not totals.decisions:
-        return _("No decisions without a hint yet.")
+        return None
     return _(
         "**{share}** of decisions were the best: {best} of {all}.",
         share=percent(totals.best_decisions / totals.decisions),
@@ -165,13 +243,13 @@ def _skill(totals: Stats) -> Message:
     )
 
 
-def _describe_mistake(mistake: Mistake) -> Message:
+def _describe_habit(mistake: Mistake) -> Message:
     move, best = MOVES[mistake.move].name, MOVES[mistake.best].name
     cost = ngettext(
         "{count} time, for {chips} chips",
         "{count} times, for {chips} chips",
         mistake.times,
-        chips=average(-mistake.cost),
+        chips=signed(-round(mistake.cost)),
     )
     if mistake.hand == "insurance":
         return _(

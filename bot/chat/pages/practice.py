@@ -35,7 +35,7 @@ def practice_answer_page(question: Question, chosen: Move, mastered: int, has_co
     chart = Button(_("My chart · {mastered}", mastered=mastered), controls.MASTERY.id())
     page = answer_page(question, chosen, [Button(_("Next"), controls.PRACTICE.id(), Style.BLUE), chart])
     if not has_counted:
-        page.footer = lines(page.footer, _("Only your first answer counts."))
+        page.footer = _("Only your first answer counts.")
     return page
 
 

@@ -8,9 +8,8 @@ from bot.chat.pages.hands import cards
 from bot.chat.pages.page import LOSS, WIN, Button, Page
 from bot.picture import Caption, Picture, draw_round
 from bot.text import game
-from bot.text.formats import average
 from bot.text.game import MOVES
-from bot.text.messages import Text, _, layout, lines, pgettext, raw
+from bot.text.messages import Text, _, layout, lines, ngettext, pgettext, raw
 from engine import Move
 
 
@@ -22,16 +21,16 @@ def question_page(question: Question, title: Text, control_id: Callable[[Move], 
 
 
 def answer_page(question: Question, chosen: Move, buttons: list[Button]) -> Page:
-    """Say whether the chosen move was the best, and show what each move costs."""
+    """Say whether the chosen move was the best, and what it cost, or what the nearest wrong move would have."""
     best = question.best if question.costs[chosen] else chosen
     title = layout("✓ {}", _("Right: {move}", move=MOVES[best].name))
     if best is not chosen:
         title = layout("✗ {}", _("The best move is to {move}", move=MOVES[best].name))
+    wrong = [chosen] if question.costs[chosen] else [move for move, cost in question.costs.items() if cost][:1]
     return Page(
-        lines(position(question), *(_cost(move, cost, move is chosen) for move, cost in question.costs.items())),
+        lines(position(question), *(_cost(move, question.costs[move]) for move in wrong)),
         title,
         buttons,
-        footer=_("Chips given away, per 100 bet."),
         colour=WIN if best is chosen else LOSS,
         picture=_picture(question, MOVES[best].label),
     )
@@ -43,15 +42,17 @@ def position(question: Question) -> Text:
     return _("{cards} ({score}) against {upcard}", cards=cards(hand), score=game.score(hand), upcard=upcard)
 
 
-def given_away(cost: int) -> Text:
-    """Show a mistake's cost, given in hundredths of a chip per 100 bet, as the chips that it loses."""
-    return average(-cost / 100)
-
-
-def _cost(move: Move, cost: int, is_chosen: bool) -> Text:
+def _cost(move: Move, cost: int) -> Text:
+    """Say what a wrong move costs on average. `cost` is in hundredths of a chip per 100 bet."""
     label = MOVES[move].label
-    text = layout("{} {}", label, given_away(cost)) if cost else _("{move} is best", move=label)
-    return layout("▸ **{}**", text) if is_chosen else text
+    if cost < 100:
+        return _("**{move}** here costs less than a chip for every 100 that you bet.", move=label)
+    return ngettext(
+        "**{move}** here costs {count} chip for every 100 that you bet.",
+        "**{move}** here costs {count} chips for every 100 that you bet.",
+        round(cost / 100),
+        move=label,
+    )
 
 
 def _picture(question: Question, answer: Text) -> partial[Picture]:

@@ -63,6 +63,20 @@ UPDATE casinos SET kind = 'contest', parent_id = (SELECT casino_id FROM contests
 CREATE INDEX casinos_by_parent ON casinos (parent_id);
 CREATE INDEX casinos_with_wallets ON casinos (id) WHERE kind != 'contest';
 
+-- The challenge is ranked by right answers, and by cost only among equals. A right answer is stored as `["hit", 0]`.
+ALTER TABLE attempts ADD COLUMN right_answers INTEGER NOT NULL DEFAULT 0;
+UPDATE attempts SET right_answers = (length(answers) - length(replace(answers, ', 0]', ''))) / length(', 0]');
+DROP INDEX attempts_by_cost;
+CREATE INDEX attempts_by_result ON attempts (casino_id, day, right_answers DESC, cost);
+
+-- Earlier releases called some of the chart's own moves mistakes, and did not count an ignored hint. Every grade comes
+-- from a round that is still stored, so the grades are dropped, and the coach works them out again.
+UPDATE seats SET is_graded = 0 WHERE is_graded AND user_id NOTNULL;
+UPDATE stats SET graded = 0, decisions = 0, best_decisions = 0,
+                 expected = 0, mistakes = 0, luck = 0, rounding = 0, forgone = 0 WHERE graded;
+UPDATE members SET best_in_a_row = 0 WHERE best_in_a_row;
+DELETE FROM mistakes;
+
 -- A job that covers every casino names none. No key: the job that deletes a casino outlasts it.
 ALTER TABLE jobs ADD COLUMN casino_id INTEGER;
 UPDATE jobs SET casino_id = nullif(guild_id, 0);

@@ -1,19 +1,24 @@
 """These tests cover the daily challenge's ranks, streaks and expiry."""
 
+import pytest
+
 from bot.casino.achievements import Achievement
 from bot.casino.coach import challenge
+from bot.casino.host import health
 from bot.model import ChallengeAnswer
 from bot.store import casinos
 from engine import Move
-from tests.harness import ANN, BOB, CAT, DAY, sql
+from tests.harness import ADMIN, ANN, BOB, CAT, DAY, sql
 
 COUNTS = "SELECT (SELECT count(*) FROM challenges), (SELECT count(*) FROM attempts)"
 
 
-async def finish(floor, user, cost):
+async def finish(floor, user, cost, wrong=10):
     fingerprint = (await floor.do(user, challenge.begin)).challenge.fingerprint
     for index in range(10):
-        progress = await floor.do(user, challenge.answer, fingerprint, index, ChallengeAnswer(Move.HIT, cost))
+        progress = await floor.do(
+            user, challenge.answer, fingerprint, index, ChallengeAnswer(Move.HIT, cost * (index < wrong))
+        )
     return progress.attempt
 
 
@@ -54,3 +59,31 @@ async def test_challenges_go_with_their_server(floor):
     while await floor.run(casinos.delete_some):
         pass
     assert sql(floor.casino.path, COUNTS) == [(0, 0)]
+
+
+async def test_right_answers_rank_first_and_their_cost_only_breaks_ties(floor):
+    attempts = {
+        user: await finish(floor, user, *how) for user, how in {ANN: (1, 3), BOB: (900, 2), CAT: (50, 2)}.items()
+    }
+    board = await floor.do(ADMIN, challenge.board, attempts[ANN])
+    assert [(rank, row.user_id, row.right) for rank, row in board.rows] == [(1, CAT, 8), (2, BOB, 8), (3, ANN, 7)]
+    assert [(await floor.do(user, challenge.board, mine)).my_rank for user, mine in attempts.items()] == [3, 2, 1]
+
+
+async def stay_connected(floor, days):
+    """Let days pass with no outage, without the cost of a heartbeat for each minute."""
+    await floor.run(health.beat, 1, 1, 1, "")
+    sql(floor.casino.path, "UPDATE clock SET connected_at = ?", floor.casino.clock.now + int(days * DAY))
+    await floor.run_for(days)
+
+
+@pytest.mark.parametrize(
+    ("on", "off", "on_again", "streak"),
+    [(0.5, 1, 0.5, 2), (0.5, 9, 0.9, 2), (0.5, 4.6, 1.3, 2), (0.5, 1, 1.5, 1), (1.5, 1, 0.5, 1), (0.5, 0.4, 1, 1)],
+)
+async def test_only_days_on_which_the_bot_was_off_leave_a_streak_whole(floor, clock, on, off, on_again, streak):
+    await finish(floor, ANN, 1)  # At noon.
+    await stay_connected(floor, on)
+    clock.now += int(off * DAY)
+    await stay_connected(floor, on_again)
+    assert (await finish(floor, ANN, 1)).streak == streak

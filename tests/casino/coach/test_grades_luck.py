@@ -1,10 +1,11 @@
-"""Luck averages zero.
+"""These tests grade whole rounds with no database. They show that the chart is never wrong, and luck averages zero.
 
-A round's net is too noisy for a short simulation. So these average the part of it that the coach does not call luck,
+A round's net is too noisy for a short simulation. So they average the part of it that the coach does not call luck,
 which hardly varies, and compare that with the player's exact mean net, found by solving rules that play and pay alike.
 """
 
 from itertools import combinations_with_replacement
+from random import Random
 from statistics import fmean, stdev
 
 import pytest
@@ -14,7 +15,8 @@ from bot.casino.coach.grades import grade
 from bot.store.rounds import MoveFlag, StoredRound, StoredSeat
 from bot.store.shoes import StoredShoe
 from engine import Move, Rules
-from engine.solver import Chart, chart_odds, expected_return, hand_values, move_values
+from engine.rules import PRESETS
+from engine.solver import Chart, basic_chart, chart_odds, expected_return, hand_values, move_values
 from engine.solver.chart import row_names
 
 VEGAS = Rules.parse("vegas")
@@ -107,15 +109,15 @@ def test_a_blackjack_at_six_to_five_rounds_down_at_an_even_bet_too():
 
 
 @pytest.mark.parametrize(
-    ("move", "flags", "mistakes", "forgone"),
+    ("move", "flags", "gained", "forgone"),
     [
-        (Move.INSURE, [], 0, 0),
-        (Move.DECLINE, [], 1, 0),
-        (Move.DECLINE, [MoveFlag.SHORT], 0, 1),
-        (Move.DECLINE, [MoveFlag.FORCED], 0, 1),
+        (Move.INSURE, [], 1, 0),
+        (Move.DECLINE, [], 0, 0),
+        (Move.DECLINE, [MoveFlag.SHORT], 1, 1),
+        (Move.DECLINE, [MoveFlag.FORCED], 1, 1),
     ],
 )
-def test_insurance_that_other_seats_cards_make_good_is_part_of_the_edge(stack, move, flags, mistakes, forgone):
+def test_insurance_that_other_seats_cards_make_good_is_never_a_mistake(stack, move, flags, gained, forgone):
     stack("2S 3S KS 4S 5S AS")
     rules = Rules.parse("vegas,decks=1")
     stored = dealt(rules, [5, 5])
@@ -123,6 +125,29 @@ def test_insurance_that_other_seats_cards_make_good_is_part_of_the_edge(stack, m
     stored.play(1, Move.DECLINE, [])
     gain = 2 * (2 * 16 - 31) / 47  # Two chips at 2 to 1, on 16 tens among 47 cards.
     result = graded(stored)
-    assert result.expected == pytest.approx(hints.edge_of_bet(rules, 5).expected + gain)
-    assert sum(mistake.cost for mistake in result.mistakes) == pytest.approx(mistakes * gain)
+    assert result.expected == pytest.approx(hints.edge_of_bet(rules, 5).expected + gained * gain)
+    assert result.mistakes == ()
     assert result.forgone == pytest.approx(forgone * gain)
+
+
+@pytest.mark.parametrize("text", [*PRESETS, "vegas,decks=1,charlie=5,blackjack_pays=6:5"])
+def test_a_flawless_follower_of_the_chart_is_always_right(text):
+    rules, chance = Rules.parse(text), Random(text)
+    chart, decisions = basic_chart(rules), 0
+    for number in range(70):
+        bet = chance.choice([1, 2, 3, 5, 25, 100, chance.randrange(1, 10**9)])
+        stored = dealt(rules, [bet] * chance.choice([1, 1, 2]), f"{text} {number}")
+        chips, moves = bet * chance.choice([0, 1, 9]), 0
+        while not stored.played.is_over:
+            seat, view = stored.seats_to_move[0], stored.played.view()
+            mine, legal = view.seats[seat], view.legal_moves[seat]
+            affordable = [move for move in legal if mine.cost(move) <= chips]
+            flags = [MoveFlag.SHORT] * (len(affordable) < len(legal))
+            flags += [MoveFlag.LAST_STAKE] * (Move.SPLIT in legal and chips == bet)
+            move = chart.move(mine.hands[mine.active or 0], view.upcard.value, affordable)
+            stored.play(seat, move, flags)
+            chips, moves = chips - mine.cost(move), moves + (seat == 0)
+        result = graded(stored)
+        assert (result.decisions, result.best_decisions, result.mistakes) == (moves, moves, ()), (number, bet)
+        decisions += moves
+    assert decisions > 50

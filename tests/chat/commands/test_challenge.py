@@ -26,6 +26,7 @@ async def test_a_challenge_is_shared_resumed_answered_once_and_posted_once(ann, 
     await eventually(lambda: not guild.channel.messages[-1].private)
     posted = guild.channel.messages[-1].text
     assert (sum(map(posted.count, "🟩🟨⬛")), set(posted) & set("♠♥♦♣")) == (10, set())
+    assert f"**{posted.count('🟩')}/10**" in posted
     assert "already" in (await ann.click(result, "Share")).text
     assert sql(casino.path, "SELECT 1 FROM accounts WHERE id > 0 UNION SELECT 1 FROM transfers") == []
     clock.now += DAY
