@@ -187,6 +187,14 @@ class Stats:
         return self.rounds - self.wins - self.pushes
 
 
+class MemberDay(NamedTuple):
+    """This is what a member won on one day, and how much of that was luck in the rounds that are graded."""
+
+    day: int
+    net: int
+    luck: float
+
+
 class Mistake(NamedTuple):
     """One kind of mistake."""
 

@@ -5,8 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, ParamSpec, TypeVar
 
+from bot.casino import days
 from bot.casino.refusals import Refusal
 from bot.casino.settings import Settings
+from bot.store import daily_totals
 from bot.store.casinos import CasinoKind, StoredCasino
 from bot.store.jobs import JobKind
 from bot.store.members import MemberCache
@@ -94,6 +96,7 @@ class Context(Tx):
 
     def count_round(self, user_id: int, net: int) -> None:
         """Count a finished round towards whatever this casino keeps besides statistics."""
+        daily_totals.add(self, user_id, days.day(self.now, self.settings.time_zone), net=net)
 
     def offers_next_bet(self, user_id: int) -> bool:
         """Return whether a member who has finished a round is offered another."""

@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
+from bot.casino import daily_totals
 from bot.casino.admin import seasons, undo
 from bot.casino.contests import tournaments
 from bot.casino.context import Context, only_reads
@@ -28,6 +29,7 @@ STEPS: dict[JobKind, Steps] = {
     JobKind.ABANDONED_IMPORT: imports.discard_balances,
     JobKind.DELETE_MEMBER: privacy.erase_member,
     JobKind.DELETE_SERVER: presence.delete_server,
+    JobKind.FILL_IN_DAYS: daily_totals.fill_in_days,
     JobKind.END_TOURNAMENT: tournaments.end_tournament,
     JobKind.REPEAT_TOURNAMENT: tournaments.repeat_tournament,
     JobKind.CALENDAR: announcements.turn_calendar,

@@ -77,6 +77,8 @@ PICK_ROUND = Control[int, int]("step")  # A menu, whose choice is the last argum
 STEP = Control[int, int, int]("step")  # That cursor, the moves to show, and the round.
 BOARD = Control[int, Board, Period, int]("board")  # Its asker, and last the page.
 
+ALL_RULES = Control[()]("all-rules")
+STRATEGY_TEXT = Control[()]("strategy-text")
 STATS_DETAILS = Control[int]("stats-details")  # Whose.
 ACHIEVEMENTS = Control[int]("achievements")  # Whose.
 

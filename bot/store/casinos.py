@@ -13,6 +13,7 @@ _OWNED = {  # A table that can be large, and the columns that name one of its ro
     "members": "casino_id, id",
     "stats": "casino_id, user_id, period",
     "mistakes": "casino_id, user_id, hand, upcard, move, best",
+    "member_days": "casino_id, user_id, day",
     "attempts": "casino_id, user_id, day",
     "drills": "casino_id, user_id, hand, upcard",
     "log": "id",

@@ -90,6 +90,20 @@ def wrong_stats(tx: Tx) -> Iterator[tuple[int, int]]:
     )
 
 
+def wrong_days(tx: Tx) -> Iterator[tuple[int, int]]:
+    """Yield each casino and member whose daily totals do not add up to their totals of all time."""
+    return tx.db.execute(
+        """SELECT casino_id, user_id FROM (
+               SELECT casino_id, user_id, net, luck FROM member_days
+               UNION ALL SELECT seats.casino_id, user_id, net, 0 FROM uncounted_seats JOIN seats ON seats.id = seat_id
+                         WHERE user_id NOTNULL
+               UNION ALL SELECT casino_id, user_id, -net, -luck FROM stats JOIN casinos ON casinos.id = casino_id
+                         WHERE period = 0 AND kind != 'contest'
+           ) GROUP BY casino_id, user_id
+           HAVING sum(net) != 0 OR abs(sum(luck)) > 0.5 + 1e-6 * total(abs(luck))  -- Sums of floats drift."""
+    )
+
+
 def wrong_escrows(tx: Tx) -> Iterator[tuple[int, int, int]]:
     """A casino, what its escrow holds, and what its unfinished contests have taken in and not yet paid."""
     return tx.db.execute(

@@ -16,6 +16,7 @@ class JobKind(StrEnum):
     DELETE_SERVER = "delete server"
     UNDO = "undo"
     TIDY = "tidy"
+    FILL_IN_DAYS = "fill in days"
     END_TOURNAMENT = "end tournament"
     REPEAT_TOURNAMENT = "repeat tournament"
     POST_TOURNAMENT = "post tournament"

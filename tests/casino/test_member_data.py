@@ -28,6 +28,7 @@ WHERE_IN_DOWNLOAD = {
     "mistakes": "habits",
     "imported_balances": "waiting_imports",
     "log": "admin_log",
+    "member_days": "days",
     "members": "member",
     "confirmations": "waiting_confirmations",
     "seats": "rounds",

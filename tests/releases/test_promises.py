@@ -14,6 +14,10 @@ from tests.releases.stage import QUIET, RELEASES, cards, frozen, press_in_turn, 
 RETIRED = ("preview:", "setting:", "ask-zone:")  # The ids of 1.1.0's setup page, which held its admin and its end.
 
 
+REGRADED = ("expected", "mistakes", "luck", "rounding", "forgone", "cost", "best")  # These now go by the chart.
+UNGRADED = "SELECT 1 FROM stats WHERE casino_id > 0 AND period = 0 AND graded < rounds"
+
+
 def sittings():
     """The presses that share a bot. Each of the first release's has one to itself."""
     found = {}
@@ -122,11 +126,20 @@ async def test_an_old_control_does_what_it_did(release, presses, path):
     assert_sound(path)
 
 
+@pytest.mark.usefixtures("quick_background")
 async def test_a_members_data_is_whole(release, path):
     shutil.copy(release / "database.sqlite", path)
     async with resumed(release, path) as (stage, messages):
+        await eventually(lambda: not sql(path, UNGRADED))  # The upgrade has every round graded again.
         download = await stage.member("Ann").click(messages["privacy"], "Download my data")
-    assert_kept(frozen(release, "download.json"), json.loads(download.files[0].data))
+    old = frozen(release, "download.json")
+    new = json.loads(download.files[0].data)
+    for data in (old, new):
+        data["habits"].sort(key=lambda habit: (habit["hand"], habit["upcard"], habit["move"]))
+    for graded in (old["totals"], *old.get("weeks", ()), *old["habits"]):
+        for name in REGRADED:
+            graded.pop(name, None)
+    assert_kept(old, new)
 
 
 async def test_settings_bars_and_breaks_still_hold(release, path):

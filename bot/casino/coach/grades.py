@@ -6,12 +6,14 @@ The solver is too slow for a transaction, so it runs between two of them, on a t
 import asyncio
 from dataclasses import dataclass
 
-from bot.casino import achievements, days
+from bot.casino import achievements, daily_totals, days
 from bot.casino.achievements import Achievement
 from bot.casino.coach import hints
 from bot.casino.context import Context, Request, only_reads
+from bot.casino.daily_totals import Winnings
 from bot.casino.runner import CasinoRunner
 from bot.model import EVERYWHERE, Mistake, Stats
+from bot.store import daily_totals as daily_totals_store
 from bot.store import rounds
 from bot.store import stats as stats_store
 from bot.store.rounds import MoveFlag, StoredRound
@@ -28,6 +30,7 @@ class StatsReport:
     """This is all that /stats shows of a member."""
 
     totals: Stats
+    winnings: list[Winnings]
     costliest_habit: Mistake | None
     contest_hands: int
     """The member has played this many hands in duels and tournaments, which `totals` leaves out."""
@@ -37,8 +40,10 @@ class StatsReport:
 @only_reads
 def stats(ctx: Context, who: Request, user_id: int) -> StatsReport:
     """Return the statistics of the member with this id, as far as their rounds are graded."""
+    totals = stats_store.load(ctx, user_id)
     return StatsReport(
-        stats_store.load(ctx, user_id),
+        totals,
+        daily_totals.winnings_over_time(ctx, user_id, totals),
         next((mistake for mistake in stats_store.mistakes(ctx, user_id) if mistake.times >= _HABIT), None),
         stats_store.contest_hands(ctx, user_id),
         Achievement(ctx.members.get(user_id).achievements),
@@ -124,7 +129,9 @@ def _pending(ctx: Context, user_id: int | None, limit: int) -> list[tuple[int, S
 def _save_grades(ctx: Context, pending: list[tuple[int, StoredRound]], grades: list[Grade]) -> None:
     for (user_id, stored), graded in zip(pending, grades, strict=True):
         if rounds.claim_grading(ctx, stored.id, user_id):
-            stats_store.add_grade(ctx, user_id, days.week(stored.ended_at or 0, ctx.settings.time_zone), graded)
+            ended_at, zone = stored.ended_at or 0, ctx.settings.time_zone
+            stats_store.add_grade(ctx, user_id, days.week(ended_at, zone), graded)
+            daily_totals_store.add(ctx, user_id, days.day(ended_at, zone), luck=graded.luck)
             _count_best_moves(ctx, user_id, graded)
 
 

@@ -40,6 +40,8 @@ def findings(tx: Tx, on_round: Callable[[], object] = lambda: None) -> Iterator[
         yield f"Round {ids.number(round_id)}: the net of {user_id} is {net:,}, but the ledger moved {paid:,}."
     for casino_id, user_id in checks.wrong_stats(tx):
         yield f"Server {casino_id}: the totals of {user_id} are not those of their rounds."
+    for casino_id, user_id in checks.wrong_days(tx):
+        yield f"Server {casino_id}: the daily totals of {user_id} do not add up to their totals of all time."
     for casino_id, held, due in checks.wrong_escrows(tx):
         yield f"Server {casino_id}: the escrow holds {held:,}, but its contests account for {due:,}."
     for casino_id, user_id in checks.wrong_scores(tx):

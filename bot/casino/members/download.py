@@ -14,6 +14,7 @@ from bot.store import (
     champions,
     confirmations,
     contests,
+    daily_totals,
     ids,
     imports,
     ledger,
@@ -96,6 +97,9 @@ def _summary(tx: Tx, user_id: int) -> Json:
         "totals": _totals(tx, user_id, stats.ALL_TIME),
         "weeks": [
             {"monday": str(date.fromordinal(week)), **_totals(tx, user_id, week)} for week in stats.weeks(tx, user_id)
+        ],
+        "days": [
+            each._asdict() | {"day": str(date.fromordinal(each.day))} for each in daily_totals.of_member(tx, user_id)
         ],
         "habits": [mistake._asdict() for mistake in stats.mistakes(tx, user_id)],
         "challenges": [asdict(attempt) for attempt in challenges.attempts(tx, user_id)],

@@ -13,7 +13,7 @@ from bot.casino.jobs import start_job
 from bot.casino.news import champion_role
 from bot.casino.play import tables
 from bot.casino.refusals import Refusal
-from bot.store import boards, challenges, contests, drops, imports, ledger, log, rounds, shoes, stats
+from bot.store import boards, challenges, contests, daily_totals, drops, imports, ledger, log, rounds, shoes, stats
 from bot.store import confirmations as confirmations_store
 from bot.store import tables as tables_store
 from bot.store.jobs import Job, JobKind
@@ -72,7 +72,7 @@ def erase_member(ctx: Context, job: Job) -> Iterator[None]:
     while rounds.erase_some(ctx, user_id) or ledger.erase_some(ctx, user_id):
         yield
     champion_role.erase_member(ctx, user_id)
-    for records in (tables_store, stats, boards, log, confirmations_store, challenges, imports):
+    for records in (tables_store, stats, daily_totals, boards, log, confirmations_store, challenges, imports):
         records.erase_member(ctx, user_id)
 
 

@@ -11,7 +11,15 @@ from bot.chat import controls
 from bot.chat.commands.hands import unless_stale
 from bot.chat.controls import Counts
 from bot.chat.pages.achievements import achievements_page
-from bot.chat.pages.coach import hint_page, house_rules_page, stats_details_page, stats_page, strategy_page
+from bot.chat.pages.coach import (
+    hint_page,
+    house_rules_page,
+    rule_list_page,
+    stats_details_page,
+    stats_page,
+    strategy_page,
+    strategy_text_page,
+)
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import WHOSE, command, person
@@ -47,6 +55,17 @@ async def stats(reply: Reply, member: discord.User | None = None) -> None:
         await grades.grade_pending(reply.services.casino, reply.who.casino_id, player.id, _GRADED_ON_DEMAND)
         found = await reply.ask(grades.stats, player.id)
     await reply.send(stats_page(player.id, player.display_name, found), private=reply.settings.private_hands)
+
+
+@handles(controls.ALL_RULES)
+async def press_all_rules(reply: Reply) -> None:
+    await reply.send(rule_list_page((await reply.ask(admin_settings.current)).rules))
+
+
+@handles(controls.STRATEGY_TEXT)
+async def press_strategy_text(reply: Reply) -> None:
+    settings = await reply.ask(admin_settings.current)
+    await reply.send(strategy_text_page(settings.rules, await asyncio.to_thread(basic_chart, settings.rules)))
 
 
 @handles(controls.STATS_DETAILS)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache, partial
+from itertools import islice
 
 from bot.casino.amounts import CEILING
 from bot.casino.coach.grades import StatsReport
@@ -14,7 +15,8 @@ from bot.chat.pages.page import Button, Field, Page
 from bot.model import Mistake, Stats
 from bot.picture import Picture
 from bot.picture.chart import draw_chart
-from bot.text import game
+from bot.picture.graph import Line, draw_graph
+from bot.text import formats, game
 from bot.text.chart import Grid, caveat, legend, letter
 from bot.text.formats import average, percent, signed
 from bot.text.game import MOVES
@@ -24,17 +26,20 @@ from bot.text.rules import describe
 from engine import Move, Rules
 from engine.solver import Chart
 
+_BASIC_RULES = 5
+"""`describe` begins with the goal, the cards' values, the decks, the dealer's rule and what a blackjack pays."""
+
 
 def rules_page(rules: Rules, edge: float) -> Page:
     """Describe a rule set and its odds. `edge` is what perfect play wins, as a share of the bet."""
-    page = rules_in_full_page(rules)
+    page = rule_list_page(rules)
     page.fields.append(Field(_("The odds"), sentences(odds(edge), _counting_note(rules))))
     return page
 
 
-def rules_in_full_page(rules: Rules) -> Page:
-    """List every rule of a rule set."""
-    text = lines(*(layout("- {}", sentence) for sentence in describe(rules)))
+def rule_list_page(rules: Rules, most: int | None = None) -> Page:
+    """List the rules of a rule set, or only the first `most` of them."""
+    text = lines(*(layout("- {}", sentence) for sentence in islice(describe(rules), most)))
     return Page(text, _("Rules: {preset}", preset=rules.preset), footer=str(rules))
 
 
@@ -47,8 +52,9 @@ def odds(edge: float) -> Text:
 
 
 def house_rules_page(settings: Settings, paid: ServerOdds) -> Page:
-    """Describe the server's rules, with its limits on bets and what those bets really pay."""
-    page = rules_in_full_page(settings.rules)
+    """Give the server's basic rules, with its limits on bets and what those bets really pay."""
+    page = rule_list_page(settings.rules, _BASIC_RULES)
+    page.buttons = [Button(_("All rules"), controls.ALL_RULES.id())]
     limits = _("From {least} to {most}.", least=settings.min_bet, most=game.chips(settings.max_bet))
     if settings.max_bet == CEILING:
         limits = _("From {least}, with no upper limit.", least=game.chips(settings.min_bet))
@@ -84,19 +90,27 @@ def hint_page(request: HintRequest, advice: Advice) -> Page:
 
 
 def strategy_page(rules: Rules, chart: Chart) -> Page:
-    """Show the basic strategy chart, both as a picture and as text."""
+    """Show the basic strategy chart as a picture."""
+    return Page(
+        caveat(rules),
+        _("Basic strategy"),
+        [Button(_("Show as text"), controls.STRATEGY_TEXT.id())],
+        picture=partial(_chart_picture, chart=chart, rules=rules, title=str(rules)),
+        leads_with_picture=True,
+    )
+
+
+def strategy_text_page(rules: Rules, chart: Chart) -> Page:
+    """Show the basic strategy chart as text, for a member who cannot see the picture."""
     key = joined(" · ", (layout("`{}` {}", letter(code), meaning) for code, meaning in legend(chart).items()))
     text = layout(
         "{}\n```\n{}\n```{}", _("Your hand is on the left, and the dealer's card at the top."), Grid(chart), key
     )
-    picture = partial(_chart_picture, chart=chart, rules=rules, title=str(rules))
-    return Page(
-        lines(text, caveat(rules)), _("Basic strategy"), footer=str(rules), picture=picture, leads_with_picture=True
-    )
+    return Page(lines(text, caveat(rules)), footer=str(rules))
 
 
 def stats_page(user_id: int, name: str, report: StatsReport) -> Page:
-    """Show a member's winnings, how much of them was luck, their skill and their achievements."""
+    """Show a member's winnings with their graph, how much of them was luck, their skill and their achievements."""
     totals = report.totals
     page = Page(
         buttons=[Button(_("All achievements"), controls.ACHIEVEMENTS.id(user_id))], author=name, is_personal=True
@@ -110,6 +124,7 @@ def stats_page(user_id: int, name: str, report: StatsReport) -> Page:
     page.text = lines(_rounds(totals), _skill(totals), _luck(totals))
     page.buttons = [Button(_("Details"), controls.STATS_DETAILS.id(user_id)), *page.buttons]
     page.footer = _grading_note(totals)
+    page.picture = partial(_winnings_picture, report=report) if report.winnings else None
     return page
 
 
@@ -174,8 +189,24 @@ def _move_value_line(option: MoveValue) -> Text:
 
 @lru_cache(maxsize=16)
 def _chart_picture(language: Language, chart: Chart, rules: Rules, title: str) -> Picture:
-    alt = language.plain(_("The basic strategy chart. The message holds the same chart as text."))
+    alt = language.plain(_("The basic strategy chart. The button below it shows the same chart as text."))
     return Picture(draw_chart(language, chart, title, caveat(rules)), "strategy.png", alt)
+
+
+def _winnings_picture(language: Language, report: StatsReport) -> Picture:
+    """Draw the member's winnings over time and, once all their rounds are graded, what their play deserved."""
+    days, nets, deserved = zip(*report.winnings, strict=True)
+    is_graded = report.totals.graded == report.totals.rounds
+    graphed = [Line(_("Winnings"), nets), *([Line(_("Deserved"), deserved)] if is_graded else [])]
+    alt = _(
+        "A graph of winnings from {first} to {last}. They end at {net}, with a high of {high} and a low of {low}.",
+        first=formats.day(days[0]),
+        last=formats.day(days[-1]),
+        net=signed(nets[-1]),
+        high=signed(max(nets)),
+        low=signed(min(nets)),
+    )
+    return draw_graph(language, days, graphed, alt)
 
 
 def _rounds(totals: Stats) -> Message:

@@ -4,17 +4,14 @@ from functools import partial
 
 from bot.casino.coach import questions
 from bot.casino.coach.practice import MASTERED, PracticeProgress
-from bot.casino.coach.questions import Cell, Question
+from bot.casino.coach.questions import Question
 from bot.chat import controls
 from bot.chat.pages.page import Button, Page, Style
 from bot.chat.pages.questions import answer_page, question_page
 from bot.picture.chart import Stage, draw_mastery
-from bot.text import game
 from bot.text.chart import caveat
-from bot.text.messages import Text, _, joined, lines, ngettext
+from bot.text.messages import _, lines, ngettext
 from engine import Move
-
-_MOST_NAMED = 3
 
 
 def practice_page(progress: PracticeProgress, question: Question) -> Page:
@@ -40,18 +37,16 @@ def practice_answer_page(question: Question, chosen: Move, mastered: int, has_co
 
 
 def mastery_page(progress: PracticeProgress) -> Page:
-    """Show the strategy chart as far as the member has mastered it, and which cells to work on."""
+    """Show the strategy chart as far as the member has mastered it."""
     codes = questions.codes(progress.rules)
     stages = {cell: _stage(progress.in_a_row(cell)) for cell in codes}
-    missed = [cell for cell, stage in stages.items() if stage is Stage.MISSED]
     title = _("{mastered} of {all} mastered", mastered=progress.mastered(), all=len(codes))
     rule = ngettext(
         "{count} right answer in a row masters a cell.", "{count} right answers in a row master a cell.", MASTERED
     )
-    to_review = _("To work on: {cells}.", cells=joined("; ", map(_named, missed[:_MOST_NAMED]))) if missed else None
     cells = [(cell.hand, codes[cell], stage) for cell, stage in stages.items()]
     return Page(
-        lines(rule, caveat(progress.rules), to_review),
+        lines(rule, caveat(progress.rules)),
         title,
         [Button(_("Go on practising"), controls.PRACTICE.id(), Style.BLUE)],
         picture=partial(draw_mastery, cells=cells, title=title),
@@ -65,7 +60,3 @@ def _stage(in_a_row: int | None) -> Stage:
     if in_a_row == 0:
         return Stage.MISSED
     return Stage.MASTERED if in_a_row >= MASTERED else Stage.LEARNING
-
-
-def _named(cell: Cell) -> Text:
-    return _("{hand} against {upcard}", hand=game.chart_row(cell.hand), upcard=game.chart_column(cell.upcard))

@@ -77,12 +77,33 @@ UPDATE stats SET graded = 0, decisions = 0, best_decisions = 0,
 UPDATE members SET best_in_a_row = 0 WHERE best_in_a_row;
 DELETE FROM mistakes;
 
+-- What a member won on each day that they played, for their graph. A contest's casino has no such rows.
+CREATE TABLE member_days (
+    casino_id INTEGER NOT NULL REFERENCES casinos ON DELETE CASCADE,
+    user_id   INTEGER NOT NULL,
+    day       INTEGER NOT NULL,  -- The day number in the server's time zone.
+    net       INTEGER NOT NULL,
+    luck      REAL NOT NULL,     -- The part of the net that was luck, in the rounds that are graded.
+    PRIMARY KEY (casino_id, user_id, day)
+) STRICT, WITHOUT ROWID;
+
+-- The finished seats whose nets are not yet in `member_days`. A job adds them, since SQL knows no time zones.
+CREATE TABLE uncounted_seats (
+    seat_id   INTEGER PRIMARY KEY REFERENCES seats ON DELETE CASCADE,
+    casino_id INTEGER NOT NULL
+) STRICT;
+INSERT INTO uncounted_seats SELECT id, casino_id FROM seats
+WHERE net NOTNULL AND user_id NOTNULL AND casino_id IN (SELECT id FROM casinos WHERE kind != 'contest');
+CREATE INDEX uncounted_seats_by_casino ON uncounted_seats (casino_id);
+
 -- A job that covers every casino names none. No key: the job that deletes a casino outlasts it.
 ALTER TABLE jobs ADD COLUMN casino_id INTEGER;
 UPDATE jobs SET casino_id = nullif(guild_id, 0);
 DROP INDEX one_closing_job;
 ALTER TABLE jobs DROP COLUMN guild_id;
 CREATE UNIQUE INDEX one_closing_job ON jobs (casino_id) WHERE closes;
+INSERT INTO jobs (casino_id, kind, state, closes, due_at, saved_at)
+SELECT DISTINCT casino_id, 'fill in days', '{}', 0, 0, 0 FROM uncounted_seats;
 
 -- The public message of a table or a duel, which the bot keeps up to date, and its deadline.
 CREATE TABLE live_messages (

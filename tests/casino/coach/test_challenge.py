@@ -1,14 +1,17 @@
 """These tests cover the daily challenge's ranks, streaks and expiry."""
 
+import json
+import shutil
+
 import pytest
 
 from bot.casino.achievements import Achievement
 from bot.casino.coach import challenge
 from bot.casino.host import health
 from bot.model import ChallengeAnswer
-from bot.store import casinos
+from bot.store import casinos, file
 from engine import Move
-from tests.harness import ADMIN, ANN, BOB, CAT, DAY, sql
+from tests.harness import ADMIN, ANN, BOB, CAT, DAY, ROOT, sql
 
 COUNTS = "SELECT (SELECT count(*) FROM challenges), (SELECT count(*) FROM attempts)"
 
@@ -87,3 +90,10 @@ async def test_only_days_on_which_the_bot_was_off_leave_a_streak_whole(floor, cl
     clock.now += int(off * DAY)
     await stay_connected(floor, on_again)
     assert (await finish(floor, ANN, 1)).streak == streak
+
+
+async def test_an_upgrade_counts_the_right_answers_of_older_attempts(tmp_path):
+    old = shutil.copy(ROOT / "tests/releases/1.1.0/database.sqlite", tmp_path / "old.db")
+    sql(old, "UPDATE attempts SET answers = ?", json.dumps([["hit", 0]] * 7 + [["stay", 10], ["hit", 100], ["hit", 5]]))
+    file.open_for_writing(old).close()
+    assert sql(old, "SELECT DISTINCT right_answers FROM attempts") == [(7,)]

@@ -32,7 +32,8 @@ async def test_the_chart_comes_as_text_and_as_a_picture(ann, configure, rules):
     await configure(rules=rules)
     chart = await ann.slash("strategy")
     assert chart.files[0].data.startswith(b"\x89PNG")
-    assert "image" not in chart.embeds[0]  # So it stands above the text.
+    assert "image" not in chart.embeds[0]  # So it stands above the embed, at full width.
+    chart = await ann.click(chart, "Show as text")
     assert max(map(len, chart.text.split("```")[1].splitlines())) == 25
 
 
@@ -53,6 +54,14 @@ async def test_hints_can_be_turned_off(ann, configure, stack):
     await configure(hints="off")
     assert "turned off" in (await ann.click(hand, "Hint")).text
     assert (await ann.slash("hand")).labels == ["Hit", "Stay"]
+
+
+async def test_the_finer_rules_are_behind_a_button(ann, configure):
+    await configure(rules="vegas")
+    rules = await ann.slash("rules")
+    assert "3:2" in rules.text
+    assert "Surrender" not in rules.text
+    assert "Surrender" in (await ann.click(rules, "All rules")).text
 
 
 async def test_the_rules_quote_what_the_least_bet_really_pays(ann, configure):
@@ -113,3 +122,14 @@ async def test_stats_tell_of_hands_played_in_a_duel(ann, bob, floor, guild, stac
     stats = (await ann.slash("stats")).text
     assert "1 hand in duels and tournaments" in stats
     assert "No rounds" not in stats
+
+
+async def test_stats_draw_the_winnings_beside_what_the_play_deserved(ann, configure, stack):
+    await configure(rules="vegas")
+    stack("TS 9H TD 9C")
+    await play(ann, "Stay", amount="300")
+    stats = await ann.slash("stats")
+    assert "The play deserved **−1**, and luck made **+301**." in stats.text
+    (graph,) = stats.files
+    assert "They end at +300" in graph.description
+    assert graph.data.startswith(b"\x89PNG")
