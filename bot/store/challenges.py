@@ -3,11 +3,14 @@
 import json
 from typing import NamedTuple
 
-from bot.model import Attempt, Challenge, ChallengeAnswer
+from bot.model import Attempt, Challenge, ChallengeAnswer, shared_ranks
 from bot.store.members import on_boards
 from bot.store.transaction import BATCH, Tx
 from engine import Move
 from engine.rules import read_stored
+
+KEPT_DAYS = 3
+"""A challenge is kept for its own day and the next, when its answers show, with room for a long day."""
 
 
 class Finisher(NamedTuple):
@@ -69,14 +72,15 @@ def save_attempt(tx: Tx, user_id: int, mine: Attempt) -> None:
     )
 
 
-def top(tx: Tx, day: int, limit: int) -> list[Finisher]:
-    """Return the day's best finishers: by their right answers, and then by how little they gave away."""
+def top(tx: Tx, day: int, limit: int) -> list[tuple[int, Finisher]]:
+    """Return the day's best finishers with their ranks: by right answers, and then by how little they gave away."""
     rows = tx.db.execute(
         f"""SELECT user_id, name, right_answers, cost FROM {_RANKED}
             ORDER BY right_answers DESC, cost, user_id LIMIT :limit""",
         {"casino": tx.casino_id, "day": day, "limit": limit},
     )
-    return list(map(Finisher._make, rows))
+    finishers = list(map(Finisher._make, rows))
+    return list(zip(shared_ranks((one.right, one.cost) for one in finishers), finishers, strict=True))
 
 
 def rank_of(tx: Tx, mine: Attempt) -> int:

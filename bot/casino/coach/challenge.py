@@ -11,14 +11,12 @@ from bot.casino.achievements import Achievement
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits
 from bot.casino.refusals import Refusal
-from bot.model import CHALLENGE_LENGTH, Attempt, Challenge, ChallengeAnswer, shared_ranks
+from bot.model import CHALLENGE_LENGTH, Attempt, Challenge, ChallengeAnswer
 from bot.store import challenges
 from bot.store.challenges import Finisher
 from bot.text.messages import _
 
 _BOARD_LENGTH = 10
-_KEPT_DAYS = 3
-"""A challenge is kept for its own day and the next, when its answers show, with room for a long day."""
 _MOST_DAYS_BETWEEN_ZONES = 2
 
 
@@ -94,16 +92,10 @@ def board(ctx: Context, who: Request, mine: Attempt) -> ChallengeBoard:
     """Return the leaderboard for the day of the member's attempt."""
     is_ranked = mine.is_finished and not ctx.members.get(who.user_id).is_off_boards
     return ChallengeBoard(
-        leaders(ctx, mine.day, _BOARD_LENGTH),
+        challenges.top(ctx, mine.day, _BOARD_LENGTH),
         challenges.rank_of(ctx, mine) if is_ranked else None,
         _start_of(ctx, mine.day + 1),
     )
-
-
-def leaders(ctx: Context, day: int, limit: int) -> list[tuple[int, Finisher]]:
-    """Return the day's best finishers, each with their rank."""
-    top = challenges.top(ctx, day, limit)
-    return list(zip(shared_ranks((finisher.right, finisher.cost) for finisher in top), top, strict=True))
 
 
 @only_reads
@@ -116,18 +108,6 @@ def yesterday(ctx: Context, who: Request, fingerprint: int) -> ChallengeProgress
     if challenge is None:
         raise Refusal(_("Nobody here opened yesterday's challenge, so it has no answers."))
     return _progress(ctx, who, challenge)
-
-
-def expiry_cutoff(ctx: Context, now: int) -> int:
-    """Return the time before which a challenge must have begun to be deleted.
-
-    Days on which the bot was off do not count, since the attempts from before them still hold members' streaks.
-    """
-    cutoff, days_on = now, 0
-    while days_on < _KEPT_DAYS:
-        days_on += not clock.was_off(ctx, cutoff - days.DAY, cutoff)
-        cutoff -= days.DAY
-    return cutoff
 
 
 def _streak_before(ctx: Context, user_id: int, today: int) -> int:

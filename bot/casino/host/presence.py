@@ -9,7 +9,6 @@ Forgetting on time.
 from collections.abc import Callable, Iterator
 
 from bot.casino import clock, confirmations, days
-from bot.casino.coach import challenge
 from bot.casino.contests import interruptions
 from bot.casino.context import Context
 from bot.casino.members import privacy
@@ -62,12 +61,24 @@ def tidy(ctx: Context) -> None:
         jobs.add(ctx, JobKind.TIDY, {"now": ctx.now}, closes=False, due_at=0)
 
 
+def _challenge_cutoff(ctx: Context, now: int) -> int:
+    """Return the time before which a challenge must have begun to be deleted.
+
+    Days on which the bot was off do not count, since the attempts from before them still hold members' streaks.
+    """
+    cutoff, days_on = now, 0
+    while days_on < challenges.KEPT_DAYS:
+        days_on += not clock.was_off(ctx, cutoff - days.DAY, cutoff)
+        cutoff -= days.DAY
+    return cutoff
+
+
 def forget_expired(ctx: Context, job: Job) -> Iterator[None]:
     now = min(ctx.now, job.state["now"])  # The clock may have leapt since it was checked.
     old_week = days.week(now - 14 * days.DAY, ctx.settings.time_zone)
     while claims.forget_some_old(ctx) or stats.forget_some_weeks(ctx, old_week):
         yield
-    challenge_cutoff = challenge.expiry_cutoff(ctx, now)
+    challenge_cutoff = _challenge_cutoff(ctx, now)
     while contests.forget_some_lapsed(ctx) or challenges.forget_some_old(ctx, challenge_cutoff):
         yield
     confirmations_store.forget_expired(ctx, confirmations.LIFE_SECONDS)

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.casino import clock, days
-from bot.casino.coach import challenge
 from bot.casino.contests import tournaments
 from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import Context
@@ -88,7 +87,7 @@ def _tournament(ctx: Context, contest_id: int, is_result: bool) -> Tournament | 
 
 def _challenge(ctx: Context, day: int) -> ChallengeResult:
     """Return a day's podium, whose scores are the numbers of right answers."""
-    leaders = challenge.leaders(ctx, day, _MOST_NAMED + 1)
+    leaders = challenges.top(ctx, day, _MOST_NAMED + 1)
     rows = tuple(PodiumRow(rank, one.user_id, one.name, one.right) for rank, one in leaders if rank <= boards.PODIUM)
     return ChallengeResult(Podium(rows[:_MOST_NAMED], len(rows) > _MOST_NAMED), day)
 

@@ -86,11 +86,12 @@ def challenge_score(right: int) -> Text:
 
 
 def _solution(question: Question, mine: ChallengeAnswer | None) -> Text:
-    best = layout("{}: **{}**", position(question), MOVES[question.best].label)
-    if mine is None or not mine.cost:
-        return joined(" ", [best, raw("✓") if mine else None])
-    mistake = MOVES[mine.move].label
-    return layout("{} ✗ ~~{}~~", best, mistake)
+    best = MOVES[question.best].label
+    if mine is None:
+        return layout("{}: **{}**", position(question), best)
+    if mine.cost:
+        return layout("✗ {}: ~~{}~~ → **{}**", position(question), MOVES[mine.move].label, best)
+    return layout("✓ {}: **{}**", position(question), MOVES[mine.move].label)
 
 
 def _title(attempt: Attempt) -> Text:
