@@ -12,7 +12,7 @@ from bot.casino.contests import tournaments
 from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import Context
 from bot.model import Board, ContestState
-from bot.store import boards, champions, contests, jobs
+from bot.store import boards, challenges, champions, contests, jobs
 from bot.store.jobs import Job, JobKind
 
 KINDS = (JobKind.POST_TOURNAMENT, JobKind.POST_SEASON, JobKind.POST_WEEK, JobKind.POST_CHALLENGE, JobKind.MOVE_ROLE)
