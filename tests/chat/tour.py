@@ -35,7 +35,7 @@ class Tour:
             await self.slash(stage.member(name), "bet", amount="1")
         for name in ("Ann", "Dan", "Eve", "Jon"):
             await self.slash(ann, "chips", member=stage.member(name))
-            await self.slash(ann, "stats", member=stage.member(name))
+            await self.explore(ann, await self.slash(ann, "stats", member=stage.member(name)), depth=1)
         for _ in range(2):
             stage.clock.now += DAY
             await self.slash(ann, "daily")

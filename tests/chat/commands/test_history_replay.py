@@ -16,9 +16,9 @@ async def test_history_pages_and_replays(ann, configure, stack):
     for bet in range(1, 11):
         await play(ann, "Hit", "Stay", amount=str(bet))
     page = await ann.slash("history")
-    assert [option.label for option in page.options][:2] == [f"Round {n}: −{n}, 9 against 18" for n in (10, 9)]
+    assert [option.label for option in page.options][:2] == [f"−{n} · 9 against 18" for n in (10, 9)]
     await ann.click(page, "Older")
-    assert [option.label[:8] for option in page.options] == ["Round 2:", "Round 1:"]
+    assert [option.label[:2] for option in page.options] == ["−2", "−1"]
     await ann.select(page, page.options[0].value)
     assert "`3♦` · 5" in page.text
     assert "`??`" in page.text
