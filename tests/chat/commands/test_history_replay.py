@@ -24,6 +24,6 @@ async def test_history_pages_and_replays(ann, configure, stack):
     assert "`??`" in page.text
     assert "Move 1 of 2 · hit" in (await ann.click(page, "Forward")).text
     assert "You lose 2" in (await ann.click(page, "Forward")).text
-    assert json.loads((await ann.click(page, "Receipt")).files[0].data)["rounds"][0]["bet"] == 2
+    assert json.loads((await ann.click(page, "Check")).files[0].data)["rounds"][0]["bet"] == 2
     await ann.click(page, "All rounds")
     assert len((await ann.click(page, "Newer")).options) == 8
