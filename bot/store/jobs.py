@@ -15,6 +15,7 @@ class JobKind(StrEnum):
     DELETE_MEMBER = "delete member"
     DELETE_SERVER = "delete server"
     UNDO = "undo"
+    LIFT_BARS = "lift bars"
     TIDY = "tidy"
     FILL_IN_DAYS = "fill in days"
     END_TOURNAMENT = "end tournament"

@@ -1,6 +1,5 @@
-"""Admins and members' chips: granting, taking, barring, and where it all came from."""
+"""Lets admins grant, take and set a member's chips, and see the server's totals."""
 
-import json
 from dataclasses import dataclass
 
 from bot.casino import confirmations
@@ -16,11 +15,13 @@ from bot.store.transaction import Tx
 from bot.text.input_locale import plainly
 from bot.text.messages import _, ngettext
 
-_HUGE_SHARE, _HUGE_WALLETS = 10, 20
+_LARGE_SHARE, _LARGE_WALLETS = 10, 20
 
 
 @dataclass(frozen=True, slots=True)
 class Economy:
+    """Holds a server's totals: its number of wallets, the balance of each of the house's accounts, and past winners."""
+
     wallets: int
     books: dict[HouseAccount, int]
     winners: list[Winner]
@@ -28,7 +29,7 @@ class Economy:
 
 @dataclass(frozen=True, slots=True)
 class LargeGrantPrompt:
-    """So many chips that the admin is asked first."""
+    """Describes a grant or a drop that is so large that the admin must confirm it."""
 
     confirmation_id: int
     amount: int
@@ -36,40 +37,56 @@ class LargeGrantPrompt:
 
 
 def in_circulation(ctx: Context) -> int:
+    """Return all the chips that members hold, in wallets or at stake."""
     return -sum(
-        chips for book, chips in ledger.books(ctx).items() if book not in (HouseAccount.TABLE, HouseAccount.ESCROW)
+        chips
+        for account, chips in ledger.books(ctx).items()
+        if account not in (HouseAccount.TABLE, HouseAccount.ESCROW)
     )
 
 
-def is_huge(ctx: Context, gain: int) -> bool:
-    """Over a tenth of all chips. On a young server anything is, so it must also be over twenty new wallets."""
-    return gain > max(in_circulation(ctx) // _HUGE_SHARE, _HUGE_WALLETS * ctx.settings.starting_chips)
+def is_large_gain(ctx: Context, gain: int) -> bool:
+    """Return whether a gain needs confirming: it is over a tenth of all chips, and over twenty new wallets.
+
+    Without the second condition, every grant on a young server would.
+    """
+    return gain > max(in_circulation(ctx) // _LARGE_SHARE, _LARGE_WALLETS * ctx.settings.starting_chips)
 
 
 def adjust_or_ask(
     ctx: Context, who: Request, action: AdminAction, user_id: int, name: str, amount: str, reason: str
 ) -> Wallet | LargeGrantPrompt:
+    """Grant, take or set a member's chips, or return a prompt if the gain is large enough to need confirming."""
     if action is not AdminAction.TAKE:
         held, asked = wallets.look(ctx, who, user_id).chips, read_chips(amount, spelling=who.spelling(ctx.settings))
         gain = asked if action is AdminAction.GRANT else asked - held
-        if is_huge(ctx, gain):
+        if is_large_gain(ctx, gain):
             limits.check_ceiling(held + gain)
-            detail = f"{user_id} {json.dumps([action, name, str(asked), log.tidy_reason(reason)])}"
-            return LargeGrantPrompt(confirmations.propose(ctx, who, "grant", detail), gain, in_circulation(ctx))
+            confirmation_id = confirmations.propose(
+                ctx,
+                who,
+                "grant",
+                action=action,
+                user_id=user_id,
+                name=name,
+                chips=asked,
+                reason=log.tidy_reason(reason),
+            )
+            return LargeGrantPrompt(confirmation_id, gain, in_circulation(ctx))
     return adjust(ctx, who, action, user_id, name, amount, reason)
 
 
 def confirm(ctx: Context, who: Request, confirmation_id: int) -> tuple[str, Wallet]:
-    """The member's name, and their wallet."""
-    user_id, detail = confirmations.take(ctx, who, "grant", confirmation_id).split(" ", 1)
-    action, name, amount, reason = json.loads(detail)
-    return name, adjust(ctx, who, AdminAction(action), int(user_id), name, amount, reason)
+    """Make the large change that the admin has confirmed, and return the member's name and wallet."""
+    asked = confirmations.take(ctx, who, "grant", confirmation_id)
+    action, name = AdminAction(asked["action"]), asked["name"]
+    return name, adjust(ctx, who, action, asked["user_id"], name, str(asked["chips"]), asked["reason"])
 
 
 def adjust(
     ctx: Context, who: Request, action: AdminAction, user_id: int, name: str, amount: str, reason: str
 ) -> Wallet:
-    """Grant, take or set chips. A stake on the table is left to its hand."""
+    """Grant, take or set a member's chips, and return their wallet. A stake on the table is left to its hand."""
     _member, chips = wallets.enter(ctx, user_id, name)
     spelling = who.spelling(ctx.settings)
     takes_all = action is AdminAction.TAKE and spelling.shares.get(plainly(amount)) == "all"
@@ -94,15 +111,6 @@ def adjust(
     )
     ledger.transfer(ctx, gain, HouseAccount.ADMIN, user_id, entry_id=entry_id)
     return wallets.look(ctx, who, user_id)
-
-
-def set_barred(ctx: Context, who: Request, user_id: int, is_barred: bool, reason: str, name: str = "") -> None:
-    member = ctx.members.get(user_id)
-    if member.is_barred == is_barred:
-        raise Refusal(_("That member is barred already.") if is_barred else _("That member is not barred."))
-    member.is_barred = is_barred
-    ctx.members.keep_name(user_id, name)
-    log.log_action(ctx, who, AdminAction.BAR if is_barred else AdminAction.UNBAR, user_id, reason)
 
 
 def economy(tx: Tx) -> Economy:
