@@ -11,6 +11,8 @@ from tests.harness import assert_sound, eventually, sql
 from tests.releases import surface
 from tests.releases.stage import QUIET, RELEASES, cards, frozen, resumed, split_the_pair
 
+REGRADED = ("expected", "mistakes", "luck", "rounding", "forgone", "cost", "best")  # These now go by the chart.
+UNGRADED = "SELECT 1 FROM stats WHERE casino_id > 0 AND period = 0 AND graded < rounds"
 MOVED_COMMANDS = {f"casino {name}": f"moderate {name}" for name in ("bar", "unbar", "hide", "unhide", "member", "log")}
 """The one break that the changelog tells of: 1.2.0 moved these, so that a moderator need not be able to make chips."""
 
@@ -106,11 +108,20 @@ async def test_an_open_hand_plays_on_with_the_same_cards_and_chips(release, path
     assert_sound(path)
 
 
+@pytest.mark.usefixtures("quick_background")
 async def test_a_members_data_is_whole(release, path):
     shutil.copy(release / "database.sqlite", path)
     async with resumed(release, path) as (stage, messages):
+        await eventually(lambda: not sql(path, UNGRADED))  # The upgrade has every round graded again.
         download = await stage.member("Ann").click(messages["privacy"], "Download my data")
-    assert_kept(frozen(release, "download.json"), json.loads(download.files[0].data))
+    old = frozen(release, "download.json")
+    new = json.loads(download.files[0].data)
+    for data in (old, new):
+        data["habits"].sort(key=lambda habit: (habit["hand"], habit["upcard"], habit["move"]))
+    for graded in (old["totals"], *old.get("weeks", ()), *old["habits"]):
+        for name in REGRADED:
+            graded.pop(name, None)
+    assert_kept(old, new)
 
 
 async def test_settings_bars_and_breaks_still_hold(release, path):

@@ -68,7 +68,7 @@ def of_job(ctx: Context, job: Job) -> Story | None:
         case JobKind.POST_SEASON:
             return _season(ctx, job.state["season"], job.state["chips"])
         case JobKind.POST_CHALLENGE:
-            return ChallengeResult(_podium(challenges.top(ctx, job.state["day"], _MOST_NAMED + 1)), job.state["day"])
+            return _challenge(ctx, job.state["day"])
         case JobKind.POST_WEEK:
             return _week(ctx, job.state["week"])
     return _week(ctx, max(job.state.get("week", 0), days.week(ctx.now, ctx.settings.time_zone) - 7))
@@ -83,6 +83,13 @@ def _tournament(ctx: Context, contest_id: int, is_result: bool) -> Tournament | 
     if contest is None or is_result != (contest.state is ContestState.OVER):  # An opening that is old news.
         return None
     return Tournament(contest, contest.is_open(ctx.now), tournaments.leaders(ctx, contest))
+
+
+def _challenge(ctx: Context, day: int) -> ChallengeResult:
+    """Return a day's podium, whose scores are the numbers of right answers."""
+    leaders = challenges.top(ctx, day, _MOST_NAMED + 1)
+    rows = tuple(PodiumRow(rank, one.user_id, one.name, one.right) for rank, one in leaders if rank <= boards.PODIUM)
+    return ChallengeResult(Podium(rows[:_MOST_NAMED], len(rows) > _MOST_NAMED), day)
 
 
 def _season(ctx: Context, number: int, chips: int) -> SeasonResult:

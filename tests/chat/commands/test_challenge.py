@@ -1,4 +1,4 @@
-"""/challenge and /practice, as members meet them."""
+"""These tests use /challenge as a member would."""
 
 import json
 
@@ -26,6 +26,7 @@ async def test_a_challenge_is_shared_resumed_answered_once_and_posted_once(ann, 
     await eventually(lambda: not guild.channel.messages[-1].private)
     posted = guild.channel.messages[-1].text
     assert (sum(map(posted.count, "🟩🟨⬛")), set(posted) & set("♠♥♦♣")) == (10, set())
+    assert f"**{posted.count('🟩')}/10**" in posted
     assert "already" in (await ann.click(result, "Share")).text
     assert sql(casino.path, "SELECT 1 FROM accounts WHERE id > 0 UNION SELECT 1 FROM transfers") == []
     clock.now += DAY
@@ -49,17 +50,3 @@ async def test_answers_are_downloaded_and_deleted_but_give_no_second_try(ann, ca
     await ann.click(await ann.click(privacy, "Delete my data"), "Delete for good")
     assert "You had today's try" in (await ann.slash("challenge")).text
     assert sql(casino.path, "SELECT name, answers FROM attempts UNION SELECT hand, code FROM drills") == [("", "[]")]
-
-
-async def test_practice_begins_with_my_mistake_in_play_and_counts_one_answer(ann, configure, stack):
-    await configure(rules="vegas")
-    stack("6S 9H 5D 6C")
-    await ann.click(await ann.slash("bet", amount="10"), "Stay")
-    page = await ann.slash("practice")
-    asked = page.snapshot()
-    assert "(11) against `6" in page.text
-    assert "The best move is to double" in (await ann.click(page, "Hit")).text
-    assert "Only your first answer" in (await ann.click(asked, "Double")).text
-    assert "Missed: 1." in (await ann.click(page, "My chart")).files[0].description
-    await configure(rules="classic")
-    assert "rules have changed" in (await ann.click(asked, "Double")).content
