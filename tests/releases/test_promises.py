@@ -16,6 +16,16 @@ UNGRADED = "SELECT 1 FROM stats WHERE casino_id > 0 AND period = 0 AND graded < 
 MOVED_COMMANDS = {f"casino {name}": f"moderate {name}" for name in ("bar", "unbar", "hide", "unhide", "member", "log")}
 """The one break that the changelog tells of: 1.2.0 moved these, so that a moderator need not be able to make chips."""
 
+NEW_DEFAULTS = {  # A counter plays enough games by default, and a second --count is refused.
+    ("engine.lab.simulate", "games"),
+    ("blackjack simulate", "--games"),
+    ("blackjack study counting", "--count"),
+}
+CORRECTED = {  # The fields that 1.1.0 got wrong, by command.
+    "simulate --rules vegas --count hi-lo --ramp 0:1,2:4 --games 2000 --seed 1 --json": "risk_of_ruin",
+    "analyze --rules vegas --hand 'T 6' --dealer T --seen '5 5 4' --json": "return",
+}
+
 
 @pytest.fixture(params=RELEASES, ids=lambda release: release.name)
 def release(request):
@@ -55,7 +65,8 @@ def test_public_names_keep_their_arguments(release):
         for place, argument in enumerate(before):
             kept = named.pop(argument["name"])
             assert kept["required"] <= argument["required"], name
-            assert argument["required"] or kept["default"] == argument["default"], name
+            if not argument["required"] and (name, argument["name"]) not in NEW_DEFAULTS:
+                assert kept["default"] == argument["default"], name
             assert argument["kind"] == "KEYWORD_ONLY" or (after[place], kept["kind"]) == (kept, argument["kind"]), name
         assert not [argument for argument in named.values() if argument["required"]], name
 
@@ -63,7 +74,8 @@ def test_public_names_keep_their_arguments(release):
 def test_subcommands_keep_their_flags(release):
     now = surface.command_line()
     for command, options in frozen(release, "command-line.json").items():
-        assert [option for option in options if option not in now[command]] == [], command
+        kept = [each | {"default": None} if (command, each["name"]) in NEW_DEFAULTS else each for each in options]
+        assert [option for option in kept if option not in now[command]] == [], command
         assert not [option for option in now[command] if option["required"] and option not in options], command
 
 
@@ -90,7 +102,12 @@ def test_commands_print_what_they_did_and_leave_old_files_alone(release, tmp_pat
         status, out, errors = blackjack(line)
         assert status == 0, errors
         if "--json" in line:
-            assert_kept(json.loads(printed), json.loads(out), line)
+            old = json.loads(printed)
+            if line in CORRECTED:
+                del old[CORRECTED[line]]
+            assert_kept(old, json.loads(out), line)
+        elif line.startswith("verify"):  # It no longer says "holds" without a commitment.
+            assert out.replace("agrees with itself", "holds").splitlines()[:3] == printed.splitlines()[:3]
         elif line.startswith("export"):  # A later release may add columns at the end.
             old, new = ([row.split(",") for row in text.splitlines()] for text in (printed, out))
             assert [row[: len(old[0])] for row in new] == old
