@@ -1,4 +1,7 @@
-"""Runs the deadlines of live messages, and notes what each shows. Its table or duel decides what a deadline does."""
+"""This module runs the deadlines of live messages, and notes what each shows.
+
+A live message is the public message of a table or a duel, and that game decides what a deadline does.
+"""
 
 from typing import NamedTuple
 
@@ -16,13 +19,13 @@ LATE_SECONDS = 15
 """A deadline missed by more than this was missed by the bot, not by the players."""
 
 UNKNOWN_VERSION = -1
-"""What a message shows after an edit that got no answer."""
+"""A message is taken to show this version after an edit that got no answer."""
 
 _UNNOTICED_SECONDS = 2
 
 
 class LiveMessageStatus(NamedTuple):
-    """What the message updater must know of a live message."""
+    """A status is what the message updater must know of a live message."""
 
     id: int
     casino_id: int
@@ -31,7 +34,7 @@ class LiveMessageStatus(NamedTuple):
     message_id: int | None
     is_due: bool
     is_behind: bool
-    """Whether its message shows an older state."""
+    """If true, the message shows an older state of its game."""
 
 
 @only_reads
@@ -56,6 +59,7 @@ def watch(ctx: Context) -> list[LiveMessageStatus]:
 
 @only_reads
 def peek(ctx: Context, live_id: int) -> tuple[Table | Duel | None, Settings]:
+    """Return a live message's table or duel, or None if it is gone, with the casino's settings."""
     if message := live_messages_store.load(ctx, live_id):
         return duels.look(ctx, message) if message.contest_id else tables.look(ctx, message.id), ctx.settings
     return None, ctx.settings

@@ -1,8 +1,6 @@
-"""The only module that writes balances. Chips only move, so a server's accounts always sum to zero.
+"""This module moves chips between accounts, and reports where they went.
 
-Where chips went, added up. These read many rows, so they belong in a snapshot.
-
-Finds the chips that have left members' wallets and are neither won nor lost yet.
+No other module writes balances. Chips only move, so a casino's accounts always sum to zero.
 """
 
 from collections import Counter
@@ -24,18 +22,18 @@ class Transfer(NamedTuple):
 
 
 class WalletChange(NamedTuple):
-    """What an entry of the log did to one wallet, and what has become of that."""
+    """A wallet change is what an entry of the admins' log did to one wallet, and what has become of that."""
 
     id: int
-    """The transfer's."""
+    """This is the id of the transfer that made the change."""
     wallet: int
-    """Not positive once its owner's data is deleted."""
+    """This is the member's id, or a house account once their data is deleted."""
     gain: int
     balance: int | None
     is_set_since: bool
-    """By an admin or an import, and not undone."""
+    """If true, an admin or an import has since set the balance, and that was not undone."""
     undone: int
-    """What the entry's undo gained it."""
+    """Undoing the entry added this many chips to the wallet."""
 
 
 _TRANSFERS = "SELECT id, at, source, target, amount, round_id FROM transfers WHERE casino_id = :casino"
@@ -48,7 +46,7 @@ def open_account(tx: Tx, account: int) -> None:
 
 
 def balance(tx: Tx, account: int) -> int | None:
-    """None for a member with no wallet."""
+    """Return an account's balance, or None for a member with no wallet."""
     row = tx.db.execute(
         "SELECT balance FROM accounts WHERE casino_id = ? AND id = ?", (tx.casino_id, account)
     ).fetchone()
@@ -83,7 +81,7 @@ def enter_missing(tx: Tx, amount: int, source: int, target: int, round_id: int |
 
 
 def correct(tx: Tx, book: HouseAccount, chips: int) -> None:
-    """Add to a book's balance with no entry, to bring it back to what its entries sum to."""
+    """Add to a house account's balance with no transfer, to bring it back to what its transfers sum to."""
     tx.db.execute("INSERT OR IGNORE INTO accounts (casino_id, id) VALUES (?, ?)", (tx.casino_id, int(book)))
     tx.db.execute(
         "UPDATE accounts SET balance = balance + ? WHERE casino_id = ? AND id = ?", (chips, tx.casino_id, int(book))
@@ -109,7 +107,7 @@ def set_wallets(tx: Tx, balances: Sequence[tuple[int, int]], book: HouseAccount,
 
 
 def close_if_unused(tx: Tx, user_id: int) -> None:
-    """An empty wallet whose owner never came to it."""
+    """Delete a wallet if it is empty and its owner has never used the casino."""
     tx.db.execute(
         """DELETE FROM accounts WHERE casino_id = ?1 AND id = ?2 AND balance = 0
            AND NOT EXISTS (SELECT 1 FROM members WHERE casino_id = ?1 AND id = ?2 AND day_ends)""",
@@ -118,7 +116,10 @@ def close_if_unused(tx: Tx, user_id: int) -> None:
 
 
 def erase_some(tx: Tx, user_id: int) -> bool:
-    """Move some of a wallet's entries to the book of deleted members, and in the end its chips."""
+    """Move some of a wallet's transfers to the account of deleted members, and return whether there were any.
+
+    Once none is left, the wallet's chips go there too, and the wallet is deleted.
+    """
     names = {
         "casino": tx.casino_id,
         "user": user_id,
@@ -135,12 +136,13 @@ def erase_some(tx: Tx, user_id: int) -> bool:
 
 
 def books(tx: Tx) -> dict[HouseAccount, int]:
+    """Return the balance of each of the house's accounts."""
     rows = tx.db.execute("SELECT id, balance FROM accounts WHERE casino_id = ? AND id <= 0", (tx.casino_id,))
     return dict.fromkeys(HouseAccount, 0) | {HouseAccount(book): chips for book, chips in rows}
 
 
 def wallets(tx: Tx, after: int = 0, limit: int = -1) -> Iterator[tuple[int, int]]:
-    """Each member's id and balance, by id."""
+    """Yield each member's id and balance, in the order of the ids."""
     query = "SELECT id, balance FROM accounts WHERE casino_id = ? AND id > ? ORDER BY id LIMIT ?"
     return tx.db.execute(query, (tx.casino_id, after, limit))
 
@@ -151,7 +153,7 @@ def count_wallets(tx: Tx) -> int:
 
 
 def transfers(tx: Tx, user_id: int | None = None) -> Iterator[Transfer]:
-    """A server's entries or one member's, oldest first."""
+    """Yield a casino's transfers or one member's, oldest first."""
     mine = f"{_TRANSFERS} AND source = :user AND source > 0 UNION {_TRANSFERS} AND target = :user AND target > 0"
     query = f"{mine if user_id else _TRANSFERS} ORDER BY id"
     return map(Transfer._make, tx.db.execute(query, {"casino": tx.casino_id, "user": user_id}))
@@ -168,13 +170,13 @@ def transfers_after(tx: Tx, transfer_id: int) -> Iterator[Transfer]:
 
 
 def has_moved(tx: Tx, entry_id: int, user_id: int) -> bool:
-    """Whether an entry of the log has changed this wallet."""
+    """Say whether an entry of the admins' log has changed this wallet."""
     query = "SELECT 1 FROM transfers WHERE casino_id = ? AND max(source, target) = ? AND entry_id = ?"
     return bool(tx.db.execute(query, (tx.casino_id, user_id, entry_id)).fetchone())
 
 
 def effects(tx: Tx, entry_id: int, book: HouseAccount, after: int = 0, limit: int = -1) -> Iterator[WalletChange]:
-    """Of an entry of the log that drew on `book`, oldest first."""
+    """Yield the changes to wallets that an entry of the admins' log made from `book`, oldest first."""
     same_wallet = "later.casino_id = :casino AND max(later.source, later.target) = wallet AND wallet > 0"
     rows = tx.db.execute(
         f"""SELECT id, wallet, gain,
@@ -202,6 +204,7 @@ _FLOWS = """SELECT source, target, sum(amount) AS gifts, 0 AS duels FROM transfe
 
 
 def largest(tx: Tx, limit: int, source: int | None = None, target: int | None = None) -> list[Flow]:
+    """Return the largest flows of chips between members, by gifts and duels. It is slow, so use a snapshot."""
     rows = tx.db.execute(
         f"""SELECT source, target, sum(gifts), sum(duels) FROM ({_FLOWS})
             WHERE source = ifnull(:source, source) AND target = ifnull(:target, target)
@@ -212,7 +215,7 @@ def largest(tx: Tx, limit: int, source: int | None = None, target: int | None = 
 
 
 def net_by_account(tx: Tx, user_id: int) -> dict[int, int]:
-    """What a wallet has had from each other account, less what it has paid there."""
+    """Return what a wallet has had from each other account, less what it has paid there."""
     rows = tx.db.execute(
         """SELECT account, sum(chips) FROM (
                SELECT source AS account, amount AS chips FROM transfers INDEXED BY transfers_to_wallet

@@ -1,4 +1,4 @@
-"""Live messages: the public messages of tables and duels, which the bot keeps up to date.
+"""This module stores live messages: the public messages of tables and duels, which the bot keeps up to date.
 
 A row lasts until its game is over and its message says so.
 """
@@ -11,7 +11,7 @@ from bot.store.transaction import Tx
 
 @dataclass(slots=True)
 class LiveMessage:
-    """A message with a version and a deadline. The schema explains the fields."""
+    """A live message has a version and a deadline. The schema explains the fields."""
 
     id: int
     casino_id: int
@@ -63,6 +63,7 @@ def of_contest(tx: Tx, contest_id: int) -> LiveMessage | None:
 
 
 def everywhere(tx: Tx) -> list[LiveMessage]:
+    """Return the live messages of every casino."""
     return _select(tx, "true")
 
 

@@ -1,4 +1,7 @@
-"""Rounds and their seats. A round is stored as its record; the engine deals it again when it is needed."""
+"""This module stores rounds and their seats.
+
+A round is stored as its shoe, bets and moves, and the engine deals it again when it is needed.
+"""
 
 import json
 from bisect import insort
@@ -17,7 +20,7 @@ NEWEST = 2**63 - 1
 
 
 class MoveFlag(StrEnum):
-    """What the coach must know of a move."""
+    """A flag tells the coach of the circumstances in which a move was made."""
 
     HINTED = "hinted"
     FORCED = "forced"  # Made for the member, not by them.
@@ -32,7 +35,7 @@ class FlaggedMove(NamedTuple):
 
 
 class TableSeat(NamedTuple):
-    """At a table: a member's number, and their net over their earlier rounds there."""
+    """A table seat is a member's number at a table, and their net over their earlier rounds there."""
 
     number: int | None
     earlier_net: int | None
@@ -68,12 +71,13 @@ class StoredRound:
 
     @property
     def played(self) -> Round:
-        """As it stands after its moves. It is dealt again once, however often it is asked for."""
+        """Return the round as it stands after its moves. It is dealt again only once."""
         if self._played is None:
             self._played = replay(self.record())
         return self._played
 
     def play(self, seat: int, move: Move, flags: Iterable[MoveFlag]) -> None:
+        """Make a move, in memory. `save` stores it."""
         self._played = act(self.played, move, seat)
         self.moves.append(FlaggedMove(seat, move, tuple(flags)))
 
@@ -93,6 +97,7 @@ class StoredRound:
         return next((index for index, seat in enumerate(self.seats) if user_id and seat.user_id == user_id), None)
 
     def record(self) -> Record:
+        """Return what the engine needs to deal the round again."""
         assert self.position is not None
         actions = tuple(Action(seat, move) for seat, move, _ in self.moves)
         return Record(self.shoe.rules, self.shoe.at(self.position), tuple(seat.bet for seat in self.seats), actions)
@@ -107,7 +112,7 @@ _SELECT = f"""
 
 
 def _select(tx: Tx, condition: str, *values: object) -> Iterator[StoredRound]:
-    """A round comes as a row for each seat, or as one row if it has none."""
+    """Yield the rounds that meet a condition. Each comes as a row for each seat, or as one row if it has none."""
     stored = None
     for row in tx.db.execute(f"{_SELECT} WHERE {condition} ORDER BY rounds.id", values):
         round_id, casino_id, table_id, position, ended_at, moves, *rest = row
@@ -129,12 +134,13 @@ def load(tx: Tx, round_id: int | None) -> StoredRound | None:
 
 
 def open_round(tx: Tx, user_id: int) -> StoredRound | None:
+    """Return the unfinished round in which the member has a seat, if any."""
     mine = "SELECT round_id FROM seats INDEXED BY one_open_hand WHERE casino_id = ? AND user_id = ? AND net IS NULL"
     return next(_select(tx, f"rounds.id = ({mine})", tx.casino_id, user_id), None)
 
 
 def any_staked(tx: Tx) -> StoredRound | None:
-    """One of the server's rounds that has chips on the table."""
+    """Return one of the server's rounds that has chips on the table."""
     one = "SELECT round_id FROM seats INDEXED BY one_open_hand WHERE casino_id = ? AND net IS NULL LIMIT 1"
     return next(_select(tx, f"rounds.id = ({one})", tx.casino_id), None)
 
@@ -155,11 +161,12 @@ def of_member(tx: Tx, user_id: int) -> Iterator[StoredRound]:
 
 
 def everywhere(tx: Tx) -> Iterator[StoredRound]:
+    """Yield the rounds of every casino."""
     return _select(tx, "true")
 
 
 def finished(tx: Tx, user_id: int, limit: int, *, before: int = NEWEST, after: int = 0) -> list[tuple[int, int]]:
-    """The ids of a member's finished seats and of their rounds, the nearest to the given seat first."""
+    """Return the ids of a member's finished seats and of their rounds, the nearest to the given seat first."""
     return tx.db.execute(
         f"""SELECT id, round_id FROM seats WHERE casino_id = ? AND user_id = ? AND id > ? AND id < ? AND net IS NOT NULL
             ORDER BY id {"ASC" if after else "DESC"} LIMIT ?""",
@@ -168,7 +175,7 @@ def finished(tx: Tx, user_id: int, limit: int, *, before: int = NEWEST, after: i
 
 
 def create(tx: Tx, shoe: StoredShoe, table_id: int | None = None) -> StoredRound:
-    """A table's round waits for its bets. Any other is dealt from where the shoe stands."""
+    """Add a round with no seats. A table's waits for its bets; any other is dealt from where the shoe stands."""
     position = None if table_id else shoe.position
     added = tx.db.execute(
         "INSERT INTO rounds (shoe_id, table_id, position) VALUES (?, ?, ?)", (shoe.id, table_id, position)
@@ -200,7 +207,7 @@ def add_seat(tx: Tx, stored: StoredRound, user_id: int, name: str, bet: int, see
 
 
 def last_place(tx: Tx, table_id: int, user_id: int) -> TableSeat | None:
-    """From the member's latest round at a table, unless they have played many elsewhere since."""
+    """Return the member's seat in their latest round at a table, unless they have played many elsewhere since."""
     recent = "SELECT * FROM seats WHERE casino_id = ? AND user_id = ? ORDER BY id DESC LIMIT 50"
     row = tx.db.execute(
         f"""SELECT place, ifnull(earlier_net, 0) + net FROM ({recent}) AS recent
@@ -211,7 +218,7 @@ def last_place(tx: Tx, table_id: int, user_id: int) -> TableSeat | None:
 
 
 def follow(tx: Tx, stored: StoredRound) -> bool:
-    """Note that a button under its result has bet. False if one had before."""
+    """Note that a button under the round's result has placed a bet. Return False if one had before."""
     marked = tx.db.execute("UPDATE rounds SET is_followed = 1 WHERE id = ? AND NOT is_followed", (stored.id,))
     return marked.rowcount == 1
 
@@ -222,6 +229,7 @@ def remove_seat(tx: Tx, stored: StoredRound, seat: StoredSeat) -> None:
 
 
 def close_seat(tx: Tx, seat: StoredSeat, net: int) -> None:
+    """Store what a seat has won or lost, which marks it as finished."""
     seat.net = net
     tx.db.execute("UPDATE seats SET net = ?, is_hinted = 0 WHERE id = ?", (net, seat.id))
 
@@ -233,7 +241,7 @@ def set_hinted(tx: Tx, seat: StoredSeat, is_hinted: bool) -> None:
 
 
 def ungraded(tx: Tx, user_id: int | None, limit: int) -> list[tuple[int, int]]:
-    """The ids of members and their rounds that the coach has yet to see."""
+    """Return the ids of members and of their rounds that the coach has yet to grade."""
     return tx.db.execute(
         """SELECT user_id, round_id FROM seats INDEXED BY seats_to_grade
            WHERE casino_id = ? AND user_id BETWEEN ? AND ? AND net IS NOT NULL AND NOT is_graded LIMIT ?""",
@@ -254,7 +262,7 @@ def next_casino_to_grade(tx: Tx, after: int | None) -> int | None:
 
 
 def claim_grading(tx: Tx, round_id: int, user_id: int) -> bool:
-    """False if another grader was faster, or the member is gone."""
+    """Mark a seat as graded. Return False if another grader was faster, or the member is gone."""
     claimed = tx.db.execute(
         "UPDATE seats SET is_graded = 1 WHERE round_id = ? AND user_id = ? AND NOT is_graded", (round_id, user_id)
     )
@@ -262,7 +270,10 @@ def claim_grading(tx: Tx, round_id: int, user_id: int) -> bool:
 
 
 def erase_some(tx: Tx, user_id: int) -> bool:
-    """Delete some of a member's shoes with their rounds. A seat at a table stays, nameless: others' rounds need it."""
+    """Delete some of a member's shoes with their rounds, and return whether there were any.
+
+    A seat at a table stays, without its member, since the other players' rounds need it.
+    """
     some = f"""SELECT seats.id, shoe_id, table_id FROM seats JOIN rounds ON rounds.id = round_id
                WHERE casino_id = ? AND user_id = ? LIMIT {BATCH}"""
     for statement in (

@@ -1,4 +1,4 @@
-"""Shared tables. Each has the id of its live message, and is deleted with it."""
+"""This module stores shared tables. Each has the id of its live message, and is deleted with it."""
 
 from dataclasses import dataclass, fields
 from operator import attrgetter
@@ -49,6 +49,7 @@ def save_change(tx: Tx, table: StoredTable) -> None:
 
 
 def erase_member(tx: Tx, user_id: int) -> None:
+    """Forget which tables the member opened."""
     here = "SELECT id FROM live_messages WHERE casino_id = ?"
     tx.db.execute(f"UPDATE tables SET opener_id = NULL WHERE id IN ({here}) AND opener_id = ?", (tx.casino_id, user_id))
 

@@ -1,6 +1,6 @@
-"""Who may bet, where, and how much. These guard new bets only, so none can trap an open hand.
+"""This module decides who may bet, where and how much, and when the daily bonus is due.
 
-When the daily bonus is due, and how much it is.
+The limits guard new bets only, so none can trap an open hand.
 """
 
 from typing import NamedTuple
@@ -23,11 +23,11 @@ LONGEST_STREAK = 7
 
 
 class BetOutOfReach(Refusal):
-    """Another amount would do, or the bonus would help."""
+    """This refuses a bet where another amount would do, or the daily bonus would help."""
 
 
 def allowed_bet(ctx: Context, who: Request, member: Member, chips: int, amount: str | int | None) -> int:
-    """The bet that a member typed or a button holds; with neither, their last one."""
+    """Return the bet that was typed or tapped, or else the member's last, unless a limit refuses it."""
     settings = ctx.settings
     ctx.check_takes_bet(who.user_id)
     check_channel(ctx.home, who)
@@ -75,6 +75,7 @@ def check_channel(ctx: Context, who: Request) -> None:
 
 
 def check_may_play(ctx: Context, member: Member) -> None:
+    """Refuse a member who is barred, is on a break, or has played the day's rounds."""
     check_not_barred(member)
     if ctx.now < member.break_until:
         raise Refusal(_("You are on a break from betting. It ends {when}.", when=when(member.break_until)))
@@ -90,6 +91,7 @@ def check_may_play(ctx: Context, member: Member) -> None:
 
 
 def check_size(ctx: Context, bet: int) -> None:
+    """Refuse a bet outside the casino's smallest and largest."""
     least, most = ctx.settings.min_bet, ctx.settings.max_bet
     if bet < least and most == CEILING:
         raise BetOutOfReach(_("A bet of {bet} is too small here. Bet {least} or more.", bet=bet, least=least))
@@ -105,7 +107,7 @@ def check_not_barred(member: Member) -> None:
 
 
 def check_account_age(ctx: Context, user_id: int) -> None:
-    """Keeps spare accounts that were just made from moving chips."""
+    """Refuse a Discord account that is too new, so that spare accounts cannot move chips."""
     least = ctx.settings.min_account_age
     made_at = claims.made_at(user_id)
     if least and ctx.now < made_at + least * DAY:
@@ -120,6 +122,7 @@ def check_account_age(ctx: Context, user_id: int) -> None:
 
 
 def check_ceiling(chips: int) -> None:
+    """Refuse a balance above the most that a wallet may hold."""
     if chips > CEILING:
         raise Refusal(_("That would take the wallet past the ceiling of {most} chips, so nothing moved.", most=CEILING))
 
@@ -142,21 +145,23 @@ def _too_few_for_any_bet(ctx: Context, member: Member, chips: int) -> Message:
 
 
 def check_books_hold(ctx: Context, chips: int) -> None:
-    """Before a job hands out this many. It cannot be refused half way, so it must not overflow a book."""
+    """Refuse to hand out so many chips that an account could overflow. A job cannot be refused half way."""
     if sum(map(abs, ledger.books(ctx).values())) + chips > _MOST_IN_BOOKS:
         raise Refusal(_("That is more chips than a server's books can hold, so nothing changed. Use smaller amounts."))
 
 
 class NextBonus(NamedTuple):
+    """This is the daily bonus that a member will get next."""
+
     amount: int
     streak: int
-    """The days in a row that it would make."""
+    """Claiming it would make this many days in a row."""
     due_at: int | None
-    """None if it can be claimed now."""
+    """This is None if it can be claimed now."""
 
 
 def next_bonus(ctx: Context, member: Member) -> NextBonus | None:
-    """None on a server that gives none."""
+    """Return the member's next daily bonus, or None on a server that gives none."""
     base, zone = ctx.settings.daily_bonus, ctx.settings.time_zone
     if not base:
         return None

@@ -1,4 +1,4 @@
-"""Wallets: looking into one, the daily bonus, and gifts."""
+"""This module opens and shows members' wallets, pays the daily bonus, and passes on gifts."""
 
 from dataclasses import dataclass
 
@@ -18,15 +18,17 @@ from bot.text.messages import _, ngettext
 
 @dataclass(frozen=True, slots=True)
 class Wallet:
+    """A wallet is a member's chips, and apart from them those that are staked on an open hand."""
+
     chips: int
     staked: int
     is_opened: bool
-    """If not, `chips` is what it will start with."""
+    """If false, `chips` is what the wallet will start with."""
 
 
 @dataclass(frozen=True, slots=True)
 class BetRange:
-    """What a member can bet. If `most` is below `least`, nothing."""
+    """A bet range says what a member can bet. If `most` is below `least`, they can bet nothing."""
 
     chips: int
     least: int
@@ -43,10 +45,12 @@ class BetRange:
 
 @dataclass(frozen=True, slots=True)
 class Bonus:
+    """A bonus is a daily bonus that was just paid."""
+
     amount: int
     streak: int
     bet_range: BetRange
-    """Afterwards, with tomorrow's bonus."""
+    """This is the range after the bonus was paid, so its own `bonus` is tomorrow's."""
 
     @property
     def chips(self) -> int:
@@ -57,11 +61,11 @@ class Bonus:
 class Gift:
     amount: int
     chips: int
-    """What the giver has left."""
+    """The giver has this many left."""
 
 
 def enter(ctx: Context, user_id: int, name: str) -> tuple[Member, int]:
-    """A member and their chips, from a wallet that is opened if need be."""
+    """Return a member and their chips, opening their wallet and starting their new day if need be."""
     member = ctx.members.get(user_id)
     chips = ledger.balance(ctx, user_id)
     if chips is None:
@@ -80,6 +84,7 @@ def enter(ctx: Context, user_id: int, name: str) -> tuple[Member, int]:
 
 @only_reads
 def look(ctx: Context, who: Request, user_id: int) -> Wallet:
+    """Return a member's wallet, without opening one."""
     chips = ledger.balance(ctx, user_id)
     staked = 0
     if stored := rounds.open_round(ctx, user_id):
@@ -92,6 +97,7 @@ def look(ctx: Context, who: Request, user_id: int) -> Wallet:
 
 @only_reads
 def bet_range(ctx: Context, who: Request) -> BetRange:
+    """Return what the member who asks can bet."""
     member, chips = ctx.members.get(who.user_id), ledger.balance(ctx, who.user_id)
     return bet_range_of(ctx, member, _starting_chips(ctx, member) if chips is None else chips, member.last_bet)
 
@@ -101,6 +107,7 @@ def bet_range_of(ctx: Context, member: Member, chips: int, last_bet: int | None)
 
 
 def claim_daily(ctx: Context, who: Request) -> Bonus:
+    """Pay the member today's bonus, or refuse if it is not due."""
     member, chips = enter(ctx, who.user_id, who.name)
     bonus = next_bonus(ctx, member)
     if bonus is None:
@@ -122,6 +129,7 @@ def claim_daily(ctx: Context, who: Request) -> Bonus:
 
 
 def give(ctx: Context, who: Request, user_id: int, name: str, amount_text: str) -> Gift:
+    """Move chips to another member's wallet, up to what they may still receive today."""
     if not ctx.settings.gifts:
         raise Refusal(_("Gifts are turned off on this server. Its admins can grant chips."))
     if user_id == who.user_id:

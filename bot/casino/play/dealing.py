@@ -1,4 +1,4 @@
-"""A round's steps and the chips that each one moves, alike for a solo hand and a shared table."""
+"""This module takes a round through its steps and moves its chips, alike for a solo hand, a table and a duel."""
 
 from collections.abc import Collection
 
@@ -17,12 +17,14 @@ from engine import Move, Result
 def take_seat(
     ctx: Context, stored: StoredRound, member: Member, bet: int, seed_part: str = "", place: TableSeat = NO_PLACE
 ) -> None:
+    """Seat a member in a round, and move their bet from their wallet to the table."""
     rounds.add_seat(ctx, stored, member.id, member.name, bet, seed_part, place)
     ledger.transfer(ctx, bet, member.id, HouseAccount.TABLE, stored.id)
     member.last_bet = bet
 
 
 def refund(ctx: Context, stored: StoredRound, seat: StoredSeat) -> None:
+    """Give back the bet of a seat that has not been dealt to, and remove the seat."""
     assert seat.user_id
     assert not stored.is_dealt
     ledger.transfer(ctx, seat.bet, HouseAccount.TABLE, seat.user_id, stored.id)
@@ -30,13 +32,14 @@ def refund(ctx: Context, stored: StoredRound, seat: StoredSeat) -> None:
 
 
 def deal(ctx: Context, stored: StoredRound) -> None:
+    """Deal a round from where its shoe stands, and settle it if it ends at once."""
     is_stored_as_dealt, stored.position = stored.is_dealt, stored.shoe.position
     if stored.played.is_over or not is_stored_as_dealt:
-        _keep(ctx, stored)
+        _save(ctx, stored)
 
 
 def move(ctx: Context, stored: StoredRound, seat: int, chosen: Move) -> int:
-    """Returns the chips that the mover is left with."""
+    """Make a seat's move, take any further stake for it, and return the chips that its member has left."""
     before, mine = stored.played, stored.seats[seat]
     assert mine.user_id
     chips, cost = ledger.balance(ctx, mine.user_id) or 0, before.seats[seat].cost
@@ -63,20 +66,21 @@ def move(ctx: Context, stored: StoredRound, seat: int, chosen: Move) -> int:
 
 
 def is_last_stake(legal: Collection[Move], bet: int, chips: int) -> bool:
+    """Say whether the member can afford a split, but no further stake after it."""
     return Move.SPLIT in legal and bet <= chips < 2 * bet
 
 
 def force(ctx: Context, stored: StoredRound, seats: Collection[int]) -> None:
-    """These seats decline insurance and stay, as far as the round lets them move."""
+    """Make these seats decline insurance and stay, as far as the round lets them move, and save the round."""
     # So does a member who deleted their data while insurance was open, and still has a stay to make.
     silent = [index for index, seat in enumerate(stored.seats) if index in seats or seat.user_id is None]
     while waiting := [seat for seat in silent if stored.played.legal_moves(seat)]:
         is_offered_insurance = stored.played.seats[waiting[0]].is_offered_insurance
         stored.play(waiting[0], Move.DECLINE if is_offered_insurance else Move.STAY, [MoveFlag.FORCED])
-    _keep(ctx, stored)
+    _save(ctx, stored)
 
 
-def _keep(ctx: Context, stored: StoredRound) -> None:
+def _save(ctx: Context, stored: StoredRound) -> None:
     if stored.played.is_over:
         _settle(ctx, stored)
     rounds.save(ctx, stored)

@@ -1,4 +1,4 @@
-"""Playing a hand: betting alone, and moving alone or at a table."""
+"""This module lets a member bet on a solo hand, and make moves there or at a table."""
 
 from contextlib import suppress
 
@@ -29,6 +29,7 @@ _NOT_IN_RULES = {
 
 
 def bet(ctx: Context, who: Request, amount: str | int | None) -> SoloHand:
+    """Deal the member a solo hand. With no amount, they repeat their last bet."""
     if stored := rounds.open_round(ctx, who.user_id):
         raise MovedOn(_game(ctx, who, stored), _not_taken(amount, who.spelling(ctx.settings)))
     member, chips = wallets.enter(ctx, who.user_id, who.name)
@@ -44,7 +45,7 @@ def bet(ctx: Context, who: Request, amount: str | int | None) -> SoloHand:
 
 
 def take_offer(ctx: Context, who: Request, offer: BetOffer, amount: str | None) -> SoloHand:
-    """Bet by a button, however old. With no amount, it repeats the bet of the round that it stands under."""
+    """Bet by a button, however old. With no amount, repeat the bet of the round that it stands under."""
     check_own(who, offer)
     member = ctx.members.get(who.user_id)
     if offer.page_id:
@@ -62,18 +63,20 @@ def take_offer(ctx: Context, who: Request, offer: BetOffer, amount: str | None) 
 
 
 def check_own(who: Request, offer: BetOffer) -> None:
+    """Refuse a bet button that was shown to another member."""
     if offer.user_id != who.user_id:
         raise Refusal(_NOT_YOURS)
 
 
 @only_reads
 def home(ctx: Context, who: Request) -> tuple[BetRange, bool]:
-    """What the member can bet, and whether they have a hand open."""
+    """Return what the member can bet, and whether they have a hand open."""
     return wallets.bet_range(ctx, who), rounds.open_round(ctx, who.user_id) is not None
 
 
 @only_reads
 def show(ctx: Context, who: Request) -> SoloHand | Table:
+    """Return the member's open hand, or the table at which they have a seat."""
     return _game(ctx, who, _open_round(ctx, who))
 
 
@@ -88,7 +91,7 @@ def play(ctx: Context, who: Request, move: Move, turn: Turn | None = None) -> So
 
 
 def make_move(ctx: Context, stored: StoredRound, seat: int, move: Move) -> int:
-    """Returns the chips that the mover is left with."""
+    """Make a seat's move if the rules allow it, and return the chips that its member has left."""
     _check_has_move(stored, seat)
     if move not in moves_of(stored.shoe.rules):
         raise Refusal(_("{lack} An admin can change them with /casino settings.", lack=_NOT_IN_RULES[move]))
@@ -98,7 +101,7 @@ def make_move(ctx: Context, stored: StoredRound, seat: int, move: Move) -> int:
 
 
 def decision(ctx: Context, who: Request, turn: Turn | None) -> tuple[StoredRound, int]:
-    """The round and the seat in which a member has a move to make."""
+    """Return the round and the seat in which the member has a move to make, or refuse if there is none."""
     stored = _own_round(ctx, who, turn.round_id) if turn else _open_round(ctx, who)
     seat = stored.seat_of(who.user_id)
     assert seat is not None
@@ -111,6 +114,7 @@ def decision(ctx: Context, who: Request, turn: Turn | None) -> tuple[StoredRound
 
 
 def is_past(turn: Turn, stored: StoredRound, seat: int) -> bool:
+    """Say whether the seat has moved, or the round has ended, since a button was drawn for `turn`."""
     return stored.ended_at is not None or turn.moves[seat] != sum(made.seat == seat for made in stored.moves)
 
 

@@ -1,4 +1,7 @@
-"""What a front end is told of a game. Nothing here has a field for a hidden card or a live shoe's seed."""
+"""This module defines what a front end is told of a game.
+
+Nothing here has a field for a hidden card, or for the seed of a shoe that is still in use.
+"""
 
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
@@ -16,32 +19,38 @@ OUT_OF_DATE = _("That button was out of date, so it did nothing. The message now
 
 
 class Player(NamedTuple):
+    """A player is whoever has a seat in a round."""
+
     user_id: int | None
-    """None once the member's data is deleted."""
+    """This is None once the member's data is deleted."""
     name: str
     bet: int
     place: int | None
-    """Their number at a table."""
+    """This is their seat's number at a table."""
     earlier_net: int | None
-    """Over their earlier rounds there."""
+    """This sums what they won and lost in their earlier rounds at that table."""
 
 
 class BetOffer(NamedTuple):
-    """Whose bet buttons these are, and where they stand. Between them they bet once."""
+    """An offer says whose bet buttons these are, and where they stand. Between them they bet only once."""
 
     user_id: int
     round_id: int = 0
-    """Under this round's result."""
+    """If set, the buttons stand under this round's result."""
     page_id: int = 0
-    """Or on the page that the request with this id was answered with."""
+    """If set, the buttons stand on the page that answered the request with this id."""
 
     @staticmethod
     def on_page(who: Request) -> "BetOffer":
+        """Return the offer for the page that answers this request."""
         return BetOffer(who.user_id, page_id=who.id)
 
 
 class Turn(NamedTuple):
-    """What a button was drawn for. Moves count by seat, so that a neighbour's move does not spoil a click."""
+    """A turn is the moment in a round that a button was drawn for.
+
+    Moves are counted by seat, so that a neighbour's move does not spoil a click.
+    """
 
     round_id: int
     moves: tuple[int, ...]
@@ -49,11 +58,11 @@ class Turn(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class RoundView:
-    """A dealt round."""
+    """A round view is a dealt round, as its players may see it."""
 
     round_id: int
     number: int
-    """What members know it by."""
+    """Members know the round by this number."""
     view: View
     players: tuple[Player, ...]
     is_shared: bool
@@ -64,7 +73,7 @@ class RoundView:
 
     @staticmethod
     def of(stored: StoredRound, earlier: Round | None = None) -> "RoundView":
-        """As it stands, or as it stood `earlier`."""
+        """Return a view of the round as it stands, or as it stood `earlier`."""
         shoe = stored.shoe
         return RoundView(
             stored.id,
@@ -89,52 +98,56 @@ class RoundView:
 
 @dataclass(frozen=True, slots=True)
 class SoloHand:
+    """A solo hand is one member's round against the dealer, with what they can do next."""
+
     scene: RoundView
     chips: int
-    """The player's wallet now."""
+    """The player's wallet holds this many now."""
     bet_range: BetRange | None = None
-    """For the next bet, once the round is over, if there can be one."""
+    """This is set once the round is over, if the player may play another."""
     streak: int = 0
-    """The rounds won in a row, if this one was just won."""
+    """This counts the rounds won in a row, if this one was just won."""
     progress: ContestProgress | None = None
 
     @property
     def is_big_win(self) -> bool:
-        """Three times the bet, or half as much again as the wallet held."""
+        """Say whether the round won three times the bet, or half as much as the wallet held before."""
         seat = self.scene.view.seats[0]
         return self.streak > 0 and (seat.net >= 3 * seat.bet or 3 * seat.net >= self.chips)
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """A table is a shared table as it stands: taking bets, in play or closed."""
+
     id: int
     casino_id: int
     guild_id: int | None
     version: int
     bet: int
-    """What a newcomer's Join stakes."""
+    """The Join button stakes this many chips."""
     rules: Rules
     commitment: str
     is_new_shoe: bool
-    """Whether no card of it has been dealt, so that its commitment binds the next round."""
+    """If true, no card of the shoe has been dealt, so its commitment binds the next round."""
     is_shuffled_early: bool
-    """Between rounds, whether the last shoe was put away after a single round."""
+    """If true, the table is between rounds, and its last shoe was put away after a single round."""
     channel_id: int
     message_id: int | None
     deadline: int
     round_id: int | None
-    """The round that takes bets or is in play. None once the table is closed."""
+    """This round takes bets or is in play. It is None once the table is closed."""
     players: tuple[Player, ...]
     scene: RoundView | None
-    """The round in play."""
+    """This is the round in play, if any."""
     last: RoundView | None
-    """Between rounds, the one before."""
+    """Between rounds, this is the one that ended last."""
     language: str
-    """The one that it was opened in."""
+    """The table was opened in this language."""
 
 
 class MovedOn(Refusal, Generic[_Game]):
-    """Refuses a request made for a moment that has passed. `game` is the hand, table or duel as it stands now."""
+    """This refuses a request for a moment that has passed. `game` is the hand, table or duel as it is now."""
 
     def __init__(self, game: _Game, message: Message = OUT_OF_DATE) -> None:
         super().__init__(message)
@@ -146,7 +159,7 @@ def players_of(stored: StoredRound) -> tuple[Player, ...]:
 
 
 def moves_of(rules: Rules) -> list[Move]:
-    """Those that can ever be legal."""
+    """Return the moves that can ever be legal under these rules."""
     insurance = rules.insurance and rules.soft_aces
     has = {
         Move.DOUBLE: rules.double != "no",

@@ -1,4 +1,4 @@
-"""Keeps the message of each shared table and duel up to date, and runs its clock.
+"""This module keeps the message of each shared table and duel up to date, and runs its clock.
 
 All that matters is in the database, so a new process, or a second one, takes over by looking. A message gets one edit
 at a time. Changes that come meanwhile are merged into the next.
@@ -30,16 +30,16 @@ log = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.25
 EDIT_SECONDS = 1.2
-"""Between the updater's own edits in a channel. Discord takes about five in five seconds."""
+"""The updater waits this long between its own edits in a channel. Discord takes about five in five seconds."""
 IDLE_SECONDS = 10.0
-"""Between looks while nothing is open, which only find what another process has opened."""
+"""While nothing is open, the updater looks this often for what another process has opened."""
 STALL_SECONDS = 2.0
 """After this long, clicks and the clock stop waiting for an edit."""
 RETRY_SECONDS = 3.0
 LATER_SECONDS = 30.0
-"""The wait after Discord has said to edit a message later."""
+"""The updater waits this long after Discord has said to edit a message later."""
 BOT_EDITS_A_SECOND = 20
-"""With the bot's own token, in all channels. Discord takes 50 requests, and a second process may need its share."""
+"""This limits edits with the bot's own token. Discord takes 50 requests, and a second process may need its share."""
 
 _MOST_BOT_EDITS_AT_ONCE = 5
 _UNKNOWN_MESSAGE, _EDIT_LATER = 10008, 30046
@@ -53,21 +53,21 @@ class MessageUpdater:
         monitor: RequestMonitor,
         is_reachable: Callable[[int | None], bool],
     ) -> None:
-        """`is_reachable` tells whether a server's clicks can get here now."""
+        """Make an updater. `is_reachable` tells whether a server's clicks can get here now."""
         self._client, self._casino, self._monitor, self._is_reachable = client, casino, monitor, is_reachable
         self._has_news = asyncio.Event()
         self._attended: set[int] = set()
         self._own_edits: dict[int, float] = {}
-        """When each table's edit that is under way began."""
+        """This holds when each of the updater's edits that are under way began."""
         self._click_edits: dict[int, float] = {}
-        """The same for the edits that answer clicks."""
+        """This holds the same for the edits that answer clicks."""
         self._tokens: dict[int, SentMessage] = {}
         self._resting: dict[int, float] = {}
-        """Until when a channel that was just painted is left alone."""
+        """A channel that was just painted is left alone until this time."""
         self._failing: dict[int, float] = {}
-        """Until when a table that failed is left alone, so that its neighbours get their turns."""
-        self._put_off: dict[int, float] = {}
-        """Until when Discord takes no edit of a table's message. Its clock runs meanwhile."""
+        """A table that failed is left alone until this time, so that its neighbours get their turns."""
+        self._retry_at: dict[int, float] = {}
+        """Discord takes no edit of a table's message until this time. Its clock runs meanwhile."""
         self._allowance = 0.0
 
     async def present(self, table: Table | Duel, sending: Awaitable[SentMessage]) -> None:
@@ -92,13 +92,15 @@ class MessageUpdater:
             await self._note_shown(table, await editing)
 
     def keep_token(self, table: Table | Duel, message: SentMessage) -> None:
+        """Remember an interaction whose token can edit the table's message."""
         self._tokens[table.id] = message
-        self._put_off.pop(table.id, None)
+        self._retry_at.pop(table.id, None)
         self._has_news.set()
 
     async def run(self) -> None:
+        """Edit the messages that are behind and act on the deadlines that are due, until the casino closes."""
         now = time.monotonic()
-        async with asyncio.TaskGroup() as errands:
+        async with asyncio.TaskGroup() as tasks:
             while True:
                 await asyncio.sleep(TICK_SECONDS)
                 self._has_news.clear()
@@ -120,7 +122,7 @@ class MessageUpdater:
                             self._allowance -= 1
                         self._own_edits[watch.id] = now
                         self._resting[watch.channel_id] = now + EDIT_SECONDS
-                        errands.create_task(self._attempt(watch, self._tend(watch)))
+                        tasks.create_task(self._attempt(watch, self._tend(watch)))
                     elif watch.is_due and self._is_held_up(watch):
                         await self._attempt(
                             watch, self._casino.run(live_messages.fire_unseen, watch.casino_id, watch.id)
@@ -132,7 +134,7 @@ class MessageUpdater:
 
     def _forget_expired(self, now: float) -> None:
         self._tokens = {live_id: token for live_id, token in self._tokens.items() if token.has_token}
-        for waits in (self._resting, self._failing, self._put_off):
+        for waits in (self._resting, self._failing, self._retry_at):
             for key in [key for key, until in waits.items() if until <= now]:
                 del waits[key]
 
@@ -143,7 +145,7 @@ class MessageUpdater:
     def _needs_tending(self, watch: LiveMessageStatus) -> bool:
         if watch.id in self._own_edits or _is_recent(self._click_edits.get(watch.id)):
             return False
-        if watch.id in self._failing or watch.id in self._put_off or watch.channel_id in self._resting:
+        if watch.id in self._failing or watch.id in self._retry_at or watch.channel_id in self._resting:
             return False
         if watch.id not in self._tokens and self._allowance < 1:
             return False
@@ -155,11 +157,11 @@ class MessageUpdater:
         began = self._own_edits.get(watch.id)
         is_stalled = began is not None and not _is_recent(began) and self._monitor.answered_at > began
         can_play = watch.id in self._attended and self._monitor.is_answering
-        return (is_stalled or watch.id in self._put_off) and can_play and watch.id not in self._failing
+        return (is_stalled or watch.id in self._retry_at) and can_play and watch.id not in self._failing
 
-    async def _attempt(self, watch: LiveMessageStatus, errand: Awaitable[None]) -> None:
+    async def _attempt(self, watch: LiveMessageStatus, work: Awaitable[None]) -> None:
         try:
-            await errand
+            await work
         except Exception as error:
             is_passing = isinstance(error, (*UNDELIVERED, StoreError))
             log.warning("Table %d waits: %s", watch.id, type(error).__name__, exc_info=not is_passing)
@@ -195,10 +197,10 @@ class MessageUpdater:
         try:
             await self._edit(table, settings, watch.channel_id, watch.message_id)
         except discord.RateLimited as limit:
-            self._put_off[table.id] = time.monotonic() + limit.retry_after
+            self._retry_at[table.id] = time.monotonic() + limit.retry_after
         except discord.HTTPException as error:
             if error.code == _EDIT_LATER:
-                self._put_off[table.id] = time.monotonic() + LATER_SECONDS
+                self._retry_at[table.id] = time.monotonic() + LATER_SECONDS
             elif error.status >= 500 or error.status == 429:  # It will pass.
                 raise
             else:
@@ -208,7 +210,7 @@ class MessageUpdater:
             await self._casino.run(live_messages.shown, watch.casino_id, table.id, table.version)
 
     async def _edit(self, table: Table | Duel, settings: Settings, channel_id: int, message_id: int) -> None:
-        """With an interaction's token while one works, and else with the bot's own."""
+        """Edit the message, with an interaction's token while one works, and else with the bot's own."""
         page = table_page(table, settings) if isinstance(table, Table) else duel_page(table)
         token = self._tokens.get(table.id)
         no_picture = no_picture_reason(settings)

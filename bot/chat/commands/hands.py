@@ -1,7 +1,4 @@
-"""Moving, and showing a hand or a table.
-
-Betting alone, typed or tapped, and /blackjack.
-"""
+"""This module handles /blackjack, solo bets and every move, whether typed or tapped."""
 
 from collections.abc import Awaitable
 from contextlib import suppress
@@ -71,6 +68,7 @@ async def press_move(reply: Reply, round_id: int, moves: Counts, move: Move) -> 
 
 
 async def show_game(reply: Reply, asking: Awaitable[SoloHand | Table]) -> None:
+    """Show the hand or the table that the casino answers with, or after a stale request the one that stands."""
     try:
         game = await asking
     except MovedOn as stale:
@@ -83,7 +81,7 @@ async def show_game(reply: Reply, asking: Awaitable[SoloHand | Table]) -> None:
 
 
 async def unless_stale(reply: Reply, asking: Awaitable[_T]) -> _T:
-    """What the casino answers. After a stale button, the game is shown as it stands, and then the refusal."""
+    """Return what the casino answers. After a stale button, show the game as it stands, and then refuse."""
     try:
         return await asking
     except MovedOn as stale:
@@ -99,7 +97,7 @@ async def _show(reply: Reply, game: SoloHand | Table, warning: Text | None = Non
 
 
 async def _show_solo(reply: Reply, solo: SoloHand, page: Page) -> None:
-    """In place of the clicked message, unless that is another page, or public from before hands became private."""
+    """Show a hand in place of the clicked message, unless that has a new page, or is public and must not be."""
     is_private = reply.settings.private_hands
     if reply.is_shown or (is_private and reply.public_message):
         message = await reply.send(page, private=is_private)
@@ -109,7 +107,7 @@ async def _show_solo(reply: Reply, solo: SoloHand, page: Page) -> None:
 
 
 async def show_shared(reply: Reply, table: Table | Duel, page: Page) -> None:
-    """A click on a table's or a duel's message repaints it. Anything else gets a private copy."""
+    """Show a table or a duel: by editing its message after a click there, and else as a private copy."""
     message_updater = reply.services.message_updater
     if reply.is_shown or _is_on_another_message(reply, table):
         await reply.send(page)
@@ -123,13 +121,13 @@ async def show_shared(reply: Reply, table: Table | Duel, page: Page) -> None:
 
 
 def _is_on_another_message(reply: Reply, table: Table | Duel) -> bool:
-    """Such as a seated member's bet under their daily bonus. A duel is reached by its own buttons alone."""
+    """Say whether the click was on a public message other than the table's own, such as a daily bonus."""
     clicked = reply.public_message
     return clicked is not None and isinstance(table, Table) and table.message_id not in (None, clicked.id)
 
 
 async def _suggest(typing: AutocompleteContext) -> dict[str, Text]:
-    """Each label reads as its own amount, since Discord may send that back."""
+    """Suggest bets while one is typed. Each label reads as its own amount, since Discord may send that back."""
     bet_range = await typing.ask(wallets.bet_range)
     bets = [bet_range.last_bet or 0, *bet_range.round_bets(), bet_range.chips // 2, bet_range.most]
     bets = [bet for bet in bets if bet_range.least <= bet <= bet_range.most]
@@ -167,7 +165,7 @@ async def press_other_bet(reply: Reply, offer: BetOffer) -> None:
 @handles(controls.BET)
 async def press_bet(reply: Reply, offer: BetOffer, amount: str) -> None:
     async def from_private_page() -> SoloHand:
-        """The hand gets a public message of its own, and the page new buttons."""
+        """Place the bet and renew the page's buttons, since the hand gets a public message of its own."""
         try:
             solo = await reply.ask(hands.take_offer, offer, amount)
         except Refusal:
@@ -184,12 +182,13 @@ async def press_bet(reply: Reply, offer: BetOffer, amount: str) -> None:
 
 
 async def show_home(reply: Reply) -> None:
+    """Show the page of /blackjack."""
     bet_range, has_hand = await reply.ask(hands.home)
     await reply.show(home_page(bet_range, BetOffer.on_page(reply.who), has_hand, reply.settings.contests))
 
 
 async def _deal(reply: Reply, asking: Awaitable[SoloHand]) -> None:
-    """A bet that cannot be had is answered with those that can."""
+    """Show the hand that a bet deals. If that bet is out of reach, offer those that are not."""
     try:
         await show_game(reply, asking)
     except BetOutOfReach as refusal:

@@ -1,4 +1,4 @@
-"""Opening a shared table, and its lobby's buttons. Its moves are those of any hand."""
+"""This module handles /table and the buttons of a table's lobby. Moves are handled as any hand's are."""
 
 from bot.casino.play import tables
 from bot.casino.play.tables import TableHasRoom

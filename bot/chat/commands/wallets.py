@@ -1,4 +1,4 @@
-"""Wallets, the daily bonus and gifts."""
+"""This module handles /chips, /daily and /give."""
 
 import discord
 
@@ -27,7 +27,7 @@ async def daily(reply: Reply) -> None:
 
 @handles(controls.DAILY)
 async def claim_bonus(reply: Reply, owner_id: int) -> None:
-    """Anyone may press it, and gets their own."""
+    """Pay the daily bonus to whoever pressed. Only the message's owner has it replaced by the result."""
     page = bonus_page(reply.who.name, await reply.ask(wallets.claim_daily), BetOffer.on_page(reply.who))
     show = reply.show if owner_id == reply.who.user_id else reply.send
     await show(page, private=reply.settings.private_hands)

@@ -1,4 +1,4 @@
-"""`charlie` and `hit_split_aces`, as members meet them."""
+"""These tests cover the rules `charlie` and `hit_split_aces`, as members meet them."""
 
 from random import Random
 
@@ -6,8 +6,14 @@ from bot.casino.coach import questions
 from bot.casino.coach.questions import Cell, hands_of, pose
 from engine import Rules
 from engine.solver import basic_chart
-from tests.chat.test_learning import play
 from tests.harness import eventually, sql
+
+
+async def play(member, *labels):
+    hand = await member.slash("bet", amount="100")
+    for label in labels:
+        await member.click(hand, label)
+    return hand
 
 
 async def test_a_soft_21_draws_to_a_charlie_that_beats_a_drawn_blackjack(ann, configure, stack):
@@ -38,7 +44,7 @@ async def test_split_aces_play_on_and_a_charlie_shows_at_once(ann, configure, st
     assert "You win 100" in hand.text  # The second hand ties at 20.
 
 
-async def test_a_slip_one_card_short_is_told_and_practised_with_as_many_cards(ann, configure, stack, casino):
+async def test_a_mistake_one_card_short_is_told_and_practised_with_as_many_cards(ann, configure, stack, casino):
     await configure(rules="vegas,charlie=5")
     stack("2S TH 3D 7C AS 3H")
     await play(ann, "Hit", "Hit", "Stay")

@@ -1,16 +1,14 @@
-"""A solo hand, as a member sees it."""
+"""These tests play solo hands as a member does."""
 
 import asyncio
 import re
-import time
 
 import pytest
 
-from bot import picture
-from bot.casino.economy import wallets
-from bot.chat import delivery, reply, response
+from bot.chat import delivery
 from tests.harness import eventually, sql
 
+WIN = "TS 9H TD 9C"
 ROUNDS = {  # name: (rules, shoe, buttons, what the last message says of a bet of 100 from 1,000)
     "a win shows the gain": ("classic", "TS 9H TD 9C", "Stay", ["You win 100", "`9♣` · 18", "`10♦` · 20", "1,100"]),
     "a tie returns the bet": ("classic", "TS 9H 8D 9C", "Stay", ["A tie: you keep your bet", "Balance **1,000**"]),
@@ -130,16 +128,6 @@ async def test_bet_again_acts_once_even_if_the_new_round_ends_at_once(ann, stack
     assert sql(casino.path, "SELECT count(*) FROM rounds") == [(2,)]
 
 
-async def test_a_repeated_interaction_acts_once(ann, stack):
-    stack("2S TH 3D 6C 4S 5S")
-    await ann.slash("bet", amount="100")
-    hit = await ann.slash("hit", wait=False)
-    await hit.redeliver()
-    await hit.answer()
-    await hit.redeliver()
-    assert "`4♠` · 9" in (await ann.slash("hand")).text
-
-
 async def test_only_its_owner_moves_a_hand(ann, bob, stack):
     stack("2S TH 3D 6C")
     hand = await ann.slash("bet", amount="100")
@@ -201,105 +189,47 @@ async def test_without_a_picture_the_hand_goes_on_as_text(
         assert {"setting": "turned them off", "refusal": "refused"}[cause] in line
 
 
-async def test_a_crash_undoes_the_command_and_gives_an_id_that_finds_its_traceback(ann, monkeypatch, errors):
-    monkeypatch.setattr("bot.casino.play.dealing.deal", lambda *_: 1 / 0)
-    answer = await ann.slash("bet", amount="100")
-    logged = errors.pop()
-    assert answer.private
-    assert answer.text.split("`")[1] in logged
-    assert "ZeroDivisionError" in logged
-    assert "no wallet yet" in (await ann.slash("chips")).text
+@pytest.mark.parametrize("is_private", [False, True])
+async def test_ten_typed_rounds_leave_ten_results(ann, guild, configure, stack, is_private):
+    stack("2S TH 3D 9C 4S")
+    await configure(rules="reshuffle_at=always", private_hands="on" if is_private else "off")
+    for _ in range(10):
+        for command, options in (("bet", {"amount": "1"}), ("hand", {}), ("hit", {}), ("stay", {})):
+            await ann.slash(command, **options)
+    await eventually(lambda: not any("Your move" in message.text for message in guild.channel.messages))
+    assert sum("You lose 1" in message.text for message in guild.channel.messages) == 10
 
 
-async def test_a_slow_answer_is_deferred_and_keeps_its_audience(ann, bob, stack, locked, monkeypatch):
-    stack("2S TH 3D 6C 4S")
-    hand = await ann.slash("bet", amount="100")
-    monkeypatch.setattr(response, "DEFER_SECONDS", 0.01)
-    with locked():
-        click = await ann.click(hand, "Hit", wait=False)
-        refused = await bob.slash("hit", wait=False)
-        dealt = await bob.slash("bet", amount="10", wait=False)
-        assert [await each.acknowledged() for each in (click, refused, dealt)] == [6, 5, 5]
-    assert "`4♠` · 9" in (await click.answer()).text
-    assert (await refused.answer()).private
-    await eventually(lambda: len(dealt.messages) == 2)
-    assert not dealt.messages[1].private
-    assert "Your move" in dealt.messages[1].text
+async def test_a_hand_is_retired_by_the_bots_own_token_once_its_interactions_has_ended(
+    ann, discord, stack, monkeypatch
+):
+    stack(WIN)
+    monkeypatch.setattr(delivery, "_TOKEN_SECONDS", 0)
+    hand = await ann.slash("bet", amount="1")
+    discord.expire_tokens()
+    await ann.slash("stay")
+    await eventually(lambda: hand.deleted)
 
 
-async def test_a_flood_is_turned_away_and_others_are_served(ann, bob, locked):
-    with locked():
-        flood = [await ann.slash("daily", wait=False) for _ in range(response.EACH_MEMBER + 3)]
-        for extra in flood[response.EACH_MEMBER :]:
-            assert "still being answered" in (await extra.answer()).text
-        other = await bob.slash("daily", wait=False)
-    assert "1,200" in (await other.answer()).text
+@pytest.mark.parametrize("command", ["double", "split", "surrender", "insurance"])
+async def test_a_move_that_the_rules_lack_says_so(ann, stack, command):
+    stack("8S 9H 8D AC")
+    await ann.slash("bet", amount="10")
+    told = (await ann.slash(command)).text
+    assert told.startswith("These rules have no ")
+    assert "admin can change them" in told
 
 
-async def test_past_capacity_a_command_is_politely_refused(ann, bob, locked, monkeypatch):
-    monkeypatch.setattr(response, "EVERYONE", 1)
-    with locked():
-        await ann.slash("daily", wait=False)
-        assert "very busy" in (await bob.slash("bet", amount="5")).text
+async def test_at_21_only_stay_stands_out(ann, stack):
+    stack("5S 9H 6D 9C TS")
+    hand = await ann.click(await ann.slash("bet", amount="10"), "Hit")
+    assert [button["label"] for button in hand.items(2) if button["style"] != 2] == ["Stay"]
 
 
-async def test_nothing_is_kept_in_memory_for_a_message(bot, ann, stack):
-    stack("2S TH 3D 6C 4S")
-    await ann.click(await ann.slash("bet", amount="1"), "Hit")
-    await ann.click(await ann.slash("fair"), "Set my seed")
-    store = bot._connection._view_store
-    assert not any([store._views, store._modals, store._synced_message_views])
-
-
-async def test_a_command_that_only_reads_waits_for_no_lock_and_leaves_no_claim(ann, boss, locked, casino):
-    await ann.slash("bet", amount="1")
-    claims = sql(casino.path, "SELECT * FROM claims")
-    with locked():
-        for command in ("chips", "hand", "history", "leaderboard", "rules", "casino log", "casino economy"):
-            assert "error" not in (await boss.slash(command)).text
-    assert sql(casino.path, "SELECT * FROM claims") == claims
-
-
-async def test_a_handler_may_ask_twice_and_a_repeat_still_acts_once(ann, stack, monkeypatch):
-    async def twice(answer, use_case, *args):
-        await ask(answer, wallets.claim_daily)
-        return await ask(answer, use_case, *args)
-
-    ask = reply.Reply.ask
-    stack("2S TH 3D 6C")
-    monkeypatch.setattr(reply.Reply, "ask", twice)
-    bet = await ann.slash("bet", amount="100", wait=False)
-    await bet.redeliver()
-    assert "Balance **1,100**" in (await bet.answer()).text
-    assert len(bet.messages) == 1
-
-
-@pytest.mark.parametrize("slow", ["drawing", "upload"])
-async def test_a_slow_picture_is_deferred_in_time(discord, ann, stack, monkeypatch, slow):
-    stack("2S TH 3D 6C 4S")
-    monkeypatch.setattr(response, "DEFER_SECONDS", 0.1)
-    monkeypatch.setattr(response, "UPLOAD_SECONDS", 0.1)
-    discord.deadline = 0.6
-    if slow == "drawing":
-        draw = picture.draw_solo
-        monkeypatch.setattr(picture, "draw_solo", lambda *args: time.sleep(0.7) or draw(*args))
-
-    async def answered(asking, count):
-        discord.delay_next(0.7, route="callback", times=slow == "upload")
-        asked = await asking()
-        await eventually(lambda: len(asked.messages) == count and asked.messages[-1].files)
-        return asked.messages[-1]
-
-    hand = await answered(lambda: ann.slash("bet", amount="100", wait=False), 2)
-    assert not hand.private
-    assert "`4♠` · 9" in (await answered(lambda: ann.click(hand, "Hit", wait=False), 1)).text
-
-
-async def test_a_deferral_that_another_process_got_in_first_is_still_filled(discord, ann, locked, monkeypatch):
-    monkeypatch.setattr(response, "DEFER_SECONDS", 0.01)
-    with locked():
-        asked = await ann.slash("daily", wait=False)
-        asked.call_back(5, {"flags": 64}, {})
-        asked.excuse_second_response()
-        await eventually(lambda: discord.refusals)
-    await eventually(lambda: "200 chips" in asked.messages[-1].text)
+async def test_a_big_win_and_a_streak_are_cheered(ann, configure, stack):
+    await configure(rules="reshuffle_at=always")
+    stack(WIN)
+    titles = []
+    for amount in ("500", "10", "10"):
+        titles.append((await ann.click(await ann.slash("bet", amount=amount), "Stay")).embeds[0]["title"])
+    assert titles == ["💰 Big win! You win 500", "You win 10", "You win 10 🔥 3 in a row"]

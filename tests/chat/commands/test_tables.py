@@ -1,4 +1,4 @@
-"""A shared table, as its members see it."""
+"""These tests play at a shared table as its members do, also while Discord fails."""
 
 import asyncio
 import re
@@ -294,7 +294,7 @@ async def test_a_table_that_cannot_be_painted_holds_up_no_neighbour(running, gui
         await healthy.until(saying("Everyone plays"))
 
 
-async def test_the_croupier_outlives_a_fault_of_its_own(lobby, clock, monkeypatch, caplog):
+async def test_the_message_updater_outlives_a_fault_of_its_own(lobby, clock, monkeypatch, caplog):
     with monkeypatch.context() as patch:
         patch.setattr("bot.store.live_messages.everywhere", None)
         await eventually(lambda: "The tables wait" in caplog.text)

@@ -1,8 +1,7 @@
-"""Playing without typing, and leaving no dead message behind."""
+"""These tests place bets as a member does, mostly by tapping."""
 
 import pytest
 
-from bot.chat import delivery
 from tests.harness import DAY, eventually, seconds, sql
 
 WIN, LOSE = "TS 9H TD 9C", "TS TH 6D 9C"
@@ -96,28 +95,6 @@ async def test_an_older_bet_again_bets_once_but_overwrites_nothing_while_a_hand_
     assert sql(casino.path, "SELECT bet FROM seats") == [(7,), (20,), (7,)]
 
 
-@pytest.mark.parametrize("is_private", [False, True])
-async def test_ten_typed_rounds_leave_ten_results(ann, guild, configure, stack, is_private):
-    stack("2S TH 3D 9C 4S")
-    await configure(private_hands="on" if is_private else "off")
-    for _ in range(10):
-        for command, options in (("bet", {"amount": "1"}), ("hand", {}), ("hit", {}), ("stay", {})):
-            await ann.slash(command, **options)
-    await eventually(lambda: not any("Your move" in message.text for message in guild.channel.messages))
-    assert sum("You lose 1" in message.text for message in guild.channel.messages) == 10
-
-
-async def test_a_hand_is_retired_by_the_bots_own_token_once_its_interactions_has_ended(
-    ann, discord, stack, monkeypatch
-):
-    stack(WIN)
-    monkeypatch.setattr(delivery, "_TOKEN_SECONDS", 0)
-    hand = await ann.slash("bet", amount="1")
-    discord.expire_tokens()
-    await ann.slash("stay")
-    await eventually(lambda: hand.deleted)
-
-
 async def test_a_bet_with_a_hand_open_is_plainly_not_taken(ann, guild, stack):
     stack(WIN)
     await ann.slash("bet", amount="100")
@@ -126,29 +103,6 @@ async def test_a_bet_with_a_hand_open_is_plainly_not_taken(ann, guild, stack):
     assert "Bet **100** · Balance **900**" in again.text
     await eventually(lambda: public(guild) == [again])
     assert not (await ann.click(again, "Stay")).content
-
-
-@pytest.mark.parametrize("command", ["double", "split", "surrender", "insurance"])
-async def test_a_move_that_the_rules_lack_says_so(ann, stack, command):
-    stack("8S 9H 8D AC")
-    await ann.slash("bet", amount="10")
-    told = (await ann.slash(command)).text
-    assert told.startswith("These rules have no ")
-    assert "admin can change them" in told
-
-
-async def test_at_21_only_stay_stands_out(ann, stack):
-    stack("5S 9H 6D 9C TS")
-    hand = await ann.click(await ann.slash("bet", amount="10"), "Hit")
-    assert [button["label"] for button in hand.items(2) if button["style"] != 2] == ["Stay"]
-
-
-async def test_a_big_win_and_a_streak_are_cheered(ann, stack):
-    stack(WIN)
-    titles = []
-    for amount in ("500", "10", "10"):
-        titles.append((await ann.click(await ann.slash("bet", amount=amount), "Stay")).embeds[0]["title"])
-    assert titles == ["💰 Big win! You win 500", "You win 10", "You win 10 🔥 3 in a row"]
 
 
 @pytest.mark.parametrize(

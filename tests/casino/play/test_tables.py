@@ -1,4 +1,4 @@
-"""A table's clock and limits."""
+"""These tests cover a table's clock and limits."""
 
 import asyncio
 import hashlib
