@@ -44,8 +44,11 @@ def _written(argument: object) -> str:
 
 MOVE = Control[int, Counts, Move]("move")  # The round, and the moves that each seat had made.
 HINT = Control[int, Counts]("hint")
+OWN_HAND = Control[*tuple[()]]("own-hand")
+DUEL_HAND = Control[int]("duel-hand")  # The contest.
 BET_AGAIN = Control[int]("again")
 BET = Control[BetOffer, str]("bet")
+CONFIRM_BET = Control[BetOffer, int]("large-bet")  # A bet of most of the wallet.
 ASK_BET = Control[BetOffer]("ask-amount")
 TYPED_BET = Control[BetOffer]("bet")  # A form, whose text is the last argument of BET.
 DAILY = Control[int]("daily")  # Whose message it is on.
@@ -54,7 +57,13 @@ PICK_COMMAND = Control[*tuple[()]]("open")
 
 JOIN = Control[int, int]("join")  # The table and its round.
 JOIN_WITH = Control[int, int, int]("join")  # And a bet.
-OPEN_TABLE = Control[int]("table")  # The bet.
+CONFIRM_JOIN = Control[int, int, int]("large-join")  # The same, for a bet of most of the wallet.
+OPEN_TABLE = Control[str]("new-table")  # The bet.
+ASK_OPENING_BET = Control[*tuple[()]]("ask-new-table")
+TYPED_OPENING_BET = Control[*tuple[()]]("new-table")  # A form, whose text is the argument of OPEN_TABLE.
+OPEN_ANOTHER_TABLE = Control[int]("table")  # The bet. It opens one although a table in the channel has room.
+CONFIRM_TABLE = Control[int]("large-table")  # The same, for a bet of most of the wallet.
+SHOW_COMMITMENT = Control[str]("commitment")  # The commitment itself.
 ASK_TABLE_BET = Control[int, int]("ask-bet")
 LEAVE = Control[int, int]("leave")
 DEAL = Control[int, int]("deal")

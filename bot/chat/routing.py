@@ -61,6 +61,7 @@ async def route(reply: Reply) -> None:
         reply.enter_contest(int(contest_id))
     if name not in ROUTES:
         raise Refusal(_("That control is not one of this bot's any more. /help lists the commands."))
+    reply.services.double_taps.check(reply.interaction, name)
     if "values" in data:
         texts.append(" ".join(data["values"]))
     texts += [(part.get("component") or part["components"][0])["value"] for part in data.get("components", ())]

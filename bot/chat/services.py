@@ -14,6 +14,7 @@ from bot.casino.runner import CasinoRunner
 from bot.chat.background.message_updater import MessageUpdater
 from bot.chat.connecting import RequestMonitor
 from bot.chat.delivery import SentMessage
+from bot.chat.double_taps import DoubleTapGuard
 from bot.chat.download import Downloads
 from bot.chat.membership import MembershipCache
 from bot.chat.response import Traffic
@@ -53,6 +54,7 @@ class Services:
     message_updater: MessageUpdater
     monitor: RequestMonitor
     open_hands: OpenHands = field(default_factory=OpenHands)
+    double_taps: DoubleTapGuard = field(default_factory=DoubleTapGuard)
     traffic: Traffic = field(default_factory=Traffic)
     downloads: Downloads = field(default_factory=Downloads)
     membership: MembershipCache = field(default_factory=MembershipCache)

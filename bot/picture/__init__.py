@@ -8,7 +8,7 @@ from bot.picture.shared import SeatLabel, draw_before_deal, draw_shared
 from bot.picture.solo import Caption, celebration_of, draw_solo
 from bot.text.game import with_charlies
 from bot.text.language import Language
-from engine import View
+from engine import Rules, View
 
 __all__ = ["Caption", "Picture", "SeatLabel", "draw_lobby", "draw_round"]
 
@@ -51,12 +51,14 @@ def draw_round(
     return Picture(draw_solo(language, view, celebration, caption).png(), _FILENAME, alt)
 
 
-def draw_lobby(language: Language, seats: Sequence[tuple[SeatLabel, int]], capacity: int) -> Picture:
+def draw_lobby(language: Language, seats: Sequence[tuple[SeatLabel, int]], capacity: int, rules: Rules) -> Picture:
     """Draw a shared table before the deal, from the label and the bet of each seat that is taken."""
     if capacity < max(1, len(seats)):
         raise ValueError(f"A table for {capacity} cannot seat {len(seats)}.")
     _check_numbers([seat_label for seat_label, _bet in seats])
-    return Picture(draw_before_deal(language, seats, capacity).png(), _FILENAME, lobby_alt(language, seats, capacity))
+    return Picture(
+        draw_before_deal(language, seats, capacity, rules).png(), _FILENAME, lobby_alt(language, seats, capacity)
+    )
 
 
 def _check_numbers(seat_labels: Sequence[SeatLabel]) -> None:

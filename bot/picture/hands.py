@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import ceil
 
-from bot.picture.canvas import Area, Canvas
+from bot.picture.canvas import MARGIN, Area, Canvas
 from bot.picture.cards import INDEX_HEIGHT, INDEX_WIDTH, card_height, card_sprite
 from bot.picture.palette import FELT, GOLD, INK, MINT, PAPER, RED, ROSE, Colour
 from bot.picture.sprites import Sprite, chip, fitted_label, label, pill, pointer, row, shrink_to_fit
@@ -11,7 +11,11 @@ from bot.text import game
 from bot.text.formats import brief
 from bot.text.language import Language
 from bot.text.messages import Text, _, pgettext
-from engine import Card, Hand, Result, View
+from engine import Card, Hand, Result, Rules, View
+
+RULES_HEIGHT = 30
+"""The line of rules at the foot of the felt takes this many pixels."""
+
 
 _CARD_WIDTHS = (100, 84, 70, 60, 50, 42, 34, 28)
 _VERDICT_COLOURS: dict[Result | None, Colour] = {
@@ -117,3 +121,9 @@ def columns(area: Area, weights: Sequence[int], gap: int) -> list[Area]:
         parts.append(area._replace(left=left, width=room * weight // sum(weights)))
         left += parts[-1].width + gap
     return parts
+
+
+def draw_rules(canvas: Canvas, language: Language, rules: Rules, width: int, height: int) -> None:
+    """Print the dealer's rule and the blackjack's payout along the foot of a table of this size."""
+    area = Area(0, height - MARGIN - RULES_HEIGHT + 3, width, RULES_HEIGHT).inset(MARGIN + 10)
+    canvas.centre(fitted_label(language.plain(game.felt_text(rules)), 24, area.width, GOLD, FELT), area)

@@ -12,9 +12,11 @@ from PIL import Image
 
 from bot.picture.canvas import MARGIN, RAIL, Area, Canvas, table
 from bot.picture.hands import (
+    RULES_HEIGHT,
     columns,
     draw_cards,
     draw_dealer,
+    draw_rules,
     draw_stack,
     fan_width,
     net_colours,
@@ -27,7 +29,7 @@ from bot.picture.sprites import Sketch, Sprite, chip, divider, fitted_label, lab
 from bot.text.formats import brief, signed
 from bot.text.language import Language
 from bot.text.messages import Text, _, pgettext
-from engine import Hand, Seat, View
+from engine import Hand, Rules, Seat, View
 
 _WIDTH = 640
 _SEATS_IN_FIRST_ROW, _SEATS_IN_NEXT_ROW = 4, 3
@@ -76,7 +78,7 @@ def draw_shared(language: Language, view: View, seat_labels: Sequence[SeatLabel]
     dealer_height, cards_height = (140, 118) if len(rows) == 1 else (84, 84)
     body = _HEADER + cards_height + _SCORE + _CHIPS
     top, seat_height = MARGIN + dealer_height + 10, body + _foot_height(seat_labels)
-    canvas, felt = _new_canvas(width, top + len(rows) * (seat_height + _GAP))
+    canvas, felt = _new_canvas(language, view.rules, width, top + len(rows) * (seat_height + _GAP))
     dealer = felt.band(MARGIN + 3, dealer_height).inset(8 + (width - _WIDTH) // 4)
     draw_dealer(canvas, language, view, dealer._replace(width=130), dealer.inset(134))
     panels = _panels(rows, widths, felt.band(top, seat_height))
@@ -89,13 +91,13 @@ def draw_shared(language: Language, view: View, seat_labels: Sequence[SeatLabel]
     return canvas
 
 
-def draw_before_deal(language: Language, seats: Sequence[tuple[SeatLabel, int]], capacity: int) -> Canvas:
+def draw_before_deal(language: Language, seats: Sequence[tuple[SeatLabel, int]], capacity: int, rules: Rules) -> Canvas:
     """Draw the table while it takes bets: each taken seat with its bet, and the others marked as free."""
     taken = {seat_label.number: (seat_label, bet) for seat_label, bet in seats}
     widths = dict.fromkeys([*range(1, capacity + 1), *taken], _SEAT_WIDTH)
     rows = _rows(widths)
     top, seat_height = MARGIN + _RIBBON_HEIGHT + 12, 132 + _foot_height([seat_label for seat_label, _bet in seats])
-    canvas, felt = _new_canvas(_WIDTH, top + len(rows) * (seat_height + _GAP))
+    canvas, felt = _new_canvas(language, rules, _WIDTH, top + len(rows) * (seat_height + _GAP))
     canvas.centre(ribbon(language.plain(_("PLACE YOUR BETS")), _WIDTH), felt.band(MARGIN + 4, _RIBBON_HEIGHT))
     for number, area in _panels(rows, widths, felt.band(top, seat_height)).items():
         if number in taken:
@@ -107,10 +109,12 @@ def draw_before_deal(language: Language, seats: Sequence[tuple[SeatLabel, int]],
     return canvas
 
 
-def _new_canvas(width: int, bottom: int) -> tuple[Canvas, Area]:
-    """Return an empty table that reaches just below `bottom`, and the area of it that may be drawn on."""
-    height = bottom - _GAP + MARGIN
-    return Canvas(table(width, height)), Area(0, 0, width, height).inset(MARGIN)
+def _new_canvas(language: Language, rules: Rules, width: int, bottom: int) -> tuple[Canvas, Area]:
+    """Return a table with the rules printed just below `bottom`, and the area of it that may be drawn on."""
+    height = bottom - _GAP + RULES_HEIGHT + MARGIN
+    canvas = Canvas(table(width, height))
+    draw_rules(canvas, language, rules, width, height)
+    return canvas, Area(0, 0, width, height).inset(MARGIN)
 
 
 def _foot_height(seat_labels: Sequence[SeatLabel]) -> int:

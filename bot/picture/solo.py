@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from bot.picture.canvas import MARGIN, Area, Canvas, star, table, table_with_rays
 from bot.picture.hands import (
+    RULES_HEIGHT,
     columns,
     draw_cards,
     draw_dealer,
+    draw_rules,
     draw_stack,
     fan_width,
     net_colours,
@@ -26,7 +28,7 @@ from bot.text.language import Language
 from bot.text.messages import Text, _, ngettext, pgettext
 from engine import Hand, Result, Seat, View
 
-_WIDTH, _HEIGHT = 640, 330
+_WIDTH, _HEIGHT = 640, 330 + RULES_HEIGHT
 _DEALER_TOTAL, _DEALER_CARDS = Area(MARGIN, 20, 120, 140), Area(142, 20, 320, 140)
 _PLAYER_TOTAL, _PLAYER_CARDS = Area(MARGIN, 170, 120, 140), Area(142, 170, 320, 140)
 _SIDE = Area(466, 20, 154, 290)
@@ -95,6 +97,7 @@ def draw_solo(language: Language, view: View, celebration: Celebration, caption:
     elif seat.insurance or seat.is_offered_insurance:
         plaques.append(_insurance_plaque(language, seat, view.is_over, note_size))
     _draw_plaques(canvas, plaques, side)
+    draw_rules(canvas, language, view.rules, _WIDTH, _HEIGHT)
     return canvas
 
 

@@ -3,8 +3,10 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.text.messages import Message, Text, _, ngettext, pgettext
-from engine import Ending, Hand, Move, Result, Seat, View
+from bot.text.messages import Message, Text, _, layout, ngettext, pgettext
+from engine import Ending, Hand, Move, Result, Rules, Seat, View
+
+_USUAL_DEALER_STAYS = 17
 
 
 class MoveWords(NamedTuple):
@@ -127,6 +129,36 @@ def explain(hand: Hand, dealer: Hand) -> Message:
         case Ending.CHARLIE:
             return _("A charlie: {cards} cards without going over 21 win.", cards=len(hand.cards))
     raise ValueError("The hand has not ended.")
+
+
+def explain_dealer(view: View) -> Message | None:
+    """Return the dealer's rule if it made the dealer play otherwise than by the usual one, which stays on every 17."""
+    if not view.is_over:
+        return None
+    rules, dealer = view.rules, view.dealer
+    drew_on = [replace(dealer, cards=dealer.cards[:count]) for count in range(2, len(dealer.cards))]
+    if unusual := [hand for hand in drew_on if hand.total >= _USUAL_DEALER_STAYS]:
+        if unusual[-1].total == rules.dealer_stays:
+            return _("Here the dealer must hit a soft {total}.", total=rules.dealer_stays)
+        return _(
+            "Here the dealer must hit {low}, and stays on {total}.", low=unusual[-1].total, total=rules.dealer_stays
+        )
+    compared = (Ending.HIGHER, Ending.LOWER, Ending.EQUAL)
+    was_compared = any(hand.ending in compared for seat in view.seats for hand in seat.hands)
+    if was_compared and dealer.total < _USUAL_DEALER_STAYS:
+        return _("The dealer stays on {total}.", total=rules.dealer_stays)
+    return None
+
+
+def felt_text(rules: Rules) -> Text:
+    """Return what a casino prints on its tables: the dealer's rule, and what a blackjack pays."""
+    dealer = _("Dealer hits {low}, stays on {total}", low=rules.dealer_stays - 1, total=rules.dealer_stays)
+    if not rules.soft_aces:  # There is then no blackjack.
+        return dealer
+    if rules.hit_soft:
+        dealer = _("Dealer hits soft {total}", total=rules.dealer_stays)
+    odds = f"{rules.blackjack_pays.numerator}:{rules.blackjack_pays.denominator}"
+    return layout("{} · {}", dealer, _("Blackjack pays {odds}", odds=odds))
 
 
 def explain_insurance(seat: Seat) -> Message | None:

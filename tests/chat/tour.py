@@ -122,11 +122,13 @@ class Tour:
         for command in ("insurance", "stay", "stay"):
             await self.slash(jon, command)
         await self.slash(self.stage.member("Boss"), "casino set", member=jon, amount="0", reason="1")
-        for _ in range(2):
-            await self.press(jon, await self.slash(jon, "blackjack"), "daily")
-            await self.slash(self.stage.member("Boss"), "casino set", member=jon, amount="0", reason="1")
-            await self.slash(jon, "chips")
-            await self.slash(jon, "bet")
+        bonus = await self.press(jon, await self.slash(jon, "blackjack"), "daily")
+        await self.press(jon, await self.click(jon, bonus, bonus.buttons[-2]), "large-bet")
+        for command in ("insurance", "stay", "stay"):
+            await self.slash(jon, command)
+        await self.slash(self.stage.member("Boss"), "casino set", member=jon, amount="0", reason="1")
+        for command in ("blackjack", "chips", "bet", "table"):
+            await self.slash(jon, command)
 
     async def answer_questions(self, ann):
         await self.explore(ann, await self.slash(ann, "practice"))

@@ -50,7 +50,9 @@ async def test_whole_shoes_under_every_preset_with_the_bot_killed_mid_hand(disco
 
         def is_new_shoe_done(preset):
             return lambda hand: (
-                "New shoe" in hand.text and "Bet again" in hand.labels[0] and shown_round(hand) != first_rounds[preset]
+                "Freshly shuffled" in hand.text
+                and "Bet again" in hand.labels[0]
+                and shown_round(hand) != first_rounds[preset]
             )
 
         await asyncio.gather(*(play(preset, is_new_shoe_done(preset)) for preset in PRESETS))

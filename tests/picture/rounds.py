@@ -15,7 +15,10 @@ NAMES = ["Ada", "Zoë Ångström", "山田太郎", "W" * 32, "jp_99", "Дмит�
 TRILLION = 10**12
 LABELS = [SeatLabel(number, name, (4 - number) * 999_999) for number, name in enumerate(NAMES, start=1)]
 
-draw_round, draw_lobby = partial(bot.picture.draw_round, ENGLISH), partial(bot.picture.draw_lobby, ENGLISH)
+draw_round, draw_lobby = (
+    partial(bot.picture.draw_round, ENGLISH),
+    partial(bot.picture.draw_lobby, ENGLISH, rules=Rules()),
+)
 
 
 def play(rules, shoe, moves="", bets=(10,)):

@@ -62,3 +62,9 @@ def test_only_a_lobby_shows_the_free_seats(lettered):
 
 def test_a_full_table_is_no_taller_than_576():
     assert opened(draw_round(play("vegas", "8S " * 30, "split", [10] * 7), LABELS)).size == (640, 576)
+
+
+def test_a_tables_felt_has_the_rules_before_the_deal_and_after_it(lettered):
+    printed = "Dealer hits 17, stays on 18 · Blackjack pays 3:2"
+    assert printed in lettered(draw_lobby, [(LABELS[0], 10)], 7)
+    assert printed in lettered(draw_round, play("classic", "TS TH 8D 9C", ""), LABELS[:1])

@@ -36,7 +36,7 @@ def test_a_solo_hand_shows_its_totals_and_result(lettered, rules, shoe, moves, s
 )
 def test_a_solo_hand_keeps_large_cards_in_a_short_picture(monkeypatch, shoe, moves, widths):
     cards = record(monkeypatch, hands, "card_sprite")
-    assert opened(draw_round(play("vegas", shoe, moves))).size == (640, 330)
+    assert opened(draw_round(play("vegas", shoe, moves))).size == (640, 360)
     assert [width for _, width, _ in cards] == widths
 
 
@@ -102,3 +102,15 @@ def test_a_charlie_is_named_while_the_round_goes_on(lettered):
     assert not view.is_over
     assert "CHARLIE" in lettered(lambda: draw_round(view))
     assert "(charlie 20), stake 10, win" in draw_round(view).alt
+
+
+@pytest.mark.parametrize(
+    ("rules", "printed"),
+    [
+        ("classic", "Dealer hits 17, stays on 18 · Blackjack pays 3:2"),
+        ("vegas,hit_soft=yes,blackjack_pays=6:5", "Dealer hits soft 17 · Blackjack pays 6:5"),
+        ("simple", "Dealer hits 16, stays on 17"),
+    ],
+)
+def test_the_felt_has_the_dealers_rule_and_the_payout(lettered, rules, printed):
+    assert printed in lettered(draw_round, play(rules, "TS TH 8D 9C", ""))

@@ -148,8 +148,8 @@ async def test_a_table_in_play_is_played_to_its_end(release, path):
     async with resumed(release, path) as (stage, messages):
         for name in ("Gus", "Hal"):
             await stage.member(name).click(messages["table"], "Stay", wait=False)
-        table = await messages["table"].live.until(lambda message: "Join next round" in message.labels)
-        await stage.member("Gus").click(table, "Join next round", wait=False)
+        table = await messages["table"].live.until(lambda message: "Next round" in message.text)
+        await stage.member("Gus").click(table, table.buttons[0], wait=False)
         await eventually(lambda: sql(path, seats) == [(taken + 1,)])
     assert_sound(path)
 
@@ -157,5 +157,5 @@ async def test_a_table_in_play_is_played_to_its_end(release, path):
 async def test_a_backup_is_played_on(release, path):
     shutil.copy(release / "backup.sqlite", path)
     async with resumed(release, path) as (stage, _):
-        assert "New shoe" in (await stage.member("Bob").slash("bet", amount="10")).text
+        assert "Freshly shuffled" in (await stage.member("Bob").slash("bet", amount="10")).text
     assert_sound(path)

@@ -12,6 +12,7 @@ from bot.casino.days import DAY
 from bot.casino.refusals import Refusal
 from bot.store import claims, ledger
 from bot.store.members import Member
+from bot.text import game
 from bot.text.formats import channel, when
 from bot.text.messages import Message, _, either, ngettext
 
@@ -26,8 +27,27 @@ class BetOutOfReach(Refusal):
     """This refuses a bet where another amount would do, or the daily bonus would help."""
 
 
+class LargeBet(Refusal):
+    """This refuses a bet of most of a member's chips that they did not type, until they confirm it."""
+
+    def __init__(self, bet: int, chips: int) -> None:
+        super().__init__(_("Bet {bet} of your {chips}?", bet=bet, chips=game.chips(chips)))
+        self.bet = bet
+
+
+def is_large(bet: int, chips: int) -> bool:
+    """Say whether a bet is more than half of a wallet."""
+    return 2 * bet > chips
+
+
+def check_confirmed(amount: str | int | None, bet: int, chips: int) -> None:
+    """Refuse a large bet unless its `amount` is text, which means that the member typed or confirmed it."""
+    if is_large(bet, chips) and not isinstance(amount, str):
+        raise LargeBet(bet, chips)
+
+
 def allowed_bet(ctx: Context, who: Request, member: Member, chips: int, amount: str | int | None) -> int:
-    """Return the bet that was typed or tapped, or else the member's last, unless a limit refuses it."""
+    """Return the bet that was typed or tapped, unless a limit refuses it or there is no amount."""
     settings = ctx.settings
     ctx.check_takes_bet(who.user_id)
     check_channel(ctx.home, who)
@@ -39,21 +59,9 @@ def allowed_bet(ctx: Context, who: Request, member: Member, chips: int, amount: 
             _("Your wallet has reached the ceiling of {most} chips. Ask an admin for a new season.", most=CEILING)
         )
     most = min(chips, settings.max_bet)
-    bet = (
-        read_amount(amount, chips, most, who.spelling(settings))
-        if isinstance(amount, str)
-        else amount or member.last_bet
-    )
+    bet = read_amount(amount, chips, most, who.spelling(settings)) if isinstance(amount, str) else amount
     if bet is None:
-        raise BetOutOfReach(
-            ngettext(
-                "You have {count} chip. Choose your bet, from {least} to {most}.",
-                "You have {count} chips. Choose your bet, from {least} to {most}.",
-                chips,
-                least=settings.min_bet,
-                most=most,
-            )
-        )
+        raise BetOutOfReach(_choose_bet(chips, settings.min_bet, most))
     if bet > chips:
         raise BetOutOfReach(
             ngettext(
@@ -169,5 +177,26 @@ def next_bonus(ctx: Context, member: Member) -> NextBonus | None:
     due = max(member.daily_due, days.next_midnight(member.daily_at, zone))
     if clock.is_impossible(ctx.now, member.daily_at):
         due = 0
-    streak = member.daily_streak + 1 if ctx.now < days.next_midnight(due, zone) else 1
+    streak = member.daily_streak + 1 if member.daily_streak and not _missed_a_day(ctx, due) else 1
     return NextBonus(base + base * (min(streak, LONGEST_STREAK) - 1) // 10, streak, due if ctx.now < due else None)
+
+
+def _choose_bet(chips: int, least: int, most: int) -> Message:
+    """Return the request to choose a bet, for a member who has named none."""
+    return ngettext(
+        "You have {count} chip. Choose your bet, from {least} to {most}.",
+        "You have {count} chips. Choose your bet, from {least} to {most}.",
+        chips,
+        least=least,
+        most=most,
+    )
+
+
+def _missed_a_day(ctx: Context, due: int) -> bool:
+    """Say whether a whole day has passed since the bonus was due. A day on which the bot was off does not count."""
+    day_began = due
+    while (day_ended := days.next_midnight(day_began, ctx.settings.time_zone)) <= ctx.now:
+        if not clock.was_off(ctx, day_began, day_ended):
+            return True
+        day_began = day_ended
+    return False

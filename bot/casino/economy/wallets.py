@@ -1,5 +1,6 @@
 """This module opens and shows members' wallets, pays the daily bonus, and passes on gifts."""
 
+import math
 from dataclasses import dataclass
 
 from bot.casino import clock, days
@@ -37,9 +38,9 @@ class BetRange:
     bonus: NextBonus | None
 
     def round_bets(self) -> list[int]:
-        """Up to three round numbers, from about a hundredth of the wallet to a tenth."""
-        step = 10 ** max(0, len(str(min(self.chips, 10 * self.most))) - 3)
-        bets = {max(bet, self.least) for bet in (step, 5 * step, 10 * step)}
+        """Return up to three round bets, near a hundredth, a twentieth and a tenth of the wallet."""
+        largest = max(10, min(self.chips / 10, self.most))
+        bets = {max(_nearest_round(largest / part), self.least) for part in (10, 2, 1)}
         return sorted(bet for bet in bets if bet <= self.most)
 
 
@@ -170,3 +171,9 @@ def give(ctx: Context, who: Request, user_id: int, name: str, amount_text: str) 
 
 def _starting_chips(ctx: Context, member: Member) -> int:
     return ctx.settings.starting_chips if member.tombstone_since is None else 0
+
+
+def _nearest_round(chips: float) -> int:
+    """Return the nearest of 1, 2, 5, 10, 20, 50 and so on, by ratio."""
+    power = 10 ** (len(str(int(chips))) - 1)
+    return min((int(step * power) for step in (1, 2, 5, 10)), key=lambda bet: abs(math.log(bet / chips)))

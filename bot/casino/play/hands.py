@@ -9,7 +9,7 @@ from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits, wallets
 from bot.casino.economy.wallets import BetRange
 from bot.casino.play import dealing, fairness, tables
-from bot.casino.play.views import BetOffer, MovedOn, RoundView, SoloHand, Table, Turn, moves_of
+from bot.casino.play.views import BetOffer, MovedOn, RoundView, SoloHand, Table, Turn, can_only_bust, moves_of
 from bot.casino.refusals import Refusal
 from bot.store import ledger, rounds, stats
 from bot.store.rounds import StoredRound
@@ -29,13 +29,17 @@ _NOT_IN_RULES = {
 
 
 def bet(ctx: Context, who: Request, amount: str | int | None) -> SoloHand:
-    """Deal the member a solo hand. With no amount, they repeat their last bet."""
+    """Deal the member a solo hand. With no amount, they repeat their last bet.
+
+    An amount that is text was typed or confirmed. Any other is refused with `LargeBet` if it is most of the wallet.
+    """
     if stored := rounds.open_round(ctx, who.user_id):
         raise MovedOn(_game(ctx, who, stored), _not_taken(amount, who.spelling(ctx.settings)))
     member, chips = wallets.enter(ctx, who.user_id, who.name)
     # A contest's hands count towards the server's limit for the day.
     at_home = wallets.enter(ctx.home, who.user_id, who.name)[0]
-    stake = limits.allowed_bet(ctx, who, member, chips, amount)
+    stake = limits.allowed_bet(ctx, who, member, chips, member.last_bet if amount is None else amount)
+    limits.check_confirmed(amount, stake, chips)
     stored = rounds.create(ctx, fairness.shoe_to_deal(ctx, who, member))
     dealing.take_seat(ctx, stored, member, stake)
     member.last_round_id = stored.id
@@ -44,7 +48,7 @@ def bet(ctx: Context, who: Request, amount: str | int | None) -> SoloHand:
     return _after_step(ctx, who, stored, chips + stored.played.seats[0].net)
 
 
-def take_offer(ctx: Context, who: Request, offer: BetOffer, amount: str | None) -> SoloHand:
+def take_offer(ctx: Context, who: Request, offer: BetOffer, amount: str | int | None) -> SoloHand:
     """Bet by a button, however old. With no amount, repeat the bet of the round that it stands under."""
     check_own(who, offer)
     member = ctx.members.get(who.user_id)
@@ -83,6 +87,9 @@ def show(ctx: Context, who: Request) -> SoloHand | Table:
 def play(ctx: Context, who: Request, move: Move, turn: Turn | None = None) -> SoloHand | Table:
     """Make a move in the member's open round. A button passes the turn that it was drawn for."""
     stored, seat = decision(ctx, who, turn)
+    if turn and stored.table_id and move is Move.HIT and can_only_bust(stored.played.seats[seat]):
+        # A table's Hit button is there for the other seats.
+        raise Refusal(_("You have 21, so another card could only bust. Press Stay."))
     was_insuring = stored.played.seats[seat].is_offered_insurance
     chips = make_move(ctx, stored, seat, move)
     if stored.table_id:

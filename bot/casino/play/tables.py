@@ -26,8 +26,6 @@ IDLE_SECONDS = 300
 MOST_IN_A_CHANNEL = 5
 """Discord lets a bot edit about one message a second in a channel, and its tables take turns."""
 
-_FIRST_BET = 10
-
 
 class TableHasRoom(Refusal):
     """This refuses a new table because `table`, in the same channel, has a free seat for the member's `bet`."""
@@ -37,17 +35,17 @@ class TableHasRoom(Refusal):
         self.table, self.bet = table, bet
 
 
-def open_table(ctx: Context, who: Request, amount: str | None, *, is_insisting: bool = False) -> Table:
+def open_table(ctx: Context, who: Request, amount: str | int | None, *, is_insisting: bool = False) -> Table:
     """Open a table and seat the member. Unless they insist, point them to one in the channel that has room."""
     settings = ctx.settings
     member, chips = wallets.enter(ctx, who.user_id, who.name)
     _check_free(ctx, who)
-    usual = max(settings.min_bet, min(member.last_bet or _FIRST_BET, settings.max_bet, chips))
-    bet = limits.allowed_bet(ctx, who, member, chips, amount or usual)
+    bet = limits.allowed_bet(ctx, who, member, chips, amount)
     if not is_insisting and (with_room := _table_with_room(ctx, who.channels[0])):
         raise TableHasRoom(with_room, bet)
     _close_abandoned(ctx, member.id)
     check_channel_has_room(ctx, who.channels[0])
+    limits.check_confirmed(amount, bet, chips)
     shoe = shoes.create(ctx, ctx.new_seed(), settings.rules)
     message = live_messages.add(ctx, who.guild_id, who.channels[0])
     table = StoredTable(message, member.id, bet, shoe.id, language=who.shared_language)
@@ -59,9 +57,9 @@ def open_table(ctx: Context, who: Request, amount: str | None, *, is_insisting: 
 
 
 def join(
-    ctx: Context, who: Request, table_id: int, round_id: int, amount: str | None = None, seed_part: str = ""
+    ctx: Context, who: Request, table_id: int, round_id: int, amount: str | int | None = None, seed_part: str = ""
 ) -> Table:
-    """Seat the member in a table's lobby. With no amount, they repeat their last bet there, or bet the table's."""
+    """Seat the member in a table's lobby. With no amount, they bet what the table was opened with."""
     table, lobby = _lobby(ctx, table_id, round_id)
     if lobby.seat_of(who.user_id) is not None:
         raise Refusal(_("You have a seat already. To change your bet, leave and join again."))
@@ -70,8 +68,8 @@ def join(
         raise Refusal(_("This table is full. Open another with /table."))
     member, chips = wallets.enter(ctx, who.user_id, who.name)
     before = rounds.load(ctx, table.last_round_id)
-    usual = next((seat.bet for seat in (before.seats if before else ()) if seat.user_id == member.id), table.bet)
-    bet = limits.allowed_bet(ctx, who, member, chips, amount or usual)
+    bet = limits.allowed_bet(ctx, who, member, chips, table.bet if amount is None else amount)
+    limits.check_confirmed(amount, bet, chips)
     seed_part = fairness.read_seed(seed_part) if seed_part.strip() else str(who.id)
     dealing.take_seat(ctx, lobby, member, bet, seed_part, _choose_place(ctx, lobby, before, member.id))
     return _after_join(ctx, table, lobby, before)

@@ -11,7 +11,7 @@ from bot.casino.economy.wallets import BetRange
 from bot.casino.refusals import Refusal
 from bot.store.rounds import StoredRound
 from bot.text.messages import Message, _
-from engine import Move, Round, Rules, View
+from engine import Move, Round, Rules, Seat, View
 
 _Game = TypeVar("_Game")
 
@@ -125,7 +125,7 @@ class Table:
     guild_id: int | None
     version: int
     bet: int
-    """The Join button stakes this many chips."""
+    """The table was opened with this bet, and offers it to all who join."""
     rules: Rules
     commitment: str
     is_new_shoe: bool
@@ -156,6 +156,12 @@ class MovedOn(Refusal, Generic[_Game]):
 
 def players_of(stored: StoredRound) -> tuple[Player, ...]:
     return tuple(Player(seat.user_id, seat.name, seat.bet, seat.place, seat.earlier_net) for seat in stored.seats)
+
+
+def can_only_bust(seat: Seat) -> bool:
+    """Say whether the seat's hand in play is a hard 21, which some rules still let hit."""
+    hand = seat.hands[seat.active or 0]
+    return hand.total == 21 and not hand.is_soft
 
 
 def moves_of(rules: Rules) -> list[Move]:

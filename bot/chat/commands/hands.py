@@ -4,17 +4,23 @@ from collections.abc import Awaitable
 from contextlib import suppress
 from typing import TypeVar
 
+import discord
+
 from bot.casino.amounts import read_amount
+from bot.casino.contests import duels, open_hands
 from bot.casino.contests.duels import Duel
+from bot.casino.contests.open_hands import GameKind, HandInContest
 from bot.casino.economy import wallets
-from bot.casino.economy.limits import BetOutOfReach
+from bot.casino.economy.limits import BetOutOfReach, LargeBet
 from bot.casino.play import hands
 from bot.casino.play.views import BetOffer, MovedOn, SoloHand, Table, Turn
 from bot.casino.refusals import Refusal
 from bot.chat import controls
 from bot.chat.controls import Counts
-from bot.chat.pages.hands import bet_form, choose_bet_page, solo_page
+from bot.chat.pages.duels import duel_page
+from bot.chat.pages.hands import bet_form, choose_bet_page, large_bet_page, solo_page
 from bot.chat.pages.home import home_page
+from bot.chat.pages.open_hands import which_hand_page
 from bot.chat.pages.page import Page
 from bot.chat.pages.tables import table_page
 from bot.chat.reply import Reply
@@ -29,42 +35,78 @@ _T = TypeVar("_T")
 
 @command("hit", _("Take another card."))
 async def hit(reply: Reply) -> None:
-    await show_game(reply, reply.ask(hands.play, Move.HIT))
+    await _go_to_open_hand(reply, Move.HIT)
 
 
 @command("stay", _("Stand: keep your hand, and let the dealer play."))
 async def stay(reply: Reply) -> None:
-    await show_game(reply, reply.ask(hands.play, Move.STAY))
+    await _go_to_open_hand(reply, Move.STAY)
 
 
 @command("double", _("Double your bet and take one last card."))
 async def double(reply: Reply) -> None:
-    await show_game(reply, reply.ask(hands.play, Move.DOUBLE))
+    await _go_to_open_hand(reply, Move.DOUBLE)
 
 
 @command("split", _("Play a pair as two hands."))
 async def split(reply: Reply) -> None:
-    await show_game(reply, reply.ask(hands.play, Move.SPLIT))
+    await _go_to_open_hand(reply, Move.SPLIT)
 
 
 @command("surrender", _("Give up your hand for half the bet back."))
 async def surrender(reply: Reply) -> None:
-    await show_game(reply, reply.ask(hands.play, Move.SURRENDER))
+    await _go_to_open_hand(reply, Move.SURRENDER)
 
 
 @command("insurance", _("Insure against the dealer's ace, or decline to."), take=_("False declines it."))
 async def insurance(reply: Reply, take: bool = True) -> None:
-    await show_game(reply, reply.ask(hands.play, Move.INSURE if take else Move.DECLINE))
+    await _go_to_open_hand(reply, Move.INSURE if take else Move.DECLINE)
 
 
 @command("hand", _("Show your open hand again."))
 async def hand(reply: Reply) -> None:
+    await _go_to_open_hand(reply, None)
+
+
+@handles(controls.OWN_HAND)
+async def press_own_hand(reply: Reply) -> None:
     await show_game(reply, reply.ask(hands.show))
+
+
+@handles(controls.DUEL_HAND)
+async def show_duel(reply: Reply, contest_id: int) -> None:
+    duel = await reply.ask(open_hands.show_duel, contest_id)
+    await reply.send(duel_page(duel))
 
 
 @handles(controls.MOVE)
 async def press_move(reply: Reply, round_id: int, moves: Counts, move: Move) -> None:
     await show_game(reply, reply.ask(hands.play, move, Turn(round_id, moves)))
+
+
+async def _go_to_open_hand(reply: Reply, move: Move | None) -> None:
+    """Make a typed move in the member's only open hand, or with no move show it. If they have several, ask which."""
+    try:
+        await show_game(reply, reply.ask(open_hands.play, move) if move else reply.ask(open_hands.show))
+    except HandInContest as found:
+        only, *others = found.open_hands
+        if others:
+            await reply.send(which_hand_page(found, reply.who.user_id, move))
+        elif only.kind is GameKind.TOURNAMENT:
+            reply.enter_contest(only.contest_id)
+            await _go_to_open_hand(reply, move)
+        elif move and only.round_view:
+            await _move_in_duel(reply, only.contest_id, move, only.round_view.turn)
+        else:
+            await show_duel(reply, only.contest_id)
+
+
+async def _move_in_duel(reply: Reply, contest_id: int, move: Move, turn: Turn) -> None:
+    try:
+        duel = await reply.ask(duels.play, contest_id, move, turn)
+    except MovedOn as stale:  # The duel's clock was quicker.
+        duel = stale.game
+    await reply.send(duel_page(duel))
 
 
 async def show_game(reply: Reply, asking: Awaitable[SoloHand | Table]) -> None:
@@ -126,7 +168,7 @@ def _is_on_another_message(reply: Reply, table: Table | Duel) -> bool:
     return clicked is not None and isinstance(table, Table) and table.message_id not in (None, clicked.id)
 
 
-async def _suggest(typing: AutocompleteContext) -> dict[str, Text]:
+async def suggest_bets(typing: AutocompleteContext) -> dict[str, Text]:
     """Suggest bets while one is typed. Each label reads as its own amount, since Discord may send that back."""
     bet_range = await typing.ask(wallets.bet_range)
     bets = [bet_range.last_bet or 0, *bet_range.round_bets(), bet_range.chips // 2, bet_range.most]
@@ -138,7 +180,7 @@ async def _suggest(typing: AutocompleteContext) -> dict[str, Text]:
     return {str(bet): chips(bet) for bet in bets}
 
 
-AMOUNT = Option(_("Chips: 100, 2.5k, 25%, half or all. Without it, your last bet."), suggest=_suggest)
+_AMOUNT = Option(_("Chips: 100, 2.5k, 25%, half or all. Without it, your last bet."), suggest=suggest_bets)
 
 
 @command("blackjack", _("Start here: your chips, bets to tap, your bonus, and everything else."))
@@ -146,7 +188,7 @@ async def blackjack(reply: Reply) -> None:
     await show_home(reply)
 
 
-@command("bet", _("Bet chips and get a hand."), amount=AMOUNT)
+@command("bet", _("Bet chips and get a hand."), amount=_AMOUNT)
 async def bet(reply: Reply, amount: str | None = None) -> None:
     await _deal(reply, reply.ask(hands.bet, amount))
 
@@ -164,10 +206,26 @@ async def press_other_bet(reply: Reply, offer: BetOffer) -> None:
 
 @handles(controls.BET)
 async def press_bet(reply: Reply, offer: BetOffer, amount: str) -> None:
+    await _take_offer(reply, offer, tapped_or_typed(reply, amount))
+
+
+@handles(controls.CONFIRM_BET)
+async def confirm_bet(reply: Reply, offer: BetOffer, bet: int) -> None:
+    await _take_offer(reply, offer, str(bet))
+
+
+def tapped_or_typed(reply: Reply, amount: str) -> str | int:
+    """Return a button's bet as a number and a form's as text, since the casino asks before a large tapped bet."""
+    return amount if reply.interaction.type is discord.InteractionType.modal_submit else int(amount)
+
+
+async def _take_offer(reply: Reply, offer: BetOffer, amount: str | int) -> None:
     async def from_private_page() -> SoloHand:
         """Place the bet and renew the page's buttons, since the hand gets a public message of its own."""
         try:
             solo = await reply.ask(hands.take_offer, offer, amount)
+        except LargeBet:
+            raise
         except Refusal:
             await show_home(reply)
             raise
@@ -188,9 +246,13 @@ async def show_home(reply: Reply) -> None:
 
 
 async def _deal(reply: Reply, asking: Awaitable[SoloHand]) -> None:
-    """Show the hand that a bet deals. If that bet is out of reach, offer those that are not."""
+    """Show the hand that a bet deals. Offer other bets if it is out of reach, and ask first if it is large."""
     try:
         await show_game(reply, asking)
     except BetOutOfReach as refusal:
         bet_range = await reply.ask(wallets.bet_range)
         await reply.send(choose_bet_page(refusal.message, bet_range, BetOffer.on_page(reply.who)))
+    except LargeBet as large:
+        bet_range, offer = await reply.ask(wallets.bet_range), BetOffer.on_page(reply.who)
+        confirm_id = controls.CONFIRM_BET.id(offer, large.bet)
+        await reply.send(large_bet_page(large, bet_range, confirm_id, lambda bet: controls.BET.id(offer, str(bet))))

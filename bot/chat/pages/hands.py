@@ -3,12 +3,13 @@
 Texts are short, because a phone shows about 38 letters in a line, and few lines.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from bot.casino.economy.limits import LargeBet, is_large
 from bot.casino.economy.wallets import BetRange
-from bot.casino.play.views import BetOffer, Player, RoundView, SoloHand
+from bot.casino.play.views import BetOffer, Player, RoundView, SoloHand, can_only_bust
 from bot.casino.settings import Settings
 from bot.chat import controls
 from bot.chat.pages.page import EVEN, LOSS, WIN, Button, Form, Input, Page, Style
@@ -30,7 +31,7 @@ def solo_page(solo: SoloHand, settings: Settings) -> Page:
     page = round_page(round_view)
     page.is_personal = True
     page.text = lines(
-        page.text, joined(" · ", [_bet_and_balance(solo), _("New shoe") if round_view.is_new_shoe else None])
+        page.text, joined(" · ", [_bet_and_balance(solo), _("Freshly shuffled") if round_view.is_new_shoe else None])
     )
     if view.is_over:
         page.title = _headline(seat, solo.is_big_win, solo.streak)
@@ -45,11 +46,11 @@ def solo_page(solo: SoloHand, settings: Settings) -> Page:
             page.buttons = [*page.buttons, standings]
         return page
     page.buttons = [
-        move_button(move, controls.MOVE.id(*round_view.turn, move), seat.cost(move) <= solo.chips, seat.cost(move))
-        for move in view.legal_moves[0]
+        move_button(move, controls.MOVE.id(*round_view.turn, move), seat.cost(move) <= solo.chips, [seat])
+        for move in offered_moves(view, 0)
     ]
     hand = seat.hands[seat.active or 0]
-    if hand.total == 21 and not (view.rules.charlie and hand.is_soft):  # Nothing but staying makes sense.
+    if hand.total == 21 and not view.rules.charlie:  # A soft 21 cannot bust, but only staying makes sense.
         page.buttons = [each._replace(style=Style.GREY) if each.style is Style.BLUE else each for each in page.buttons]
     page.buttons = [*page.buttons, *hint_buttons(round_view, settings)]
     return page
@@ -65,12 +66,12 @@ def round_page(round_view: RoundView) -> Page:
             for player, seat in zip(round_view.players, view.seats, strict=True)
         ]
         return Page(
-            lines(_dealer_line(view), *_seat_lines(round_view, labels)),
+            lines(_dealer_line(view), *_seat_lines(round_view, labels), game.explain_dealer(view)),
             picture=partial(draw_round, view=view, seat_labels=labels),
         )
     seat = view.seats[0]
     page = Page(
-        lines(_dealer_line(view), *_hand_lines(round_view), _insurance_line(view)),
+        lines(_dealer_line(view), *_hand_lines(round_view), game.explain_dealer(view), _insurance_line(view)),
         picture=partial(draw_round, view=view),
     )
     if view.is_over:
@@ -86,10 +87,23 @@ def seat_label_of(player: Player, finished_seat: Seat | None = None) -> SeatLabe
     return SeatLabel(player.place or 1, player.name, running_net)
 
 
-def move_button(move: Move, control_id: str, is_enabled: bool, cost: int = 0) -> Button:
-    """Return a move's button. Its label shows the `cost`, if the move takes more chips."""
-    label = layout("{} · {}", MOVES[move].label, cost) if cost else MOVES[move].label
-    return Button(label, control_id, _STYLES.get(move, Style.GREY), not is_enabled)
+def move_button(move: Move, control_id: str, is_enabled: bool, seats: Sequence[Seat] = ()) -> Button:
+    """Return the button with which these seats make a move."""
+    return Button(move_label(move, seats), control_id, _STYLES.get(move, Style.GREY), not is_enabled)
+
+
+def move_label(move: Move, seats: Sequence[Seat]) -> Text:
+    """Return a move's name with the further chips that it stakes, as a range if that differs between the seats."""
+    costs = [seat.cost(move) for seat in seats]
+    if not any(costs):
+        return MOVES[move].label
+    least, most = min(costs), max(costs)
+    return layout("{} · {}", MOVES[move].label, most if least == most else layout("{}–{}", least, most))
+
+
+def offered_moves(view: View, seat: int) -> list[Move]:
+    """Return a seat's legal moves, but for a hit that could only bust."""
+    return [move for move in view.legal_moves[seat] if not (move is Move.HIT and can_only_bust(view.seats[seat]))]
 
 
 def hint_buttons(round_view: RoundView, settings: Settings) -> list[Button]:
@@ -204,13 +218,29 @@ def bet_buttons(bet_range: BetRange, offer: BetOffer) -> list[Button]:
     """
     if bet_range.most < bet_range.least:
         return broke_buttons(bet_range, offer.user_id)
-    labels = _bets_around(bet_range, bet_range.last_bet) if bet_range.last_bet else _first_bets(bet_range)
-    labels.setdefault(bet_range.most, _("Max {bet}", bet=bet_range.most))
+    labels = bet_labels(bet_range)
     buttons = [Button(label, controls.BET.id(offer, str(bet))) for bet, label in labels.items()]
     if bet_range.last_bet in labels and offer.round_id:
         buttons[0] = buttons[0]._replace(id=controls.BET_AGAIN.id(offer.round_id))
     buttons[0] = buttons[0]._replace(style=Style.BLUE)
     return [*buttons, Button(_("Other…"), controls.ASK_BET.id(offer))]
+
+
+def bet_labels(bet_range: BetRange) -> dict[int, Text]:
+    """Return the labels, by amount, of the bets to offer a member who can afford one."""
+    labels = _bets_around(bet_range, bet_range.last_bet) if bet_range.last_bet else _round_bets(bet_range)
+    labels.setdefault(bet_range.most, _("Max {bet}", bet=bet_range.most))
+    return labels
+
+
+def large_bet_page(large: LargeBet, bet_range: BetRange, confirm_id: str, id_of: Callable[[int], str]) -> Page:
+    """Ask before staking most of a member's chips, and offer smaller bets, whose buttons get their ids from `id_of`."""
+    left = bet_range.chips - large.bet
+    text = _("If you lose, you have {chips} left. Nothing is bet yet.", chips=game.chips(max(0, left)))
+    smaller = [
+        Button(label, id_of(bet)) for bet, label in _round_bets(bet_range).items() if not is_large(bet, bet_range.chips)
+    ]
+    return Page(text, large.message, [*smaller, Button(_("Yes, bet {bet}", bet=large.bet), confirm_id, Style.RED)])
 
 
 def broke_buttons(bet_range: BetRange, user_id: int) -> list[Button]:
@@ -221,14 +251,10 @@ def broke_buttons(bet_range: BetRange, user_id: int) -> list[Button]:
 
 
 def bonus_buttons(bet_range: BetRange, user_id: int) -> list[Button]:
-    """Return the daily bonus's button, or none if the server has no bonus.
-
-    It is enabled before the bonus is due, since the message will still be there when that time comes.
-    """
-    if bet_range.bonus is None:
+    """Return the daily bonus's button if the bonus is due, and else none."""
+    if bet_range.bonus is None or bet_range.bonus.due_at:
         return []
-    style = Style.GREY if bet_range.bonus.due_at else Style.GREEN
-    return [Button(_("Daily bonus · {chips}", chips=bet_range.bonus.amount), controls.DAILY.id(user_id), style)]
+    return [Button(_("Daily bonus · {chips}", chips=bet_range.bonus.amount), controls.DAILY.id(user_id), Style.GREEN)]
 
 
 def way_to_more(bet_range: BetRange) -> Message | None:
@@ -238,7 +264,9 @@ def way_to_more(bet_range: BetRange) -> Message | None:
     if bet_range.bonus is None:
         return _("Out of chips. An admin can give you more.")
     if bet_range.bonus.due_at:
-        return _("Out of chips. Your next bonus is due {countdown}.", countdown=countdown(bet_range.bonus.due_at))
+        return _(
+            "Out of chips. Get your next bonus {countdown}, with /daily.", countdown=countdown(bet_range.bonus.due_at)
+        )
     return _("Out of chips? Your daily bonus is ready.")
 
 
@@ -258,15 +286,16 @@ def amount_input() -> Input:
 
 
 def _bets_around(bet_range: BetRange, last: int) -> dict[int, Text]:
-    """Return the labels, by amount, of the last bet, half of it and twice it, as far as they are allowed."""
+    """Return labels for the last bet, half of it and twice it, or for round bets if the wallet has shrunk too far."""
     labels = {
         last: _("Bet again · {bet}", bet=last),
         last // 2: _("Half {bet}", bet=last // 2),
         2 * last: _("Twice {bet}", bet=2 * last),
     }
     within: dict[int, Text] = {bet: label for bet, label in labels.items() if bet_range.least <= bet <= bet_range.most}
-    return within or _first_bets(bet_range)
+    is_useful = last in within or not all(is_large(bet, bet_range.chips) for bet in within)
+    return within if is_useful else _round_bets(bet_range)
 
 
-def _first_bets(bet_range: BetRange) -> dict[int, Text]:
+def _round_bets(bet_range: BetRange) -> dict[int, Text]:
     return {bet: _("Bet {bet}", bet=bet) for bet in bet_range.round_bets() if bet < bet_range.most}

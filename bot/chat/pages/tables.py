@@ -1,13 +1,25 @@
 """This module builds a shared table's one message, which shows in turn the lobby, the round and its result."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from bot.casino.economy.wallets import BetRange
 from bot.casino.play.fairness import LONGEST_SEED
 from bot.casino.play.views import RoundView, Table, moves_of
 from bot.casino.settings import Settings
 from bot.chat import controls
-from bot.chat.pages.hands import amount_input, hint_buttons, move_button, round_page, seat_label_of, short_name
+from bot.chat.pages.hands import (
+    amount_input,
+    bet_labels,
+    broke_buttons,
+    hint_buttons,
+    move_button,
+    offered_moves,
+    round_page,
+    seat_label_of,
+    short_name,
+)
 from bot.chat.pages.page import EVEN, Button, Field, Form, Input, Page, Style
 from bot.picture import draw_lobby
 from bot.text.formats import countdown
@@ -15,6 +27,8 @@ from bot.text.messages import Text, _, joined, layout, lines, raw
 from engine import Move
 
 _INSURANCE = (Move.INSURE, Move.DECLINE)
+_MOST_JOIN_BUTTONS = 3
+_SHORT_COMMITMENT = 16
 
 
 def table_page(table: Table, settings: Settings) -> Page:
@@ -22,7 +36,7 @@ def table_page(table: Table, settings: Settings) -> Page:
     if table.scene:
         page = _in_play_page(table.scene, table.deadline, settings)
     else:
-        page = _lobby_page(table, table.round_id) if table.round_id else _closed_page(table)
+        page = _lobby_page(table, table.round_id, settings) if table.round_id else _closed_page(table)
     page.opened_in = table.language
     return page
 
@@ -30,7 +44,7 @@ def table_page(table: Table, settings: Settings) -> Page:
 def invitation_page(table: Table, bet: int) -> Page:
     """Point a member who asked for a new table to one that has room."""
     link = raw(f"https://discord.com/channels/{table.guild_id}/{table.channel_id}/{table.message_id}")
-    buttons = [Button(_("Open another"), controls.OPEN_TABLE.id(bet))]
+    buttons = [Button(layout("{} · {}", _("Open another"), bet), controls.OPEN_ANOTHER_TABLE.id(bet))]
     text = _("It is playing a round. Press **Join** there when that ends.")
     if table.round_id and not table.scene:
         text = _("{taken} of its {seats} seats are taken.", taken=len(table.players), seats=table.rules.max_seats)
@@ -38,6 +52,34 @@ def invitation_page(table: Table, bet: int) -> Page:
             0, Button(_("Join · {bet}", bet=bet), controls.JOIN_WITH.id(table.id, table.round_id, bet), Style.BLUE)
         )
     return Page(lines(text, link if table.message_id else None), _("A table here has room"), buttons)
+
+
+def opening_bet_page(why: Text, bet_range: BetRange, user_id: int) -> Page:
+    """Ask for the bet with which to open a table."""
+    if bet_range.most < bet_range.least:
+        return Page(why, buttons=broke_buttons(bet_range, user_id))
+    buttons = [Button(label, controls.OPEN_TABLE.id(str(bet))) for bet, label in bet_labels(bet_range).items()]
+    return Page(why, _("Open a new table"), [*buttons, Button(_("Other…"), controls.ASK_OPENING_BET.id())])
+
+
+def opening_bet_form() -> Form:
+    """Ask for a bet of any amount with which to open a table."""
+    return Form(_("Open a new table"), controls.TYPED_OPENING_BET.id(), [amount_input()])
+
+
+def add_commitment(page: Page, commitment: str) -> None:
+    """Add the start of a new shoe's commitment to a page's small print, and a button for the whole of it."""
+    page.footer = layout("{} · {}…", _("Freshly shuffled"), raw(commitment[:_SHORT_COMMITMENT]))
+    page.buttons = [*page.buttons, Button(_("Fair shuffle"), controls.SHOW_COMMITMENT.id(commitment))]
+
+
+def commitment_page(commitment: str) -> Page:
+    """Show the whole commitment to a shared shoe, and say what it is good for."""
+    why = _(
+        "This hash was fixed before the cards were dealt. Keep a copy. After the next shuffle, this one's receipt lets "
+        "you check that no card was changed. /fair tells more."
+    )
+    return Page(lines(raw(f"`{commitment}`"), why), _("Fair shuffle"))
 
 
 def join_form(table_id: int, round_id: int) -> Form:
@@ -51,9 +93,10 @@ def move_buttons(round_view: RoundView, id_of: Callable[[Move], str]) -> list[Bu
 
     Each keeps its position, so that a neighbour's move never slides another button under a finger.
     """
-    legal = {move for moves in round_view.view.legal_moves for move in moves}
-    shown = [move for move in moves_of(round_view.view.rules) if (move in _INSURANCE) == (Move.INSURE in legal)]
-    return [move_button(move, id_of(move), move in legal) for move in shown]
+    view = round_view.view
+    legal = {move for seat in range(len(view.seats)) for move in offered_moves(view, seat)}
+    shown = [move for move in moves_of(view.rules) if (move in _INSURANCE) == (Move.INSURE in legal)]
+    return [move_button(move, id_of(move), move in legal, view.seats) for move in shown]
 
 
 def _in_play_page(round_view: RoundView, deadline: int, settings: Settings) -> Page:
@@ -67,34 +110,45 @@ def _in_play_page(round_view: RoundView, deadline: int, settings: Settings) -> P
     return page
 
 
-def _lobby_page(table: Table, round_id: int) -> Page:
+def _lobby_page(table: Table, round_id: int, settings: Settings) -> Page:
     page, taken, seats = _last_result_page(table), len(table.players), table.rules.max_seats
     page.title = _("Blackjack table")
     if table.last:
-        heading, join = _("Next round · {taken} of {seats}", taken=taken, seats=seats), _("Join next round")
+        heading = _("Next round · {taken} of {seats}", taken=taken, seats=seats)
     else:
-        heading, join = _("Seats · {taken} of {seats}", taken=taken, seats=seats), _("Join · {bet}", bet=table.bet)
+        heading = _("Seats · {taken} of {seats}", taken=taken, seats=seats)
         page.picture = partial(
-            draw_lobby, seats=[(seat_label_of(each), each.bet) for each in table.players], capacity=seats
+            draw_lobby,
+            seats=[(seat_label_of(each), each.bet) for each in table.players],
+            capacity=seats,
+            rules=table.rules,
         )
     page.fields.append(Field(heading, lines(*_lobby_lines(table))))
-    if table.is_new_shoe:
-        page.footer = _(
-            "New shoe, {rules} rules. Its commitment: {commitment}", rules=str(table.rules), commitment=table.commitment
-        )
     page.buttons = [
-        Button(join, controls.JOIN.id(table.id, round_id), Style.BLUE),
+        *(
+            Button(_("Join · {bet}", bet=bet), controls.JOIN_WITH.id(table.id, round_id, bet), Style.BLUE)
+            for bet in _bets_to_join_with(table, settings)
+        ),
         Button(_("Other bet"), controls.ASK_TABLE_BET.id(table.id, round_id)),
         Button(_("Leave"), controls.LEAVE.id(table.id, round_id), is_disabled=not taken),
         Button(_("Deal"), controls.DEAL.id(table.id, round_id), Style.GREEN, is_disabled=not taken),
         *page.buttons,
     ]
+    if table.is_new_shoe:
+        add_commitment(page, table.commitment)
     return page
+
+
+def _bets_to_join_with(table: Table, settings: Settings) -> list[int]:
+    """Return the table's own bet and the commonest of the last round, so that most players can repeat theirs."""
+    earlier = Counter(player.bet for player in (table.last.players if table.last else ()) if player.bet != table.bet)
+    allowed = [bet for bet, _count in earlier.most_common() if settings.min_bet <= bet <= settings.max_bet]
+    return sorted([table.bet, *allowed][:_MOST_JOIN_BUTTONS])
 
 
 def _lobby_lines(table: Table) -> Iterator[Text]:
     if table.is_shuffled_early:
-        yield _("Shuffled early: a player began another table's shoe within the hour.")
+        yield _("Shuffled every round for up to an hour, since a player has just begun another table.")
     by_place = sorted(table.players, key=lambda player: player.place or 0)
     bets = [
         layout("`{}`\u00a0{}\u00a0·\u00a0{}", player.place or 1, short_name(player), player.bet) for player in by_place
@@ -103,7 +157,7 @@ def _lobby_lines(table: Table) -> Iterator[Text]:
         yield joined(", " if table.last else "\n", bets)  # Under a result there is no room for a line each.
         yield _("The deal comes {countdown}.", countdown=countdown(table.deadline))
     else:
-        yield _("You bet as before, or {bet} if new.", bet=table.bet) if table.last else _("Nobody has a seat.")
+        yield _("Nobody has a seat.")
         yield _("The table closes {countdown}.", countdown=countdown(table.deadline))
 
 
@@ -119,5 +173,5 @@ def _last_result_page(table: Table) -> Page:
         return Page()
     page = round_page(table.last)
     if table.last.is_shoe_retired:
-        page.buttons = [Button(_("Receipt"), controls.RECEIPT.id(table.last.shoe_id))]
+        page.buttons = [Button(_("Check the last shuffle"), controls.RECEIPT.id(table.last.shoe_id))]
     return page

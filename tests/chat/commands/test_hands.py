@@ -44,7 +44,7 @@ async def test_a_deal_hides_the_hole_card_and_takes_the_stake(ann, stack):
     assert "`??` `9♣`" in hand.text
     assert "2♥" not in hand.text
     assert "2 of hearts" not in hand.files[0].description
-    assert "New shoe" in hand.text
+    assert "Freshly shuffled" in hand.text
     assert not re.search("[0-9a-f]{8}", hand.text)
     assert hand.labels == ["Hit", "Stay", "Hint"]
     assert "**900 chips**, and 100 on the table" in (await ann.slash("chips")).text
@@ -58,7 +58,7 @@ async def test_buttons_and_commands_mix_and_the_last_bet_is_remembered(ann, stac
     assert "You win 25" in (await ann.slash("stay")).text
     again = await ann.slash("bet")
     assert "Bet **25**" in again.text
-    assert "New shoe" not in again.text
+    assert "Freshly shuffled" not in again.text
 
 
 @pytest.mark.parametrize(
@@ -220,12 +220,6 @@ async def test_a_move_that_the_rules_lack_says_so(ann, stack, command):
     assert "admin can change them" in told
 
 
-async def test_at_21_only_stay_stands_out(ann, stack):
-    stack("5S 9H 6D 9C TS")
-    hand = await ann.click(await ann.slash("bet", amount="10"), "Hit")
-    assert [button["label"] for button in hand.items(2) if button["style"] != 2] == ["Stay"]
-
-
 async def test_a_big_win_and_a_streak_are_cheered(ann, configure, stack):
     await configure(rules="reshuffle_at=always")
     stack(WIN)
@@ -233,3 +227,35 @@ async def test_a_big_win_and_a_streak_are_cheered(ann, configure, stack):
     for amount in ("500", "10", "10"):
         titles.append((await ann.click(await ann.slash("bet", amount=amount), "Stay")).embeds[0]["title"])
     assert titles == ["💰 Big win! You win 500", "You win 10", "You win 10 🔥 3 in a row"]
+
+
+async def test_a_hard_21_has_no_hit_button_but_a_typed_hit_still_busts(ann, stack):
+    stack("5S 9H 6D 9C TS")
+    hand = await ann.click(await ann.slash("bet", amount="10"), "Hit")
+    assert hand.labels == ["Stay", "Hint"]
+    assert "Bust!" in (await ann.slash("hit")).text
+
+
+async def test_a_soft_21_may_hit_but_only_stay_stands_out(ann, stack):
+    stack("5S 9H 5D 9C AS")
+    hand = await ann.click(await ann.slash("bet", amount="10"), "Hit")
+    assert hand.labels == ["Hit", "Stay", "Hint"]
+    assert [button["label"] for button in hand.items(2) if button["style"] != 2] == ["Stay"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "shoe", "told"),
+    [
+        ("classic", "TS TH 9D 7C 3S", ["Here the dealer must hit 17, and stays on 18."]),
+        ("classic", "TS TH 9D 6C 4S", []),
+        ("classic", "TS TH 9D 8C", []),
+        ("vegas,hit_soft=yes", "TS AH 9D 6C 3S", ["Here the dealer must hit a soft 17."]),
+        ("vegas", "TS TH 9D 7C", []),
+        ("dealer_stays=16", "TS TH 5D 6C", ["The dealer stays on 16."]),
+    ],
+)
+async def test_the_dealers_rule_is_told_when_it_made_an_unusual_play(ann, configure, stack, rules, shoe, told):
+    await configure(rules=rules)
+    stack(shoe)
+    hand = await ann.click(await ann.slash("bet", amount="10"), "Stay")
+    assert [line for line in hand.text.splitlines() if "he dealer" in line] == told

@@ -31,17 +31,20 @@ async def test_a_newcomer_plays_changes_the_bet_goes_broke_and_comes_back_withou
     assert home.labels == ["Bet 10", "Bet 50", "Bet 100", "Max 1,000", "Other…", "Daily bonus · 200"]
     hand = await tap_for_hand(ann, home, "Bet 100")
     assert (hand.private, home.labels[0]) == (False, "Back to my hand")
-    for label, balance in (("Twice 200", 700), ("Half 100", 600), ("Max 600", 0)):
+    for label, balance in (("Twice 200", 700), ("Half 100", 600)):
         await ann.click(hand, "Stay")
         assert f"Balance **{balance}**" in (await ann.click(hand, label)).text
+    await ann.click(hand, "Stay")
+    hand = await tap_for_hand(ann, await ann.click(hand, "Max 600"), "Yes, bet 600")
     assert (await ann.click(hand, "Stay")).labels == ["Daily bonus · 200", "Daily challenge", "Free practice"]
     assert "Streak: 1 day." in (await ann.click(hand, "Daily bonus")).text
     assert f"Tomorrow's is **220**, {MIDNIGHT}" in hand.text
-    await ann.click(await ann.click(hand, "Max 200"), "Stay")
-    assert f"Your next bonus is due {MIDNIGHT}" in hand.text
-    assert MIDNIGHT in (await ann.click(hand, "Daily bonus")).text
+    await ann.click(await ann.submit(await ann.click(hand, "Other"), "all"), "Stay")
+    assert f"Get your next bonus {MIDNIGHT}, with /daily" in hand.text
+    assert hand.labels == ["Daily challenge", "Free practice"]
     clock.now += DAY
-    assert "Streak: 2 days in a row." in (await ann.click(hand, "Daily bonus · 220")).text
+    hand = await ann.click(await ann.slash("chips"), "Daily bonus · 220")
+    assert "Streak: 2 days in a row." in hand.text
     assert "Bet **33**" in (await ann.submit(await ann.click(hand, "Other"), "15%")).text
 
 
@@ -51,7 +54,7 @@ async def test_a_newcomer_plays_changes_the_bet_goes_broke_and_comes_back_withou
         ({}, "100", ["Bet again · 100", "Half 50", "Twice 200", "Max 900"]),
         ({}, "1", ["Bet again · 1", "Twice 2", "Max 999"]),
         ({}, "500", ["Bet again · 500", "Half 250"]),
-        ({}, "600", ["Half 300", "Max 400"]),
+        ({}, "600", ["Bet 5", "Bet 20", "Bet 50", "Max 400"]),
         ({}, "999", ["Max 1"]),
         ({"min_bet": 60, "max_bet": 150}, "100", ["Bet again · 100", "Max 150"]),
     ],
@@ -122,11 +125,11 @@ async def test_the_home_page_leads_everywhere(ann, stack):
     stack(WIN)
     await ann.click(await ann.slash("bet", amount="1"), "Stay")
     home = await ann.slash("blackjack")
-    for value, words in (("stats", "1 won"), ("history", "Your rounds"), ("table", "Seats · 1 of 7")):
+    for value, words in (("stats", "1 won"), ("history", "Your rounds"), ("table", "Choose your bet")):
         asked = await ann.select(home, value, wait=False)
         await eventually(lambda: len(asked.messages) == 2)  # noqa: B023
         assert words in asked.messages[1].text
-        assert asked.messages[1].private == (value == "history")
+        assert asked.messages[1].private == (value != "stats")
     assert "Take a break?" in (await ann.submit(await ann.select(home, "break"), "2 days")).text
 
 
@@ -134,3 +137,43 @@ async def test_the_words_that_people_look_for_are_there(ann, discord):
     assert "stand" in discord.commands[None]["stay"]["description"].lower()
     assert "balance" in discord.commands[None]["chips"]["description"]
     assert "/blackjack" in (await ann.slash("help")).content
+
+
+@pytest.mark.parametrize(
+    ("first", "label", "bet"), [("100", "Max", 900), ("400", "Bet again", 400), ("300", "Twice", 600)]
+)
+async def test_a_tap_on_most_of_the_wallet_asks_first(ann, stack, casino, first, label, bet):
+    stack(LOSE)
+    result = await ann.click(await ann.slash("bet", amount=first), "Stay")
+    question = await ann.click(result, label)
+    assert (question.private, question.labels[-1]) == (True, f"Yes, bet {bet}")
+    assert sql(casino.path, "SELECT bet FROM seats") == [(int(first),)]
+    assert f"Bet **{bet}**" in (await tap_for_hand(ann, question, "Yes")).text
+
+
+async def test_a_tap_on_half_the_wallet_bets_at_once(ann, stack):
+    stack(LOSE)
+    result = await ann.click(await ann.slash("bet", amount="200"), "Stay")
+    assert "Bet **400** · Balance **400**" in (await ann.click(result, "Twice")).text
+
+
+async def test_an_old_button_asks_once_the_wallet_has_shrunk(ann, bob):
+    page = await ann.slash("blackjack")
+    await ann.slash("give", member=bob, amount="450")
+    await ann.slash("give", member=ann.guild.member("Cat"), amount="400")
+    assert "Bet 100 of your 150 chips?" in (await ann.click(page, "Bet 100")).text
+
+
+async def test_a_bet_with_no_amount_asks_before_repeating_a_large_one(ann, stack):
+    stack(LOSE)
+    await ann.click(await ann.slash("bet", amount="500"), "Stay")
+    assert "Bet 500 of your 500 chips?" in (await ann.slash("bet")).text
+
+
+async def test_a_confirmation_bets_once(ann, stack, casino):
+    stack("AS 9H KD 9C")
+    question = (await ann.click(await ann.slash("blackjack"), "Max")).snapshot()
+    await tap_for_hand(ann, question, "Yes")
+    again = await ann.click(question, "Yes", wait=False)
+    await eventually(lambda: any("out of date" in message.text for message in again.messages))
+    assert sql(casino.path, "SELECT bet FROM seats") == [(1000,)]

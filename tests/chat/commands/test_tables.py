@@ -42,7 +42,7 @@ def saying(words):
 
 
 async def test_a_round_together(lobby, ann, bob, casino):
-    commitment = re.search("[0-9a-f]{64}", lobby.text)[0]
+    commitment = re.search("[0-9a-f]{64}", (await ann.click(lobby, "Fair shuffle")).text)[0]
     assert "`1` Ann · 100\n`2` Bob · 100" in lobby.text
     assert "The deal comes <t:" in lobby.text
     assert "opener" in (await bob.click(lobby, "Deal")).text
@@ -56,7 +56,7 @@ async def test_a_round_together(lobby, ann, bob, casino):
     await lobby.until(saying("Next round"))
     assert "`1` **Ann** `10♠` `K♠` · 20 · **+100**" in lobby.text
     assert "`4♠` · 19 · **0**" in lobby.text
-    assert commitment not in lobby.text
+    assert commitment[:16] not in lobby.text
     assert [message for message in lobby.channel.messages if not message.private] == [lobby]
     assert "Table round" in (await bob.slash("history")).text
     assert "1 won" in (await ann.slash("stats")).text
@@ -83,7 +83,7 @@ async def test_a_seat_is_left_with_its_stake_and_taken_with_another_bet(lobby, a
 
 
 async def test_silent_seats_stay_and_an_idle_table_reveals_its_shoe(lobby, ann, clock, casino):
-    commitment = re.search("[0-9a-f]{64}", lobby.text)[0]
+    commitment = re.search("[0-9a-f]{64}", (await ann.click(lobby, "Fair shuffle")).text)[0]
     dealt = await ann.click(lobby, "Deal")
     assert commitment[:8] not in dealt.text
     await settled(casino)
@@ -93,7 +93,7 @@ async def test_silent_seats_stay_and_an_idle_table_reveals_its_shoe(lobby, ann, 
     await settled(casino)
     clock.now += tables.IDLE_SECONDS
     await dealt.until(saying("closed"))
-    receipt = (await ann.click(dealt, "Receipt")).files[0].data.decode()
+    receipt = (await ann.click(dealt, "Check the last shuffle")).files[0].data.decode()
     assert [seat.net for seat in verify(receipt, commitment).rounds[0].seats] == [100, -100]
     await eventually(lambda: not sql(casino.path, "SELECT * FROM live_messages"))
 
@@ -101,7 +101,7 @@ async def test_silent_seats_stay_and_an_idle_table_reveals_its_shoe(lobby, ann, 
 async def test_hints_and_the_one_open_hand_hold_at_a_table(dealt, ann, guild):
     assert "Best move: Stay" in (await ann.click(dealt, "Hint")).text
     assert "Everyone plays" in (await ann.slash("bet", amount="5")).text
-    assert "hand open" in (await ann.slash("table")).text
+    assert "hand open" in (await ann.slash("table", bet="10")).text
     assert "no seat" in (await guild.member("Cat").click(dealt, "Hit")).text
 
 
@@ -173,7 +173,7 @@ async def test_a_burst_of_clicks_ends_on_the_latest_state(ann, guild, discord, b
 
 
 async def test_names_stay_text(guild, bot):
-    table = await guild.member("*<@1> a://b").slash("table")
+    table = await guild.member("*<@1> a://b").slash("table", bet="10")
     assert "\\*\\<@\u200b1\\> a:\u200b//b" in table.text
 
 
@@ -258,7 +258,7 @@ async def test_a_deferred_table_is_painted_without_the_channels_rights(
     monkeypatch.setattr("bot.chat.response.DEFER_SECONDS", 0.01)
     guild.channel.permissions &= ~Permission.VIEW_CHANNEL
     with locked():
-        opening = await ann.slash("table", wait=False)
+        opening = await ann.slash("table", bet="10", wait=False)
         await opening.acknowledged()
     await eventually(lambda: sql(casino.path, "SELECT 1 FROM live_messages WHERE message_id"))
     clock.now += tables.COUNTDOWN_SECONDS
@@ -269,7 +269,7 @@ async def test_a_restart_paints_many_tables_within_discords_limit(running, disco
     discord.validate = False
     async with running():
         await guild.member("Boss", admin=True).slash("casino settings", name="pictures", value="off")
-        opened = [await guild.member("Ann").slash("table", channel=guild.add_channel()) for _ in range(55)]
+        opened = [await guild.member("Ann").slash("table", bet="10", channel=guild.add_channel()) for _ in range(55)]
         await settled(casino)
     monkeypatch.setattr(message_updater, "BOT_EDITS_A_SECOND", REAL_RATE)
     discord.has_global_limit = True
@@ -281,9 +281,9 @@ async def test_a_restart_paints_many_tables_within_discords_limit(running, disco
 async def test_a_table_that_cannot_be_painted_holds_up_no_neighbour(running, guild, clock, stack, casino):
     stack("TS 9H TD 9C")
     async with running():
-        broken = await guild.member("Ann").slash("table")
+        broken = await guild.member("Ann").slash("table", bet="10")
         bob = guild.member("Bob")
-        healthy = await bob.click(await bob.slash("table"), "Open another")
+        healthy = await bob.click(await bob.slash("table", bet="10"), "Open another")
     broken.edit = Mock(side_effect=Refusal(503, 0, "Unavailable"))
     async with running():
         await healthy.until(lambda message: message.edits)
@@ -305,14 +305,14 @@ async def test_the_message_updater_outlives_a_fault_of_its_own(lobby, clock, mon
 async def test_a_table_with_room_is_offered_before_another_is_opened(lobby, guild, ann):
     cat, dan = guild.member("Cat"), guild.member("Dan")
     offer = await cat.slash("table", bet="30")
-    assert (offer.private, offer.labels) == (True, ["Join · 30", "Open another"])
+    assert (offer.private, offer.labels) == (True, ["Join · 30", "Open another · 30"])
     assert f"/{guild.channel.id}/{lobby.id}" in offer.text
     await cat.click(offer, "Join")
     await lobby.until(saying("`3` Cat · 30"))
     await ann.click(lobby, "Deal", wait=False)
     await lobby.until(saying("Everyone plays"))
-    offer = await dan.slash("table")
-    assert offer.labels == ["Open another"]
+    offer = await dan.slash("table", bet="10")
+    assert offer.labels == ["Open another · 10"]
     assert "Seats · 1 of 7" in (await dan.click(offer, "Open another")).text
 
 
@@ -324,3 +324,88 @@ async def test_a_bet_on_another_public_message_leaves_the_table_on_its_own(ann, 
     await bob.click(table, "Join")
     await eventually(lambda: "Bob" in table.text)
     assert "Bob" not in bonus.text
+
+
+async def test_a_lobby_shows_only_the_start_of_its_hash(lobby, ann):
+    whole = await ann.click(lobby, "Fair shuffle")
+    assert whole.private
+    assert re.findall("[0-9a-f]{16,}", lobby.text) == [re.search("[0-9a-f]{64}", whole.text)[0][:16]]
+    assert not re.search("shoe|commitment", lobby.text)
+
+
+async def test_a_table_with_no_bet_asks_for_one(ann, stack, casino):
+    stack("TS 9H TD 9C")
+    await ann.click(await ann.slash("bet", amount="200"), "Stay")
+    question = await ann.slash("table")
+    assert question.private
+    assert not sql(casino.path, "SELECT * FROM tables")
+    assert "`1`\u00a0Ann\u00a0·\u00a0100" in (await ann.click(question, "Half 100")).text
+
+
+async def test_a_table_is_opened_with_a_typed_bet_of_any_size(ann):
+    form = await ann.click(await ann.slash("table"), "Other")
+    assert "`1`\u00a0Ann\u00a0·\u00a01,000" in (await ann.submit(form, "all")).text
+
+
+async def test_opening_a_table_by_a_tap_on_most_of_the_wallet_asks_first(ann, casino):
+    question = await ann.click(await ann.slash("table"), "Max")
+    assert not sql(casino.path, "SELECT * FROM tables")
+    assert "`1`\u00a0Ann\u00a0·\u00a01,000" in (await ann.click(question, "Yes, bet 1,000")).text
+
+
+async def test_joining_by_a_tap_on_most_of_the_wallet_asks_first(ann, bob, casino):
+    table = await ann.slash("table", bet="600")
+    question = await bob.click(table, "Join · 600")
+    assert sql(casino.path, "SELECT user_id FROM seats") == [(ann.id,)]
+    await bob.click(question, "Yes, bet 600")
+    await table.until(saying("Bob\u00a0·\u00a0600"))
+
+
+@pytest.fixture
+async def unequal(ann, bob, stack, casino):
+    """Give a function that deals these cards to Ann, who bets 25, and Bob, who bets 400."""
+
+    async def deal(cards):
+        stack(cards)
+        table = await ann.slash("table", bet="25")
+        await bob.submit(await bob.click(table, "Other bet"), "400", "", wait=False)
+        await table.until(saying("Bob\u00a0·\u00a0400"))
+        await settled(casino)
+        await ann.click(table, "Deal", wait=False)
+        await table.until(saying("Everyone plays"))
+        await settled(casino)
+        return table
+
+    return deal
+
+
+async def test_joining_the_next_round_stakes_what_the_button_shows(unequal, ann, bob):
+    table = await unequal(ANN_20_BOB_15_DEALER_19)
+    for member in (ann, bob):
+        await member.slash("stay")
+    await table.until(saying("Next round"))
+    assert table.labels[:2] == ["Join · 25", "Join · 400"]
+    await bob.click(table, "Join · 25", wait=False)
+    await table.until(saying("Bob\u00a0·\u00a025"))
+
+
+async def test_a_shared_move_shows_what_it_stakes(unequal, configure):
+    await configure(rules="vegas")
+    assert "Double · 25–400" in (await unequal(ANN_20_BOB_15_DEALER_19)).labels
+
+
+async def test_the_shared_hit_button_busts_no_hard_21(unequal, ann, bob, casino):
+    table = await unequal("TS 9S TH KS 6D 9C 6S")
+    await bob.click(table, "Hit", wait=False)
+    await table.until(saying("`6♠` · 21"))
+    await settled(casino)
+    assert "could only bust" in (await bob.click(table, "Hit")).text
+    await ann.slash("stay")
+    await table.until(lambda message: [each.label for each in message.buttons if each.disabled] == ["Hit"])
+
+
+async def test_a_table_tells_the_rule_that_made_the_dealer_hit_17(unequal, ann, bob):
+    table = await unequal("TS 9S TH KS 6D 7C 4S")
+    for member in (ann, bob):
+        await member.slash("stay")
+    await table.until(saying("Here the dealer must hit 17, and stays on 18."))

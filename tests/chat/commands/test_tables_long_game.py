@@ -51,7 +51,7 @@ async def test_an_evening_at_a_table(running, discord, guild, casino, floor, clo
             moves = [each.label for each in table.buttons if each.label != "Hint" and not each.disabled]
             await asyncio.gather(*(press(member, rng.choice([*moves, "Stay", "Stay"])) for member in waiting))
             await painted()
-        while "Join next round" not in table.labels:
+        while "Next round" not in table.text:
             await let_the_clock_run_out()
         nets = re.findall(r"· \*\*([+−]?\d+)\*\*", table.text)
         shown.append([int(net.replace("−", "-")) for net in nets])

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 
 try:
     from double_redirect import ADDRESS_VARIABLE, redirects
@@ -12,3 +13,8 @@ except BaseException as error:
     # Python would only print the error and go on, with discord.py still aimed at Discord.
     print(f"Cannot point discord.py at the double: {error!r}", file=sys.stderr, flush=True)
     os._exit(70)
+
+with suppress(ImportError):  # A benchmark can run an older checkout.
+    from bot.chat import double_taps
+
+    double_taps.DOUBLE_TAP_SECONDS = 0  # The double's members tap faster than any person.
