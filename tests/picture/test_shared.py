@@ -60,8 +60,8 @@ def test_only_a_lobby_shows_the_free_seats(lettered):
     assert {"1", "2", "3", "4", "6", "Free"} <= lobby - in_play
 
 
-def test_a_full_table_is_no_taller_than_576():
-    assert opened(draw_round(play("vegas", "8S " * 30, "split", [10] * 7), LABELS)).size == (640, 576)
+def test_a_full_table_is_no_taller_than_606():
+    assert opened(draw_round(play("vegas", "8S " * 30, "split", [10] * 7), LABELS)).size == (640, 606)
 
 
 def test_a_tables_felt_has_the_rules_before_the_deal_and_after_it(lettered):

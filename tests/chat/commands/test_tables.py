@@ -339,18 +339,18 @@ async def test_a_table_with_no_bet_asks_for_one(ann, stack, casino):
     question = await ann.slash("table")
     assert question.private
     assert not sql(casino.path, "SELECT * FROM tables")
-    assert "`1`\u00a0Ann\u00a0·\u00a0100" in (await ann.click(question, "Half 100")).text
+    assert "`1` Ann · 100" in (await ann.click(question, "Half 100")).text
 
 
 async def test_a_table_is_opened_with_a_typed_bet_of_any_size(ann):
     form = await ann.click(await ann.slash("table"), "Other")
-    assert "`1`\u00a0Ann\u00a0·\u00a01,000" in (await ann.submit(form, "all")).text
+    assert "`1` Ann · 1,000" in (await ann.submit(form, "all")).text
 
 
 async def test_opening_a_table_by_a_tap_on_most_of_the_wallet_asks_first(ann, casino):
     question = await ann.click(await ann.slash("table"), "Max")
     assert not sql(casino.path, "SELECT * FROM tables")
-    assert "`1`\u00a0Ann\u00a0·\u00a01,000" in (await ann.click(question, "Yes, bet 1,000")).text
+    assert "`1` Ann · 1,000" in (await ann.click(question, "Yes, bet 1,000")).text
 
 
 async def test_joining_by_a_tap_on_most_of_the_wallet_asks_first(ann, bob, casino):
@@ -358,7 +358,7 @@ async def test_joining_by_a_tap_on_most_of_the_wallet_asks_first(ann, bob, casin
     question = await bob.click(table, "Join · 600")
     assert sql(casino.path, "SELECT user_id FROM seats") == [(ann.id,)]
     await bob.click(question, "Yes, bet 600")
-    await table.until(saying("Bob\u00a0·\u00a0600"))
+    await table.until(saying("Bob · 600"))
 
 
 @pytest.fixture
@@ -369,7 +369,7 @@ async def unequal(ann, bob, stack, casino):
         stack(cards)
         table = await ann.slash("table", bet="25")
         await bob.submit(await bob.click(table, "Other bet"), "400", "", wait=False)
-        await table.until(saying("Bob\u00a0·\u00a0400"))
+        await table.until(saying("Bob · 400"))
         await settled(casino)
         await ann.click(table, "Deal", wait=False)
         await table.until(saying("Everyone plays"))
@@ -386,7 +386,7 @@ async def test_joining_the_next_round_stakes_what_the_button_shows(unequal, ann,
     await table.until(saying("Next round"))
     assert table.labels[:2] == ["Join · 25", "Join · 400"]
     await bob.click(table, "Join · 25", wait=False)
-    await table.until(saying("Bob\u00a0·\u00a025"))
+    await table.until(saying("Bob · 25"))
 
 
 async def test_a_shared_move_shows_what_it_stakes(unequal, configure):
