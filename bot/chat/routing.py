@@ -64,7 +64,7 @@ async def route(reply: Reply) -> None:
     reply.services.double_taps.check(reply.interaction, name)
     if "values" in data:
         texts.append(" ".join(data["values"]))
-    texts += [(part.get("component") or part["components"][0])["value"] for part in data.get("components", ())]
+    texts += [label["component"]["value"] for label in data.get("components", ())]
     handler, readers, is_for_admins = ROUTES[name]
     if is_for_admins:
         _check_admin_page(reply.interaction)
