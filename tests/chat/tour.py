@@ -145,6 +145,8 @@ class Tour:
         await self.press(bob, await self.note(ann.pick(menu, bob, wait=False)), "decline")
         duel = await self.press(bob, await self.slash(ann, "duel", member=bob, stake="5"), "accept")
         await self.slash(ann, "duel", member=bob)
+        await self.slash(ann, "bet", amount="1")
+        await self.explore(ann, await self.slash(ann, "hand"), depth=1)
         while "rematch" not in names(duel):
             for member, bet in ((ann, "duel-bet"), (bob, "ask-duel-bet")):
                 await self.painted()
@@ -173,6 +175,8 @@ class Tour:
 
     async def play_at_a_table(self, ann, bob):
         table = await self.press(ann, await self.slash(ann, "table", bet="10"), "table")
+        await self.press(bob, table, "commitment")
+        await self.press(bob, await self.slash(bob, "table"), "ask-new-table")
         for member, name in (
             (bob, "deal"),
             (bob, "join"),
@@ -183,6 +187,7 @@ class Tour:
         ):
             await self.painted()
             await self.press(member, table, name)
+        await self.stake_everything_at_a_table(*map(ann.guild.member, ("QQ", "QQq")))
         while open_tables := sql(self.stage.path, "SELECT max(deadline) FROM live_messages")[0][0]:
             await self.painted()
             self.seen.append(table.snapshot())
@@ -193,6 +198,11 @@ class Tour:
         self.seen.append(table.snapshot())
         self.stage.discord.fail_next(403, 50013, route="callback")
         await self.press(ann, table, "receipt")
+
+    async def stake_everything_at_a_table(self, opener, guest):
+        invitation = await self.slash(opener, "table", bet="all")
+        table = await self.press(opener, await self.press(opener, invitation, "table"), "large-table")
+        await self.press(guest, await self.press(guest, table, "join"), "large-join")
 
     async def explore(self, member, message, depth=2):
         """Press each button and pick from each menu, and the same on the pages that they lead to."""

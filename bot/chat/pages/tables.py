@@ -157,7 +157,8 @@ def _lobby_lines(table: Table) -> Iterator[Text]:
         yield joined(", " if table.last else "\n", bets)  # Under a result there is no room for a line each.
         yield _("The deal comes {countdown}.", countdown=countdown(table.deadline))
     else:
-        yield _("Nobody has a seat.")
+        if not table.last:
+            yield _("Nobody has a seat.")
         yield _("The table closes {countdown}.", countdown=countdown(table.deadline))
 
 
