@@ -242,7 +242,7 @@ async def _take_offer(reply: Reply, offer: BetOffer, amount: str | int) -> None:
 async def show_home(reply: Reply) -> None:
     """Show the page of /blackjack."""
     bet_range, has_hand = await reply.ask(hands.home)
-    await reply.show(home_page(bet_range, BetOffer.on_page(reply.who), has_hand, reply.settings.contests))
+    await reply.show(home_page(bet_range, BetOffer.on_page(reply.who), has_hand, reply.settings))
 
 
 async def _deal(reply: Reply, asking: Awaitable[SoloHand]) -> None:
