@@ -1,6 +1,6 @@
-"""Who may bet, where, and how much. These guard new bets only, so none can trap an open hand.
+"""This module decides who may bet, where and how much, and when the daily bonus is due.
 
-When the daily bonus is due, and how much it is.
+The limits guard new bets only, so none can trap an open hand.
 """
 
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from bot.casino.days import DAY
 from bot.casino.refusals import Refusal
 from bot.store import claims, ledger
 from bot.store.members import Member
+from bot.text import game
 from bot.text.formats import channel, when
 from bot.text.messages import Message, _, either, ngettext
 
@@ -23,11 +24,30 @@ LONGEST_STREAK = 7
 
 
 class BetOutOfReach(Refusal):
-    """Another amount would do, or the bonus would help."""
+    """This refuses a bet where another amount would do, or the daily bonus would help."""
+
+
+class LargeBet(Refusal):
+    """This refuses a bet of most of a member's chips that they did not type, until they confirm it."""
+
+    def __init__(self, bet: int, chips: int) -> None:
+        super().__init__(_("Bet {bet} of your {chips}?", bet=bet, chips=game.chips(chips)))
+        self.bet = bet
+
+
+def is_large(bet: int, chips: int) -> bool:
+    """Say whether a bet is more than half of a wallet."""
+    return 2 * bet > chips
+
+
+def check_confirmed(amount: str | int | None, bet: int, chips: int) -> None:
+    """Refuse a large bet unless its `amount` is text, which means that the member typed or confirmed it."""
+    if is_large(bet, chips) and not isinstance(amount, str):
+        raise LargeBet(bet, chips)
 
 
 def allowed_bet(ctx: Context, who: Request, member: Member, chips: int, amount: str | int | None) -> int:
-    """The bet that a member typed or a button holds; with neither, their last one."""
+    """Return the bet that was typed or tapped, unless a limit refuses it or there is no amount."""
     settings = ctx.settings
     ctx.check_takes_bet(who.user_id)
     check_channel(ctx.home, who)
@@ -39,21 +59,9 @@ def allowed_bet(ctx: Context, who: Request, member: Member, chips: int, amount: 
             _("Your wallet has reached the ceiling of {most} chips. Ask an admin for a new season.", most=CEILING)
         )
     most = min(chips, settings.max_bet)
-    bet = (
-        read_amount(amount, chips, most, who.spelling(settings))
-        if isinstance(amount, str)
-        else amount or member.last_bet
-    )
+    bet = read_amount(amount, chips, most, who.spelling(settings)) if isinstance(amount, str) else amount
     if bet is None:
-        raise BetOutOfReach(
-            ngettext(
-                "You have {count} chip. Choose your bet, from {least} to {most}.",
-                "You have {count} chips. Choose your bet, from {least} to {most}.",
-                chips,
-                least=settings.min_bet,
-                most=most,
-            )
-        )
+        raise BetOutOfReach(_choose_bet(chips, settings.min_bet, most))
     if bet > chips:
         raise BetOutOfReach(
             ngettext(
@@ -76,6 +84,7 @@ def check_channel(ctx: Context, who: Request) -> None:
 
 
 def check_may_play(ctx: Context, member: Member) -> None:
+    """Refuse a member who is barred, is on a break, or has played the day's rounds."""
     check_not_barred(member)
     if ctx.now < member.break_until:
         raise Refusal(_("You are on a break from betting. It ends {when}.", when=when(member.break_until)))
@@ -91,6 +100,7 @@ def check_may_play(ctx: Context, member: Member) -> None:
 
 
 def check_size(ctx: Context, bet: int) -> None:
+    """Refuse a bet outside the casino's smallest and largest."""
     least, most = ctx.settings.min_bet, ctx.settings.max_bet
     if bet < least and most == CEILING:
         raise BetOutOfReach(_("A bet of {bet} is too small here. Bet {least} or more.", bet=bet, least=least))
@@ -110,7 +120,7 @@ def check_not_barred(member: Member) -> None:
 
 
 def check_account_age(ctx: Context, user_id: int) -> None:
-    """Keeps spare accounts that were just made from moving chips."""
+    """Refuse a Discord account that is too new, so that spare accounts cannot move chips."""
     least = ctx.settings.min_account_age
     made_at = claims.made_at(user_id)
     if least and ctx.now < made_at + least * DAY:
@@ -125,6 +135,7 @@ def check_account_age(ctx: Context, user_id: int) -> None:
 
 
 def check_ceiling(chips: int) -> None:
+    """Refuse a balance above the most that a wallet may hold."""
     if chips > CEILING:
         raise Refusal(_("That would take the wallet past the ceiling of {most} chips, so nothing moved.", most=CEILING))
 
@@ -147,21 +158,23 @@ def _too_few_for_any_bet(ctx: Context, member: Member, chips: int) -> Message:
 
 
 def check_books_hold(ctx: Context, chips: int) -> None:
-    """Before a job hands out this many. It cannot be refused half way, so it must not overflow a book."""
+    """Refuse to hand out so many chips that an account could overflow. A job cannot be refused half way."""
     if sum(map(abs, ledger.books(ctx).values())) + chips > _MOST_IN_BOOKS:
         raise Refusal(_("That is more chips than a server's books can hold, so nothing changed. Use smaller amounts."))
 
 
 class NextBonus(NamedTuple):
+    """This is the daily bonus that a member will get next."""
+
     amount: int
     streak: int
-    """The days in a row that it would make."""
+    """Claiming it would make this many days in a row."""
     due_at: int | None
-    """None if it can be claimed now."""
+    """This is None if it can be claimed now."""
 
 
 def next_bonus(ctx: Context, member: Member) -> NextBonus | None:
-    """None on a server that gives none."""
+    """Return the member's next daily bonus, or None on a server that gives none."""
     base, zone = ctx.settings.daily_bonus, ctx.settings.time_zone
     if not base:
         return None
@@ -169,5 +182,26 @@ def next_bonus(ctx: Context, member: Member) -> NextBonus | None:
     due = max(member.daily_due, days.next_midnight(member.daily_at, zone))
     if clock.is_impossible(ctx.now, member.daily_at):
         due = 0
-    streak = member.daily_streak + 1 if ctx.now < days.next_midnight(due, zone) else 1
+    streak = member.daily_streak + 1 if member.daily_streak and not _missed_a_day(ctx, due) else 1
     return NextBonus(base + base * (min(streak, LONGEST_STREAK) - 1) // 10, streak, due if ctx.now < due else None)
+
+
+def _choose_bet(chips: int, least: int, most: int) -> Message:
+    """Return the request to choose a bet, for a member who has named none."""
+    return ngettext(
+        "You have {count} chip. Choose your bet, from {least} to {most}.",
+        "You have {count} chips. Choose your bet, from {least} to {most}.",
+        chips,
+        least=least,
+        most=most,
+    )
+
+
+def _missed_a_day(ctx: Context, due: int) -> bool:
+    """Say whether a whole day has passed since the bonus was due. A day on which the bot was off does not count."""
+    day_began = due
+    while (day_ended := days.next_midnight(day_began, ctx.settings.time_zone)) <= ctx.now:
+        if not clock.was_off(ctx, day_began, day_ended):
+            return True
+        day_began = day_ended
+    return False

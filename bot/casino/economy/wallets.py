@@ -1,5 +1,6 @@
-"""Wallets: looking into one, the daily bonus, and gifts."""
+"""This module opens and shows members' wallets, pays the daily bonus, and passes on gifts."""
 
+import math
 from dataclasses import dataclass
 
 from bot.casino import clock, days
@@ -18,15 +19,17 @@ from bot.text.messages import _, ngettext
 
 @dataclass(frozen=True, slots=True)
 class Wallet:
+    """A wallet is a member's chips, and apart from them those that are staked on an open hand."""
+
     chips: int
     staked: int
     is_opened: bool
-    """If not, `chips` is what it will start with."""
+    """If false, `chips` is what the wallet will start with."""
 
 
 @dataclass(frozen=True, slots=True)
 class BetRange:
-    """What a member can bet. If `most` is below `least`, nothing."""
+    """A bet range says what a member can bet. If `most` is below `least`, they can bet nothing."""
 
     chips: int
     least: int
@@ -35,18 +38,20 @@ class BetRange:
     bonus: NextBonus | None
 
     def round_bets(self) -> list[int]:
-        """Up to three round numbers, from about a hundredth of the wallet to a tenth."""
-        step = 10 ** max(0, len(str(min(self.chips, 10 * self.most))) - 3)
-        bets = {max(bet, self.least) for bet in (step, 5 * step, 10 * step)}
+        """Return up to three round bets, near a hundredth, a twentieth and a tenth of the wallet."""
+        largest = max(10, min(self.chips / 10, self.most))
+        bets = {max(_nearest_round(largest / part), self.least) for part in (10, 2, 1)}
         return sorted(bet for bet in bets if bet <= self.most)
 
 
 @dataclass(frozen=True, slots=True)
 class Bonus:
+    """A bonus is a daily bonus that was just paid."""
+
     amount: int
     streak: int
     bet_range: BetRange
-    """Afterwards, with tomorrow's bonus."""
+    """This is the range after the bonus was paid, so its own `bonus` is tomorrow's."""
 
     @property
     def chips(self) -> int:
@@ -57,11 +62,11 @@ class Bonus:
 class Gift:
     amount: int
     chips: int
-    """What the giver has left."""
+    """The giver has this many left."""
 
 
 def enter(ctx: Context, user_id: int, name: str) -> tuple[Member, int]:
-    """A member and their chips, from a wallet that is opened if need be."""
+    """Return a member and their chips, opening their wallet and starting their new day if need be."""
     member = ctx.members.get(user_id)
     chips = ledger.balance(ctx, user_id)
     if chips is None:
@@ -80,6 +85,7 @@ def enter(ctx: Context, user_id: int, name: str) -> tuple[Member, int]:
 
 @only_reads
 def look(ctx: Context, who: Request, user_id: int) -> Wallet:
+    """Return a member's wallet, without opening one."""
     chips = ledger.balance(ctx, user_id)
     staked = 0
     if stored := rounds.open_round(ctx, user_id):
@@ -92,6 +98,7 @@ def look(ctx: Context, who: Request, user_id: int) -> Wallet:
 
 @only_reads
 def bet_range(ctx: Context, who: Request) -> BetRange:
+    """Return what the member who asks can bet."""
     member, chips = ctx.members.get(who.user_id), ledger.balance(ctx, who.user_id)
     return bet_range_of(ctx, member, _starting_chips(ctx, member) if chips is None else chips, member.last_bet)
 
@@ -101,6 +108,7 @@ def bet_range_of(ctx: Context, member: Member, chips: int, last_bet: int | None)
 
 
 def claim_daily(ctx: Context, who: Request) -> Bonus:
+    """Pay the member today's bonus, or refuse if it is not due."""
     member, chips = enter(ctx, who.user_id, who.name)
     bonus = next_bonus(ctx, member)
     if bonus is None:
@@ -122,6 +130,7 @@ def claim_daily(ctx: Context, who: Request) -> Bonus:
 
 
 def give(ctx: Context, who: Request, user_id: int, name: str, amount_text: str) -> Gift:
+    """Move chips to another member's wallet, up to what they may still receive today."""
     if not ctx.settings.gifts:
         raise Refusal(_("Gifts are turned off on this server. Its admins can grant chips."))
     if user_id == who.user_id:
@@ -162,3 +171,9 @@ def give(ctx: Context, who: Request, user_id: int, name: str, amount_text: str) 
 
 def _starting_chips(ctx: Context, member: Member) -> int:
     return ctx.settings.starting_chips if member.tombstone_since is None else 0
+
+
+def _nearest_round(chips: float) -> int:
+    """Return the nearest of 1, 2, 5, 10, 20, 50 and so on, by ratio."""
+    power = 10 ** (len(str(int(chips))) - 1)
+    return min((int(step * power) for step in (1, 2, 5, 10)), key=lambda bet: abs(math.log(bet / chips)))
