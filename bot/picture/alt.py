@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.picture.hands import dealer_score
-from bot.picture.lettering import clean_name
+from bot.picture.lettering import label_name
 from bot.picture.shared import SeatLabel, running_net_text
 from bot.picture.solo import Celebration
 from bot.text import game
@@ -106,4 +106,4 @@ def _card(card: Card) -> Text:
 
 
 def _title(seat_label: SeatLabel) -> Text:
-    return joined(", ", [_("Seat {number}", number=seat_label.number), clean_name(seat_label.name) or None])
+    return joined(", ", [_("Seat {number}", number=seat_label.number), label_name(seat_label.name) or None])

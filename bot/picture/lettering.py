@@ -11,6 +11,8 @@ from itertools import accumulate
 
 from PIL import Image, ImageDraw, ImageFont
 
+from bot.text.names import clean_name
+
 _LATIN = (range(0x20, 0x2B0), range(0x1E00, 0x1F00))
 _GREEK = (range(0x370, 0x3E2), range(0x1F00, 0x2000))
 _CYRILLIC = (range(0x400, 0x483), range(0x48A, 0x530))
@@ -68,16 +70,16 @@ def clip(text: str, size: int, width: int) -> str:
 def drawable_name(name: str) -> str:
     """Return a name in the font's alphabet, or nothing where half of its letters or more would be lost."""
     # This joins accents to their letters, and makes plain letters of ornamental ones.
-    composed = unicodedata.normalize("NFKC", clean_name(name))
+    composed = unicodedata.normalize("NFKC", label_name(name))
     kept = " ".join("".join(character for character in composed if character in ALPHABET).split())
     is_enough = 2 * sum(map(str.isalnum, kept)) > sum(map(str.isalnum, composed))
     return kept if is_enough else ""
 
 
-def clean_name(name: str) -> str:
+def label_name(name: str) -> str:
     """Return a name as one short line, with no character that is invisible or reverses the text."""
     start = unicodedata.normalize("NFC", name[: 4 * _LONGEST_NAME])  # Cut first, so that a huge name costs no more.
-    return "".join(filter(str.isprintable, " ".join(start.split())))[:_LONGEST_NAME]
+    return clean_name(start)[:_LONGEST_NAME]
 
 
 @lru_cache(maxsize=4096)

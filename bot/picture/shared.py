@@ -23,7 +23,7 @@ from bot.picture.hands import (
     score,
     stake,
 )
-from bot.picture.lettering import clean_name, clip, drawable_name, letters, measure
+from bot.picture.lettering import clip, drawable_name, label_name, letters, measure
 from bot.picture.palette import FELT, GOLD, INK, MINT, PAPER, ROSE, SHADE, Colour, quantise
 from bot.picture.sprites import Sketch, Sprite, chip, divider, fitted_label, label, pill, plate, row, shrink_to_fit
 from bot.text.formats import brief, signed
@@ -160,7 +160,7 @@ def _panels(rows: list[range], widths: Mapping[int, int], first: Area) -> dict[i
 
 def _draw_panel(canvas: Canvas, language: Language, area: Area, seat_label: SeatLabel, edge: Colour) -> None:
     canvas.centre(plate(area.width, area.height, SHADE, edge, FELT), area)
-    header = _header(seat_label.number, clean_name(seat_label.name), area.width - 2 * _PADDING - 2)
+    header = _header(seat_label.number, label_name(seat_label.name), area.width - 2 * _PADDING - 2)
     canvas.put(header, area.left + _PADDING + 1, area.top + 7)
     if words := running_net_text(seat_label, is_brief=True):
         net = seat_label.running_net or 0

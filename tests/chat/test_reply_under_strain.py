@@ -74,7 +74,7 @@ async def test_a_command_that_only_reads_waits_for_no_lock_and_leaves_no_claim(a
     await ann.slash("bet", amount="1")
     claims = sql(casino.path, "SELECT * FROM claims")
     with locked():
-        for command in ("chips", "hand", "history", "leaderboard", "rules", "casino log", "casino economy"):
+        for command in ("chips", "hand", "history", "leaderboard", "rules", "moderate log", "casino economy"):
             assert "error" not in (await boss.slash(command)).text
     assert sql(casino.path, "SELECT * FROM claims") == claims
 

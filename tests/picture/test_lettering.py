@@ -35,7 +35,11 @@ from tests.picture.rounds import draw_lobby
 )
 def test_an_odd_name_is_drawn_as_far_as_the_font_can(draw_checked, name, drawn):
     assert drawable_name(name) == drawn
-    assert draw_checked(draw_lobby, [(SeatLabel(number, name), 10) for number in (1, 2, 3, 4)], 4).alt.isprintable()
+    assert (
+        draw_checked(draw_lobby, [(SeatLabel(number, name), 10) for number in (1, 2, 3, 4)], 4)
+        .alt.translate({0x2068: None, 0x2069: None})
+        .isprintable()
+    )
 
 
 def test_the_font_has_the_whole_alphabet():

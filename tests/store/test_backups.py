@@ -42,7 +42,7 @@ async def test_after_a_restore_no_old_button_finds_a_new_row(floor, stack, clock
         table = await where.do(BOB, tables.open_table, bet)
         return [
             (ANN, hands.play, Move.HIT, turn),
-            (CAT, tables.join, table.id, table.round_id),
+            (CAT, tables.join, table.id, table.round_id, bet),
             (CAT, fairness.set_seed, (await where.do(CAT, fairness.show)).upcoming.shoe_id, "word"),
             (CAT, privacy.begin, (await where.do(CAT, privacy.propose, "1 year")).confirmation_id),
         ]

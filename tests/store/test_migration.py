@@ -26,7 +26,7 @@ BROKEN = {
     "SELECT nonsense;": "nonsense",
     "SELECT 'unfinished;": "unrecognized token",
     "DELETE FROM shoes;": "names a missing row",
-    "DELETE FROM seats;": "do not add up",
+    "DELETE FROM uncounted_seats; DELETE FROM seats;": "do not add up",
     "UPDATE accounts SET balance = balance + 1 WHERE id > 0;": "do not add up",
     "DELETE FROM transfers WHERE id = 1;": "do not add up",
     "UPDATE seats SET net = net + 1;": "do not add up",

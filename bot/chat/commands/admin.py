@@ -7,6 +7,7 @@ from bot.casino.admin import chips, members, seasons, settings
 from bot.casino.admin.chips import LargeGrantPrompt
 from bot.casino.economy import leaderboard
 from bot.chat import controls, membership
+from bot.chat.membership import name_of
 from bot.chat.pages.admin import (
     adjusted_page,
     economy_page,
@@ -71,6 +72,6 @@ async def confirm_grant(reply: Reply, confirmation_id: int) -> None:
 
 
 async def _adjust(reply: Reply, action: AdminAction, member: discord.User, amount: str, reason: str) -> None:
-    name = member.display_name
+    name = name_of(member)
     done = await reply.ask(chips.adjust_or_ask, action, person(member).id, name, amount, reason)
     await reply.send(large_grant_page(name, done) if isinstance(done, LargeGrantPrompt) else adjusted_page(name, done))

@@ -10,6 +10,7 @@ from bot.casino.play.views import Turn
 from bot.chat import controls
 from bot.chat.commands.hands import unless_stale
 from bot.chat.controls import Counts
+from bot.chat.membership import name_of
 from bot.chat.pages.achievements import achievements_page
 from bot.chat.pages.coach import (
     hint_page,
@@ -54,7 +55,7 @@ async def stats(reply: Reply, member: discord.User | None = None) -> None:
     if found.totals.graded < found.totals.rounds:
         await grades.grade_pending(reply.services.casino, reply.who.casino_id, player.id, _GRADED_ON_DEMAND)
         found = await reply.ask(grades.stats, player.id)
-    await reply.send(stats_page(player.id, player.display_name, found), private=reply.settings.private_hands)
+    await reply.send(stats_page(player.id, name_of(player), found), private=reply.settings.private_hands)
 
 
 @handles(controls.ALL_RULES)

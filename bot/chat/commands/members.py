@@ -7,6 +7,7 @@ from bot.casino.admin import bars, log, members, settings
 from bot.casino.refusals import Refusal
 from bot.casino.settings import read_id
 from bot.chat import controls
+from bot.chat.membership import name_of
 from bot.chat.pages.admin import LOG_KINDS, log_page
 from bot.chat.pages.members import bar_page, hidden_page, member_report_page, restricted_page, unbarred_page
 from bot.chat.reply import Reply
@@ -34,8 +35,8 @@ async def bar(reply: Reply, member: discord.User, duration: str | None = None, r
 
 @command("unbar", _("Lift a bar."), member=_WHO["member"], reason=FOR_THE_LOG)
 async def unbar(reply: Reply, member: discord.User, reason: Reason = "") -> None:
-    await reply.ask(bars.set_barred, person(member).id, False, reason, member.display_name)
-    await reply.send(unbarred_page(member.display_name))
+    await reply.ask(bars.set_barred, person(member).id, False, reason, name_of(member))
+    await reply.send(unbarred_page(name_of(member)))
 
 
 @command("hide", _("Take a member off every board and podium. They can still play."), **_WHO, reason=FOR_THE_LOG)
@@ -97,7 +98,7 @@ async def _set_hidden(reply: Reply, user_id: int, name: str, is_hidden: bool, re
 def _subject(member: discord.User | None, typed: str | None) -> tuple[int, str]:
     """Return the id of the member who was picked or typed, and their name if they were picked."""
     if member and not typed:
-        return person(member).id, member.display_name
+        return person(member).id, name_of(member)
     if member or not typed:
         raise Refusal(_("Pick a member or give a user_id: one of the two."))
     if not (user_id := read_id(typed.strip().lstrip("<@!").removesuffix(">"))):

@@ -5,6 +5,7 @@ import discord
 from bot.casino.economy import wallets
 from bot.casino.play.views import BetOffer
 from bot.chat import controls
+from bot.chat.membership import name_of
 from bot.chat.pages.wallets import bonus_page, gift_page, wallet_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
@@ -17,7 +18,7 @@ async def chips(reply: Reply, member: discord.User | None = None) -> None:
     owner = person(member or reply.interaction.user)
     wallet = await reply.ask(wallets.look, owner.id)
     own = await reply.ask(wallets.bet_range) if owner.id == reply.who.user_id else None
-    await reply.send(wallet_page(owner.display_name, wallet, own, owner.id), private=reply.settings.private_hands)
+    await reply.send(wallet_page(name_of(owner), wallet, own, owner.id), private=reply.settings.private_hands)
 
 
 @command("daily", _("Claim today's bonus."))
@@ -40,5 +41,5 @@ async def claim_bonus(reply: Reply, owner_id: int) -> None:
     amount=_("Chips: 100, 2.5k, 25%, half or all."),
 )
 async def give(reply: Reply, member: discord.Member, amount: str) -> None:
-    gift = await reply.ask(wallets.give, person(member).id, member.display_name, amount)
-    await reply.send(gift_page(reply.who.name, member.display_name, gift), private=False)
+    gift = await reply.ask(wallets.give, person(member).id, name_of(member), amount)
+    await reply.send(gift_page(reply.who.name, name_of(member), gift), private=False)

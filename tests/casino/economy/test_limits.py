@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.casino.admin import chips
+from bot.casino.admin import bars, chips
 from bot.casino.amounts import CEILING
 from bot.casino.economy import wallets
 from bot.casino.members import privacy
@@ -54,7 +54,7 @@ async def test_no_limit_traps_an_open_hand_and_it_keeps_its_rules(floor, stack):
     await floor.set(rules="vegas")
     await floor.do(ANN, hands.bet, "100")
     await floor.set(rules="classic", max_bet=5, rounds_per_day=1, channels=str(GUILD))
-    await floor.do(ADMIN, chips.set_barred, ANN, True, "")
+    await floor.do(ADMIN, bars.set_barred, ANN, True, "")
     await floor.do(ANN, privacy.begin, (await floor.do(ANN, privacy.propose, "1 day")).confirmation_id)
     assert (await floor.do(ANN, hands.play, Move.DOUBLE)).chips == 1200
 

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 from bot.casino import live_messages
-from bot.casino.admin import chips
+from bot.casino.admin import bars
 from bot.casino.host import backups
 from bot.casino.members import privacy
 from bot.casino.play import fairness, hands, tables
@@ -70,7 +70,7 @@ async def test_silence_over_insurance_costs_the_others_no_move(floor, sit, expir
 async def test_a_break_or_a_bar_after_joining_returns_the_stake(floor, sit, expire, stack):
     stack("TS 9H TD 9C")
     table = await sit(ANN, BOB, CAT)
-    await floor.do(ADMIN, chips.set_barred, ANN, True, "")
+    await floor.do(ADMIN, bars.set_barred, ANN, True, "")
     await floor.do(BOB, privacy.begin, (await floor.do(BOB, privacy.propose, "1 day")).confirmation_id)
     assert [player.user_id for player in (await expire(table)).players] == [CAT]
     assert [await floor.chips(user) for user in (ANN, BOB, CAT)] == [1000, 1000, 900]

@@ -61,7 +61,7 @@ async def test_a_mistake_one_card_short_is_told_and_practised_with_as_many_cards
 async def test_the_rules_and_the_chart_tell_of_both(ann, configure):
     assert "charlie" not in (await ann.slash("rules")).text + (await ann.slash("strategy")).text
     await configure(rules="vegas,charlie=6,hit_split_aces=yes")
-    rules = (await ann.slash("rules")).text
+    rules = (await ann.click(await ann.slash("rules"), "All rules")).text
     for words in ("A charlie, 6 cards", "A soft 21 may draw", "Split aces may hit, but not double or split again"):
         assert words in rules
     assert "how many cards you hold" in (await ann.slash("strategy")).text

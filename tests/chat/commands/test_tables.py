@@ -58,7 +58,7 @@ async def test_a_round_together(lobby, ann, bob, casino):
     assert "`4♠` · 19 · **0**" in lobby.text
     assert commitment[:16] not in lobby.text
     assert [message for message in lobby.channel.messages if not message.private] == [lobby]
-    assert "Table round" in (await bob.slash("history")).text
+    assert "at a table" in (await bob.slash("history")).text
     assert "1 won" in (await ann.slash("stats")).text
 
 
