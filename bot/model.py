@@ -4,6 +4,7 @@ None of them can reach the database.
 """
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
@@ -56,6 +57,7 @@ class Drop(NamedTuple):
     role_id: int | None
     began_at: int
     ends_at: int
+    channel_id: int
 
 
 # The admins' log
@@ -94,7 +96,7 @@ class LogEntry(NamedTuple):
     """What a wallet held before it was set."""
     setting: str | None = None
     value: str | None = None
-    """A setting's, the id of a drop's role, or the action that was undone."""
+    """A setting's, the id of a drop's role, the time at which a bar ends, or the action that was undone."""
     undoes: int | None = None
     missed: int | None = None
     """The chips that an undo could not move."""
@@ -133,6 +135,16 @@ class Standing(NamedTuple):
     user_id: int
     name: str
     score: float
+
+
+def shared_ranks(scores_best_first: Iterable[object]) -> list[int]:
+    """Return each score's rank, from 1. Equal scores share a rank, and the ranks that they use up are skipped.
+
+    >>> shared_ranks([900, 900, 750])
+    [1, 1, 3]
+    """
+    first_seen: dict[object, int] = {}
+    return [first_seen.setdefault(score, position) for position, score in enumerate(scores_best_first, 1)]
 
 
 class Winner(NamedTuple):
@@ -176,6 +188,14 @@ class Stats:
         return self.rounds - self.wins - self.pushes
 
 
+class MemberDay(NamedTuple):
+    """This is what a member won on one day, and how much of that was luck in the rounds that are graded."""
+
+    day: int
+    net: int
+    luck: float
+
+
 class Mistake(NamedTuple):
     """One kind of mistake."""
 
@@ -188,6 +208,8 @@ class Mistake(NamedTuple):
 
 
 # The daily challenge
+
+CHALLENGE_LENGTH = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -219,6 +241,10 @@ class Attempt:
     @property
     def is_finished(self) -> bool:
         return self.streak > 0
+
+    @property
+    def right(self) -> int:
+        return sum(not answer.cost for answer in self.answers)
 
     @property
     def cost(self) -> int:

@@ -27,7 +27,7 @@ class Control(Generic[*_Arguments]):
 
 
 class AdminControl(Control[*_Arguments]):
-    """A control on a private /casino page. The router serves only the page's asker, and only for a short time."""
+    """A control on a private page of /casino or /moderate. The router serves only its asker, and for a short time."""
 
 
 IN_CONTEST = "in"
@@ -44,8 +44,11 @@ def _written(argument: object) -> str:
 
 MOVE = Control[int, Counts, Move]("move")  # The round, and the moves that each seat had made.
 HINT = Control[int, Counts]("hint")
+OWN_HAND = Control[*tuple[()]]("own-hand")
+DUEL_HAND = Control[int]("duel-hand")  # The contest.
 BET_AGAIN = Control[int]("again")
 BET = Control[BetOffer, str]("bet")
+CONFIRM_BET = Control[BetOffer, int]("large-bet")  # A bet of most of the wallet.
 ASK_BET = Control[BetOffer]("ask-amount")
 TYPED_BET = Control[BetOffer]("bet")  # A form, whose text is the last argument of BET.
 DAILY = Control[int]("daily")  # Whose message it is on.
@@ -56,7 +59,13 @@ PICK_HELP = Control[*tuple[()]]("help")
 
 JOIN = Control[int, int]("join")  # The table and its round.
 JOIN_WITH = Control[int, int, int]("join")  # And a bet.
-OPEN_TABLE = Control[int]("table")  # The bet.
+CONFIRM_JOIN = Control[int, int, int]("large-join")  # The same, for a bet of most of the wallet.
+OPEN_TABLE = Control[str]("new-table")  # The bet.
+ASK_OPENING_BET = Control[*tuple[()]]("ask-new-table")
+TYPED_OPENING_BET = Control[*tuple[()]]("new-table")  # A form, whose text is the argument of OPEN_TABLE.
+OPEN_ANOTHER_TABLE = Control[int]("table")  # The bet. It opens one although a table in the channel has room.
+CONFIRM_TABLE = Control[int]("large-table")  # The same, for a bet of most of the wallet.
+SHOW_COMMITMENT = Control[str]("commitment")  # The commitment itself.
 ASK_TABLE_BET = Control[int, int]("ask-bet")
 LEAVE = Control[int, int]("leave")
 DEAL = Control[int, int]("deal")
@@ -83,6 +92,9 @@ SWITCH_BOARD = Control[int, Period, Board]("switch-board")
 PICK_PERIOD = Control[int, Board]("switch-period")
 SWITCH_PERIOD = Control[int, Board, Period]("switch-period")
 
+ALL_RULES = Control[*tuple[()]]("all-rules")
+STRATEGY_TEXT = Control[*tuple[()]]("strategy-text")
+STATS_DETAILS = Control[int]("stats-details")  # Whose.
 ACHIEVEMENTS = Control[int]("achievements")  # Whose.
 
 CHALLENGE = Control[int]("challenge")  # Its fingerprint.
@@ -121,14 +133,20 @@ COMMAND_OF = {
 }
 """These controls do in public what a command does, so they stop working when a server turns that command off."""
 
-SETUP = AdminControl[*tuple[()]]("setup")
+SETUP = AdminControl[str]("setup")  # The step.
 PREVIEW_RULES = AdminControl[*tuple[()]]("preview-rules")  # A menu, whose choice is the rules.
 APPLY_SETTING = AdminControl[str, str]("apply")  # A setting's name and its value.
 CHOOSE_SETTING = AdminControl[str]("apply")  # A menu or a form, which gives the value.
 ASK_ZONE = AdminControl[*tuple[()]]("other-zone")
-SETUP_LANGUAGE = AdminControl[*tuple[()]]("setup-language")
+SEARCH_ZONE = AdminControl[*tuple[()]]("search-zone")  # A form, whose text is the search.
 
-LOG = AdminControl[int]("log")  # The page.
+SETTINGS = AdminControl[*tuple[()]]("settings")
+SHOW_SETTING = AdminControl[*tuple[()]]("show-setting")  # A menu, whose choice is the setting.
+APPLY_ZONE = AdminControl[str]("zone")
+CHOOSE_ZONE = AdminControl[*tuple[()]]("zone")  # A menu, whose choice is the argument of APPLY_ZONE.
+
+LOG = AdminControl[int, int, str]("log")  # The page, and the member and the kind of action that it is limited to.
+RESTRICTED = AdminControl[int]("restricted")  # The page.
 UNDO_CHOICES = AdminControl[int]("undoable")
 PICK_UNDO = AdminControl[*tuple[()]]("ask-undo")  # A menu, whose choice is the argument of ASK_UNDO.
 ASK_UNDO = AdminControl[int]("ask-undo")  # The entry of the log.

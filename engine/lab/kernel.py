@@ -18,14 +18,15 @@ from engine.lab.tables import (
     BLACKJACK,
     CHARLIE,
     DEALER,
+    DOUBLED,
     DOUBLING,
     ENDINGS,
     MAX_NET,
+    MAX_SPARE,
     SPLIT,
     WIDTH,
     Bytes,
     CountTables,
-    States,
     Tables,
 )
 
@@ -53,14 +54,14 @@ class Workspace(NamedTuple):
     """Holds one thread's arrays. In each, the shoes that it plays at once lie end to end, `PLACES` apart."""
 
     cards: Bytes
-    swaps: States
-    """For each place, the place that the shuffle swaps it with."""
     count_indexes: NDArray[np.int32]
     """For each place, the index in `CountTables.levels` of the count of the cards before it."""
     nets: NDArray[np.int8]
     """The net of each round, at its shoe's first place plus the round's number."""
     levels: NDArray[np.int8]
     """The count's level before each round, laid out like `nets`."""
+    starts: NDArray[np.uint16]
+    """The place of each round's first card, laid out like `nets`."""
     cursors: NDArray[np.int64]
     """For each shoe: where its next round starts, how far it is shuffled, and where its next net goes."""
 
@@ -69,7 +70,7 @@ def new_workspace(count: CountTables) -> Workspace:
     places = _SHOES_AT_ONCE * PLACES
     nets, levels = np.zeros((2, places), np.int8)
     cards, cursors = np.full(places, 10, np.uint8), np.zeros((_SHOES_AT_ONCE, 3), np.int64)
-    return Workspace(cards, np.zeros(places, np.uint16), np.full(places, count.start, np.int32), nets, levels, cursors)
+    return Workspace(cards, np.full(places, count.start, np.int32), nets, levels, np.zeros(places, np.uint16), cursors)
 
 
 @_compiled
@@ -82,24 +83,30 @@ def play_block(
     nets: NDArray[np.int8],
     levels: NDArray[np.int8],
     tally: NDArray[np.int64],
+    short_nets: NDArray[np.int8],
 ) -> None:
     """Play a game for each place in `nets`, from `first_shoe` on, and count them by level and net in `tally`.
 
-    `levels` may be empty if the player does not heed the count, which saves the counting.
+    `levels` may be empty if the player does not heed the count, which saves the counting. `short_nets` is
+    `Batch.short_nets`, and may be empty too.
     """
     game = 0
     while game < len(nets):
         _play_shoes(tables, count, work, key, first_shoe, len(levels) > 0)
-        first_shoe += _SHOES_AT_ONCE
         for shoe in range(_SHOES_AT_ONCE):
             top = shoe * PLACES
-            for played in range(top, min(work.cursors[shoe, 2], top + len(nets) - game)):
+            last = min(work.cursors[shoe, 2], top + len(nets) - game)
+            if len(short_nets):
+                for played in range(top, last):
+                    _play_short(tables, count, work, key, first_shoe, played, short_nets[game + played - top])
+            for played in range(top, last):
                 net, level = work.nets[_unsigned(played)], work.levels[_unsigned(played)]
                 nets[_unsigned(game)] = net
                 if len(levels):
                     levels[_unsigned(game)] = level
                 tally[_unsigned(level + MAX_LEVEL), _unsigned(net + MAX_NET)] += 1
                 game += 1
+        first_shoe += _SHOES_AT_ONCE
 
 
 @_compiled
@@ -108,62 +115,108 @@ def _play_shoes(
 ) -> None:
     """Play a round from each shoe in turn: while one waits for its lookups, the processor starts on the next."""
     cards, cursors, size = work.cards, work.cursors, len(tables.shoe)
+    shuffled = min(tables.cut + 7, size)
     for shoe in range(_SHOES_AT_ONCE):
         top = shoe * PLACES
         for place in range(size):
             cards[_unsigned(top + place)] = tables.shoe[_unsigned(place)]
-        ready = top + min(tables.cut + 7, size)
-        work.count_indexes[top] = count.start
-        _shuffle(count, work, top, ready, top + size, key, first_shoe, is_counting)
-        cursors[shoe, 0], cursors[shoe, 1], cursors[shoe, 2] = top, ready, top
+        cursors[shoe, 0], cursors[shoe, 1], cursors[shoe, 2] = top, top + shuffled, top
+    _shuffle(count, work, 0, shuffled, size, key, first_shoe, _SHOES_AT_ONCE, is_counting)
     unfinished = _SHOES_AT_ONCE
     while unfinished:
         for shoe in range(_SHOES_AT_ONCE):
             top, start, ready, played = shoe * PLACES, cursors[shoe, 0], cursors[shoe, 1], cursors[shoe, 2]
             if start >= top + tables.cut:
                 continue
-            net, end = _play_round(tables, count, work, start)
+            net, end, _ = _play_round(tables, count, work, start, MAX_SPARE)
             if end <= ready:
-                work.nets[_unsigned(played)] = net
+                work.nets[_unsigned(played)], work.starts[_unsigned(played)] = net, start
                 if is_counting:
                     work.levels[_unsigned(played)] = count.levels[_unsigned(work.count_indexes[_unsigned(start)])]
                 cursors[shoe, 0], cursors[shoe, 2] = end, played + 1
                 unfinished -= end >= top + tables.cut
-                continue
-            # The round read cards that are not shuffled yet. It is played again once they are.
-            bottom, wanted = top + size, min(end + 2, top + size)
-            if ready == bottom:  # The shoe ran dry, so the discards follow it.
-                bottom = wanted = start + size
-                for place in range(top, start):
-                    cards[_unsigned(place + size)] = cards[_unsigned(place)]
-            _shuffle(count, work, ready, wanted, bottom, key, first_shoe, is_counting)
-            cursors[shoe, 1] = wanted
+            else:
+                _shuffle_more(tables, count, work, key, first_shoe, start, end, is_counting)
+
+
+@_compiled
+def _play_short(
+    tables: Tables,
+    count: CountTables,
+    work: Workspace,
+    key: np.uint64,
+    first_shoe: int,
+    played: int,
+    nets: NDArray[np.int8],
+) -> None:
+    """Play a round again with ever fewer spare bets, and put its net for each number of them in `nets`."""
+    start, spare = np.int64(work.starts[played]), MAX_SPARE
+    while spare >= 0:
+        net, end, unused = _play_round(tables, count, work, int(start), spare)
+        if end > work.cursors[played // PLACES, 1]:
+            _shuffle_more(tables, count, work, key, first_shoe, int(start), end, True)
+            continue
+        for _ in range(unused + 1):
+            nets[spare] = net
+            spare -= 1
+
+
+@_compiled
+def _shuffle_more(
+    tables: Tables,
+    count: CountTables,
+    work: Workspace,
+    key: np.uint64,
+    first_shoe: int,
+    start: int,
+    end: int,
+    is_counting: bool,
+) -> None:
+    """Shuffle on, for a round from `start` to `end` that read cards not yet shuffled and must be played again."""
+    shoe, size = start // PLACES, len(tables.shoe)
+    top, ready = shoe * PLACES, work.cursors[shoe, 1]
+    bottom, wanted = top + size, min(end + 2, top + size)
+    if ready >= bottom:  # The shoe ran dry, so the discards follow it.
+        ready, bottom, wanted = bottom, start + size, start + size
+        for place in range(top, start):
+            work.cards[_unsigned(place + size)] = work.cards[_unsigned(place)]
+    _shuffle(count, work, ready, wanted, bottom, key, first_shoe, 1, is_counting)
+    work.cursors[shoe, 1] = wanted
 
 
 @_compiled
 def _shuffle(
-    count: CountTables, work: Workspace, first: int, end: int, bottom: int, key: np.uint64, shoe: int, is_counting: bool
+    count: CountTables,
+    work: Workspace,
+    first: int,
+    end: int,
+    bottom: int,
+    key: np.uint64,
+    first_shoe: int,
+    shoes: int,
+    is_counting: bool,
 ) -> None:
-    """Fill the places from `first` to `end` with cards picked from there to `bottom`.
+    """Fill the places from `first` to `end` with cards picked from there to `bottom`, in so many adjoining shoes.
 
-    The random numbers have a loop to themselves, so that the processor works out several at once.
+    The shoes take turns, since a swap may have to wait for the one before it in the same shoe.
     """
-    cards, swaps = work.cards, work.swaps
-    for place in range(_unsigned(first), _unsigned(end)):
-        swaps[place] = place + _random_below(_unsigned(bottom) - place, key, _unsigned(shoe * PLACES) + place)
-    for place in range(_unsigned(first), _unsigned(end)):
-        other = swaps[place]
-        cards[place], cards[other] = cards[other], cards[place]
+    cards = work.cards
+    for step in range(_unsigned(first), _unsigned(end)):
+        for shoe in range(shoes):
+            place = step + _unsigned(shoe * PLACES)
+            other = place + _random_below(_unsigned(bottom) - step, key, _unsigned(first_shoe * PLACES) + place)
+            cards[place], cards[other] = cards[other], cards[place]
     if is_counting:
-        count_index = work.count_indexes[_unsigned(first)]
-        for place in range(_unsigned(first), _unsigned(end)):
-            count_index += count.strides[cards[place]]
-            work.count_indexes[place + _unsigned(1)] = count_index
+        for top in range(0, shoes * PLACES, PLACES):
+            count_index = work.count_indexes[_unsigned(top + first)]
+            for dealt in range(_unsigned(top + first), _unsigned(top + end)):
+                count_index += count.strides[cards[dealt]]
+                work.count_indexes[dealt + _unsigned(1)] = count_index
 
 
 @_compiled
-def _play_round(tables: Tables, count: CountTables, work: Workspace, place: int) -> tuple[int, int]:
-    """Return the net of the round that starts at `place`, and where the next starts.
+def _play_round(tables: Tables, count: CountTables, work: Workspace, place: int, spare: int) -> tuple[int, int, int]:
+    """Return the net of the round that starts at `place`, where the next starts, and the `spare` bets left unused.
 
     A branch that the processor cannot predict throws away its work on the other shoes. So most rounds take one path:
     a finished hand is offered cards too, and the dealer plays out, then hands back the cards that no hand waited for.
@@ -176,25 +229,26 @@ def _play_round(tables: Tables, count: CountTables, work: Workspace, place: int)
     dealer = _next_state(tables, 0, _next_state(tables, 0, DEALER, upcard), hole)
     level = _level(count, work, place, hole)
     insurance = BET // 2 * ((upcard == 1) & (level >= count.insures_from))
-    hand = _opening(tables, _page(count, level), 1, upcard, first, second)
+    hand = _opening(tables, _page(count, level), 1, upcard, first, second, spare)
     if tables.peeks & (tables.total[_unsigned(dealer)] == 21):
-        return 2 * insurance - BET * (hand != BLACKJACK), place
+        return 2 * insurance - BET * (hand != BLACKJACK), place, spare
 
     hands, unplayed, played = 1, 1, 0  # `played` holds a byte for each finished hand.
     dealer_draws = int((insurance > 0) & (not tables.has_hole_card))
     while True:
         if hand == SPLIT:
-            hands, unplayed = hands + 1, unplayed + 1
+            hands, unplayed, spare = hands + 1, unplayed + 1, spare - 1
         else:
             hand, end = _draw(tables, count, work, hand, place, hole)
             if end - place >= tables.charlie_draws and (end - place > tables.charlie_draws or tables.total[hand]):
                 hand, end = CHARLIE, place + tables.charlie_draws
             played, unplayed, place = played << 8 | hand, unplayed - 1, end
+            spare -= hand >= DOUBLED
             dealer_draws |= tables.dealer_draws[_unsigned(hand)]
             if not unplayed:
                 break
         second, place = cards[_unsigned(place)], place + 1
-        hand = _opening(tables, _page(count, _level(count, work, place, hole)), hands, upcard, first, second)
+        hand = _opening(tables, _page(count, _level(count, work, place, hole)), hands, upcard, first, second, spare)
 
     two_cards = dealer if tables.has_hole_card else _next_state(tables, 0, dealer, cards[_unsigned(place)])
     has_blackjack = tables.total[_unsigned(two_cards)] == 21
@@ -204,7 +258,7 @@ def _play_round(tables: Tables, count: CountTables, work: Workspace, place: int)
     while played:
         net += tables.pays[_unsigned((played & 255) * ENDINGS + ending)]
         played >>= 8
-    return net, place + min(end - place, dealer_draws)
+    return net, place + min(end - place, dealer_draws), spare
 
 
 @_compiled
@@ -247,9 +301,10 @@ def _page(count: CountTables, level: int) -> int:
 
 
 @_compiled
-def _opening(tables: Tables, page: int, hands: int, upcard: int, first: int, second: int) -> int:
+def _opening(tables: Tables, page: int, hands: int, upcard: int, first: int, second: int, spare: int) -> int:
     """Return the state of a hand of two cards, once the player has chosen its move."""
-    return int(tables.opening[_unsigned(page + (((hands - 1) * WIDTH + upcard) * WIDTH + first) * WIDTH + second)])
+    cell = _unsigned(page + (((hands - 1) * WIDTH + upcard) * WIDTH + first) * WIDTH + second)
+    return int(tables.opening[cell] if spare else tables.short_opening[cell])
 
 
 @_compiled

@@ -18,7 +18,7 @@ from dataclasses import replace
 from unittest import mock
 
 from bot.casino import dispatcher, jobs, live_messages, restoring
-from bot.casino.admin import chips, drops, members, seasons, settings, undo
+from bot.casino.admin import bars, chips, drops, members, seasons, settings, undo
 from bot.casino.coach import grades, hints
 from bot.casino.contests import duels, tournaments
 from bot.casino.contests.duels import Duel
@@ -239,11 +239,11 @@ class World:
             (5, history.page),
             (5, leaderboard.ranking, pick(list(Board)), pick(list(leaderboard.Period))),
             (10, fairness.show),
-            (10, tables.open_table, amount),
+            (25, tables.open_table, amount),
             (10, open_another_table, amount),
             (10, chips.adjust_or_ask, AdminAction.GRANT, other, "Friend", pick(["500", "500", "1.000", "25k"]), "Luck"),
             (5, chips.adjust, pick([AdminAction.TAKE, AdminAction.SET]), other, "Friend", amount, "Spite"),
-            (8, chips.set_barred, other, self.chance(0.1), ""),
+            (8, bars.set_barred, other, self.chance(0.1), ""),
             (3, members.set_hidden, other, "Friend", self.chance(0.2), ""),
             (5, settings.change, name, pick(SETTINGS[name])),
             (3, settings.propose_rules, pick(RULES)),
@@ -251,11 +251,11 @@ class World:
             (8, drops.offer, pick(["50", "50", "2k"]), pick([None, None, 77]), "3 days", ""),
             (35, drops.take, pick(self.drops[guild]), pick([(), (77,), (77,)])),
             (10, undo.propose, pick([entry for (entry,) in self.db.execute(_UNDOABLE, (guild,))] or [0])),
-            (3, privacy.propose, "2 min"),
-            (2, privacy.propose_deletion),
+            (6, privacy.propose, "2 min"),
+            (4, privacy.propose_deletion),
             (10, duels.challenge, other, "Friend", pick([None, "7", "25", "100"])),
             (
-                3,
+                6,
                 tournaments.propose,
                 tournaments.TournamentOptions(3, end="5 min", stake=pick([None, "7"]), weekly=self.chance(0.3)),
             ),

@@ -14,6 +14,7 @@ from bot.store import (
     champions,
     confirmations,
     contests,
+    daily_totals,
     ids,
     imports,
     ledger,
@@ -97,9 +98,12 @@ def _summary(tx: Tx, user_id: int) -> Json:
         "weeks": [
             {"monday": str(date.fromordinal(week)), **_totals(tx, user_id, week)} for week in stats.weeks(tx, user_id)
         ],
+        "days": [
+            each._asdict() | {"day": str(date.fromordinal(each.day))} for each in daily_totals.of_member(tx, user_id)
+        ],
         "habits": [mistake._asdict() for mistake in stats.mistakes(tx, user_id)],
         "challenges": [asdict(attempt) for attempt in challenges.attempts(tx, user_id)],
-        "practice": [_published(drill._asdict()) for drill in challenges.of_member(tx, user_id)],
+        "practice": [_published(drill._asdict()) for drill in challenges.drills(tx, user_id)],
         "seasons": [
             {"season": won.season, "place": won.place, "chips": won.chips} for won in boards.seasons_won(tx, user_id)
         ],
@@ -121,7 +125,7 @@ def _summary(tx: Tx, user_id: int) -> Json:
             {
                 "kind": waiting.kind,
                 "expires": timestamp(waiting.expires_at),
-                "detail": waiting.detail if asker_id == user_id else None,
+                "detail": json.dumps(waiting.details) if asker_id == user_id else None,
             }
             for asker_id, waiting in confirmations.about(tx, user_id)
         ],

@@ -13,7 +13,7 @@ from bot.casino.jobs import start_job
 from bot.casino.news import champion_role
 from bot.casino.play import tables
 from bot.casino.refusals import Refusal
-from bot.store import boards, challenges, contests, drops, imports, ledger, log, rounds, shoes, stats
+from bot.store import boards, challenges, contests, daily_totals, drops, imports, ledger, log, rounds, shoes, stats
 from bot.store import confirmations as confirmations_store
 from bot.store import tables as tables_store
 from bot.store.jobs import Job, JobKind
@@ -56,6 +56,7 @@ def start_deletion(ctx: Context, user_id: int) -> Member:
         break_until=old.break_until,
         break_seconds=old.break_seconds,
         is_barred=old.is_barred,
+        barred_until=old.barred_until,
         is_hidden=old.is_hidden,
         stats_deleted_week=days.week(ctx.now, ctx.settings.time_zone) if has_played else old.stats_deleted_week,
         # A restore tells deletions apart by this.
@@ -74,7 +75,7 @@ def erase_member(ctx: Context, job: Job) -> Iterator[None]:
     while rounds.erase_some(ctx, user_id) or ledger.erase_some(ctx, user_id):
         yield
     champion_role.erase_member(ctx, user_id)
-    for records in (tables_store, stats, boards, log, confirmations_store, challenges, imports):
+    for records in (tables_store, stats, daily_totals, boards, log, confirmations_store, challenges, imports):
         records.erase_member(ctx, user_id)
 
 
@@ -103,12 +104,13 @@ def propose(ctx: Context, who: Request, duration: str) -> BreakPrompt:
     current = ctx.members.get(who.user_id).break_until
     if until <= current:
         raise Refusal(_("Nobody can shorten a break. Yours ends {when}.", when=when(current)))
-    return BreakPrompt(confirmations.propose(ctx, who, "break", str(seconds)), until)
+    return BreakPrompt(confirmations.propose(ctx, who, "break", seconds=seconds), until)
 
 
 def begin(ctx: Context, who: Request, confirmation_id: int) -> int:
     """Begin the break that the member has confirmed, and return when it ends."""
     member = ctx.members.get(who.user_id)
-    member.break_until = max(member.break_until, ctx.now + int(confirmations.take(ctx, who, "break", confirmation_id)))
+    seconds = confirmations.take(ctx, who, "break", confirmation_id)["seconds"]
+    member.break_until = max(member.break_until, ctx.now + seconds)
     member.break_seconds = member.break_until - ctx.now
     return member.break_until

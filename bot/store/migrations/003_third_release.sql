@@ -60,6 +60,37 @@ ALTER TABLE drills RENAME COLUMN guild_id TO casino_id;
 ALTER TABLE champions RENAME COLUMN guild_id TO casino_id;
 ALTER TABLE drops RENAME COLUMN guild_id TO casino_id;
 
+-- When a bar ends by itself, or 0.
+ALTER TABLE members ADD COLUMN barred_until INTEGER NOT NULL DEFAULT 0;
+
+-- Where a drop is posted. Its message's id is kept until the message says that the drop has ended.
+ALTER TABLE drops ADD COLUMN channel_id INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE drops ADD COLUMN message_id INTEGER;
+ALTER TABLE drops ADD COLUMN language TEXT NOT NULL DEFAULT '';
+CREATE INDEX drops_on_show ON drops (ends_at) WHERE message_id NOTNULL;
+
+-- A confirmation's details are one JSON object. Version 2 had plain text, words with spaces between, and JSON.
+UPDATE confirmations SET detail = '[' || replace(detail, ' ', ',') || ']' WHERE kind = 'import';
+UPDATE confirmations SET detail = '[' || CAST(detail AS INTEGER) || ',' || substr(detail, instr(detail, '[') + 1)
+WHERE kind = 'grant';
+UPDATE confirmations SET detail = CASE kind
+    WHEN 'break' THEN json_object('seconds', CAST(detail AS INTEGER))
+    WHEN 'call off' THEN json_object('contest_id', CAST(detail AS INTEGER))
+    WHEN 'undo' THEN json_object('entry_id', CAST(detail AS INTEGER))
+    WHEN 'rules' THEN json_object('rules', detail)
+    WHEN 'season' THEN json_object('reason', detail)
+    WHEN 'import' THEN json_object('import_id', json_extract(detail, '$[0]'), 'count', json_extract(detail, '$[1]'),
+                                   'chips', json_extract(detail, '$[2]'))
+    WHEN 'drop' THEN json_object('amount', json_extract(detail, '$[0]'), 'role_id', json_extract(detail, '$[1]'),
+                                 'seconds', json_extract(detail, '$[2]'), 'reason', json_extract(detail, '$[3]'),
+                                 'channel_id', 0)
+    WHEN 'grant' THEN json_object('user_id', json_extract(detail, '$[0]'), 'action', json_extract(detail, '$[1]'),
+                                  'name', json_extract(detail, '$[2]'), 'reason', json_extract(detail, '$[4]'),
+                                  'chips', CAST(json_extract(detail, '$[3]') AS INTEGER))
+    WHEN 'tournament' THEN detail
+    ELSE '{}'
+END;
+
 -- `kind` is a `CasinoKind`. A contest's casino has a parent, which holds its escrow and is the contest's `casino_id`.
 -- Version 2 told such a casino only by its id, which was minus the contest's.
 ALTER TABLE casinos ADD COLUMN kind TEXT NOT NULL DEFAULT 'server';
@@ -70,12 +101,47 @@ UPDATE casinos SET kind = 'contest', parent_id = (SELECT casino_id FROM contests
 CREATE INDEX casinos_by_parent ON casinos (parent_id);
 CREATE INDEX casinos_with_wallets ON casinos (id) WHERE kind != 'contest';
 
+-- The challenge is ranked by right answers, and by cost only among equals. A right answer is stored as `["hit", 0]`.
+ALTER TABLE attempts ADD COLUMN right_answers INTEGER NOT NULL DEFAULT 0;
+UPDATE attempts SET right_answers = (length(answers) - length(replace(answers, ', 0]', ''))) / length(', 0]');
+DROP INDEX attempts_by_cost;
+CREATE INDEX attempts_by_result ON attempts (casino_id, day, right_answers DESC, cost);
+
+-- Earlier releases called some of the chart's own moves mistakes, and did not count an ignored hint. Every grade comes
+-- from a round that is still stored, so the grades are dropped, and the coach works them out again.
+UPDATE seats SET is_graded = 0 WHERE is_graded AND user_id NOTNULL;
+UPDATE stats SET graded = 0, decisions = 0, best_decisions = 0,
+                 expected = 0, mistakes = 0, luck = 0, rounding = 0, forgone = 0 WHERE graded;
+UPDATE members SET best_in_a_row = 0 WHERE best_in_a_row;
+DELETE FROM mistakes;
+
+-- What a member won on each day that they played, for their graph. A contest's casino has no such rows.
+CREATE TABLE member_days (
+    casino_id INTEGER NOT NULL REFERENCES casinos ON DELETE CASCADE,
+    user_id   INTEGER NOT NULL,
+    day       INTEGER NOT NULL,  -- The day number in the server's time zone.
+    net       INTEGER NOT NULL,
+    luck      REAL NOT NULL,     -- The part of the net that was luck, in the rounds that are graded.
+    PRIMARY KEY (casino_id, user_id, day)
+) STRICT, WITHOUT ROWID;
+
+-- The finished seats whose nets are not yet in `member_days`. A job adds them, since SQL knows no time zones.
+CREATE TABLE uncounted_seats (
+    seat_id   INTEGER PRIMARY KEY REFERENCES seats ON DELETE CASCADE,
+    casino_id INTEGER NOT NULL
+) STRICT;
+INSERT INTO uncounted_seats SELECT id, casino_id FROM seats
+WHERE net NOTNULL AND user_id NOTNULL AND casino_id IN (SELECT id FROM casinos WHERE kind != 'contest');
+CREATE INDEX uncounted_seats_by_casino ON uncounted_seats (casino_id);
+
 -- A job that covers every casino names none. No key: the job that deletes a casino outlasts it.
 ALTER TABLE jobs ADD COLUMN casino_id INTEGER;
 UPDATE jobs SET casino_id = nullif(guild_id, 0);
 DROP INDEX one_closing_job;
 ALTER TABLE jobs DROP COLUMN guild_id;
 CREATE UNIQUE INDEX one_closing_job ON jobs (casino_id) WHERE closes;
+INSERT INTO jobs (casino_id, kind, state, closes, due_at, saved_at)
+SELECT DISTINCT casino_id, 'fill in days', '{}', 0, 0, 0 FROM uncounted_seats;
 
 -- The public message of a table or a duel, which the bot keeps up to date, and its deadline.
 CREATE TABLE live_messages (
