@@ -154,7 +154,8 @@ async def test_few_logins_are_told_and_health_names_the_pause(serve, discord, db
     assert discord.identifies == 0
 
 
-async def test_health_names_a_ban_for_as_long_as_it_lasts(serve, discord, db, clock, full_disk):
+async def test_health_names_a_ban_for_as_long_as_it_lasts(serve, discord, db, clock):
+    sql(db, "UPDATE accounts SET balance = balance + 1 WHERE id > 0")  # Its alert must wait for the ban to end.
     discord.faults.ban(600)
     async with serve():
         await eventually(lambda: "has blocked" in health.trouble(db, clock.now))
