@@ -88,6 +88,9 @@ async def play(member: Member, deadline: float, latencies: list[float]) -> None:
         else:
             asked = await member.slash("bet", amount="10", wait=False)
         hand = await asked.answer()
+        if not hand.embeds:  # It was deferred, so the hand follows in a message of its own.
+            await until(lambda asked=asked: len(asked.messages) > 1, within=10)
+            hand = asked.messages[-1]
         assert hand.embeds, hand
         latencies.append(asked.latency)
 

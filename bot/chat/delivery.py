@@ -42,7 +42,6 @@ _NO_FILE = Field(
 _TOKEN_SECONDS = 14 * 60  # Discord allows 15 minutes.
 _DRAWING_THREAD = ThreadPoolExecutor(1, "pictures")  # Its own, so that no picture waits behind the solver or a backup.
 
-_Draw = Callable[[], Picture]
 _Item = discord.ui.Item[discord.ui.View]
 
 
@@ -67,34 +66,12 @@ def log_once(guild_id: int, no_picture: NoPictureReason) -> None:
     log.info("Server %d gets text in place of pictures: %s", guild_id, no_picture)
 
 
-class PictureQueue:
-    """Draws pictures off the event loop, in batches: one by one, the two threads would fight for the GIL."""
-
-    def __init__(self) -> None:
-        self._waiting: list[_Draw] = []
-        self._batch: asyncio.Task[list[Picture | None]] | None = None
-
-    async def draw(self, draw: _Draw) -> Picture | None:
-        """Call `draw` with the next batch, and return its picture, or None if it failed."""
-        self._batch = self._batch or asyncio.create_task(self._draw_batch())
-        index = len(self._waiting)
-        self._waiting.append(draw)
-        return (await asyncio.shield(self._batch))[index]
-
-    async def _draw_batch(self) -> list[Picture | None]:
-        batch, self._waiting, self._batch = self._waiting, [], None
-        return await asyncio.get_running_loop().run_in_executor(_DRAWING_THREAD, lambda: list(map(_try_to_draw, batch)))
-
-
-def _try_to_draw(draw: _Draw) -> Picture | None:
+def _try_to_draw(draw: Callable[[Language], Picture], language: Language) -> Picture | None:
     try:
-        return draw()
+        return draw(language)
     except Exception:
         log.exception("A picture could not be drawn, so its message goes as text.")
         return None
-
-
-_PICTURES = PictureQueue()
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,9 +121,13 @@ async def render(
     page: Page, language: Language, guild_id: int, no_picture: NoPictureReason | None = None
 ) -> RenderedMessage:
     """Return the page ready to send. Its picture is drawn unless there is a reason not to."""
+    picture = None
     if page.picture and no_picture:
         log_once(guild_id, no_picture)
-    picture = await _PICTURES.draw(partial(page.picture, language)) if page.picture and not no_picture else None
+    elif page.picture:
+        draw = partial(_try_to_draw, page.picture, language)
+        loop = asyncio.get_running_loop()
+        picture = draw() if page.is_quick_to_draw else await loop.run_in_executor(_DRAWING_THREAD, draw)
     return RenderedMessage(page, language, guild_id, picture)
 
 

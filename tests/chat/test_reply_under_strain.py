@@ -7,6 +7,7 @@ import pytest
 from bot import picture
 from bot.casino.economy import wallets
 from bot.chat import reply, response
+from bot.chat.pages.page import Page
 from tests.harness import eventually, sql
 
 
@@ -101,6 +102,7 @@ async def test_a_slow_picture_is_deferred_in_time(discord, ann, stack, monkeypat
     discord.deadline = 0.6
     if slow == "drawing":
         draw = picture.draw_solo
+        monkeypatch.setattr(Page, "is_quick_to_draw", property(lambda _: False, lambda *_: None))
         monkeypatch.setattr(picture, "draw_solo", lambda *args: time.sleep(0.7) or draw(*args))
 
     async def answered(asking, count):

@@ -36,6 +36,7 @@ def solo_page(solo: SoloHand, settings: Settings) -> Page:
     if view.is_over:
         page.title = _headline(seat, solo.is_big_win, solo.streak)
         page.picture = partial(draw_round, view=view, streak=solo.streak, is_big_win=solo.is_big_win)
+        page.is_quick_to_draw = True
         if solo.bet_range:
             page.text = lines(page.text, way_to_more(solo.bet_range))
             page.buttons = bet_buttons(

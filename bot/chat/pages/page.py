@@ -102,7 +102,9 @@ class Page:
     menus: Sequence[Menu] = ()
     """These menus go above the buttons. They do not work inside a contest."""
     picture: Callable[[Language], Picture] | None = None
-    """This draws the picture. It is called off the event loop, and only if the picture can be shown."""
+    """This draws the picture. It is called only if the picture can be shown."""
+    is_quick_to_draw: bool = False
+    """If true, it is drawn on the event loop: for a millisecond's work, a thread costs more than it saves."""
     leads_with_picture: bool = False
     """If true, the picture goes above the embed, and not at its foot."""
     document: Document | None = None

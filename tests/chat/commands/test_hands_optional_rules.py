@@ -2,8 +2,6 @@
 
 from random import Random
 
-from tests.chat.test_learning import play
-
 from bot.casino.coach import questions
 from bot.casino.coach.questions import Cell, hands_of, pose
 from engine import Rules
