@@ -140,6 +140,12 @@ async def test_a_full_disk_is_told_once_by_two_bots_on_one_file(serve, discord, 
         assert "Only 3 MB are free" in await told(1)
 
 
+async def test_a_database_that_cannot_be_written_is_told(serve, told):
+    async with serve() as casino:
+        await casino.database._writer.run(lambda db: db.execute("PRAGMA query_only = ON").close())
+        assert "cannot be written" in await told(1)
+
+
 async def test_refused_commands_are_told(serve, discord, told):
     discord.faults.commands_refusal = (403, 50001, "Missing Access")
     async with serve():
