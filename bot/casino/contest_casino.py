@@ -1,4 +1,4 @@
-"""The casino that a duel or a tournament is played in.
+"""This module opens the casino that a duel or a tournament is played in.
 
 Its stacks are accounts, and it has its own shoes, rounds and statistics. So dealing, moving, settling, replay and the
 audit work there as in any casino, and no transfer can reach a wallet.
@@ -18,7 +18,7 @@ from engine.rules import read_stored
 
 @dataclass(slots=True)
 class ContestContext(Context):
-    """The context inside a contest's casino, which is closed whenever its parent is."""
+    """This is the context inside a contest's casino, which is closed whenever its parent is."""
 
     contest: Contest
     parent: Context
@@ -53,6 +53,7 @@ def create(ctx: Context, contest: Contest) -> None:
 
 
 def find_contest(ctx: Context, contest_id: int) -> Contest:
+    """Return one of this casino's contests, or refuse if it is no longer stored."""
     if contest := contests.load(ctx, contest_id):
         return contest
     raise Refusal(_("That contest is no longer stored. /blackjack leads to the current ones."))

@@ -1,4 +1,4 @@
-"""Contests and their entries. The schema says what each column holds."""
+"""This module stores contests and their entries. The schema says what each column holds."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import astuple, fields
@@ -17,6 +17,7 @@ _UNFINISHED = "state IN ('offered', 'running', 'ending', 'paying')"
 
 
 def add(tx: Tx, contest: Contest) -> None:
+    """Store a new contest, and fill in its id and that of its own casino."""
     contest.id = _insert(tx, "contests", _CONTEST, contest)
     contest.own_casino_id = -contest.id  # Any id would do that no server can have.
     save(tx, contest)
@@ -39,7 +40,7 @@ def latest_tournament(tx: Tx) -> Contest | None:
 
 
 def ending_by(tx: Tx, moment: int) -> list[tuple[int, int]]:
-    """On every server: the server and the id of each running tournament that ends by then."""
+    """Return the casino and the id of each running tournament, on any server, that ends by this moment."""
     rows = tx.db.execute(
         """SELECT casino_id, id FROM contests WHERE casino_id IN (SELECT casino_id FROM jobs WHERE due_at <= ?1)
            AND kind = 'tournament' AND state = 'running' AND ends_at <= ?1""",
@@ -49,10 +50,12 @@ def ending_by(tx: Tx, moment: int) -> list[tuple[int, int]]:
 
 
 def any_of_casino(tx: Tx) -> Contest | None:
+    """Return any one of the casino's contests."""
     return next(_contests(tx, "true LIMIT 1"), None)
 
 
 def delete_some(tx: Tx, contest: Contest) -> bool:
+    """Delete a batch of a contest's entries, or at last the contest. Return whether there is more to delete."""
     some = f"SELECT id FROM entries WHERE contest_id = ? LIMIT {BATCH}"
     if tx.db.execute(f"DELETE FROM entries WHERE id IN ({some})", (contest.id,)).rowcount:
         return True
@@ -61,7 +64,7 @@ def delete_some(tx: Tx, contest: Contest) -> bool:
 
 
 def forget_some_lapsed(tx: Tx) -> bool:
-    """On every server: duels that nobody accepted, once their message says so."""
+    """Delete a batch of duels that nobody accepted, on any server, and return whether there were any."""
     some = f"""SELECT id FROM contests WHERE kind = 'duel' AND state = 'over' AND entrants = 0
                AND id NOT IN (SELECT contest_id FROM live_messages WHERE contest_id NOTNULL) LIMIT {BATCH}"""
     return tx.db.execute(f"DELETE FROM contests WHERE id IN ({some})").rowcount > 0
@@ -82,7 +85,7 @@ def entry_of(tx: Tx, contest: Contest, user_id: int) -> Entrant | None:
 
 
 def entries(tx: Tx, contest: Contest) -> list[Entrant]:
-    """In the order that they came."""
+    """Return a contest's entries in the order that they came."""
     return list(_entries(tx, "contest_id = ? ORDER BY id", contest.id))
 
 
@@ -91,6 +94,7 @@ def entries_of_member(tx: Tx, user_id: int, limit: int = -1) -> list[Entrant]:
 
 
 def count_hand(tx: Tx, contest: Contest, user_id: int, net: int) -> None:
+    """Add a finished hand to a member's entry."""
     tx.db.execute(
         "UPDATE entries SET played = played + 1, score = score + ? WHERE contest_id = ? AND user_id = ?",
         (net + contest.min_bet, contest.id, user_id),
@@ -126,6 +130,7 @@ def owe(tx: Tx, awards: Iterable[tuple[int, int, int, int]]) -> None:
 
 
 def erase_entry(tx: Tx, entry_id: int, *, is_out: bool) -> None:
+    """Remove from an entry all that tells whose it was."""
     tx.db.execute(
         "UPDATE entries SET user_id = NULL, name = '', seed_part = '', is_out = ? WHERE id = ?", (is_out, entry_id)
     )
@@ -136,11 +141,12 @@ def owe_stakes_back(tx: Tx, contest: Contest) -> None:
 
 
 def next_owed(tx: Tx, contest: Contest) -> Entrant | None:
+    """Return an entry that has yet to be paid."""
     return next(_entries(tx, "id = (SELECT id FROM entries WHERE contest_id = ? AND is_owed)", contest.id), None)
 
 
 def duel_record(tx: Tx, one: int | None, other: int | None) -> tuple[int, int, int]:
-    """The duels that each has won against the other, and their ties."""
+    """Return how many duels each of two members has won against the other, and how many they tied."""
     (record,) = tx.db.execute(
         """SELECT count(*) FILTER (WHERE mine.place < theirs.place), count(*) FILTER (WHERE mine.place > theirs.place),
                   count(*) FILTER (WHERE mine.place = theirs.place)

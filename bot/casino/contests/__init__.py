@@ -1,1 +1,1 @@
-"""Duels and tournaments. Each is played in a casino of its own; only stakes and prizes touch wallets."""
+"""This package runs duels and tournaments. Each has a casino of its own; only stakes and prizes touch wallets."""

@@ -1,8 +1,7 @@
-"""What members do in a duel.
+"""This module runs duels: first what members do, and then the steps from one state to the next.
 
-How a duel goes from one state to the next. It is shown in a live message, which has its deadline.
-
-offered → (both bet in secret → one round at one table) × 7 → over
+A duel is shown in a live message, which holds its deadline. It goes:
+offered → (both bet in secret → one round against one dealer) × 7 → over
 """
 
 from dataclasses import dataclass, replace
@@ -26,46 +25,47 @@ from bot.text.messages import _
 from engine import Move
 
 HANDS, STACK, MIN_BET, MAX_BET = 7, 1000, 10, 500
-
-
 OFFER_SECONDS = 120
 BET_SECONDS = 30
 MOVE_SECONDS = 45
 MOST_MISSED = 3
-"""Whoever lets the clock make this many bets in a row has walked away."""
+"""A player forfeits once the clock has made this many bets for them in a row."""
 
 
 @dataclass(frozen=True, slots=True)
 class Duellist:
+    """A duellist is one player of a duel, as both players may see them."""
     user_id: int | None
     name: str
     stack: int
     has_bet: bool
-    """How much is secret until the deal."""
+    """The amount stays secret until the deal."""
     is_out: bool
     place: int | None
 
 
 @dataclass(frozen=True, slots=True)
 class Duel:
+    """This is a duel as a front end may see it."""
     id: int
-    """Its live message's."""
+    """This is the id of its live message."""
     casino_id: int
     version: int
     deadline: int
     contest: Contest
     players: tuple[Duellist, ...]
-    """The challenger first."""
+    """The challenger comes first."""
     played: int
     scene: RoundView | None
-    """The round in play, or else the one before."""
+    """This is the round in play, or else the one before."""
     commitment: str | None
-    """Of a new shoe, while it takes bets."""
+    """This is the hash of a new shuffle, while bets are taken on its first hand."""
     record: tuple[int, int, int] | None
-    """At the end: the duels that each has won against the other, and their ties."""
+    """Once it is over, this counts the duels that each has won against the other, and their ties."""
 
 
 def challenge(ctx: Context, who: Request, user_id: int, name: str, stake_text: str | None) -> Duel:
+    """Offer a duel to a member. No stake is taken until it is accepted."""
     if current := _current(ctx, who.user_id):
         why = _("You are in a duel already, so no new one began.")
         raise MovedOn(describe(ctx, current, live_messages.of_contest(ctx, current.id)), why)
@@ -100,6 +100,7 @@ def challenge(ctx: Context, who: Request, user_id: int, name: str, stake_text: s
 
 
 def rematch(ctx: Context, who: Request, contest_id: int) -> Duel:
+    """Offer the other player of a past duel a new one."""
     contest = contest_casino.find_contest(ctx, contest_id)
     _own_entry(ctx, who, contest)
     (other,) = (entry for entry in contests.entries(ctx, contest) if entry.user_id != who.user_id)
@@ -109,7 +110,7 @@ def rematch(ctx: Context, who: Request, contest_id: int) -> Duel:
 
 
 def accept(ctx: Context, who: Request, contest_id: int) -> Duel:
-    """Both stakes are taken only now, so that an offer which lapses costs nothing."""
+    """Accept a duel, and take both stakes. They are taken only now, so that an offer which lapses costs nothing."""
     contest, message, _mine = _in_state(ctx, who, contest_id, ContestState.OFFERED)
     challenger, _invited = contests.entries(ctx, contest)
     assert challenger.user_id
@@ -134,13 +135,13 @@ def accept(ctx: Context, who: Request, contest_id: int) -> Duel:
 
 
 def decline(ctx: Context, who: Request, contest_id: int) -> Duel:
-    """Either of the two may."""
+    """Cancel the offer of a duel. Either player may do so."""
     contest, message, _mine = _in_state(ctx, who, contest_id, ContestState.OFFERED)
     return finish(ctx, contest, message, [])
 
 
 def bet(ctx: Context, who: Request, contest_id: int, played: int, amount: str) -> Duel:
-    """It is at most the stack, and can be changed until the other has bet too."""
+    """Make a secret bet on the hand that follows the `played` ones. It can be changed until the other has bet too."""
     contest, message, mine = _in_state(ctx, who, contest_id, ContestState.RUNNING)
     if played != mine.played or round_in_play(ctx, contest):
         raise MovedOn(describe(ctx, contest, message))
@@ -155,6 +156,7 @@ def bet(ctx: Context, who: Request, contest_id: int, played: int, amount: str) -
 
 
 def play(ctx: Context, who: Request, contest_id: int, move: Move, turn: Turn) -> Duel:
+    """Make a move in the duel's open round, unless the turn that the button was drawn for has passed."""
     contest, message, _mine = _in_state(ctx, who, contest_id, ContestState.RUNNING)
     stored = round_in_play(ctx, contest)
     seat = stored.seat_of(who.user_id) if stored else None
@@ -165,7 +167,7 @@ def play(ctx: Context, who: Request, contest_id: int, move: Move, turn: Turn) ->
 
 
 def end_all(ctx: Context, user_id: int | None = None) -> None:
-    """One member forfeits their duels. With none, every duel is called off."""
+    """Make a member forfeit their duels. With no member, call every duel off."""
     for contest in contests.unfinished(ctx, ContestKind.DUEL):
         message = live_messages.of_contest(ctx, contest.id)
         leaving = [entry for entry in contests.entries(ctx, contest) if user_id in (None, entry.user_id)]
@@ -175,11 +177,12 @@ def end_all(ctx: Context, user_id: int | None = None) -> None:
 
 @only_reads
 def check_is_player(ctx: Context, who: Request, contest_id: int) -> None:
+    """Refuse anyone who is not one of the duel's players."""
     _own_entry(ctx, who, contest_casino.find_contest(ctx, contest_id))
 
 
 def _current(ctx: Context, user_id: int) -> Contest | None:
-    """The duel that a member plays, or has offered."""
+    """Return the duel that a member plays or has offered."""
     for contest in contests.unfinished(ctx, ContestKind.DUEL):
         entries = contests.entries(ctx, contest)
         if user_id in [entry.user_id for entry in (entries[:1] if contest.state is ContestState.OFFERED else entries)]:
@@ -194,6 +197,7 @@ def _own_entry(ctx: Context, who: Request, contest: Contest) -> Entrant:
 
 
 def _in_state(ctx: Context, who: Request, contest_id: int, state: ContestState) -> tuple[Contest, LiveMessage, Entrant]:
+    """Return a duel, its message and the member's entry, or refuse if it has left this state."""
     contest, message = contest_casino.find_contest(ctx, contest_id), live_messages.of_contest(ctx, contest_id)
     mine = _own_entry(ctx, who, contest)
     if message is None or contest.state is not state:
@@ -210,6 +214,7 @@ def _read_stake(ctx: Context, who: Request, text: str | None) -> int:
 
 
 def _check_fit(ctx: Context, user_id: int, name: str, stake: int) -> Member:
+    """Return the member, or refuse if they may not play a whole duel for this stake."""
     member = escrow.check_can_enter(ctx, user_id, name, stake)
     if 0 < ctx.settings.rounds_per_day < member.rounds_today + HANDS:
         raise Refusal(_("A duel is {hands} hands, and that is more than you have left today.", hands=HANDS))
@@ -224,10 +229,12 @@ def _check_fit(ctx: Context, user_id: int, name: str, stake: int) -> Member:
 
 
 def look(ctx: Context, message: LiveMessage) -> Duel:
+    """Return the duel that a live message shows."""
     return describe(ctx, _contest_of(ctx, message), message)
 
 
 def describe(ctx: Context, contest: Contest, message: LiveMessage | None) -> Duel:
+    """Return the duel as a front end may see it, without the secret bets."""
     inside, entries = contest_casino.enter(ctx, contest), contests.entries(ctx, contest)
     latest, shoe = rounds.load(inside, contest.round_id), shoes.load(inside, contest.shoe_id)
     is_new_shoe = (
@@ -249,12 +256,13 @@ def describe(ctx: Context, contest: Contest, message: LiveMessage | None) -> Due
 
 
 def round_in_play(ctx: Context, contest: Contest) -> StoredRound | None:
+    """Return the duel's unfinished round, if it has one."""
     latest = rounds.load(contest_casino.enter(ctx, contest), contest.round_id)
     return latest if latest and latest.ended_at is None else None
 
 
 def take_bets(ctx: Context, contest: Contest, message: LiveMessage) -> Duel:
-    """Only here does the shoe change, so that no bet comes before its commitment."""
+    """Open the betting on the next hand. The shoe changes only here, so that no bet comes before its commitment."""
     inside = contest_casino.enter(ctx, contest)
     shoe = shoes.load(inside, contest.shoe_id)
     if shoe is None or shoe.is_retired or shoe.is_restored:
@@ -266,6 +274,7 @@ def take_bets(ctx: Context, contest: Contest, message: LiveMessage) -> Duel:
 
 
 def deal(ctx: Context, contest: Contest, message: LiveMessage) -> Duel:
+    """Deal the next hand with the secret bets, or end the duel if a player has walked away or may no longer bet."""
     inside, entries = contest_casino.enter(ctx, contest), contests.entries(ctx, contest)
     if walked_away := [entry for entry in entries if entry.missed >= MOST_MISSED or _may_not_bet(ctx, entry)]:
         return finish(ctx, contest, message, walked_away)
@@ -291,7 +300,7 @@ def deal(ctx: Context, contest: Contest, message: LiveMessage) -> Duel:
 
 
 def stepped(ctx: Context, contest: Contest, message: LiveMessage, stored: StoredRound) -> Duel:
-    """Go on from a deal or a move."""
+    """Go on after a deal or a move: wait for more moves, take the next bets, or end the duel."""
     if stored.ended_at is None:
         return wait(ctx, contest, message, MOVE_SECONDS)
     if all(contest.has_hands_for(entry) for entry in contests.entries(ctx, contest)):
@@ -300,7 +309,7 @@ def stepped(ctx: Context, contest: Contest, message: LiveMessage, stored: Stored
 
 
 def finish(ctx: Context, contest: Contest, message: LiveMessage, forfeiting: list[Entrant]) -> Duel:
-    """If both forfeit, it is called off and the stakes go back."""
+    """End a duel and pay its winner. If both players forfeit, it is called off and the stakes go back."""
     inside = contest_casino.enter(ctx, contest)
     if stored := round_in_play(ctx, contest):
         dealing.force(inside, stored, [0, 1])
@@ -324,17 +333,19 @@ def finish(ctx: Context, contest: Contest, message: LiveMessage, forfeiting: lis
 
 
 def wait(ctx: Context, contest: Contest, message: LiveMessage, seconds: int) -> Duel:
+    """Give the players this many seconds to act."""
     message.allow(ctx.now, seconds)
     return changed(ctx, contest, message)
 
 
 def changed(ctx: Context, contest: Contest, message: LiveMessage) -> Duel:
+    """Note that the duel's message needs an edit, and return the duel."""
     live_messages.save_change(ctx, message)
     return describe(ctx, contest, message)
 
 
 def expire(ctx: Context, message: LiveMessage) -> None:
-    """An offer lapses. A silent player bets the least, and stays."""
+    """Act on a deadline that has passed: an offer lapses, and a silent player bets the least or stays."""
     contest = _contest_of(ctx, message)
     if contest.state is ContestState.OFFERED:
         finish(ctx, contest, message, [])
@@ -350,12 +361,13 @@ def expire(ctx: Context, message: LiveMessage) -> None:
 
 
 def renew(ctx: Context, message: LiveMessage) -> None:
+    """Start the duel's clock again, after a deadline that the bot itself missed."""
     contest = _contest_of(ctx, message)
     wait(ctx, contest, message, OFFER_SECONDS if contest.state is ContestState.OFFERED else MOVE_SECONDS)
 
 
 def lose(ctx: Context, message: LiveMessage) -> None:
-    """Deleting the message is no way out of a duel: /duel shows it again."""
+    """Handle a message that can no longer be edited. Deleting it is no way out of a duel: /duel shows it again."""
     (expire if _contest_of(ctx, message).state is ContestState.OFFERED else renew)(ctx, message)
 
 
@@ -375,6 +387,7 @@ def _may_not_bet(ctx: Context, entry: Entrant) -> bool:
 
 
 def _honour(inside: Context, contest: Contest, entries: list[Entrant]) -> None:
+    """Award the achievements of a duel that was played to its end."""
     last = rounds.load(inside, contest.round_id)
     assert last
     before_last = [entry.score - seat.net for entry, seat in zip(entries, last.played.seats, strict=True)]

@@ -1,4 +1,4 @@
-"""The wallet chips of a contest: held from entry to end, and then paid out to the last one."""
+"""This module holds a contest's stakes and prize from entry to end, and then pays them out."""
 
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits, wallets
@@ -11,17 +11,20 @@ from bot.text.messages import _
 
 
 def check_allowed(ctx: Context, who: Request) -> None:
+    """Refuse if the server has turned contests off."""
     if not ctx.settings.contests:
         raise Refusal(_("Duels and tournaments are turned off on this server. Its admins can turn them on."))
     limits.check_channel(ctx, who)
 
 
 def check_stakes_allowed(ctx: Context) -> None:
+    """Refuse if chips may not pass between members on this server."""
     if not ctx.settings.gifts:
         raise Refusal(_("Gifts are off on this server, so chips cannot pass between members. Play without a stake."))
 
 
 def check_can_enter(ctx: Context, user_id: int, name: str, stake: int) -> Member:
+    """Return the member, or refuse if they may not play or cannot pay the stake."""
     member, held = wallets.enter(ctx, user_id, name)
     limits.check_may_play(ctx, member)
     if stake:
@@ -32,13 +35,17 @@ def check_can_enter(ctx: Context, user_id: int, name: str, stake: int) -> Member
 
 
 def take_stake(ctx: Context, contest: Contest, user_id: int) -> None:
+    """Move a member's stake into the escrow, and count them as an entrant."""
     ledger.transfer(ctx, contest.stake, user_id, HouseAccount.ESCROW)
     contest.pot += contest.stake
     contest.entrants += 1
 
 
 def pay(ctx: Context, contest: Contest, entry: Entrant) -> None:
-    """What comes from the others' stakes counts as a gift, or losing on purpose would be a way round that cap."""
+    """Pay an entrant what they are owed.
+
+    What comes from the others' stakes counts as a gift, or losing on purpose would be a way round the cap on gifts.
+    """
     won = entry.from_house + entry.from_stakes
     if entry.user_id and ledger.balance(ctx, entry.user_id) is not None:
         ledger.transfer(ctx, won, HouseAccount.ESCROW, entry.user_id)
@@ -54,7 +61,7 @@ def pay(ctx: Context, contest: Contest, entry: Entrant) -> None:
 
 
 def close(ctx: Context, contest: Contest) -> None:
-    """What nobody could be given goes to the house."""
+    """Mark a contest as over, and return to the house whatever nobody was paid."""
     ledger.transfer(ctx, contest.pot, HouseAccount.ESCROW, HouseAccount.PRIZES)
     contest.pot, contest.state = 0, ContestState.OVER
     contests.save(ctx, contest)

@@ -1,4 +1,4 @@
-"""What a new season and a deletion do to contests."""
+"""This module ends or erases contests when a new season begins or data is deleted."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from bot.store import casinos, contests, ledger, members, rounds, shoes, stats
 
 
 def call_off_all(ctx: Context) -> Iterator[None]:
-    """Stakes go back before a season's winners are counted. A tournament whose end has come is paid instead."""
+    """Call off every contest under way, and return its stakes. A tournament whose end has come is paid instead."""
     duels.end_all(ctx)
     for contest in contests.unfinished(ctx, ContestKind.TOURNAMENT):
         if contest.is_open(ctx.now):
@@ -21,7 +21,7 @@ def call_off_all(ctx: Context) -> Iterator[None]:
 
 
 def erase_member(ctx: Context, user_id: int) -> Iterator[None]:
-    """They forfeit a duel. In a tournament their stake stays, and their entry loses its name and its rank."""
+    """Erase a member from every contest. They forfeit a duel; in a tournament their stake stays, and their rank goes."""
     duels.end_all(ctx, user_id)
     while found := contests.entries_of_member(ctx, user_id, limit=1):
         (entry,) = found
@@ -39,6 +39,7 @@ def erase_member(ctx: Context, user_id: int) -> Iterator[None]:
 
 
 def delete_all(ctx: Context) -> Iterator[None]:
+    """Delete all of a casino's contests, a few rows at a step."""
     while contest := contests.any_of_casino(ctx):
         while casinos.delete_some(contest_casino.enter(ctx, contest)) or contests.delete_some(ctx, contest):
             yield

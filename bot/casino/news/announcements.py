@@ -1,6 +1,6 @@
-"""What each post tells, and who won. It is worked out when it is posted.
+"""This module queues announcements, and works out what each one tells.
 
-When there is news. Each piece is queued by the transaction that makes it, so it is queued once.
+The transaction that makes a piece of news queues it, so it is queued once. Its content is read when it is posted.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,14 +11,14 @@ from bot.casino import clock, days
 from bot.casino.contests import tournaments
 from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import Context
-from bot.model import Board, ContestState
+from bot.model import Board, ContestState, shared_ranks
 from bot.store import boards, challenges, champions, contests, jobs
 from bot.store.jobs import Job, JobKind
 
 KINDS = (JobKind.POST_TOURNAMENT, JobKind.POST_SEASON, JobKind.POST_WEEK, JobKind.POST_CHALLENGE, JobKind.MOVE_ROLE)
 
 _MOST_NAMED = 25
-"""Of a week or a challenge, where many may tie. A season's podium is stored, and has a smaller limit of its own."""
+"""The post for a week or a challenge names this many at most. A season's podium has a smaller limit of its own."""
 
 
 class PodiumRow(NamedTuple):
@@ -32,7 +32,7 @@ class PodiumRow(NamedTuple):
 class Podium:
     rows: tuple[PodiumRow, ...]
     has_more: bool
-    """Whether others, too many to name, share its last place."""
+    """If true, others, too many to name, share its last place."""
 
     @property
     def winner_ids(self) -> list[int]:
@@ -62,6 +62,7 @@ Story = Tournament | SeasonResult | WeekResult | ChallengeResult
 
 
 def of_job(ctx: Context, job: Job) -> Story | None:
+    """Return what a queued post tells, or None if it is no longer news."""
     match job.kind:
         case JobKind.POST_TOURNAMENT:
             return _tournament(ctx, job.state["contest_id"], bool(job.state["is_result"]))
@@ -75,6 +76,7 @@ def of_job(ctx: Context, job: Job) -> Story | None:
 
 
 def is_worth_telling(story: Story) -> bool:
+    """Return whether to post a story. A week or a challenge that nobody won is left out."""
     return isinstance(story, Tournament | SeasonResult) or bool(story.podium.rows)
 
 
@@ -97,13 +99,14 @@ def _week(ctx: Context, monday: int) -> WeekResult:
 
 
 def _podium(best_first: Sequence[tuple[int, str, int]]) -> Podium:
-    places = boards.places([score for _user_id, _name, score in best_first])
+    places = shared_ranks([score for _user_id, _name, score in best_first])
     placed = (PodiumRow(place, *row) for place, row in zip(places, best_first, strict=True))
     rows = tuple(row for row in placed if row.place <= boards.PODIUM)
     return Podium(rows[:_MOST_NAMED], len(rows) > _MOST_NAMED)
 
 
 def setting_changed(ctx: Context, name: str) -> None:
+    """Queue what a changed setting calls for: moving the champion's role, and watching for midnight."""
     if name == "champion_role" and (ctx.settings.champion_role or champions.holders(ctx)):
         _queue(ctx, JobKind.MOVE_ROLE)
     if _follows_calendar(ctx) and not jobs.exists(ctx, JobKind.CALENDAR):
@@ -111,13 +114,16 @@ def setting_changed(ctx: Context, name: str) -> None:
 
 
 def season_ended(ctx: Context, starting_chips: int) -> None:
-    """Call it in the transaction that records the winners."""
+    """Queue the announcement of a season's end. Call it in the transaction that records the winners."""
     if ctx.settings.usable("announcements"):
         _queue(ctx, JobKind.POST_SEASON, season=boards.last_season(ctx), chips=starting_chips, at=ctx.now)
 
 
 def turn_calendar(ctx: Context, job: Job) -> Iterator[None]:
-    """`day` is the latest that the server has seen, so a change of time zone brings no midnight twice."""
+    """Queue the news of a day or a week that has ended.
+
+    The job's `day` is the latest that the server has seen, so a change of time zone brings no midnight twice.
+    """
     if not _follows_calendar(ctx):
         return
     seen, today = job.state["day"], days.day(ctx.now, ctx.settings.time_zone)
@@ -137,7 +143,7 @@ def _follows_calendar(ctx: Context) -> bool:
 
 
 def _look_again(ctx: Context, seen: int) -> None:
-    """At midnight, and each hour until then, since the time zone may change or the clock be put right."""
+    """Queue the next look at the calendar, within the hour, since the time zone or the clock may change."""
     due_at = min(days.next_midnight(ctx.now, ctx.settings.time_zone), (ctx.now // days.HOUR + 1) * days.HOUR)
     jobs.add(ctx, JobKind.CALENDAR, {"day": seen}, closes=False, due_at=max(due_at, ctx.now + 1))
 
@@ -147,7 +153,7 @@ def _queue(ctx: Context, kind: JobKind, **state: int) -> Job:
 
 
 def _queue_if_news(ctx: Context, kind: JobKind, **state: int) -> None:
-    """Only a few posts go out each second, and a server where nobody played must not take a turn from the others."""
+    """Queue a post only if it has something to tell, since only a few posts can go out each second."""
     job = _queue(ctx, kind, **state)
     if not ((story := of_job(ctx, job)) and is_worth_telling(story)):
         jobs.delete(ctx, job)

@@ -1,4 +1,4 @@
-"""The jobs that only the Discord front end can do: posts, and moving the champion's role.
+"""This module keeps the queue of jobs that only the Discord front end can do: posts, and moving the champion's role.
 
 Whoever does one calls `take`, `read`, and in the end `done`, `retry_later` or `lose`. A post also calls `sending`.
 """
@@ -24,22 +24,26 @@ _MOST_OTHERS = 100
 
 
 class Post(NamedTuple):
+    """A post is a job from the queue, with all that is needed to do it."""
     story: Story
     channel_id: int
     is_announcement: bool
-    """Whether that is the server's channel for them, and not a tournament's own."""
+    """If true, the channel is the server's one for announcements, and not a tournament's own."""
     nonce: str
-    """The same for each try, so that Discord posts it once."""
+    """This is the same for each try, so that Discord posts it once."""
     moves_role: bool
-    """Then nothing is posted: the story's winners get the champion's role."""
+    """If true, nothing is posted: the story's winners get the champion's role."""
     settings: Settings
     opened_in: str
-    """The language of whoever began the tournament, or turned announcements on."""
+    """This is the language of whoever began the tournament, or turned announcements on."""
 
 
 @only_reads
 def waiting(ctx: Context) -> list[tuple[int, int]]:
-    """Servers and jobs. A closed server's wait, so that a season is told of once it has begun."""
+    """Return the casino and the id of each job that is due.
+
+    Those of a closed casino wait, so that a season is announced only once it has begun.
+    """
     closed = {job.casino_id for job in jobs.closing(ctx)}
     # The others come from all servers at midnight, and can take minutes to get through.
     due = jobs.due(ctx, _URGENT) + jobs.due(ctx, set(announcements.KINDS) - _URGENT, _MOST_OTHERS)
@@ -47,7 +51,7 @@ def waiting(ctx: Context) -> list[tuple[int, int]]:
 
 
 def take(ctx: Context, job_id: int) -> bool:
-    """No other process takes it for a minute. If it has not ended by then, it is tried again."""
+    """Reserve a job for a minute, and return whether that worked. If it has not ended by then, it is tried again."""
     job = jobs.load(ctx, job_id)
     if job is None or ctx.now < job.due_at <= ctx.now + days.MINUTE:
         return False
@@ -61,7 +65,7 @@ def take(ctx: Context, job_id: int) -> bool:
 
 @only_reads
 def read(ctx: Context, job_id: int) -> Post | None:
-    """As things stand now. None if there is nothing to tell, or nowhere to tell it."""
+    """Return a job's post as things stand now, or None if there is nothing to tell or nowhere to tell it."""
     job = jobs.load(ctx, job_id)
     if job is None or ctx.casino is None or ctx.casino.is_left or (story := announcements.of_job(ctx, job)) is None:
         return None
@@ -75,7 +79,7 @@ def read(ctx: Context, job_id: int) -> Post | None:
 
 @only_reads
 def contenders(ctx: Context, job_id: int) -> list[int]:
-    """Those it names who would give way to the next, had they left. Seasons and tournaments are decided already."""
+    """Return the members in a post who would give way to the next if they had left the server."""
     post = read(ctx, job_id)
     if post and isinstance(post.story, WeekResult | ChallengeResult):
         return [row.user_id for row in post.story.podium.rows if row.user_id]
@@ -83,7 +87,7 @@ def contenders(ctx: Context, job_id: int) -> list[int]:
 
 
 def sending(ctx: Context, job_id: int) -> bool:
-    """Whether it is still to be sent."""
+    """Note that a post is about to be sent, and return whether it is still wanted."""
     if job := jobs.load(ctx, job_id):
         job.state.setdefault("sent_at", ctx.now)
         jobs.save(ctx, job)
@@ -91,12 +95,13 @@ def sending(ctx: Context, job_id: int) -> bool:
 
 
 def done(ctx: Context, job_id: int) -> None:
+    """Take a job off the queue."""
     if job := jobs.load(ctx, job_id):
         jobs.delete(ctx, job)
 
 
 def retry_later(ctx: Context, job_id: int, seconds: int = days.MINUTE) -> None:
-    """It did not get through."""
+    """Put off a job that did not get through."""
     if job := jobs.load(ctx, job_id):
         job.state.pop("sent_at", None)
         job.due_at = ctx.now + seconds
@@ -104,7 +109,7 @@ def retry_later(ctx: Context, job_id: int, seconds: int = days.MINUTE) -> None:
 
 
 def lose(ctx: Context, loss: DisabledReason, lost_id: int) -> None:
-    """The channel or role is not used again until an admin sets it again."""
+    """Stop using a channel or a role until an admin sets it again."""
     if ctx.casino and ctx.settings.usable(loss.setting) == lost_id:
         changes = read_changes(ctx.casino.changed_settings) | {loss_key(loss.setting): loss.value}
         casinos.save_settings(ctx, json.dumps(changes))

@@ -1,4 +1,4 @@
-"""Posting what the casino has to tell a channel, and moving the champion's role."""
+"""This module works through the queue of posts: it sends them, and moves the champion's role."""
 
 import asyncio
 import logging
@@ -21,15 +21,15 @@ from bot.text.language import language
 log = logging.getLogger(__name__)
 
 TURN_SECONDS = 1.0
-"""How long a post or a change of role may keep the next one waiting."""
+"""A post or a change of role may keep the next one waiting for this long."""
 
-_MOST_AT_ONCE = 10  # Beside the croupier's edits, within Discord's 50 requests a second.
+_MOST_AT_ONCE = 10  # Beside the message updater's edits, within Discord's 50 requests a second.
 _MOST_UNDER_WAY = 25  # After a global rate limit, all of these go at once.
 _UNKNOWN_MEMBER = (10007, 10013)
 
 
 class Announcer:
-    """Does the waiting jobs one by one. A slow one goes on beside the rest, and holds up its own server alone."""
+    """The announcer does the waiting jobs one by one. A slow one goes on beside the rest, and holds up only its server."""
 
     def __init__(self, client: discord.Client, casino: CasinoRunner) -> None:
         self._client, self._casino = client, casino
@@ -86,6 +86,7 @@ async def _do_job(client: discord.Client, casino: CasinoRunner, guild_id: int, j
 async def _send(
     client: discord.Client, casino: CasinoRunner, guild_id: int, job_id: int, post: Post
 ) -> DisabledReason | None:
+    """Send a post, and return the reason if its channel can no longer be used."""
     guild = client.get_guild(guild_id)
     if post.is_announcement and not (guild and guild.get_channel(post.channel_id)):  # Or it could be another server's.
         return DisabledReason.CHANNEL if guild else DisabledReason.POSTING
@@ -121,6 +122,7 @@ async def _move_role(client: discord.Client, casino: CasinoRunner, guild_id: int
 
 
 async def _change_role(client: discord.Client, guild_id: int, holder: RoleHolder, gains: bool) -> DisabledReason | None:
+    """Give or take a role, and return the reason if the role can no longer be used."""
     guild = client.get_guild(guild_id)
     if not (role := guild and guild.get_role(holder.role_id)):
         return DisabledReason.ROLE if guild else DisabledReason.GIVING
@@ -138,4 +140,5 @@ async def _change_role(client: discord.Client, guild_id: int, holder: RoleHolder
 
 
 def _will_pass(error: discord.HTTPException) -> bool:
+    """Return whether the same request may work later."""
     return error.status >= 500 or error.status in (401, 429)

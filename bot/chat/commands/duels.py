@@ -1,4 +1,4 @@
-"""Duels."""
+"""This module handles /duel and the buttons on a duel's message."""
 
 from collections.abc import Awaitable
 
@@ -67,6 +67,7 @@ async def press_move(reply: Reply, contest_id: int, round_id: int, moves: Counts
 
 
 async def _offer(reply: Reply, asking: Awaitable[Duel]) -> None:
+    """Post a new duel, or show the member the one that they are in already."""
     try:
         offered = await asking
     except MovedOn as current:  # A private copy, which also serves if the duel's message is gone.
@@ -78,6 +79,7 @@ async def _offer(reply: Reply, asking: Awaitable[Duel]) -> None:
 
 
 async def _show(reply: Reply, asking: Awaitable[Duel]) -> None:
+    """Show the duel after a click, also if the click came too late to act."""
     try:
         current = await asking
     except MovedOn as stale:
