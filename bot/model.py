@@ -76,6 +76,7 @@ class AdminAction(StrEnum):
     IMPORT = "import"
     SETTING = "setting"
     TOURNAMENT = "tournament"
+    CHANGE_TOURNAMENT = "change tournament"
     CALL_OFF = "call off"
     DROP = "drop"
     UNDO = "undo"
@@ -246,6 +247,7 @@ class ContestKind(StrEnum):
 
 class ContestState(StrEnum):
     OFFERED = "offered"
+    SCHEDULED = "scheduled"  # A tournament whose start has not come.
     RUNNING = "running"
     ENDING = "ending"  # Open hands are being settled.
     PAYING = "paying"
@@ -280,6 +282,13 @@ class Contest:
     round_id: int | None = None
     language: str = "en"
     """The one that it was opened in."""
+    role_id: int | None = None
+    notify_role_id: int | None = None
+    is_channel_chosen: bool = False
+    post_channel_id: int | None = None
+    post_id: int | None = None
+    weekly_terms: str = ""
+    placed: int | None = None
 
     def __post_init__(self) -> None:
         self.kind, self.state = ContestKind(self.kind), ContestState(self.state)
@@ -313,3 +322,4 @@ class Entrant:
     from_house: int = 0
     from_stakes: int = 0
     is_owed: bool = False
+    final_stack: int | None = None

@@ -6,11 +6,13 @@ audit work there as in any casino, and no transfer can reach a wallet.
 
 from dataclasses import dataclass, replace
 
+from bot.casino import days
 from bot.casino.context import ContestProgress, Context
 from bot.casino.refusals import Refusal
-from bot.model import Contest
-from bot.store import casinos, contests
+from bot.model import Contest, ContestKind
+from bot.store import casinos, contests, jobs, shoes
 from bot.store.casinos import CasinoKind
+from bot.store.jobs import JobKind
 from bot.store.transaction import Tx
 from bot.text.messages import _
 from engine.rules import read_stored
@@ -35,6 +37,9 @@ class ContestContext(Context):
 
     def count_round(self, user_id: int, net: int) -> None:
         contests.count_hand(self, self.contest, user_id, net)
+        if self.contest.kind is ContestKind.TOURNAMENT and self.contest.is_open(self.now):
+            queue_post_update(self.parent, self.contest)
+            self.commit_next_shoe(user_id)
 
     def offers_next_bet(self, user_id: int) -> bool:
         entry = contests.entry_of(self, self.contest, user_id)
@@ -43,8 +48,33 @@ class ContestContext(Context):
     def progress(self, user_id: int, *, is_round_over: bool) -> ContestProgress | None:
         if entry := contests.entry_of(self, self.contest, user_id):
             number = entry.played if is_round_over else entry.played + 1
-            return ContestProgress(self.contest.id, number, self.contest.hands)
+            commitment = self.next_commitment(user_id) if is_round_over and self.offers_next_bet(user_id) else None
+            return ContestProgress(self.contest.id, number, self.contest.hands, commitment)
         return None
+
+    def commit_next_shoe(self, user_id: int) -> None:
+        """Fix the seed of an entrant's next shoe, so that its hash can be shown before they bet on it."""
+        member = self.members.get(user_id)
+        shoe = shoes.load(self, member.next_shoe_id)
+        if (shoe is None or shoe.is_restored) and self.offers_next_bet(user_id):
+            shoes.delete(self, member.next_shoe_id)
+            member.next_shoe_id = shoes.create(self, self.new_seed(), self.settings.rules).id
+
+    def next_commitment(self, user_id: int) -> str | None:
+        """Return the hash of the shuffle that an entrant's next hand is dealt from, if that is fixed yet."""
+        member = self.members.get(user_id)
+        for shoe_id in (member.shoe_id, member.next_shoe_id):
+            if (shoe := shoes.load(self, shoe_id)) and not (shoe.is_retired or shoe.is_restored):
+                return shoe.commitment
+        return None
+
+
+def queue_post_update(ctx: Context, contest: Contest) -> None:
+    """Have an open tournament's post edited in a minute, unless an edit is waiting that will show this change too."""
+    if contest.kind is ContestKind.TOURNAMENT and contest.is_open(ctx.now):
+        state = {"contest_id": contest.id}  # A job that has been taken has more in its state.
+        if all(job.state != state for job in jobs.of_kind(ctx, JobKind.UPDATE_TOURNAMENT_POST)):
+            jobs.add(ctx, JobKind.UPDATE_TOURNAMENT_POST, state, closes=False, due_at=ctx.now + days.MINUTE)
 
 
 def create(ctx: Context, contest: Contest) -> None:

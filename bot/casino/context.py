@@ -67,6 +67,8 @@ class ContestProgress(NamedTuple):
     contest_id: int
     number: int
     hands: int
+    next_commitment: str | None = None
+    """This is the hash of the next hand's shuffle, while a bet on it is offered."""
 
 
 @dataclass(slots=True)

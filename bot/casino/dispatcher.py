@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.casino.admin import seasons, undo
-from bot.casino.contests import tournaments
+from bot.casino.contests import schedule
 from bot.casino.context import Context, only_reads
 from bot.casino.economy import imports
 from bot.casino.host import presence
@@ -28,8 +28,9 @@ STEPS: dict[JobKind, Steps] = {
     JobKind.ABANDONED_IMPORT: imports.discard_balances,
     JobKind.DELETE_MEMBER: privacy.erase_member,
     JobKind.DELETE_SERVER: presence.delete_server,
-    JobKind.END_TOURNAMENT: tournaments.end_tournament,
-    JobKind.REPEAT_TOURNAMENT: tournaments.repeat_tournament,
+    JobKind.START_TOURNAMENT: schedule.start_tournament,
+    JobKind.END_TOURNAMENT: schedule.end_tournament,
+    JobKind.REPEAT_TOURNAMENT: schedule.repeat_tournament,
     JobKind.CALENDAR: announcements.turn_calendar,
     JobKind.TIDY: presence.forget_expired,
 }

@@ -94,8 +94,10 @@ class RenderedMessage:
     async def deliver(self, send: Callable[..., Awaitable[_T]], *, is_edit: bool) -> _T:
         embed, view = _embed(self.page, self.language), _Controls(self.page, self.language)
         content = self.language.markdown(self.page.content) if self.page.content else None
-        if self.page.pings and not is_edit:
-            send = partial(send, allowed_mentions=discord.AllowedMentions(users=[discord.Object(self.page.pings)]))
+        if (self.page.pings or self.page.pings_role) and not is_edit:
+            users = [discord.Object(user_id) for user_id in self.page.pings]
+            roles = [discord.Object(self.page.pings_role)] if self.page.pings_role else []
+            send = partial(send, allowed_mentions=discord.AllowedMentions(users=users, roles=roles))
         files = "attachments" if is_edit else "files"  # Left out of an edit, the old picture would stay.
         if file := self._file():
             if self.picture and not self.page.leads_with_picture:

@@ -109,6 +109,15 @@ class Reply:
         assert self.interaction.message
         return SentMessage(self.interaction, self.interaction.message.id, self.interaction.message.flags.ephemeral)
 
+    @property
+    def role_ids(self) -> set[int]:
+        """Return the member's roles, as the interaction lists them.
+
+        `Member.roles` keeps only those in the cache, which is empty on a server without the bot's user.
+        """
+        user = self.interaction.user
+        return set(user._roles) if isinstance(user, discord.Member) else set()
+
     def picked_member(self, user_id: int) -> tuple[str, bool]:
         """From a menu of members: their name, and whether they are a bot."""
         resolved = cast(dict[str, Any], self.interaction.data)["resolved"]

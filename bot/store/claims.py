@@ -25,6 +25,11 @@ def made_at(discord_id: int) -> int:
     return _DISCORD_EPOCH + discord_id // _SECOND
 
 
+def first_id_at(moment: int) -> int:
+    """Return the lowest id that Discord gives to what is made at this moment."""
+    return (moment - _DISCORD_EPOCH) * _SECOND
+
+
 def forget_some_old(tx: Tx) -> bool:
     old = f"SELECT id FROM claims WHERE id < (SELECT max(id) FROM claims) - ? LIMIT {BATCH}"
     return tx.db.execute(f"DELETE FROM claims WHERE id IN ({old})", (_LIFE,)).rowcount > 0

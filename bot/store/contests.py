@@ -1,8 +1,8 @@
 """This module stores contests and their entries. The schema says what each column holds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import astuple, fields
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from bot.model import Contest, ContestKind, Entrant
 from bot.store.members import on_boards
@@ -10,10 +10,19 @@ from bot.store.transaction import BATCH, Tx
 
 _CONTEST = [field.name for field in fields(Contest)]
 _ENTRY = [field.name for field in fields(Entrant)]
-_ON_BOARDS = on_boards("entries.casino_id", "user_id")
+_FINISHED = "contest_id = :contest AND is_out = 0 AND final_stack NOTNULL"
+_CAN_WIN = f"({on_boards('entries.casino_id', 'user_id')} AND ifnull(user_id < :too_new, true))"
 _CURRENT_NAME = """ifnull((SELECT nullif(members.name, '') FROM members
                            WHERE members.casino_id = entries.casino_id AND members.id = user_id), name)"""
 _UNFINISHED = "state IN ('offered', 'running', 'ending', 'paying')"
+
+
+class FinisherStanding(NamedTuple):
+    ahead: int
+    tied: int
+    """This many have the same stack, counting the finisher."""
+    tied_and_earlier: int
+    """This many of those entered earlier."""
 
 
 def add(tx: Tx, contest: Contest) -> None:
@@ -94,39 +103,68 @@ def entries_of_member(tx: Tx, user_id: int, limit: int = -1) -> list[Entrant]:
 
 
 def count_hand(tx: Tx, contest: Contest, user_id: int, net: int) -> None:
-    """Add a finished hand to a member's entry."""
-    tx.db.execute(
-        "UPDATE entries SET played = played + 1, score = score + ? WHERE contest_id = ? AND user_id = ?",
-        (net + contest.min_bet, contest.id, user_id),
+    """Add a finished hand to a member's entry. If they can play no more, note their final stack."""
+    if entry := entry_of(tx, contest, user_id):
+        entry.played += 1
+        entry.score += net + contest.min_bet
+        entry.final_stack = None if contest.has_hands_for(entry) else contest.stack_of(entry)
+        save_entry(tx, entry)
+
+
+def ranked(tx: Tx, contest: Contest, limit: int, too_new: int | None = None) -> list[Entrant]:
+    """Return the best finishers who can win: those on the boards whose id is below `too_new`."""
+    return _named(tx, f"{_FINISHED} AND {_CAN_WIN} ORDER BY final_stack DESC, id", contest, too_new, limit)
+
+
+def playing(tx: Tx, contest: Contest, limit: int, too_new: int | None) -> list[Entrant]:
+    """Return the best of those who can win, and who have begun but not finished."""
+    begun = "contest_id = :contest AND played AND final_stack ISNULL AND NOT is_out"
+    return _named(tx, f"{begun} AND {_CAN_WIN} ORDER BY score DESC", contest, too_new, limit)
+
+
+def standing_of(tx: Tx, contest: Contest, entry: Entrant, too_new: int | None) -> FinisherStanding:
+    """Return where a finisher stands. A winner who has gone off the boards since the end leaves a gap."""
+    counts = tx.db.execute(
+        f"""SELECT count(*) FILTER (WHERE final_stack > :stack), count(*) FILTER (WHERE final_stack = :stack),
+                   count(*) FILTER (WHERE final_stack = :stack AND id < :id)
+            FROM entries WHERE {_FINISHED} AND final_stack >= :stack AND (place NOTNULL OR {_CAN_WIN})""",
+        {"contest": contest.id, "stack": entry.final_stack, "id": entry.id, "too_new": too_new},
     )
+    return FinisherStanding(*counts.fetchone())
 
 
-def ranked(tx: Tx, contest: Contest, limit: int = -1) -> Iterator[Entrant]:
-    """Best first, without those who are out or off the boards. Read no more of it than is needed."""
-    columns = ", ".join(_CURRENT_NAME if column == "name" else column for column in _ENTRY)
-    query = f"""SELECT {columns} FROM entries WHERE contest_id = ? AND NOT is_out AND {_ON_BOARDS}
-                ORDER BY score DESC, id LIMIT ?"""
-    return (Entrant(*row) for row in tx.db.execute(query, (contest.id, limit)))
+def count_finishers(tx: Tx, contest: Contest, most: int) -> int:
+    """Count the finishers who are not ruled out, stopping at `most`."""
+    query = f"SELECT count(*) FROM (SELECT 1 FROM entries WHERE {_FINISHED} LIMIT :most)"
+    return int(tx.db.execute(query, {"contest": contest.id, "most": most}).fetchone()[0])
 
 
-def rank_of(tx: Tx, contest: Contest, entry: Entrant) -> int:
-    """Equal scores share a rank. A winner who has gone off the boards since the end leaves a gap."""
-    ahead = tx.db.execute(
-        f"""SELECT count(*) FROM entries
-            WHERE contest_id = ? AND score > ? AND NOT is_out AND (place NOTNULL OR {_ON_BOARDS})""",
-        (contest.id, entry.score),
-    )
-    return int(ahead.fetchone()[0]) + 1
+def count_with_stack(tx: Tx, contest: Contest, comparison: Literal[">", "="], stack: int | None) -> int:
+    """Count the finishers who are not ruled out, and whose final stack is above, or equal to, this one."""
+    query = f"SELECT count(*) FROM entries WHERE {_FINISHED} AND final_stack {comparison} :stack"
+    return int(tx.db.execute(query, {"contest": contest.id, "stack": stack}).fetchone()[0])
 
 
-def rule_out(tx: Tx, contest: Contest) -> None:
-    """At the end, so that one who comes back to the boards does not stand above the winners."""
-    tx.db.execute(f"UPDATE entries SET is_out = 1 WHERE contest_id = ? AND NOT {_ON_BOARDS}", (contest.id,))
+def next_to_place(tx: Tx, contest: Contest) -> list[Entrant]:
+    """Return the batch of finishers that follows those who have been placed, best first."""
+    query = f"""SELECT {", ".join(_ENTRY)} FROM entries WHERE {_FINISHED}
+                ORDER BY final_stack DESC, id LIMIT {BATCH} OFFSET :placed"""
+    return [Entrant(*row) for row in tx.db.execute(query, {"contest": contest.id, "placed": contest.placed})]
 
 
-def owe(tx: Tx, awards: Iterable[tuple[int, int, int, int]]) -> None:
-    """Each is a place, the chips from the house and from the stakes, and the entry's id."""
-    tx.db.executemany("UPDATE entries SET place = ?, from_house = ?, from_stakes = ?, is_owed = 1 WHERE id = ?", awards)
+def rule_out_some(tx: Tx, contest: Contest, too_new: int | None) -> bool:
+    """Rule out a batch of those who cannot win, and return whether there may be more.
+
+    It is done at the end, so that one who comes back to the boards does not stand above the winners.
+    """
+    some = f"""SELECT entries.id FROM members INDEXED BY members_off_boards
+               CROSS JOIN entries ON contest_id = :contest AND user_id = members.id AND NOT is_out
+               WHERE members.casino_id = :casino AND (is_barred OR is_hidden OR has_left OR stats_deleted_week)
+               AND (is_barred OR is_hidden OR has_left)
+               UNION ALL SELECT id FROM entries WHERE contest_id = :contest AND user_id >= :too_new AND NOT is_out
+               LIMIT {BATCH}"""
+    values = {"contest": contest.id, "casino": tx.casino_id, "too_new": too_new}
+    return tx.db.execute(f"UPDATE entries SET is_out = 1 WHERE id IN ({some})", values).rowcount > 0
 
 
 def erase_entry(tx: Tx, entry_id: int, *, is_out: bool) -> None:
@@ -136,8 +174,11 @@ def erase_entry(tx: Tx, entry_id: int, *, is_out: bool) -> None:
     )
 
 
-def owe_stakes_back(tx: Tx, contest: Contest) -> None:
-    tx.db.execute("UPDATE entries SET from_stakes = ?, is_owed = 1 WHERE contest_id = ?", (contest.stake, contest.id))
+def refund_some(tx: Tx, contest: Contest, chips: int) -> bool:
+    """Owe these chips to each of a batch of entrants who are owed nothing, and return whether there may be more."""
+    some = f"SELECT id FROM entries INDEXED BY entries_not_owed WHERE contest_id = ? AND NOT is_owed LIMIT {BATCH}"
+    query = f"UPDATE entries SET from_stakes = ?, is_owed = 1 WHERE id IN ({some})"
+    return tx.db.execute(query, (chips, contest.id)).rowcount == BATCH
 
 
 def next_owed(tx: Tx, contest: Contest) -> Entrant | None:
@@ -167,6 +208,15 @@ def _entries(tx: Tx, condition: str, *values: object) -> Iterator[Entrant]:
     return (
         Entrant(*row) for row in tx.db.execute(f"SELECT {', '.join(_ENTRY)} FROM entries WHERE {condition}", values)
     )
+
+
+def _named(tx: Tx, condition: str, contest: Contest, too_new: int | None, limit: int) -> list[Entrant]:
+    """Return entries with the names that their members have now."""
+    columns = ", ".join(_CURRENT_NAME if column == "name" else column for column in _ENTRY)
+    values = {"contest": contest.id, "too_new": too_new, "limit": limit}
+    return [
+        Entrant(*row) for row in tx.db.execute(f"SELECT {columns} FROM entries WHERE {condition} LIMIT :limit", values)
+    ]
 
 
 def _insert(tx: Tx, table: str, columns: list[str], row: Any) -> int:

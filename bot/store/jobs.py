@@ -16,9 +16,11 @@ class JobKind(StrEnum):
     DELETE_SERVER = "delete server"
     UNDO = "undo"
     TIDY = "tidy"
+    START_TOURNAMENT = "start tournament"
     END_TOURNAMENT = "end tournament"
     REPEAT_TOURNAMENT = "repeat tournament"
     POST_TOURNAMENT = "post tournament"
+    UPDATE_TOURNAMENT_POST = "update tournament post"
     POST_SEASON = "post season"
     POST_WEEK = "post week"
     POST_CHALLENGE = "post challenge"
@@ -67,8 +69,13 @@ def closing(tx: Tx) -> list[Job]:
     return _select(tx, "closes AND casino_id = ifnull(?, casino_id)", tx.scope)
 
 
+def of_kind(tx: Tx, kind: JobKind) -> list[Job]:
+    """Return this casino's jobs of one kind, whether or not they are due."""
+    return _select(tx, "casino_id IS ? AND kind = ?", tx.scope, kind)
+
+
 def exists(tx: Tx, kind: JobKind) -> bool:
-    return bool(_select(tx, "casino_id IS ? AND kind = ?", tx.scope, kind))
+    return bool(of_kind(tx, kind))
 
 
 def save(tx: Tx, job: Job) -> None:

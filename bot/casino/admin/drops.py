@@ -9,6 +9,7 @@ from bot.casino.amounts import read_chips
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits, wallets
 from bot.casino.refusals import Refusal
+from bot.casino.times import read_time
 from bot.model import NOBODY, AdminAction, Drop, HouseAccount
 from bot.store import drops, ledger
 from bot.text.formats import channel, role
@@ -21,7 +22,8 @@ def offer(
     ctx: Context, who: Request, amount: str, role_id: int | None, end: str | None, reason: str
 ) -> Drop | LargeGrantPrompt:
     spelling = who.spelling(ctx.settings)
-    each, seconds = read_chips(amount, spelling=spelling), days.read_duration(end, spelling) if end else days.DAY
+    each = read_chips(amount, spelling=spelling)
+    seconds = read_time(ctx, who, end) - ctx.now if end else days.DAY
     if not each:
         raise Refusal(_("That would drop no chips. Choose 1 or more."))
     if not 0 < seconds <= _MOST_DAYS * days.DAY:

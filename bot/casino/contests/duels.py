@@ -16,12 +16,12 @@ from bot.casino.play import dealing, fairness, hands, tables
 from bot.casino.play.views import MovedOn, RoundView, Turn
 from bot.casino.refusals import Refusal
 from bot.model import Contest, ContestKind, ContestState, Entrant
-from bot.store import contests, live_messages, rounds, shoes
+from bot.store import contests, ledger, live_messages, rounds, shoes
 from bot.store.live_messages import LiveMessage
 from bot.store.members import Member
 from bot.store.rounds import StoredRound, TableSeat
 from bot.text.game import chips
-from bot.text.messages import _
+from bot.text.messages import Message, _
 from engine import Move
 
 HANDS, STACK, MIN_BET, MAX_BET = 7, 1000, 10, 500
@@ -35,6 +35,7 @@ MOST_MISSED = 3
 @dataclass(frozen=True, slots=True)
 class Duellist:
     """A duellist is one player of a duel, as both players may see them."""
+
     user_id: int | None
     name: str
     stack: int
@@ -47,6 +48,7 @@ class Duellist:
 @dataclass(frozen=True, slots=True)
 class Duel:
     """This is a duel as a front end may see it."""
+
     id: int
     """This is the id of its live message."""
     casino_id: int
@@ -54,7 +56,7 @@ class Duel:
     deadline: int
     contest: Contest
     players: tuple[Duellist, ...]
-    """The challenger comes first."""
+    """The challenger comes first, and is alone while the offer is open to anyone."""
     played: int
     scene: RoundView | None
     """This is the round in play, or else the one before."""
@@ -64,18 +66,29 @@ class Duel:
     """Once it is over, this counts the duels that each has won against the other, and their ties."""
 
 
-def challenge(ctx: Context, who: Request, user_id: int, name: str, stake_text: str | None) -> Duel:
-    """Offer a duel to a member. No stake is taken until it is accepted."""
+class StakeTooHigh(Refusal):
+    """This refuses a stake that one of the two cannot play for, and names the largest that both can."""
+
+    def __init__(self, message: Message, most: int) -> None:
+        super().__init__(message)
+        self.most = most
+
+
+def challenge(ctx: Context, who: Request, user_id: int | None, name: str, stake_text: str | None) -> Duel:
+    """Offer a duel to a member or, with none, to whoever accepts first. No stake is taken until it is accepted."""
     if current := _current(ctx, who.user_id):
         why = _("You are in a duel already, so no new one began.")
         raise MovedOn(describe(ctx, current, live_messages.of_contest(ctx, current.id)), why)
-    escrow.check_allowed(ctx, who)
+    escrow.check_allowed(ctx)
+    limits.check_channel(ctx, who)
     if user_id == who.user_id:
         raise Refusal(_("You cannot duel yourself. Pick another member."))
-    if _current(ctx, user_id):
+    if user_id and _current(ctx, user_id):
         raise Refusal(_("That member has a duel under way or on offer. Accept theirs, or ask again later."))
-    stake = _read_stake(ctx, who, stake_text)
-    _check_fit(ctx, who.user_id, who.name, stake)
+    _check_fit(ctx, who.user_id, who.name, 0)
+    if user_id and not _may_duel(ctx, user_id):  # The reason may be a break, which is the member's own affair.
+        raise Refusal(_("That member cannot play a duel now. Pick another."))
+    stake = _read_stake(ctx, who, user_id, stake_text)
     tables.check_channel_has_room(ctx, who.channels[0])
     contest = Contest(
         casino_id=ctx.casino_id,
@@ -94,29 +107,39 @@ def challenge(ctx: Context, who: Request, user_id: int, name: str, stake_text: s
     )
     contests.add(ctx, contest)
     contests.add_entry(ctx, contest, who.user_id, who.name)
-    contests.add_entry(ctx, contest, user_id, name)
+    if user_id:
+        contests.add_entry(ctx, contest, user_id, name or ctx.members.get(user_id).name)
     message = live_messages.add(ctx, who.guild_id, who.channels[0], contest.id)
     return wait(ctx, contest, message, OFFER_SECONDS)
 
 
 def rematch(ctx: Context, who: Request, contest_id: int) -> Duel:
-    """Offer the other player of a past duel a new one."""
+    """Offer the other player of a past duel a new one, for the same stake or the largest that both may play for."""
     contest = contest_casino.find_contest(ctx, contest_id)
     _own_entry(ctx, who, contest)
-    (other,) = (entry for entry in contests.entries(ctx, contest) if entry.user_id != who.user_id)
-    if other.user_id is None:
+    other = next((entry for entry in contests.entries(ctx, contest) if entry.user_id != who.user_id), None)
+    if other is None or other.user_id is None:
         raise Refusal(_("That member has deleted their data. Challenge someone with /duel."))
-    return challenge(ctx, who, other.user_id, other.name, str(contest.stake))
+    return challenge(
+        ctx, who, other.user_id, other.name, str(_stake_for_all(ctx, [who.user_id, other.user_id], contest.stake))
+    )
 
 
 def accept(ctx: Context, who: Request, contest_id: int) -> Duel:
     """Accept a duel, and take both stakes. They are taken only now, so that an offer which lapses costs nothing."""
-    contest, message, _mine = _in_state(ctx, who, contest_id, ContestState.OFFERED)
-    challenger, _invited = contests.entries(ctx, contest)
+    contest = contest_casino.find_contest(ctx, contest_id)
+    challenger, *invited = contests.entries(ctx, contest)
+    if not invited and who.user_id != challenger.user_id:
+        contests.add_entry(ctx, contest, who.user_id, who.name)  # Any refusal below takes this back.
+        if contest.state is not ContestState.OFFERED:
+            raise Refusal(_("That offer has lapsed. Make your own with /duel."))
+    contest, message, mine = _in_state(ctx, who, contest_id, ContestState.OFFERED)
     assert challenger.user_id
     if who.user_id == challenger.user_id:
-        raise Refusal(_("Only the member whom you challenged can accept. Wait for them."))
-    escrow.check_allowed(ctx, who)
+        raise Refusal(_("You cannot accept your own challenge. Wait for your opponent."))
+    contests.save_entry(ctx, replace(mine, name=who.name))
+    escrow.check_allowed(ctx)
+    limits.check_channel(ctx, who)
     if _current(ctx, who.user_id):
         raise Refusal(_("You have another duel under way or on offer. End that one first."))
     members = [_check_fit(ctx, who.user_id, who.name, contest.stake)]
@@ -138,6 +161,19 @@ def decline(ctx: Context, who: Request, contest_id: int) -> Duel:
     """Cancel the offer of a duel. Either player may do so."""
     contest, message, _mine = _in_state(ctx, who, contest_id, ContestState.OFFERED)
     return finish(ctx, contest, message, [])
+
+
+def resign(ctx: Context, who: Request, contest_id: int) -> Duel:
+    """End a duel at once, with the other player as its winner."""
+    contest, message, mine = _in_state(ctx, who, contest_id, ContestState.RUNNING)
+    return finish(ctx, contest, message, [mine])
+
+
+@only_reads
+def stake_at_risk(ctx: Context, who: Request, contest_id: int) -> int:
+    """Return the stake that a player would lose by resigning."""
+    contest, _message, _mine = _in_state(ctx, who, contest_id, ContestState.RUNNING)
+    return contest.stake
 
 
 def bet(ctx: Context, who: Request, contest_id: int, played: int, amount: str) -> Duel:
@@ -205,18 +241,58 @@ def _in_state(ctx: Context, who: Request, contest_id: int, state: ContestState) 
     return contest, message, mine
 
 
-def _read_stake(ctx: Context, who: Request, text: str | None) -> int:
+def _read_stake(ctx: Context, who: Request, opponent_id: int | None, text: str | None) -> int:
+    """Return the stake that the challenger typed, or refuse one that either player may not play for."""
     if text is None or text.strip() == "0":
         return 0
     escrow.check_stakes_allowed(ctx)
     _member, held = wallets.enter(ctx, who.user_id, who.name)
-    return read_amount(text, held, min(held, ctx.settings.max_bet, ctx.settings.gifts), who.spelling(ctx.settings))
+    most = _stake_for_all(ctx, [who.user_id, opponent_id] if opponent_id else [who.user_id], held)
+    stake = read_amount(text, held, most or held, who.spelling(ctx.settings))
+    try:
+        _check_fit(ctx, who.user_id, who.name, stake)
+    except Refusal as refusal:
+        raise StakeTooHigh(refusal.message, most) if stake > most else refusal from None
+    if stake > most:
+        raise StakeTooHigh(_("That member cannot play for {stake} now.", stake=chips(stake)), most)
+    return stake
+
+
+def _stake_for_all(ctx: Context, user_ids: list[int], wanted: int) -> int:
+    """Return the largest stake, up to the one wanted, that all these members may play for. It may be 0."""
+    most = min(wanted, ctx.settings.max_bet)
+    for user_id in user_ids:
+        member, held = _peek(ctx, user_id)
+        most = min(most, held, ctx.settings.gifts - member.gifts_today)
+        try:
+            limits.check_account_age(ctx, user_id)
+        except Refusal:
+            return 0
+    return most if most >= ctx.settings.min_bet else 0
+
+
+def _may_duel(ctx: Context, user_id: int) -> bool:
+    member, _held = _peek(ctx, user_id)
+    return not (member.is_barred or ctx.now < member.break_until or _lacks_rounds(ctx, member))
+
+
+def _peek(ctx: Context, user_id: int) -> tuple[Member, int]:
+    """Return a member, with today's counts, and their chips. Being challenged opens no wallet for them."""
+    if ledger.balance(ctx, user_id) is None:
+        member = ctx.members.get(user_id)
+        today = member if ctx.now < member.day_ends else replace(member, rounds_today=0, gifts_today=0)
+        return today, ctx.settings.starting_chips if member.tombstone_since is None else 0
+    return wallets.enter(ctx, user_id, "")
+
+
+def _lacks_rounds(ctx: Context, member: Member) -> bool:
+    return 0 < ctx.settings.rounds_per_day < member.rounds_today + HANDS
 
 
 def _check_fit(ctx: Context, user_id: int, name: str, stake: int) -> Member:
     """Return the member, or refuse if they may not play a whole duel for this stake."""
     member = escrow.check_can_enter(ctx, user_id, name, stake)
-    if 0 < ctx.settings.rounds_per_day < member.rounds_today + HANDS:
+    if _lacks_rounds(ctx, member):
         raise Refusal(_("A duel is {hands} hands, and that is more than you have left today.", hands=HANDS))
     if stake:
         limits.check_size(ctx, stake)
@@ -240,7 +316,7 @@ def describe(ctx: Context, contest: Contest, message: LiveMessage | None) -> Due
     is_new_shoe = (
         shoe and shoe.position == 0 and contest.state is ContestState.RUNNING and not round_in_play(ctx, contest)
     )
-    one, other = entries
+    one, other = entries[0], entries[-1]
     return Duel(
         id=message.id if message else 0,
         casino_id=ctx.casino_id,

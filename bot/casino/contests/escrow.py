@@ -1,6 +1,6 @@
 """This module holds a contest's stakes and prize from entry to end, and then pays them out."""
 
-from bot.casino.context import Context, Request
+from bot.casino.context import Context
 from bot.casino.economy import limits, wallets
 from bot.casino.refusals import Refusal
 from bot.model import Contest, ContestState, Entrant, HouseAccount
@@ -10,11 +10,10 @@ from bot.text.game import chips
 from bot.text.messages import _
 
 
-def check_allowed(ctx: Context, who: Request) -> None:
+def check_allowed(ctx: Context) -> None:
     """Refuse if the server has turned contests off."""
     if not ctx.settings.contests:
         raise Refusal(_("Duels and tournaments are turned off on this server. Its admins can turn them on."))
-    limits.check_channel(ctx, who)
 
 
 def check_stakes_allowed(ctx: Context) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.casino import contest_casino
-from bot.casino.contests import duels, tournaments
+from bot.casino.contests import duels, schedule
 from bot.casino.context import Context
 from bot.casino.play import dealing
 from bot.model import ContestKind, ContestState
@@ -17,11 +17,11 @@ def call_off_all(ctx: Context) -> Iterator[None]:
         if contest.is_open(ctx.now):
             contest.state, contest.is_called_off = ContestState.ENDING, True
             contests.save(ctx, contest)
-        yield from tournaments.wind_up(ctx, contest)
+        yield from schedule.wind_up(ctx, contest)
 
 
 def erase_member(ctx: Context, user_id: int) -> Iterator[None]:
-    """Erase a member from every contest. They forfeit a duel; in a tournament their stake stays, and their rank goes."""
+    """Erase a member from every contest. They forfeit a duel; in a tournament only their stake stays."""
     duels.end_all(ctx, user_id)
     while found := contests.entries_of_member(ctx, user_id, limit=1):
         (entry,) = found
@@ -35,6 +35,7 @@ def erase_member(ctx: Context, user_id: int) -> Iterator[None]:
         stats.erase_member(inside, user_id)
         members.delete(inside, user_id)
         contests.erase_entry(ctx, entry.id, is_out=entry.is_out or contest.state is ContestState.RUNNING)
+        contest_casino.queue_post_update(ctx, contest)
         yield
 
 

@@ -1,114 +1,61 @@
-"""Entering a tournament, and seeing how it stands. Its hands are solo hands, played in its own casino.
+"""This module holds what members and admins do with a tournament: look at it, enter it, start it, and change it.
 
-An admin starts a tournament, or calls it off.
-
-A tournament's beginning and end, which are jobs. Each step is stored in the contest, so it happens once.
-
-Who gets what at a tournament's end.
+Its hands are solo hands, played in its own casino.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
-from itertools import groupby
-from typing import NamedTuple
+from enum import Enum, auto
 
-from bot.casino import achievements, confirmations, contest_casino, days
-from bot.casino.achievements import Achievement
+from bot.casino import confirmations, contest_casino, days
 from bot.casino.amounts import in_digits, read_chips
-from bot.casino.contests import escrow
+from bot.casino.contests import escrow, schedule, standings
+from bot.casino.contests.schedule import WEEK, Terms
+from bot.casino.contests.standings import RankedEntry, Standings
 from bot.casino.context import Context, Request, only_reads
-from bot.casino.days import read_duration
 from bot.casino.economy import limits, wallets
 from bot.casino.economy.wallets import BetRange
-from bot.casino.play import dealing
 from bot.casino.refusals import Refusal
 from bot.casino.settings import read_allowance
-from bot.model import AdminAction, Contest, ContestKind, ContestState, Entrant, HouseAccount, LogEntry
-from bot.store import boards, contests, jobs, ledger, log, rounds, shoes
-from bot.store.boards import PODIUM
-from bot.store.jobs import Job, JobKind
-from bot.text.input_locale import InputLocale
+from bot.casino.times import read_time
+from bot.model import AdminAction, Contest, ContestState, LogEntry
+from bot.store import contests, log, rounds
+from bot.store.jobs import JobKind
+from bot.text.formats import role, when
 from bot.text.messages import _
-
-_SHOWN = 10
-
 
 MOST_HANDS = 100
 
 _SMALLEST_STACK, _LARGEST_STACK = 100, 10**9
 _LONGEST = 30 * days.DAY
-
-
-WEEK = 7 * days.DAY
-
-_FIELD_FOR_HONOURS = 5
-
-
-class RankedEntry(NamedTuple):
-    rank: int
-    """0 for one who is off the boards."""
-    entry: Entrant
+_NOTICE = 10 * days.MINUTE
+"""An end is never moved closer than this, so that nobody can stop the game at the moment when they lead."""
 
 
 @dataclass(frozen=True, slots=True)
 class Tournament:
+    """This is a tournament as everyone sees it and, from `mine` on, as one entrant does."""
+
     contest: Contest
     is_open: bool
-    leaders: tuple[RankedEntry, ...]
+    standings: Standings
+    next_starts_at: int | None
     mine: RankedEntry | None = None
+    can_win: bool = True
     bet_range: BetRange | None = None
-    """If the member can bet now."""
+    """This is set if the member can bet now."""
+    commitment: str | None = None
+    """This is the hash of the shuffle that their next hand is dealt from."""
     has_hand: bool = False
 
-
-@only_reads
-def show(ctx: Context, who: Request, contest_id: int | None = None) -> Tournament:
-    """By default the server's latest."""
-    contest = contest_casino.find_contest(ctx, contest_id) if contest_id else contests.latest_tournament(ctx)
-    if contest is None:
-        raise Refusal(_("This server has had no tournament yet. An admin can start one with /casino tournament."))
-    entry, is_open = contests.entry_of(ctx, contest, who.user_id), contest.is_open(ctx.now)
-    if entry is None:
-        return Tournament(contest, is_open, leaders(ctx, contest))
-    inside = contest_casino.enter(ctx, contest)
-    has_hand = is_open and rounds.open_round(inside, who.user_id) is not None
-    bet_range = wallets.bet_range(inside, who) if is_open and not has_hand and contest.has_hands_for(entry) else None
-    is_ranked = not (entry.is_out or ctx.members.get(who.user_id).is_off_boards)
-    mine = _ranked(ctx, contest, entry) if is_ranked else RankedEntry(0, entry)
-    return Tournament(contest, is_open, leaders(ctx, contest), mine, bet_range, has_hand)
-
-
-def enter(ctx: Context, who: Request, contest_id: int) -> Tournament:
-    """Once. Pressing again only shows it."""
-    contest = contest_casino.find_contest(ctx, contest_id)
-    if contest.is_open(ctx.now) and not contests.entry_of(ctx, contest, who.user_id):
-        escrow.check_allowed(ctx, who)
-        if ctx.members.get(who.user_id).is_hidden:
-            raise Refusal(_("An admin has taken you off the boards, so you could not win. They can put you back."))
-        last_deletion_at = ctx.members.get(who.user_id).last_deletion_at
-        if last_deletion_at >= contest.starts_at:
-            raise Refusal(_("You deleted your data during this tournament, so you can enter only the next."))
-        escrow.check_can_enter(ctx, who.user_id, who.name, contest.stake)
-        escrow.take_stake(ctx, contest, who.user_id)
-        contests.add_entry(ctx, contest, who.user_id, who.name)
-        contests.save(ctx, contest)
-    return show(ctx, who, contest_id)
-
-
-def leaders(ctx: Context, contest: Contest) -> tuple[RankedEntry, ...]:
-    """Equal scores share a rank."""
-    if contest.is_called_off:
-        return ()
-    return tuple(_ranked(ctx, contest, entry) for entry in contests.ranked(ctx, contest, _SHOWN))
-
-
-def _ranked(ctx: Context, contest: Contest, entry: Entrant) -> RankedEntry:
-    return RankedEntry(entry.place or contests.rank_of(ctx, contest, entry), entry)
+    @property
+    def leaders(self) -> tuple[RankedEntry, ...]:
+        return self.standings.leaders
 
 
 @dataclass(frozen=True, slots=True)
 class TournamentOptions:
-    """As typed. None is the default."""
+    """These are the options of /casino tournament as they were typed. One that was left out is None."""
 
     hands: int | None = None
     stack: str | None = None
@@ -116,222 +63,288 @@ class TournamentOptions:
     end: str | None = None
     stake: str | None = None
     prize: str | None = None
-    weekly: bool = False
+    weekly: bool | None = None
+    start: str | None = None
+    role_id: int | None = None
+    notify_role_id: int | None = None
+    channel_id: int | None = None
+
+
+class Change(Enum):
+    """A change is what /casino tournament asks its admin to confirm."""
+
+    START = auto()
+    MOVE_END = auto()
+    NEXT_WEEK = auto()
+    STOP_REPEATING = auto()
+    CALL_OFF = auto()
 
 
 @dataclass(frozen=True, slots=True)
 class TournamentPrompt:
-    """A tournament to start, or else the one that stands in its way, to be called off."""
-
+    change: Change
     contest: Contest
+    """This is the tournament as the change would make it, or else the one that would be called off."""
     confirmation_id: int
 
     @property
     def is_new(self) -> bool:
-        return not self.contest.id
+        return self.change is Change.START
 
 
-def propose(ctx: Context, who: Request, options: TournamentOptions) -> TournamentPrompt:
-    if current := _current(ctx):
-        return TournamentPrompt(current, confirmations.propose(ctx, who, "call off", contest_id=current.id))
-    return TournamentPrompt(
-        _planned(ctx, who, options), confirmations.propose(ctx, who, "tournament", **asdict(options))
+def describe(ctx: Context, contest: Contest) -> Tournament:
+    """Return a tournament as everyone sees it."""
+    next_starts_at = schedule.next_terms(ctx, contest).starts_at if contest.is_weekly else None
+    return Tournament(contest, contest.is_open(ctx.now), standings.read(ctx, contest), next_starts_at)
+
+
+@only_reads
+def show(ctx: Context, who: Request, contest_id: int | None = None) -> Tournament:
+    """Return a tournament, by default the server's latest, as this member sees it."""
+    contest = contest_casino.find_contest(ctx, contest_id) if contest_id else contests.latest_tournament(ctx)
+    if contest is None:
+        raise Refusal(_("This server has had no tournament yet. An admin can start one with /casino tournament."))
+    tournament, entry = describe(ctx, contest), contests.entry_of(ctx, contest, who.user_id)
+    if entry is None:
+        return tournament
+    inside = contest_casino.enter(ctx, contest)
+    has_hand = tournament.is_open and rounds.open_round(inside, who.user_id) is not None
+    can_bet = tournament.is_open and not has_hand and contest.has_hands_for(entry)
+    return replace(
+        tournament,
+        mine=standings.rank(ctx, contest, entry),
+        can_win=standings.can_win(ctx, contest, entry),
+        bet_range=wallets.bet_range(inside, who) if can_bet else None,
+        commitment=inside.next_commitment(who.user_id) if can_bet else None,
+        has_hand=has_hand,
     )
 
 
+def enter(ctx: Context, who: Request, contest_id: int, role_ids: Collection[int] = ()) -> Tournament:
+    """Enter a member who has these roles, in any channel, and commit to their shuffle. Nobody pays twice."""
+    contest = contest_casino.find_contest(ctx, contest_id)
+    if contest.is_open(ctx.now):
+        if not contests.entry_of(ctx, contest, who.user_id):
+            _check_may_enter(ctx, who, contest, role_ids)
+            escrow.take_stake(ctx, contest, who.user_id)
+            contests.add_entry(ctx, contest, who.user_id, who.name)
+            contests.save(ctx, contest)
+            contest_casino.queue_post_update(ctx, contest)
+        contest_casino.enter(ctx, contest).commit_next_shoe(who.user_id)
+    return show(ctx, who, contest_id)
+
+
+def _check_may_enter(ctx: Context, who: Request, contest: Contest, role_ids: Collection[int]) -> None:
+    escrow.check_allowed(ctx)
+    member = ctx.members.get(who.user_id)
+    if contest.role_id and contest.role_id not in role_ids:
+        raise Refusal(_("This tournament is for members with {role}. Ask an admin for it.", role=role(contest.role_id)))
+    if member.is_hidden:
+        raise Refusal(_("An admin has taken you off the boards, so you could not win. They can put you back."))
+    if member.last_deletion_at >= contest.starts_at:
+        raise Refusal(_("You deleted your data during this tournament, so you can enter only the next."))
+    if contest.prize:
+        limits.check_account_age(ctx, who.user_id)
+    escrow.check_can_enter(ctx, who.user_id, who.name, contest.stake)
+
+
+def propose(ctx: Context, who: Request, options: TournamentOptions) -> TournamentPrompt:
+    """Work out what an admin's options ask for, and return it for them to confirm.
+
+    If the server has a tournament, an end alone moves its end, other options change next week's, and none calls it off.
+    """
+    current = _current(ctx)
+    if current is None:
+        return _propose_start(ctx, who, options)
+    if options.end and options == TournamentOptions(end=options.end) and _is_ahead_of_end(ctx, current):
+        ends_at = read_time(ctx, who, options.end, max(ctx.now, current.starts_at))
+        _check_new_end(ctx, current, ends_at, ctx.now)
+        asked = confirmations.propose(ctx, who, "change", contest_id=current.id, ends_at=ends_at, asked_at=ctx.now)
+        return TournamentPrompt(Change.MOVE_END, replace(current, ends_at=ends_at), asked)
+    if current.is_weekly and options.weekly is False:
+        asked = confirmations.propose(ctx, who, "change", contest_id=current.id)
+        return TournamentPrompt(Change.STOP_REPEATING, current, asked)
+    if options.weekly or (current.is_weekly and options != TournamentOptions()):
+        terms = _next_weeks_terms(ctx, who, options, current)
+        asked = confirmations.propose(ctx, who, "change", contest_id=current.id, terms=asdict(terms))
+        return TournamentPrompt(Change.NEXT_WEEK, replace(schedule.draft(ctx, terms), is_weekly=True), asked)
+    shown = schedule.draft(ctx, schedule.next_terms(ctx, current)) if current.state is ContestState.OVER else current
+    asked = confirmations.propose(ctx, who, "call off", contest_id=current.id)
+    return TournamentPrompt(Change.CALL_OFF, replace(shown, is_weekly=current.is_weekly), asked)
+
+
 def start(ctx: Context, who: Request, confirmation_id: int) -> Contest:
-    options = TournamentOptions(**confirmations.take(ctx, who, "tournament", confirmation_id))
+    """Start or schedule the tournament that an admin has confirmed, with the times that they were shown."""
+    details = confirmations.take(ctx, who, "tournament", confirmation_id)
+    if "terms" not in details or details["terms"]["ends_at"] <= ctx.now:
+        raise Refusal(_("That confirmation is used, has expired, or is not yours. Run the command again."))
     if _current(ctx):
         raise Refusal(_("Another tournament has begun meanwhile. Run /casino tournament again to see it."))
-    contest = _planned(ctx, who, options)
-    begin(ctx, contest)
-    ctx.members.keep_name(who.user_id, who.name)
-    log.add(ctx, LogEntry(ctx.now, who.user_id, AdminAction.TOURNAMENT, amount=contest.prize))
+    terms = Terms(**details["terms"])
+    _check_terms(ctx, terms)
+    contest = schedule.draft(ctx, replace(terms, starts_at=max(terms.starts_at, ctx.now)))
+    if details["is_weekly"]:
+        schedule.repeat_on(contest, terms)
+    schedule.create(ctx, contest)
+    _log(ctx, who, AdminAction.TOURNAMENT, contest.prize)
     return contest
 
 
+def change(ctx: Context, who: Request, confirmation_id: int) -> Tournament:
+    """Move the end, change next week's terms, or stop the repeats, as an admin has confirmed."""
+    details = confirmations.take(ctx, who, "change", confirmation_id)
+    contest = _current(ctx)
+    if (
+        not contest
+        or contest.id != details["contest_id"]
+        or ("ends_at" in details and not _is_ahead_of_end(ctx, contest))
+    ):
+        raise Refusal(_("That tournament has ended meanwhile. Run /casino tournament again."))
+    if "ends_at" in details:
+        _check_new_end(ctx, contest, details["ends_at"], details["asked_at"])
+        if contest.is_weekly:  # The following weeks keep the usual end.
+            schedule.repeat_on(contest, schedule.weekly_terms(contest))
+        # Waiting with the confirmation must not shorten the entrants' notice.
+        contest.ends_at = max(details["ends_at"], min(contest.ends_at, ctx.now + _NOTICE))
+        schedule.reschedule(ctx, JobKind.END_TOURNAMENT, contest, contest.ends_at)
+    elif "terms" in details:
+        terms = Terms(**details["terms"])
+        schedule.repeat_on(contest, terms)
+        schedule.reschedule(ctx, JobKind.REPEAT_TOURNAMENT, contest, terms.starts_at)
+    else:
+        contest.is_weekly = False
+    contests.save(ctx, contest)
+    contest_casino.queue_post_update(ctx, contest)
+    _log(ctx, who, AdminAction.CHANGE_TOURNAMENT)
+    return describe(ctx, contest)
+
+
 def call_off(ctx: Context, who: Request, confirmation_id: int) -> None:
-    """Every stake goes back, and a weekly one does not come again."""
+    """Call a tournament off. Every stake goes back, and a weekly one does not come again."""
     contest = contest_casino.find_contest(ctx, confirmations.take(ctx, who, "call off", confirmation_id)["contest_id"])
-    if contest.state is ContestState.RUNNING:
+    if contest.state in (ContestState.SCHEDULED, ContestState.RUNNING):
         contest = replace(contest, state=ContestState.ENDING, is_called_off=True)
-        jobs.add(ctx, JobKind.END_TOURNAMENT, {"contest_id": contest.id}, closes=False, due_at=0)
+        contest.starts_at = min(contest.starts_at, ctx.now)
+        schedule.reschedule(ctx, JobKind.END_TOURNAMENT, contest, 0)
     elif not contest.is_weekly:
         raise Refusal(_("That tournament has ended already, so nothing was called off."))
     contests.save(ctx, replace(contest, is_weekly=False))
-    ctx.members.keep_name(who.user_id, who.name)
-    log.add(ctx, LogEntry(ctx.now, who.user_id, AdminAction.CALL_OFF))
+    _log(ctx, who, AdminAction.CALL_OFF)
 
 
 def _current(ctx: Context) -> Contest | None:
+    """Return the server's tournament, unless it is over and does not come again."""
     latest = contests.latest_tournament(ctx)
     return latest if latest and (latest.state is not ContestState.OVER or latest.is_weekly) else None
 
 
-def _planned(ctx: Context, who: Request, options: TournamentOptions) -> Contest:
-    escrow.check_allowed(ctx, who)
-    spelling = who.spelling(ctx.settings)
-    stack = read_chips(options.stack or "1000", _LARGEST_STACK, spelling)
-    if stack < _SMALLEST_STACK:
-        raise Refusal(_("A stack is at least {least} chips. Choose more.", least=_SMALLEST_STACK))
-    min_bet = stack // 100
-    max_bet = read_chips(options.max_bet, spelling=spelling) if options.max_bet else stack // 4
-    if not min_bet <= max_bet <= stack:
-        raise Refusal(_("The largest bet is from {least} to the stack of {stack}.", least=min_bet, stack=stack))
-    seconds, longest = read_duration(options.end or "1 week", spelling), WEEK if options.weekly else _LONGEST
-    if not 0 < seconds <= longest:
-        raise Refusal(_("A tournament lasts up to 30 days, and a weekly one up to 7. Choose an earlier end."))
-    stake = _chips_or_none(options.stake, 0, spelling)
-    prize = _chips_or_none(options.prize, ctx.settings.starting_chips, spelling)
-    if stake:
-        escrow.check_stakes_allowed(ctx)
-        limits.check_size(ctx, stake)
-    return Contest(
-        casino_id=ctx.casino_id,
-        kind=ContestKind.TOURNAMENT,
-        state=ContestState.RUNNING,
-        rules=ctx.settings.rules.full_text,
-        hands=min(options.hands or 20, MOST_HANDS),
-        stack=stack,
-        min_bet=min_bet,
-        max_bet=max_bet,
-        stake=stake,
-        prize=prize,
-        most_gained=ctx.settings.gifts,
-        channel_id=who.channels[0],
-        language=who.shared_language,
+def _is_ahead_of_end(ctx: Context, contest: Contest) -> bool:
+    return contest.state is ContestState.SCHEDULED or contest.is_open(ctx.now)
+
+
+def _log(ctx: Context, who: Request, action: AdminAction, amount: int | None = None) -> None:
+    ctx.members.keep_name(who.user_id, who.name)
+    log.add(ctx, LogEntry(ctx.now, who.user_id, action, amount=amount))
+
+
+def _propose_start(ctx: Context, who: Request, options: TournamentOptions) -> TournamentPrompt:
+    defaults = Terms(
+        hands=20,
+        stack=1000,
+        min_bet=10,
+        max_bet=250,
+        stake=0,
+        prize=ctx.settings.starting_chips,
         starts_at=ctx.now,
-        ends_at=ctx.now + seconds,
-        is_weekly=options.weekly,
+        ends_at=ctx.now + WEEK,
+        channel_id=who.channels[0],
+        is_channel_chosen=False,
+        language=who.shared_language,
+        role_id=None,
+        notify_role_id=None,
     )
+    is_weekly = bool(options.weekly)
+    terms = _read_times(ctx, who, options, _read_terms(ctx, who, options, defaults), ctx.now, is_weekly=is_weekly)
+    asked = confirmations.propose(ctx, who, "tournament", terms=asdict(terms), is_weekly=is_weekly)
+    return TournamentPrompt(Change.START, replace(schedule.draft(ctx, terms), is_weekly=is_weekly), asked)
 
 
-def _chips_or_none(text: str | None, default: int, spelling: InputLocale) -> int:
-    return default if text is None else read_allowance(in_digits(text.strip(), spelling))
+def _next_weeks_terms(ctx: Context, who: Request, options: TournamentOptions, current: Contest) -> Terms:
+    terms = _read_terms(ctx, who, options, schedule.next_terms(ctx, current))
+    return _read_times(ctx, who, options, terms, max(ctx.now, current.ends_at), is_weekly=True)
 
 
-def begin(ctx: Context, contest: Contest) -> None:
-    contest.pot = contest.prize
-    ledger.transfer(ctx, contest.prize, HouseAccount.PRIZES, HouseAccount.ESCROW)
-    contests.add(ctx, contest)
-    contest_casino.create(ctx, contest)
-    jobs.add(ctx, JobKind.END_TOURNAMENT, {"contest_id": contest.id}, closes=False, due_at=contest.ends_at)
-    _announce(ctx, contest)
+def _read_terms(ctx: Context, who: Request, options: TournamentOptions, terms: Terms) -> Terms:
+    """Return the terms with what the options change in them, apart from the times."""
+    locale = who.spelling(ctx.settings)
 
+    def chips(text: str | None, default: int) -> int:
+        return default if text is None else read_allowance(in_digits(text.strip(), locale))
 
-def end_tournament(ctx: Context, job: Job) -> Iterator[None]:
-    if contest := contests.load(ctx, job.state["contest_id"]):
-        yield from wind_up(ctx, contest)
-        if contest.is_weekly:
-            jobs.add(ctx, JobKind.REPEAT_TOURNAMENT, job.state, closes=False, due_at=contest.starts_at + WEEK)
+    def chosen_role(role_id: int | None, default: int | None) -> int | None:
+        return None if role_id == who.guild_id else role_id or default  # The role @everyone stands for none.
 
-
-def repeat_tournament(ctx: Context, job: Job) -> Iterator[None]:
-    """At the same time of the week, under the rules of the day. Weeks that the bot missed are left out."""
-    last = contests.load(ctx, job.state["contest_id"])
-    if not (last and last.is_weekly):
-        return
-    starts_at = last.starts_at + (ctx.now - last.starts_at) // WEEK * WEEK
-    ends_at = starts_at + last.ends_at - last.starts_at
-    if ctx.now >= ends_at or not ctx.settings.contests or (ctx.casino and ctx.casino.is_left):
-        jobs.add(ctx, JobKind.REPEAT_TOURNAMENT, job.state, closes=False, due_at=starts_at + WEEK)
-        return
-    contests.save(ctx, replace(last, is_weekly=False))
-    fresh = replace(
-        last, state=ContestState.RUNNING, starts_at=starts_at, ends_at=ends_at, is_called_off=False, entrants=0
+    if options.stack:
+        stack = read_chips(options.stack, _LARGEST_STACK, locale)
+        terms = replace(terms, stack=stack, min_bet=stack // 100, max_bet=stack // 4)
+    terms = replace(
+        terms,
+        hands=min(options.hands or terms.hands, MOST_HANDS),
+        max_bet=read_chips(options.max_bet, spelling=locale) if options.max_bet else terms.max_bet,
+        stake=chips(options.stake, terms.stake if ctx.settings.gifts else 0),
+        prize=chips(options.prize, terms.prize),
+        channel_id=options.channel_id or terms.channel_id,
+        is_channel_chosen=bool(options.channel_id or terms.is_channel_chosen),
+        role_id=chosen_role(options.role_id, terms.role_id),
+        notify_role_id=chosen_role(options.notify_role_id, terms.notify_role_id),
     )
-    gifts = ctx.settings.gifts
-    begin(ctx, replace(fresh, rules=ctx.settings.rules.full_text, most_gained=gifts, stake=last.stake if gifts else 0))
-    yield from ()  # A job of a single step is a generator too.
+    _check_terms(ctx, terms)
+    return terms
 
 
-def wind_up(ctx: Context, contest: Contest) -> Iterator[None]:
-    inside = contest_casino.enter(ctx, contest)
-    if contest.state is ContestState.RUNNING:
-        contest.state = ContestState.ENDING
-        contests.save(ctx, contest)
-    if contest.state is ContestState.ENDING:
-        while stored := rounds.any_staked(inside):
-            dealing.force(inside, stored, [0])
-            yield
-        while shoes.retire_some(inside):  # So that every entrant has their receipts.
-            yield
-        _decide(ctx, contest)
-        contest.state = ContestState.PAYING
-        contests.save(ctx, contest)
-        yield
-    if contest.state is ContestState.PAYING:
-        while entry := contests.next_owed(ctx, contest):
-            escrow.pay(ctx, contest, entry)
-            _honour(ctx, contest, entry)
-            contests.save(ctx, contest)
-            yield
-        escrow.close(ctx, contest)
-        _announce(ctx, contest)
-
-
-def _decide(ctx: Context, contest: Contest) -> None:
-    contests.rule_out(ctx, contest)
-    awards = [] if contest.is_called_off else list(share_out(contest, contests.ranked(ctx, contest)))
-    if awards:
-        contests.owe(
-            ctx, ((place, from_house, from_stakes, entry.id) for entry, place, from_house, from_stakes in awards)
+def _check_terms(ctx: Context, terms: Terms) -> None:
+    escrow.check_allowed(ctx)
+    if terms.stack < _SMALLEST_STACK:
+        raise Refusal(_("A stack is at least {least} chips. Choose more.", least=_SMALLEST_STACK))
+    if not terms.min_bet <= terms.max_bet <= terms.stack:
+        raise Refusal(
+            _("The largest bet is from {least} to the stack of {stack}.", least=terms.min_bet, stack=terms.stack)
         )
-    else:
-        contests.owe_stakes_back(ctx, contest)
+    if terms.stake:
+        escrow.check_stakes_allowed(ctx)
+        limits.check_size(ctx, terms.stake)
 
 
-def _honour(ctx: Context, contest: Contest, entry: Entrant) -> None:
-    if entry.user_id and entry.place and entry.played and contest.entrants >= _FIELD_FOR_HONOURS:
-        if entry.place <= boards.PODIUM:
-            achievements.award(ctx, entry.user_id, Achievement.PODIUM)
-        if entry.place == 1:
-            achievements.award(ctx, entry.user_id, Achievement.CHAMPION)
+def _read_times(
+    ctx: Context, who: Request, options: TournamentOptions, terms: Terms, earliest: int, *, is_weekly: bool
+) -> Terms:
+    """Return the terms with the start and end that the options give. A new start alone keeps the length."""
+    starts_at = terms.starts_at
+    if options.start:
+        starts_at = read_time(ctx, who, options.start, earliest)
+        if starts_at == schedule.add_weeks(earliest, 1, ctx.settings.time_zone) and earliest > ctx.now:
+            starts_at = earliest  # The admin named the very hour at which this week's ends.
+        if not earliest <= starts_at <= earliest + _LONGEST:
+            raise Refusal(_("Choose a start within 30 days. The earliest is {when}.", when=when(earliest)))
+    ends_at = (
+        read_time(ctx, who, options.end, starts_at) if options.end else starts_at + terms.ends_at - terms.starts_at
+    )
+    week_later = schedule.add_weeks(starts_at, 1, ctx.settings.time_zone)
+    if is_weekly and ends_at == starts_at + WEEK:
+        ends_at = week_later
+    if not starts_at < ends_at <= (week_later if is_weekly else starts_at + _LONGEST):
+        raise Refusal(_("A tournament ends after its start, and within 30 days, or 7 if it is weekly."))
+    return replace(terms, starts_at=starts_at, ends_at=ends_at)
 
 
-def _announce(ctx: Context, contest: Contest) -> None:
-    state = {"contest_id": contest.id, "is_result": contest.state is ContestState.OVER}
-    jobs.add(ctx, JobKind.POST_TOURNAMENT, {name: int(value) for name, value in state.items()}, closes=False, due_at=0)
-
-
-class Award(NamedTuple):
-    entry: Entrant
-    place: int
-    from_house: int
-    from_stakes: int
-
-
-def percentages(entrants: int) -> tuple[int, ...]:
-    """By place."""
-    if entrants >= 6:
-        return 50, 30, 20
-    return (70, 30) if entrants >= 3 else (100,)
-
-
-def share_out(contest: Contest, ranked: Iterable[Entrant]) -> Iterator[Award]:
-    """Equal scores share their places' prizes. What is over the most that one may gain goes down to the next place."""
-    shares = percentages(contest.entrants)
-    house, stakes = _by_place(contest.prize, shares), _by_place(contest.stake * contest.entrants, shares)
-    ahead = passed_down = 0
-    for _score, equals in groupby(ranked, lambda entry: entry.score):
-        if ahead >= PODIUM and not passed_down:
-            return
-        tied = list(equals)
-        places = slice(ahead, ahead + len(tied))
-        due = sum(stakes[places]) + passed_down
-        allowed = min(due, len(tied) * (contest.stake + contest.most_gained))
-        in_all, from_stakes = _evenly(sum(house[places]) + allowed, len(tied)), _evenly(allowed, len(tied))
-        for entry, won, staked in zip(tied, in_all, from_stakes, strict=True):
-            yield Award(entry, ahead + 1, won - staked, staked)
-        ahead, passed_down = ahead + len(tied), due - allowed
-
-
-def _by_place(chips: int, shares: tuple[int, ...]) -> list[int]:
-    lower = [chips * share // 100 for share in shares[1:]]
-    return [chips - sum(lower), *lower]
-
-
-def _evenly(chips: int, count: int) -> list[int]:
-    """The odd chips go to those who entered first."""
-    each, odd = divmod(chips, count)
-    return [each + 1] * odd + [each] * (count - odd)
+def _check_new_end(ctx: Context, contest: Contest, ends_at: int, asked_at: int) -> None:
+    earliest = min(max(asked_at, contest.starts_at) + _NOTICE, contest.ends_at)
+    latest = schedule.next_terms(ctx, contest).starts_at if contest.is_weekly else contest.starts_at + _LONGEST
+    if not earliest <= ends_at <= latest:
+        raise Refusal(
+            _(
+                "The earliest end is {earliest}. The latest is {latest}. Choose one between them.",
+                earliest=when(earliest),
+                latest=when(latest),
+            )
+        )

@@ -13,6 +13,8 @@ from bot.casino.jobs import start_job
 from bot.casino.news import champion_role
 from bot.casino.play import tables
 from bot.casino.refusals import Refusal
+from bot.casino.times import read_time
+from bot.model import ContestState
 from bot.store import boards, challenges, contests, drops, imports, ledger, log, rounds, shoes, stats
 from bot.store import confirmations as confirmations_store
 from bot.store import tables as tables_store
@@ -79,7 +81,8 @@ def erase_member(ctx: Context, job: Job) -> Iterator[None]:
 def _after_all_that_began(ctx: Context) -> int:
     """Now, unless the clock was set back: what began before a deletion cannot be taken or entered again."""
     tournament = contests.latest_tournament(ctx)
-    return max(ctx.now, drops.latest_start(ctx), tournament.starts_at if tournament else 0)
+    began_at = tournament.starts_at if tournament and tournament.state is not ContestState.SCHEDULED else 0
+    return max(ctx.now, drops.latest_start(ctx), began_at)
 
 
 class BreakPrompt(NamedTuple):
@@ -88,7 +91,7 @@ class BreakPrompt(NamedTuple):
 
 
 def propose(ctx: Context, who: Request, duration: str) -> BreakPrompt:
-    seconds = days.read_duration(duration, who.spelling(ctx.settings))
+    seconds = read_time(ctx, who, duration) - ctx.now
     if not 0 < seconds <= days.YEAR:
         raise Refusal(_("A break lasts from a minute to a year. Choose a time between them."))
     until = ctx.now + seconds

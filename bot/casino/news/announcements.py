@@ -15,7 +15,14 @@ from bot.model import Board, ContestState, shared_ranks
 from bot.store import boards, challenges, champions, contests, jobs
 from bot.store.jobs import Job, JobKind
 
-KINDS = (JobKind.POST_TOURNAMENT, JobKind.POST_SEASON, JobKind.POST_WEEK, JobKind.POST_CHALLENGE, JobKind.MOVE_ROLE)
+KINDS = (
+    JobKind.POST_TOURNAMENT,
+    JobKind.UPDATE_TOURNAMENT_POST,
+    JobKind.POST_SEASON,
+    JobKind.POST_WEEK,
+    JobKind.POST_CHALLENGE,
+    JobKind.MOVE_ROLE,
+)
 
 _MOST_NAMED = 25
 """The post for a week or a challenge names this many at most. A season's podium has a smaller limit of its own."""
@@ -64,8 +71,8 @@ Story = Tournament | SeasonResult | WeekResult | ChallengeResult
 def of_job(ctx: Context, job: Job) -> Story | None:
     """Return what a queued post tells, or None if it is no longer news."""
     match job.kind:
-        case JobKind.POST_TOURNAMENT:
-            return _tournament(ctx, job.state["contest_id"], bool(job.state["is_result"]))
+        case JobKind.POST_TOURNAMENT | JobKind.UPDATE_TOURNAMENT_POST:
+            return _tournament(ctx, job.state["contest_id"], bool(job.state.get("is_result")))
         case JobKind.POST_SEASON:
             return _season(ctx, job.state["season"], job.state["chips"])
         case JobKind.POST_CHALLENGE:
@@ -84,7 +91,9 @@ def _tournament(ctx: Context, contest_id: int, is_result: bool) -> Tournament | 
     contest = contests.load(ctx, contest_id)
     if contest is None or is_result != (contest.state is ContestState.OVER):  # An opening that is old news.
         return None
-    return Tournament(contest, contest.is_open(ctx.now), tournaments.leaders(ctx, contest))
+    if is_result and contest.is_called_off and not (contest.post_id or contest.entrants):  # Nobody had heard of it.
+        return None
+    return tournaments.describe(ctx, contest)
 
 
 def _season(ctx: Context, number: int, chips: int) -> SeasonResult:

@@ -8,12 +8,14 @@ import json
 from typing import NamedTuple
 
 from bot.casino import days
+from bot.casino.contests import schedule
 from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import Context, only_reads
 from bot.casino.news import announcements
 from bot.casino.news.announcements import ChallengeResult, Story, WeekResult
 from bot.casino.settings import DisabledReason, Settings, loss_key, read_changes
-from bot.store import casinos, jobs
+from bot.model import ContestState
+from bot.store import casinos, contests, jobs
 from bot.store.jobs import Job, JobKind
 
 _NONCE_SECONDS = 3 * days.MINUTE
@@ -25,6 +27,7 @@ _MOST_OTHERS = 100
 
 class Post(NamedTuple):
     """A post is a job from the queue, with all that is needed to do it."""
+
     story: Story
     channel_id: int
     is_announcement: bool
@@ -36,6 +39,10 @@ class Post(NamedTuple):
     settings: Settings
     opened_in: str
     """This is the language of whoever began the tournament, or turned announcements on."""
+    replaces: tuple[int, int] | None = None
+    """These are the channel and the id of a message to edit."""
+    only_edits: bool = False
+    """If true, nothing is sent when that message is gone."""
 
 
 @only_reads
@@ -58,7 +65,7 @@ def take(ctx: Context, job_id: int) -> bool:
     if ctx.now > job.state.get("sent_at", ctx.now) + _NONCE_SECONDS:  # Its sender died, most likely after sending.
         jobs.delete(ctx, job)
         return False
-    job.due_at = ctx.now + days.MINUTE
+    job.due_at, job.state["is_taken"] = ctx.now + days.MINUTE, 1
     jobs.save(ctx, job)
     return True
 
@@ -70,11 +77,35 @@ def read(ctx: Context, job_id: int) -> Post | None:
     if job is None or ctx.casino is None or ctx.casino.is_left or (story := announcements.of_job(ctx, job)) is None:
         return None
     chosen, moves_role = ctx.settings.usable("announcements"), job.kind is JobKind.MOVE_ROLE
-    channel_id = chosen or (story.contest.channel_id if isinstance(story, Tournament) else 0)
-    if moves_role or (channel_id and announcements.is_worth_telling(story)):
-        opened_in = story.contest.language if isinstance(story, Tournament) else casinos.news_language(ctx)
-        return Post(story, channel_id, bool(chosen), _nonce(job), moves_role, ctx.settings, opened_in)
+    if isinstance(story, Tournament):
+        return _tournament_post(ctx, job, story, 0 if story.contest.is_channel_chosen else chosen)
+    if moves_role or (chosen and announcements.is_worth_telling(story)):
+        return Post(story, chosen, bool(chosen), _nonce(job), moves_role, ctx.settings, casinos.news_language(ctx))
     return None
+
+
+def _tournament_post(ctx: Context, job: Job, story: Tournament, news_channel_id: int) -> Post:
+    contest = story.contest
+    return Post(
+        story,
+        news_channel_id or contest.channel_id,
+        is_announcement=bool(news_channel_id),
+        nonce=_nonce(job),
+        moves_role=False,
+        settings=ctx.settings,
+        opened_in=contest.language,
+        replaces=(contest.post_channel_id, contest.post_id) if contest.post_channel_id and contest.post_id else None,
+        only_edits=job.kind is JobKind.UPDATE_TOURNAMENT_POST,
+    )
+
+
+def note_tournament_post(ctx: Context, contest_id: int, channel_id: int, message_id: int | None) -> None:
+    """Note which message now shows a tournament, or with no id that it is gone. Its next edit waits a minute."""
+    if contest := contests.load(ctx, contest_id):
+        contest.post_channel_id, contest.post_id = channel_id, message_id
+        contests.save(ctx, contest)
+        is_over = contest.state is ContestState.OVER  # Then a waiting edit has nothing to tell, and can go.
+        schedule.reschedule(ctx, JobKind.UPDATE_TOURNAMENT_POST, contest, 0 if is_over else ctx.now + days.MINUTE)
 
 
 @only_reads
@@ -116,5 +147,5 @@ def lose(ctx: Context, loss: DisabledReason, lost_id: int) -> None:
 
 
 def _nonce(job: Job) -> str:
-    subject = sorted((name, value) for name, value in job.state.items() if name != "sent_at")
+    subject = sorted((name, value) for name, value in job.state.items() if name not in ("sent_at", "is_taken"))
     return hashlib.sha256(f"{job.casino_id} {job.kind} {subject}".encode()).hexdigest()[:24]

@@ -12,8 +12,9 @@ from bot.casino.news.posts import Post
 from bot.casino.runner import CasinoRunner
 from bot.casino.settings import DisabledReason
 from bot.chat import membership, permission_checks
-from bot.chat.delivery import UNDELIVERED, own_language, render
+from bot.chat.delivery import UNDELIVERED, RenderedMessage, own_language, render
 from bot.chat.pages.announcements import story_page
+from bot.chat.pages.tournaments import winners_page
 from bot.errors import StoreError
 from bot.model import EVERYWHERE, RoleHolder
 from bot.text.language import language
@@ -29,7 +30,7 @@ _UNKNOWN_MEMBER = (10007, 10013)
 
 
 class Announcer:
-    """The announcer does the waiting jobs one by one. A slow one goes on beside the rest, and holds up only its server."""
+    """The announcer does the waiting jobs one by one. A slow one holds up only its own server."""
 
     def __init__(self, client: discord.Client, casino: CasinoRunner) -> None:
         self._client, self._casino = client, casino
@@ -86,23 +87,52 @@ async def _do_job(client: discord.Client, casino: CasinoRunner, guild_id: int, j
 async def _send(
     client: discord.Client, casino: CasinoRunner, guild_id: int, job_id: int, post: Post
 ) -> DisabledReason | None:
-    """Send a post, and return the reason if its channel can no longer be used."""
-    guild = client.get_guild(guild_id)
-    if post.is_announcement and not (guild and guild.get_channel(post.channel_id)):  # Or it could be another server's.
-        return DisabledReason.CHANNEL if guild else DisabledReason.POSTING
+    """Send a post or edit the one that it replaces, and return the reason if its channel can no longer be used."""
+    guild, story = client.get_guild(guild_id), post.story
     spoken = language(post.settings.language_for_all(own_language(guild) or post.opened_in))
-    rendered = await render(story_page(post.story), spoken, guild_id)
-    if await casino.run(posts.sending, guild_id, job_id):
-        send = partial(client.get_partial_messageable(post.channel_id).send, nonce=post.nonce)
-        try:
-            await rendered.deliver(send, is_edit=False)
-        except discord.HTTPException as error:
-            if _will_pass(error):
-                raise
-            if error.status in (403, 404):
-                return DisabledReason.CHANNEL if error.status == 404 else DisabledReason.POSTING
-            log.warning("Discord would not take a post of server %d (%d).", guild_id, error.code)
+    rendered, channel_id = await render(story_page(story), spoken, guild_id), post.channel_id
+    is_edited = False
+    if post.replaces and isinstance(story, Tournament):
+        is_edited = await _edit(client, rendered, *post.replaces)
+        post_channel_id, post_id = post.replaces
+        await casino.run(
+            posts.note_tournament_post, guild_id, story.contest.id, post_channel_id, post_id if is_edited else None
+        )
+        if is_edited:  # An edit notifies nobody, and may be far up the channel, so the winners get a line of their own.
+            if not (winners := winners_page(story)):
+                return None
+            rendered, channel_id = await render(winners, spoken, guild_id), post_channel_id
+    if post.only_edits:
+        return None
+    if post.is_announcement and not is_edited and not (guild and guild.get_channel(channel_id)):
+        return DisabledReason.CHANNEL if guild else DisabledReason.POSTING  # It could be another server's.
+    if not await casino.run(posts.sending, guild_id, job_id):
+        return None
+    send = partial(client.get_partial_messageable(channel_id).send, nonce=post.nonce)
+    try:
+        message = await rendered.deliver(send, is_edit=False)
+    except discord.HTTPException as error:
+        if _will_pass(error):
+            raise
+        if error.status in (403, 404) and channel_id == post.channel_id:
+            return DisabledReason.CHANNEL if error.status == 404 else DisabledReason.POSTING
+        log.warning("Discord would not take a post of server %d (%d).", guild_id, error.code)
+    else:
+        if isinstance(story, Tournament) and not is_edited:
+            await casino.run(posts.note_tournament_post, guild_id, story.contest.id, channel_id, message.id)
     return None
+
+
+async def _edit(client: discord.Client, rendered: RenderedMessage, channel_id: int, message_id: int) -> bool:
+    """Edit a post, and return False if it is gone or out of the bot's reach."""
+    message = client.get_partial_messageable(channel_id).get_partial_message(message_id)
+    try:
+        await rendered.deliver(message.edit, is_edit=True)
+    except discord.HTTPException as error:
+        if _will_pass(error):
+            raise
+        return False
+    return True
 
 
 async def _move_role(client: discord.Client, casino: CasinoRunner, guild_id: int, job_id: int, post: Post) -> None:

@@ -5,12 +5,12 @@ from collections.abc import Awaitable
 import discord
 
 from bot.casino.contests import duels
-from bot.casino.contests.duels import Duel
+from bot.casino.contests.duels import Duel, StakeTooHigh
 from bot.casino.play.views import MovedOn, Turn
 from bot.chat import controls
 from bot.chat.commands.hands import show_shared
 from bot.chat.controls import Counts
-from bot.chat.pages.duels import duel_bet_form, duel_page
+from bot.chat.pages.duels import duel_bet_form, duel_page, lower_stake_page, resign_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import check_is_person, command, person
@@ -21,11 +21,17 @@ from engine import Move
 @command(
     "duel",
     _("Challenge a member to seven hands; the larger stack wins."),
-    member=_("Whom."),
+    member=_("Whom. Without it, whoever accepts first."),
     stake=_("Chips that each puts up. Without it, it is for honour."),
 )
-async def duel(reply: Reply, member: discord.Member, stake: str | None = None) -> None:
-    await _offer(reply, reply.ask(duels.challenge, person(member).id, member.display_name, stake))
+async def duel(reply: Reply, member: discord.Member | None = None, stake: str | None = None) -> None:
+    user_id, name = (person(member).id, member.display_name) if member else (None, "")
+    await _challenge(reply, user_id, name, stake)
+
+
+@handles(controls.OFFER_DUEL)
+async def press_offer(reply: Reply, user_id: int, stake: int) -> None:
+    await _challenge(reply, user_id or None, "", str(stake))
 
 
 @handles(controls.PICK_OPPONENT)
@@ -50,6 +56,16 @@ async def press_decline(reply: Reply, contest_id: int) -> None:
     await _show(reply, reply.ask(duels.decline, contest_id))
 
 
+@handles(controls.ASK_RESIGN)
+async def press_resign(reply: Reply, contest_id: int) -> None:
+    await reply.send(resign_page(contest_id, await reply.ask(duels.stake_at_risk, contest_id)))
+
+
+@handles(controls.RESIGN)
+async def confirm_resign(reply: Reply, contest_id: int) -> None:
+    await _show(reply, reply.ask(duels.resign, contest_id))
+
+
 @handles(controls.ASK_DUEL_BET)
 async def press_other_bet(reply: Reply, contest_id: int, played: int) -> None:
     await reply.ask(duels.check_is_player, contest_id)
@@ -66,13 +82,20 @@ async def press_move(reply: Reply, contest_id: int, round_id: int, moves: Counts
     await _show(reply, reply.ask(duels.play, contest_id, move, Turn(round_id, moves)))
 
 
+async def _challenge(reply: Reply, user_id: int | None, name: str, stake: str | None) -> None:
+    try:
+        await _offer(reply, reply.ask(duels.challenge, user_id, name, stake))
+    except StakeTooHigh as refusal:
+        await reply.send(lower_stake_page(refusal, user_id))
+
+
 async def _offer(reply: Reply, asking: Awaitable[Duel]) -> None:
     """Post a new duel, or show the member the one that they are in already."""
     try:
         offered = await asking
     except MovedOn as current:  # A private copy, which also serves if the duel's message is gone.
         page = duel_page(current.game)
-        page.content, page.pings = current.message, None
+        page.content, page.pings = current.message, ()
         await reply.send(page)
     else:
         await reply.services.message_updater.present(offered, reply.send(duel_page(offered), private=False))

@@ -165,6 +165,8 @@ def _describe_action(line: LogLine) -> Text:
             )
         case AdminAction.TOURNAMENT:
             return _("{admin} started a tournament, with {chips} from the house", admin=admin, chips=chips(amount))
+        case AdminAction.CHANGE_TOURNAMENT:
+            return _("{admin} changed a tournament", admin=admin)
         case AdminAction.CALL_OFF:
             return _("{admin} called off a tournament", admin=admin)
         case AdminAction.DROP if entry.value:

@@ -7,7 +7,7 @@ from bot.casino.settings import DisabledReason, Settings
 from bot.chat import controls
 from bot.chat.pages.page import WIN, Button, Field, Page, Style
 from bot.chat.pages.questions import given_away
-from bot.chat.pages.tournaments import public_page
+from bot.chat.pages.tournaments import post_page
 from bot.text import formats
 from bot.text.formats import member_name, signed
 from bot.text.game import chips
@@ -41,7 +41,7 @@ def story_page(story: Story) -> Page:
             return _week_page(story)
         case ChallengeResult():
             return _challenge_page(story)
-    return public_page(story)
+    return post_page(story)
 
 
 def disabled_setting_fields(settings: Settings) -> list[Field]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.casino.contests.duels import Duel, Duellist
+from bot.casino.contests.duels import Duel, Duellist, StakeTooHigh
 from bot.chat import controls
 from bot.chat.pages.hands import amount_input, round_page
 from bot.chat.pages.page import EVEN, WIN, Button, Form, Menu, Page, Style
@@ -32,6 +32,7 @@ def _current_page(duel: Duel) -> Page:
     page.title = _("Duel · hand {number} of {hands}", number=duel.played + 1, hands=hands)
     if duel.played + 1 == hands:
         page.title = _("Duel · the last hand")
+    resign = Button(_("Resign"), controls.ASK_RESIGN.id(contest_id))
     if duel.scene and not duel.scene.view.is_over:
         bets = (
             _("**{name}** bet **{bet}** of {stack}", name=_name(player), bet=seat.bet, stack=player.stack)
@@ -39,14 +40,15 @@ def _current_page(duel: Duel) -> Page:
         )
         page.text = lines(*bets, page.text, _("Time runs out {countdown}.", countdown=countdown(duel.deadline)))
         turn = duel.scene.turn
-        page.buttons = move_buttons(duel.scene, lambda move: controls.DUEL_MOVE.id(contest_id, *turn, move))
+        moves = move_buttons(duel.scene, lambda move: controls.DUEL_MOVE.id(contest_id, *turn, move))
+        page.buttons = [*moves, resign]
         return page
     prompt = _("Bet in secret. Time runs out {countdown}.", countdown=countdown(duel.deadline))
     page.text = lines(page.text, "" if page.text else None, *_stacks(duel), prompt)
     page.buttons = [Button(bet, controls.DUEL_BET.id(contest_id, duel.played, str(bet)), Style.BLUE) for bet in _BETS]
-    page.buttons = [*page.buttons, Button(_("Other…"), controls.ASK_DUEL_BET.id(contest_id, duel.played))]
+    page.buttons = [*page.buttons, Button(_("Other…"), controls.ASK_DUEL_BET.id(contest_id, duel.played)), resign]
     if duel.commitment:
-        page.footer = _("New shoe. Its commitment: {commitment}", commitment=duel.commitment)
+        page.footer = _("Next shuffle: {hash}", hash=duel.commitment[:16])
     return page
 
 
@@ -61,11 +63,28 @@ def opponent_page() -> Page:
     return Page(text, _("A duel"), menu=Menu(_("Whom?"), controls.PICK_OPPONENT.id()))
 
 
+def lower_stake_page(refusal: StakeTooHigh, opponent_id: int | None) -> Page:
+    """Say why a stake is too high, and offer the largest that would do."""
+    label = _("Challenge for {stake}", stake=refusal.most) if refusal.most else _("Challenge for honour")
+    return Page(
+        refusal.message, buttons=[Button(label, controls.OFFER_DUEL.id(opponent_id or 0, refusal.most), Style.BLUE)]
+    )
+
+
+def resign_page(contest_id: int, stake: int) -> Page:
+    """Ask a player to confirm that they give up."""
+    loss = _("You lose your stake of **{stake}**.", stake=chips(stake)) if stake else None
+    text = lines(_("Your opponent wins at once."), loss, _("To play on, dismiss this message."))
+    return Page(text, _("Resign the duel?"), [Button(_("Resign"), controls.RESIGN.id(contest_id), Style.RED)])
+
+
 def _challenge_page(duel: Duel) -> Page:
-    (challenger, invited), contest = duel.players, duel.contest
+    (challenger, *invited), contest = duel.players, duel.contest
     stakes = _("Each stakes **{stake}**, and the winner takes both.", stake=chips(contest.stake))
     text = lines(
-        _("**{one}** challenges **{other}**.", one=_name(challenger), other=_name(invited)),
+        _("**{one}** challenges **{other}**.", one=_name(challenger), other=_name(invited[0]))
+        if invited
+        else _("**{name}** challenges whoever accepts first.", name=_name(challenger)),
         _(
             "{hands} hands against one dealer, from a stack of {stack} each. The larger stack wins.",
             hands=contest.hands,
@@ -75,13 +94,20 @@ def _challenge_page(duel: Duel) -> Page:
         _("The offer lapses {countdown}.", countdown=countdown(duel.deadline)),
     )
     buttons = [
-        Button(_("Accept"), controls.ACCEPT_DUEL.id(contest.id), Style.GREEN),
-        Button(_("Decline"), controls.DECLINE_DUEL.id(contest.id)),
+        Button(_with_stake(_("Accept"), contest.stake), controls.ACCEPT_DUEL.id(contest.id), Style.GREEN),
+        Button(_("Decline") if invited else _("Withdraw"), controls.DECLINE_DUEL.id(contest.id)),
     ]
-    return Page(text, _("A duel"), buttons, content=raw(f"<@{invited.user_id}>"), pings=invited.user_id)
+    pings = [player.user_id for player in invited if player.user_id]
+    return Page(text, _("A duel"), buttons, content=raw(f"<@{pings[0]}>") if pings else None, pings=pings)
+
+
+def _with_stake(label: Text, stake: int) -> Text:
+    return layout("{} · {}", label, stake) if stake else label
 
 
 def _never_began_page(duel: Duel) -> Page:
+    if len(duel.players) == 1:
+        return Page(_("Nobody took up the challenge of **{name}**.", name=_name(duel.players[0])), colour=EVEN)
     one, other = map(_name, duel.players)
     return Page(
         _("The duel of **{one}** and **{other}** did not begin. Nothing is lost.", one=one, other=other), colour=EVEN
@@ -100,9 +126,9 @@ def _result_page(duel: Duel) -> Page:
             if contest.stake
             else None
         )
-    page.text = lines(page.text, "" if page.text else None, *_stacks(duel), outcome, _head_to_head(duel))
+    page.text = lines(outcome, *_stacks(duel), _head_to_head(duel), "" if page.text else None, page.text)
     page.buttons = [
-        Button(_("Rematch"), controls.REMATCH.id(contest.id), Style.BLUE),
+        Button(_with_stake(_("Rematch"), contest.stake), controls.REMATCH.id(contest.id), Style.BLUE),
         Button(_("Replay and receipts"), controls.CONTEST_HANDS.id(contest.id), is_disabled=not duel.scene),
     ]
     return page

@@ -89,8 +89,10 @@ class Page:
     fields: list[Field] = field(default_factory=list)
     content: Text | None = None
     """This goes above the embed. It is all that a member sees who has embeds turned off."""
-    pings: int | None = None
-    """This is the id of the one member whom the content may notify."""
+    pings: Sequence[int] = ()
+    """These are the ids of the members whom the content may notify."""
+    pings_role: int | None = None
+    """This is the id of the one role that the content may notify."""
     author: Text | None = None
     footer: Text | None = None
     colour: int = FELT

@@ -84,6 +84,29 @@ DROP INDEX one_closing_job;
 ALTER TABLE jobs DROP COLUMN guild_id;
 CREATE UNIQUE INDEX one_closing_job ON jobs (casino_id) WHERE closes;
 
+-- A tournament may have a role that entrants need, and one to notify at its start. If its channel was chosen, its post
+-- goes there and not to the channel for announcements. `post_id` is that message, once it has been sent.
+ALTER TABLE contests ADD COLUMN role_id INTEGER;
+ALTER TABLE contests ADD COLUMN notify_role_id INTEGER;
+ALTER TABLE contests ADD COLUMN is_channel_chosen INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE contests ADD COLUMN post_channel_id INTEGER;
+ALTER TABLE contests ADD COLUMN post_id INTEGER;
+ALTER TABLE contests ADD COLUMN weekly_terms TEXT NOT NULL DEFAULT '';  -- JSON. Empty if it repeats on its own terms.
+ALTER TABLE contests ADD COLUMN placed INTEGER;  -- At the end, how many have been given their places so far.
+CREATE INDEX jobs_of_casino ON jobs (casino_id, kind);
+
+-- Only an entrant who has played every hand or lost the stack has a final stack, and with it a rank. Version 2 ranked
+-- everyone by score, and the tournaments that it decided keep their results.
+ALTER TABLE entries ADD COLUMN final_stack INTEGER;
+UPDATE entries SET final_stack = (
+    SELECT CASE WHEN kind = 'tournament' AND state IN ('paying', 'over') THEN max(score, 0)
+                WHEN played >= hands OR score + min_bet * (hands - played) < min_bet
+                THEN score + min_bet * (hands - played) END
+    FROM contests WHERE id = contest_id
+);
+CREATE INDEX entries_by_final_stack ON entries (contest_id, is_out, final_stack DESC) WHERE final_stack NOTNULL;
+CREATE INDEX entries_not_owed ON entries (contest_id) WHERE NOT is_owed;
+
 -- The public message of a table or a duel, which the bot keeps up to date, and its deadline.
 CREATE TABLE live_messages (
     id           INTEGER PRIMARY KEY AUTOINCREMENT,  -- Its rounds have this as their `table_id`.
