@@ -1,4 +1,4 @@
-"""The calendar of a server's time zone."""
+"""This module counts days and weeks in a server's time zone."""
 
 from datetime import datetime, time, timedelta, tzinfo
 
@@ -14,11 +14,11 @@ def next_midnight(moment: int, zone: tzinfo) -> int:
 
 
 def day(moment: int, zone: tzinfo) -> int:
-    """The day's number, as `date.toordinal` counts."""
+    """Return the day's number, as `date.toordinal` counts."""
     return datetime.fromtimestamp(moment, zone).toordinal()
 
 
 def week(moment: int, zone: tzinfo) -> int:
-    """The day number of the week's Monday."""
+    """Return the day number of the week's Monday."""
     today = datetime.fromtimestamp(moment, zone).date()
     return today.toordinal() - today.weekday()

@@ -36,7 +36,6 @@ _HOUR_MARKS = pgettext("words that may follow the hour of a 24-hour clock", "h")
 class _Words(NamedTuple):
     """These are the words for times in somebody's languages. Each has been through `plainly`."""
 
-    input_locale: InputLocale
     in_lengths: set[str]
     in_dates: set[str]
     hour_marks: set[str]
@@ -62,7 +61,8 @@ def parse_time(text: str, now: int, zone: tzinfo, languages: tuple[str, ...], af
         if stamp := re.fullmatch(r"<t:([0-9]{1,11})(:[a-zA-Z])?>", text.strip()):
             return int(stamp[1])
         words, typed = _words_of(languages), plainly(text.replace(",", " "))
-        if (seconds := _length(typed, words)) is not None:
+        length = " ".join(word for word in typed.split() if word not in words.in_lengths)
+        if (seconds := seconds_in(length, input_locale_of(*languages))) is not None:
             return after + seconds
         with suppress(ValueError, OverflowError, OSError):  # No such date, or none that this system can count to.
             today, first_day = (datetime.fromtimestamp(moment, zone).date() for moment in (now, after))
@@ -78,11 +78,11 @@ def parse_time(text: str, now: int, zone: tzinfo, languages: tuple[str, ...], af
     )
 
 
-def _length(typed: str, words: _Words) -> int | None:
+def seconds_in(text: str, input_locale: InputLocale) -> int | None:
     """Return the seconds in a length of time, or None if the text is not one."""
-    units = {"m": "minute", **words.input_locale.units}
-    typed = " ".join(word for word in typed.split() if word not in words.in_lengths)
-    part = rf"([0-9]{{1,6}}|(?:{'|'.join(map(re.escape, words.input_locale.one))})\b) ?([^\W\d]++)\.?"
+    units = {"m": "minute", **input_locale.units}
+    typed = plainly(text.replace(",", " "))
+    part = rf"([0-9]{{1,6}}|(?:{'|'.join(map(re.escape, input_locale.one))})\b) ?([^\W\d]++)\.?"
     parts = re.findall(part, typed)
     if not re.fullmatch(f"({part} ?)+", typed) or any(unit not in units for _count, unit in parts):
         return None
@@ -152,7 +152,6 @@ def _words_of(codes: tuple[str, ...]) -> _Words:
         }
 
     return _Words(
-        input_locale=input_locale_of(*codes),
         in_lengths=listed(_IN_LENGTHS),
         in_dates=listed(_IN_DATES),
         hour_marks=listed(_HOUR_MARKS),

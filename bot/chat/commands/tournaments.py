@@ -7,7 +7,7 @@ from bot.casino.contests import tournaments
 from bot.casino.contests.tournaments import MOST_HANDS, Tournament, TournamentOptions
 from bot.casino.play.views import BetOffer
 from bot.casino.refusals import Refusal
-from bot.chat import controls, permission_checks
+from bot.chat import controls, internals, permission_checks
 from bot.chat.commands import hands as hand_commands
 from bot.chat.commands import history
 from bot.chat.pages.tournaments import (
@@ -98,7 +98,7 @@ async def confirm_call_off(reply: Reply, confirmation_id: int) -> None:
 
 @handles(controls.ENTER)
 async def press_enter(reply: Reply, contest_id: int) -> None:
-    await _show(reply, await reply.ask(tournaments.enter, contest_id, reply.role_ids))
+    await _show(reply, await reply.ask(tournaments.enter, contest_id, internals.role_ids(reply.interaction.user)))
 
 
 @handles(controls.TOURNAMENT)
