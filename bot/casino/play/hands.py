@@ -1,4 +1,4 @@
-"""Playing a hand: betting alone, and moving alone or at a table."""
+"""This module lets a member bet on a solo hand, and make moves there or at a table."""
 
 from contextlib import suppress
 
@@ -9,7 +9,7 @@ from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits, wallets
 from bot.casino.economy.wallets import BetRange
 from bot.casino.play import dealing, fairness, tables
-from bot.casino.play.views import BetOffer, MovedOn, RoundView, SoloHand, Table, Turn, moves_of
+from bot.casino.play.views import BetOffer, MovedOn, RoundView, SoloHand, Table, Turn, can_only_bust, moves_of
 from bot.casino.refusals import Refusal
 from bot.store import ledger, rounds, stats
 from bot.store.rounds import StoredRound
@@ -29,12 +29,17 @@ _NOT_IN_RULES = {
 
 
 def bet(ctx: Context, who: Request, amount: str | int | None) -> SoloHand:
+    """Deal the member a solo hand. With no amount, they repeat their last bet.
+
+    An amount that is text was typed or confirmed. Any other is refused with `LargeBet` if it is most of the wallet.
+    """
     if stored := rounds.open_round(ctx, who.user_id):
         raise MovedOn(_game(ctx, who, stored), _not_taken(amount, who.spelling(ctx.settings)))
     member, chips = wallets.enter(ctx, who.user_id, who.name)
     # A contest's hands count towards the server's limit for the day.
     at_home = wallets.enter(ctx.home, who.user_id, who.name)[0]
-    stake = limits.allowed_bet(ctx, who, member, chips, amount)
+    stake = limits.allowed_bet(ctx, who, member, chips, member.last_bet if amount is None else amount)
+    limits.check_confirmed(amount, stake, chips)
     stored = rounds.create(ctx, fairness.shoe_to_deal(ctx, who, member))
     dealing.take_seat(ctx, stored, member, stake)
     member.last_round_id = stored.id
@@ -43,8 +48,8 @@ def bet(ctx: Context, who: Request, amount: str | int | None) -> SoloHand:
     return _after_step(ctx, who, stored, chips + stored.played.seats[0].net)
 
 
-def take_offer(ctx: Context, who: Request, offer: BetOffer, amount: str | None) -> SoloHand:
-    """Bet by a button, however old. With no amount, it repeats the bet of the round that it stands under."""
+def take_offer(ctx: Context, who: Request, offer: BetOffer, amount: str | int | None) -> SoloHand:
+    """Bet by a button, however old. With no amount, repeat the bet of the round that it stands under."""
     check_own(who, offer)
     member = ctx.members.get(who.user_id)
     if offer.page_id:
@@ -62,24 +67,29 @@ def take_offer(ctx: Context, who: Request, offer: BetOffer, amount: str | None) 
 
 
 def check_own(who: Request, offer: BetOffer) -> None:
+    """Refuse a bet button that was shown to another member."""
     if offer.user_id != who.user_id:
         raise Refusal(_NOT_YOURS)
 
 
 @only_reads
 def home(ctx: Context, who: Request) -> tuple[BetRange, bool]:
-    """What the member can bet, and whether they have a hand open."""
+    """Return what the member can bet, and whether they have a hand open."""
     return wallets.bet_range(ctx, who), rounds.open_round(ctx, who.user_id) is not None
 
 
 @only_reads
 def show(ctx: Context, who: Request) -> SoloHand | Table:
+    """Return the member's open hand, or the table at which they have a seat."""
     return _game(ctx, who, _open_round(ctx, who))
 
 
 def play(ctx: Context, who: Request, move: Move, turn: Turn | None = None) -> SoloHand | Table:
     """Make a move in the member's open round. A button passes the turn that it was drawn for."""
     stored, seat = decision(ctx, who, turn)
+    if turn and stored.table_id and move is Move.HIT and can_only_bust(stored.played.seats[seat]):
+        # A table's Hit button is there for the other seats.
+        raise Refusal(_("You have 21, so another card could only bust. Press Stay."))
     was_insuring = stored.played.seats[seat].is_offered_insurance
     chips = make_move(ctx, stored, seat, move)
     if stored.table_id:
@@ -88,7 +98,7 @@ def play(ctx: Context, who: Request, move: Move, turn: Turn | None = None) -> So
 
 
 def make_move(ctx: Context, stored: StoredRound, seat: int, move: Move) -> int:
-    """Returns the chips that the mover is left with."""
+    """Make a seat's move if the rules allow it, and return the chips that its member has left."""
     _check_has_move(stored, seat)
     if move not in moves_of(stored.shoe.rules):
         raise Refusal(_("{lack} An admin can change them with /casino settings.", lack=_NOT_IN_RULES[move]))
@@ -98,7 +108,7 @@ def make_move(ctx: Context, stored: StoredRound, seat: int, move: Move) -> int:
 
 
 def decision(ctx: Context, who: Request, turn: Turn | None) -> tuple[StoredRound, int]:
-    """The round and the seat in which a member has a move to make."""
+    """Return the round and the seat in which the member has a move to make, or refuse if there is none."""
     stored = _own_round(ctx, who, turn.round_id) if turn else _open_round(ctx, who)
     seat = stored.seat_of(who.user_id)
     assert seat is not None
@@ -111,6 +121,7 @@ def decision(ctx: Context, who: Request, turn: Turn | None) -> tuple[StoredRound
 
 
 def is_past(turn: Turn, stored: StoredRound, seat: int) -> bool:
+    """Say whether the seat has moved, or the round has ended, since a button was drawn for `turn`."""
     return stored.ended_at is not None or turn.moves[seat] != sum(made.seat == seat for made in stored.moves)
 
 
