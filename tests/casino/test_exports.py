@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from bot.casino.contests import duels, tournaments
+from bot.casino.contests import duels, schedule, tournaments
 from bot.casino.contests.tournaments import TournamentOptions
 from bot.casino.economy import exports, imports
 from bot.casino.importing.balances import read_balances
@@ -90,8 +90,9 @@ async def test_a_tournament_that_is_half_paid_counts_each_chip_once(floor):
     def pay_the_first(ctx):
         called_off = contests.load(ctx, contest.id)
         called_off.is_called_off = True
-        steps = tournaments.wind_up(ctx, called_off)
-        next(steps), next(steps)
+        steps = schedule.wind_up(ctx, called_off)
+        while called_off.pot == contest.prize + 200:
+            next(steps)
 
     await floor.run(pay_the_first)
     assert sorted([held(floor, ANN), held(floor, BOB)]) == [(900, 100), (1000, 0)]

@@ -10,7 +10,9 @@ from tests.harness import ADMIN, ANN, BOB, CAT
 
 
 async def start(floor, entrants=(ANN, BOB, CAT), **options):
-    plan = await floor.do(ADMIN, tournaments.propose, TournamentOptions(**{"hands": 1, "end": "1 hour", "stake": "100"} | options))
+    plan = await floor.do(
+        ADMIN, tournaments.propose, TournamentOptions(**{"hands": 1, "end": "1 hour", "stake": "100"} | options)
+    )
     contest = await floor.do(ADMIN, tournaments.start, plan.confirmation_id)
     for user in entrants:
         await floor.do(user, tournaments.enter, contest.id)

@@ -159,11 +159,19 @@ class Tour:
             await self.painted()
         await self.explore(ann, await self.press(ann, duel, "contest-hands"), depth=1)
         await self.press(ann, await self.press(bob, duel, "rematch"), "decline")
+        await self.press(ann, await self.slash(ann, "duel"), "decline")
+        duel = await self.press(
+            bob, await self.press(ann, await self.slash(ann, "duel", stake="9999"), "offer-duel"), "accept"
+        )
+        await self.press(bob, await self.press(bob, duel, "ask-resign"), "resign")
+        await self.painted()
 
     async def play_a_tournament(self, boss, ann):
         await self.slash(ann, "tournament")
         plan = await self.slash(boss, "casino tournament", hands=3, stake="5", end="1 h", weekly=True)
         await self.press(boss, plan, "tournament")
+        for options in ({"end": "50 min"}, {"weekly": False}, {"weekly": True, "hands": 2}):
+            await self.press(boss, await self.slash(boss, "casino tournament", **options), "change-tournament")
         page = await self.press(ann, await self.slash(ann, "tournament"), "enter")
         for _ in range(9):
             page = await self.click(ann, page, page.buttons[0])

@@ -8,8 +8,8 @@ import pytest
 import typer
 
 from bot.casino.amounts import read_amount
-from bot.casino.times import seconds_in
 from bot.casino.settings import ABOUT, Settings
+from bot.casino.times import seconds_in
 from bot.chat.commands.catalogue import CASINO, COMMANDS
 from bot.cli import app
 from bot.cli.environment import NAMES

@@ -72,6 +72,7 @@ CONFIRMATIONS = {
 }
 LOST_IN_A_RESTORE = ("results", "pressed", "taken_drops", "answered", "contest_hands", "tournaments")
 """What the world knows of the database. Screens and confirmations are not: their buttons outlast a restore."""
+TOURNAMENT_CHANGES = {tournaments.Change.START: tournaments.start, tournaments.Change.CALL_OFF: tournaments.call_off}
 READERS = {tournaments.show, wallets.look, hands.show, history.page, leaderboard.ranking}
 
 
@@ -257,7 +258,9 @@ class World:
             (
                 3,
                 tournaments.propose,
-                tournaments.TournamentOptions(3, end="5 min", stake=pick([None, "7"]), weekly=self.chance(0.3)),
+                tournaments.TournamentOptions(3, end="5 min", stake=pick([None, "7"]), weekly=self.chance(0.3))
+                if self.chance(0.7)
+                else tournaments.TournamentOptions(),
             ),
         ]
         if self.chance(0.2) and (competing := pick([self.duel, self.duel, self.tournament])(guild, user)):
@@ -305,6 +308,8 @@ class World:
         who, scene = self.request(guild, duel.players[seat].user_id or user), duel.scene
         if duel.contest.state == "offered":
             return who, duels.decline if self.chance(0.1) else duels.accept, duel.contest.id
+        if self.chance(0.01):
+            return who, duels.resign, duel.contest.id
         if scene and not scene.view.is_over:
             return who, duels.play, duel.contest.id, self.move(scene.view, seat), scene.turn
         return who, duels.bet, duel.contest.id, duel.played, pick(["10", "250", "all"])
@@ -334,7 +339,7 @@ class World:
         self.answered.append(command)
         if isinstance(outcome, BlackjackError):
             self.seen["stale buttons" if isinstance(outcome, MovedOn) else "refusals"] += 1
-            if use_case in (duels.accept, duels.bet, duels.play) and "no longer stored" in str(outcome):
+            if use_case in (duels.accept, duels.bet, duels.play, duels.resign) and "no longer stored" in str(outcome):
                 self.duels[who.casino_id].pop(args[0], None)  # It began after the backup that was put back.
             outcome = getattr(outcome, "game", None) or getattr(outcome, "duel", None)
         elif isinstance(outcome, BaseException):
@@ -373,7 +378,7 @@ class World:
             self.confirmations.append((*member, CONFIRMATIONS[use_case], getattr(outcome, "confirmation_id", outcome)))
         elif use_case is tournaments.propose and (outcome.is_new or self.chance(0.5)):
             self.confirmations.append(
-                (*member, tournaments.start if outcome.is_new else tournaments.call_off, outcome.confirmation_id)
+                (*member, TOURNAMENT_CHANGES.get(outcome.change, tournaments.change), outcome.confirmation_id)
             )
         elif use_case in (tournaments.show, tournaments.enter):
             self.tournaments[who.casino_id] = outcome.contest.id

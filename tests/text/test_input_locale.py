@@ -8,8 +8,8 @@ import pytest
 
 from bot.casino.amounts import read_amount, read_chips
 from bot.casino.days import DAY, HOUR
-from bot.casino.times import seconds_in
 from bot.casino.refusals import Refusal
+from bot.casino.times import seconds_in
 from bot.text.formats import brief, signed
 from bot.text.game import chips
 from bot.text.input_locale import input_locale_of, plainly
@@ -108,9 +108,7 @@ def test_a_word_that_differs_between_a_members_language_and_a_forced_one_is_refu
 
     spoken = {"own": with_words({"year, years, y, yr, yrs": "j, jahr"}), "forced": with_words({"day, days, d": "j"})}
     monkeypatch.setattr("bot.text.input_locale.language", spoken.get)
-    assert (
-        seconds_in("1 j", input_locale_of("own")) == seconds_in("1 Jahr", input_locale_of(*spoken)) == 365 * DAY
-    )
+    assert seconds_in("1 j", input_locale_of("own")) == seconds_in("1 Jahr", input_locale_of(*spoken)) == 365 * DAY
     assert seconds_in("1 j", input_locale_of(*spoken)) is None
 
 

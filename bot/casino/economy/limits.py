@@ -122,8 +122,10 @@ def check_account_age(ctx: Context, user_id: int) -> None:
     if least and ctx.now < made_at + least * DAY:
         raise Refusal(
             ngettext(
-                "Gifts, drops and stakes here are for Discord accounts at least {count} day old. Try again {when}.",
-                "Gifts, drops and stakes here are for Discord accounts at least {count} days old. Try again {when}.",
+                "Gifts, drops, stakes and prizes here are for Discord accounts at least {count} day old. "
+                "Try again {when}.",
+                "Gifts, drops, stakes and prizes here are for Discord accounts at least {count} days old. "
+                "Try again {when}.",
                 least,
                 when=when(made_at + least * DAY),
             )

@@ -6,7 +6,7 @@ from bot.casino.contests.duels import Duel, Duellist, StakeTooHigh
 from bot.chat import controls
 from bot.chat.pages.hands import amount_input, round_page
 from bot.chat.pages.page import EVEN, WIN, Button, Form, Menu, Page, Style
-from bot.chat.pages.tables import move_buttons
+from bot.chat.pages.tables import add_commitment, move_buttons
 from bot.model import ContestState
 from bot.text.formats import countdown, member_name
 from bot.text.game import chips
@@ -48,7 +48,7 @@ def _current_page(duel: Duel) -> Page:
     page.buttons = [Button(bet, controls.DUEL_BET.id(contest_id, duel.played, str(bet)), Style.BLUE) for bet in _BETS]
     page.buttons = [*page.buttons, Button(_("Other…"), controls.ASK_DUEL_BET.id(contest_id, duel.played)), resign]
     if duel.commitment:
-        page.footer = _("Next shuffle: {hash}", hash=duel.commitment[:16])
+        add_commitment(page, duel.commitment)
     return page
 
 

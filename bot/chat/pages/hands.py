@@ -44,6 +44,8 @@ def solo_page(solo: SoloHand, settings: Settings) -> Page:
         if solo.progress:
             standings = Button(_("Standings"), controls.TOURNAMENT.id(solo.progress.contest_id), leaves_contest=True)
             page.buttons = [*page.buttons, standings]
+            if solo.progress.next_commitment:
+                page.footer = next_shuffle(solo.progress.next_commitment)
         return page
     page.buttons = [
         move_button(move, controls.MOVE.id(*round_view.turn, move), seat.cost(move) <= solo.chips, [seat])
@@ -278,6 +280,11 @@ def choose_bet_page(why: Text, bet_range: BetRange, offer: BetOffer) -> Page:
 def bet_form(offer: BetOffer) -> Form:
     """Ask for a bet of any amount."""
     return Form(_("Bet any amount"), controls.TYPED_BET.id(offer), [amount_input()])
+
+
+def next_shuffle(commitment: str) -> Text:
+    """Return the small print that commits to the shuffle of an entrant's next hand."""
+    return _("Next shuffle: {hash}", hash=layout("{}…", commitment[:16]))
 
 
 def amount_input() -> Input:

@@ -9,8 +9,9 @@ from bot.casino.contests.tournaments import Change, Tournament, TournamentPrompt
 from bot.casino.play.views import BetOffer
 from bot.casino.settings import Settings
 from bot.chat import controls
-from bot.chat.pages.hands import bet_buttons
+from bot.chat.pages.hands import bet_buttons, next_shuffle
 from bot.chat.pages.page import EVEN, WIN, Button, Field, Page, Style, confirmation, in_contest
+from bot.chat.pages.tables import add_commitment
 from bot.model import Contest, ContestState, Entrant
 from bot.text.formats import channel, countdown, day_and_time, member_name, role, signed, when
 from bot.text.game import chips
@@ -30,12 +31,14 @@ def tournament_page(tournament: Tournament, offer: BetOffer) -> Page:
         buttons = [Button(_("Back to my hand"), controls.CONTEST_HAND.id(contest.id), Style.BLUE)]
     elif tournament.bet_range and tournament.commitment:
         buttons = in_contest(contest.id, bet_buttons(tournament.bet_range, offer))
-        page.footer = _("Next shuffle: {hash}", hash=tournament.commitment[:16])
     elif tournament.bet_range:  # As after a restore, no shuffle is committed yet. Entering again does that, for free.
         buttons = [Button(_("Shuffle"), controls.ENTER.id(contest.id), Style.BLUE)]
     if mine.entry.played:
         buttons.append(Button(_("Replay and receipts"), controls.CONTEST_HANDS.id(contest.id)))
     page.buttons = buttons
+    if tournament.commitment:
+        add_commitment(page, tournament.commitment)
+        page.footer = next_shuffle(tournament.commitment)
     if not contest.is_called_off:
         rest = lines(*_prizes(tournament), _ends(contest)) if tournament.is_open else page.text
         page.text = lines(*_my_lines(tournament, mine), "", rest)

@@ -91,7 +91,7 @@ async def test_an_offer_that_lapses_costs_nothing(floor):
     assert await wallets_of(floor) == [1000, 1000]
 
 
-@pytest.mark.parametrize(("user", "why"), [(ANN, "Only the member whom"), (CAT, "between two others")])
+@pytest.mark.parametrize(("user", "why"), [(ANN, "your own challenge"), (CAT, "between two others")])
 async def test_only_the_one_invited_accepts(floor, user, why):
     with pytest.raises(Refusal, match=why):
         await floor.do(user, duels.accept, (await offer(floor)).contest.id)
@@ -255,3 +255,44 @@ async def test_a_fresh_account_plays_for_honour_only_and_neither_gives_nor_gets(
     await offer(floor, None, fresh)
     clock.now += 1
     await floor.do(fresh, wallets.give, ANN, "Ann", "5")
+
+
+async def test_an_open_duel_goes_to_the_first_who_accepts(floor):
+    contest_id = (await offer(floor, other=None)).contest.id
+    await floor.do(CAT, duels.accept, contest_id)
+    with pytest.raises(Refusal, match="two others"):
+        await floor.do(BOB, duels.accept, contest_id)
+    assert await wallets_of(floor, (ANN, BOB, CAT)) == [900, 1000, 900]
+
+
+async def test_an_open_duel_stays_open_after_a_refused_accept(floor):
+    contest_id = (await offer(floor, other=None)).contest.id
+    await floor.do(BOB, wallets.give, CAT, "Cat", "500")
+    with pytest.raises(Refusal, match="gifts"):
+        await floor.do(CAT, duels.accept, contest_id)
+    assert (await floor.do(BOB, duels.accept, contest_id)).contest.state == "running"
+
+
+async def test_resigning_gives_the_other_both_stakes_at_once(floor):
+    duel = await deal(floor, await begin(floor))
+    await floor.do(ANN, duels.resign, duel.contest.id)
+    assert await wallets_of(floor) == [900, 1100]
+
+
+async def test_a_stake_that_the_other_cannot_play_for_names_the_largest(floor):
+    await floor.do(CAT, wallets.give, BOB, "Bob", "380")
+    with pytest.raises(duels.StakeTooHigh) as refused:
+        await offer(floor, "400")
+    assert refused.value.most == 500 - 380
+
+
+async def test_a_barred_member_cannot_be_challenged(floor):
+    await floor.do(ADMIN, chips.set_barred, BOB, True, "")
+    with pytest.raises(Refusal, match="cannot play a duel now"):
+        await offer(floor, None)
+
+
+async def test_a_rematch_is_for_what_the_cap_on_gifts_leaves(floor):
+    duel = await begin(floor, "300")
+    await floor.do(ANN, duels.resign, duel.contest.id)
+    assert (await floor.do(ANN, duels.rematch, duel.contest.id)).contest.stake == 200

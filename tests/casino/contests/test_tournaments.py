@@ -1,9 +1,6 @@
 """Tournaments, with no front end."""
 
 import asyncio
-import random
-from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
@@ -16,13 +13,15 @@ from bot.casino.dispatcher import Dispatcher
 from bot.casino.economy import wallets
 from bot.casino.host import audit, backups
 from bot.casino.members import privacy
-from bot.casino.play import hands
+from bot.casino.play import fairness, hands
 from bot.casino.refusals import Refusal
 from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
+from bot.store import claims
 from engine import Move
-from tests.harness import ADMIN, ANN, BOB, CAT, DAY, GUILD, HOUR, Floor, assert_sound, sql
+from tests.casino.tournament_play import end, inside, start, win
+from tests.harness import ADMIN, ANN, BOB, CAT, DAY, GUILD, HOUR, Floor, assert_sound, seconds, sql
 
 WIN = "TS 9H TD 9C"
 THREE = (ANN, BOB, CAT)
@@ -34,78 +33,177 @@ async def every_hand_wins(floor, stack):
     await floor.set(rules="decks=1,reshuffle_at=always")
 
 
-async def start(floor, entrants=THREE, **options):
-    plan = await floor.do(
-        ADMIN, tournaments.propose, TournamentOptions(**{"hands": 2, "end": "1 hour", "stake": "100"} | options)
-    )
-    contest = await floor.do(ADMIN, tournaments.start, plan.confirmation_id)
-    for user in entrants:
-        await floor.do(user, tournaments.enter, contest.id)
-    return contest
-
-
-async def inside(floor, contest, user, use_case, *args):
-    return (await floor.casino.answer(use_case, replace(floor.request(user), contest_id=contest.id), *args)).result()
-
-
-async def win(floor, contest, user, bet):
-    await inside(floor, contest, user, hands.bet, str(bet))
-    await inside(floor, contest, user, hands.play, Move.STAY)
-
-
-async def end(floor, contest):
-    floor.casino.clock.now = contest.ends_at
-    await floor.dispatcher.run_due()
-    return await floor.do(ADMIN, tournaments.show, contest.id)
-
-
 async def wallets_of(floor):
     return [await floor.chips(user) for user in THREE]
 
 
-def awards(scores, stake=0, prize=0, most_gained=10**9):
-    contest = SimpleNamespace(entrants=len(scores), stake=stake, prize=prize, most_gained=most_gained)
-    found = tournaments.share_out(contest, [SimpleNamespace(score=score) for score in scores])
-    return [(award.place, award.from_house + award.from_stakes) for award in found]
-
-
-@pytest.mark.parametrize(
-    ("scores", "terms", "expected"),
-    [
-        ([5], {"prize": 101}, [(1, 101)]),
-        ([5, 4], {"stake": 10}, [(1, 20), (2, 0)]),
-        ([5, 4, 3], {"prize": 101}, [(1, 71), (2, 30), (3, 0)]),
-        ([9, 9, 9, 4], {"prize": 1000, "stake": 50}, [(1, 400), (1, 400), (1, 400)]),
-        ([9, 8, 7, 6, 5, 4], {"prize": 1000}, [(1, 500), (2, 300), (3, 200)]),
-        ([9, 9, 7, 7, 7, 4], {"prize": 1000}, [(1, 400), (1, 400), (3, 67), (3, 67), (3, 66)]),
-        ([9, 8, 7, 6, 5, 4], {"stake": 100, "most_gained": 60}, [(1, 160), (2, 160), (3, 160), (4, 120)]),
-    ],
-)
-def test_prizes_worked_by_hand(scores, terms, expected):
-    assert awards(scores, **terms) == expected
-
-
-def test_no_chip_is_lost_to_rounding_and_no_stakes_pass_the_cap():
-    pick = random.Random(1).randint
-    for _ in range(2000):
-        scores = sorted((pick(0, 5) for _ in range(pick(1, 30))), reverse=True)
-        stake, prize, cap = pick(0, 99), pick(0, 999), pick(0, 300)
-        assert sum(won for _, won in awards(scores, stake, prize, cap)) == stake * len(scores) + prize
-        from_stakes = [won for _, won in awards(scores, stake, 0, cap)]
-        assert max(from_stakes) <= stake + cap
-        assert from_stakes == sorted(from_stakes, reverse=True)
-
-
-async def test_open_hands_stay_and_unplayed_ones_cost_the_least_bet(floor):
+async def test_an_open_last_hand_stays_and_counts(floor):
     contest = await start(floor)
-    await floor.do(ANN, tournaments.enter, contest.id)
-    await win(floor, contest, ANN, 50)
     await win(floor, contest, ANN, 50)
     await inside(floor, contest, BOB, hands.bet, "250")
-    assert await wallets_of(floor) == [900, 900, 900]
     over = await end(floor, contest)
-    assert [(row.entry.user_id, row.entry.score) for row in over.leaders] == [(BOB, 1240), (ANN, 1100), (CAT, 980)]
+    assert [(row.entry.user_id, row.entry.final_stack) for row in over.leaders] == [(BOB, 1250), (ANN, 1050)]
     assert await wallets_of(floor) == [900 + 390, 900 + 910, 900]  # 30% and 70% of 1,000 + 3 × 100.
+
+
+async def test_entering_twice_costs_one_stake(floor):
+    contest = await start(floor)
+    await floor.do(ANN, tournaments.enter, contest.id)
+    assert await wallets_of(floor) == [900, 900, 900]
+
+
+async def test_stopping_while_ahead_wins_nothing(floor):
+    contest = await start(floor, hands=2)
+    for user, bet in ((ANN, 250), (BOB, 10), (BOB, 10)):
+        await win(floor, contest, user, bet)
+    await end(floor, contest)
+    assert await wallets_of(floor) == [900, 900 + 1300, 900]
+
+
+async def test_losing_the_stack_counts_as_finishing(floor, stack):
+    stack("9H TS 9C TD")
+    contest = await start(floor, hands=5, max_bet="1000")
+    await inside(floor, contest, ANN, hands.bet, "1000")
+    await inside(floor, contest, ANN, hands.play, Move.STAY)
+    assert [(row.entry.final_stack, row.chips) for row in (await end(floor, contest)).leaders] == [(0, 1300)]
+
+
+async def test_if_nobody_finishes_the_stakes_go_back_and_no_prize_is_made(floor):
+    await end(floor, await start(floor))
+    assert await wallets_of(floor) == [1000, 1000, 1000]
+
+
+async def test_stakes_that_the_cap_keeps_from_the_finishers_go_back_to_the_others(floor):
+    await floor.set(gifts=50)
+    contest = await start(floor, prize="none")
+    await win(floor, contest, ANN, 10)
+    await end(floor, contest)
+    assert await wallets_of(floor) == [900 + 150, 900 + 75, 900 + 75]
+
+
+async def test_a_new_account_cannot_enter_for_a_prize(floor, clock):
+    await floor.set(min_account_age=30)
+    with pytest.raises(Refusal, match="30 days old"):
+        await start(floor, [claims.first_id_at(clock.now - DAY)], stake="none")
+
+
+async def test_a_new_account_that_entered_before_the_limit_wins_nothing(floor, clock):
+    new = claims.first_id_at(clock.now - DAY)
+    contest = await start(floor, [new, ANN], stake="none")
+    await win(floor, contest, new, 250)
+    await win(floor, contest, ANN, 10)
+    await floor.set(min_account_age=30)
+    assert [row.entry.user_id for row in (await floor.do(ANN, tournaments.show)).leaders] == [ANN]
+    await end(floor, contest)
+    assert [await floor.chips(user) for user in (new, ANN)] == [1000, 2000]
+
+
+async def test_entry_needs_the_chosen_role(floor):
+    contest = await start(floor, [], role_id=5)
+    with pytest.raises(Refusal, match="for members with"):
+        await floor.do(ANN, tournaments.enter, contest.id, {6})
+    assert (await floor.do(ANN, tournaments.enter, contest.id, {5})).mine
+
+
+async def test_each_shuffle_is_the_one_whose_hash_was_shown_before_the_bet(floor):
+    contest = await start(floor, hands=2)
+    shown = [(await floor.do(ANN, tournaments.show)).commitment]
+    await inside(floor, contest, ANN, hands.bet, "10")
+    shown.append((await inside(floor, contest, ANN, hands.play, Move.STAY)).progress.next_commitment)
+    await win(floor, contest, ANN, 10)
+    shoe_ids = sql(floor.casino.path, "SELECT shoe_id FROM rounds ORDER BY id")
+    for commitment, (shoe_id,) in zip(shown, shoe_ids, strict=True):
+        assert commitment in (await inside(floor, contest, ANN, fairness.receipt, shoe_id)).text
+
+
+async def test_a_tie_longer_than_a_batch_is_paid_what_each_was_shown(floor, monkeypatch):
+    monkeypatch.setattr("bot.store.contests.BATCH", 2)
+    monkeypatch.setattr(jobs, "SLICE_SECONDS", 0)
+    users = range(1, 8)
+    contest = await start(floor, users)
+    for user in users:
+        await win(floor, contest, user, {1: 50, 7: 10}.get(user, 20))
+    shown = [(await floor.do(user, tournaments.show)).mine.chips for user in users]
+    await end(floor, contest)
+    assert [await floor.chips(user) - 900 for user in users] == shown == [850, 170, 170, 170, 170, 170, 0]
+
+
+async def change(floor, **options):
+    prompt = await floor.do(ADMIN, tournaments.propose, TournamentOptions(**options))
+    return await floor.do(ADMIN, tournaments.change, prompt.confirmation_id)
+
+
+async def latest_at(floor, moment):
+    floor.casino.clock.set(moment)
+    await floor.dispatcher.run_due()
+    return (await floor.do(ADMIN, tournaments.show)).contest
+
+
+async def test_nobody_enters_before_a_later_start(floor):
+    contest = await start(floor, start="2 days")
+    assert await wallets_of(floor) == [1000, 1000, 1000]
+    await latest_at(floor, "2026-03-06T12:00Z")
+    assert (await floor.do(ANN, tournaments.enter, contest.id)).mine
+
+
+async def test_a_planned_one_outlasts_a_new_season(floor):
+    await floor.do(ANN, wallets.claim_daily)
+    await start(floor, start="2 days")
+    await floor.new_season()
+    assert (await latest_at(floor, "2026-03-06T12:00Z")).state == "running"
+    assert_sound(floor.casino.path)
+
+
+async def test_a_weekly_one_keeps_its_hour_after_summer_time_skips_it(floor):
+    await floor.set(time_zone="Europe/Berlin")
+    await start(floor, [], start="2026-03-22 2:30", end="3 hours", weekly=True)
+    await latest_at(floor, "2026-03-22T02:00Z")
+    await latest_at(floor, "2026-03-29T02:00Z")
+    third = await latest_at(floor, "2026-04-05T02:00Z")
+    assert (third.starts_at, third.ends_at) == (seconds("2026-04-05T02:30+02:00"), seconds("2026-04-05T05:30+02:00"))
+
+
+async def test_a_moved_end_holds_for_this_week_only(floor):
+    await start(floor, weekly=True)
+    await change(floor, end="3 hours")
+    assert (await latest_at(floor, "2026-03-04T14:00Z")).state == "running"
+    assert (await latest_at(floor, "2026-03-04T15:00Z")).state == "over"
+    assert (await latest_at(floor, "2026-03-11T12:00Z")).ends_at == seconds("2026-03-11T13:00Z")
+
+
+async def test_an_end_can_come_sooner(floor):
+    await start(floor)
+    await change(floor, end="10m")
+    assert (await latest_at(floor, "2026-03-04T12:10Z")).state == "over"
+
+
+@pytest.mark.parametrize("typed", ["9m", "8 days", "2020-01-01"])
+async def test_an_end_is_not_moved_too_close_or_into_next_week(floor, typed):
+    await start(floor, weekly=True)
+    with pytest.raises(Refusal, match="earliest end"):
+        await change(floor, end=typed)
+
+
+async def test_a_late_confirmation_still_gives_ten_minutes(floor, clock):
+    await start(floor)
+    prompt = await floor.do(ADMIN, tournaments.propose, TournamentOptions(end="10m"))
+    clock.now += 9 * 60
+    assert (await floor.do(ADMIN, tournaments.change, prompt.confirmation_id)).contest.ends_at == clock.now + 600
+
+
+async def test_new_terms_begin_next_week(floor):
+    await start(floor, weekly=True)
+    this = (await change(floor, hands=9, start="Friday 18:00")).contest
+    assert (this.hands, this.entrants, this.state) == (1, 3, "running")
+    following = await latest_at(floor, "2026-03-06T18:00Z")
+    assert (following.hands, following.stake, following.ends_at) == (9, 100, seconds("2026-03-06T19:00Z"))
+
+
+async def test_the_repeats_stop_without_calling_this_one_off(floor):
+    contest = await start(floor, weekly=True)
+    await change(floor, weekly=False)
+    last = await latest_at(floor, "2026-03-11T12:00Z")
+    assert (last.id, last.is_called_off) == (contest.id, False)
 
 
 async def test_its_own_limits_hold_and_it_gives_no_hints(floor, clock):
@@ -128,7 +226,7 @@ async def test_its_own_limits_hold_and_it_gives_no_hints(floor, clock):
 
 
 async def test_a_break_and_the_days_limit_hold(floor):
-    contest = await start(floor)
+    contest = await start(floor, hands=2)
     await floor.set(rounds_per_day=1)
     await floor.do(BOB, privacy.begin, (await floor.do(BOB, privacy.propose, "1 day")).confirmation_id)
     await win(floor, contest, ANN, 10)
@@ -183,7 +281,7 @@ async def test_a_barred_leader_wins_nothing(floor):
     await win(floor, contest, BOB, 10)
     await floor.do(ADMIN, chips.set_barred, ANN, True, "")
     await end(floor, contest)
-    assert await wallets_of(floor) == [900, 900 + 210, 900 + 90]
+    assert await wallets_of(floor) == [900, 900 + 300, 900]
 
 
 @pytest.mark.parametrize("set_back", [0, HOUR])
@@ -195,13 +293,15 @@ async def test_a_deletion_leaves_the_stake_and_gives_no_second_try(floor, clock,
     assert not sql(floor.casino.path, "SELECT 1 FROM members WHERE casino_id < 0 AND id = ?", ANN)
     with pytest.raises(Refusal, match="only the next"):
         await floor.do(ANN, tournaments.enter, contest.id)
+    for user in (BOB, CAT):
+        await win(floor, contest, user, 10)
     over = await end(floor, contest)
     assert [(row.entry.user_id, row.entry.from_stakes) for row in over.leaders] == [(BOB, 150), (CAT, 150)]
 
 
 async def test_a_restored_one_goes_on_from_new_shoes(floor, clock, tmp_path):
     await floor.set(rules="vegas")
-    contest = await start(floor, prize="none")
+    contest = await start(floor, prize="none", hands=2)
     await win(floor, contest, ANN, 10)
     backups.copy(floor.casino.path, tmp_path / "restored.db")
     async with CasinoRunner(tmp_path / "restored.db", Settings(), clock) as restored:
@@ -209,7 +309,7 @@ async def test_a_restored_one_goes_on_from_new_shoes(floor, clock, tmp_path):
         again.request = floor.request
         await win(again, contest, ANN, 10)
         await end(again, contest)
-        assert await wallets_of(again) == [900 + 210, 900 + 45, 900 + 45]
+        assert await wallets_of(again) == [900 + 300, 900, 900]
     assert sql(restored.path, "SELECT count(DISTINCT shoe_id) FROM rounds") == [(2,)]
     assert_sound(restored.path)
 

@@ -1,54 +1,11 @@
-"""Duels, tournaments and achievements, as members see them."""
-
-import pytest
+"""Tournaments, as members see them."""
 
 from tests.double import Permission
 from tests.harness import DAY, eventually, sql
 
-ANN_20_BOB_18_DEALER_19 = "TS 9S TH KS 9D 9C"
-
-
-@pytest.fixture
-async def duel(ann, bob, stack, configure):
-    stack(ANN_20_BOB_18_DEALER_19)
-    await configure(rules="decks=1,reshuffle_at=always")
-    offer = await ann.slash("duel", member=bob, stake="100")
-    assert offer.pings == {bob.id}
-    await bob.click(offer, "Accept")
-    return offer
-
-
-def saying(words):
-    return lambda message: words in message.text
-
 
 def posts(guild, words):
     return [message for message in guild.channel.messages if not message.private and words in message.text]
-
-
-async def test_a_duel_is_played_in_one_message(duel, ann, bob, guild):
-    for hand in range(2):
-        await ann.submit(await ann.click(duel, "Other"), "437")
-        await duel.until(saying("has bet"))
-        assert hand or "437" not in duel.text
-        await bob.click(duel, "500")
-        await duel.until(saying("**Ann** bet **437**"))
-        assert "Hint" not in duel.labels
-        assert "two others" in (await guild.member("Cat").click(duel, "Hit")).text
-        for member in (ann, bob):
-            await member.click(duel, "Stay")
-        await duel.until(saying("**Bob** has"))
-    assert "Ann wins the duel" in duel.text
-    assert "Ann **1–0** Bob" in duel.text
-    assert len(posts(guild, "")) == 1
-    assert "**Bob** challenges **Ann**" in (await bob.click(duel, "Rematch")).text
-
-
-async def test_a_duel_whose_message_is_deleted_goes_on(duel, ann, bob):
-    duel.delete()
-    copies = [await one.slash("duel", member=other) for one, other in ((ann, bob), (bob, ann))]
-    await ann.click(copies[0], "250")
-    assert "**Ann** bet **250**" in (await bob.click(copies[1], "50")).text
 
 
 async def test_a_tournament_that_ends_while_the_bot_is_off_is_posted_once(
@@ -57,10 +14,10 @@ async def test_a_tournament_that_ends_while_the_bot_is_off_is_posted_once(
     stack("TS 9H TD 9C")
     boss, ann = guild.member("Boss", admin=True), guild.member("Ann")
     async with running():
-        await boss.click(await boss.slash("casino tournament"), "Start it")
-        await eventually(lambda: posts(guild, "Play 20 hands"))
-        page = await ann.click(posts(guild, "Play 20 hands")[0], "Enter")
-        hand = await ann.click(page, "Max 250")
+        await boss.click(await boss.slash("casino tournament", hands=1), "Start it")
+        await eventually(lambda: posts(guild, "Play 1 hand"))
+        page = await ann.click(posts(guild, "Play 1 hand")[0], "Enter")
+        hand = await ann.click(page, page.buttons[0])
         assert hand.private
         assert "Hint" not in hand.labels
         assert "1,000" in (await ann.slash("chips")).text
@@ -77,7 +34,8 @@ async def test_a_tournament_that_ends_while_the_bot_is_off_is_posted_once(
     async with running():
         await eventually(lambda: not sql(casino.path, "SELECT 1 FROM jobs"))
     (result,) = posts(guild, "The tournament is over")
-    assert "Ann · **1,060** · wins 1,000" in result.text  # 1,000 + 250 − 19 × 10.
+    assert "wins 1,000" in result.text
+    assert len(posts(guild, "The tournament's winners")) == 1
 
 
 async def test_a_tournament_that_cannot_be_posted_still_runs(boss, ann, guild, casino):
@@ -88,14 +46,59 @@ async def test_a_tournament_that_cannot_be_posted_still_runs(boss, ann, guild, c
     assert "Enter for free" in (await ann.slash("tournament")).labels
 
 
-async def test_an_achievement_is_told_once_and_kept_in_stats(ann, stack, configure):
-    stack("AS 9H JC 9C")
-    await configure(rules="vegas,reshuffle_at=always")
-    told = [await ann.slash("bet", amount="10") for _ in range(2)]
-    assert ["The Original" in message.text for message in told] == [True, False]
-    assert "The Original" in (await ann.slash("stats")).text
+async def begin(boss, channel, **options):
+    await boss.click(await boss.slash("casino tournament", hands=1, **options), "Start it")
+    await eventually(lambda: any(not message.private for message in channel.messages))
+    return next(message for message in channel.messages if not message.private)
 
 
-async def test_a_broke_member_is_offered_the_questions(ann, boss):
-    await boss.slash("casino set", member=ann, amount="0", reason="A test")
-    assert "Practice" in (await ann.click(await ann.slash("chips"), "Free practice")).text
+async def play(member, post):
+    page = await member.click(post, "Enter")
+    await member.click(await member.click(page, page.buttons[0]), "Stay")
+
+
+async def test_the_post_is_edited_once_for_a_minutes_changes(boss, ann, bob, guild, clock, casino):
+    post = await begin(boss, guild.channel, stake="100")
+    for member in (ann, bob):
+        await member.click(post, "Enter · 100")
+    assert sql(casino.path, "SELECT due_at FROM jobs WHERE kind LIKE 'update%'") == [(clock.now + 60,)]
+    clock.now += 60
+    await post.until(lambda now: "2 entrants" in now.text)
+    assert (post.edits, "**1,200**" in post.text) == (1, True)
+
+
+async def test_only_the_chosen_role_and_the_winners_are_pinged(boss, ann, bob, guild, clock, stack):
+    stack("TS 9H TD 9C")
+    role = guild.add_role("Players")
+    await role.edit(mentionable=True)
+    post = await begin(boss, guild.channel, notify=role)
+    assert post.pings == {f"&{role.id}"}
+    await play(ann, post)
+    await bob.click(post, "Enter")
+    clock.now += 7 * DAY
+    await eventually(lambda: posts(guild, "The tournament's winners"))
+    assert "The tournament is over" in post.text
+    assert [message.pings for message in posts(guild, "")[1:]] == [{ann.id}]
+
+
+async def test_a_role_that_cannot_be_mentioned_is_refused(boss, guild):
+    assert "cannot be notified" in (await boss.slash("casino tournament", notify=guild.add_role("Staff"))).text
+
+
+async def test_a_deleted_post_gives_way_to_a_new_result(boss, ann, guild, clock, stack):
+    stack("TS 9H TD 9C")
+    post = await begin(boss, guild.channel)
+    await play(ann, post)
+    post.delete()
+    clock.now += 7 * DAY
+    await eventually(lambda: posts(guild, "The tournament is over"))
+    assert posts(guild, "The tournament is over")[0].pings == {ann.id}
+
+
+async def test_it_is_started_and_played_outside_the_allowed_channels(boss, ann, guild, configure, stack):
+    stack("TS 9H TD 9C")
+    games, news = guild.add_channel("games"), guild.add_channel("news")
+    await configure(channels=f"<#{games.id}>")
+    await play(ann, await begin(boss, news, channel_option=news))
+    assert "You finished" in (await ann.slash("tournament")).text
+    assert sum(not message.private for message in news.messages) == 1
