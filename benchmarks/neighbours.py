@@ -54,13 +54,14 @@ def play_alone(ctx: Context) -> None:
 
 
 def fill_tournament(ctx: Context) -> None:
-    """Start a tournament whose entrants never play. All of them tie, which is the most work at its end."""
+    """Start a tournament whose entrants all count as finished with the same stack, which is the most work at its end."""
     host = Request(0, CROWDED, FIRST_MEMBER, "Host", (CHANNEL,))
-    plan = tournaments.propose(ctx, host, tournaments.TournamentOptions(None, None, None, None, None, None, False))
+    plan = tournaments.propose(ctx, host, tournaments.TournamentOptions())
     tournaments.start(ctx, host, plan.confirmation_id)
     contest = contests.latest_tournament(ctx)
     for user in range(FIRST_MEMBER, FIRST_MEMBER + ENTRANTS):
         tournaments.enter(ctx, Request(0, CROWDED, user, "Entrant", (CHANNEL,)), contest.id)
+    ctx.db.execute("UPDATE entries SET final_stack = ? WHERE contest_id = ?", (contest.stack, contest.id))
 
 
 async def build(folder: Path, quick: bool) -> Path:
@@ -96,9 +97,9 @@ class Scene:
         await self.boss.click(await self.boss.slash("casino season"), "Start it", wait=wait)
 
     async def look_around(self) -> None:
-        for command in ("casino economy", "leaderboard", "tournament", "casino log"):
+        for command in ("casino economy", "leaderboard", "tournament", "moderate log"):
             assert (await self.boss.slash(command)).embeds
-        assert (await self.boss.slash("casino member", user_id=str(FIRST_MEMBER))).embeds
+        assert (await self.boss.slash("moderate member", user_id=str(FIRST_MEMBER))).embeds
 
     async def preview_rules(self) -> None:
         assert "Apply" in (await self.boss.slash("casino settings", name="rules", value="vegas,decks=7")).labels
@@ -109,6 +110,7 @@ class Scene:
         assert "Import" in (await self.boss.slash("casino import", file=file)).labels
 
     async def end_tournament(self) -> None:
+        await asyncio.to_thread(sql, self.path, "UPDATE contests SET ends_at = starts_at")
         await asyncio.to_thread(sql, self.path, "UPDATE jobs SET due_at = 0 WHERE kind = 'end tournament'")
         await until(lambda: sql(self.path, "SELECT 1 FROM contests WHERE state = 'over'"), 0.1)
 

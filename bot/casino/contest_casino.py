@@ -69,9 +69,10 @@ class ContestContext(Context):
         return None
 
 
-def queue_post_update(ctx: Context, contest: Contest) -> None:
-    """Have an open tournament's post edited in a minute, unless an edit is waiting that will show this change too."""
-    if contest.kind is ContestKind.TOURNAMENT and contest.is_open(ctx.now):
+def queue_post_update(ctx: Context, contest: Contest | None = None) -> None:
+    """Have an open tournament's post edited in a minute, unless an edit is waiting. By default it is the latest."""
+    contest = contest or contests.latest_tournament(ctx)
+    if contest and contest.kind is ContestKind.TOURNAMENT and contest.is_open(ctx.now):
         state = {"contest_id": contest.id}  # A job that has been taken has more in its state.
         if all(job.state != state for job in jobs.of_kind(ctx, JobKind.UPDATE_TOURNAMENT_POST)):
             jobs.add(ctx, JobKind.UPDATE_TOURNAMENT_POST, state, closes=False, due_at=ctx.now + days.MINUTE)

@@ -1,7 +1,4 @@
-"""Changing a server's settings.
-
-The settings that a new server needs first, for one page.
-"""
+"""Lets admins read and change a server's settings."""
 
 import json
 from typing import NamedTuple
@@ -22,7 +19,7 @@ from bot.text.messages import _
 class RulesPrompt(NamedTuple):
     confirmation_id: int
     settings: Settings
-    """As they would be."""
+    """These are the settings as they would be."""
 
 
 @only_reads
@@ -31,6 +28,7 @@ def current(ctx: Context, who: Request) -> Settings:
 
 
 def change(ctx: Context, who: Request, name: str, text: str) -> Settings:
+    """Change a setting to what an admin typed, log it, and return all the settings."""
     changes, after = _with_change(ctx, name, as_stored(name, text, who.spelling(ctx.settings)))
     casinos.save_settings(ctx, changes)
     if name == "announcements":
@@ -44,17 +42,18 @@ def change(ctx: Context, who: Request, name: str, text: str) -> Settings:
 
 
 def as_stored(name: str, text: str, spelling: InputLocale) -> str:
-    """Stored values are English, whoever typed them."""
+    """Return a typed value with its number in plain digits, since stored values are English whoever typed them."""
     return in_digits(text, spelling) if name in NUMBERS else text
 
 
 def is_stored(ctx: Context, name: str, text: str) -> bool:
-    """Whether the server has made this very change already."""
+    """Return whether the server has made this very change already."""
     changes, _after = _with_change(ctx, name, text)
     return ctx.casino is not None and changes == ctx.casino.changed_settings
 
 
 def propose_rules(ctx: Context, who: Request, text: str) -> RulesPrompt:
+    """Return the settings as they would be under new rules, with the id that confirms them."""
     _changes, after = _with_change(ctx, "rules", text)
     return RulesPrompt(confirmations.propose(ctx, who, "rules", rules=text), after)
 
@@ -64,7 +63,7 @@ def apply_rules(ctx: Context, who: Request, confirmation_id: int) -> Settings:
 
 
 def _with_change(ctx: Context, name: str, text: str) -> tuple[str, Settings]:
-    """The server's stored changes with one more, and the settings that they give."""
+    """Return the server's stored changes with one more, and the settings that they give."""
     changes = read_changes(ctx.casino.changed_settings) if ctx.casino else {}
     changes.pop(loss_key(name), None)
     if text.strip().lower() == "default":
@@ -84,18 +83,18 @@ def _with_change(ctx: Context, name: str, text: str) -> tuple[str, Settings]:
     return stored, after
 
 
-class Setup(NamedTuple):
+class SettingsNow(NamedTuple):
     settings: Settings
     now: int
 
 
 @only_reads
-def look(ctx: Context, who: Request) -> Setup:
-    return Setup(ctx.settings, ctx.now)
+def look(ctx: Context, who: Request) -> SettingsNow:
+    """Return the settings with the casino's time, for a page that shows a local time."""
+    return SettingsNow(ctx.settings, ctx.now)
 
 
-def choose(ctx: Context, who: Request, name: str, text: str) -> Setup:
-    """Change a setting. Choosing the same again, as a double click does, is no change for the log."""
+def choose(ctx: Context, who: Request, name: str, text: str) -> None:
+    """Change a setting from a button or a menu. Choosing the same again, as a double click does, is not logged."""
     if not is_stored(ctx, name, text):
         change(ctx, who, name, text)
-    return look(ctx, who)

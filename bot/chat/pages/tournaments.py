@@ -33,7 +33,7 @@ def tournament_page(tournament: Tournament, offer: BetOffer) -> Page:
         buttons = in_contest(contest.id, bet_buttons(tournament.bet_range, offer))
     elif tournament.bet_range:  # As after a restore, no shuffle is committed yet. Entering again does that, for free.
         buttons = [Button(_("Shuffle"), controls.ENTER.id(contest.id), Style.BLUE)]
-    if mine.entry.played:
+    if mine.entry.played and not tournament.bet_range:  # Between hands, the bets need the room.
         buttons.append(Button(_("Replay and receipts"), controls.CONTEST_HANDS.id(contest.id)))
     page.buttons = buttons
     if tournament.commitment:
