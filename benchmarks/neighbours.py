@@ -54,7 +54,7 @@ def play_alone(ctx: Context) -> None:
 
 
 def fill_tournament(ctx: Context) -> None:
-    """Start a tournament whose entrants all count as finished with the same stack, which is the most work at its end."""
+    """Start a tournament whose entrants all count as finished with the same stack, the most work at its end."""
     host = Request(0, CROWDED, FIRST_MEMBER, "Host", (CHANNEL,))
     plan = tournaments.propose(ctx, host, tournaments.TournamentOptions())
     tournaments.start(ctx, host, plan.confirmation_id)

@@ -21,7 +21,7 @@ class JobKind(StrEnum):
     END_TOURNAMENT = "end tournament"
     REPEAT_TOURNAMENT = "repeat tournament"
     POST_TOURNAMENT = "post tournament"
-    UPDATE_TOURNAMENT_POST = "update tournament post"
+    UPDATE_TOURNAMENT_POST = "post tournament update"
     POST_SEASON = "post season"
     POST_WEEK = "post week"
     POST_CHALLENGE = "post challenge"

@@ -4,7 +4,7 @@ import pytest
 
 from bot.casino import live_messages
 from bot.casino.achievements import Achievement
-from bot.casino.admin import chips
+from bot.casino.admin import bars, chips
 from bot.casino.contests import duels
 from bot.casino.economy import leaderboard, wallets
 from bot.casino.host import backups
@@ -180,7 +180,7 @@ async def test_a_stake_that_was_spent_meanwhile_takes_nothing_from_the_other(flo
 
 
 async def bar(floor):
-    await floor.do(ADMIN, chips.set_barred, ANN, True, "")
+    await floor.do(ADMIN, bars.set_barred, ANN, True, "")
 
 
 async def take_a_break(floor):
@@ -287,7 +287,7 @@ async def test_a_stake_that_the_other_cannot_play_for_names_the_largest(floor):
 
 
 async def test_a_barred_member_cannot_be_challenged(floor):
-    await floor.do(ADMIN, chips.set_barred, BOB, True, "")
+    await floor.do(ADMIN, bars.set_barred, BOB, True, "")
     with pytest.raises(Refusal, match="cannot play a duel now"):
         await offer(floor, None)
 

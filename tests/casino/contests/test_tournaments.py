@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.casino import dispatcher, jobs
-from bot.casino.admin import chips
+from bot.casino.admin import bars
 from bot.casino.coach import hints
 from bot.casino.contests import tournaments
 from bot.casino.contests.tournaments import TournamentOptions
@@ -279,7 +279,7 @@ async def test_a_barred_leader_wins_nothing(floor):
     contest = await start(floor, prize="none")
     await win(floor, contest, ANN, 250)
     await win(floor, contest, BOB, 10)
-    await floor.do(ADMIN, chips.set_barred, ANN, True, "")
+    await floor.do(ADMIN, bars.set_barred, ANN, True, "")
     await end(floor, contest)
     assert await wallets_of(floor) == [900, 900 + 300, 900]
 

@@ -61,7 +61,7 @@ async def test_the_post_is_edited_once_for_a_minutes_changes(boss, ann, bob, gui
     post = await begin(boss, guild.channel, stake="100")
     for member in (ann, bob):
         await member.click(post, "Enter · 100")
-    assert sql(casino.path, "SELECT due_at FROM jobs WHERE kind LIKE 'update%'") == [(clock.now + 60,)]
+    assert sql(casino.path, "SELECT due_at FROM jobs WHERE kind LIKE '%update'") == [(clock.now + 60,)]
     clock.now += 60
     await post.until(lambda now: "2 entrants" in now.text)
     assert (post.edits, "**1,200**" in post.text) == (1, True)
