@@ -50,7 +50,7 @@ def post_page(tournament: Tournament) -> Page:
     page, role_id = _public_page(tournament), tournament.contest.notify_role_id
     if tournament.is_open and role_id:
         page.content, page.pings_role = role(role_id), role_id
-    elif not tournament.contest.post_id and (winners := winners_page(tournament)):
+    elif winners := winners_page(tournament):
         page.content, page.pings = winners.content, winners.pings
     return page
 
@@ -171,9 +171,9 @@ def _plan(contest: Contest, settings: Settings) -> Iterator[Text]:
         yield _("The house adds **{prize}** to the pot.", prize=chips(contest.prize))
     if contest.stake:
         yield _(
-            "⚠️ From {count} entrants on, the cap on gifts flattens the prizes: no place gets more than {most} from "
+            "⚠️ From {entrants} entrants on, the cap on gifts flattens the prizes: no place gets more than {most} from "
             "the stakes. To avoid that, lower the stake or raise `gifts`.",
-            count=entrants_to_reach_cap(contest.stake, contest.most_gained),
+            entrants=entrants_to_reach_cap(contest.stake, contest.most_gained),
             most=contest.stake + contest.most_gained,
         )
     news_channel_id = 0 if contest.is_channel_chosen else settings.usable("announcements")
