@@ -189,6 +189,14 @@ class Stats:
         return self.rounds - self.wins - self.pushes
 
 
+class MemberDay(NamedTuple):
+    """This is what a member won on one day, and how much of that was luck in the rounds that are graded."""
+
+    day: int
+    net: int
+    luck: float
+
+
 class Mistake(NamedTuple):
     """One kind of mistake."""
 
@@ -201,6 +209,8 @@ class Mistake(NamedTuple):
 
 
 # The daily challenge
+
+CHALLENGE_LENGTH = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -232,6 +242,10 @@ class Attempt:
     @property
     def is_finished(self) -> bool:
         return self.streak > 0
+
+    @property
+    def right(self) -> int:
+        return sum(not answer.cost for answer in self.answers)
 
     @property
     def cost(self) -> int:

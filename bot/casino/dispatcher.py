@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
+from bot.casino import daily_totals
 from bot.casino.admin import bars, seasons, undo
 from bot.casino.contests import schedule
 from bot.casino.context import Context, only_reads
@@ -29,6 +30,7 @@ STEPS: dict[JobKind, Steps] = {
     JobKind.ABANDONED_IMPORT: imports.discard_balances,
     JobKind.DELETE_MEMBER: privacy.erase_member,
     JobKind.DELETE_SERVER: presence.delete_server,
+    JobKind.FILL_IN_DAYS: daily_totals.fill_in_days,
     JobKind.START_TOURNAMENT: schedule.start_tournament,
     JobKind.END_TOURNAMENT: schedule.end_tournament,
     JobKind.REPEAT_TOURNAMENT: schedule.repeat_tournament,

@@ -95,6 +95,9 @@ SWITCH_BOARD = Control[int, Period, Board]("switch-board")
 PICK_PERIOD = Control[int, Board]("switch-period")
 SWITCH_PERIOD = Control[int, Board, Period]("switch-period")
 
+ALL_RULES = Control[*tuple[()]]("all-rules")
+STRATEGY_TEXT = Control[*tuple[()]]("strategy-text")
+STATS_DETAILS = Control[int]("stats-details")  # Whose.
 ACHIEVEMENTS = Control[int]("achievements")  # Whose.
 
 CHALLENGE = Control[int]("challenge")  # Its fingerprint.

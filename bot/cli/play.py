@@ -78,10 +78,10 @@ class _Game:
         print(f"Blackjack, {self._settings.rules} rules. Type hint for advice, or quit to leave.")
         while not (ending := self._play_round()):
             pass
-        tally = self._run(grades.stats, _PLAYER).totals
+        totals = self._run(grades.stats, _PLAYER).totals
         print(f"\n{ending}")
-        print(f"Rounds: {tally.rounds:,} ({tally.wins:,} won, {tally.pushes:,} tied, {tally.losses:,} lost)")
-        print(f"Chips: {self._chips:,} ({tally.net:+,})")
+        print(f"Rounds: {totals.rounds:,} ({totals.wins:,} won, {totals.pushes:,} tied, {totals.losses:,} lost)")
+        print(f"Chips: {self._chips:,} ({totals.net:+,})")
 
     def _play_round(self) -> str | None:
         """Play one round, and return why the game is over, if it is."""
@@ -130,10 +130,15 @@ class _Game:
                 print(refusal)
 
     def _hint(self) -> None:
-        options = hints.advise(self._run(hints.ask))
-        best = hints.best_move(options)
-        print(f"Best move: {best} ({ENGLISH.plain(MOVES[best].meaning)}). On average:")
-        for move, chips, is_affordable in options:
+        advice = hints.advise(self._run(hints.ask))
+        title = "Best move" if advice.move is advice.best_move else "Recommended"
+        if advice.chart_move is not advice.best_move:
+            print(
+                f"The chart says {advice.chart_move}. With these exact cards and chips, {advice.best_move} does "
+                "better. Neither is a mistake."
+            )
+        print(f"{title}: {advice.move} ({ENGLISH.plain(MOVES[advice.move].meaning)}). On average:")
+        for move, chips, is_affordable in advice.values:
             print(f"  {move:<9} {chips:+z,.2f} chips{'' if is_affordable else ' (you cannot afford it)'}")
 
     def _ask(self, prompt: str) -> str | None:

@@ -17,6 +17,7 @@ class JobKind(StrEnum):
     UNDO = "undo"
     LIFT_BARS = "lift bars"
     TIDY = "tidy"
+    FILL_IN_DAYS = "fill in days"
     START_TOURNAMENT = "start tournament"
     END_TOURNAMENT = "end tournament"
     REPEAT_TOURNAMENT = "repeat tournament"

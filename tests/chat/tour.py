@@ -35,7 +35,7 @@ class Tour:
             await self.slash(stage.member(name), "bet", amount="1")
         for name in ("Ann", "Dan", "Eve", "Jon"):
             await self.slash(ann, "chips", member=stage.member(name))
-            await self.slash(ann, "stats", member=stage.member(name))
+            await self.explore(ann, await self.slash(ann, "stats", member=stage.member(name)), depth=1)
         for _ in range(2):
             stage.clock.now += DAY
             await self.slash(ann, "daily")
@@ -175,9 +175,9 @@ class Tour:
         await self.explore(ann, await self.press(ann, duel, "contest-hands"), depth=1)
         await self.press(ann, await self.press(bob, duel, "rematch"), "decline")
         await self.press(ann, await self.slash(ann, "duel"), "decline")
-        duel = await self.press(
-            bob, await self.press(ann, await self.slash(ann, "duel", stake="9999"), "offer-duel"), "accept"
-        )
+        duel = await self.press(ann, await self.slash(ann, "duel", stake="9999"), "offer-duel")
+        await self.press(bob, duel, "accept")
+        await self.painted()
         await self.press(bob, await self.press(bob, duel, "ask-resign"), "resign")
         await self.painted()
 
