@@ -175,7 +175,7 @@ class Tour:
         await self.explore(ann, await self.press(ann, duel, "contest-hands"), depth=1)
         await self.press(ann, await self.press(bob, duel, "rematch"), "decline")
         await self.press(ann, await self.slash(ann, "duel"), "decline")
-        duel = await self.press(ann, await self.slash(ann, "duel", stake="9999"), "offer-duel")
+        duel = await self.press(ann, await self.slash(ann, "duel", member=bob, stake="9999"), "offer-duel")
         await self.press(bob, duel, "accept")
         await self.painted()
         await self.press(bob, await self.press(bob, duel, "ask-resign"), "resign")
