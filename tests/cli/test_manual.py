@@ -8,8 +8,8 @@ import pytest
 import typer
 
 from bot.casino.amounts import read_amount
-from bot.casino.days import read_duration
 from bot.casino.settings import ABOUT, Settings
+from bot.casino.times import seconds_in
 from bot.chat.commands.catalogue import CASINO, COMMANDS, MODERATE
 from bot.cli import app
 from bot.cli.environment import NAMES
@@ -66,7 +66,7 @@ def test_the_amounts_mean_what_is_said(typed, chips):
 def test_so_do_those_of_each_language(row):
     code, *amounts, duration = row
     assert [read_amount(typed, 900, 500, input_locale_of(code)) for typed in amounts] == [1000, 500, 450]
-    assert read_duration(duration, input_locale_of(code)) == 3 * 24 * 3600
+    assert seconds_in(duration, input_locale_of(code)) == 3 * 24 * 3600
 
 
 def test_the_terminal_examples_print_what_is_shown(blackjack):

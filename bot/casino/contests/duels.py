@@ -1,8 +1,7 @@
-"""What members do in a duel.
+"""This module runs duels: first what members do, and then the steps from one state to the next.
 
-How a duel goes from one state to the next. It is shown in a live message, which has its deadline.
-
-offered → (both bet in secret → one round at one table) × 7 → over
+A duel is shown in a live message, which holds its deadline. It goes:
+offered → (both bet in secret → one round against one dealer) × 7 → over
 """
 
 from dataclasses import dataclass, replace
@@ -17,65 +16,79 @@ from bot.casino.play import dealing, fairness, hands, tables
 from bot.casino.play.views import MovedOn, RoundView, Turn
 from bot.casino.refusals import Refusal
 from bot.model import Contest, ContestKind, ContestState, Entrant
-from bot.store import contests, live_messages, rounds, shoes
+from bot.store import contests, ledger, live_messages, rounds, shoes
 from bot.store.live_messages import LiveMessage
 from bot.store.members import Member
 from bot.store.rounds import StoredRound, TableSeat
 from bot.text.game import chips
-from bot.text.messages import _
+from bot.text.messages import Message, _
 from engine import Move
 
 HANDS, STACK, MIN_BET, MAX_BET = 7, 1000, 10, 500
-
-
 OFFER_SECONDS = 120
 BET_SECONDS = 30
 MOVE_SECONDS = 45
 MOST_MISSED = 3
-"""Whoever lets the clock make this many bets in a row has walked away."""
+"""A player forfeits once the clock has made this many bets for them in a row."""
 
 
 @dataclass(frozen=True, slots=True)
 class Duellist:
+    """A duellist is one player of a duel, as both players may see them."""
+
     user_id: int | None
     name: str
     stack: int
     has_bet: bool
-    """How much is secret until the deal."""
+    """The amount stays secret until the deal."""
     is_out: bool
     place: int | None
 
 
 @dataclass(frozen=True, slots=True)
 class Duel:
+    """This is a duel as a front end may see it."""
+
     id: int
-    """Its live message's."""
+    """This is the id of its live message."""
     casino_id: int
     version: int
     deadline: int
     contest: Contest
     players: tuple[Duellist, ...]
-    """The challenger first."""
+    """The challenger comes first, and is alone while the offer is open to anyone."""
     played: int
     scene: RoundView | None
-    """The round in play, or else the one before."""
+    """This is the round in play, or else the one before."""
     commitment: str | None
-    """Of a new shoe, while it takes bets."""
+    """This is the hash of a new shuffle, while bets are taken on its first hand."""
     record: tuple[int, int, int] | None
-    """At the end: the duels that each has won against the other, and their ties."""
+    """Once it is over, this counts the duels that each has won against the other, and their ties."""
 
 
-def challenge(ctx: Context, who: Request, user_id: int, name: str, stake_text: str | None) -> Duel:
+class StakeTooHigh(Refusal):
+    """This refuses a stake that one of the two cannot play for, and names the largest that both can."""
+
+    def __init__(self, message: Message, most: int) -> None:
+        super().__init__(message)
+        self.most = most
+
+
+def challenge(ctx: Context, who: Request, user_id: int | None, name: str, stake_text: str | None) -> Duel:
+    """Offer a duel to a member or, with none, to whoever accepts first. No stake is taken until it is accepted."""
     if current := _current(ctx, who.user_id):
         why = _("You are in a duel already, so no new one began.")
         raise MovedOn(describe(ctx, current, live_messages.of_contest(ctx, current.id)), why)
-    escrow.check_allowed(ctx, who)
+    escrow.check_allowed(ctx)
+    limits.check_channel(ctx, who)
     if user_id == who.user_id:
         raise Refusal(_("You cannot duel yourself. Pick another member."))
-    if _current(ctx, user_id):
+    if user_id and _current(ctx, user_id):
         raise Refusal(_("That member has a duel under way or on offer. Accept theirs, or ask again later."))
-    stake = _read_stake(ctx, who, stake_text)
-    _check_fit(ctx, who.user_id, who.name, stake)
+    _check_fit(ctx, who.user_id, who.name, 0)
+    if user_id and not _may_duel(ctx, user_id):  # The reason may be a break, which is the member's own affair.
+        raise Refusal(_("That member cannot play a duel now. Pick another."))
+    stake = _read_stake(ctx, who, user_id, stake_text)
     tables.check_channel_has_room(ctx, who.channels[0])
     contest = Contest(
         casino_id=ctx.casino_id,
@@ -94,28 +107,39 @@ def challenge(ctx: Context, who: Request, user_id: int, name: str, stake_text: s
     )
     contests.add(ctx, contest)
     contests.add_entry(ctx, contest, who.user_id, who.name)
-    contests.add_entry(ctx, contest, user_id, name)
+    if user_id:
+        contests.add_entry(ctx, contest, user_id, name or ctx.members.get(user_id).name)
     message = live_messages.add(ctx, who.guild_id, who.channels[0], contest.id)
     return wait(ctx, contest, message, OFFER_SECONDS)
 
 
 def rematch(ctx: Context, who: Request, contest_id: int) -> Duel:
+    """Offer the other player of a past duel a new one, for the same stake or the largest that both may play for."""
     contest = contest_casino.find_contest(ctx, contest_id)
     _own_entry(ctx, who, contest)
-    (other,) = (entry for entry in contests.entries(ctx, contest) if entry.user_id != who.user_id)
-    if other.user_id is None:
+    other = next((entry for entry in contests.entries(ctx, contest) if entry.user_id != who.user_id), None)
+    if other is None or other.user_id is None:
         raise Refusal(_("That member has deleted their data. Challenge someone with /duel."))
-    return challenge(ctx, who, other.user_id, other.name, str(contest.stake))
+    return challenge(
+        ctx, who, other.user_id, other.name, str(_stake_for_all(ctx, [who.user_id, other.user_id], contest.stake))
+    )
 
 
 def accept(ctx: Context, who: Request, contest_id: int) -> Duel:
-    """Both stakes are taken only now, so that an offer which lapses costs nothing."""
-    contest, message, _mine = _in_state(ctx, who, contest_id, ContestState.OFFERED)
-    challenger, _invited = contests.entries(ctx, contest)
+    """Accept a duel, and take both stakes. They are taken only now, so that an offer which lapses costs nothing."""
+    contest = contest_casino.find_contest(ctx, contest_id)
+    challenger, *invited = contests.entries(ctx, contest)
+    if not invited and who.user_id != challenger.user_id:
+        contests.add_entry(ctx, contest, who.user_id, who.name)  # Any refusal below takes this back.
+        if contest.state is not ContestState.OFFERED:
+            raise Refusal(_("That offer has lapsed. Make your own with /duel."))
+    contest, message, mine = _in_state(ctx, who, contest_id, ContestState.OFFERED)
     assert challenger.user_id
     if who.user_id == challenger.user_id:
-        raise Refusal(_("Only the member whom you challenged can accept. Wait for them."))
-    escrow.check_allowed(ctx, who)
+        raise Refusal(_("You cannot accept your own challenge. Wait for your opponent."))
+    contests.save_entry(ctx, replace(mine, name=who.name))
+    escrow.check_allowed(ctx)
+    limits.check_channel(ctx, who)
     if _current(ctx, who.user_id):
         raise Refusal(_("You have another duel under way or on offer. End that one first."))
     members = [_check_fit(ctx, who.user_id, who.name, contest.stake)]
@@ -134,13 +158,26 @@ def accept(ctx: Context, who: Request, contest_id: int) -> Duel:
 
 
 def decline(ctx: Context, who: Request, contest_id: int) -> Duel:
-    """Either of the two may."""
+    """Cancel the offer of a duel. Either player may do so."""
     contest, message, _mine = _in_state(ctx, who, contest_id, ContestState.OFFERED)
     return finish(ctx, contest, message, [])
 
 
+def resign(ctx: Context, who: Request, contest_id: int) -> Duel:
+    """End a duel at once, with the other player as its winner."""
+    contest, message, mine = _in_state(ctx, who, contest_id, ContestState.RUNNING)
+    return finish(ctx, contest, message, [mine])
+
+
+@only_reads
+def stake_at_risk(ctx: Context, who: Request, contest_id: int) -> int:
+    """Return the stake that a player would lose by resigning."""
+    contest, _message, _mine = _in_state(ctx, who, contest_id, ContestState.RUNNING)
+    return contest.stake
+
+
 def bet(ctx: Context, who: Request, contest_id: int, played: int, amount: str) -> Duel:
-    """It is at most the stack, and can be changed until the other has bet too."""
+    """Make a secret bet on the hand that follows the `played` ones. It can be changed until the other has bet too."""
     contest, message, mine = _in_state(ctx, who, contest_id, ContestState.RUNNING)
     if played != mine.played or round_in_play(ctx, contest):
         raise MovedOn(describe(ctx, contest, message))
@@ -155,6 +192,7 @@ def bet(ctx: Context, who: Request, contest_id: int, played: int, amount: str) -
 
 
 def play(ctx: Context, who: Request, contest_id: int, move: Move, turn: Turn) -> Duel:
+    """Make a move in the duel's open round, unless the turn that the button was drawn for has passed."""
     contest, message, _mine = _in_state(ctx, who, contest_id, ContestState.RUNNING)
     stored = round_in_play(ctx, contest)
     seat = stored.seat_of(who.user_id) if stored else None
@@ -165,7 +203,7 @@ def play(ctx: Context, who: Request, contest_id: int, move: Move, turn: Turn) ->
 
 
 def end_all(ctx: Context, user_id: int | None = None) -> None:
-    """One member forfeits their duels. With none, every duel is called off."""
+    """Make a member forfeit their duels. With no member, call every duel off."""
     for contest in contests.unfinished(ctx, ContestKind.DUEL):
         message = live_messages.of_contest(ctx, contest.id)
         leaving = [entry for entry in contests.entries(ctx, contest) if user_id in (None, entry.user_id)]
@@ -175,11 +213,12 @@ def end_all(ctx: Context, user_id: int | None = None) -> None:
 
 @only_reads
 def check_is_player(ctx: Context, who: Request, contest_id: int) -> None:
+    """Refuse anyone who is not one of the duel's players."""
     _own_entry(ctx, who, contest_casino.find_contest(ctx, contest_id))
 
 
 def _current(ctx: Context, user_id: int) -> Contest | None:
-    """The duel that a member plays, or has offered."""
+    """Return the duel that a member plays or has offered."""
     for contest in contests.unfinished(ctx, ContestKind.DUEL):
         entries = contests.entries(ctx, contest)
         if user_id in [entry.user_id for entry in (entries[:1] if contest.state is ContestState.OFFERED else entries)]:
@@ -194,6 +233,7 @@ def _own_entry(ctx: Context, who: Request, contest: Contest) -> Entrant:
 
 
 def _in_state(ctx: Context, who: Request, contest_id: int, state: ContestState) -> tuple[Contest, LiveMessage, Entrant]:
+    """Return a duel, its message and the member's entry, or refuse if it has left this state."""
     contest, message = contest_casino.find_contest(ctx, contest_id), live_messages.of_contest(ctx, contest_id)
     mine = _own_entry(ctx, who, contest)
     if message is None or contest.state is not state:
@@ -201,17 +241,58 @@ def _in_state(ctx: Context, who: Request, contest_id: int, state: ContestState) 
     return contest, message, mine
 
 
-def _read_stake(ctx: Context, who: Request, text: str | None) -> int:
+def _read_stake(ctx: Context, who: Request, opponent_id: int | None, text: str | None) -> int:
+    """Return the stake that the challenger typed, or refuse one that either player may not play for."""
     if text is None or text.strip() == "0":
         return 0
     escrow.check_stakes_allowed(ctx)
     _member, held = wallets.enter(ctx, who.user_id, who.name)
-    return read_amount(text, held, min(held, ctx.settings.max_bet, ctx.settings.gifts), who.spelling(ctx.settings))
+    most = _stake_for_all(ctx, [who.user_id, opponent_id] if opponent_id else [who.user_id], held)
+    stake = read_amount(text, held, most or held, who.spelling(ctx.settings))
+    try:
+        _check_fit(ctx, who.user_id, who.name, stake)
+    except Refusal as refusal:
+        raise StakeTooHigh(refusal.message, most) if stake > most else refusal from None
+    if stake > most:
+        raise StakeTooHigh(_("That member cannot play for {stake} now.", stake=chips(stake)), most)
+    return stake
+
+
+def _stake_for_all(ctx: Context, user_ids: list[int], wanted: int) -> int:
+    """Return the largest stake, up to the one wanted, that all these members may play for. It may be 0."""
+    most = min(wanted, ctx.settings.max_bet)
+    for user_id in user_ids:
+        member, held = _peek(ctx, user_id)
+        most = min(most, held, ctx.settings.gifts - member.gifts_today)
+        try:
+            limits.check_account_age(ctx, user_id)
+        except Refusal:
+            return 0
+    return most if most >= ctx.settings.min_bet else 0
+
+
+def _may_duel(ctx: Context, user_id: int) -> bool:
+    member, _held = _peek(ctx, user_id)
+    return not (member.is_barred or ctx.now < member.break_until or _lacks_rounds(ctx, member))
+
+
+def _peek(ctx: Context, user_id: int) -> tuple[Member, int]:
+    """Return a member, with today's counts, and their chips. Being challenged opens no wallet for them."""
+    if ledger.balance(ctx, user_id) is None:
+        member = ctx.members.get(user_id)
+        today = member if ctx.now < member.day_ends else replace(member, rounds_today=0, gifts_today=0)
+        return today, ctx.settings.starting_chips if member.tombstone_since is None else 0
+    return wallets.enter(ctx, user_id, "")
+
+
+def _lacks_rounds(ctx: Context, member: Member) -> bool:
+    return 0 < ctx.settings.rounds_per_day < member.rounds_today + HANDS
 
 
 def _check_fit(ctx: Context, user_id: int, name: str, stake: int) -> Member:
+    """Return the member, or refuse if they may not play a whole duel for this stake."""
     member = escrow.check_can_enter(ctx, user_id, name, stake)
-    if 0 < ctx.settings.rounds_per_day < member.rounds_today + HANDS:
+    if _lacks_rounds(ctx, member):
         raise Refusal(_("A duel is {hands} hands, and that is more than you have left today.", hands=HANDS))
     if stake:
         limits.check_size(ctx, stake)
@@ -224,16 +305,18 @@ def _check_fit(ctx: Context, user_id: int, name: str, stake: int) -> Member:
 
 
 def look(ctx: Context, message: LiveMessage) -> Duel:
+    """Return the duel that a live message shows."""
     return describe(ctx, _contest_of(ctx, message), message)
 
 
 def describe(ctx: Context, contest: Contest, message: LiveMessage | None) -> Duel:
+    """Return the duel as a front end may see it, without the secret bets."""
     inside, entries = contest_casino.enter(ctx, contest), contests.entries(ctx, contest)
     latest, shoe = rounds.load(inside, contest.round_id), shoes.load(inside, contest.shoe_id)
     is_new_shoe = (
         shoe and shoe.position == 0 and contest.state is ContestState.RUNNING and not round_in_play(ctx, contest)
     )
-    one, other = entries
+    one, other = entries[0], entries[-1]
     return Duel(
         id=message.id if message else 0,
         casino_id=ctx.casino_id,
@@ -249,12 +332,13 @@ def describe(ctx: Context, contest: Contest, message: LiveMessage | None) -> Due
 
 
 def round_in_play(ctx: Context, contest: Contest) -> StoredRound | None:
+    """Return the duel's unfinished round, if it has one."""
     latest = rounds.load(contest_casino.enter(ctx, contest), contest.round_id)
     return latest if latest and latest.ended_at is None else None
 
 
 def take_bets(ctx: Context, contest: Contest, message: LiveMessage) -> Duel:
-    """Only here does the shoe change, so that no bet comes before its commitment."""
+    """Open the betting on the next hand. The shoe changes only here, so that no bet comes before its commitment."""
     inside = contest_casino.enter(ctx, contest)
     shoe = shoes.load(inside, contest.shoe_id)
     if shoe is None or shoe.is_retired or shoe.is_restored:
@@ -266,6 +350,7 @@ def take_bets(ctx: Context, contest: Contest, message: LiveMessage) -> Duel:
 
 
 def deal(ctx: Context, contest: Contest, message: LiveMessage) -> Duel:
+    """Deal the next hand with the secret bets, or end the duel if a player has walked away or may no longer bet."""
     inside, entries = contest_casino.enter(ctx, contest), contests.entries(ctx, contest)
     if walked_away := [entry for entry in entries if entry.missed >= MOST_MISSED or _may_not_bet(ctx, entry)]:
         return finish(ctx, contest, message, walked_away)
@@ -291,7 +376,7 @@ def deal(ctx: Context, contest: Contest, message: LiveMessage) -> Duel:
 
 
 def stepped(ctx: Context, contest: Contest, message: LiveMessage, stored: StoredRound) -> Duel:
-    """Go on from a deal or a move."""
+    """Go on after a deal or a move: wait for more moves, take the next bets, or end the duel."""
     if stored.ended_at is None:
         return wait(ctx, contest, message, MOVE_SECONDS)
     if all(contest.has_hands_for(entry) for entry in contests.entries(ctx, contest)):
@@ -300,7 +385,7 @@ def stepped(ctx: Context, contest: Contest, message: LiveMessage, stored: Stored
 
 
 def finish(ctx: Context, contest: Contest, message: LiveMessage, forfeiting: list[Entrant]) -> Duel:
-    """If both forfeit, it is called off and the stakes go back."""
+    """End a duel and pay its winner. If both players forfeit, it is called off and the stakes go back."""
     inside = contest_casino.enter(ctx, contest)
     if stored := round_in_play(ctx, contest):
         dealing.force(inside, stored, [0, 1])
@@ -324,17 +409,19 @@ def finish(ctx: Context, contest: Contest, message: LiveMessage, forfeiting: lis
 
 
 def wait(ctx: Context, contest: Contest, message: LiveMessage, seconds: int) -> Duel:
+    """Give the players this many seconds to act."""
     message.allow(ctx.now, seconds)
     return changed(ctx, contest, message)
 
 
 def changed(ctx: Context, contest: Contest, message: LiveMessage) -> Duel:
+    """Note that the duel's message needs an edit, and return the duel."""
     live_messages.save_change(ctx, message)
     return describe(ctx, contest, message)
 
 
 def expire(ctx: Context, message: LiveMessage) -> None:
-    """An offer lapses. A silent player bets the least, and stays."""
+    """Act on a deadline that has passed: an offer lapses, and a silent player bets the least or stays."""
     contest = _contest_of(ctx, message)
     if contest.state is ContestState.OFFERED:
         finish(ctx, contest, message, [])
@@ -350,12 +437,13 @@ def expire(ctx: Context, message: LiveMessage) -> None:
 
 
 def renew(ctx: Context, message: LiveMessage) -> None:
+    """Start the duel's clock again, after a deadline that the bot itself missed."""
     contest = _contest_of(ctx, message)
     wait(ctx, contest, message, OFFER_SECONDS if contest.state is ContestState.OFFERED else MOVE_SECONDS)
 
 
 def lose(ctx: Context, message: LiveMessage) -> None:
-    """Deleting the message is no way out of a duel: /duel shows it again."""
+    """Handle a message that can no longer be edited. Deleting it is no way out of a duel: /duel shows it again."""
     (expire if _contest_of(ctx, message).state is ContestState.OFFERED else renew)(ctx, message)
 
 
@@ -375,6 +463,7 @@ def _may_not_bet(ctx: Context, entry: Entrant) -> bool:
 
 
 def _honour(inside: Context, contest: Contest, entries: list[Entrant]) -> None:
+    """Award the achievements of a duel that was played to its end."""
     last = rounds.load(inside, contest.round_id)
     assert last
     before_last = [entry.score - seat.net for entry, seat in zip(entries, last.played.seats, strict=True)]

@@ -43,6 +43,7 @@ _ACTION_PHRASES = {  # The field `deed` is promised in this form, in every langu
     AdminAction.SEASON: "started a new season",
     AdminAction.IMPORT: "imported {amount:,} balances",
     AdminAction.TOURNAMENT: "started a tournament with a prize of {amount:,}",
+    AdminAction.CHANGE_TOURNAMENT: "changed a tournament",
     AdminAction.CALL_OFF: "called off a tournament",
     AdminAction.SETTING: "changed {setting} to {value}",
 }
