@@ -10,6 +10,7 @@ from bot.casino.play.views import MovedOn, Turn
 from bot.chat import controls
 from bot.chat.commands.hands import show_shared
 from bot.chat.controls import Counts
+from bot.chat.membership import name_of
 from bot.chat.pages.duels import duel_bet_form, duel_page, lower_stake_page, resign_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
@@ -25,7 +26,7 @@ from engine import Move
     stake=_("Chips that each puts up. Without it, it is for honour."),
 )
 async def duel(reply: Reply, member: discord.Member | None = None, stake: str | None = None) -> None:
-    user_id, name = (person(member).id, member.display_name) if member else (None, "")
+    user_id, name = (person(member).id, name_of(member)) if member else (None, "")
     await _challenge(reply, user_id, name, stake)
 
 

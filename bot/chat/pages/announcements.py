@@ -12,6 +12,7 @@ from bot.text import formats
 from bot.text.formats import member_name, signed
 from bot.text.game import chips
 from bot.text.messages import Text, _, layout, lines, raw
+from bot.text.names import clean_name
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _DISABLED_ADVICE = {
@@ -87,4 +88,4 @@ def _rows(podium: Podium, score: Callable[[int], Text]) -> Text:
 
 def _name(user_id: int | None, name: str) -> Text:
     """Return the member's name, but never a mention, which in an embed can show as a bare number."""
-    return member_name(user_id, name) if user_id is None or any(map(str.isprintable, name)) else _("A member")
+    return member_name(user_id, name) if user_id is None or clean_name(name) else _("A member")
