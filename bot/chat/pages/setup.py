@@ -115,7 +115,7 @@ def _step(step: SetupStep, title: Text, text: Text | None, menus: list[Menu], bu
     index = _STEPS.index(step)
     back = [Button(_("Back"), controls.SETUP.id(_STEPS[index - 1]))] if index else []
     onward = Button(_("Next"), controls.SETUP.id(_STEPS[index + 1]), Style.BLUE)
-    progress = _("Set-up, step {number} of {count}", number=index + 1, count=len(_STEPS) - 1)
+    progress = _("Set-up, step {number} of {steps}", number=index + 1, steps=len(_STEPS) - 1)
     return Page(text, title, [*buttons, *back, onward], author=progress, menus=menus)
 
 
