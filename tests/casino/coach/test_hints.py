@@ -10,7 +10,7 @@ from tests.harness import ANN
 
 async def advice_on(floor, bet):
     await floor.set(rules="vegas")
-    await floor.do(ANN, hands.bet, bet)
+    await floor.do(ANN, hands.bet, str(bet))
     return hints.advise(await floor.do(ANN, hints.ask))
 
 
