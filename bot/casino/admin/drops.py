@@ -1,10 +1,10 @@
 """Runs drops: chips from the house that each member, or each with a role, can take once."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 
 from bot.casino import confirmations, days
 from bot.casino.admin import chips, log
-from bot.casino.admin.chips import LargeGrantPrompt
 from bot.casino.amounts import read_chips
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits, wallets
@@ -25,10 +25,21 @@ class DropEnded(Refusal):
     """Refuses a drop that is over, so that its message can be made to say so."""
 
 
+@dataclass(frozen=True, slots=True)
+class DropPrompt:
+    """Describes a drop that the admin must confirm, since it is large or its end was typed."""
+
+    confirmation_id: int
+    amount: int
+    ends_at: int
+    in_circulation: int | None
+    """All the server's chips, if the drop is large beside them."""
+
+
 def offer(
     ctx: Context, who: Request, amount: str, role_id: int | None, end: str | None, reason: str, channel_id: int = 0
-) -> Drop | LargeGrantPrompt:
-    """Begin a drop for a channel, by default this one, or return a prompt if it is large enough to need confirming."""
+) -> Drop | DropPrompt:
+    """Begin a drop for a channel, by default this one, or return a prompt if it is large or has a typed end."""
     spelling = who.spelling(ctx.settings)
     each = read_chips(amount, spelling=spelling)
     seconds = read_time(ctx, who, end) - ctx.now if end else days.DAY
@@ -39,7 +50,8 @@ def offer(
     if role_id is not None and role_id == who.guild_id:  # The role @everyone, which no member's list of roles has.
         role_id = None
     takers = 1 if role_id else max(1, ledger.count_wallets(ctx))
-    if chips.is_large_gain(ctx, each * takers):
+    is_large = chips.is_large_gain(ctx, each * takers)
+    if is_large or end:
         confirmation_id = confirmations.propose(
             ctx,
             who,
@@ -49,13 +61,20 @@ def offer(
             seconds=seconds,
             reason=log.tidy_reason(reason),
             channel_id=channel_id,
+            ends_at=ctx.now + seconds if end else None,
         )
-        return LargeGrantPrompt(confirmation_id, each, chips.in_circulation(ctx))
+        return DropPrompt(confirmation_id, each, ctx.now + seconds, chips.in_circulation(ctx) if is_large else None)
     return _begin(ctx, who, each, role_id, seconds, reason, channel_id)
 
 
 def confirm(ctx: Context, who: Request, confirmation_id: int) -> Drop:
-    return _begin(ctx, who, **confirmations.take(ctx, who, "drop", confirmation_id))
+    """Begin the drop that the admin has confirmed. A typed end stays the time that they were shown."""
+    details = confirmations.take(ctx, who, "drop", confirmation_id)
+    if ends_at := details.pop("ends_at", None):
+        if ends_at <= ctx.now:
+            raise Refusal(_("That end has passed. Run the command again with a later one."))
+        details["seconds"] = ends_at - ctx.now
+    return _begin(ctx, who, **details)
 
 
 def take(ctx: Context, who: Request, drop_id: int, role_ids: Collection[int]) -> tuple[int, int]:

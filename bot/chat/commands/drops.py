@@ -5,12 +5,12 @@ from contextlib import suppress
 import discord
 
 from bot.casino.admin import drops, settings
-from bot.casino.admin.chips import LargeGrantPrompt
+from bot.casino.admin.drops import DropPrompt
 from bot.casino.refusals import Refusal
 from bot.casino.settings import Settings
 from bot.chat import controls, internals, permission_checks
 from bot.chat.delivery import UNDELIVERED, render
-from bot.chat.pages.drops import drop_page, ended_page, large_drop_page, posted_page, taken_page
+from bot.chat.pages.drops import drop_page, drop_prompt_page, ended_page, posted_page, taken_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import FOR_THE_LOG, Reason, TextChannelId, command
@@ -42,8 +42,8 @@ async def drop(
     if not _can_answer_with_it(reply, channel_id):
         permission_checks.check_can_post(reply.interaction, channel_id)
     made = await reply.ask(drops.offer, amount, role.id if role else None, end, reason, channel_id)
-    if isinstance(made, LargeGrantPrompt):
-        await reply.send(large_drop_page(made, channel_id))
+    if isinstance(made, DropPrompt):
+        await reply.send(drop_prompt_page(made, channel_id, current))
     else:
         await _post(reply, made)
 
@@ -84,7 +84,7 @@ async def _post(reply: Reply, made: Drop) -> None:
     casino, casino_id = reply.services.casino, reply.who.casino_id
     code = reply.settings.language_for_all(reply.who.shared_language)
     if _can_answer_with_it(reply, made.channel_id):
-        if reply.interaction.message:  # It is the question whether to drop so many.
+        if reply.interaction.message:  # It is the question whether to post it.
             await reply.show(posted_page(made))
         sent = await reply.send(drop_page(made), private=False)
         await casino.run(drops.note_posted, casino_id, made.id, sent.id, code)

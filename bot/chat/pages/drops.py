@@ -1,8 +1,10 @@
 """This module builds the pages of a drop: chips that an admin posts for each member to take once."""
 
-from bot.casino.admin.chips import LargeGrantPrompt
+from bot.casino.admin.drops import DropPrompt
+from bot.casino.settings import Settings
 from bot.chat import controls
 from bot.chat.pages.page import EVEN, WIN, Button, Page, Style, confirmation
+from bot.chat.pages.tournaments import local_time
 from bot.model import Drop
 from bot.text.formats import channel, role, when
 from bot.text.game import chips
@@ -19,18 +21,19 @@ def drop_page(drop: Drop) -> Page:
     return Page(text, _("A drop of {chips}", chips=chips(drop.amount)), [take], colour=WIN)
 
 
-def large_drop_page(prompt: LargeGrantPrompt, channel_id: int) -> Page:
-    """Ask an admin to confirm a drop that is large for this server."""
-    text = _(
-        "**Each** member who takes it gets **{chips}**. The whole server has {total} now.",
-        chips=chips(prompt.amount),
-        total=chips(prompt.in_circulation),
-    )
-    return Page(
-        lines(text, _("It goes to {channel}.", channel=channel(channel_id))),
-        _("Drop that many?"),
-        confirmation(_("Post it"), controls.CONFIRM_DROP, prompt.confirmation_id),
-    )
+def drop_prompt_page(prompt: DropPrompt, channel_id: int, settings: Settings) -> Page:
+    """Ask an admin to confirm a drop, with its end as it was understood, and a warning if it is large."""
+    title, warning = _("A drop of {chips}", chips=chips(prompt.amount)), None
+    if prompt.in_circulation is not None:
+        title = _("Drop that many?")
+        warning = _(
+            "**Each** member who takes it gets **{chips}**. The whole server has {total} now.",
+            chips=chips(prompt.amount),
+            total=chips(prompt.in_circulation),
+        )
+    end = local_time(_("End"), prompt.ends_at, settings)
+    text = lines(warning, end, _("It goes to {channel}.", channel=channel(channel_id)))
+    return Page(text, title, confirmation(_("Post it"), controls.CONFIRM_DROP, prompt.confirmation_id))
 
 
 def posted_page(drop: Drop) -> Page:

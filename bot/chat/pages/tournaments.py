@@ -84,7 +84,7 @@ def tournament_prompt_page(prompt: TournamentPrompt, settings: Settings) -> Page
             page = Page(lines(*_plan(contest, settings)), _("Use these terms from next time?"))
             page.footer = _("The present tournament stays as it is.")
         case Change.MOVE_END:
-            page = Page(_local_time(_("End"), contest.ends_at, settings), _("Move the tournament's end?"))
+            page = Page(local_time(_("End"), contest.ends_at, settings), _("Move the tournament's end?"))
             page.footer = _("The following weeks keep their usual end.") if contest.is_weekly else None
         case Change.STOP_REPEATING:
             page = Page(_("The present tournament stays as it is."), _("Stop the weekly repeats?"))
@@ -146,8 +146,8 @@ def _public_page(tournament: Tournament) -> Page:
 def _call_off_prompt_page(prompt: TournamentPrompt, settings: Settings) -> Page:
     contest = prompt.contest
     text = lines(
-        _local_time(_("Start"), contest.starts_at, settings),
-        _local_time(_("End"), contest.ends_at, settings),
+        local_time(_("Start"), contest.starts_at, settings),
+        local_time(_("End"), contest.ends_at, settings),
         _entered(contest),
         "",
         _("To move its end, run /casino tournament with only `end`."),
@@ -162,8 +162,8 @@ def _call_off_prompt_page(prompt: TournamentPrompt, settings: Settings) -> Page:
 def _plan(contest: Contest, settings: Settings) -> Iterator[Text]:
     """Yield all that an admin should know before a tournament starts."""
     if contest.state is ContestState.SCHEDULED:
-        yield _local_time(_("Start"), contest.starts_at, settings)
-    yield _local_time(_("End"), contest.ends_at, settings)
+        yield local_time(_("Start"), contest.starts_at, settings)
+    yield local_time(_("End"), contest.ends_at, settings)
     if contest.is_weekly:
         yield _("It repeats every week.")
     yield from _terms(contest)
@@ -182,7 +182,8 @@ def _plan(contest: Contest, settings: Settings) -> Iterator[Text]:
         yield _("{role} is notified at the start.", role=role(contest.notify_role_id))
 
 
-def _local_time(label: Text, moment: int, settings: Settings) -> Text:
+def local_time(label: Text, moment: int, settings: Settings) -> Text:
+    """Return a labelled time as the server's clock shows it, with how far off it is."""
     local = day_and_time(datetime.fromtimestamp(moment, settings.time_zone))
     return layout("{}: **{}** ({})", label, local, countdown(moment))
 

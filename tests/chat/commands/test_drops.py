@@ -41,6 +41,26 @@ async def test_a_large_drop_for_everyone_is_posted_once_confirmed(boss, bob, gui
     assert "have 1,001,000" in (await bob.click(guild.channel.messages[-1], "Take")).text
 
 
+async def test_a_typed_end_is_shown_before_the_drop_is_posted(boss, guild, clock):
+    question = await boss.slash("casino drop", amount="5", end="2h45m")
+    assert f"<t:{clock.now + 165 * 60}:R>" in question.text
+    assert all(message.private for message in guild.channel.messages)
+
+
+async def test_a_drop_ends_when_its_question_said(boss, guild, clock):
+    question, ends_at = await boss.slash("casino drop", amount="5", end="45m"), clock.now + 45 * 60
+    clock.now += 120
+    await boss.click(question, "Post it")
+    await eventually(lambda: guild.channel.messages[-1].labels == ["Take 5 chips"])
+    assert f"<t:{ends_at}:" in guild.channel.messages[-1].text
+
+
+async def test_a_drop_whose_end_passes_before_it_is_confirmed_does_not_begin(boss, clock):
+    question = await boss.slash("casino drop", amount="5", end="2 min")
+    clock.now += 120
+    assert "That end has passed" in (await boss.click(question, "Post it")).text
+
+
 async def test_a_drop_from_the_staffs_channel_goes_to_the_games(boss, games):
     answer = await boss.slash("casino drop", amount="5")
     assert (answer.private, f"begun in <#{games.id}>" in answer.text) == (True, True)
