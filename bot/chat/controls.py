@@ -74,6 +74,8 @@ PICK_OPPONENT = Control[*tuple[()]]("opponent")  # A menu, whose choice is the m
 ACCEPT_DUEL = Control[int]("accept")  # The contest.
 DECLINE_DUEL = Control[int]("decline")
 REMATCH = Control[int]("rematch")
+CONFIRM_ACCEPT = Control[int]("large-accept")  # ACCEPT_DUEL, for a stake of most of the wallet.
+CONFIRM_REMATCH = Control[int, int]("large-rematch")  # The contest, and such a stake.
 OFFER_DUEL = Control[int, int]("offer-duel")  # The opponent, or 0 for anyone, and the stake.
 ASK_RESIGN = Control[int]("ask-resign")  # The contest.
 RESIGN = Control[int]("resign")
@@ -82,6 +84,7 @@ ASK_DUEL_BET = Control[int, int]("ask-duel-bet")
 TYPED_DUEL_BET = Control[int, int]("duel-bet")
 DUEL_MOVE = Control[int, int, Counts, Move]("duel-move")
 ENTER = Control[int]("enter")
+CONFIRM_ENTER = Control[int]("large-enter")  # The same, for a stake of most of the wallet.
 TOURNAMENT = Control[int]("standings")
 CONTEST_HAND = Control[int]("contest-hand")
 CONTEST_HANDS = Control[int]("contest-hands")
@@ -129,6 +132,7 @@ COMMAND_OF = {
     OPEN_TABLE.name: "table",
     PICK_OPPONENT.name: "duel",
     REMATCH.name: "duel",
+    CONFIRM_REMATCH.name: "duel",
     BOARD.name: "leaderboard",
     PICK_BOARD.name: "leaderboard",
     PICK_PERIOD.name: "leaderboard",

@@ -62,6 +62,7 @@ class Tour:
         one, other = map(ann.guild.member, ("Q", "Qq"))
         await self.duel(one, other)
         await self.play_a_tournament(boss, one)
+        await self.stake_everything_in_contests(boss, *map(ann.guild.member, ("QQQ", "QQQq")))
         await self.explore(bob, await self.slash(bob, "break", duration="1 d"))
         for rules in ("simple", "downtown", "european,max_hands=3,resplit_aces=yes,double_after_split=no"):
             await self.explore(boss, await self.slash(boss, "casino settings", name="rules", value=rules))
@@ -102,7 +103,7 @@ class Tour:
     async def drop_and_undo(self, boss, bob):
         await self.press(boss, await self.slash(boss, "casino grant", member=bob, amount="1m"), "grant")
         await self.press(bob, await self.slash(boss, "casino drop", amount="5"), "take-drop")
-        await self.press(boss, await self.slash(boss, "casino drop", amount="1m"), "drop")
+        await self.press(boss, await self.slash(boss, "casino drop", amount="1m", end="1 h"), "drop")
         await self.press(boss, await self.slash(boss, "casino undo"), "undoable")
         for _ in range(3):
             page = await self.slash(boss, "casino undo")
@@ -180,6 +181,20 @@ class Tour:
         await self.painted()
         await self.press(bob, await self.press(bob, duel, "ask-resign"), "resign")
         await self.painted()
+
+    async def stake_everything_in_contests(self, boss, ann, bob):
+        await self.slash(boss, "casino set", member=bob, amount="5", reason="1")
+        duel = await self.slash(ann, "duel", member=bob, stake="5")
+        await self.press(bob, await self.press(bob, duel, "accept"), "large-accept")
+        await self.painted()
+        await self.press(ann, await self.press(ann, duel, "ask-resign"), "resign")
+        await self.painted()
+        await self.slash(boss, "casino set", member=bob, amount="5", reason="1")
+        again = await self.press(bob, await self.press(bob, duel, "rematch"), "large-rematch")
+        await self.press(ann, again, "decline")
+        await self.press(boss, await self.slash(boss, "casino tournament", stake="5"), "tournament")
+        await self.press(bob, await self.press(bob, await self.slash(bob, "tournament"), "enter"), "large-enter")
+        await self.press(boss, await self.slash(boss, "casino tournament"), "call-off")
 
     async def play_a_tournament(self, boss, ann):
         await self.slash(ann, "tournament")

@@ -113,20 +113,28 @@ def challenge(ctx: Context, who: Request, user_id: int | None, name: str, stake_
     return wait(ctx, contest, message, OFFER_SECONDS)
 
 
-def rematch(ctx: Context, who: Request, contest_id: int) -> Duel:
-    """Offer the other player of a past duel a new one, for the same stake or the largest that both may play for."""
+def rematch(ctx: Context, who: Request, contest_id: int, most: int | None = None, *, asks_first: bool = False) -> Duel:
+    """Offer the other player of a past duel a new one, for the same stake or the largest that both may play for.
+
+    With `asks_first`, a stake of most of the member's chips is refused with `LargeBet`. `most` is what they confirm.
+    """
     contest = contest_casino.find_contest(ctx, contest_id)
     _own_entry(ctx, who, contest)
     other = next((entry for entry in contests.entries(ctx, contest) if entry.user_id != who.user_id), None)
     if other is None or other.user_id is None:
         raise Refusal(_("That member has deleted their data. Challenge someone with /duel."))
-    return challenge(
-        ctx, who, other.user_id, other.name, str(_stake_for_all(ctx, [who.user_id, other.user_id], contest.stake))
-    )
+    stake = contest.stake and _stake_for_all(ctx, [who.user_id, other.user_id], most or contest.stake)
+    offered = challenge(ctx, who, other.user_id, other.name, str(stake))
+    if asks_first:  # It comes last, so that nobody confirms an offer that is then refused.
+        escrow.check_not_large(ctx, who.user_id, stake)
+    return offered
 
 
-def accept(ctx: Context, who: Request, contest_id: int) -> Duel:
-    """Accept a duel, and take both stakes. They are taken only now, so that an offer which lapses costs nothing."""
+def accept(ctx: Context, who: Request, contest_id: int, *, asks_first: bool = False) -> Duel:
+    """Accept a duel, and take both stakes. They are taken only now, so that an offer which lapses costs nothing.
+
+    With `asks_first`, a stake of most of the member's chips is refused with `LargeBet`.
+    """
     contest = contest_casino.find_contest(ctx, contest_id)
     challenger, *invited = contests.entries(ctx, contest)
     if not invited and who.user_id != challenger.user_id:
@@ -147,6 +155,8 @@ def accept(ctx: Context, who: Request, contest_id: int) -> Duel:
         members.append(_check_fit(ctx, challenger.user_id, challenger.name, contest.stake))
     except Refusal:
         raise Refusal(_("Your challenger can no longer play for this stake. Decline, or wait.")) from None
+    if asks_first:
+        escrow.check_not_large(ctx, who.user_id, contest.stake)
     inside = contest_casino.enter(ctx, contest)
     contest_casino.create(ctx, contest)
     for member in members:
@@ -191,13 +201,15 @@ def bet(ctx: Context, who: Request, contest_id: int, played: int, amount: str) -
     return changed(ctx, contest, message)
 
 
-def play(ctx: Context, who: Request, contest_id: int, move: Move, turn: Turn) -> Duel:
+def play(ctx: Context, who: Request, contest_id: int, move: Move, turn: Turn, *, is_tapped: bool = False) -> Duel:
     """Make a move in the duel's open round, unless the turn that the button was drawn for has passed."""
     contest, message, _mine = _in_state(ctx, who, contest_id, ContestState.RUNNING)
     stored = round_in_play(ctx, contest)
     seat = stored.seat_of(who.user_id) if stored else None
     if stored is None or seat is None or stored.id != turn.round_id or hands.is_past(turn, stored, seat):
         raise MovedOn(describe(ctx, contest, message))
+    if is_tapped:
+        hands.check_shared_tap(stored, seat, move)
     hands.make_move(contest_casino.enter(ctx, contest), stored, seat, move)
     return stepped(ctx, contest, message, stored)
 

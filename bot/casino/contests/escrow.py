@@ -33,6 +33,11 @@ def check_can_enter(ctx: Context, user_id: int, name: str, stake: int) -> Member
     return member
 
 
+def check_not_large(ctx: Context, user_id: int, stake: int) -> None:
+    """Refuse a stake of most of the member's chips with `LargeBet`, so that they can be asked first."""
+    limits.check_confirmed(stake, stake, ledger.balance(ctx, user_id) or 0)
+
+
 def take_stake(ctx: Context, contest: Contest, user_id: int) -> None:
     """Move a member's stake into the escrow, and count them as an entrant."""
     ledger.transfer(ctx, contest.stake, user_id, HouseAccount.ESCROW)

@@ -120,12 +120,19 @@ def show(ctx: Context, who: Request, contest_id: int | None = None) -> Tournamen
     )
 
 
-def enter(ctx: Context, who: Request, contest_id: int, role_ids: Collection[int] = ()) -> Tournament:
-    """Enter a member who has these roles, in any channel, and commit to their shuffle. Nobody pays twice."""
+def enter(
+    ctx: Context, who: Request, contest_id: int, role_ids: Collection[int] = (), *, asks_first: bool = False
+) -> Tournament:
+    """Enter a member who has these roles, in any channel, and commit to their shuffle. Nobody pays twice.
+
+    With `asks_first`, a stake of most of their chips is refused with `LargeBet`.
+    """
     contest = contest_casino.find_contest(ctx, contest_id)
     if contest.is_open(ctx.now):
         if not contests.entry_of(ctx, contest, who.user_id):
             _check_may_enter(ctx, who, contest, role_ids)
+            if asks_first:
+                escrow.check_not_large(ctx, who.user_id, contest.stake)
             escrow.take_stake(ctx, contest, who.user_id)
             contests.add_entry(ctx, contest, who.user_id, who.name)
             contests.save(ctx, contest)

@@ -36,6 +36,8 @@ class BetRange:
     most: int
     last_bet: int | None
     bonus: NextBonus | None
+    disabled_commands: frozenset[str] = frozenset()
+    """These are not offered to a member who can bet nothing."""
 
     def round_bets(self) -> list[int]:
         """Return up to three round bets, near a hundredth, a twentieth and a tenth of the wallet."""
@@ -104,7 +106,14 @@ def bet_range(ctx: Context, who: Request) -> BetRange:
 
 
 def bet_range_of(ctx: Context, member: Member, chips: int, last_bet: int | None) -> BetRange:
-    return BetRange(chips, ctx.settings.min_bet, min(chips, ctx.settings.max_bet), last_bet, next_bonus(ctx, member))
+    return BetRange(
+        chips,
+        ctx.settings.min_bet,
+        min(chips, ctx.settings.max_bet),
+        last_bet,
+        next_bonus(ctx, member),
+        disabled_commands=ctx.settings.disabled_commands,
+    )
 
 
 def claim_daily(ctx: Context, who: Request) -> Bonus:

@@ -87,14 +87,19 @@ def show(ctx: Context, who: Request) -> SoloHand | Table:
 def play(ctx: Context, who: Request, move: Move, turn: Turn | None = None) -> SoloHand | Table:
     """Make a move in the member's open round. A button passes the turn that it was drawn for."""
     stored, seat = decision(ctx, who, turn)
-    if turn and stored.table_id and move is Move.HIT and can_only_bust(stored.played.seats[seat]):
-        # A table's Hit button is there for the other seats.
-        raise Refusal(_("You have 21, so another card could only bust. Press Stay."))
+    if turn and stored.table_id:
+        check_shared_tap(stored, seat, move)
     was_insuring = stored.played.seats[seat].is_offered_insurance
     chips = make_move(ctx, stored, seat, move)
     if stored.table_id:
         return tables.moved(ctx, stored, was_insuring)
     return _after_step(ctx, who, stored, chips)
+
+
+def check_shared_tap(stored: StoredRound, seat: int, move: Move) -> None:
+    """Refuse a tap on a shared Hit button by a seat that could only bust. The button is there for the other seats."""
+    if move is Move.HIT and can_only_bust(stored.played.seats[seat]):
+        raise Refusal(_("You have 21, so another card could only bust. Press Stay."))
 
 
 def make_move(ctx: Context, stored: StoredRound, seat: int, move: Move) -> int:

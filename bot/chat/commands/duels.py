@@ -6,12 +6,15 @@ import discord
 
 from bot.casino.contests import duels
 from bot.casino.contests.duels import Duel, StakeTooHigh
+from bot.casino.economy import wallets
+from bot.casino.economy.limits import LargeBet
 from bot.casino.play.views import MovedOn, Turn
 from bot.chat import controls
 from bot.chat.commands.hands import show_shared
 from bot.chat.controls import Counts
 from bot.chat.membership import name_of
 from bot.chat.pages.duels import duel_bet_form, duel_page, lower_stake_page, resign_page
+from bot.chat.pages.hands import large_bet_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import check_is_person, command, person
@@ -44,11 +47,29 @@ async def pick_opponent(reply: Reply, user_id: int = 0) -> None:
 
 @handles(controls.REMATCH)
 async def press_rematch(reply: Reply, contest_id: int) -> None:
-    await _offer(reply, reply.ask(duels.rematch, contest_id))
+    try:
+        await _offer(reply, reply.ask(duels.rematch, contest_id, asks_first=True))
+    except LargeBet as large:
+        confirm_id = controls.CONFIRM_REMATCH.id(contest_id, large.bet)
+        await reply.send(large_bet_page(large, await reply.ask(wallets.bet_range), confirm_id))
+
+
+@handles(controls.CONFIRM_REMATCH)
+async def confirm_rematch(reply: Reply, contest_id: int, stake: int) -> None:
+    await _offer(reply, reply.ask(duels.rematch, contest_id, stake))
 
 
 @handles(controls.ACCEPT_DUEL)
 async def press_accept(reply: Reply, contest_id: int) -> None:
+    try:
+        await _show(reply, reply.ask(duels.accept, contest_id, asks_first=True))
+    except LargeBet as large:
+        confirm_id = controls.CONFIRM_ACCEPT.id(contest_id)
+        await reply.send(large_bet_page(large, await reply.ask(wallets.bet_range), confirm_id))
+
+
+@handles(controls.CONFIRM_ACCEPT)
+async def confirm_accept(reply: Reply, contest_id: int) -> None:
     await _show(reply, reply.ask(duels.accept, contest_id))
 
 
@@ -80,7 +101,7 @@ async def press_bet(reply: Reply, contest_id: int, played: int, amount: str) -> 
 
 @handles(controls.DUEL_MOVE)
 async def press_move(reply: Reply, contest_id: int, round_id: int, moves: Counts, move: Move) -> None:
-    await _show(reply, reply.ask(duels.play, contest_id, move, Turn(round_id, moves)))
+    await _show(reply, reply.ask(duels.play, contest_id, move, Turn(round_id, moves), is_tapped=True))
 
 
 async def _challenge(reply: Reply, user_id: int | None, name: str, stake: str | None) -> None:

@@ -1,6 +1,7 @@
 """This module builds a duel's one message, which shows in turn the challenge, the bets, each hand, and the result."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bot.casino.contests.duels import Duel, Duellist, StakeTooHigh
 from bot.chat import controls
@@ -27,7 +28,7 @@ def _current_page(duel: Duel) -> Page:
         return _challenge_page(duel)
     if duel.contest.state is ContestState.OVER:
         return _result_page(duel) if duel.contest.entrants else _never_began_page(duel)
-    page = round_page(duel.scene) if duel.scene else Page()
+    page = _hand_page(duel)
     contest_id, hands = duel.contest.id, duel.contest.hands
     page.title = _("Duel · hand {number} of {hands}", number=duel.played + 1, hands=hands)
     if duel.played + 1 == hands:
@@ -44,12 +45,20 @@ def _current_page(duel: Duel) -> Page:
         page.buttons = [*moves, resign]
         return page
     prompt = _("Bet in secret. Time runs out {countdown}.", countdown=countdown(duel.deadline))
-    page.text = lines(page.text, "" if page.text else None, *_stacks(duel), prompt)
+    page.text = lines(*_stacks(duel), prompt, _("The hand before:") if page.text else None, page.text)
     page.buttons = [Button(bet, controls.DUEL_BET.id(contest_id, duel.played, str(bet)), Style.BLUE) for bet in _BETS]
     page.buttons = [*page.buttons, Button(_("Other…"), controls.ASK_DUEL_BET.id(contest_id, duel.played)), resign]
     if duel.commitment:
         add_commitment(page, duel.commitment)
     return page
+
+
+def _hand_page(duel: Duel) -> Page:
+    """Show the latest hand, if any, without the running totals of a table, which the stacks already give."""
+    if duel.scene is None:
+        return Page()
+    players = tuple(player._replace(earlier_net=None) for player in duel.scene.players)
+    return round_page(replace(duel.scene, players=players))
 
 
 def duel_bet_form(contest_id: int, played: int) -> Form:
@@ -115,7 +124,7 @@ def _never_began_page(duel: Duel) -> Page:
 
 
 def _result_page(duel: Duel) -> Page:
-    page, contest = round_page(duel.scene) if duel.scene else Page(), duel.contest
+    page, contest = _hand_page(duel), duel.contest
     winners = [player for player in duel.players if player.place == 1]
     page.colour, outcome = EVEN, _("The stakes go back.") if contest.stake else None
     page.title = _("The duel is called off") if contest.is_called_off else _("The duel is a tie")
@@ -136,7 +145,7 @@ def _result_page(duel: Duel) -> Page:
 
 def _stacks(duel: Duel) -> Iterator[Text]:
     for player in duel.players:
-        stack = _("**{name}** has **{stack}**", name=_name(player), stack=player.stack)
+        stack = _("**{name}** has a stack of **{stack}**", name=_name(player), stack=player.stack)
         if player.is_out and not duel.contest.is_called_off:
             yield layout("{} · {}", stack, _("forfeits"))
         else:

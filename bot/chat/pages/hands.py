@@ -47,6 +47,7 @@ def solo_page(solo: SoloHand, settings: Settings) -> Page:
             page.buttons = [*page.buttons, standings]
             if solo.progress.next_commitment:
                 page.footer = next_shuffle(solo.progress.next_commitment)
+                page.buttons = [*page.buttons, commitment_button(solo.progress.next_commitment)]
         return page
     page.buttons = [
         move_button(move, controls.MOVE.id(*round_view.turn, move), seat.cost(move) <= solo.chips, [seat])
@@ -236,12 +237,16 @@ def bet_labels(bet_range: BetRange) -> dict[int, Text]:
     return labels
 
 
-def large_bet_page(large: LargeBet, bet_range: BetRange, confirm_id: str, id_of: Callable[[int], str]) -> Page:
-    """Ask before staking most of a member's chips, and offer smaller bets, whose buttons get their ids from `id_of`."""
+def large_bet_page(
+    large: LargeBet, bet_range: BetRange, confirm_id: str, id_of: Callable[[int], str] | None = None
+) -> Page:
+    """Ask before staking most of a member's chips. With `id_of`, which gives their ids, offer smaller bets too."""
     left = bet_range.chips - large.bet
     text = _("If you lose, you have {chips} left. Nothing is bet yet.", chips=game.chips(max(0, left)))
     smaller = [
-        Button(label, id_of(bet)) for bet, label in _round_bets(bet_range).items() if not is_large(bet, bet_range.chips)
+        Button(label, id_of(bet))
+        for bet, label in _round_bets(bet_range).items()
+        if id_of and not is_large(bet, bet_range.chips)
     ]
     return Page(text, large.message, [*smaller, Button(_("Yes, bet {bet}", bet=large.bet), confirm_id, Style.RED)])
 
@@ -249,7 +254,11 @@ def large_bet_page(large: LargeBet, bet_range: BetRange, confirm_id: str, id_of:
 def broke_buttons(bet_range: BetRange, user_id: int) -> list[Button]:
     """Return what a member without chips can do: take the daily bonus, or answer questions for free."""
     free = {"challenge": _("Daily challenge"), "practice": _("Free practice")}
-    questions = (Button(label, controls.OPEN_COMMAND.id(name)) for name, label in free.items())
+    questions = (
+        Button(label, controls.OPEN_COMMAND.id(name))
+        for name, label in free.items()
+        if name not in bet_range.disabled_commands
+    )
     return [*bonus_buttons(bet_range, user_id), *questions]
 
 
@@ -286,6 +295,11 @@ def bet_form(offer: BetOffer) -> Form:
 def next_shuffle(commitment: str) -> Text:
     """Return the small print that commits to the shuffle of an entrant's next hand."""
     return _("Next shuffle: {hash}", hash=layout("{}…", commitment[:16]))
+
+
+def commitment_button(commitment: str) -> Button:
+    """Return the button that shows the whole of a commitment whose start is in a page's small print."""
+    return Button(_("Fair shuffle"), controls.SHOW_COMMITMENT.id(commitment), leaves_contest=True)
 
 
 def amount_input() -> Input:

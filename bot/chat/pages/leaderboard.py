@@ -5,7 +5,7 @@ from bot.chat import controls
 from bot.chat.pages.page import Button, Field, Menu, Page
 from bot.model import QUALIFYING, RANKED, Board
 from bot.text.formats import member_name, percent, signed
-from bot.text.messages import Text, _, layout, lines
+from bot.text.messages import Text, _, layout, lines, ngettext
 
 TITLES = {
     Board.CHIPS: _("Chips"),
@@ -14,6 +14,8 @@ TITLES = {
     Board.SKILL: _("Skill"),
 }
 PERIODS = {Period.WEEK: _("This week"), Period.LAST_WEEK: _("Last week"), Period.ALL: _("All time")}
+_MOST_WINNERS = 3
+"""Ties can give a season more winners than fit under a board on a phone."""
 _WHO_IS_ON = {
     Board.CHIPS: _("Everyone with a wallet"),
     Board.PROFIT: _("Everyone who has played"),
@@ -44,10 +46,12 @@ def leaderboard_page(ranking: Ranking, user_id: int, name: str) -> Page:
     if ranking.champions and not number:
         names = (
             layout("`{}` {} · {}", won.place, member_name(won.user_id, won.name), won.chips)
-            for won in ranking.champions
+            for won in ranking.champions[:_MOST_WINNERS]
         )
+        hidden = len(ranking.champions) - _MOST_WINNERS
+        more = ngettext("and {count} more", "and {count} more", hidden) if hidden > 0 else None
         page.fields.append(
-            Field(_("Winners of season {number}", number=ranking.champions[0].season), lines(*names), True)
+            Field(_("Winners of season {number}", number=ranking.champions[0].season), lines(*names, more), True)
         )
     if number or ranking.has_more:
         page.buttons = [

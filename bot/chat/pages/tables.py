@@ -13,6 +13,7 @@ from bot.chat.pages.hands import (
     amount_input,
     bet_labels,
     broke_buttons,
+    commitment_button,
     hint_buttons,
     move_button,
     offered_moves,
@@ -47,7 +48,7 @@ def invitation_page(table: Table, bet: int) -> Page:
     buttons = [Button(layout("{} · {}", _("Open another"), bet), controls.OPEN_ANOTHER_TABLE.id(bet))]
     text = _("It is playing a round. Press **Join** there when that ends.")
     if table.round_id and not table.scene:
-        text = _("{taken} of its {seats} seats are taken.", taken=len(table.players), seats=table.rules.max_seats)
+        text = _("Seats taken: {taken} of {seats}.", taken=len(table.players), seats=table.rules.max_seats)
         buttons.insert(
             0, Button(_("Join · {bet}", bet=bet), controls.JOIN_WITH.id(table.id, table.round_id, bet), Style.BLUE)
         )
@@ -70,7 +71,7 @@ def opening_bet_form() -> Form:
 def add_commitment(page: Page, commitment: str) -> None:
     """Add the start of a new shoe's commitment to a page's small print, and a button for the whole of it."""
     page.footer = layout("{} · {}…", _("Freshly shuffled"), raw(commitment[:_SHORT_COMMITMENT]))
-    page.buttons = [*page.buttons, Button(_("Fair shuffle"), controls.SHOW_COMMITMENT.id(commitment))]
+    page.buttons = [*page.buttons, commitment_button(commitment)]
 
 
 def commitment_page(commitment: str) -> Page:
@@ -124,14 +125,17 @@ def _lobby_page(table: Table, round_id: int, settings: Settings) -> Page:
             rules=table.rules,
         )
     page.fields.append(Field(heading, lines(*_lobby_lines(table))))
+    for_the_seated = [
+        Button(_("Leave"), controls.LEAVE.id(table.id, round_id)),
+        Button(_("Deal"), controls.DEAL.id(table.id, round_id), Style.GREEN),
+    ]
     page.buttons = [
         *(
             Button(_("Join · {bet}", bet=bet), controls.JOIN_WITH.id(table.id, round_id, bet), Style.BLUE)
             for bet in _bets_to_join_with(table, settings)
         ),
         Button(_("Other bet"), controls.ASK_TABLE_BET.id(table.id, round_id)),
-        Button(_("Leave"), controls.LEAVE.id(table.id, round_id), is_disabled=not taken),
-        Button(_("Deal"), controls.DEAL.id(table.id, round_id), Style.GREEN, is_disabled=not taken),
+        *(for_the_seated if taken else ()),
         *page.buttons,
     ]
     if table.is_new_shoe:

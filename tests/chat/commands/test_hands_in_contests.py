@@ -43,6 +43,16 @@ async def test_a_typed_move_goes_to_the_duel(duel, ann):
     await duel.until(lambda message: "`2♠` `5♠` `4♠` · 11" in message.text)
 
 
+async def test_typed_stays_finish_a_duels_hand(duel, ann, bob):
+    for member in (ann, bob):
+        await member.slash("stay")
+    await duel.until(lambda message: "Duel · hand 2" in message.text)
+
+
+async def test_a_typed_stay_finishes_a_tournaments_hand(tournament_hand, ann):
+    assert "Standings" in (await ann.slash("stay")).labels
+
+
 async def test_hand_shows_the_duel(duel, ann):
     assert "`2♠` `5♠` · 7" in (await ann.slash("hand")).text
 

@@ -40,3 +40,12 @@ async def test_a_blank_display_name_gives_way_to_the_username(ann, monkeypatch):
     monkeypatch.setattr(members, "user_payload", lambda *user: wire.user_payload(*user) | {"global_name": "\u3164"})
     await ann.slash("daily")
     assert "` 1` Ann" in (await ann.slash("leaderboard")).text
+
+
+async def test_a_board_names_three_of_a_seasons_tied_winners_and_counts_the_rest(boss, guild):
+    for name in ("Cat", "Dan", "Eve", "Fay", "Gus"):
+        await guild.member(name).slash("daily")
+    question = await boss.slash("casino season")
+    await boss.click(question, question.buttons[0])
+    winners = (await boss.slash("leaderboard")).text.partition("Winners of season 1")[2]
+    assert (winners.count("1,200"), "and 2 more" in winners) == (3, True)

@@ -1,5 +1,7 @@
 """Tournaments, as members see them."""
 
+import re
+
 from tests.double import Permission
 from tests.harness import DAY, eventually, sql
 
@@ -102,3 +104,23 @@ async def test_it_is_started_and_played_outside_the_allowed_channels(boss, ann, 
     await play(ann, await begin(boss, news, channel_option=news))
     assert "You finished" in (await ann.slash("tournament")).text
     assert sum(not message.private for message in news.messages) == 1
+
+
+async def test_entering_for_most_of_a_wallet_asks_first(boss, ann):
+    await boss.click(await boss.slash("casino tournament", stake="501"), "Start it")
+    question = await ann.click(await ann.slash("tournament"), "Enter")
+    assert (question.private, question.labels) == (True, ["Yes, bet 501"])
+    assert "**1,000 chips**" in (await ann.slash("chips")).text
+    assert "hands to play" in (await ann.click(question, "Yes")).text
+    assert "**499 chips**" in (await ann.slash("chips")).text
+
+
+async def test_each_short_hash_has_a_button_for_the_whole(boss, ann, stack):
+    stack("TS 9H TD 9C")
+    await boss.click(await boss.slash("casino tournament"), "Start it")
+    page = await ann.click(await ann.slash("tournament"), "Enter")
+    before = page.snapshot()
+    after = await ann.click(await ann.click(page, page.buttons[0]), "Stay")
+    for shown in (before, after):
+        (start,) = re.findall(r"([0-9a-f]{16})…", shown.text)
+        assert re.search(f"`{start}[0-9a-f]{{48}}`", (await ann.click(shown, "Fair shuffle")).text)
