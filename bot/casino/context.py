@@ -8,8 +8,9 @@ from typing import NamedTuple, ParamSpec, TypeVar
 from bot.casino import days
 from bot.casino.refusals import Refusal
 from bot.casino.settings import Settings
-from bot.store import daily_totals
-from bot.store.casinos import CasinoKind, StoredCasino
+from bot.model import OWN_CASINO_ID
+from bot.store import casinos, daily_totals, jobs
+from bot.store.casinos import StoredCasino
 from bot.store.jobs import JobKind
 from bot.store.members import MemberCache
 from bot.store.transaction import Tx
@@ -54,10 +55,6 @@ class Request:
     act_by: float = math.inf
     """The moment, on the monotonic clock, after which it may change nothing, since its answer would come too late."""
 
-    @property
-    def casino_kind(self) -> CasinoKind:
-        return CasinoKind.SERVER if self.casino_id == self.guild_id else CasinoKind.OWN
-
     def spelling(self, settings: Settings) -> InputLocale:
         """How the member writes, and how the bot writes to them."""
         return input_locale_of(self.language, settings.language_for_member(self.language))
@@ -91,6 +88,19 @@ class Context(Tx):
         """The casino that holds the members' wallets, limits and achievements."""
         return self
 
+    @property
+    def has_strangers(self) -> bool:
+        """Return whether the members come from unrelated chats, so that none may see or hold up another."""
+        return self.home.scope == OWN_CASINO_ID
+
+    def own_casino(self) -> "Context":
+        """Step into the bot's own casino, which may not be stored yet."""
+        if self.scope == OWN_CASINO_ID:
+            return self
+        tx = Tx(self.db, OWN_CASINO_ID, self.now)
+        settings, members = self.defaults.for_own_casino(), self.members.of(tx)
+        return Context(tx.db, tx.scope, tx.now, casinos.load(tx), settings, self.defaults, members, self.new_seed)
+
     def check_takes_bet(self, user_id: int) -> None:
         """Refuse a bet for any reason that only this kind of casino has."""
 
@@ -113,6 +123,12 @@ class Context(Tx):
     def check_open(self) -> None:
         if self.casino and self.casino.closed_by:
             raise Refusal(_CLOSED[JobKind(self.casino.closed_by)])
+
+    def check_open_to(self, user_id: int) -> None:
+        """Refuse while the casino is closed, to everyone or to this member alone."""
+        self.check_open()
+        if self.has_strangers and jobs.is_deleting(self, user_id):
+            raise Refusal(_("Your data is being deleted. Try again shortly."))
 
 
 def only_reads(use_case: Callable[_P, _T]) -> Callable[_P, _T]:

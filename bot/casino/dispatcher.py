@@ -13,7 +13,7 @@ from bot.casino.context import Context, only_reads
 from bot.casino.economy import imports
 from bot.casino.host import presence
 from bot.casino.jobs import Steps, run_slice
-from bot.casino.members import privacy
+from bot.casino.members import everywhere, privacy
 from bot.casino.news import announcements
 from bot.casino.runner import CasinoRunner
 from bot.model import EVERYWHERE
@@ -29,6 +29,7 @@ STEPS: dict[JobKind, Steps] = {
     JobKind.IMPORT: imports.set_balances,
     JobKind.ABANDONED_IMPORT: imports.discard_balances,
     JobKind.DELETE_MEMBER: privacy.erase_member,
+    JobKind.QUEUED_DELETION: everywhere.start_when_open,
     JobKind.DELETE_SERVER: presence.delete_server,
     JobKind.FILL_IN_DAYS: daily_totals.fill_in_days,
     JobKind.END_TOURNAMENT: tournaments.end_tournament,

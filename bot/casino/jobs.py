@@ -18,9 +18,12 @@ SLICE_SECONDS = 0.01
 
 
 def start_job(ctx: Context, kind: JobKind, steps: Steps, **state: int) -> None:
-    """Begin work that must look atomic. If one slice is not enough, the server is closed until the last."""
+    """Begin work that must look atomic. If one slice is not enough, the server is closed until the last.
+
+    The bot's own casino never closes. Its only such work is a deletion, for which `check_open_to` holds up one member.
+    """
     ctx.check_open()
-    run_slice(ctx, jobs.add(ctx, kind, state, closes=True, due_at=0), steps)
+    run_slice(ctx, jobs.add(ctx, kind, state, closes=not ctx.has_strangers, due_at=0), steps)
 
 
 def run_slice(ctx: Context, job: Job, steps: Steps) -> bool:

@@ -12,6 +12,7 @@ from bot.casino.context import Context, only_reads
 from bot.casino.play import tables
 from bot.casino.play.views import Table
 from bot.casino.settings import Settings
+from bot.model import OWN_CASINO_ID
 from bot.store import live_messages as live_messages_store
 from bot.store.live_messages import LiveMessage
 
@@ -32,9 +33,15 @@ class LiveMessageStatus(NamedTuple):
     guild_id: int | None
     channel_id: int
     message_id: int | None
+    is_open: bool
     is_due: bool
     is_behind: bool
     """If true, the message shows an older state of its game."""
+
+    @property
+    def needs_token(self) -> bool:
+        """Say whether only an interaction's token can edit the message, since the bot's user is not in its chat."""
+        return self.casino_id == OWN_CASINO_ID
 
 
 @only_reads
@@ -50,6 +57,7 @@ def watch(ctx: Context) -> list[LiveMessageStatus]:
             message.guild_id,
             message.channel_id,
             None if message.is_lost else message.message_id,
+            message.is_open,
             _is_due(ctx, message),
             message.shown != message.version,
         )
@@ -63,6 +71,13 @@ def peek(ctx: Context, live_id: int) -> tuple[Table | Duel | None, Settings]:
     if message := live_messages_store.load(ctx, live_id):
         return duels.look(ctx, message) if message.contest_id else tables.look(ctx, message.id), ctx.settings
     return None, ctx.settings
+
+
+@only_reads
+def is_due(ctx: Context, live_id: int) -> bool:
+    """Say whether a live message's deadline has passed."""
+    message = live_messages_store.load(ctx, live_id)
+    return message is not None and _is_due(ctx, message)
 
 
 def fire(ctx: Context, live_id: int) -> None:

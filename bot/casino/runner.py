@@ -9,12 +9,12 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
-from bot.casino import achievements, contest_casino
+from bot.casino import achievements, contest_casino, days
 from bot.casino.achievements import Achievement
 from bot.casino.context import READERS, Context, Request
 from bot.casino.host.health import Trouble, Troubles
 from bot.casino.settings import Settings
-from bot.model import EVERYWHERE
+from bot.model import EVERYWHERE, OWN_CASINO_ID
 from bot.store import casinos, guilds, members
 from bot.store.database import Connection, Database
 from bot.store.members import MemberCache
@@ -63,7 +63,8 @@ class CasinoRunner:
         self.clock = clock
         self.troubles = Troubles(path, clock)
         self.database = Database(path, partial(self.troubles.report, Trouble.DATABASE_CLOSED))
-        self._defaults = defaults
+        self.defaults = defaults
+        self._own_settings = defaults.for_own_casino()
         self._new_seed = new_seed
         self._settings_from = lru_cache(maxsize=4096)(defaults.overridden)
 
@@ -134,18 +135,23 @@ class CasinoRunner:
         """Inside a transaction that is open on `db`."""
         tx = Tx(db, scope, int(self.clock()))
         casino = None if scope is EVERYWHERE else casinos.load(tx)
-        settings = self._settings_from(casino.changed_settings) if casino else self._defaults
-        ctx = Context(db, scope, tx.now, casino, settings, self._defaults, MemberCache(tx), self._new_seed)
+        if scope == OWN_CASINO_ID:
+            settings = self._own_settings
+        else:
+            settings = self._settings_from(casino.changed_settings) if casino else self.defaults
+        ctx = Context(db, scope, tx.now, casino, settings, self.defaults, MemberCache(tx), self._new_seed)
         yield ctx
         ctx.members.save_changes()
 
 
 def _admit(ctx: Context, who: Request, writes: bool) -> None:
-    ctx.check_open()
+    ctx.check_open_to(who.user_id)
     if ctx.casino and ctx.casino.is_left:
         raise _Returned
     if ctx.casino is None and writes:
-        casinos.add(ctx, who.casino_kind)
+        casinos.add(ctx)
+    if ctx.has_strangers and writes:
+        ctx.members.get(who.user_id).used_at = ctx.now - ctx.now % days.DAY
 
 
 def _mark_present(ctx: Context, user_id: int) -> None:

@@ -43,6 +43,9 @@ OPTIONAL_COMMANDS = (
 MENU_COMMANDS = (*OPTIONAL_COMMANDS, "break", "privacy", "help")
 """A server can take each of these off the menu of /blackjack. Its members can always type the last three."""
 
+SERVER_COMMANDS = frozenset(("give", "leaderboard", "tournament"))
+"""The bot's own casino lacks these, since they would show its members to strangers."""
+
 MOST_CHANNELS = 25
 AUTO = "auto"
 _MOST_DAYS = 9999
@@ -238,6 +241,8 @@ class Settings:
     disabled_commands: frozenset[str] = field(
         default=frozenset(), metadata=_about(_("Commands that are turned off"), read_commands, "none", *MENU_COMMANDS)
     )
+    anywhere: bool = True
+    """Whether the bot may be played outside the servers that have it. Only the host sets this."""
     losses: tuple[DisabledReason, ...] = ()
     """These say which channels and roles the bot has stopped using, and why."""
     unreadable: tuple[str, ...] = ()
@@ -265,6 +270,10 @@ class Settings:
             else:
                 settings = replace(settings, **{name: value})
         return settings
+
+    def for_own_casino(self) -> "Settings":
+        """Return these defaults as they hold in the bot's own casino, where no chip passes between members."""
+        return replace(self, gifts=0, disabled_commands=SERVER_COMMANDS)
 
     def text(self, name: str) -> str:
         """Return a setting's value as text that `changed` reads back."""

@@ -38,6 +38,11 @@ _CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_su
 _FINISH_SECONDS = 5
 
 
+def install_link(application_id: int) -> str:
+    """Return the link with which a member installs an app for themselves."""
+    return discord.utils.oauth_url(application_id, scopes=["applications.commands"]) + "&integration_type=1"
+
+
 class Bot(SupervisedClient):
     def __init__(self, casino: CasinoRunner, only_guild_id: int | None = None) -> None:
         """With `only_guild_id`, the commands appear on that server alone."""
@@ -69,11 +74,22 @@ class Bot(SupervisedClient):
         return discord.utils.oauth_url(self._id, permissions=PERMISSIONS)
 
     @property
+    def install_link(self) -> str | None:
+        """Return the link with which a member installs the app for themselves, if the commands allow for that."""
+        return install_link(self._id) if self.tree.allowed_installs.user else None
+
+    @property
     def _id(self) -> int:
         assert self.application_id
         return self.application_id
 
+    def fit_commands(self, application: discord.AppInfo) -> None:
+        """Offer the commands wherever both the host's settings and the application's allow."""
+        slash.offer(self.tree, application, anywhere=self.services.casino.defaults.anywhere and not self._only_guild_id)
+
     async def setup_hook(self) -> None:
+        assert self.application
+        self.fit_commands(self.application)
         services, casino = self.services, self.services.casino
         loops = (
             services.message_updater.run(),
@@ -145,6 +161,8 @@ class Bot(SupervisedClient):
 
     async def _check_commands(self) -> None:
         try:
+            if self._has_tried_sync.is_set():  # The host may have ticked or unticked an install since.
+                self.fit_commands(await self.application_info())
             for scope in dict.fromkeys((self._only_guild_id, None)):
                 await self._sync(scope)
         finally:

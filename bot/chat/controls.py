@@ -112,14 +112,17 @@ RECEIPT = Control[int]("receipt")
 EXPLAIN_FAIRNESS = Control[*tuple[()]]("how-fair")
 
 ASK_BREAK = Control[*tuple[()]]("ask-break")
+SPREAD_BREAK = Control[int]("break-everywhere")  # When it ends.
 DOWNLOAD = Control[*tuple[()]]("download")
 WHAT_IS_STORED = Control[*tuple[()]]("stored")
 WHAT_IS_KEPT = Control[*tuple[()]]("kept")
 ASK_DELETE = Control[*tuple[()]]("ask-delete")
+ASK_DELETE_EVERYWHERE = Control[*tuple[()]]("ask-delete-everywhere")
 TAKE_DROP = Control[int]("take-drop")
 
 CONFIRM_BREAK = Control[int]("break")  # The proposal.
 CONFIRM_DELETE = Control[int]("delete")
+CONFIRM_DELETE_EVERYWHERE = Control[int]("delete-everywhere")
 CANCEL = Control[int]("cancel")  # On admins' pages too: all that it can do is to drop its presser's own proposal.
 
 COMMAND_OF = {

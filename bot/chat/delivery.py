@@ -255,12 +255,13 @@ class SentMessage:
     async def delete(self) -> None:
         """Delete the message if Discord allows. Without the token, it must be public and in the bot's view."""
         interaction = self.interaction
+        is_in_view = interaction.is_guild_integration() and interaction.app_permissions.view_channel
         with suppress(*UNDELIVERED):
             if self.has_token and self.is_follow_up:
                 await interaction.followup.delete_message(self.id)
             elif self.has_token:
                 await interaction.delete_original_response()
-            elif not self.is_private and interaction.channel_id and interaction.app_permissions.view_channel:
+            elif not self.is_private and interaction.channel_id and is_in_view:
                 await (
                     interaction.client.get_partial_messageable(interaction.channel_id)
                     .get_partial_message(self.id)

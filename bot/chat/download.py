@@ -11,10 +11,12 @@ from pathlib import Path
 from bot.casino import days, jobs
 from bot.casino.context import Request
 from bot.casino.members.download import member_json
+from bot.casino.members.everywhere import servers_of
 from bot.casino.refusals import Refusal
 from bot.casino.runner import CasinoRunner
 from bot.casino.snapshot import reading
 from bot.chat.pages.page import Document
+from bot.model import OWN_CASINO_ID
 from bot.text.formats import when
 from bot.text.messages import _
 
@@ -52,8 +54,8 @@ def _zip_in_slices(path: Path, who: Request, limit: int) -> Generator[Document |
     """Zip the member's data, yielding None after each short slice of the work, and at last the file."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        with reading(path, who.casino_id) as tx, archive.open(f"{_NAME}.json", "w") as file:
-            for text in _joined_by_slice(member_json(tx, who.user_id)):
+        with archive.open(f"{_NAME}.json", "w") as file:
+            for text in _joined_by_slice(_pieces(path, who)):
                 file.write(text.encode())
                 _check_fits(packed, limit, who)
                 yield None
@@ -62,6 +64,23 @@ def _zip_in_slices(path: Path, who: Request, limit: int) -> Generator[Document |
     if not plain:
         _check_fits(packed, limit, who)
     yield plain or Document(f"{_NAME}.zip", packed.getvalue())
+
+
+def _pieces(path: Path, who: Request) -> Iterator[str]:
+    """Yield the text of the member's data on one server, or from the bot's own casino that of all their casinos."""
+    with reading(path, who.casino_id) as tx:
+        if who.casino_id != OWN_CASINO_ID:
+            yield from member_json(tx, who.user_id)
+            return
+        server_ids = servers_of(tx, who.user_id)
+        yield '{"anywhere": '
+        yield from member_json(tx, who.user_id)
+    yield ', "servers": ['
+    for index, casino_id in enumerate(server_ids):
+        yield ", " if index else ""
+        with reading(path, casino_id) as tx:
+            yield from member_json(tx, who.user_id)
+    yield "]}\n"
 
 
 def _joined_by_slice(pieces: Iterator[str]) -> Iterator[str]:
@@ -82,7 +101,7 @@ def _check_fits(packed: io.BytesIO, limit: int, who: Request) -> None:
             _(
                 "Your data is more than Discord lets a bot upload. Ask the bot's host for a copy, which they make "
                 "with `blackjack export --guild {server} --member {member}`.",
-                server=str(who.casino_id),
+                server="anywhere" if who.casino_id == OWN_CASINO_ID else str(who.casino_id),
                 member=str(who.user_id),
             )
         )

@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 
 ANSWERED_ALREADY, TOO_LATE = 40060, 10062
 """Discord's codes for a second response to an interaction, and for one that comes after its three seconds."""
+_AUTOMOD = (200000, 200001)
 LOCKED_THREAD = _("This thread is locked, so the bot cannot play in it. No chip is lost: use /hand in another channel.")
 
 
@@ -49,6 +50,9 @@ def explain(error: Exception, command: str) -> Explanation:
             return Explanation(None, "too late for Discord")
     if code in CLOSED_THREAD:
         return Explanation(LOCKED_THREAD, "refused by a locked thread")
+    if code in _AUTOMOD:
+        told = _("This server's AutoMod blocked the answer. No chip is lost: use /hand in another chat.")
+        return Explanation(told, "refused by AutoMod")
     if code == ANSWERED_ALREADY:
         return Explanation(None, "answered already")
     if isinstance(error, UNDELIVERED) and getattr(error, "status", None) not in (400, 403):

@@ -16,7 +16,7 @@ from bot.casino.admin import settings
 from bot.casino.context import READERS, Context, Request
 from bot.casino.refusals import Refusal
 from bot.casino.runner import Overdue
-from bot.casino.settings import OPTIONAL_COMMANDS, Settings
+from bot.casino.settings import OPTIONAL_COMMANDS, SERVER_COMMANDS, Settings
 from bot.chat import controls
 from bot.chat.delivery import (
     UNDELIVERED,
@@ -48,15 +48,18 @@ _CONTROL_NAME = re.compile(rf"^(?:{controls.IN_CONTEST}:\d+:)?([^:]*)")
 
 
 def request_of(interaction: discord.Interaction) -> Request:
+    """Return who asks, and of which casino: the server's if it has the app, and else the bot's own."""
     user, parent_id = interaction.user, getattr(interaction.channel, "parent_id", None)
     in_category = interaction.channel.parent if isinstance(interaction.channel, discord.Thread) else interaction.channel
     channels = tuple(filter(None, (interaction.channel_id, parent_id, getattr(in_category, "category_id", None))))
+    server_id = interaction.guild_id if interaction.is_guild_integration() else None
     return Request(
         interaction.id,
-        interaction.guild_id or OWN_CASINO_ID,
+        server_id or OWN_CASINO_ID,
         user.id,
-        name_of(user),
-        channels,
+        # In the bot's own casino, one server's nickname would show in the member's other chats.
+        name_of(user) if server_id else first_visible(user.global_name, user.name),
+        channels or (interaction.id,),  # A chat that Discord does not name is taken to be like no other.
         language=code_of(interaction.locale),
         shared_language=language_to_share(interaction),
         guild_id=interaction.guild_id,
@@ -101,6 +104,10 @@ class Reply:
         return isinstance(error, Exception)
 
     @property
+    def is_in_own_casino(self) -> bool:
+        return self.who.casino_id == OWN_CASINO_ID
+
+    @property
     def public_message(self) -> discord.Message | None:
         """The one that was clicked, unless it is private."""
         message = self.interaction.message
@@ -125,7 +132,7 @@ class Reply:
         self, use_case: Callable[Concatenate[Context, Request, _P], _T], /, *args: _P.args, **kwargs: _P.kwargs
     ) -> _T:
         """Have the casino act for the member, once for each interaction, and only if they will see the answer."""
-        if not self.who.guild_id:
+        if self.is_in_own_casino and not self.services.casino.defaults.anywhere:
             raise Refusal(_("Blackjack is played on a server. Use the command there."))
         if self._response.has_expired:
             raise Expired
@@ -146,6 +153,8 @@ class Reply:
 
     async def check_enabled(self, command: str) -> None:
         """Refuse a command that this server's admins have turned off. Most cannot be, and cost no query."""
+        if self.is_in_own_casino and command in SERVER_COMMANDS:
+            raise Refusal(_("{command} works only on a server that has the bot.", command=layout("/{}", command)))
         if command in OPTIONAL_COMMANDS and not (await self.ask(settings.current)).allows_command(command):
             raise Refusal(
                 _("This server has turned {command} off. /help shows what is on.", command=layout("/{}", command))
@@ -158,7 +167,7 @@ class Reply:
 
     async def language(self) -> Language:
         """The member's. If nothing was asked of the casino, it is asked now whether the server forces another."""
-        if self.settings is _UNKNOWN and self.who.guild_id and not self.services.traffic.is_crowded:
+        if self.settings is _UNKNOWN and not self.services.traffic.is_crowded:
             with suppress(StoreError):
                 self.settings = await self.services.casino.run(settings.current, self.who.casino_id, self.who)
         return language(self.settings.language_for_member(self.who.language))
@@ -168,18 +177,18 @@ class Reply:
         await self.services.dispatcher.finish(self.who.casino_id)
 
     async def send(self, page: Page, *, private: bool = True) -> SentMessage:
-        """A new message. Outside the server's allowed channels, every one is private."""
+        """A new message. It is private outside the server's allowed channels, and wherever Discord insists."""
         interaction, private = self.interaction, private or not self.settings.allows(self.who.channels)
         rendered = await self._pack(page, private)
         if not self._response.is_made:
             async with self._response.sending(has_file=rendered.has_file):
                 respond = partial(interaction.response.send_message, ephemeral=private)
-                return SentMessage(
-                    interaction, (await rendered.deliver(respond, is_edit=False)).message_id or 0, private
-                )
+                made = await rendered.deliver(respond, is_edit=False)
+                return SentMessage(interaction, made.message_id or 0, private or made.is_ephemeral())
             if not interaction.response.is_done():  # The deferral was refused, since the upload had arrived after all.
                 self._response.note_made()
-                return SentMessage(interaction, (await interaction.original_response()).id, private)
+                original = await interaction.original_response()
+                return SentMessage(interaction, original.id, original.flags.ephemeral)
         if self._response.is_thinking and private:
             message = await rendered.deliver(interaction.edit_original_response, is_edit=True)
             self._response.note_made()
@@ -187,9 +196,8 @@ class Reply:
         if self._response.is_thinking:  # The placeholder is private, and cannot be made public.
             await self.whisper(_("That took a moment. Here it is."))
         follow_up = partial(interaction.followup.send, ephemeral=private, wait=True)
-        return SentMessage(
-            interaction, (await rendered.deliver(follow_up, is_edit=False)).id, private, is_follow_up=True
-        )
+        sent = await rendered.deliver(follow_up, is_edit=False)
+        return SentMessage(interaction, sent.id, sent.flags.ephemeral, is_follow_up=True)
 
     async def show(self, page: Page, *, private: bool = True) -> SentMessage:
         """In place of the message that was clicked; after a slash command, as a new one."""

@@ -12,6 +12,7 @@ from bot.casino.admin import settings as admin_settings
 from bot.casino.admin.log import LONGEST_REASON
 from bot.casino.context import Context, Request
 from bot.casino.refusals import Refusal
+from bot.casino.settings import SERVER_COMMANDS
 from bot.chat import internals
 from bot.chat.reply import Reply, request_of
 from bot.chat.services import Services
@@ -20,6 +21,10 @@ from bot.text.input_locale import InputLocale
 from bot.text.language import ENGLISH, LANGUAGES, TRANSLATED, Language, language
 from bot.text.messages import Message, Text, _
 
+PLACE_FIELDS = ("contexts", "integration_types")
+"""These fields of a command say where it shows."""
+
+_SERVER = 0  # In both of them.
 _MOST_SUGGESTIONS = 25
 _DECLARED = "declared"
 
@@ -118,8 +123,24 @@ def build(
 
 def payloads(tree: app_commands.CommandTree[Any], guild_id: int | None) -> list[dict[str, Any]]:
     """Return the tree's commands as Discord's JSON, with translations of all but their names."""
-    built = tree.get_commands(guild=discord.Object(guild_id) if guild_id else None)
-    return [_translated(internals.command_payload(each, tree), each.extras[_DECLARED]) for each in built]
+    found = []
+    for each in tree.get_commands(guild=discord.Object(guild_id) if guild_id else None):
+        payload = _translated(internals.command_payload(each, tree), each.extras[_DECLARED])
+        if guild_id:  # Places count on global commands only.
+            found.append({key: value for key, value in payload.items() if key not in PLACE_FIELDS})
+        elif isinstance(each, app_commands.Command) and each.name not in SERVER_COMMANDS:
+            found.append(payload)
+        elif tree.allowed_installs.guild:
+            found.append(payload | {field: [_SERVER] for field in PLACE_FIELDS})
+    return found
+
+
+def offer(tree: app_commands.CommandTree[Any], application: discord.AppInfo, *, anywhere: bool) -> None:
+    """Choose where the tree's commands show. Discord refuses an install that the application has not ticked."""
+    by_user = anywhere and application.user_integration_config is not None
+    by_server = application.guild_integration_config is not None or not by_user
+    tree.allowed_installs = app_commands.AppInstallationType(guild=by_server, user=by_user)
+    tree.allowed_contexts = app_commands.AppCommandContext(guild=True, dm_channel=anywhere, private_channel=by_user)
 
 
 def _translated(payload: dict[str, Any], declared: Command | Group | Option) -> dict[str, Any]:
@@ -155,6 +176,8 @@ def _command(declared: Command, services: Services) -> app_commands.Command[Any,
     async def callback(interaction: discord.Interaction, **options: object) -> None:
         async with Reply(interaction, services) as reply:
             await reply.check_enabled(built.qualified_name)
+            if reply.is_in_own_casino and declared.name != "duel":  # A duel tells nothing until it is accepted.
+                _check_names_nobody_else(reply, options.values())
             await declared.handler(reply, **options)
 
     say = ENGLISH.plain
@@ -169,6 +192,12 @@ def _command(declared: Command, services: Services) -> app_commands.Command[Any,
         if option.suggest:
             _autocomplete(built, name, option.suggest, services)
     return built
+
+
+def _check_names_nobody_else(reply: Reply, values: Iterable[object]) -> None:
+    """Refuse an option that names another member. Any id can be typed there, and the bot cannot see who is in a chat."""
+    if any(isinstance(each, discord.User | discord.Member) and each.id != reply.who.user_id for each in values):
+        raise Refusal(_("Here you can look up only yourself. Ask them to use the command."))
 
 
 def _autocomplete(

@@ -58,7 +58,7 @@ async def fetch_registered(client: discord.Client, guild_id: int | None) -> dict
 
 def by_name(commands: list[dict[str, Any]]) -> dict[str, object]:
     """Return the commands by their names, in a form in which ours and Discord's can be compared."""
-    return {each["name"]: _comparable(each) for each in commands}
+    return {each["name"]: (_comparable(each), _places(each)) for each in commands}
 
 
 def describe(guild_id: int | None) -> str:
@@ -85,6 +85,11 @@ def _remedy(error: discord.HTTPException, guild_id: int | None) -> str:
     if error.status == 400:
         return "Upgrade the bot, and report this line if that does not help."
     return "Run `blackjack doctor`. The bot tries again each hour."
+
+
+def _places(command: dict[str, Any]) -> list[set[int]]:
+    """Return where a command shows. Whatever Discord says of that for one server's own command does not count."""
+    return [set(() if command.get("guild_id") else command.get(field) or ()) for field in slash.PLACE_FIELDS]
 
 
 def _comparable(value: object) -> object:

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.model import HouseAccount
+from bot.model import OWN_CASINO_ID, HouseAccount
 from bot.store import ledger
 from bot.store.transaction import BATCH, Tx
 
@@ -23,7 +23,7 @@ _OWNED = {  # A table that can be large, and the columns that name one of its ro
 class CasinoKind(StrEnum):
     SERVER = "server"  # It belongs to one Discord server, and has that server's id.
     CONTEST = "contest"  # It belongs to its parent, which holds its escrow.
-    OWN = "own"  # It belongs to nobody. The game in the terminal is played there.
+    OWN = "own"  # It belongs to nobody, and serves every chat that lacks the app, and the terminal.
 
     @property
     def has_admin_log(self) -> bool:
@@ -48,8 +48,9 @@ def load(tx: Tx) -> StoredCasino | None:
     return StoredCasino(CasinoKind(row[0]), *row[1:]) if row else None
 
 
-def add(tx: Tx, kind: CasinoKind = CasinoKind.SERVER, parent_id: int | None = None) -> None:
-    """Store the transaction's casino, and open the house's accounts in it."""
+def add(tx: Tx, kind: CasinoKind | None = None, parent_id: int | None = None) -> None:
+    """Store the transaction's casino, and open the house's accounts in it. Only a contest's needs its kind given."""
+    kind = kind or (CasinoKind.OWN if tx.casino_id == OWN_CASINO_ID else CasinoKind.SERVER)
     tx.db.execute("INSERT INTO casinos (id, kind, parent_id) VALUES (?, ?, ?)", (tx.casino_id, kind, parent_id))
     for account in HouseAccount:
         ledger.open_account(tx, account)
@@ -59,6 +60,17 @@ def of_servers(tx: Tx, limit: int) -> list[int]:
     """Return the ids of the casinos that belong to servers, up to `limit` of them."""
     rows = tx.db.execute("SELECT id FROM casinos WHERE kind = 'server' LIMIT ?", (limit,))
     return [casino_id for (casino_id,) in rows]
+
+
+def of_member(tx: Tx, user_id: int) -> list[int]:
+    """Return the ids of the servers' casinos that store anything of a member. It looks at each, so use a snapshot."""
+    tables = {"members": "id", "accounts": "id", "entries": "user_id", "attempts": "user_id", "drills": "user_id"}
+    is_known = " OR ".join(
+        f"EXISTS (SELECT 1 FROM {table} WHERE casino_id = casinos.id AND {table}.{column} = ?1)"
+        for table, column in tables.items()
+    )
+    query = f"SELECT id FROM casinos WHERE kind != 'contest' AND kind != 'own' AND ({is_known})"
+    return [casino_id for (casino_id,) in tx.db.execute(query, (user_id,))]
 
 
 def save_settings(tx: Tx, text: str) -> None:

@@ -13,6 +13,7 @@ class JobKind(StrEnum):
     IMPORT = "import"
     ABANDONED_IMPORT = "abandoned import"
     DELETE_MEMBER = "delete member"
+    QUEUED_DELETION = "queued deletion"
     DELETE_SERVER = "delete server"
     UNDO = "undo"
     LIFT_BARS = "lift bars"
@@ -65,8 +66,17 @@ def due(tx: Tx, kinds: Collection[JobKind], limit: int = -1) -> list[Job]:
 
 
 def closing(tx: Tx) -> list[Job]:
-    """The job that this server waits for, or with `EVERYWHERE` all such jobs."""
-    return _select(tx, "closes AND casino_id = ifnull(?, casino_id)", tx.scope)
+    """Return the jobs that nobody may see half done, of this casino or with `EVERYWHERE` of all.
+
+    They are the one that a server waits for, and deletions in the bot's own casino, for which only their members wait.
+    """
+    return _select(tx, "(closes OR kind = 'delete member') AND casino_id = ifnull(?, casino_id)", tx.scope)
+
+
+def is_deleting(tx: Tx, user_id: int) -> bool:
+    """Return whether a member's data is being deleted from this casino."""
+    deletions = _select(tx, "kind = 'delete member' AND casino_id = ?", tx.casino_id)
+    return any(job.state["user_id"] == user_id for job in deletions)
 
 
 def exists(tx: Tx, kind: JobKind) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, fields
 from operator import attrgetter
 
+from bot.model import OWN_CASINO_ID
 from bot.store.transaction import BATCH, Tx
 
 
@@ -26,6 +27,8 @@ class Member:
     gifts_today: int = 0
     break_until: int = 0
     break_seconds: int = 0
+    break_everywhere_until: int = 0  # This and `used_at` are set in the bot's own casino only.
+    used_at: int = 0
     last_offer_id: int = 0
     achievements: int = 0
     untold_achievements: int = 0
@@ -46,6 +49,10 @@ class Member:
 _COLUMNS = [field.name for field in fields(Member)]
 _LOAD = f"SELECT {', '.join(_COLUMNS)} FROM members WHERE casino_id = ? AND id = ?"
 _SAVE = f"REPLACE INTO members (casino_id, {', '.join(_COLUMNS)}) VALUES (?{', ?' * len(_COLUMNS)})"
+# The lesser of the two ends, since a break that a wrong clock made too long is cut in `break_until`.
+_BREAK_EVERYWHERE = f"""SELECT min(break_until, break_everywhere_until), break_seconds FROM members
+                        WHERE casino_id = {OWN_CASINO_ID} AND id = ?2 AND break_everywhere_until > ?3
+                        AND NOT EXISTS (SELECT 1 FROM casinos WHERE id = ?1 AND kind = 'contest')"""
 _values = attrgetter(*_COLUMNS)
 
 
@@ -61,9 +68,23 @@ def on_boards(casino: str, user: str, unless: str = "false") -> str:
 
 
 def load(tx: Tx, user_id: int) -> Member:
-    """Return the member, or a blank one, which is not stored, if they were never seen."""
+    """Return the member, or a blank one, which is not stored, if they were never seen.
+
+    A break that holds everywhere comes as a break of this casino, so that no check of a break can overlook it.
+    """
     row = tx.db.execute(_LOAD, (tx.casino_id, user_id)).fetchone()
-    return Member(*row) if row else Member(user_id)
+    member = Member(*row) if row else Member(user_id)
+    everywhere = tx.db.execute(_BREAK_EVERYWHERE, (tx.casino_id, user_id, tx.now)).fetchone()
+    if everywhere and everywhere[0] > member.break_until:
+        member.break_until, member.break_seconds = everywhere
+    return member
+
+
+def unused_since(tx: Tx, before: int) -> int | None:
+    """Return the id of one member who last acted before this time, if there is any."""
+    query = "SELECT id FROM members WHERE casino_id = ? AND used_at > 0 AND used_at < ? LIMIT 1"
+    row = tx.db.execute(query, (tx.casino_id, before)).fetchone()
+    return row[0] if row else None
 
 
 def exists(tx: Tx, user_id: int) -> bool:

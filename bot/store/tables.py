@@ -38,6 +38,10 @@ def still_open(tx: Tx) -> list[StoredTable]:
     return _select(tx, "is_open")
 
 
+def open_in(tx: Tx, channel_id: int) -> list[StoredTable]:
+    return _select(tx, "channel_id = ? AND is_open", channel_id)
+
+
 def opened_by(tx: Tx, user_id: int) -> list[StoredTable]:
     return _select(tx, "opener_id = ?", user_id)
 

@@ -32,6 +32,27 @@ class Guild:
         self.members[member.id] = member
         return member
 
+    # The places of places.py answer these six otherwise.
+
+    @property
+    def reaches_app(self):
+        return self.has_app and self.available
+
+    def offers(self, command, member):
+        return 0 in command.get("integration_types", [0])
+
+    def forces_private(self, member):
+        return False
+
+    def check_follow_up(self, count):
+        pass
+
+    def check_edit(self, message):
+        pass
+
+    def as_sent_from_here(self, interaction, member, message):
+        return interaction
+
     def add_channel(self, name="channel", kind=TEXT, hidden=False, category=None):
         channel = Channel(self, name, kind=kind, permissions=Permission(0) if hidden else None)
         channel.category = category

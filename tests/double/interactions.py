@@ -35,9 +35,9 @@ class Interaction:
         self._edits_before = message and message.live.edits
         self._original = self._answer = None
         self._acknowledged, self._answered = asyncio.Event(), asyncio.Event()
-        self._deliveries = self._callbacks = 0
+        self._deliveries = self._callbacks = self._follow_ups = 0
         self._about = data.get("name") or data["custom_id"]
-        self._event = json.dumps(self._payload(data, message))
+        self._event = json.dumps(channel.guild.as_sent_from_here(self._payload(data, message), member, message))
         self._began = time.perf_counter()
 
     def __repr__(self):
@@ -104,6 +104,8 @@ class Interaction:
     def follow_up(self, body, uploads):
         if self._original and self._original.loading and not self._original.deleted:
             raise invalid("filling a deferral with a follow-up is deprecated: edit @original")
+        self._follow_ups += 1
+        self.channel.guild.check_follow_up(self._follow_ups)
         return self._post(body, uploads)
 
     def find(self, message_id):
@@ -117,6 +119,7 @@ class Interaction:
 
     def edit(self, message, body, uploads):
         limits.check_message(body, uploads)
+        self.channel.guild.check_edit(message)
         message.edit(body, uploads)
         return self._touched(message)
 
@@ -136,7 +139,8 @@ class Interaction:
         limits.require(fits, f"callback type {callback} does not fit this {self.kind.name.lower()}")
 
     def _blank(self, body, loading=False):
-        viewer = self.member if (body.get("flags") or 0) & EPHEMERAL else None
+        is_private = (body.get("flags") or 0) & EPHEMERAL or self.channel.guild.forces_private(self.member)
+        viewer = self.member if is_private else None
         return Message(self.channel, viewer, loading, Origin(self.id, self.kind, self.member))
 
     def _post(self, body, uploads):

@@ -98,7 +98,7 @@ class Member:
         channel = channel or self.guild.channel
         if channel.deleted or channel.guild is not self.guild:
             raise ClientRefusal(f"{self.name} cannot see #{channel.name}")
-        if not (self.guild.has_app and self.guild.available):
+        if not self.guild.reaches_app:
             raise ClientRefusal("the server is down, or the bot has left it")
         interaction = Interaction(self, channel, kind, data, message)
         self.guild.discord.begin(interaction)

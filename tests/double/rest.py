@@ -221,7 +221,10 @@ class Rest:
         if refusal := self._discord.faults.commands_refusal:
             raise Refusal(*refusal)
         limits.check_commands(commands)
+        ticked = set(map(int, self._discord.portal["integration_types_config"]))
         for command in commands:
+            if not (scope or ticked.issuperset(command.get("integration_types") or ())):
+                raise invalid(f"/{command['name']} asks for an install that the application does not support")
             self._validate("ApplicationCommandUpdateRequest", command)
         owner = {"application_id": str(APPLICATION_ID)} | ({"guild_id": guild_id} if scope else {})
         stored = [{"type": 1, **command, **owner, "id": str(snowflake())} for command in commands]

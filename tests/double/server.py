@@ -17,6 +17,7 @@ from .faults import Faults
 from .gateway import Gateway
 from .guilds import Guild
 from .limits import UPLOAD_BYTES
+from .places import BotDM, GroupDM, Place
 from .rest import Rest
 from .wire import guild_ids
 
@@ -106,6 +107,16 @@ class Double:
         self.guilds.append(guild)
         guild.announce("GUILD_CREATE", guild.payload())
         return guild
+
+    def other_server(self):
+        """A new server that lacks the app."""
+        return Place(self, next(self._guild_ids))
+
+    def group_dm(self):
+        return GroupDM(self)
+
+    def bot_dm(self):
+        return BotDM(self)
 
     def fail_next(self, status, code=0, route=None, times=1):
         self.faults.failures.add(route, (status, code), times)

@@ -51,6 +51,8 @@ def find_command(member, name):
     command = synced.get(member.guild.id, {}).get(name) or synced.get(None, {}).get(name)
     if command is None:
         raise ClientRefusal(f"/{name} was not synced")
+    if not member.guild.offers(command, member):
+        raise ClientRefusal(f"/{name} is not offered to {member.name} here")
     needed = command.get("default_member_permissions")
     is_let_in = member.admin or name in member.delegated
     if needed is not None and not is_let_in and (int(needed) == 0 or int(needed) & ~member.permissions):

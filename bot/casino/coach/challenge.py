@@ -33,8 +33,8 @@ class ChallengeProgress:
 class ChallengeBoard:
     """This is the day's leaderboard as one member sees it, and the time of the next challenge."""
 
-    rows: list[tuple[int, Finisher]]
-    """These are the leaders, each with their rank."""
+    rows: list[tuple[int, Finisher]] | None
+    """These are the leaders, each with their rank. A casino of strangers has no board."""
     my_rank: int | None
     next_at: int
 
@@ -90,6 +90,8 @@ def share(ctx: Context, who: Request, fingerprint: int) -> ChallengeProgress:
 @only_reads
 def board(ctx: Context, who: Request, mine: Attempt) -> ChallengeBoard:
     """Return the leaderboard for the day of the member's attempt."""
+    if ctx.has_strangers:
+        return ChallengeBoard(None, None, _start_of(ctx, mine.day + 1))
     is_ranked = mine.is_finished and not ctx.members.get(who.user_id).is_off_boards
     return ChallengeBoard(
         challenges.top(ctx, mine.day, _BOARD_LENGTH),

@@ -7,7 +7,7 @@ from datetime import date
 
 from bot.casino.achievements import Achievement
 from bot.casino.economy.exports import account_name, timestamp
-from bot.model import AdminAction, Entrant, LogEntry
+from bot.model import OWN_CASINO_ID, AdminAction, Entrant, LogEntry
 from bot.store import (
     boards,
     challenges,
@@ -87,7 +87,7 @@ def _summary(tx: Tx, user_id: int) -> Json:
     named = {"last_round_id": member.last_round_id, "shoe_id": member.shoe_id, "next_shoe_id": member.next_shoe_id}
     numbers = {name: row_id and ids.number(row_id) for name, row_id in named.items()}
     return {
-        "server": str(tx.casino_id),
+        "server": None if tx.casino_id == OWN_CASINO_ID else str(tx.casino_id),
         "member": _published(asdict(member))
         | numbers
         | {"id": str(user_id), "last_offer_id": str(member.last_offer_id)},

@@ -55,6 +55,7 @@ def start_deletion(ctx: Context, user_id: int) -> Member:
         gifts_today=old.gifts_today,
         break_until=old.break_until,
         break_seconds=old.break_seconds,
+        break_everywhere_until=old.break_everywhere_until,
         is_barred=old.is_barred,
         barred_until=old.barred_until,
         is_hidden=old.is_hidden,
@@ -77,6 +78,8 @@ def erase_member(ctx: Context, job: Job) -> Iterator[None]:
     champion_role.erase_member(ctx, user_id)
     for records in (tables_store, stats, daily_totals, boards, log, confirmations_store, challenges, imports):
         records.erase_member(ctx, user_id)
+    member = ctx.members.get(user_id)  # Where the casino stayed open, a table may have paid their last hand meanwhile.
+    member.achievements = member.untold_achievements = 0
 
 
 def _after_all_that_began(ctx: Context) -> int:
@@ -95,6 +98,14 @@ class BreakPrompt(NamedTuple):
     until: int
 
 
+class OnBreak(Refusal):
+    """This refuses a break that would end before the one that the member is on."""
+
+    def __init__(self, until: int) -> None:
+        super().__init__(_("Nobody can shorten a break. Yours ends {when}.", when=when(until)))
+        self.until = until
+
+
 def propose(ctx: Context, who: Request, duration: str) -> BreakPrompt:
     """Read the length of a break, and return the prompt with which the member can confirm it."""
     seconds = days.read_duration(duration, who.spelling(ctx.settings))
@@ -103,7 +114,7 @@ def propose(ctx: Context, who: Request, duration: str) -> BreakPrompt:
     until = ctx.now + seconds
     current = ctx.members.get(who.user_id).break_until
     if until <= current:
-        raise Refusal(_("Nobody can shorten a break. Yours ends {when}.", when=when(current)))
+        raise OnBreak(current)
     return BreakPrompt(confirmations.propose(ctx, who, "break", seconds=seconds), until)
 
 

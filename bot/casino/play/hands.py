@@ -101,6 +101,8 @@ def make_move(ctx: Context, stored: StoredRound, seat: int, move: Move) -> int:
     """Make a seat's move if the rules allow it, and return the chips that its member has left."""
     _check_has_move(stored, seat)
     if move not in moves_of(stored.shoe.rules):
+        if ctx.has_strangers:  # It has no admins.
+            raise Refusal(_NOT_IN_RULES[move])
         raise Refusal(_("{lack} An admin can change them with /casino settings.", lack=_NOT_IN_RULES[move]))
     if stored.played.seats[seat].is_offered_insurance and move not in (Move.INSURE, Move.DECLINE):
         raise Refusal(_("The dealer shows an ace and offers insurance. First insure or decline."))
@@ -144,7 +146,7 @@ def _own_round(ctx: Context, who: Request, round_id: int | None) -> StoredRound:
 
 def _game(ctx: Context, who: Request, stored: StoredRound) -> SoloHand | Table:
     if stored.table_id:
-        return tables.look(ctx, stored.table_id)
+        return tables.look_after(ctx, stored)
     return _solo(ctx, who, stored, ledger.balance(ctx, who.user_id) or 0)
 
 

@@ -35,6 +35,14 @@ class TableHasRoom(Refusal):
         self.table, self.bet = table, bet
 
 
+class TableClosed(Refusal):
+    """This refuses a click on a table that is no longer stored. `last` is the round that was clicked, if it is."""
+
+    def __init__(self, last: RoundView | None = None) -> None:
+        super().__init__(_("That table is closed. Open another with /table."))
+        self.last = last
+
+
 def open_table(ctx: Context, who: Request, amount: str | int | None, *, is_insisting: bool = False) -> Table:
     """Open a table and seat the member. Unless they insist, point them to one in the channel that has room."""
     settings = ctx.settings
@@ -97,6 +105,13 @@ def deal_now(ctx: Context, who: Request, table_id: int, round_id: int) -> Table:
 def look(ctx: Context, table_id: int) -> Table:
     """Return the table as it stands."""
     return _describe(ctx, _load(ctx, table_id))
+
+
+def look_after(ctx: Context, stored: StoredRound) -> Table:
+    """Return the table at which a round is or was played. If it is gone, refuse with that round's result."""
+    if table := tables.load(ctx, stored.table_id):
+        return _describe(ctx, table)
+    raise TableClosed(RoundView.of(stored))
 
 
 def moved(ctx: Context, stored: StoredRound, was_insuring: bool) -> Table:
@@ -287,7 +302,7 @@ def _describe(ctx: Context, table: StoredTable, *loaded: StoredRound) -> Table:
 def _load(ctx: Context, table_id: int | None) -> StoredTable:
     if table := tables.load(ctx, table_id):
         return table
-    raise Refusal(_("That table is closed. Open another with /table."))
+    raise TableClosed
 
 
 def _choose_place(ctx: Context, lobby: StoredRound, last: StoredRound | None, user_id: int) -> TableSeat:
@@ -340,11 +355,7 @@ def _lobby(ctx: Context, table_id: int, round_id: int) -> tuple[StoredTable, Sto
 
 def _table_with_room(ctx: Context, channel_id: int) -> Table | None:
     """Return a table in the channel that has a free seat, preferring one that takes bets now."""
-    here = (
-        table
-        for table in tables.still_open(ctx)
-        if table.message.channel_id == channel_id and not table.message.is_lost
-    )
+    here = (table for table in tables.open_in(ctx, channel_id) if not table.message.is_lost)
     described = (_describe(ctx, table) for table in here)
     with_room = (table for table in described if len(table.players) < table.rules.max_seats)
     return min(with_room, key=lambda table: table.scene is not None, default=None)
@@ -352,8 +363,8 @@ def _table_with_room(ctx: Context, channel_id: int) -> Table | None:
 
 def _close_abandoned(ctx: Context, opener_id: int) -> None:
     """Close the member's empty tables, so that nobody can fill a channel with them."""
-    for table in tables.still_open(ctx):
-        if table.opener_id == opener_id and (lobby := rounds.load(ctx, table.round_id)) and not lobby.seats:
+    for table in tables.opened_by(ctx, opener_id):
+        if table.message.is_open and (lobby := rounds.load(ctx, table.round_id)) and not lobby.seats:
             _close(ctx, table, lobby)
 
 

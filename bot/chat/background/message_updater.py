@@ -16,6 +16,7 @@ from bot.casino import live_messages
 from bot.casino.contests.duels import Duel
 from bot.casino.live_messages import LiveMessageStatus
 from bot.casino.play.views import Table
+from bot.casino.refusals import Refusal
 from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.chat.connecting import RequestMonitor
@@ -25,6 +26,7 @@ from bot.chat.pages.tables import table_page
 from bot.errors import Closed, StoreError
 from bot.model import EVERYWHERE
 from bot.text.language import language
+from bot.text.messages import _
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +45,10 @@ BOT_EDITS_A_SECOND = 20
 
 _MOST_BOT_EDITS_AT_ONCE = 5
 _UNKNOWN_MESSAGE, _EDIT_LATER = 10008, 30046
+_FORCED_PRIVATE = _(
+    "Discord shows the bot's answers here to you alone, so this is called off, and no chip is lost. "
+    "Play in a chat where you may use external apps."
+)
 
 
 class MessageUpdater:
@@ -71,7 +77,7 @@ class MessageUpdater:
         self._allowance = 0.0
 
     async def present(self, table: Table | Duel, sending: Awaitable[SentMessage]) -> None:
-        """Take on a new table, whose message `sending` gives. If that fails, the stake goes back."""
+        """Take on a new table, whose message `sending` gives. If others cannot see that, the stake goes back."""
         self._attended.add(table.id)
         self._has_news.set()
         try:
@@ -79,6 +85,10 @@ class MessageUpdater:
         except Exception:
             await self._casino.run(live_messages.lose, table.casino_id, table.id)
             raise
+        if message.is_private:
+            await self._casino.run(live_messages.lose, table.casino_id, table.id)
+            await message.delete()
+            raise Refusal(_FORCED_PRIVATE)
         await self._note_shown(table, message)
 
     def is_painting(self, table: Table | Duel) -> bool:
@@ -149,7 +159,9 @@ class MessageUpdater:
             return False
         if watch.id not in self._tokens and self._allowance < 1:
             return False
-        has_work = watch.is_due or watch.id not in self._attended or (watch.is_behind and watch.message_id)
+        waits_for_click = watch.is_open and watch.needs_token and watch.id not in self._tokens
+        can_catch_up = watch.is_behind and watch.message_id and not waits_for_click
+        has_work = watch.is_due or watch.id not in self._attended or can_catch_up
         return bool(has_work) and self._is_reachable(watch.guild_id)
 
     def _is_held_up(self, watch: LiveMessageStatus) -> bool:
@@ -195,7 +207,9 @@ class MessageUpdater:
         if table is None or watch.message_id is None:
             return
         try:
-            await self._edit(table, settings, watch.channel_id, watch.message_id)
+            if not await self._edit(table, settings, watch, watch.message_id):
+                await self._go_without_token(watch)
+                return
         except discord.RateLimited as limit:
             self._retry_at[table.id] = time.monotonic() + limit.retry_after
         except discord.HTTPException as error:
@@ -209,22 +223,32 @@ class MessageUpdater:
         else:
             await self._casino.run(live_messages.shown, watch.casino_id, table.id, table.version)
 
-    async def _edit(self, table: Table | Duel, settings: Settings, channel_id: int, message_id: int) -> None:
-        """Edit the message, with an interaction's token while one works, and else with the bot's own."""
+    async def _go_without_token(self, watch: LiveMessageStatus) -> None:
+        """Wait for a click, which brings a token. If none comes in time, nobody is dealt cards that they cannot see."""
+        if not watch.is_open or await self._casino.run(live_messages.is_due, watch.casino_id, watch.id):
+            await self._casino.run(live_messages.lose, watch.casino_id, watch.id)
+
+    async def _edit(self, table: Table | Duel, settings: Settings, watch: LiveMessageStatus, message_id: int) -> bool:
+        """Edit the message with an interaction's token, or else the bot's own. Return False if neither can."""
         page = table_page(table, settings) if isinstance(table, Table) else duel_page(table)
         token = self._tokens.get(table.id)
+        if watch.needs_token and not token:
+            return False
         no_picture = no_picture_reason(settings)
         rendered = await render(page, language(settings.language_for_all(page.opened_in)), table.casino_id, no_picture)
         if token:
             try:
                 await rendered.deliver(token.edit, is_edit=True)
-                return
+                return True
             except discord.HTTPException as error:
                 if error.status not in (401, 403, 404) or error.code == _UNKNOWN_MESSAGE:
                     raise
                 self._tokens.pop(table.id, None)
-        message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        if watch.needs_token:
+            return False
+        message = self._client.get_partial_messageable(watch.channel_id).get_partial_message(message_id)
         await rendered.deliver(message.edit, is_edit=True)
+        return True
 
 
 def _is_recent(began: float | None) -> bool:

@@ -99,9 +99,8 @@ async def _help_topics(reply: Reply) -> dict[str, HelpTopic]:
         )
         for key, (title, commands) in SECTIONS.items()
     }
-    groups = (
-        each for each in COMMANDS if isinstance(each, Group) and each.permissions <= reply.interaction.permissions
-    )
+    rights = discord.Permissions.none() if reply.is_in_own_casino else reply.interaction.permissions
+    groups = (each for each in COMMANDS if isinstance(each, Group) and each.permissions <= rights)
     topics["admins"] = HelpTopic(
         _("Admins"), {group.name: ", ".join(each.name for each in group.commands) for group in groups}
     )

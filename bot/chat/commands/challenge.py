@@ -54,7 +54,7 @@ async def _page(reply: Reply, progress: ChallengeProgress) -> Page:
     if progress.attempt.is_finished or progress.attempt.is_erased:
         board = await reply.without_leavers(
             lambda: reply.ask(challenge.board, progress.attempt),
-            lambda found: [row.user_id for _rank, row in found.rows],
+            lambda found: [row.user_id for _rank, row in found.rows or ()],
         )
         return result_page(progress, board)
     return challenge_page(progress, await _questions(progress))

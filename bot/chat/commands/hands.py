@@ -13,16 +13,17 @@ from bot.casino.contests.open_hands import GameKind, HandInContest
 from bot.casino.economy import wallets
 from bot.casino.economy.limits import BetOutOfReach, LargeBet
 from bot.casino.play import hands
+from bot.casino.play.tables import TableClosed
 from bot.casino.play.views import BetOffer, MovedOn, SoloHand, Table, Turn
 from bot.casino.refusals import Refusal
 from bot.chat import controls
 from bot.chat.controls import Counts
 from bot.chat.pages.duels import duel_page
 from bot.chat.pages.hands import bet_form, choose_bet_page, large_bet_page, solo_page
-from bot.chat.pages.home import home_page
+from bot.chat.pages.home import home_page, which_wallet
 from bot.chat.pages.open_hands import which_hand_page
 from bot.chat.pages.page import Page
-from bot.chat.pages.tables import table_page
+from bot.chat.pages.tables import closed_table_page, table_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import AutocompleteContext, Option, command
@@ -118,6 +119,10 @@ async def show_game(reply: Reply, asking: Awaitable[SoloHand | Table]) -> None:
             await _show(reply, stale.game)
             raise
         await _show(reply, stale.game, stale.message)  # A typed command gets one answer, which says both.
+    except TableClosed as closed:
+        if reply.is_in_own_casino and reply.public_message:  # It may have closed while no token could edit it.
+            await reply.show(closed_table_page(closed.last))
+        raise
     else:
         await _show(reply, game)
 
@@ -242,7 +247,9 @@ async def _take_offer(reply: Reply, offer: BetOffer, amount: str | int) -> None:
 async def show_home(reply: Reply) -> None:
     """Show the page of /blackjack."""
     bet_range, has_hand = await reply.ask(hands.home)
-    await reply.show(home_page(bet_range, BetOffer.on_page(reply.who), has_hand, reply.settings))
+    page = home_page(bet_range, BetOffer.on_page(reply.who), has_hand, reply.settings)
+    page.footer = which_wallet(reply.settings, is_in_own_casino=reply.is_in_own_casino)
+    await reply.show(page)
 
 
 async def _deal(reply: Reply, asking: Awaitable[SoloHand]) -> None:

@@ -52,13 +52,13 @@ def result_page(progress: ChallengeProgress, board: ChallengeBoard) -> Page:
             )
     rows = [
         layout("`{}` {} · **{}**", f"{rank:>2}", member_name(row.user_id, row.name), challenge_score(row.right))
-        for rank, row in board.rows
+        for rank, row in board.rows or ()
     ]
     return Page(
         lines(result, _("The next one begins {countdown}.", countdown=countdown(board.next_at))),
         _title(mine),
         buttons,
-        [Field(_("Today's board"), lines(*rows) if rows else _("Nobody is here yet."))],
+        [] if board.rows is None else [Field(_("Today's board"), lines(*rows) if rows else _("Nobody is here yet."))],
         footer=TIE_BREAK if len(rows) > 1 else None,
     )
 

@@ -87,6 +87,13 @@ def home_page(bet_range: BetRange, offer: BetOffer, has_hand: bool, settings: Se
     return Page(text, _("Blackjack"), buttons, menu=Menu(_("More…"), controls.PICK_COMMAND.id(), offered))
 
 
+def which_wallet(settings: Settings, *, is_in_own_casino: bool) -> Message | None:
+    """Return the small print that tells a member's wallets apart, unless the host allows only those of servers."""
+    if is_in_own_casino:
+        return _("Your wallet for DMs and for servers without the bot")
+    return _("This server's wallet") if settings.anywhere else None
+
+
 def help_page(topics: Mapping[str, HelpTopic], settings: Settings) -> Page:
     """Say how to play, name the commands that matter most, and offer the topics in a menu."""
     main = [(name, about) for name, about in _MAIN_COMMANDS.items() if is_usable(name, settings)]

@@ -9,7 +9,7 @@ from bot.text.formats import when
 from bot.text.messages import _, lines
 
 _STORED = _(
-    "On this server the bot stores your Discord id and display name, your chips and each change to them, your rounds "
+    "On each server the bot stores your Discord id and display name, your chips and each change to them, your rounds "
     "and seeds, your statistics and achievements, your duels and tournaments, your answers in challenges and "
     "practice, your bonus, break and shoe times, any champion's role, whether you have left, and what admins did to "
     "your account. It cannot read messages. All of it goes {days} days after the bot is removed from the server.",
@@ -30,10 +30,15 @@ _AFTERWARDS = _(
 )
 
 
+_STORED_OUTSIDE = _(
+    "For DMs and servers without the bot, it stores the same in one wallet, which goes after a year without use."
+)
+
+
 def break_prompt_page(prompt: BreakPrompt) -> Page:
     """Ask the member to confirm a break, which nobody can shorten."""
     text = _(
-        "You could bet on this server again {when}. **Nobody can shorten it**, not even an admin. "
+        "You could bet here again {when}. **Nobody can shorten it**, not even an admin. "
         "You keep your chips, and can finish an open hand.",
         when=when(prompt.until),
     )
@@ -56,19 +61,38 @@ def break_page(until: int) -> Page:
     return Page(_("It ends {when}. Take care.", when=when(until)), _("Your break has begun"))
 
 
-def privacy_page() -> Page:
+def offer_to_spread(page: Page, until: int) -> None:
+    """Add to a page about a break the offer to make it hold everywhere."""
+    offer = _("It holds for this wallet. You can make it hold on every server and in every DM, which cannot be undone.")
+    page.text = lines(page.text, offer)
+    page.buttons = [Button(_("Make it hold everywhere"), controls.SPREAD_BREAK.id(until), Style.BLUE)]
+
+
+def spread_break_page(until: int) -> Page:
+    """Confirm that a break holds everywhere."""
+    return Page(_("It ends {when}. Take care.", when=when(until)), _("Your break holds everywhere"))
+
+
+def privacy_page(*, is_in_own_casino: bool) -> Page:
     """Offer to download or delete the member's data, with the fine print behind a third button."""
     buttons = [
         Button(_("Download my data"), controls.DOWNLOAD.id(), Style.BLUE),
         Button(_("Delete my data"), controls.ASK_DELETE.id()),
         Button(_("What is stored"), controls.WHAT_IS_STORED.id()),
     ]
+    if is_in_own_casino:
+        buttons.insert(2, Button(_("Delete everywhere"), controls.ASK_DELETE_EVERYWHERE.id()))
+        text = _(
+            "The download has what the bot stores about you here and on every server. You can delete only the wallet "
+            "for DMs and for servers without the bot, or everything."
+        )
+        return Page(text, _("Your data"), buttons)
     return Page(_("Download or delete what the bot stores about you on this server."), _("Your data"), buttons)
 
 
-def stored_page() -> Page:
+def stored_page(*, is_in_own_casino: bool) -> Page:
     """Say all that the bot stores of a member."""
-    return Page(_STORED, _("What is stored"), [_kept_button()])
+    return Page(lines(_STORED, _STORED_OUTSIDE if is_in_own_casino else None), _("What is stored"), [_kept_button()])
 
 
 def kept_page() -> Page:
@@ -76,8 +100,12 @@ def kept_page() -> Page:
     return Page(_KEPT, _("What outlasts a deletion"))
 
 
-def download_page(document: Document) -> Page:
-    return Page(_("This is all that the bot stores about you on this server."), _("Your data"), document=document)
+def download_page(document: Document, *, is_in_own_casino: bool) -> Page:
+    """Hand over the member's data: that of one server, or from outside them all of it."""
+    text = _("This is all that the bot stores about you on this server.")
+    if is_in_own_casino:
+        text = _("This is all that the bot stores about you, here and on every server.")
+    return Page(text, _("Your data"), document=document)
 
 
 def deletion_prompt_page(confirmation_id: int) -> Page:
@@ -88,6 +116,22 @@ def deletion_prompt_page(confirmation_id: int) -> Page:
     )
     buttons = confirmation(_("Delete for good"), controls.CONFIRM_DELETE, confirmation_id)
     return Page(lines(warning, "", _AFTERWARDS), _("Delete your data?"), [*buttons, _kept_button()])
+
+
+def deletion_everywhere_prompt_page(confirmation_id: int) -> Page:
+    """Ask the member to confirm the deletion of their data in every casino."""
+    warning = _(
+        "Your chips, history and statistics go for good, here and on **every server**. An open hand ends as it stands, "
+        "and you lose any duel or tournament that you are in."
+    )
+    buttons = confirmation(_("Delete for good"), controls.CONFIRM_DELETE_EVERYWHERE, confirmation_id)
+    return Page(lines(warning, "", _AFTERWARDS), _("Delete your data?"), [*buttons, _kept_button()])
+
+
+def deletion_queued_page() -> Page:
+    """Say that a deletion must wait for a server that is closed."""
+    text = _("A server is busy. Your data there goes as soon as it is free, with nothing more for you to do.")
+    return Page(lines(text, "", _AFTERWARDS), _("Your data"), [_kept_button()])
 
 
 def deleted_page() -> Page:

@@ -36,14 +36,14 @@ def table_page(table: Table, settings: Settings) -> Page:
     if table.scene:
         page = _in_play_page(table.scene, table.deadline, settings)
     else:
-        page = _lobby_page(table, table.round_id, settings) if table.round_id else _closed_page(table)
+        page = _lobby_page(table, table.round_id, settings) if table.round_id else closed_table_page(table.last)
     page.opened_in = table.language
     return page
 
 
 def invitation_page(table: Table, bet: int) -> Page:
     """Point a member who asked for a new table to one that has room."""
-    link = raw(f"https://discord.com/channels/{table.guild_id}/{table.channel_id}/{table.message_id}")
+    link = raw(f"https://discord.com/channels/{table.guild_id or '@me'}/{table.channel_id}/{table.message_id}")
     buttons = [Button(layout("{} · {}", _("Open another"), bet), controls.OPEN_ANOTHER_TABLE.id(bet))]
     text = _("It is playing a round. Press **Join** there when that ends.")
     if table.round_id and not table.scene:
@@ -111,7 +111,7 @@ def _in_play_page(round_view: RoundView, deadline: int, settings: Settings) -> P
 
 
 def _lobby_page(table: Table, round_id: int, settings: Settings) -> Page:
-    page, taken, seats = _last_result_page(table), len(table.players), table.rules.max_seats
+    page, taken, seats = _last_result_page(table.last), len(table.players), table.rules.max_seats
     page.title = _("Blackjack table")
     if table.last:
         heading = _("Next round · {taken} of {seats}", taken=taken, seats=seats)
@@ -162,17 +162,18 @@ def _lobby_lines(table: Table) -> Iterator[Text]:
         yield _("The table closes {countdown}.", countdown=countdown(table.deadline))
 
 
-def _closed_page(table: Table) -> Page:
-    page = _last_result_page(table)
+def closed_table_page(last: RoundView | None) -> Page:
+    """Say that a table is closed, over the result of its last round."""
+    page = _last_result_page(last)
     page.title, page.colour = _("This table is closed"), EVEN
     page.buttons = [Button(_("Open a new table"), controls.OPEN_COMMAND.id("table")), *page.buttons]
     return page
 
 
-def _last_result_page(table: Table) -> Page:
-    if table.last is None:
+def _last_result_page(last: RoundView | None) -> Page:
+    if last is None:
         return Page()
-    page = round_page(table.last)
-    if table.last.is_shoe_retired:
-        page.buttons = [Button(_("Check the last shuffle"), controls.RECEIPT.id(table.last.shoe_id))]
+    page = round_page(last)
+    if last.is_shoe_retired:
+        page.buttons = [Button(_("Check the last shuffle"), controls.RECEIPT.id(last.shoe_id))]
     return page

@@ -56,6 +56,12 @@ ALTER TABLE drops RENAME COLUMN guild_id TO casino_id;
 -- When a bar ends by itself, or 0.
 ALTER TABLE members ADD COLUMN barred_until INTEGER NOT NULL DEFAULT 0;
 
+-- Both are 0 outside the bot's own casino: the day on which a member last acted there, as the time of its start in UTC,
+-- and how long their break there also holds in every other casino.
+ALTER TABLE members ADD COLUMN used_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE members ADD COLUMN break_everywhere_until INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX members_by_use ON members (casino_id, used_at) WHERE used_at > 0;
+
 -- Where a drop is posted. Its message's id is kept until the message says that the drop has ended.
 ALTER TABLE drops ADD COLUMN channel_id INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE drops ADD COLUMN message_id INTEGER;
@@ -133,6 +139,7 @@ UPDATE jobs SET casino_id = nullif(guild_id, 0);
 DROP INDEX one_closing_job;
 ALTER TABLE jobs DROP COLUMN guild_id;
 CREATE UNIQUE INDEX one_closing_job ON jobs (casino_id) WHERE closes;
+CREATE INDEX deletions ON jobs (casino_id) WHERE kind = 'delete member';
 INSERT INTO jobs (casino_id, kind, state, closes, due_at, saved_at)
 SELECT DISTINCT casino_id, 'fill in days', '{}', 0, 0, 0 FROM uncounted_seats;
 
