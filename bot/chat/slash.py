@@ -195,7 +195,7 @@ def _command(declared: Command, services: Services) -> app_commands.Command[Any,
 
 
 def _check_names_nobody_else(reply: Reply, values: Iterable[object]) -> None:
-    """Refuse an option that names another member. Any id can be typed there, and the bot cannot see who is in a chat."""
+    """Refuse an option that names another member. Any id can be typed, and the bot cannot see who is in a chat."""
     if any(isinstance(each, discord.User | discord.Member) and each.id != reply.who.user_id for each in values):
         raise Refusal(_("Here you can look up only yourself. Ask them to use the command."))
 

@@ -37,7 +37,7 @@ from engine import BlackjackError, Move, Shoe, verify
 from engine.hand import Ending
 from tests.harness import DAY, HOUR, Clock, assert_sound
 
-GUILDS, MEMBERS = (1, 2), range(1, 13)
+GUILDS, MEMBERS = (2, 3), range(1, 13)
 AMOUNTS = ["1", "2", "7", "10", "25", "25", "100", "10%", "half", "all", "0", "1.5", "1m", "1.000", "0,1k", None]
 GERMANS = MEMBERS[::2]  # To them "1.000" is a thousand. From the others it is ambiguous.
 LONG_HANDS = "vegas,decks=1,charlie=5,hit_split_aces=yes,resplit_aces=yes"
