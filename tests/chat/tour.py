@@ -57,6 +57,7 @@ class Tour:
             await self.explore(ann, await self.slash(ann, command))
         await self.note(ann.select(await self.slash(ann, "leaderboard"), "week", wait=False))
         await self.note(boss.select(await self.slash(boss, "help"), "admins", wait=False))
+        await self.play_in_a_dm(stage.discord.bot_dm().guest(ann.guild.member("Qqqq"), has_installed=False), bob)
         await self.answer_questions(ann)
         await self.set_up(boss)
         one, other = map(ann.guild.member, ("Q", "Qq"))
@@ -146,6 +147,13 @@ class Tour:
         await self.slash(self.stage.member("Boss"), "casino set", member=jon, amount="0", reason="1")
         for command in ("blackjack", "chips", "bet", "table"):
             await self.slash(jon, command)
+
+    async def play_in_a_dm(self, member, other):
+        await self.slash(member, "blackjack")
+        await self.slash(member, "chips", member=other)
+        await self.slash(member, "duel", member=other, stake="5")
+        for command, options in (("break", {"duration": "1 d"}), ("privacy", {})):
+            await self.explore(member, await self.slash(member, command, **options))
 
     async def answer_questions(self, ann):
         await self.explore(ann, await self.slash(ann, "practice"))

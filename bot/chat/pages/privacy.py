@@ -9,7 +9,7 @@ from bot.text.formats import when
 from bot.text.messages import _, lines
 
 _STORED = _(
-    "On each server the bot stores your Discord id and display name, your chips and each change to them, your rounds "
+    "On this server the bot stores your Discord id and display name, your chips and each change to them, your rounds "
     "and seeds, your statistics and achievements, your duels and tournaments, your answers in challenges and "
     "practice, your bonus, break and shoe times, any champion's role, whether you have left, and what admins did to "
     "your account. It cannot read messages. All of it goes {days} days after the bot is removed from the server.",
@@ -31,7 +31,10 @@ _AFTERWARDS = _(
 
 
 _STORED_OUTSIDE = _(
-    "For DMs and servers without the bot, it stores the same in one wallet, which goes after a year without use."
+    "For DMs and servers without the bot, it stores your Discord id and name, your chips and each change to them, your "
+    "games, seeds, statistics and achievements, your answers in challenges and practice, and your bonus and "
+    "break times. It cannot read messages. All of it goes after a year without use. /privacy on a server says what is "
+    "stored there."
 )
 
 
@@ -92,7 +95,7 @@ def privacy_page(*, is_in_own_casino: bool) -> Page:
 
 def stored_page(*, is_in_own_casino: bool) -> Page:
     """Say all that the bot stores of a member."""
-    return Page(lines(_STORED, _STORED_OUTSIDE if is_in_own_casino else None), _("What is stored"), [_kept_button()])
+    return Page(_STORED_OUTSIDE if is_in_own_casino else _STORED, _("What is stored"), [_kept_button()])
 
 
 def kept_page() -> Page:
