@@ -62,6 +62,7 @@ async def pages(boss, ann, guild):
                 answer = await use(boss, page, item)
                 found += [answer.snapshot()] if isinstance(answer, Message) else []
     found.append(await boss.slash("casino tournament"))  # Now that one runs, it offers to call it off.
+    found.append(await boss.slash("casino tournament", end="1 day"))
     return found
 
 

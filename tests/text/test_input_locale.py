@@ -7,8 +7,9 @@ from collections import Counter
 import pytest
 
 from bot.casino.amounts import read_amount, read_chips
-from bot.casino.days import DAY, HOUR, read_duration
+from bot.casino.days import DAY, HOUR
 from bot.casino.refusals import Refusal
+from bot.casino.times import seconds_in
 from bot.text.formats import brief, signed
 from bot.text.game import chips
 from bot.text.input_locale import input_locale_of, plainly
@@ -98,7 +99,7 @@ def test_an_amount_is_read_as_its_member_writes_it(code, typed, meant):
     ],
 )
 def test_a_length_of_time_is_read_as_its_member_writes_it(code, typed, seconds):
-    assert read_duration(typed, input_locale_of(code)) == seconds
+    assert seconds_in(typed, input_locale_of(code)) == seconds
 
 
 def test_a_word_that_differs_between_a_members_language_and_a_forced_one_is_refused(monkeypatch):
@@ -107,11 +108,8 @@ def test_a_word_that_differs_between_a_members_language_and_a_forced_one_is_refu
 
     spoken = {"own": with_words({"year, years, y, yr, yrs": "j, jahr"}), "forced": with_words({"day, days, d": "j"})}
     monkeypatch.setattr("bot.text.input_locale.language", spoken.get)
-    assert (
-        read_duration("1 j", input_locale_of("own")) == read_duration("1 Jahr", input_locale_of(*spoken)) == 365 * DAY
-    )
-    with pytest.raises(Refusal):
-        read_duration("1 j", input_locale_of(*spoken))
+    assert seconds_in("1 j", input_locale_of("own")) == seconds_in("1 Jahr", input_locale_of(*spoken)) == 365 * DAY
+    assert seconds_in("1 j", input_locale_of(*spoken)) is None
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
@@ -119,7 +117,7 @@ def test_a_word_that_differs_between_a_members_language_and_a_forced_one_is_refu
     ("example", "read"),
     [
         ("100, 2.5k, half or all", lambda text, spelling: read_amount(text, 900, 500, spelling)),
-        ("12 hours, 3 days or 6 months", read_duration),
+        ("12 hours, 3 days or 6 months", seconds_in),
     ],
 )
 def test_a_forms_examples_can_be_typed(code, example, read):

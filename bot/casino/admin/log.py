@@ -17,7 +17,7 @@ KINDS = {
     "bars": (AdminAction.BAR, AdminAction.UNBAR),
     "hiding": (AdminAction.HIDE, AdminAction.UNHIDE),
     "seasons": (AdminAction.SEASON,),
-    "tournaments": (AdminAction.TOURNAMENT, AdminAction.CALL_OFF),
+    "tournaments": (AdminAction.TOURNAMENT, AdminAction.CHANGE_TOURNAMENT, AdminAction.CALL_OFF),
     "imports": (AdminAction.IMPORT,),
     "undos": (AdminAction.UNDO,),
     "settings": (AdminAction.SETTING,),

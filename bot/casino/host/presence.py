@@ -1,16 +1,15 @@
-"""Which servers still have the bot, and deleting the data of those that removed it.
+"""Tracks which servers still have the bot, and deletes the data of those that removed it and all that has expired.
 
 A server counts as gone only on evidence: Discord said so, or the bot's user was seen in it and no longer is. An app can
-be on a server without its user, so any use of the bot there withdraws the verdict.
-
-Forgetting on time.
+be on a server without its user, so any use of the bot there withdraws the verdict. Such a server is gone
+once Discord refuses to list the app's commands there.
 """
 
 from collections.abc import Callable, Iterator
 
 from bot.casino import clock, confirmations, days
 from bot.casino.contests import interruptions
-from bot.casino.context import Context
+from bot.casino.context import Context, only_reads
 from bot.casino.members import privacy
 from bot.store import casinos, challenges, claims, contests, guilds, jobs, live_messages, log, members, stats
 from bot.store import confirmations as confirmations_store
@@ -22,17 +21,44 @@ REMOVED_DAYS = 30
 
 
 def joined(ctx: Context, bot_id: int) -> None:
+    """Note that a server has added the bot, which calls off any deletion of its data."""
     guilds.add_known(ctx, bot_id, [ctx.casino_id])
     guilds.mark_present(ctx, ctx.casino_id)
 
 
 def removed(ctx: Context, bot_id: int) -> None:
+    """Note that a server has removed the bot, which starts the wait for the deletion of its data."""
     clock.check(ctx)
     guilds.mark_left(ctx, bot_id, ctx.casino_id)
 
 
+@only_reads
+def kept_servers(ctx: Context) -> set[int]:
+    """Return the servers that have data, and are not known to have removed the bot."""
+    return guilds.not_left(ctx)
+
+
+def app_found(ctx: Context, bot_id: int) -> None:
+    """Note that a server without the bot's user has the app."""
+    guilds.add_app_only(ctx, bot_id)
+
+
+def app_missing(ctx: Context, bot_id: int) -> bool:
+    """Count a server that lacks the app as having removed it, and return True, unless it may be another app's server.
+
+    A host may try a second application's token on the same database, and none of the servers has that one.
+    """
+    if not guilds.is_app_only(ctx, bot_id) and guilds.has_other_bots(ctx, bot_id):
+        return False
+    removed(ctx, bot_id)
+    return True
+
+
 def roll_call(ctx: Context, bot_id: int, present: set[int], is_ours: Callable[[int], bool]) -> list[int]:
-    """`present` are the servers that have the bot's user, of those whose shard `is_ours`. Returns the ones that go."""
+    """Note which servers have added or removed the bot, and return those whose deletion has now begun.
+
+    `present` has the servers with the bot's user in them, of those whose shard `is_ours`.
+    """
     is_clock_trusted = clock.check(ctx)
     known = guilds.known(ctx, bot_id)
     guilds.add_known(ctx, bot_id, present - known)
@@ -50,6 +76,7 @@ def roll_call(ctx: Context, bot_id: int, present: set[int], is_ours: Callable[[i
 
 
 def delete_server(ctx: Context, job: Job) -> Iterator[None]:
+    """Delete all of a server's data, as a job."""
     live_messages.delete_all(ctx)  # First, since they need their shoes and contests.
     yield from interruptions.delete_all(ctx)
     while casinos.delete_some(ctx):
@@ -57,6 +84,7 @@ def delete_server(ctx: Context, job: Job) -> Iterator[None]:
 
 
 def tidy(ctx: Context) -> None:
+    """Start the job that deletes what has expired, unless the clock is in doubt."""
     if clock.check(ctx) and not jobs.exists(ctx, JobKind.TIDY):
         jobs.add(ctx, JobKind.TIDY, {"now": ctx.now}, closes=False, due_at=0)
 
@@ -74,6 +102,7 @@ def _challenge_cutoff(ctx: Context, now: int) -> int:
 
 
 def forget_expired(ctx: Context, job: Job) -> Iterator[None]:
+    """Delete, as a job, whatever has been kept for as long as it should be."""
     now = min(ctx.now, job.state["now"])  # The clock may have leapt since it was checked.
     old_week = days.week(now - 14 * days.DAY, ctx.settings.time_zone)
     while claims.forget_some_old(ctx) or stats.forget_some_weeks(ctx, old_week):

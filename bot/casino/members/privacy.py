@@ -13,6 +13,8 @@ from bot.casino.jobs import start_job
 from bot.casino.news import champion_role
 from bot.casino.play import tables
 from bot.casino.refusals import Refusal
+from bot.casino.times import read_time
+from bot.model import ContestState
 from bot.store import boards, challenges, contests, daily_totals, drops, imports, ledger, log, rounds, shoes, stats
 from bot.store import confirmations as confirmations_store
 from bot.store import tables as tables_store
@@ -88,7 +90,8 @@ def _after_all_that_began(ctx: Context) -> int:
     What began before a deletion cannot be taken or entered again.
     """
     tournament = contests.latest_tournament(ctx)
-    return max(ctx.now, drops.latest_start(ctx), tournament.starts_at if tournament else 0)
+    began_at = tournament.starts_at if tournament and tournament.state is not ContestState.SCHEDULED else 0
+    return max(ctx.now, drops.latest_start(ctx), began_at)
 
 
 class BreakPrompt(NamedTuple):
@@ -108,7 +111,7 @@ class OnBreak(Refusal):
 
 def propose(ctx: Context, who: Request, duration: str) -> BreakPrompt:
     """Read the length of a break, and return the prompt with which the member can confirm it."""
-    seconds = days.read_duration(duration, who.spelling(ctx.settings))
+    seconds = read_time(ctx, who, duration) - ctx.now
     if not 0 < seconds <= days.YEAR:
         raise Refusal(_("A break lasts from a minute to a year. Choose a time between them."))
     until = ctx.now + seconds

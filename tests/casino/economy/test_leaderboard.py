@@ -47,6 +47,7 @@ async def delete(floor, user):
 async def test_one_who_is_off_the_boards_wins_nothing(floor, way):
     contest = await tournament_play.start(floor, (ANN, BOB), prize="none")
     await tournament_play.win(floor, contest, ANN, 250)
+    await tournament_play.win(floor, contest, BOB, 10)
     await floor.do(ANN, win, 1, "500")
     await floor.do(BOB, win)
     await WAYS_OFF[way](floor)
