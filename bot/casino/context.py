@@ -95,6 +95,12 @@ class Context(Tx):
         """Return whether the members come from unrelated chats, so that none may see or hold up another."""
         return self.home.scope == OWN_CASINO_ID
 
+    def ensure_stored(self) -> None:
+        """Store the casino, if this is its first use."""
+        if self.casino is None:
+            casinos.add(self)
+            self.casino = casinos.load(self)
+
     def own_casino(self) -> "Context":
         """Step into the bot's own casino, which may not be stored yet."""
         if self.scope == OWN_CASINO_ID:

@@ -90,7 +90,8 @@ class Restore:
                 in_backup = (
                     PrivacyChoices() if casino_id in found.deleted_guilds else known.get(member, PrivacyChoices())
                 )
-                if choices.break_until > max(now, in_backup.break_until):
+                is_spread = choices.break_everywhere_until > max(now, in_backup.break_everywhere_until)
+                if is_spread or choices.break_until > max(now, in_backup.break_until):
                     found.breaks[member] = choices
                 if _is_deleted_since(Tx(db, casino_id, int(now)), user_id, choices, in_backup):
                     found.deletions[member] = choices
@@ -110,8 +111,7 @@ class Restore:
             for casino_id in sorted({casino_id for casino_id, _ in found.breaks | found.deletions}):
                 _finish_job(casino, db, casino_id)
                 with casino.context(db, casino_id) as ctx:
-                    if ctx.casino is None:
-                        casinos.add(ctx)
+                    ctx.ensure_stored()
             for (casino_id, user_id), choices in found.deletions.items():
                 try:
                     with savepoint(db):
@@ -124,6 +124,7 @@ class Restore:
                 with casino.context(db, casino_id) as ctx:
                     member = ctx.members.get(user_id)
                     member.break_until, member.break_seconds = choices.break_until, choices.break_seconds
+                    member.break_everywhere_until = choices.break_everywhere_until
         return failed
 
     def finish(self, aside: Path) -> bool:

@@ -148,8 +148,8 @@ def _admit(ctx: Context, who: Request, writes: bool) -> None:
     ctx.check_open_to(who.user_id)
     if ctx.casino and ctx.casino.is_left:
         raise _Returned
-    if ctx.casino is None and writes:
-        casinos.add(ctx)
+    if writes:
+        ctx.ensure_stored()
     if ctx.has_strangers and writes:
         ctx.members.get(who.user_id).used_at = ctx.now - ctx.now % days.DAY
 

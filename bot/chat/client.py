@@ -4,6 +4,7 @@ import asyncio
 import logging
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 import discord
 from discord import app_commands
@@ -36,6 +37,13 @@ SYNC_SECONDS = 5.0
 
 _CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 _FINISH_SECONDS = 5
+
+
+class Links(NamedTuple):
+    """Holds the links that add the bot to a server, and to a member's account if the commands allow for that."""
+
+    invite: str
+    user_install: str | None
 
 
 def install_link(application_id: int) -> str:
@@ -71,13 +79,9 @@ class Bot(SupervisedClient):
         self._background: list[asyncio.Task[None]] = []
 
     @property
-    def invite_link(self) -> str:
-        return discord.utils.oauth_url(self._id, permissions=PERMISSIONS)
-
-    @property
-    def install_link(self) -> str | None:
-        """Return the link with which a member installs the app for themselves, if the commands allow for that."""
-        return install_link(self._id) if self.tree.allowed_installs.user else None
+    def links(self) -> Links:
+        invite = discord.utils.oauth_url(self._id, permissions=PERMISSIONS)
+        return Links(invite, install_link(self._id) if self.tree.allowed_installs.user else None)
 
     @property
     def _id(self) -> int:

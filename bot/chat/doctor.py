@@ -13,7 +13,7 @@ from bot.casino.host.doctor import Finding, Verdict, note, ok, problem
 from bot.casino.runner import CasinoRunner
 from bot.chat import internals, slash, sync
 from bot.chat.background import alerter
-from bot.chat.client import PERMISSIONS, Bot
+from bot.chat.client import PERMISSIONS, Bot, install_link
 from bot.chat.connecting import logged_in, login_delay
 from bot.chat.delivery import UNDELIVERED
 from engine.text import quote
@@ -49,6 +49,9 @@ async def check_discord(
         for finding in _check_application(client.application):
             yield finding
         bot = await stack.enter_async_context(Bot(casino, guild_id))  # Never logged in, which would sync.
+        bot.fit_commands(client.application)
+        if casino.defaults.anywhere:
+            yield _check_anywhere(client.application, guild_id)
         questions = {
             "Commands": _check_commands(client, bot.tree, guild_id),
             "Logins": _check_logins(client),
@@ -130,6 +133,19 @@ def _check_application(app: discord.AppInfo) -> list[Finding]:
     else:
         endpoint = ok("Interactions", "No endpoint URL takes them from the bot.")
     return [*(found or [ok("Install", "Only you can invite the bot, and nothing stands in the way.")]), endpoint]
+
+
+def _check_anywhere(app: discord.AppInfo, guild_id: int | None) -> Finding:
+    if guild_id:
+        return note("Anywhere", "DISCORD_GUILD_ID keeps the commands on one server. Empty it to play in DMs too.")
+    if app.user_integration_config is None:
+        return note(
+            "Anywhere",
+            "Outside its servers, members can play only in their DM with the bot. For other chats, tick User Install "
+            "under Installation in the Developer Portal, and restart the bot.",
+        )
+    who = "Anyone" if app.bot_public else "With Public Bot off, probably only you"
+    return ok("Anywhere", f"{who} can add the app to an account, to play in any chat: {install_link(app.id)}")
 
 
 def _check_install_link(app: discord.AppInfo) -> list[Finding]:

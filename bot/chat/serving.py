@@ -19,7 +19,7 @@ from bot.casino.runner import CasinoRunner
 from bot.chat import internals
 from bot.chat.background import chores
 from bot.chat.background.alerter import Alerter
-from bot.chat.client import Bot
+from bot.chat.client import Bot, Links
 from bot.chat.connecting import login_delay
 from bot.chat.delivery import UNDELIVERED
 from bot.chat.rate_limits import Banned
@@ -58,8 +58,8 @@ class Rejected(BlackjackError):
     """Discord will not have this token, or this release, however often the bot is restarted."""
 
 
-async def serve(casino: CasinoRunner, token: str, guild_id: int | None, on_login: Callable[[str], object]) -> None:
-    """Run the bot until it is stopped, or a newer release takes the database. `on_login` gets the invite link.
+async def serve(casino: CasinoRunner, token: str, guild_id: int | None, on_login: Callable[[Links], object]) -> None:
+    """Run the bot until it is stopped, or a newer release takes the database. `on_login` gets the links.
 
     Any end but a stop or an error that the host is told the cause of counts as a crash.
     """
@@ -153,16 +153,16 @@ def _is_missing_or_empty(path: Path) -> bool:
 
 
 async def keep_connected(
-    casino: CasinoRunner, token: str, guild_id: int | None, on_login: Callable[[str], object]
+    casino: CasinoRunner, token: str, guild_id: int | None, on_login: Callable[[Links], object]
 ) -> None:
-    """Run the bot until it is cancelled, or Discord refuses it for good. `on_login` gets the invite link, once."""
+    """Run the bot until it is cancelled, or Discord refuses it for good. `on_login` gets the links, once."""
     failures, has_logged_in = 0, False
     while True:
         bot, failure = Bot(casino, guild_id), None
         try:
             await bot.login(token)
             if not has_logged_in:
-                on_login(bot.invite_link)
+                on_login(bot.links)
                 has_logged_in = True
             await _spare_logins(bot, casino.troubles)
             await bot.connect()

@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import balances, database, doctor, environment, lab, libraries, play, records, restore, run
+from bot.cli import balances, database, doctor, environment, lab, libraries, members, play, records, restore, run
 from bot.errors import StoreError
 from bot.version import VERSION
 from engine import BlackjackError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for family in (run, play, records, lab, database, balances, restore, doctor):
+for family in (run, play, records, lab, database, balances, members, restore, doctor):
     app.add_typer(family.app)
 
 

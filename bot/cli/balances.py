@@ -19,9 +19,10 @@ from bot.casino.members import download
 from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings, read_id
 from bot.casino.snapshot import reading
-from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, read_guild
+from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, read_guild, read_member
 from bot.cli.files import read_bytes
 from bot.text.language import ENGLISH
+from bot.model import OWN_CASINO_ID
 from engine import BlackjackError
 from engine.text import quote
 
@@ -86,13 +87,14 @@ def export(
 ) -> None:
     """Print a server's balances, its ledger, or one member's data.
 
-    A balance is `chips` in the wallet, and `staked` on a table or in a contest.
+    A balance is `chips` in the wallet, and `staked` on a table or in a contest. With --guild anywhere, they are
+    those of DMs and of servers that lack the bot.
 
     \b
     Example:
       blackjack export --guild 1234567890123456789 > balances.csv
     """
-    guild_id = read_guild(guild, "--guild")
+    guild_id = OWN_CASINO_ID if guild == "anywhere" else read_guild(guild, "--guild")
     if member is not None:
         if ledger:
             raise BlackjackError("Give --member or --ledger, not both. A member's data has their part of the ledger.")
@@ -110,10 +112,7 @@ def export(
 
 
 def _export_member(db: Path, guild_id: int, member: str) -> None:
-    if not (user_id := read_id(member.strip())):
-        raise BlackjackError(
-            f"--member is {quote(member)}, not a member's id: use Copy User ID in Discord's Developer Mode."
-        )
+    user_id = read_member(member, "--member")
     with reading(db, guild_id) as tx:
         if not download.is_known(tx, user_id):
             raise BlackjackError(f"Nothing is stored of member {user_id} on server {guild_id}. Check both ids.")

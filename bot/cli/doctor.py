@@ -16,7 +16,7 @@ import typer
 from bot.casino.host.doctor import Finding, Verdict, check_machine, note, ok, problem, servers_with_champions
 from bot.casino.host.health import trouble
 from bot.casino.runner import CasinoRunner
-from bot.casino.settings import Settings, read_id
+from bot.casino.settings import Settings, read_id, read_switch
 from bot.cli import environment, libraries
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, Setting
 from bot.cli.files import expanded
@@ -29,6 +29,7 @@ _DEFAULTS = {
     "BLACKJACK_DB": str(environment.DEFAULT_DATABASE),
     "BLACKJACK_RULES": Settings().text("rules"),
     "BLACKJACK_STARTING_CHIPS": Settings().text("starting_chips"),
+    "BLACKJACK_ANYWHERE": "on",
 }
 _WHEN_UNSET = {
     "DISCORD_GUILD_ID": "the commands show on every server",
@@ -46,6 +47,7 @@ def doctor(
     rules: Annotated[str, typer.Option("--rules", metavar="RULES", help="As for run.")] = "",
     starting_chips: Annotated[str, typer.Option(help="As for run.")] = "",
     guild: Annotated[str, typer.Option(metavar="ID", help="As for run.")] = "",
+    anywhere: Annotated[str, typer.Option(metavar="on|off", help="As for run.")] = "",
     dm: Annotated[bool, typer.Option("--dm", help="Send a test of the alerts that come by DM.")] = False,
 ) -> None:
     """Check the settings, the database and Discord.
@@ -62,6 +64,7 @@ def doctor(
         "BLACKJACK_RULES": Setting(rules, "--rules"),
         "BLACKJACK_STARTING_CHIPS": Setting(starting_chips, "--starting-chips"),
         "DISCORD_GUILD_ID": Setting(guild, "--guild"),
+        "BLACKJACK_ANYWHERE": Setting(anywhere, "--anywhere"),
     }
     typer.echo(f"blackjack {VERSION} on {platform.platform(terse=True)}")
     logging.disable()  # The libraries' warnings would only repeat the findings, with no care for secrets.
@@ -125,7 +128,8 @@ async def _findings(flags: dict[str, Setting], send_dm: bool) -> AsyncIterator[F
     environment.use_proxy(settings["HTTPS_PROXY"].value)
     guild_id = read_id(settings["DISCORD_GUILD_ID"].value.strip())
     champions = servers_with_champions(path) if is_path else set()
-    async for finding in check_discord(CasinoRunner(path, Settings()), token, guild_id, champions, send_dm):
+    is_off = checked["BLACKJACK_ANYWHERE"].verdict is Verdict.OK and not read_switch(settings["BLACKJACK_ANYWHERE"].value)
+    async for finding in check_discord(CasinoRunner(path, Settings(anywhere=not is_off)), token, guild_id, champions, send_dm):
         yield finding
 
 
@@ -175,6 +179,8 @@ def _read(name: str, value: str) -> object:
             return environment.read_proxy(value)
         case "DISCORD_GUILD_ID":
             return environment.read_guild(value, "It")
+        case "BLACKJACK_ANYWHERE":
+            return read_switch(value)
         case "BLACKJACK_DB" | "BLACKJACK_BACKUPS":
             return _full_path(value)
     return Settings().changed(name.removeprefix("BLACKJACK_").lower(), value)

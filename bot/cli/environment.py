@@ -15,14 +15,14 @@ import typer
 
 from bot.casino.decoding import MEGABYTE
 from bot.casino.host import backups
-from bot.casino.settings import Settings, read_id
+from bot.casino.settings import Settings, read_id, read_switch
 from bot.cli.files import expanded, read_text
 from engine import BlackjackError
 from engine.text import quote
 
 NAMES = (
     *("DISCORD_TOKEN", "DISCORD_TOKEN_FILE", "DISCORD_GUILD_ID", "BLACKJACK_DB", "BLACKJACK_BACKUPS"),
-    *("BLACKJACK_RULES", "BLACKJACK_STARTING_CHIPS", "HTTPS_PROXY"),
+    *("BLACKJACK_RULES", "BLACKJACK_STARTING_CHIPS", "BLACKJACK_ANYWHERE", "HTTPS_PROXY"),
 )
 FILE = Path(".env")
 DEFAULT_DATABASE = Path("blackjack.db")
@@ -254,6 +254,21 @@ def read_guild(text: str, source: str) -> int:
     raise BlackjackError(
         f"{source} is {quote(text)}, not a server's id: use Copy Server ID in Discord's Developer Mode."
     )
+
+
+def read_member(text: str, source: str) -> int:
+    """Return the member's id in the text. A refusal names `source` as where the text came from."""
+    if user_id := read_id(text.strip()):
+        return user_id
+    raise BlackjackError(f"{source} is {quote(text)}, not a member's id: use Copy User ID in Discord's Developer Mode.")
+
+
+def read_anywhere(text: str) -> bool:
+    """Return whether the text of BLACKJACK_ANYWHERE lets members play outside the servers that have the bot."""
+    try:
+        return read_switch(text.strip())
+    except BlackjackError as error:
+        raise BlackjackError(f"BLACKJACK_ANYWHERE (or --anywhere): {error}") from None
 
 
 def defaults(rules: str, starting_chips: str) -> Settings:

@@ -5,7 +5,8 @@ import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,6 +16,9 @@ from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, RulesOption
 from bot.cli.logs import start_logging
 from bot.errors import Unusable
 from engine import BlackjackError
+
+if TYPE_CHECKING:
+    from bot.chat.client import Links
 
 app = typer.Typer()
 
@@ -45,6 +49,9 @@ def run(
     guild: Annotated[
         str | None, typer.Option(envvar="DISCORD_GUILD_ID", metavar="ID", help="Show the commands on this server only.")
     ] = None,
+    anywhere: Annotated[
+        str, typer.Option(envvar="BLACKJACK_ANYWHERE", metavar="on|off", help="Play in DMs and on other servers too.")
+    ] = "on",
 ) -> None:
     """Run the Discord bot.
 
@@ -63,8 +70,10 @@ def run(
 
         for name, meant in environment.unknown_names(environment.settings_file()):
             typer.echo(f"WARNING {environment.describe_unknown(name, meant)}", err=True)
-        casino = CasinoRunner(db.absolute(), environment.defaults(rules, starting_chips))
         guild_id = environment.read_guild(guild, "DISCORD_GUILD_ID (or --guild)") if guild else None
+        plays_anywhere = environment.read_anywhere(anywhere) and not guild_id
+        defaults = replace(environment.defaults(rules, starting_chips), anywhere=plays_anywhere)
+        casino = CasinoRunner(db.absolute(), defaults)
         environment.use_proxy(os.environ.get("HTTPS_PROXY", ""))
         token = environment.token() if environment.has_token() else ask_for_token()
         start_logging(token)
@@ -72,8 +81,10 @@ def run(
         # By default the collector walks every command in flight, again and again, and finds next to nothing.
         gc.freeze()
         gc.set_threshold(20_000)
-        asyncio.run(serve(casino, token, guild_id, _show_invite))
+        asyncio.run(serve(casino, token, guild_id, _show_links))
 
 
-def _show_invite(link: str) -> None:
-    typer.echo(f"Invite the bot to a server: {link}\nThere, type /casino setup")
+def _show_links(links: "Links") -> None:
+    typer.echo(f"Invite the bot to a server: {links.invite}\nThere, type /casino setup")
+    if links.user_install:
+        typer.echo(f"Or add it to your account, to play in any chat: {links.user_install}")

@@ -376,6 +376,7 @@ class PrivacyChoices(NamedTuple):
     tombstone_since: int = 0
     last_deletion_at: int = 0
     stats_deleted_week: int = 0
+    break_everywhere_until: int = 0
 
     def merged(self, other: "PrivacyChoices") -> "PrivacyChoices":
         """Return the later break and the later deletion of the two."""
@@ -401,8 +402,9 @@ def add_choices(found: ChoicesByMember, db: sqlite3.Connection) -> bool:
     # Version 1 lacks three columns. In a damaged file, a row of another table can pose as a member: hence the types.
     seconds = "break_seconds" if "break_seconds" in columns else _LONGEST_BREAK
     deletion = f"{last_deletion}, {stats_deleted}" if last_deletion in columns else "0, 0"
-    query = f"""SELECT {casino}, id, break_until, {seconds}, ifnull({tombstone}, 0), {deletion} FROM members NOT INDEXED
-                WHERE typeof(name) = 'text' AND typeof(is_barred) = 'integer'"""
+    everywhere = "break_everywhere_until" if "break_everywhere_until" in columns else 0
+    query = f"""SELECT {casino}, id, break_until, {seconds}, ifnull({tombstone}, 0), {deletion}, {everywhere}
+                FROM members NOT INDEXED WHERE typeof(name) = 'text' AND typeof(is_barred) = 'integer'"""
     queries = [query]
     if not is_whole:  # A scan ends at a damaged page. One from the other end, and the indexes, reach most of the rest.
         queries += [

@@ -84,6 +84,7 @@ async def database(doctor):
 async def send_commands(discord, guild_id=None):
     ids = {"id": "1", "application_id": APPLICATION_ID}
     async with Bot(CasinoRunner(DB, Settings()), guild_id) as bot:
+        bot.tree.allowed_contexts.dm_channel = True
         discord.commands[guild_id] = {each["name"]: each | ids for each in slash.payloads(bot.tree, guild_id)}
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from bot.casino import clock, confirmations, days
 from bot.casino.contests import interruptions
 from bot.casino.context import Context, only_reads
-from bot.casino.members import privacy
+from bot.casino.members import everywhere, privacy
 from bot.store import casinos, challenges, claims, contests, guilds, jobs, live_messages, log, members, stats
 from bot.store import confirmations as confirmations_store
 from bot.store.jobs import Job, JobKind
@@ -111,6 +111,7 @@ def forget_expired(ctx: Context, job: Job) -> Iterator[None]:
     while contests.forget_some_lapsed(ctx) or challenges.forget_some_old(ctx, challenge_cutoff):
         yield
     confirmations_store.forget_expired(ctx, confirmations.LIFE_SECONDS)
+    yield from everywhere.forget_unused(ctx, now)
     log.forget_erased_actors(ctx, now - privacy.KEPT_SECONDS)
     while members.forget_some_erased(ctx, now - privacy.KEPT_SECONDS):
         yield

@@ -32,8 +32,7 @@ def spread_break(ctx: Context, who: Request, until: int) -> int:
     if until <= ctx.now:
         raise Refusal(_("That break is over. /break starts another."))
     own = ctx.own_casino()
-    if own is not ctx and own.casino is None:
-        casinos.add(own)
+    own.ensure_stored()
     member = own.members.get(who.user_id)
     member.break_everywhere_until = max(member.break_everywhere_until, until)
     if until > member.break_until:
