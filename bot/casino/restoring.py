@@ -16,7 +16,7 @@ from bot.casino.dispatcher import next_slice
 from bot.casino.members import privacy
 from bot.casino.runner import CasinoRunner
 from bot.errors import StoreError
-from bot.store import casinos, jobs, ledger, older_files
+from bot.store import jobs, ledger, older_files
 from bot.store import restoring as restoring_store
 from bot.store.file import as_stored
 from bot.store.jobs import JobKind

@@ -17,14 +17,13 @@ from bot.casino.importing.balances import MOST_MEMBERS, BadRows, BalanceFile, re
 from bot.casino.importing.columns import ColumnChoices, UnclearColumns
 from bot.casino.members import download
 from bot.casino.runner import CasinoRunner
-from bot.casino.settings import Settings, read_id
+from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
 from bot.cli.environment import DEFAULT_DATABASE, DatabaseOption, read_guild, read_member
 from bot.cli.files import read_bytes
-from bot.text.language import ENGLISH
 from bot.model import OWN_CASINO_ID
+from bot.text.language import ENGLISH
 from engine import BlackjackError
-from engine.text import quote
 
 app = typer.Typer()
 

@@ -128,8 +128,12 @@ async def _findings(flags: dict[str, Setting], send_dm: bool) -> AsyncIterator[F
     environment.use_proxy(settings["HTTPS_PROXY"].value)
     guild_id = read_id(settings["DISCORD_GUILD_ID"].value.strip())
     champions = servers_with_champions(path) if is_path else set()
-    is_off = checked["BLACKJACK_ANYWHERE"].verdict is Verdict.OK and not read_switch(settings["BLACKJACK_ANYWHERE"].value)
-    async for finding in check_discord(CasinoRunner(path, Settings(anywhere=not is_off)), token, guild_id, champions, send_dm):
+    is_off = checked["BLACKJACK_ANYWHERE"].verdict is Verdict.OK and not read_switch(
+        settings["BLACKJACK_ANYWHERE"].value
+    )
+    async for finding in check_discord(
+        CasinoRunner(path, Settings(anywhere=not is_off)), token, guild_id, champions, send_dm
+    ):
         yield finding
 
 

@@ -40,8 +40,10 @@ def load(tx: Tx, contest_id: int | None) -> Contest | None:
     return next(_contests(tx, "id = ?", contest_id), None)
 
 
-def unfinished(tx: Tx, kind: ContestKind) -> list[Contest]:
-    return list(_contests(tx, f"kind = ? AND {_UNFINISHED}", kind))
+def unfinished(tx: Tx, kind: ContestKind, user_id: int | None = None) -> list[Contest]:
+    """Return the casino's contests of one kind that are not over, or only those in which a member has an entry."""
+    is_theirs = "(?3 ISNULL OR EXISTS (SELECT 1 FROM entries WHERE contest_id = contests.id AND user_id = ?3))"
+    return list(_contests(tx, f"kind = ? AND {_UNFINISHED} AND {is_theirs}", kind, user_id))
 
 
 def latest_tournament(tx: Tx) -> Contest | None:

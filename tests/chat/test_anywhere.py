@@ -42,7 +42,9 @@ def places(discord, name):
     ("ticked", "anywhere", "expected"),
     [("01", True, ([0, 1, 2], [0, 1])), ("0", True, ([0, 1], [0])), ("01", False, ([0], [0]))],
 )
-async def test_commands_ask_for_what_the_portal_and_the_host_allow(running, discord, casino, ticked, anywhere, expected):
+async def test_commands_ask_for_what_the_portal_and_the_host_allow(
+    running, discord, casino, ticked, anywhere, expected
+):
     discord.portal["integration_types_config"] = {install: {} for install in ticked}
     casino.defaults = replace(casino.defaults, anywhere=anywhere)
     async with running():
@@ -194,7 +196,9 @@ async def test_a_lobby_that_nobody_can_see_returns_its_bets_and_says_so_at_the_n
     assert "This table is closed" in (await bob.click(table, "Join")).text
 
 
-async def test_a_round_that_ended_unseen_shows_its_result_at_the_next_click(bot, discord, casino, clock, friends, stack):
+async def test_a_round_that_ended_unseen_shows_its_result_at_the_next_click(
+    bot, discord, casino, clock, friends, stack
+):
     stack("TS 9H TD 9C")
     ann = friends[0]
     table = await ann.slash("table", bet="100")
@@ -277,6 +281,7 @@ async def test_two_friends_play_a_duel_and_a_table_through_a_kill(discord, guild
             for member in friends:
                 if "10" in duel.labels:
                     await member.click(duel, "10")
+        assert "scope=applications.commands&integration_type=1" in process.output
         assert "ERROR" not in process.output
     assert sql(path, "SELECT played FROM entries") == [(7,), (7,)]
     assert sql(path, "SELECT count(net) FROM seats WHERE casino_id = 1") == [(2,)]

@@ -275,6 +275,12 @@ async def test_each_setting_of_the_application_gets_its_verdict(doctor, discord,
     assert "hush" not in report
 
 
+@pytest.mark.parametrize(("ticked", "words"), [("0", "tick User Install"), ("01", "&integration_type=1")])
+async def test_playing_anywhere_gets_its_link_or_what_to_tick(doctor, discord, ticked, words):
+    discord.portal["integration_types_config"] = {install: {} for install in ticked}
+    assert words in await doctor()
+
+
 async def test_commands_that_are_missing_changed_or_stray_are_named(doctor, discord):
     await send_commands(discord)
     held = discord.commands[None]

@@ -12,12 +12,13 @@ import pytest
 
 from bot.casino.economy import wallets
 from bot.casino.host import backups, presence
-from bot.casino.members import privacy
+from bot.casino.members import everywhere, privacy
 from bot.casino.play import hands
 from bot.casino.refusals import Refusal
 from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
+from bot.model import OWN_CASINO_ID
 from bot.store import ledger
 from engine import Move
 from tests import harness
@@ -276,3 +277,13 @@ def test_a_server_that_is_within_its_thirty_days_is_restored(blackjack, played):
     back_up("two.db")
     restore(blackjack, "two.db")
     assert wallet(ANN) == [(1090,)]
+
+
+def test_a_break_that_was_made_to_hold_everywhere_still_does(blackjack):
+    live(daily(BOB), take_break(ANN))
+    back_up("before.db")
+    live(lambda floor: floor.do(ANN, everywhere.spread_break, 2**35))
+    restore(blackjack, backups.backup_folder(DB) / "before.db")
+    assert sql(DB, "SELECT kind FROM casinos WHERE id = ?", OWN_CASINO_ID) == [("own",)]
+    with pytest.raises(Refusal, match="on a break"):
+        live(lambda floor: floor.do(ANN, hands.bet, "1", guild_id=OTHER_GUILD))

@@ -83,11 +83,10 @@ def challenge(ctx: Context, who: Request, user_id: int | None, name: str, stake_
     limits.check_channel(ctx, who)
     if user_id == who.user_id:
         raise Refusal(_("You cannot duel yourself. Pick another member."))
-    if user_id and _current(ctx, user_id):
-        raise Refusal(_("That member has a duel under way or on offer. Accept theirs, or ask again later."))
     _check_fit(ctx, who.user_id, who.name, 0)
-    if user_id and not _may_duel(ctx, user_id):  # The reason may be a break, which is the member's own affair.
-        raise Refusal(_("That member cannot play a duel now. Pick another."))
+    if user_id and not ctx.has_strangers:  # There any id can be named, so only its member is told, when they accept.
+        _check_can_be_challenged(ctx, user_id)
+        name = name or ctx.members.get(user_id).name
     stake = _read_stake(ctx, who, user_id, stake_text)
     tables.check_channel_has_room(ctx, who.channels[0])
     contest = Contest(
@@ -108,7 +107,7 @@ def challenge(ctx: Context, who: Request, user_id: int | None, name: str, stake_
     contests.add(ctx, contest)
     contests.add_entry(ctx, contest, who.user_id, who.name)
     if user_id:
-        contests.add_entry(ctx, contest, user_id, name or ctx.members.get(user_id).name)
+        contests.add_entry(ctx, contest, user_id, name)
     message = live_messages.add(ctx, who.guild_id, who.channels[0], contest.id)
     return wait(ctx, contest, message, OFFER_SECONDS)
 
@@ -120,9 +119,8 @@ def rematch(ctx: Context, who: Request, contest_id: int) -> Duel:
     other = next((entry for entry in contests.entries(ctx, contest) if entry.user_id != who.user_id), None)
     if other is None or other.user_id is None:
         raise Refusal(_("That member has deleted their data. Challenge someone with /duel."))
-    return challenge(
-        ctx, who, other.user_id, other.name, str(_stake_for_all(ctx, [who.user_id, other.user_id], contest.stake))
-    )
+    stake = contest.stake and _stake_for_all(ctx, [who.user_id, other.user_id], contest.stake)
+    return challenge(ctx, who, other.user_id, other.name, str(stake))
 
 
 def accept(ctx: Context, who: Request, contest_id: int) -> Duel:
@@ -204,7 +202,7 @@ def play(ctx: Context, who: Request, contest_id: int, move: Move, turn: Turn) ->
 
 def end_all(ctx: Context, user_id: int | None = None) -> None:
     """Make a member forfeit their duels. With no member, call every duel off."""
-    for contest in contests.unfinished(ctx, ContestKind.DUEL):
+    for contest in contests.unfinished(ctx, ContestKind.DUEL, user_id):
         message = live_messages.of_contest(ctx, contest.id)
         leaving = [entry for entry in contests.entries(ctx, contest) if user_id in (None, entry.user_id)]
         if message and leaving:
@@ -219,7 +217,7 @@ def check_is_player(ctx: Context, who: Request, contest_id: int) -> None:
 
 def _current(ctx: Context, user_id: int) -> Contest | None:
     """Return the duel that a member plays or has offered."""
-    for contest in contests.unfinished(ctx, ContestKind.DUEL):
+    for contest in contests.unfinished(ctx, ContestKind.DUEL, user_id):
         entries = contests.entries(ctx, contest)
         if user_id in [entry.user_id for entry in (entries[:1] if contest.state is ContestState.OFFERED else entries)]:
             return contest
@@ -271,9 +269,12 @@ def _stake_for_all(ctx: Context, user_ids: list[int], wanted: int) -> int:
     return most if most >= ctx.settings.min_bet else 0
 
 
-def _may_duel(ctx: Context, user_id: int) -> bool:
+def _check_can_be_challenged(ctx: Context, user_id: int) -> None:
+    if _current(ctx, user_id):
+        raise Refusal(_("That member has a duel under way or on offer. Accept theirs, or ask again later."))
     member, _held = _peek(ctx, user_id)
-    return not (member.is_barred or ctx.now < member.break_until or _lacks_rounds(ctx, member))
+    if member.is_barred or ctx.now < member.break_until or _lacks_rounds(ctx, member):
+        raise Refusal(_("That member cannot play a duel now. Pick another."))  # A break is the member's own affair.
 
 
 def _peek(ctx: Context, user_id: int) -> tuple[Member, int]:

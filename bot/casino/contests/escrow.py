@@ -17,7 +17,9 @@ def check_allowed(ctx: Context) -> None:
 
 
 def check_stakes_allowed(ctx: Context) -> None:
-    """Refuse if chips may not pass between members on this server."""
+    """Refuse if chips may not pass between members in this casino."""
+    if ctx.has_strangers:
+        raise Refusal(_("Duels here are for honour. Play without a stake."))
     if not ctx.settings.gifts:
         raise Refusal(_("Gifts are off on this server, so chips cannot pass between members. Play without a stake."))
 

@@ -74,8 +74,8 @@ def _in_contests(ctx: Context, user_id: int) -> list[OpenHand]:
     """Return the member's hands in contests. A duel counts between hands too, so that a late /hit hits no other."""
     found = []
     for kind, game_kind in ((ContestKind.DUEL, GameKind.DUEL), (ContestKind.TOURNAMENT, GameKind.TOURNAMENT)):
-        for contest in contests.unfinished(ctx, kind):
-            if contest.state is ContestState.RUNNING and contests.entry_of(ctx, contest, user_id):
+        for contest in contests.unfinished(ctx, kind, user_id):
+            if contest.state is ContestState.RUNNING:
                 stored = rounds.open_round(contest_casino.enter(ctx, contest), user_id)
                 if stored or kind is ContestKind.DUEL:
                     found.append(OpenHand(game_kind, contest.id, _view(stored)))

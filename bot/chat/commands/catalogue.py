@@ -126,4 +126,7 @@ async def open_command(reply: Reply, name: str) -> None:
     # A menu keeps its choice, and could not be picked again, until it is drawn anew.
     if not reply.public_message and name != "blackjack":
         await hands.show_home(reply)
-    await (reply.send(opponent_page()) if name == "duel" else _FOR_EVERYONE[name].handler(reply))
+    if name == "duel":
+        await reply.send(opponent_page(allows_stakes=reply.settings.gifts > 0))
+    else:
+        await _FOR_EVERYONE[name].handler(reply)

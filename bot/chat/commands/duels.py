@@ -25,7 +25,7 @@ from engine import Move
     member=_("Whom. Without it, whoever accepts first."),
     stake=_("Chips that each puts up. Without it, it is for honour."),
 )
-async def duel(reply: Reply, member: discord.Member | None = None, stake: str | None = None) -> None:
+async def duel(reply: Reply, member: discord.User | None = None, stake: str | None = None) -> None:
     user_id, name = (person(member).id, name_of(member)) if member else (None, "")
     await _challenge(reply, user_id, name, stake)
 

@@ -57,9 +57,11 @@ def duel_bet_form(contest_id: int, played: int) -> Form:
     return Form(_("Your secret bet"), controls.TYPED_DUEL_BET.id(contest_id, played), [amount_input()])
 
 
-def opponent_page() -> Page:
+def opponent_page(*, allows_stakes: bool) -> Page:
     """Ask the member to pick an opponent."""
     text = _("Pick a member for a duel of honour. For a stake, use /duel.")
+    if not allows_stakes:
+        text = _("Pick a member for a duel of honour.")
     return Page(text, _("A duel"), menu=Menu(_("Whom?"), controls.PICK_OPPONENT.id()))
 
 

@@ -12,4 +12,4 @@ async def test_only_managers_see_the_staffs_commands(ann, command):
 
 
 async def test_no_command_shows_in_direct_messages(bot, discord):
-    assert {str(command["contexts"]) for command in discord.commands[None].values()} == {"[0]"}
+    assert {str(command["contexts"]) for command in discord.commands[None].values()} == {"[0]", "[0, 1]"}
