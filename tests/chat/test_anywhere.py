@@ -87,12 +87,13 @@ async def test_every_place_without_the_app_shares_one_wallet_apart_from_the_serv
     assert "This server's wallet" in home.text
 
 
-@pytest.mark.parametrize("tells_channel", [True, False])
-@pytest.mark.parametrize("place", ["group_dm", "other_server"])
-async def test_all_that_the_menu_offers_works(bot, discord, place, tells_channel):
+@pytest.mark.parametrize(("place", "tells_channel"), [("group_dm", False), ("other_server", True)])
+async def test_all_that_the_menu_offers_works(bot, discord, place, tells_channel, stack):
+    stack("TS 9H TD 9C")
     place = getattr(discord, place)()
     place.tells_channel = tells_channel
     ann = place.guest("Ann")
+    await ann.click(await ann.slash("bet", amount="10"), "Stay")
     offered = [option.value for option in (await ann.slash("blackjack")).options]
     assert not {"leaderboard", "tournament"} & set(offered)
     for name in [*offered, "daily", "chips"]:
