@@ -139,6 +139,17 @@ async def test_a_table_is_offered_only_in_its_own_chat(bot, discord, chat, frien
     assert "Ann" not in (await discord.group_dm().guest("Dan").slash("table", bet="10")).text
 
 
+async def test_a_nickname_from_another_server_does_not_show_at_a_table(bot, discord, friends):
+    ann, bob = friends
+    table = await ann.slash("table", bet="10")
+    elsewhere = discord.other_server().guest(ann)
+    elsewhere.payload = lambda plain=elsewhere.payload: plain() | {"nick": "Secret"}
+    await elsewhere.slash("daily")
+    await bob.click(table, "Join")
+    assert "Ann" in table.text
+    assert "Secret" not in table.text
+
+
 async def test_a_duel_is_for_honour(bot, friends):
     ann, bob = friends
     assert "Duels here are for honour" in (await ann.slash("duel", member=bob, stake="10")).text
