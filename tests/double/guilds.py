@@ -39,7 +39,7 @@ class Guild:
         return self.has_app and self.available
 
     def offers(self, command, member):
-        return 0 in command.get("integration_types", [0])
+        return 0 in (command.get("integration_types") or [0])
 
     def forces_private(self, member):
         return False

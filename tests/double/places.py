@@ -36,8 +36,8 @@ class Place(Guild):
         return True  # Anyone may press a button. `offers` guards the commands.
 
     def offers(self, command, member):
-        is_asked_for = self.context in command.get("contexts", ())
-        return is_asked_for and bool(self._installs_of(member).keys() & command.get("integration_types", ()))
+        is_asked_for = self.context in (command.get("contexts") or ())
+        return is_asked_for and bool(self._installs_of(member).keys() & set(command.get("integration_types") or ()))
 
     def forces_private(self, member):
         return member.id in self.muted
