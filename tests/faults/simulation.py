@@ -438,7 +438,7 @@ class World:
 
     async def housework(self):
         run = self.casino.run
-        for table_id, guild, _, _, _, is_due, is_behind in await run(live_messages.watch, EVERYWHERE):
+        for table_id, guild, *_, is_due, is_behind in await run(live_messages.watch, EVERYWHERE):
             if is_due and self.chance(0.9):
                 await self.paint(guild, table_id)
             if is_due:
