@@ -99,9 +99,8 @@ async def _help_topics(reply: Reply) -> dict[str, HelpTopic]:
         )
         for key, (title, commands) in SECTIONS.items()
     }
-    groups = (
-        each for each in COMMANDS if isinstance(each, Group) and each.permissions <= reply.interaction.permissions
-    )
+    rights = discord.Permissions.none() if reply.is_in_own_casino else reply.interaction.permissions
+    groups = (each for each in COMMANDS if isinstance(each, Group) and each.permissions <= rights)
     topics["admins"] = HelpTopic(
         _("Admins"), {group.name: ", ".join(each.name for each in group.commands) for group in groups}
     )
@@ -127,4 +126,7 @@ async def open_command(reply: Reply, name: str) -> None:
     # A menu keeps its choice, and could not be picked again, until it is drawn anew.
     if not reply.public_message and name != "blackjack":
         await hands.show_home(reply)
-    await (reply.send(opponent_page()) if name == "duel" else _FOR_EVERYONE[name].handler(reply))
+    if name == "duel":
+        await reply.send(opponent_page(allows_stakes=reply.settings.gifts > 0))
+    else:
+        await _FOR_EVERYONE[name].handler(reply)
