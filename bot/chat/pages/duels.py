@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.casino.contests.duels import Duel, Duellist, StakeTooHigh
+from bot.casino.economy.limits import LargeBet
 from bot.chat import controls
 from bot.chat.pages.hands import amount_input, round_page
 from bot.chat.pages.page import EVEN, WIN, Button, Form, Menu, Page, Style
@@ -54,11 +55,13 @@ def _current_page(duel: Duel) -> Page:
 
 
 def _hand_page(duel: Duel) -> Page:
-    """Show the latest hand, if any, without the running totals of a table, which the stacks already give."""
+    """Show the latest hand, if any, with its running totals in the picture alone: the text has the stacks."""
     if duel.scene is None:
         return Page()
     players = tuple(player._replace(earlier_net=None) for player in duel.scene.players)
-    return round_page(replace(duel.scene, players=players))
+    page = round_page(replace(duel.scene, players=players))
+    page.picture = round_page(duel.scene).picture
+    return page
 
 
 def duel_bet_form(contest_id: int, played: int) -> Form:
@@ -80,6 +83,12 @@ def lower_stake_page(refusal: StakeTooHigh, opponent_id: int | None) -> Page:
     return Page(
         refusal.message, buttons=[Button(label, controls.OFFER_DUEL.id(opponent_id or 0, refusal.most), Style.BLUE)]
     )
+
+
+def large_stake_page(large: LargeBet, held: int, confirm_id: str) -> Page:
+    """Ask before staking most of a member's chips on a contest, where no smaller stake can be offered."""
+    text = _("If you lose, you have {chips} left. Nothing is bet yet.", chips=chips(max(0, held - large.bet)))
+    return Page(text, large.message, [Button(_("Yes, bet {bet}", bet=large.bet), confirm_id, Style.RED)])
 
 
 def resign_page(contest_id: int, stake: int) -> Page:

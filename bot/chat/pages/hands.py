@@ -30,13 +30,13 @@ def solo_page(solo: SoloHand, settings: Settings) -> Page:
     round_view, view, seat = solo.scene, solo.scene.view, solo.scene.view.seats[0]
     page = round_page(round_view)
     page.is_personal = True
+    page.picture = partial(draw_round, view=view, streak=solo.streak, is_big_win=solo.is_big_win, looks=solo.looks)
+    page.is_quick_to_draw = True
     page.text = lines(
         page.text, joined(" · ", [_bet_and_balance(solo), _("Freshly shuffled") if round_view.is_new_shoe else None])
     )
     if view.is_over:
         page.title = _headline(seat, solo.is_big_win, solo.streak)
-        page.picture = partial(draw_round, view=view, streak=solo.streak, is_big_win=solo.is_big_win)
-        page.is_quick_to_draw = True
         if solo.bet_range:
             page.text = lines(page.text, way_to_more(solo.bet_range))
             page.buttons = bet_buttons(
@@ -47,7 +47,6 @@ def solo_page(solo: SoloHand, settings: Settings) -> Page:
             page.buttons = [*page.buttons, standings]
             if solo.progress.next_commitment:
                 page.footer = next_shuffle(solo.progress.next_commitment)
-                page.buttons = [*page.buttons, commitment_button(solo.progress.next_commitment)]
         return page
     page.buttons = [
         move_button(move, controls.MOVE.id(*round_view.turn, move), seat.cost(move) <= solo.chips, [seat])
@@ -237,16 +236,12 @@ def bet_labels(bet_range: BetRange) -> dict[int, Text]:
     return labels
 
 
-def large_bet_page(
-    large: LargeBet, bet_range: BetRange, confirm_id: str, id_of: Callable[[int], str] | None = None
-) -> Page:
-    """Ask before staking most of a member's chips. With `id_of`, which gives their ids, offer smaller bets too."""
+def large_bet_page(large: LargeBet, bet_range: BetRange, confirm_id: str, id_of: Callable[[int], str]) -> Page:
+    """Ask before staking most of a member's chips, and offer smaller bets, whose buttons get their ids from `id_of`."""
     left = bet_range.chips - large.bet
     text = _("If you lose, you have {chips} left. Nothing is bet yet.", chips=game.chips(max(0, left)))
     smaller = [
-        Button(label, id_of(bet))
-        for bet, label in _round_bets(bet_range).items()
-        if id_of and not is_large(bet, bet_range.chips)
+        Button(label, id_of(bet)) for bet, label in _round_bets(bet_range).items() if not is_large(bet, bet_range.chips)
     ]
     return Page(text, large.message, [*smaller, Button(_("Yes, bet {bet}", bet=large.bet), confirm_id, Style.RED)])
 
@@ -295,11 +290,6 @@ def bet_form(offer: BetOffer) -> Form:
 def next_shuffle(commitment: str) -> Text:
     """Return the small print that commits to the shuffle of an entrant's next hand."""
     return _("Next shuffle: {hash}", hash=layout("{}…", commitment[:16]))
-
-
-def commitment_button(commitment: str) -> Button:
-    """Return the button that shows the whole of a commitment whose start is in a page's small print."""
-    return Button(_("Fair shuffle"), controls.SHOW_COMMITMENT.id(commitment), leaves_contest=True)
 
 
 def amount_input() -> Input:

@@ -13,7 +13,6 @@ from bot.chat.pages.hands import (
     amount_input,
     bet_labels,
     broke_buttons,
-    commitment_button,
     hint_buttons,
     move_button,
     offered_moves,
@@ -71,7 +70,7 @@ def opening_bet_form() -> Form:
 def add_commitment(page: Page, commitment: str) -> None:
     """Add the start of a new shoe's commitment to a page's small print, and a button for the whole of it."""
     page.footer = layout("{} · {}…", _("Freshly shuffled"), raw(commitment[:_SHORT_COMMITMENT]))
-    page.buttons = [*page.buttons, commitment_button(commitment)]
+    page.buttons = [*page.buttons, Button(_("Fair shuffle"), controls.SHOW_COMMITMENT.id(commitment))]
 
 
 def commitment_page(commitment: str) -> Page:

@@ -35,6 +35,7 @@ async def test_a_duel_is_played_in_one_message(duel, ann, bob, guild):
         await duel.until(saying("**Bob** has"))
     assert "Ann wins the duel" in duel.text
     assert "Ann **1–0** Bob" in duel.text
+    assert ("so far" in duel.text, "so far −1,000" in duel.files[0].description) == (False, True)
     assert sum(not message.private for message in guild.channel.messages) == 1
     assert "**Bob** challenges **Ann**" in (await bob.click(duel, "Rematch")).text
 

@@ -115,12 +115,8 @@ async def test_entering_for_most_of_a_wallet_asks_first(boss, ann):
     assert "**499 chips**" in (await ann.slash("chips")).text
 
 
-async def test_each_short_hash_has_a_button_for_the_whole(boss, ann, stack):
-    stack("TS 9H TD 9C")
+async def test_an_entrants_page_has_a_button_for_the_whole_hash(boss, ann):
     await boss.click(await boss.slash("casino tournament"), "Start it")
     page = await ann.click(await ann.slash("tournament"), "Enter")
-    before = page.snapshot()
-    after = await ann.click(await ann.click(page, page.buttons[0]), "Stay")
-    for shown in (before, after):
-        (start,) = re.findall(r"([0-9a-f]{16})…", shown.text)
-        assert re.search(f"`{start}[0-9a-f]{{48}}`", (await ann.click(shown, "Fair shuffle")).text)
+    (start,) = re.findall(r"([0-9a-f]{16})…", page.text)
+    assert re.search(f"`{start}[0-9a-f]{{48}}`", (await ann.click(page, "Fair shuffle")).text)
