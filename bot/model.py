@@ -35,6 +35,7 @@ class HouseAccount(IntEnum):
     DELETED = -7
     ESCROW = -8
     PRIZES = -9
+    SHOP = -10
 
 
 class Flow(NamedTuple):

@@ -24,6 +24,7 @@ _SOURCES = {
     HouseAccount.IMPORT: _("Imports"),
     HouseAccount.SEASON: _("New seasons"),
     HouseAccount.PRIZES: _("Tournament prizes"),
+    HouseAccount.SHOP: _("Shop"),
     HouseAccount.DELETED: _("Deleted members"),
 }
 LOG_KINDS = {

@@ -15,6 +15,7 @@ _SOURCES = {
     HouseAccount.TABLE: _("Play, less any open stake"),
     HouseAccount.DAILY: _("Daily bonuses"),
     HouseAccount.ESCROW: _("Duels and tournaments"),
+    HouseAccount.SHOP: _("Shop"),
     HouseAccount.ADMIN: _("Admins"),
     HouseAccount.IMPORT: _("Imports"),
     HouseAccount.SEASON: _("New seasons"),

@@ -94,6 +94,9 @@ UPDATE casinos SET kind = 'contest', parent_id = (SELECT casino_id FROM contests
 CREATE INDEX casinos_by_parent ON casinos (parent_id);
 CREATE INDEX casinos_with_wallets ON casinos (id) WHERE kind != 'contest';
 
+-- The house's account for the shop.
+INSERT INTO accounts (casino_id, id) SELECT id, -10 FROM casinos;
+
 -- The challenge is ranked by right answers, and by cost only among equals. A right answer is stored as `["hit", 0]`.
 ALTER TABLE attempts ADD COLUMN right_answers INTEGER NOT NULL DEFAULT 0;
 UPDATE attempts SET right_answers = (length(answers) - length(replace(answers, ', 0]', ''))) / length(', 0]');
