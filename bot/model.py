@@ -61,6 +61,84 @@ class Drop(NamedTuple):
     channel_id: int
 
 
+# The shop
+
+FOR_GOOD = 2**62
+"""A role that was bought with no end is paid for until this time."""
+
+
+class Look(StrEnum):
+    """A look is a felt or a card back. Green and blue are those that everybody has."""
+
+    GREEN = "green"
+    LAGOON = "lagoon"
+    BURGUNDY = "burgundy"
+    FOREST = "forest"
+    MIDNIGHT = "midnight"
+    ROYAL = "royal"
+    ONYX = "onyx"
+
+    BLUE = "blue"
+    RUBY = "ruby"
+    TIDE = "tide"
+    HARLEQUIN = "harlequin"
+    LOTUS = "lotus"
+    MOON = "moon"
+    SUN = "sun"
+
+
+FELTS = (Look.GREEN, Look.LAGOON, Look.BURGUNDY, Look.FOREST, Look.MIDNIGHT, Look.ROYAL, Look.ONYX)
+CARD_BACKS = (Look.BLUE, Look.RUBY, Look.TIDE, Look.HARLEQUIN, Look.LOTUS, Look.MOON, Look.SUN)
+
+
+class Looks(NamedTuple):
+    """These are the felt and the card back that a hand is drawn with."""
+
+    felt: Look = Look.GREEN
+    card_back: Look = Look.BLUE
+
+    def with_look(self, look: Look) -> "Looks":
+        return self._replace(felt=look) if look in FELTS else self._replace(card_back=look)
+
+    def without(self, look: Look) -> "Looks":
+        """Return these looks with the plain one in place of `look`, if that is in use."""
+        return Looks(*(plain if mine is look else mine for mine, plain in zip(self, PLAIN_LOOKS, strict=True)))
+
+
+PLAIN_LOOKS = Looks()
+
+
+class RoleOnSale(NamedTuple):
+    role_id: int
+    price: int
+    seconds: int
+    """A purchase lasts this long, or for good if this is 0."""
+    disabled_reason: str | None = None
+    """This is a `DisabledReason` if the bot has stopped selling the role."""
+
+
+class PurchaseState(StrEnum):
+    WAITING = "waiting"  # It is paid for, and Discord has yet to give the role.
+    PAID = "paid"
+    FAILED = "failed"  # The role could not be given, so the chips went back.
+    REFUNDED = "refunded"
+
+
+class Purchase(NamedTuple):
+    id: int
+    user_id: int
+    item: Look | int
+    """This is a look, or the id of a role."""
+    price: int
+    seconds: int
+    at: int
+    state: PurchaseState
+
+    @property
+    def is_paid(self) -> bool:
+        return self.state in (PurchaseState.WAITING, PurchaseState.PAID)
+
+
 # The admins' log
 
 HOST = NOBODY = 0
@@ -80,6 +158,9 @@ class AdminAction(StrEnum):
     TOURNAMENT = "tournament"
     CALL_OFF = "call off"
     DROP = "drop"
+    SELL = "sell"
+    STOP_SELLING = "stop selling"
+    REFUND = "refund"
     UNDO = "undo"
 
 
@@ -97,7 +178,7 @@ class LogEntry(NamedTuple):
     """What a wallet held before it was set."""
     setting: str | None = None
     value: str | None = None
-    """A setting's, the id of a drop's role, the time at which a bar ends, or the action that was undone."""
+    """A setting's, the id of a role, the time at which a bar ends, or the action that was undone."""
     undoes: int | None = None
     missed: int | None = None
     """The chips that an undo could not move."""

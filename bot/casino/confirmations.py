@@ -12,7 +12,7 @@ from bot.store import confirmations as confirmations_store
 from bot.store.confirmations import Confirmation
 from bot.text.messages import _
 
-Purpose = Literal["break", "deletion", "rules", "season", "tournament", "call off", "grant", "drop", "undo", "import"]
+Purpose = Literal["break", "deletion", "purchase", "refund", "rules", "season", "tournament", "call off", "grant", "drop", "undo", "import"]
 
 LIFE_SECONDS = 10 * days.MINUTE
 

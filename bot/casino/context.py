@@ -51,6 +51,8 @@ class Request:
     """For what the member opens for all to see, unless the server's admins have chosen one."""
     guild_id: int | None = None
     """The Discord server that it came from, if any."""
+    joined_at: int = 0
+    """When the member last joined that server."""
     act_by: float = math.inf
     """The moment, on the monotonic clock, after which it may change nothing, since its answer would come too late."""
 

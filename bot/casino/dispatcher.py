@@ -14,7 +14,7 @@ from bot.casino.economy import imports
 from bot.casino.host import presence
 from bot.casino.jobs import Steps, run_slice
 from bot.casino.members import privacy
-from bot.casino.news import announcements
+from bot.casino.news import announcements, given_roles
 from bot.casino.runner import CasinoRunner
 from bot.model import EVERYWHERE
 from bot.store import jobs
@@ -26,6 +26,7 @@ STEPS: dict[JobKind, Steps] = {
     JobKind.SEASON: seasons.change_season,
     JobKind.UNDO: undo.move_back,
     JobKind.LIFT_BARS: bars.lift_ended,
+    JobKind.END_ROLES: given_roles.take_ended,
     JobKind.IMPORT: imports.set_balances,
     JobKind.ABANDONED_IMPORT: imports.discard_balances,
     JobKind.DELETE_MEMBER: privacy.erase_member,

@@ -13,6 +13,7 @@ from bot.casino import achievements, contest_casino
 from bot.casino.achievements import Achievement
 from bot.casino.context import READERS, Context, Request
 from bot.casino.host.health import Trouble, Troubles
+from bot.casino.news import given_roles
 from bot.casino.settings import Settings
 from bot.model import EVERYWHERE
 from bot.store import casinos, guilds, members
@@ -93,7 +94,8 @@ class CasinoRunner:
                     if writes and time.monotonic() > who.act_by:
                         raise Overdue
                     _admit(ctx, who, writes)
-                    if ctx.members.get(who.user_id).has_left:
+                    member = ctx.members.get(who.user_id)
+                    if member.has_left or member.has_rejoined(who.joined_at):
                         raise _Returned
                     if who.contest_id:
                         ctx = contest_casino.as_entrant(ctx, who.contest_id, who.user_id)
@@ -110,7 +112,7 @@ class CasinoRunner:
         except _Undo as undo:
             return undo.answer
         except _Returned:  # Use is presence, also if the use case only reads or will refuse.
-            await self.run(_mark_present, who.casino_id, who.user_id)
+            await self.run(_mark_present, who.casino_id, who)
             return await self.answer(use_case, next_time, *args, **kwargs)
 
     async def run(
@@ -148,9 +150,10 @@ def _admit(ctx: Context, who: Request, writes: bool) -> None:
         casinos.add(ctx, who.casino_kind)
 
 
-def _mark_present(ctx: Context, user_id: int) -> None:
+def _mark_present(ctx: Context, who: Request) -> None:
     guilds.mark_present(ctx, ctx.casino_id)
-    members.mark_present(ctx, user_id)
+    members.mark_present(ctx, who.user_id)
+    given_roles.give_back(ctx, who.user_id, who.joined_at)
 
 
 class _Undo(Exception):

@@ -37,7 +37,7 @@ NUMBERS = ("min_bet", "max_bet", "starting_chips", "daily_bonus", "rounds_per_da
 
 OPTIONAL_COMMANDS = (
     *("table", "duel", "tournament", "challenge", "practice"),
-    *("leaderboard", "stats", "history", "rules", "strategy", "fair"),
+    *("shop", "leaderboard", "stats", "history", "rules", "strategy", "fair"),
 )
 """A server can turn each of these off."""
 MENU_COMMANDS = (*OPTIONAL_COMMANDS, "break", "privacy", "help")

@@ -10,7 +10,7 @@ from typing import Generic, TypeVarTuple
 
 from bot.casino.economy.leaderboard import Period
 from bot.casino.play.views import BetOffer
-from bot.model import Board
+from bot.model import Board, Look
 from engine import Move
 
 _Arguments = TypeVarTuple("_Arguments")
@@ -111,6 +111,13 @@ RETIRE = Control[int]("retire")
 RECEIPT = Control[int]("receipt")
 EXPLAIN_FAIRNESS = Control[*tuple[()]]("how-fair")
 
+SHOP = Control[str, int]("shop")  # The section, or "" for the front, and the page.
+PICK_LOOK = Control[str]("look")  # A menu, named since two share a message. Its choice is the last argument of LOOK.
+LOOK = Control[str, Look]("look")
+PICK_ROLE = Control[*tuple[()]]("role")  # A menu, whose choice is the argument of ROLE.
+ROLE = Control[int]("role")
+BUY = Control[int]("buy")  # The confirmation.
+
 ASK_BREAK = Control[*tuple[()]]("ask-break")
 DOWNLOAD = Control[*tuple[()]]("download")
 WHAT_IS_STORED = Control[*tuple[()]]("stored")
@@ -147,6 +154,13 @@ CHOOSE_ZONE = AdminControl[*tuple[()]]("zone")  # A menu, whose choice is the ar
 
 LOG = AdminControl[int, int, str]("log")  # The page, and the member and the kind of action that it is limited to.
 RESTRICTED = AdminControl[int]("restricted")  # The page.
+ROLES_ON_SALE = AdminControl[int]("on-sale")  # The page.
+PICK_OFF_SALE = AdminControl[*tuple[()]]("off-sale")  # A menu, whose choice is the argument of OFF_SALE.
+OFF_SALE = AdminControl[int]("off-sale")  # The role.
+PURCHASES = AdminControl[int, int]("purchases")  # Whose, and the page.
+PICK_REFUND = AdminControl[*tuple[()]]("ask-refund")  # A menu, whose choice is the argument of ASK_REFUND.
+ASK_REFUND = AdminControl[int]("ask-refund")  # The purchase.
+CONFIRM_REFUND = AdminControl[int]("refund")  # The confirmation.
 UNDO_CHOICES = AdminControl[int]("undoable")
 PICK_UNDO = AdminControl[*tuple[()]]("ask-undo")  # A menu, whose choice is the argument of ASK_UNDO.
 ASK_UNDO = AdminControl[int]("ask-undo")  # The entry of the log.

@@ -138,6 +138,11 @@ def name_of(user: discord.User | discord.Member) -> str:
     return first_visible(user.display_name, user.global_name, user.name)
 
 
+def joined_at(user: discord.User | discord.Member) -> int:
+    """Return when a member last joined their server, or 0 if Discord does not say."""
+    return int(user.joined_at.timestamp()) if isinstance(user, discord.Member) and user.joined_at else 0
+
+
 async def _fetch_name(guild: discord.Guild, user_id: int) -> str | None:
     """Return the member's name on the server, or None if they are not on it."""
     try:

@@ -1,4 +1,4 @@
-"""Checks whether a channel or a role will do for a setting. Only Discord knows, so the casino cannot check it."""
+"""Checks whether a channel or a role will do for the bot. Only Discord knows, so the casino cannot check it."""
 
 from datetime import timedelta
 from typing import Any, cast
@@ -6,7 +6,7 @@ from typing import Any, cast
 import discord
 
 from bot.casino.refusals import Refusal
-from bot.casino.settings import Settings
+from bot.casino.settings import DisabledReason, Settings
 from bot.chat.pages.page import LONGEST_CHOICE
 from bot.text.messages import Text, _, joined, raw
 
@@ -38,13 +38,28 @@ def check_setting(interaction: discord.Interaction, current: Settings, name: str
     if name == "announcements":
         check_can_post(interaction, chosen)
         return
+    # The same role is set again to turn it back on after a failure.
+    check_role(interaction, chosen, is_new=chosen != current.champion_role)
+
+
+def check_role(interaction: discord.Interaction, role_id: int, *, is_new: bool) -> None:
+    """Refuse a role that the bot should not give, whether to the champion or to buyers."""
     guild, admin = _server_and_admin(interaction)
-    role = guild.get_role(chosen)
+    role = guild.get_role(role_id)
     if role is None:
         raise Refusal(_("This server has no such role. Pick one after typing @, or write off."))
     _check_role(role, admin)
-    if chosen != current.champion_role:  # The same role is set again to turn it back on after a failure.
+    if is_new:
         _check_unseen_powers(role, interaction.created_at - role.created_at)
+
+
+def why_not_givable(guild: discord.Guild, role_id: int) -> DisabledReason | None:
+    """Return why the bot can no longer give a role that was once fit, or None if it still can."""
+    if (role := guild.get_role(role_id)) is None:
+        return DisabledReason.ROLE
+    if powers(role):
+        return DisabledReason.ROLE_HAS_POWERS
+    return None if _may_give(guild.me, role) else DisabledReason.GIVING
 
 
 def channel_choices(interaction: discord.Interaction) -> dict[str, Text]:
@@ -149,9 +164,9 @@ def check_can_post(interaction: discord.Interaction, channel_id: int) -> None:
 
 
 def _check_role(role: discord.Role, admin: discord.Member) -> None:
-    """Refuse a role for the champion unless it is harmless, and both the admin and the bot may give it."""
+    """Refuse a role unless it is harmless, and both the admin and the bot may give it."""
     if role.is_default() or role.managed:
-        raise Refusal(_("Nobody can give that role by hand. Make a new one for the champion."))
+        raise Refusal(_("Nobody can give that role by hand. Make a new one."))
     if found := powers(role):
         raise Refusal(
             _(
@@ -183,7 +198,7 @@ def _check_unseen_powers(role: discord.Role, age: timedelta) -> None:
         raise Refusal(
             _(
                 "The bot cannot view every channel, so it cannot tell whether {role} has a moderator's powers in one. "
-                "Make a new role for the champion, and choose it within an hour.",
+                "Make a new role, and choose it within an hour.",
                 role=role.name,
             )
         )

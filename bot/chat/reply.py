@@ -28,7 +28,7 @@ from bot.chat.delivery import (
     render,
 )
 from bot.chat.errors import LOCKED_THREAD, Expired, explain
-from bot.chat.membership import name_of
+from bot.chat.membership import joined_at, name_of
 from bot.chat.pages.achievements import earned_lines
 from bot.chat.pages.page import Form, Page, in_contest
 from bot.chat.response import FirstResponse
@@ -60,6 +60,7 @@ def request_of(interaction: discord.Interaction) -> Request:
         language=code_of(interaction.locale),
         shared_language=language_to_share(interaction),
         guild_id=interaction.guild_id,
+        joined_at=joined_at(user),
     )
 
 

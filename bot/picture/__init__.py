@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from bot.model import PLAIN_LOOKS, Looks
 from bot.picture.alt import lobby_alt, question_alt, shared_alt, solo_alt
 from bot.picture.shared import SeatLabel, draw_before_deal, draw_shared
 from bot.picture.solo import Caption, celebration_of, draw_solo
@@ -32,11 +33,12 @@ def draw_round(
     streak: int = 0,
     is_big_win: bool = False,
     caption: Caption | None = None,
+    looks: Looks = PLAIN_LOOKS,
 ) -> Picture:
     """Draw a solo hand, or a shared table when given a label for each of the view's seats, in their order.
 
-    Only a solo hand shows a big win, or the `streak` of rounds won in a row, this one included. A `caption` makes it a
-    quiz question: one hand, with no chips at stake.
+    Only a solo hand shows its player's `looks`, a big win, or the `streak` of rounds won in a row, this one included.
+    A `caption` makes it a quiz question: one hand, with no chips at stake.
     """
     if len(view.seats) != (len(seat_labels) or 1):
         raise ValueError(f"Give one label for each seat: got {len(seat_labels)} for {len(view.seats)}.")
@@ -48,7 +50,7 @@ def draw_round(
         )
     celebration = celebration_of(view, streak, is_big_win)
     alt = question_alt(language, view) if caption else solo_alt(language, view, celebration)
-    return Picture(draw_solo(language, view, celebration, caption).png(), _FILENAME, alt)
+    return Picture(draw_solo(language, view, celebration, caption, looks).png(), _FILENAME, alt)
 
 
 def draw_lobby(language: Language, seats: Sequence[tuple[SeatLabel, int]], capacity: int, rules: Rules) -> Picture:

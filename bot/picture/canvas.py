@@ -11,18 +11,18 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from bot.picture.palette import FELT, GLOW, GOLD, INDEX, OPACITY, PALETTE, RIM, SHADE, WOOD, Colour, quantise, tint
+from bot.model import PLAIN_LOOKS, Look, Looks
+from bot.picture.card_backs import back_palette
+from bot.picture.felts import CORNER_RADIUS, RAIL, felt_palette
+from bot.picture.palette import BACK_SLOTS, FELT, GLOW, GOLD, INDEX, OPACITY, PALETTE, RIM, SHADE, WOOD, Colour, quantise, tint
 from bot.picture.sprites import Sketch, Sprite, mask_of, rounded_rectangle
 
-RAIL = 13
-"""The rail around the felt is this many pixels wide."""
 MARGIN = 18
 """Sprites keep this many pixels from the picture's edge."""
 
 _TARGET_BYTES = 30_000
 # Level 2 is as quick as level 1 and a tenth smaller. Only a crowded table needs the slower ones.
 _COMPRESSION_LEVELS = (2, 5, 7)
-_CORNER_RADIUS = 34
 
 _ALL_BUT_FELT = [0 if index == INDEX[FELT] else 255 for index in range(256)]
 _RAYS = 14
@@ -65,18 +65,21 @@ class Area(NamedTuple):
 class Canvas:
     """A canvas is a picture being put together, on its own copy of a background."""
 
-    def __init__(self, background: Image.Image) -> None:
-        self._pixels = background.copy()
+    def __init__(self, background: Image.Image, looks: Looks = PLAIN_LOOKS) -> None:
+        self._pixels, self.looks = background.copy(), looks
 
     def put(self, sprite: Sprite, x: int, y: int) -> None:
-        self._pixels.paste(sprite.pixels, (x, y), sprite.mask)
+        mask = sprite.mask
+        if mask is None and self.looks.felt is not Look.GREEN:
+            mask = mask_of(sprite.pixels)  # Bare felt has index 0, so the pattern shows around the sprite.
+        self._pixels.paste(sprite.pixels, (x, y), mask)
 
     def centre(self, sprite: Sprite, area: Area) -> None:
         self.put(sprite, area.left + (area.width - sprite.width) // 2, area.top + (area.height - sprite.height) // 2)
 
     def png(self) -> bytes:
         """Return the picture as a PNG, at the quickest compression that keeps it small."""
-        self._pixels.putpalette(PALETTE)
+        self._pixels.putpalette(_palette(self.looks))
         for level in _COMPRESSION_LEVELS:
             file = BytesIO()
             self._pixels.save(file, "PNG", compress_level=level, transparency=OPACITY)
@@ -85,13 +88,18 @@ class Canvas:
         return file.getvalue()
 
 
+def _palette(looks: Looks) -> bytes:
+    felt = PALETTE if looks.felt is Look.GREEN else felt_palette(looks.felt)
+    return felt if looks.card_back is Look.BLUE else felt.ljust(3 * BACK_SLOTS, b"\0") + back_palette(looks.card_back)
+
+
 @lru_cache(maxsize=16)
 def table(width: int, height: int, rail: Colour = WOOD) -> Image.Image:
     """Return an empty table: felt inside a rail with round corners."""
-    pixels = rounded_rectangle(width, height, _CORNER_RADIUS).point(RIM)
+    pixels = rounded_rectangle(width, height, CORNER_RADIUS).point(RIM)
     under = WOOD
     for inset, colour in ((2, rail), (7, GOLD), (9, SHADE), (RAIL, FELT)):
-        shape = rounded_rectangle(width - 2 * inset, height - 2 * inset, _CORNER_RADIUS - inset)
+        shape = rounded_rectangle(width - 2 * inset, height - 2 * inset, CORNER_RADIUS - inset)
         pixels.paste(tint(shape, colour, under), (inset, inset), mask_of(shape))
         under = colour
     return pixels

@@ -14,7 +14,7 @@ INDEX_WIDTH = 0.44
 INDEX_HEIGHT = 0.82
 
 # The right half of each suit, 100 units high about its centre.
-_SUITS = {
+SUITS = {
     "S": "M 0,-50 C 12,-30 45,-14 45,10 C 45,34 14,38 4,20 C 5,36 10,44 19,50 L 0,50",
     "H": "M 0,-24 C 8,-56 48,-50 48,-17 C 48,8 14,26 0,49",
     "D": "M 0,-52 C 11,-33 25,-15 40,0 C 25,15 11,33 0,52",
@@ -67,7 +67,7 @@ def _draw_rank(sketch: Sketch, rank: str, colour: Colour) -> None:
 
 
 def _draw_suit(sketch: Sketch, suit: str, at: Point, height: float, colour: Colour) -> None:
-    sketch.shape(_SUITS[suit], colour, at, height / 100, mirror=True)
+    sketch.shape(SUITS[suit], colour, at, height / 100, mirror=True)
 
 
 def _draw_portrait(sketch: Sketch, rank: str, robe: Colour) -> None:

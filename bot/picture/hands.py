@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 
 from bot.picture.canvas import MARGIN, Area, Canvas
+from bot.picture.card_backs import back_sprite
 from bot.picture.cards import INDEX_HEIGHT, INDEX_WIDTH, card_height, card_sprite
 from bot.picture.palette import FELT, GOLD, INK, MINT, PAPER, RED, ROSE, Colour
 from bot.picture.sprites import Sprite, chip, fitted_label, label, pill, pointer, row, shrink_to_fit
@@ -43,7 +44,8 @@ def draw_cards(canvas: Canvas, cards: Sequence[Card | None], area: Area) -> None
     left = area.left + (area.width - width - (across - 1) * step) // 2
     top = area.top + (area.height - height) // 2
     for index, card in enumerate(cards):
-        canvas.put(card_sprite(card, width), left + index % across * step, top + index // across * drop)
+        sprite = card_sprite(card, width) if card else back_sprite(canvas.looks.card_back, width)
+        canvas.put(sprite, left + index % across * step, top + index // across * drop)
 
 
 def draw_dealer(canvas: Canvas, language: Language, view: View, corner: Area, cards: Area) -> None:

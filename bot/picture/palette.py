@@ -4,6 +4,7 @@ One byte a pixel keeps a picture small and quick to encode. Edges stay smooth be
 between each two colours that meet.
 """
 
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from math import dist
 
@@ -44,9 +45,13 @@ def _shades(under: Colour, over: Colour) -> list[Colour]:
     return [(mix(0, step), mix(1, step), mix(2, step)) for step in range(_STEPS + 1)]
 
 
-_COLOURS = list(
-    dict.fromkeys(shade for under, overs in _NEIGHBOURS.items() for over in overs for shade in _shades(under, over))
-)
+def _all_shades(swaps: Mapping[Colour, Colour]) -> list[Colour]:
+    """Return the shades between all neighbours, with repeats, after putting other colours in place of some."""
+    pairs = ((under, over) for under, overs in _NEIGHBOURS.items() for over in overs)
+    return [shade for under, over in pairs for shade in _shades(swaps.get(under, under), swaps.get(over, over))]
+
+
+_COLOURS = list(dict.fromkeys(_all_shades({})))
 _RGB = bytes(channel for colour in _COLOURS for channel in colour)
 
 INDEX = {colour: index for index, colour in enumerate(_COLOURS)}
@@ -54,6 +59,29 @@ INDEX = {colour: index for index, colour in enumerate(_COLOURS)}
 RIM = [len(_COLOURS) + level * _STEPS // 255 for level in range(256)]
 PALETTE = _RGB + bytes(WOOD) * (_STEPS + 1)
 OPACITY = b"\xff" * len(_COLOURS) + bytes(255 * step // _STEPS for step in range(_STEPS + 1))
+
+# A felt and a card back from the shop keep their own colours after all of those.
+_FELT_RAMPS = 3
+FELT_SLOTS = len(PALETTE) // 3
+BACK_SLOTS = FELT_SLOTS + _FELT_RAMPS * (_STEPS + 1)
+
+
+def shades_between(pairs: Iterable[tuple[Colour, Colour]]) -> bytes:
+    """Return a part of a palette: for each pair, a ramp of the shades from its first colour to its second."""
+    return bytes(channel for pair in pairs for shade in _shades(*pair) for channel in shade)
+
+
+def recoloured(swaps: Mapping[Colour, Colour], rim: Colour, ramps: Sequence[tuple[Colour, Colour]]) -> bytes:
+    """Return the palette with some colours swapped, in all their shades, and with a felt's own ramps after it."""
+    assert len(ramps) == _FELT_RAMPS
+    plain, swapped = _all_shades({}), _all_shades(swaps)
+    shared = bytes(channel for colour in _COLOURS for channel in swapped[plain.index(colour)])
+    return shared + bytes(rim) * (_STEPS + 1) + shades_between(ramps)
+
+
+def ramp_at(first_slot: int, number: int) -> list[int]:
+    """Return the palette index for each of the 256 greys, on one of the ramps that begin at this slot."""
+    return [first_slot + number * (_STEPS + 1) + round(level * _STEPS / 255) for level in range(256)]
 
 
 def tint(coverage: Image.Image, colour: Colour, background: Colour) -> Image.Image:
@@ -63,11 +91,15 @@ def tint(coverage: Image.Image, colour: Colour, background: Colour) -> Image.Ima
 
 def quantise(art: Image.Image) -> Image.Image:
     """Return the palette indices of a drawing in many colours. This is slow, so cache the result."""
+    return quantise_to(art, _RGB, 0)
+
+
+def quantise_to(art: Image.Image, colours: bytes, first_slot: int) -> Image.Image:
+    """Return a drawing's indices in a part of the palette: these colours, from this slot on."""
     palette = Image.new("P", (1, 1))
-    palette.putpalette(_RGB)
-    return Image.frombytes(
-        "L", art.size, art.convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE).tobytes()
-    )
+    palette.putpalette(colours)
+    indices = art.convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE).tobytes()
+    return Image.frombytes("L", art.size, indices).point(lambda index: index + first_slot)
 
 
 @cache  # Bounded by the pairs of colours above.

@@ -6,6 +6,11 @@ Totals are on the left, cards in the middle, and the bet or the result on the ri
 import textwrap
 from typing import NamedTuple
 
+from PIL import Image
+
+from bot.model import PLAIN_LOOKS, Look, Looks
+from bot.picture.card_backs import back_sprite
+from bot.picture.felts import felt_table
 from bot.picture.canvas import MARGIN, Area, Canvas, star, table, table_with_rays
 from bot.picture.hands import (
     RULES_HEIGHT,
@@ -69,14 +74,13 @@ def celebration_of(view: View, streak: int, is_big_win: bool) -> Celebration:
     return Celebration(is_blackjack, is_big_win, streak if streak >= _SHORTEST_STREAK else 0)
 
 
-def draw_solo(language: Language, view: View, celebration: Celebration, caption: Caption | None = None) -> Canvas:
+def draw_solo(language: Language, view: View, celebration: Celebration, caption: Caption | None = None, looks: Looks = PLAIN_LOOKS) -> Canvas:
     (seat,) = view.seats
     is_split = len(seat.hands) > 1
     side, rise = (_SPLIT_SIDE, _SPLIT_RISE) if is_split else (_SIDE, 0)
-    has_rays = celebration.is_blackjack or celebration.is_big_win
-    canvas = Canvas(
-        table_with_rays(_WIDTH, _HEIGHT, side, celebration.is_big_win) if has_rays else table(_WIDTH, _HEIGHT)
-    )
+    canvas = Canvas(_background(looks.felt, celebration, side), looks)
+    if looks.card_back is not Look.BLUE and not view.has_face_down and not is_split:
+        _draw_deck(canvas)
     total, cards = (area.band(-rise, area.height) for area in (_DEALER_TOTAL, _DEALER_CARDS))
     draw_dealer(canvas, language, view, total, cards)
     if is_split:
@@ -99,6 +103,18 @@ def draw_solo(language: Language, view: View, celebration: Celebration, caption:
     _draw_plaques(canvas, plaques, side)
     draw_rules(canvas, language, view.rules, _WIDTH, _HEIGHT)
     return canvas
+
+
+def _background(felt: Look, celebration: Celebration, side: Area) -> Image.Image:
+    if celebration.is_blackjack or celebration.is_big_win:
+        return table_with_rays(_WIDTH, _HEIGHT, side, celebration.is_big_win)
+    return table(_WIDTH, _HEIGHT) if felt is Look.GREEN else felt_table(felt, _WIDTH, _HEIGHT)
+
+
+def _draw_deck(canvas: Canvas) -> None:
+    """Draw the deck in a corner, so that a card back which was bought still shows once every card is face up."""
+    for left in (518, 524, 530):
+        canvas.put(back_sprite(canvas.looks.card_back, 50), left, 24)
 
 
 def _draw_only_hand(canvas: Canvas, language: Language, hand: Hand) -> None:

@@ -16,6 +16,8 @@ _OWNED = {  # A table that can be large, and the columns that name one of its ro
     "member_days": "casino_id, user_id, day",
     "attempts": "casino_id, user_id, day",
     "drills": "casino_id, user_id, hand, upcard",
+    "purchases": "id",
+    "given_roles": "casino_id, user_id, role_id",
     "log": "id",
 }
 

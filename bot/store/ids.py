@@ -8,7 +8,7 @@ import secrets
 import sqlite3
 import time
 
-_NAMED_BY_BUTTONS = ("rounds", "shoes", "live_messages", "confirmations", "contests")
+_NAMED_BY_BUTTONS = ("rounds", "shoes", "live_messages", "confirmations", "purchases", "contests")
 _RANGE = 2**32
 _EPOCH = 1_767_225_600  # 2026
 

@@ -25,6 +25,8 @@ class JobKind(StrEnum):
     POST_WEEK = "post week"
     POST_CHALLENGE = "post challenge"
     MOVE_ROLE = "move role"
+    SYNC_ROLE = "sync role"
+    END_ROLES = "end roles"
     CALENDAR = "calendar"
 
 
@@ -71,6 +73,11 @@ def closing(tx: Tx) -> list[Job]:
 
 def exists(tx: Tx, kind: JobKind) -> bool:
     return bool(_select(tx, "casino_id IS ? AND kind = ?", tx.scope, kind))
+
+
+def is_set_for(tx: Tx, kind: JobKind, due_at: int) -> bool:
+    """Return whether the casino has a job of this kind that is due at exactly this time."""
+    return bool(_select(tx, "due_at = ? AND casino_id IS ? AND kind = ?", due_at, tx.scope, kind))
 
 
 def save(tx: Tx, job: Job) -> None:

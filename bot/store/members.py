@@ -3,6 +3,7 @@
 from dataclasses import dataclass, fields
 from operator import attrgetter
 
+from bot.model import Look, Looks
 from bot.store.transaction import BATCH, Tx
 
 
@@ -30,6 +31,9 @@ class Member:
     achievements: int = 0
     untold_achievements: int = 0
     best_in_a_row: int = 0
+    felt: str = Look.GREEN
+    card_back: str = Look.BLUE
+    joined_at: int = 0  # When they joined the server. It is stored only once the bot has given them a role.
     last_deletion_at: int = 0
     is_barred: bool = False
     barred_until: int = 0  # A bar with no end has 0.
@@ -41,6 +45,14 @@ class Member:
     @property
     def is_off_boards(self) -> bool:
         return self.is_barred or self.is_hidden or self.has_left
+
+    @property
+    def looks(self) -> Looks:
+        return Looks(Look(self.felt), Look(self.card_back))
+
+    def has_rejoined(self, joined_at: int) -> bool:
+        """Say whether a member who joined the server at this time has left it since the bot gave them a role."""
+        return 0 < self.joined_at < joined_at
 
 
 _COLUMNS = [field.name for field in fields(Member)]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 
 from babel.dates import format_date, format_time
+from babel.units import format_unit
 
 from bot.text.language import Language, RenderPart
 from bot.text.messages import Text, _, layout, pgettext, raw
@@ -78,6 +79,21 @@ def time_of_day(moment: datetime) -> Text:
 def day_and_time(moment: datetime) -> Text:
     """Return the date and time, with the name of the moment's time zone."""
     return layout("{}, {} {}", _DateOrTime(moment.date()), time_of_day(moment), raw(moment.tzname() or ""))
+
+
+@dataclass(frozen=True, slots=True)
+class _Duration:
+    seconds: int
+
+    def render(self, language: Language, render_part: RenderPart) -> str:
+        units = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
+        unit, size = next((unit, size) for unit, size in units if self.seconds % size == 0)
+        return format_unit(self.seconds // size, f"duration-{unit}", locale=language.locale)
+
+
+def duration(seconds: int) -> Text:
+    """Return a length of time exactly, in the largest unit that divides it, such as 7 days or 36 hours."""
+    return _Duration(seconds)
 
 
 def member_name(user_id: int | None, name: str = "") -> Text:

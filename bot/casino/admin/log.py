@@ -14,6 +14,7 @@ LONGEST_REASON = 200
 KINDS = {
     "chips": (AdminAction.GRANT, AdminAction.TAKE, AdminAction.SET),
     "drops": (AdminAction.DROP,),
+    "shop": (AdminAction.SELL, AdminAction.STOP_SELLING, AdminAction.REFUND),
     "bars": (AdminAction.BAR, AdminAction.UNBAR),
     "hiding": (AdminAction.HIDE, AdminAction.UNHIDE),
     "seasons": (AdminAction.SEASON,),

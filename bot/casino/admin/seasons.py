@@ -8,7 +8,7 @@ from bot.casino.contests import interruptions
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits
 from bot.casino.jobs import start_job
-from bot.casino.news import announcements
+from bot.casino.news import announcements, given_roles
 from bot.casino.play import tables
 from bot.casino.refusals import Refusal
 from bot.model import AdminAction, Board, HouseAccount, Standing
@@ -38,6 +38,7 @@ def start(ctx: Context, who: Request, confirmation_id: int) -> None:
     limits.check_books_hold(ctx, wallets * ctx.settings.starting_chips)
     entry_id = log.log_action(ctx, who, AdminAction.SEASON, reason=reason)
     drops.end_all(ctx)
+    given_roles.refund_all_undelivered(ctx)
     start_job(ctx, JobKind.SEASON, change_season, chips=ctx.settings.starting_chips, entry_id=entry_id)
 
 

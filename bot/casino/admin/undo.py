@@ -14,7 +14,7 @@ from bot.casino.economy import limits
 from bot.casino.jobs import start_job
 from bot.casino.refusals import Refusal
 from bot.model import AdminAction, HouseAccount, LogLine
-from bot.store import boards, drops, ledger, members
+from bot.store import boards, drops, ledger, members, shop
 from bot.store import log as log_store
 from bot.store.jobs import Job, JobKind
 from bot.store.ledger import WalletChange
@@ -48,6 +48,8 @@ class UndoSummary:
     not_taken: int = 0
     not_given: int = 0
     largest_misses: list[UndoShortfall] = field(default_factory=list)
+    was_spent_in_shop: bool = False
+    """If true, one of those members has bought something since the entry, which a refund would bring within reach."""
 
 
 @only_reads
@@ -165,4 +167,6 @@ def _sum_up(tx: Tx, line: LogLine, change_of: Callable[[WalletChange], int]) -> 
             )
     for miss in sorted(largest, reverse=True):
         total.largest_misses.append(miss._replace(name=members.load(tx, miss.user_id).name))
+        purchases = shop.purchases_of(tx, miss.user_id) if total.not_taken else ()
+        total.was_spent_in_shop |= any(each.is_paid and each.at >= line.entry.at for each in purchases)
     return total

@@ -11,7 +11,8 @@ from bot.model import AdminAction, Entrant, LogEntry
 from bot.store import (
     boards,
     challenges,
-    champions,
+    given_roles,
+    shop,
     confirmations,
     contests,
     daily_totals,
@@ -35,6 +36,9 @@ _ACTION_PHRASES = {  # The field `deed` is promised in this form, in every langu
     AdminAction.TAKE: "took {amount:,} chips from",
     AdminAction.SET: "set to {amount:,} (from {before:,}) the chips of",
     AdminAction.DROP: "dropped {amount:,} chips for each member",
+    AdminAction.SELL: "put the role {value} on sale for {amount:,} chips",
+    AdminAction.STOP_SELLING: "took the role {value} off sale",
+    AdminAction.REFUND: "refunded {amount:,} chips to",
     AdminAction.UNDO: "undid an entry ({value})",
     AdminAction.BAR: "barred",
     AdminAction.UNBAR: "lifted the bar on",
@@ -107,7 +111,15 @@ def _summary(tx: Tx, user_id: int) -> Json:
         "seasons": [
             {"season": won.season, "place": won.place, "chips": won.chips} for won in boards.seasons_won(tx, user_id)
         ],
-        "champion_roles": [str(held.role_id) for held in champions.holders(tx) if held.user_id == user_id],
+        "champion_roles": [str(held.role_id) for held in given_roles.of_member(tx, user_id) if held.is_champion],
+        "given_roles": [
+            {"role": str(held.role_id), "paid_until": held.paid_until, "is_given": bool(held.is_given)}
+            for held in given_roles.of_member(tx, user_id)
+        ],
+        "purchases": [
+            {"at": timestamp(at), "item": str(item), "chips": price, "seconds": seconds, "state": state}
+            for _id, _user_id, item, price, seconds, at, state in shop.purchases_of(tx, user_id)
+        ],
         "admin_log": [
             {
                 "at": timestamp(entry.at),

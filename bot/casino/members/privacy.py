@@ -10,10 +10,10 @@ from bot.casino import confirmations, days
 from bot.casino.contests import interruptions
 from bot.casino.context import Context, Request
 from bot.casino.jobs import start_job
-from bot.casino.news import champion_role
+from bot.casino.news import given_roles
 from bot.casino.play import tables
 from bot.casino.refusals import Refusal
-from bot.store import boards, challenges, contests, daily_totals, drops, imports, ledger, log, rounds, shoes, stats
+from bot.store import boards, challenges, contests, daily_totals, drops, imports, ledger, log, rounds, shoes, shop, stats
 from bot.store import confirmations as confirmations_store
 from bot.store import tables as tables_store
 from bot.store.jobs import Job, JobKind
@@ -74,8 +74,8 @@ def erase_member(ctx: Context, job: Job) -> Iterator[None]:
     yield from interruptions.erase_member(ctx, user_id)
     while rounds.erase_some(ctx, user_id) or ledger.erase_some(ctx, user_id):
         yield
-    champion_role.erase_member(ctx, user_id)
-    for records in (tables_store, stats, daily_totals, boards, log, confirmations_store, challenges, imports):
+    given_roles.erase_member(ctx, user_id)
+    for records in (tables_store, shop, stats, daily_totals, boards, log, confirmations_store, challenges, imports):
         records.erase_member(ctx, user_id)
 
 

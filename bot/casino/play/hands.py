@@ -161,7 +161,8 @@ def _solo(ctx: Context, who: Request, stored: StoredRound, chips: int, streak: i
     may_bet = is_over and ctx.offers_next_bet(who.user_id)
     progress = ctx.progress(who.user_id, is_round_over=is_over)
     bet_range = wallets.bet_range_of(ctx, ctx.members.get(who.user_id), chips, stored.seats[0].bet) if may_bet else None
-    return SoloHand(RoundView.of(stored), chips, bet_range, streak, progress)
+    looks = ctx.home.members.get(who.user_id).looks
+    return SoloHand(RoundView.of(stored), chips, bet_range, streak, progress, looks)
 
 
 def _not_taken(amount: str | int | None, spelling: InputLocale) -> Message:

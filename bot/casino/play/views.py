@@ -9,6 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 from bot.casino.context import ContestProgress, Request
 from bot.casino.economy.wallets import BetRange
 from bot.casino.refusals import Refusal
+from bot.model import PLAIN_LOOKS, Looks
 from bot.store.rounds import StoredRound
 from bot.text.messages import Message, _
 from engine import Move, Round, Rules, Seat, View
@@ -108,6 +109,7 @@ class SoloHand:
     streak: int = 0
     """This counts the rounds won in a row, if this one was just won."""
     progress: ContestProgress | None = None
+    looks: Looks = PLAIN_LOOKS
 
     @property
     def is_big_win(self) -> bool:

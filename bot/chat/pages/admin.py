@@ -30,6 +30,7 @@ _SOURCES = {
 LOG_KINDS = {
     "chips": _("Chips granted, taken or set"),
     "drops": _("Drops"),
+    "shop": _("Shop"),
     "bars": _("Bars"),
     "hiding": _("Hiding"),
     "seasons": _("New seasons"),
@@ -186,6 +187,13 @@ def _describe_action(line: LogLine) -> Text:
             return _("{admin} dropped {chips} for each of {role}", admin=admin, chips=chips(amount), role=takers)
         case AdminAction.DROP:
             return _("{admin} dropped {chips} for everyone", admin=admin, chips=chips(amount))
+        case AdminAction.SELL:
+            sold = role(int(entry.value or 0))
+            return _("{admin} put {role} on sale for {chips}", admin=admin, role=sold, chips=chips(amount))
+        case AdminAction.STOP_SELLING:
+            return _("{admin} took {role} off sale", admin=admin, role=role(int(entry.value or 0)))
+        case AdminAction.REFUND:
+            return _("{admin} refunded {chips} to {member}", admin=admin, chips=chips(amount), member=member)
         case AdminAction.UNDO:
             moved = _("Moved back: {chips}.", chips=chips(amount))
             missed = _("Out of reach: {chips}.", chips=chips(entry.missed)) if entry.missed else None

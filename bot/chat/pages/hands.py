@@ -30,12 +30,12 @@ def solo_page(solo: SoloHand, settings: Settings) -> Page:
     round_view, view, seat = solo.scene, solo.scene.view, solo.scene.view.seats[0]
     page = round_page(round_view)
     page.is_personal = True
+    page.picture = partial(draw_round, view=view, streak=solo.streak, is_big_win=solo.is_big_win, looks=solo.looks)
     page.text = lines(
         page.text, joined(" · ", [_bet_and_balance(solo), _("Freshly shuffled") if round_view.is_new_shoe else None])
     )
     if view.is_over:
         page.title = _headline(seat, solo.is_big_win, solo.streak)
-        page.picture = partial(draw_round, view=view, streak=solo.streak, is_big_win=solo.is_big_win)
         if solo.bet_range:
             page.text = lines(page.text, way_to_more(solo.bet_range))
             page.buttons = bet_buttons(

@@ -23,6 +23,7 @@ _MENU = {  # By the command that each runs. The setting `disabled_commands` take
     "tournament": _("The tournament"),
     "challenge": _("Today's challenge"),
     "practice": _("Practise the best moves"),
+    "shop": _("Shop"),
     "leaderboard": _("Leaderboard"),
     "stats": _("My statistics"),
     "history": _("My past rounds"),
@@ -99,7 +100,7 @@ def help_page(topics: Mapping[str, HelpTopic], settings: Settings) -> Page:
         "",
         _command_lines(main[:_MAIN_COMMANDS_SHOWN]),
         "",
-        _("Chips are for play, and buy nothing."),
+        _("Chips are for play, and buy nothing outside Discord."),
     )
     page = Page(text, _("How to play"), [_play_button()], menu=_topic_menu(topics))
     page.content = layout(

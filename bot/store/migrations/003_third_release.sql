@@ -97,6 +97,42 @@ CREATE INDEX casinos_with_wallets ON casinos (id) WHERE kind != 'contest';
 -- The house's account for the shop.
 INSERT INTO accounts (casino_id, id) SELECT id, -10 FROM casinos;
 
+CREATE TABLE roles_on_sale (
+    casino_id       INTEGER NOT NULL REFERENCES casinos ON DELETE CASCADE,
+    role_id         INTEGER NOT NULL,
+    price           INTEGER NOT NULL CHECK (price > 0),
+    seconds         INTEGER NOT NULL,  -- How long a purchase lasts. 0 is for good.
+    disabled_reason TEXT,              -- Why the bot has stopped selling it, if it has.
+    PRIMARY KEY (casino_id, role_id)
+) STRICT, WITHOUT ROWID;
+
+-- A purchase is of a look or of a role. Once its member's data is deleted, it names neither them nor what they bought.
+CREATE TABLE purchases (
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    casino_id INTEGER NOT NULL REFERENCES casinos ON DELETE CASCADE,
+    user_id   INTEGER,
+    look      TEXT,
+    role_id   INTEGER,
+    price     INTEGER NOT NULL CHECK (price > 0),
+    seconds   INTEGER NOT NULL,
+    at        INTEGER NOT NULL,
+    state     TEXT NOT NULL  -- A `PurchaseState`.
+) STRICT;
+CREATE INDEX purchases_by_member ON purchases (casino_id, user_id);
+
+-- The looks that a member uses, and when they had joined the server as of the last role that the bot gave them.
+ALTER TABLE members ADD COLUMN felt TEXT NOT NULL DEFAULT 'green';
+ALTER TABLE members ADD COLUMN card_back TEXT NOT NULL DEFAULT 'blue';
+ALTER TABLE members ADD COLUMN joined_at INTEGER NOT NULL DEFAULT 0;
+
+-- A role that the bot gives is won, bought or both. The rows so far are champions', and were given.
+ALTER TABLE champions RENAME TO given_roles;
+ALTER TABLE given_roles ADD COLUMN is_champion INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE given_roles ADD COLUMN paid_until INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE given_roles ADD COLUMN is_given INTEGER NOT NULL DEFAULT 1;
+UPDATE jobs SET kind = 'sync role', state = json_set(state, '$.was_given', 1)
+WHERE kind = 'move role' AND json_extract(state, '$.user_id') NOTNULL;
+
 -- The challenge is ranked by right answers, and by cost only among equals. A right answer is stored as `["hit", 0]`.
 ALTER TABLE attempts ADD COLUMN right_answers INTEGER NOT NULL DEFAULT 0;
 UPDATE attempts SET right_answers = (length(answers) - length(replace(answers, ', 0]', ''))) / length(', 0]');
