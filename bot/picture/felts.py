@@ -22,7 +22,6 @@ CORNER_RADIUS = 34
 
 # A pattern is drawn in white on black, and then woven in the felt's own colours.
 _THREAD, _FAINT, _BARE = (255, 255, 255), (128, 128, 128), (0, 0, 0)
-_THREE_GREYS = [0] * 64 + [128] * 128 + [255] * 64  # More would not show, and would slow the encoding of each hand.
 _STAR = "M 0,-10 C 1,-3 2,-1 9,0 C 2,1 1,3 0,10"
 _LEAF = "M 0,0 C 7,-5 7,-13 0,-21"
 
@@ -142,8 +141,7 @@ def _pattern(felt: _Felt, width: int, height: int) -> Image.Image:
     """Return the felt's tile, repeated, in greyscale."""
     sketch = Sketch(felt.tile_size, felt.tile_size[0], _BARE)
     felt.draw_tile(sketch)
-    tile = sketch.finish().convert("L").point(_THREE_GREYS)
-    pattern = Image.new("L", (width, height))
+    tile, pattern = sketch.finish().convert("L"), Image.new("L", (width, height))
     for y in range(0, height, tile.height):
         for x in range(0, width, tile.width):
             pattern.paste(tile, (x, y))
