@@ -2,6 +2,7 @@
 
 from tests.double import Modal, Permission
 from tests.double.attachments import Upload
+from tests.double.roles import MANAGE_ROLES
 from tests.harness import DAY, HOUR, eventually, sql
 from tests.releases.stage import QUIET
 
@@ -47,6 +48,7 @@ class Tour:
         for deed in ("grant", "take", "set"):
             await self.slash(boss, f"casino {deed}", member=bob, amount="7", reason="1")
         await self.drop_and_undo(boss, bob)
+        await self.go_shopping(boss, bob)
         await self.moderate(boss, bob)
         self.seen.append(await ann.autocomplete("bet", focused="amount"))
         self.seen.append(await boss.autocomplete("casino settings", focused="value", name="rules"))
@@ -98,6 +100,22 @@ class Tour:
         await self.explore(boss, await self.slash(boss, "moderate list"), depth=1)
         await self.slash(boss, "moderate log", member=bob, action="bars")
         await self.slash(boss, "moderate unbar", member=bob)
+
+    async def go_shopping(self, boss, bob):
+        guild = boss.guild
+        await guild.bot_role.edit(permissions=guild.bot_role.permissions | MANAGE_ROLES)
+        role = guild.add_role("Q")
+        await guild.discord.gateway.flush()
+        await self.slash(boss, "casino sell", role=role, price="5")
+        await self.slash(boss, "casino set", member=bob, amount="900", reason="1")
+        for look in ("onyx", "ruby"):
+            page = await self.note(bob.select(await self.slash(bob, "shop"), look, wait=False))
+            await self.click(bob, page, page.buttons[0])
+        page = await self.press(bob, await self.slash(bob, "shop"), "shop")
+        await self.press(bob, await self.note(bob.select(page, str(role.id), wait=False)), "buy")
+        page = await self.slash(boss, "casino refund", member=bob)
+        await self.press(boss, await self.note(boss.select(page, page.options[0].value, wait=False)), "refund")
+        await self.note(boss.select(await self.slash(boss, "casino shop"), str(role.id), wait=False))
 
     async def drop_and_undo(self, boss, bob):
         await self.press(boss, await self.slash(boss, "casino grant", member=bob, amount="1m"), "grant")

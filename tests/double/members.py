@@ -1,5 +1,7 @@
 """A member at Discord's client. Each act returns what they then see, or with `wait=False` its Interaction."""
 
+from datetime import UTC, datetime
+
 from .interactions import Interaction
 from .refusals import ClientRefusal
 from .slash import command_data
@@ -11,7 +13,7 @@ EVERY_PERMISSION = (1 << 53) - 1
 class Member:
     def __init__(self, guild, member_id, name, admin, bot):
         self.guild, self.id, self.name, self.admin, self.bot = guild, member_id, name, admin, bot
-        self.locale = "en-US"
+        self.locale, self.joined_at = "en-US", LONG_AGO
         self.delegated = set()
         """The commands that the server has handed to them under Integrations."""
         self.mention = f"<@{member_id}>"
@@ -22,6 +24,13 @@ class Member:
     @property
     def permissions(self):
         return EVERY_PERMISSION if self.admin else ORDINARY.value
+
+    def rejoin(self):
+        """Leave the server and join it again, which drops every role. Only a privileged intent would tell the bot."""
+        self.guild.gone.discard(self.id)
+        self.joined_at = datetime.now(UTC).isoformat()
+        for role in self.guild.roles.values():
+            role.holder_ids.discard(self.id)
 
     async def slash(self, command, /, *, channel=None, channel_option=None, wait=True, **options):
         """Type a command in `channel`. An option that is itself named channel is given as `channel_option`."""
@@ -82,7 +91,7 @@ class Member:
                 if self.id in role.holder_ids or (self.admin and role.id == self.guild.admin_role_id)
             ],
             "permissions": str(self.permissions),
-            "joined_at": LONG_AGO,
+            "joined_at": self.joined_at,
             "flags": 0,
         }
 

@@ -19,11 +19,13 @@ from unittest import mock
 
 from bot.casino import dispatcher, jobs, live_messages, restoring
 from bot.casino.admin import bars, chips, drops, members, seasons, settings, undo
+from bot.casino.admin import shop as admin_shop
+from bot.casino.news import given_roles, posts
 from bot.casino.coach import grades, hints
 from bot.casino.contests import duels, tournaments
 from bot.casino.contests.duels import Duel
 from bot.casino.context import Request
-from bot.casino.economy import imports, leaderboard, wallets
+from bot.casino.economy import imports, leaderboard, shop, wallets
 from bot.casino.host import audit, backups, presence
 from bot.casino.members import privacy
 from bot.casino.play import fairness, hands, history, tables
@@ -31,7 +33,7 @@ from bot.casino.play.views import BetOffer, MovedOn, SoloHand, Table
 from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.errors import AlreadyClaimed, StoreError
-from bot.model import EVERYWHERE, AdminAction, Board, Drop
+from bot.model import EVERYWHERE, AdminAction, Board, Drop, Look
 from bot.store.transaction import Tx
 from engine import BlackjackError, Move, Shoe, verify
 from engine.hand import Ending
@@ -69,6 +71,8 @@ CONFIRMATIONS = {
     settings.propose_rules: settings.apply_rules,
     chips.adjust_or_ask: chips.confirm,
     drops.offer: drops.confirm,
+    shop.quote: shop.buy,
+    admin_shop.propose_refund: admin_shop.refund,
 }
 LOST_IN_A_RESTORE = ("results", "pressed", "taken_drops", "answered", "contest_hands", "tournaments")
 """What the world knows of the database. Screens and confirmations are not: their buttons outlast a restore."""
@@ -251,6 +255,9 @@ class World:
             (8, drops.offer, pick(["50", "50", "2k"]), pick([None, None, 77]), "3 days", ""),
             (35, drops.take, pick(self.drops[guild]), pick([(), (77,), (77,)])),
             (10, undo.propose, pick([entry for (entry,) in self.db.execute(_UNDOABLE, (guild,))] or [0])),
+            (15, shop.quote, pick([Look.RUBY, Look.LAGOON, 77, 77, 77])),
+            (6, admin_shop.sell, 77, pick(["5", "40"]), pick(["1 hour", "1 hour", None])),
+            (5, admin_shop.propose_refund, pick([one for (one,) in self.db.execute(_BOUGHT, (guild,))] or [0])),
             (6, privacy.propose, "2 min"),
             (4, privacy.propose_deletion),
             (10, duels.challenge, other, "Friend", pick([None, "7", "25", "100"])),
@@ -453,9 +460,21 @@ class World:
         for job_id, guild in self.db.execute(
             "SELECT id, casino_id FROM jobs WHERE due_at <= ? AND kind NOT LIKE 'post%'", (self.clock.now,)
         ).fetchall():
-            if self.chance(0.7):
+            if holder := await run(given_roles.holder_of_job, guild, job_id):
+                await self.sync_role(guild, job_id, holder)
+            elif self.chance(0.7):
                 self.seen["slices"] += 1
                 await run(dispatcher.next_slice, guild, job_id)
+
+    async def sync_role(self, guild, job_id, holder):
+        """Stand in for Discord, which is slow, and may refuse the role or find that the member has it already."""
+        if self.chance(0.7):
+            return
+        await self.casino.run(given_roles.decide, guild, job_id, holder, self.chance(0.2), 0)
+        if self.chance(0.9):  # Or the process dies here, and the job is run again.
+            notes = given_roles.note_held, given_roles.note_not_held, given_roles.note_refused
+            await self.casino.run(self.random.choice(notes), guild, holder)
+            await self.casino.run(posts.done, guild, job_id)
 
     async def paint(self, guild, table_id):
         table, _ = await self.casino.run(live_messages.peek, guild, table_id)
@@ -486,6 +505,7 @@ class World:
         held = Counter(dict(ask("SELECT casino_id, balance FROM accounts WHERE id = 0")))
         assert held == staked, "The table does not hold the open stakes."
         assert not ask(_WRONG_ESCROW).fetchall(), "The escrow does not hold the stakes and prizes."
+        assert not ask(_WRONG_TAKINGS).fetchall(), "The shop does not hold the prices of what was bought."
         assert self.dealt_from_exposed_shoes() <= self.dealt_from_them, "A restored shoe dealt another round."
         for guild, user, round_id in results:
             stored = ask("SELECT net FROM seats WHERE round_id = ? AND user_id = ?", (round_id, user)).fetchall()
@@ -502,6 +522,7 @@ _WALLETS = "SELECT * FROM accounts WHERE id > 0"
 _TRACES = """
     SELECT 1 FROM accounts WHERE (casino_id, id) = (?1, ?2)
     UNION ALL SELECT 1 FROM seats WHERE (casino_id, user_id) = (?1, ?2)
+    UNION ALL SELECT 1 FROM purchases WHERE (casino_id, user_id) = (?1, ?2)
     UNION ALL SELECT 1 FROM transfers WHERE casino_id = ?1 AND ?2 IN (source, target)
     UNION ALL SELECT 1 FROM members WHERE (casino_id, id) = (?1, ?2) AND name != ''"""
 _HAND_EDITS = (
@@ -514,6 +535,11 @@ _HAND_EDITS = (
 _UNDOABLE = """
     SELECT id FROM log WHERE casino_id = ? AND action IN ('grant', 'take', 'set', 'drop', 'import', 'season')
     ORDER BY id DESC LIMIT 4"""
+
+_BOUGHT = "SELECT id FROM purchases WHERE casino_id = ? ORDER BY id DESC LIMIT 4"
+_WRONG_TAKINGS = """
+    SELECT 1 FROM accounts WHERE id = -10 AND balance != (
+        SELECT total(price) FROM purchases WHERE casino_id = accounts.casino_id AND state IN ('waiting', 'paid'))"""
 
 _WRONG_ESCROW = """
     SELECT 1 FROM accounts WHERE id = -8 AND casino_id NOT IN (SELECT casino_id FROM contests WHERE state = 'paying')

@@ -11,7 +11,7 @@ from bot.casino.context import Context, Request
 from bot.casino.economy import limits
 from bot.casino.play import dealing, fairness, hands
 from bot.model import HouseAccount
-from bot.store import claims, database, ledger, rounds, shoes
+from bot.store import claims, database, ledger, rounds, shoes, shop
 from bot.text.input_locale import input_locale_of
 from engine import Move, Seat
 from tests.faults.simulation import simulate
@@ -19,6 +19,7 @@ from tests.faults.simulation import simulate
 OTHERS_THAT_MOVE_CHIPS = """
     hands.bet hands.take_offer tables.open_table tables.join tables.leave wallets.claim_daily wallets.give
     chips.adjust chips.adjust_or_ask chips.confirm drops.confirm imports.confirm seasons.start privacy.delete
+    shop.buy shop.refund
     duels.rematch duels.decline duels.bet duels.play tournaments.start tournaments.call_off""".split()  # noqa: SIM905
 BUGS = {}
 
@@ -99,6 +100,11 @@ def a_server_left_open(real, ctx):
 @bug(escrow, "take_stake", "escrow")
 def a_stake_not_taken(real, ctx, contest, user_id):
     contest.entrants += 1
+
+
+@bug(shop, "set_state", "The shop")
+def a_refund_unrecorded(real, tx, purchase_id, state):
+    pass
 
 
 @bug(ledger, "has_moved", "taken twice")

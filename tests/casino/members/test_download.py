@@ -8,11 +8,12 @@ from bot.casino import dispatcher, jobs
 from bot.casino.admin import chips
 from bot.casino.coach import challenge, grades, practice
 from bot.casino.contests import duels
-from bot.casino.economy import imports
+from bot.casino.economy import imports, shop
 from bot.casino.members import download, privacy
 from bot.casino.play import hands, tables
-from bot.model import AdminAction, ChallengeAnswer, LogEntry, RoleHolder
-from bot.store import champions, log
+from bot.model import AdminAction, ChallengeAnswer, LogEntry, Look
+from bot.store import given_roles, log
+from bot.store.given_roles import GivenRole
 from bot.store.challenges import Drill
 from engine import Move
 from tests.casino import tournament_play
@@ -21,7 +22,8 @@ from tests.harness import ADMIN, ANN, BOB, GUILD, sql, tables_that_name
 WHERE_IN_DOWNLOAD = {
     "accounts": "chips",
     "attempts": "challenges",
-    "champions": "champion_roles",
+    "given_roles": "champion_roles",
+    "purchases": "purchases",
     "drills": "practice",
     "entries": "contests",
     "mistakes": "habits",
@@ -77,7 +79,8 @@ async def test_all_that_names_a_member_is_downloaded_and_deleted(floor, stack):
     await floor.do(ADMIN, chips.adjust_or_ask, AdminAction.GRANT, ANN, "Member 1", "1m", "A secret")
     await floor.do(ANN, privacy.propose, "1 hour")
     await floor.do(ANN, tables.open_table, "10")
-    await floor.run(champions.add, RoleHolder(ANN, 55))
+    await floor.run(given_roles.save, GivenRole(ANN, 55, is_champion=True, is_given=True))
+    await floor.do(ANN, shop.buy, (await floor.do(ANN, shop.quote, Look.RUBY)).confirmation_id)
     for doing in (try_the_challenge, practise, be_challenged, wait_in_an_import):
         await doing(floor)
     assert {name for (name,) in sql(path, TABLES_WITH_A_MEMBER)} <= tables_that_name(path, ANN)
