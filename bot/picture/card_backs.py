@@ -125,8 +125,6 @@ def back_palette(look: Look) -> bytes:
 def back_sprite(look: Look, width: int) -> Sprite:
     """Return a card's back. A picture can show only one design, since they all use the same slots of the palette."""
     plain = card_sprite(None, width)
-    if look is Look.BLUE:
-        return plain
     (inks, draw), size, edge = _BACKS[look], plain.pixels.size, 100 / width
     card = Sketch(size, 100, INK)
     card.box((edge, edge, 100 - edge, size[1] * edge - edge), PAPER, 9 - edge)

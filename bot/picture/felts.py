@@ -141,7 +141,8 @@ def _pattern(felt: _Felt, width: int, height: int) -> Image.Image:
     """Return the felt's tile, repeated, in greyscale."""
     sketch = Sketch(felt.tile_size, felt.tile_size[0], _BARE)
     felt.draw_tile(sketch)
-    tile, pattern = sketch.finish().convert("L"), Image.new("L", (width, height))
+    tile = sketch.finish().convert("L")
+    pattern = Image.new("L", (width, height))
     for y in range(0, height, tile.height):
         for x in range(0, width, tile.width):
             pattern.paste(tile, (x, y))

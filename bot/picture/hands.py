@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from math import ceil
 
+from bot.model import Look
 from bot.picture.canvas import MARGIN, Area, Canvas
 from bot.picture.card_backs import back_sprite
 from bot.picture.cards import INDEX_HEIGHT, INDEX_WIDTH, card_height, card_sprite
@@ -43,8 +44,9 @@ def draw_cards(canvas: Canvas, cards: Sequence[Card | None], area: Area) -> None
     step = min(width + width // 14, (area.width - width) // max(1, across - 1))
     left = area.left + (area.width - width - (across - 1) * step) // 2
     top = area.top + (area.height - height) // 2
+    back = canvas.looks.card_back
     for index, card in enumerate(cards):
-        sprite = card_sprite(card, width) if card else back_sprite(canvas.looks.card_back, width)
+        sprite = back_sprite(back, width) if card is None and back is not Look.BLUE else card_sprite(card, width)
         canvas.put(sprite, left + index % across * step, top + index // across * drop)
 
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from bot.picture.canvas import MARGIN, RAIL, Area, Canvas, table
+from bot.picture.canvas import MARGIN, Area, Canvas, table
+from bot.picture.felts import RAIL
 from bot.picture.hands import (
     RULES_HEIGHT,
     columns,

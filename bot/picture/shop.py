@@ -5,20 +5,17 @@ from io import BytesIO
 
 from PIL import Image
 
-from bot.model import CARD_BACKS, FELTS, Look, Looks
+from bot.model import CARD_BACKS, FELTS, Looks
 from bot.picture import Picture, draw_round
 from bot.picture.canvas import Area, Canvas
 from bot.picture.card_backs import back_sprite
-from bot.picture.cards import card_sprite
 from bot.picture.felts import felt_table
-from bot.picture.palette import FELT, PAPER
-from bot.picture.sprites import fitted_label
+from bot.picture.palette import FELT, GOLD, PAPER
+from bot.picture.sprites import fitted_label, pointer, row
 from bot.text.language import Language
 from bot.text.looks import NAMES
 from bot.text.messages import _, joined, layout
-from engine import Card, Round, Shoe
-from engine.cards import parse_cards
-from engine.rules import PRESETS
+from engine import Shoe, deal
 
 _COLUMNS, _GAP = 2, 8
 _TILE = Area(0, 0, 316, 168)
@@ -40,8 +37,7 @@ def draw_shop(language: Language) -> Picture:
 
 def draw_sample(language: Language, looks: Looks) -> Picture:
     """Draw a hand as it would be with these looks."""
-    shoe = Shoe(tuple(parse_cards("AS 9C QH KD 2C 3C")))
-    view = Round.deal(PRESETS["classic"], shoe, [100]).view()
+    view = deal("classic", Shoe.stacked("KS 9C 9H QD"), [100]).view()
     alt = _("A sample hand. Felt: {felt}. Card back: {back}.", felt=NAMES[looks.felt], back=NAMES[looks.card_back])
     return Picture(draw_round(language, view, looks=looks).data, "shop.png", language.plain(alt))
 
@@ -49,7 +45,8 @@ def draw_sample(language: Language, looks: Looks) -> Picture:
 def _tile(language: Language, looks: Looks) -> Image.Image:
     canvas = Canvas(felt_table(looks.felt, _TILE.width, _TILE.height), looks)
     canvas.put(back_sprite(looks.card_back, 84), 210, 25)
-    for down, look in ((40, looks.felt), (88, looks.card_back)):
-        name = fitted_label(language.plain(NAMES[look]), 32 if look in FELTS else 26, 170, PAPER, FELT)
-        canvas.put(name, 28 if look in FELTS else 200 - name.width, down if look in FELTS else down + 14)
+    canvas.put(fitted_label(language.plain(NAMES[looks.felt]), 34, 170, PAPER, FELT), 28, 24)
+    back = fitted_label(language.plain(NAMES[looks.card_back]), 27, 150, GOLD, FELT)
+    name = row([back, pointer(24, GOLD, FELT)], 6, FELT)
+    canvas.put(name, 204 - name.width, 106)
     return Image.open(BytesIO(canvas.png())).convert("RGBA")

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from bot.picture import hands, shared, sprites
-from bot.picture.canvas import RAIL, Canvas
+from bot.picture.canvas import Canvas
+from bot.picture.felts import RAIL
 from bot.picture.cards import INDEX_HEIGHT, INDEX_WIDTH
 from tests.picture.rounds import draw_round, opened, record
 

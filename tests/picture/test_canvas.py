@@ -1,6 +1,6 @@
 """A picture is saved as a PNG with transparent corners."""
 
-from bot.picture.canvas import RAIL
+from bot.picture.felts import RAIL
 from tests.picture.rounds import draw_round, opened, play
 
 

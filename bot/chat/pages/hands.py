@@ -31,6 +31,7 @@ def solo_page(solo: SoloHand, settings: Settings) -> Page:
     page = round_page(round_view)
     page.is_personal = True
     page.picture = partial(draw_round, view=view, streak=solo.streak, is_big_win=solo.is_big_win, looks=solo.looks)
+    page.is_quick_to_draw = True
     page.text = lines(
         page.text, joined(" · ", [_bet_and_balance(solo), _("Freshly shuffled") if round_view.is_new_shoe else None])
     )
