@@ -8,7 +8,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.casino import daily_totals
 from bot.casino.admin import bars, seasons, undo
-from bot.casino.contests import tournaments
+from bot.casino.contests import schedule
 from bot.casino.context import Context, only_reads
 from bot.casino.economy import imports
 from bot.casino.host import presence
@@ -32,8 +32,9 @@ STEPS: dict[JobKind, Steps] = {
     JobKind.DELETE_MEMBER: privacy.erase_member,
     JobKind.DELETE_SERVER: presence.delete_server,
     JobKind.FILL_IN_DAYS: daily_totals.fill_in_days,
-    JobKind.END_TOURNAMENT: tournaments.end_tournament,
-    JobKind.REPEAT_TOURNAMENT: tournaments.repeat_tournament,
+    JobKind.START_TOURNAMENT: schedule.start_tournament,
+    JobKind.END_TOURNAMENT: schedule.end_tournament,
+    JobKind.REPEAT_TOURNAMENT: schedule.repeat_tournament,
     JobKind.CALENDAR: announcements.turn_calendar,
     JobKind.TIDY: presence.forget_expired,
 }

@@ -11,8 +11,7 @@ import typer
 from bot.casino import restoring
 from bot.casino.decoding import MEGABYTE
 from bot.casino.host import backups
-from bot.casino.host.backups import Restore
-from bot.casino.restoring import CarryOver
+from bot.casino.restoring import CarryOver, Restore
 from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.cli.database import confirm, run_audit
@@ -46,10 +45,10 @@ def restore(
     """
     db = db.absolute()
     backup = _find(expanded(file), db) if file else _choose(db, can_ask=not yes and has_keyboard())
-    with backups.restoring(db, backup) as plan:
+    with restoring.begin(db, backup) as plan:
         is_clean = _show_audit(plan, backup)
         typer.echo(_describe_loss(plan))
-        _carry_over(plan, backups.backup_folder(db), keep_version)
+        _carry_over(plan, db, keep_version)
         confirm("Restore it?", yes)
         aside = plan.path.with_name(f"{plan.path.stem}-before-restore-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.db")
         is_kept = plan.finish(aside)
@@ -63,10 +62,11 @@ def restore(
 def _find(file: Path, db: Path) -> Path:
     """Return the backup that the host named. A bare name is looked for in the backups' folder too."""
     folder = backups.backup_folder(db)
-    places = (file, folder / file) if file.parent == Path() else (file,)
+    places = (file, *(each / file for each in backups.folders(db))) if file.parent == Path() else (file,)
     found = {place.resolve() for place in places if os.path.isfile(place)}  # noqa: PTH113 - It never raises.
     if len(found) > 1:
-        raise BlackjackError(f"There is a {file} both here and in {folder}. Give the full path of the one you mean.")
+        where = " and ".join("here" if place == file else f"in {place.parent}" for place in places if place.exists())
+        raise BlackjackError(f"There is a {file} both {where}. Give the full path of the one you mean.")
     if not found:
         raise BlackjackError(f"There is no file {file}. `blackjack restore` lists the backups in {folder}.")
     return found.pop()
@@ -77,8 +77,8 @@ def _choose(db: Path, can_ask: bool) -> Path:
     folder, listed = backups.backup_folder(db), backups.newest_first(db)
     if not listed:
         raise BlackjackError(f"There are no backups in {folder}. Give --db, or the path of a backup kept elsewhere.")
-    typer.echo(f"The backups in {folder}, newest first:")
-    contents_of = {each.path: restoring.contents(each.path) for each in listed}
+    typer.echo(f"The backups in {' and '.join(sorted({str(each.path.parent) for each in listed}))}, newest first:")
+    contents_of = {each.path: backups.summarize(each.path) for each in listed}
     width = max(len(each.path.name) for each in listed)
     for number, each in enumerate(listed, 1):
         contents = contents_of[each.path]
@@ -87,7 +87,7 @@ def _choose(db: Path, can_ask: bool) -> Path:
         typer.echo(f"{number:3}  {each.path.name:{width}}  {_utc_time(each.made_at)}  {size}  {about}")
     # A file's own date is lost when it is copied, and the newest file may be of a bot that ran empty.
     played_until = {path: contents.last_transfer_at or 0 for path, contents in contents_of.items() if contents}
-    best = next(filter(restoring.is_sound, sorted(played_until, key=lambda path: -played_until[path])), None)
+    best = next(filter(backups.is_sound, sorted(played_until, key=lambda path: -played_until[path])), None)
     if best is None:
         raise BlackjackError("None of them is sound. Give the path of a backup kept elsewhere.")
     typer.echo(f"The sound one with the latest play is {best.name}.")
@@ -102,7 +102,7 @@ def _choose(db: Path, can_ask: bool) -> Path:
 def _show_audit(plan: Restore, backup: Path) -> bool:
     """Print what the backup holds and what its audit finds, and return whether that is nothing."""
     rounds, findings = run_audit(plan.staged)
-    contents = restoring.contents(plan.staged)
+    contents = backups.summarize(plan.staged)
     last_at = contents.last_transfer_at if contents else None
     moved = f", and chips last moved on {_utc_time(last_at)}" if last_at else ""
     typer.echo(f"{backup} is sound. It has {rounds:,} round(s){moved}.")
@@ -130,14 +130,15 @@ def _describe_loss(plan: Restore) -> str:
     )
 
 
-def _carry_over(plan: Restore, folder: Path, keep_version: bool) -> None:
+def _carry_over(plan: Restore, db: Path, keep_version: bool) -> None:
     """Carry breaks and deletions into the staged backup, and say what could be carried and what could not."""
-    found = restoring.find_carry_over(plan, sorted(folder.glob("*.db")), time.time())
+    others = sorted(file for folder in backups.folders(db) for file in folder.glob("*.db"))
+    found = plan.find_carry_over(others, time.time())
     needs_upgrade = not found.is_empty and plan.is_of_older_release
     if needs_upgrade and keep_version:
         typer.echo(f"--keep-version undoes {_describe_counts(found)} since the backup. Tell your members.")
     elif not found.is_empty:
-        failed = restoring.carry_over(plan, found, CasinoRunner(plan.staged, Settings()))
+        failed = plan.carry_over(found, CasinoRunner(plan.staged, Settings()))
         typer.echo(f"Carried over into the backup: {_describe_counts(found)}.")
         for guild_id, user_id in failed:
             typer.echo(

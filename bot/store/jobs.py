@@ -18,9 +18,11 @@ class JobKind(StrEnum):
     LIFT_BARS = "lift bars"
     TIDY = "tidy"
     FILL_IN_DAYS = "fill in days"
+    START_TOURNAMENT = "start tournament"
     END_TOURNAMENT = "end tournament"
     REPEAT_TOURNAMENT = "repeat tournament"
     POST_TOURNAMENT = "post tournament"
+    UPDATE_TOURNAMENT_POST = "post tournament update"
     POST_SEASON = "post season"
     POST_WEEK = "post week"
     POST_CHALLENGE = "post challenge"
@@ -71,8 +73,13 @@ def closing(tx: Tx) -> list[Job]:
     return _select(tx, "closes AND casino_id = ifnull(?, casino_id)", tx.scope)
 
 
+def of_kind(tx: Tx, kind: JobKind) -> list[Job]:
+    """Return this casino's jobs of one kind, whether or not they are due."""
+    return _select(tx, "casino_id IS ? AND kind = ?", tx.scope, kind)
+
+
 def exists(tx: Tx, kind: JobKind) -> bool:
-    return bool(_select(tx, "casino_id IS ? AND kind = ?", tx.scope, kind))
+    return bool(of_kind(tx, kind))
 
 
 def is_set_for(tx: Tx, kind: JobKind, due_at: int) -> bool:

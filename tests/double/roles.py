@@ -13,6 +13,7 @@ class Role:
         self.guild, self.name, self.id = guild, name, id or snowflake()
         self.permissions, self.position, self.managed = int(permissions), position, managed
         self.mention = f"<@&{self.id}>"
+        self.mentionable = False
         self.holder_ids = set()
         guild.roles[self.id] = self
 
@@ -28,7 +29,7 @@ class Role:
 
     def payload(self):
         about = {"id": str(self.id), "name": self.name, "permissions": str(self.permissions)}
-        return about | {"position": self.position, "managed": self.managed}
+        return about | {"position": self.position, "managed": self.managed, "mentionable": self.mentionable}
 
 
 def role_to_move(guild, role_id):

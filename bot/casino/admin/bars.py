@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from bot.casino import days
+from bot.casino import contest_casino, days
 from bot.casino.admin import log
 from bot.casino.context import Context, Request
 from bot.casino.news import champion_role
 from bot.casino.refusals import Refusal
+from bot.casino.times import read_time
 from bot.model import AdminAction
 from bot.store import jobs, members
 from bot.store.jobs import Job, JobKind
@@ -30,6 +31,7 @@ def set_barred(
     if until:
         jobs.add(ctx, JobKind.LIFT_BARS, {}, closes=False, due_at=until)
     champion_role.review(ctx)
+    contest_casino.queue_post_update(ctx)
     return until
 
 
@@ -39,11 +41,12 @@ def lift_ended(ctx: Context, job: Job) -> Iterator[None]:
         member = ctx.members.get(user_id)
         member.is_barred, member.barred_until = False, 0
         champion_role.review(ctx)
+        contest_casino.queue_post_update(ctx)
         yield
 
 
 def _read_length(ctx: Context, who: Request, duration: str) -> int:
-    seconds = days.read_duration(duration, who.spelling(ctx.settings))
+    seconds = read_time(ctx, who, duration) - ctx.now
     if not 0 < seconds <= days.YEAR:
         raise Refusal(_("A bar lasts from a minute to a year. Leave duration out for one with no end."))
     return seconds

@@ -9,6 +9,7 @@ from bot.casino.amounts import read_chips
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits, wallets
 from bot.casino.refusals import Refusal
+from bot.casino.times import read_time
 from bot.model import NOBODY, AdminAction, Drop, HouseAccount
 from bot.store import drops as drops_store
 from bot.store import ledger
@@ -29,7 +30,8 @@ def offer(
 ) -> Drop | LargeGrantPrompt:
     """Begin a drop for a channel, by default this one, or return a prompt if it is large enough to need confirming."""
     spelling = who.spelling(ctx.settings)
-    each, seconds = read_chips(amount, spelling=spelling), days.read_duration(end, spelling) if end else days.DAY
+    each = read_chips(amount, spelling=spelling)
+    seconds = read_time(ctx, who, end) - ctx.now if end else days.DAY
     if not each:
         raise Refusal(_("That would drop no chips. Choose 1 or more."))
     if not 0 < seconds <= _MOST_DAYS * days.DAY:
