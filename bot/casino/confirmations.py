@@ -13,7 +13,19 @@ from bot.store.confirmations import Confirmation
 from bot.text.messages import _
 
 Purpose = Literal[
-    "break", "deletion", "purchase", "refund", "rules", "season", "tournament", "change", "call off", "grant", "drop", "undo", "import"
+    "break",
+    "deletion",
+    "purchase",
+    "refund",
+    "rules",
+    "season",
+    "tournament",
+    "change",
+    "call off",
+    "grant",
+    "drop",
+    "undo",
+    "import",
 ]
 
 LIFE_SECONDS = 10 * days.MINUTE

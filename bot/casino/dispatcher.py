@@ -10,11 +10,11 @@ from bot.casino import daily_totals
 from bot.casino.admin import bars, seasons, undo
 from bot.casino.contests import schedule
 from bot.casino.context import Context, only_reads
-from bot.casino.economy import imports
+from bot.casino.economy import given_roles, imports
 from bot.casino.host import presence
 from bot.casino.jobs import Steps, run_slice
 from bot.casino.members import privacy
-from bot.casino.news import announcements, given_roles
+from bot.casino.news import announcements
 from bot.casino.runner import CasinoRunner
 from bot.model import EVERYWHERE
 from bot.store import jobs

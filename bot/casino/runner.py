@@ -12,8 +12,8 @@ from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 from bot.casino import achievements, contest_casino
 from bot.casino.achievements import Achievement
 from bot.casino.context import READERS, Context, Request
+from bot.casino.economy import given_roles
 from bot.casino.host.health import Trouble, Troubles
-from bot.casino.news import given_roles
 from bot.casino.settings import Settings
 from bot.model import EVERYWHERE
 from bot.store import casinos, guilds, members

@@ -53,6 +53,11 @@ class NoPictureReason(StrEnum):
     CROWD = "the bot is very busy. They come back by themselves."
 
 
+def will_pass(error: discord.HTTPException) -> bool:
+    """Return whether the same request may work later."""
+    return error.status >= 500 or error.status in (401, 429)
+
+
 def no_picture_reason(settings: Settings, *, is_crowded: bool = False) -> NoPictureReason | None:
     """Return what is known beforehand to rule a picture out. Only trying tells whether Discord will take one."""
     if not settings.pictures:

@@ -14,7 +14,21 @@ from PIL import Image, ImageDraw
 from bot.model import PLAIN_LOOKS, Look, Looks
 from bot.picture.card_backs import back_palette
 from bot.picture.felts import CORNER_RADIUS, RAIL, felt_palette
-from bot.picture.palette import BACK_SLOTS, FELT, GLOW, GOLD, INDEX, OPACITY, PALETTE, RIM, SHADE, WOOD, Colour, quantise, tint
+from bot.picture.palette import (
+    BACK_SLOTS,
+    FELT,
+    GLOW,
+    GOLD,
+    INDEX,
+    OPACITY,
+    PALETTE,
+    RIM,
+    SHADE,
+    WOOD,
+    Colour,
+    quantise,
+    tint,
+)
 from bot.picture.sprites import Sketch, Sprite, mask_of, rounded_rectangle
 
 MARGIN = 18

@@ -11,8 +11,6 @@ from itertools import accumulate
 
 from PIL import Image, ImageDraw, ImageFont
 
-from bot.text.names import label_name
-
 _LATIN = (range(0x20, 0x2B0), range(0x1E00, 0x1F00))
 _GREEK = (range(0x370, 0x3E2), range(0x1F00, 0x2000))
 _CYRILLIC = (range(0x400, 0x483), range(0x48A, 0x530))

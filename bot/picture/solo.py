@@ -9,9 +9,9 @@ from typing import NamedTuple
 from PIL import Image
 
 from bot.model import PLAIN_LOOKS, Look, Looks
+from bot.picture.canvas import MARGIN, Area, Canvas, star, table, table_with_rays
 from bot.picture.card_backs import back_sprite
 from bot.picture.felts import felt_table
-from bot.picture.canvas import MARGIN, Area, Canvas, star, table, table_with_rays
 from bot.picture.hands import (
     RULES_HEIGHT,
     columns,
@@ -74,7 +74,9 @@ def celebration_of(view: View, streak: int, is_big_win: bool) -> Celebration:
     return Celebration(is_blackjack, is_big_win, streak if streak >= _SHORTEST_STREAK else 0)
 
 
-def draw_solo(language: Language, view: View, celebration: Celebration, caption: Caption | None = None, looks: Looks = PLAIN_LOOKS) -> Canvas:
+def draw_solo(
+    language: Language, view: View, celebration: Celebration, caption: Caption | None = None, looks: Looks = PLAIN_LOOKS
+) -> Canvas:
     (seat,) = view.seats
     is_split = len(seat.hands) > 1
     side, rise = (_SPLIT_SIDE, _SPLIT_RISE) if is_split else (_SIDE, 0)

@@ -20,14 +20,14 @@ from unittest import mock
 from bot.casino import dispatcher, jobs, live_messages, restoring
 from bot.casino.admin import bars, chips, drops, members, seasons, settings, undo
 from bot.casino.admin import shop as admin_shop
-from bot.casino.news import given_roles, posts
 from bot.casino.coach import grades, hints
 from bot.casino.contests import duels, tournaments
 from bot.casino.contests.duels import Duel
 from bot.casino.context import Request
-from bot.casino.economy import imports, leaderboard, shop, wallets
+from bot.casino.economy import given_roles, imports, leaderboard, shop, wallets
 from bot.casino.host import audit, backups, presence
 from bot.casino.members import privacy
+from bot.casino.news import posts
 from bot.casino.play import fairness, hands, history, tables
 from bot.casino.play.views import BetOffer, MovedOn, SoloHand, Table
 from bot.casino.runner import CasinoRunner

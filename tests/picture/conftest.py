@@ -5,8 +5,8 @@ import pytest
 
 from bot.picture import hands, shared, sprites
 from bot.picture.canvas import Canvas
-from bot.picture.felts import RAIL
 from bot.picture.cards import INDEX_HEIGHT, INDEX_WIDTH
+from bot.picture.felts import RAIL
 from tests.picture.rounds import draw_round, opened, record
 
 

@@ -6,9 +6,9 @@ from bot.casino import confirmations
 from bot.casino.admin import log
 from bot.casino.contests import interruptions
 from bot.casino.context import Context, Request, only_reads
-from bot.casino.economy import limits
+from bot.casino.economy import given_roles, limits
 from bot.casino.jobs import start_job
-from bot.casino.news import announcements, given_roles
+from bot.casino.news import announcements
 from bot.casino.play import tables
 from bot.casino.refusals import Refusal
 from bot.model import AdminAction, Board, HouseAccount, Standing

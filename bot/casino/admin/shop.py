@@ -6,8 +6,9 @@ from bot.casino import confirmations, days
 from bot.casino.admin import log
 from bot.casino.amounts import read_chips
 from bot.casino.context import Context, Request, only_reads
-from bot.casino.news import given_roles
+from bot.casino.economy import given_roles
 from bot.casino.refusals import Refusal
+from bot.casino.times import seconds_in
 from bot.model import NOBODY, AdminAction, HouseAccount, Look, Purchase, PurchaseState, RoleHolder, RoleOnSale
 from bot.store import ledger
 from bot.store import log as log_store
@@ -35,9 +36,11 @@ def sell(ctx: Context, who: Request, role_id: int, price: str, duration: str | N
     chips = read_chips(price, spelling=spelling)
     if not chips:
         raise Refusal(_("A price is at least 1 chip. Choose 1 or more."))
-    seconds = days.read_duration(duration, spelling) if duration else 0
+    seconds = (seconds_in(duration, spelling) or 0) if duration else 0
     if duration and not days.HOUR <= seconds <= days.YEAR:
-        raise Refusal(_("A role is sold for an hour to a year. Leave duration out to sell it for good."))
+        raise Refusal(
+            _("A role is sold for an hour to a year. Write it like 7 days, or leave duration out to sell it for good.")
+        )
     on_sale = RoleOnSale(role_id, chips, seconds)
     shop_store.save_role(ctx, on_sale)
     log.log_action(ctx, who, AdminAction.SELL, NOBODY, amount=chips, value=str(role_id))

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from bot.casino import confirmations, days
 from bot.casino.amounts import CEILING
 from bot.casino.context import Context, Request, only_reads
-from bot.casino.economy import limits, wallets
-from bot.casino.news import given_roles
+from bot.casino.economy import given_roles, limits, wallets
 from bot.casino.refusals import Refusal
 from bot.casino.settings import Settings
 from bot.model import FOR_GOOD, HouseAccount, Look, Looks, Purchase, PurchaseState, RoleHolder, RoleOnSale

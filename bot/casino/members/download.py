@@ -11,11 +11,10 @@ from bot.model import AdminAction, Entrant, LogEntry
 from bot.store import (
     boards,
     challenges,
-    given_roles,
-    shop,
     confirmations,
     contests,
     daily_totals,
+    given_roles,
     ids,
     imports,
     ledger,
@@ -23,6 +22,7 @@ from bot.store import (
     members,
     rounds,
     shoes,
+    shop,
     stats,
     tables,
 )

@@ -9,13 +9,26 @@ from typing import NamedTuple
 from bot.casino import confirmations, days
 from bot.casino.contests import interruptions
 from bot.casino.context import Context, Request
+from bot.casino.economy import given_roles
 from bot.casino.jobs import start_job
-from bot.casino.news import given_roles
 from bot.casino.play import tables
 from bot.casino.refusals import Refusal
 from bot.casino.times import read_time
 from bot.model import ContestState
-from bot.store import boards, challenges, contests, daily_totals, drops, imports, ledger, log, rounds, shoes, shop, stats
+from bot.store import (
+    boards,
+    challenges,
+    contests,
+    daily_totals,
+    drops,
+    imports,
+    ledger,
+    log,
+    rounds,
+    shoes,
+    shop,
+    stats,
+)
 from bot.store import confirmations as confirmations_store
 from bot.store import tables as tables_store
 from bot.store.jobs import Job, JobKind

@@ -1,4 +1,4 @@
-"""This module works through the queue of posts: it sends them, and moves the champion's role."""
+"""This module works through the queue of posts: it sends them, and has roles given and taken."""
 
 import asyncio
 import logging
@@ -7,16 +7,18 @@ from functools import partial
 import discord
 
 from bot.casino.contests.tournaments import Tournament
+from bot.casino.economy import given_roles
 from bot.casino.news import champion_role, posts
 from bot.casino.news.posts import Post
 from bot.casino.runner import CasinoRunner
 from bot.casino.settings import DisabledReason
-from bot.chat import membership, permission_checks
-from bot.chat.delivery import UNDELIVERED, RenderedMessage, own_language, render
+from bot.chat import membership
+from bot.chat.background.given_roles import sync_roles
+from bot.chat.delivery import UNDELIVERED, RenderedMessage, own_language, render, will_pass
 from bot.chat.pages.announcements import story_page
 from bot.chat.pages.tournaments import winners_page
 from bot.errors import StoreError
-from bot.model import EVERYWHERE, RoleHolder
+from bot.model import EVERYWHERE
 from bot.text.language import language
 
 log = logging.getLogger(__name__)
@@ -26,7 +28,6 @@ TURN_SECONDS = 1.0
 
 _MOST_AT_ONCE = 10  # Beside the message updater's edits, within Discord's 50 requests a second.
 _MOST_UNDER_WAY = 25  # After a global rate limit, all of these go at once.
-_UNKNOWN_MEMBER = (10007, 10013)
 
 
 class Announcer:
@@ -67,10 +68,12 @@ class Announcer:
 
 async def _do_job(client: discord.Client, casino: CasinoRunner, guild_id: int, job_id: int) -> None:
     try:
-        await membership.check_top(client, casino, guild_id, partial(casino.run, posts.contenders, guild_id, job_id))
-        post = await casino.run(posts.read, guild_id, job_id)
-        if post and post.moves_role:
-            await _move_role(client, casino, guild_id, job_id, post)
+        if holder := await casino.run(given_roles.holder_of_job, guild_id, job_id):
+            await sync_roles(client, casino, guild_id, job_id, [holder])
+        elif (post := await _read_post(client, casino, guild_id, job_id)) and post.moves_role:
+            assert not isinstance(post.story, Tournament)
+            holders = await casino.run(champion_role.hand_over, guild_id, post.story.podium.winner_ids)
+            await sync_roles(client, casino, guild_id, job_id, holders)
         elif post and (loss := await _send(client, casino, guild_id, job_id, post)):
             log.info("A post of server %d was refused (%s).", guild_id, loss)
             if post.is_announcement:  # Read again, a tournament goes to its own channel and all else is dropped.
@@ -82,6 +85,12 @@ async def _do_job(client: discord.Client, casino: CasinoRunner, guild_id: int, j
         await casino.run(posts.retry_later, guild_id, job_id)
     else:
         await casino.run(posts.done, guild_id, job_id)
+
+
+async def _read_post(client: discord.Client, casino: CasinoRunner, guild_id: int, job_id: int) -> Post | None:
+    """Return a job's post, once those who have left the server are out of it."""
+    await membership.check_top(client, casino, guild_id, partial(casino.run, posts.contenders, guild_id, job_id))
+    return await casino.run(posts.read, guild_id, job_id)
 
 
 async def _send(
@@ -112,7 +121,7 @@ async def _send(
     try:
         message = await rendered.deliver(send, is_edit=False)
     except discord.HTTPException as error:
-        if _will_pass(error):
+        if will_pass(error):
             raise
         if error.status in (403, 404) and channel_id == post.channel_id:
             return DisabledReason.CHANNEL if error.status == 404 else DisabledReason.POSTING
@@ -129,46 +138,7 @@ async def _edit(client: discord.Client, rendered: RenderedMessage, channel_id: i
     try:
         await rendered.deliver(message.edit, is_edit=True)
     except discord.HTTPException as error:
-        if _will_pass(error):
+        if will_pass(error):
             raise
         return False
     return True
-
-
-async def _move_role(client: discord.Client, casino: CasinoRunner, guild_id: int, job_id: int, post: Post) -> None:
-    assert not isinstance(post.story, Tournament)
-    handover = await casino.run(champion_role.plan, guild_id, job_id, post.story.podium.winner_ids)
-    refused: set[int] = set()
-    for holder in (*handover.losers, *handover.gainers):
-        gains = holder in handover.gainers
-        loss = (
-            DisabledReason.GIVING if holder.role_id in refused else await _change_role(client, guild_id, holder, gains)
-        )
-        if loss:
-            refused.add(holder.role_id)
-            await casino.run(posts.lose, guild_id, loss, holder.role_id)
-        if not gains:
-            await casino.run(champion_role.give_up if loss else champion_role.forget, guild_id, holder)
-
-
-async def _change_role(client: discord.Client, guild_id: int, holder: RoleHolder, gains: bool) -> DisabledReason | None:
-    """Give or take a role, and return the reason if the role can no longer be used."""
-    guild = client.get_guild(guild_id)
-    if not (role := guild and guild.get_role(holder.role_id)):
-        return DisabledReason.ROLE if guild else DisabledReason.GIVING
-    if gains and permission_checks.powers(role):  # It may have been given them since it was chosen.
-        return DisabledReason.ROLE_HAS_POWERS
-    try:
-        member = await role.guild.fetch_member(holder.user_id)
-        await (member.add_roles(role) if gains else member.remove_roles(role))
-    except discord.HTTPException as error:
-        if _will_pass(error):
-            raise
-        if error.code not in _UNKNOWN_MEMBER:
-            return DisabledReason.ROLE if error.status == 404 else DisabledReason.GIVING
-    return None
-
-
-def _will_pass(error: discord.HTTPException) -> bool:
-    """Return whether the same request may work later."""
-    return error.status >= 500 or error.status in (401, 429)

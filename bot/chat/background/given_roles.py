@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 import discord
 
-from bot.casino.news import given_roles, posts
-from bot.casino.news.given_roles import RoleChange
+from bot.casino.economy import given_roles
+from bot.casino.economy.given_roles import RoleChange
+from bot.casino.news import posts
 from bot.casino.runner import CasinoRunner
 from bot.casino.settings import DisabledReason
 from bot.chat import permission_checks
@@ -16,7 +17,7 @@ from bot.model import RoleHolder
 _UNKNOWN_MEMBER = (10007, 10013)
 
 
-async def sync(
+async def sync_roles(
     client: discord.Client, casino: CasinoRunner, guild_id: int, job_id: int, holders: Iterable[RoleHolder]
 ) -> None:
     """Give each member their role or take it back, whichever is due. Raise if Discord may do it later."""

@@ -115,7 +115,7 @@ async def confirm_refund(reply: Reply, confirmation_id: int) -> None:
 
 
 async def _check_roles(reply: Reply) -> None:
-    """Stop selling each role that was deleted, has gained powers or is out of the bot's reach. It asks Discord nothing."""
+    """Stop selling each role that was deleted, has gained powers or is out of the bot's reach."""
     if guild := _server(reply):
         for each in await reply.ask(admin_shop.roles):
             reason = permission_checks.why_not_givable(guild, each.role_id)

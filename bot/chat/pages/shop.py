@@ -51,7 +51,9 @@ def roles_page(shop: Shop, names: RoleNames, number: int) -> Page:
     rows = (
         joined(" · ", [role(each.role_id), _terms(each), _owned(shop.paid_until.get(each.role_id))]) for each in shown
     )
-    text = lines(_("You have **{chips}**.", chips=chips(shop.chips)), *rows, None if shown else _("No role is on sale."))
+    text = lines(
+        _("You have **{chips}**.", chips=chips(shop.chips)), *rows, None if shown else _("No role is on sale.")
+    )
     menu = _role_menu(_("Choose a role…"), controls.PICK_ROLE.id(), shown, names)
     return Page(text, _("Roles"), [*paging, _shop_button()], menu=menu)
 
@@ -60,12 +62,16 @@ def quote_page(quote: Quote, in_use: Looks) -> Page:
     """Show a look or a role with its price, and ask whether to buy it."""
     if quote.confirmation_id is None:
         price = _(
-            "It costs **{price}**. You need {missing} more.", price=chips(quote.price), missing=quote.price - quote.chips
+            "It costs **{price}**. You need {missing} more.",
+            price=chips(quote.price),
+            missing=quote.price - quote.chips,
         )
         buttons = [_shop_button()]
     else:
         price = _(
-            "It costs **{price}**. You would have {left} left.", price=chips(quote.price), left=quote.chips - quote.price
+            "It costs **{price}**. You would have {left} left.",
+            price=chips(quote.price),
+            left=quote.chips - quote.price,
         )
         buy = Button(_("Buy for {price}", price=quote.price), controls.BUY.id(quote.confirmation_id), Style.GREEN)
         buttons = [buy, _shop_button()]
@@ -221,4 +227,6 @@ def _ends(until: int) -> Message | None:
 def _refund_notice(purchase: Purchase | None) -> Message | None:
     if purchase is None:
         return None
-    return _("The bot could not give you {role}, so you got back {chips}.", role=_item(purchase), chips=chips(purchase.price))
+    return _(
+        "The bot could not give you {role}, so you got back {chips}.", role=_item(purchase), chips=chips(purchase.price)
+    )

@@ -57,7 +57,9 @@ def preview_page(summary: UndoSummary, confirmation_id: int, zone: tzinfo) -> Pa
         _("Gives back **{chips}**.", chips=chips(summary.given)) if summary.given else None,
         ngettext("Changes {count} wallet.", "Changes {count} wallets.", summary.wallets),
         _SIDE_EFFECTS.get(summary.line.entry.action),
-        _("Some chips went to the shop. To take those back too, use /casino refund first.") if summary.was_spent_in_shop else None,
+        _("Some chips went to the shop. To take those back too, use /casino refund first.")
+        if summary.was_spent_in_shop
+        else None,
         _("An undo is final."),
     )
     fields = [log_field(summary.line, zone), *_unmoved_fields(_("What would stay as it is"), summary)]

@@ -199,7 +199,9 @@ async def test_the_audit_finds_a_purchase_that_was_not_paid_for(floor):
     assert f"the purchases of {ANN} cost 900, but the shop got 300" in finding
 
 
-@pytest.mark.parametrize(("price", "duration"), [("0", None), ("-5", None), ("5", "1 min"), ("5", "2 years"), ("5", "?")])
+@pytest.mark.parametrize(
+    ("price", "duration"), [("0", None), ("-5", None), ("5", "1 min"), ("5", "2 years"), ("5", "?")]
+)
 async def test_a_role_is_not_sold_on_senseless_terms(floor, price, duration):
     with pytest.raises(Refusal):
         await floor.do(ADMIN, admin_shop.sell, ROLE, price, duration)

@@ -13,8 +13,8 @@ from bot.casino.members import download, privacy
 from bot.casino.play import hands, tables
 from bot.model import AdminAction, ChallengeAnswer, LogEntry, Look
 from bot.store import given_roles, log
-from bot.store.given_roles import GivenRole
 from bot.store.challenges import Drill
+from bot.store.given_roles import GivenRole
 from engine import Move
 from tests.casino import tournament_play
 from tests.harness import ADMIN, ANN, BOB, GUILD, sql, tables_that_name

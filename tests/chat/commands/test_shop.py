@@ -155,7 +155,9 @@ async def test_a_refused_role_is_off_sale_until_an_admin_sells_it_again(vip, ann
     assert "is yours" in (await buy(ann, vip)).text
 
 
-async def test_a_role_is_given_late_when_discord_fails_for_a_while(vip, ann, discord, chips, settle, caplog, monkeypatch):
+async def test_a_role_is_given_late_when_discord_fails_for_a_while(
+    vip, ann, discord, chips, settle, caplog, monkeypatch
+):
     monkeypatch.setattr(shop, "DELIVERY_SECONDS", 0)
     discord.fail_next(503, route="give_role")
     page = await ann.click(await quote(ann, vip), "Buy")
