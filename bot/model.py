@@ -150,6 +150,7 @@ class AdminAction(StrEnum):
     SET = "set"
     BAR = "bar"
     UNBAR = "unbar"
+    BAR_ENDED = "bar ended"
     HIDE = "hide"
     UNHIDE = "unhide"
     SEASON = "season"
@@ -179,7 +180,7 @@ class LogEntry(NamedTuple):
     """What a wallet held before it was set."""
     setting: str | None = None
     value: str | None = None
-    """A setting's, the id of a role, the time at which a bar ends, or the action that was undone."""
+    """A setting's, the id of a role or of a season's channel, the time at which a bar ends, or the action undone."""
     undoes: int | None = None
     missed: int | None = None
     """The chips that an undo could not move."""

@@ -60,9 +60,13 @@ class DisabledReason(StrEnum):
     ROLE = "role"
     GIVING = "giving"
     ROLE_HAS_POWERS = "harmlessness"
+    STAFF_CHANNEL = "staff channel"
+    STAFF_POSTING = "staff posting"
 
     @property
     def setting(self) -> str:
+        if self in (DisabledReason.STAFF_CHANNEL, DisabledReason.STAFF_POSTING):
+            return "staff_log"
         return "announcements" if self in (DisabledReason.CHANNEL, DisabledReason.POSTING) else "champion_role"
 
 
@@ -229,6 +233,7 @@ class Settings:
     )
     announcements: int = field(default=0, metadata=_about(_("Where winners are announced"), read_channel, "off"))
     champion_role: int = field(default=0, metadata=_about(_("The role of the week's winner"), read_role, "off"))
+    staff_log: int = field(default=0, metadata=_about(_("Where the admin log is posted"), read_channel, "off"))
     language: str = field(
         default=AUTO, metadata=_about(_("The language of shared messages"), read_language, AUTO, *LANGUAGES)
     )
@@ -275,7 +280,7 @@ class Settings:
                 return "off"
             case int() if name == "gifts" and value == CEILING:
                 return "unlimited"
-            case int() if name == "announcements" and value:
+            case int() if name in ("announcements", "staff_log") and value:
                 return f"<#{value}>"
             case int() if name == "champion_role" and value:
                 return f"<@&{value}>"

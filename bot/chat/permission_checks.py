@@ -28,14 +28,14 @@ _POWERS = discord.Permissions.elevated() | discord.Permissions(
 
 def check_setting(interaction: discord.Interaction, current: Settings, name: str, text: str) -> None:
     """Refuse a channel or a role that is unfit for its setting."""
-    if name not in ("channels", "announcements", "champion_role") or text.strip().lower() == "default":
+    if name not in ("channels", "announcements", "staff_log", "champion_role") or text.strip().lower() == "default":
         return
     if name == "channels":
         _check_channels_exist(interaction, set(current.changed(name, text).channels) - set(current.channels))
         return
     if not (chosen := getattr(Settings().changed(name, text), name)):
         return
-    if name == "announcements":
+    if name in ("announcements", "staff_log"):
         check_can_post(interaction, chosen)
         return
     # The same role is set again to turn it back on after a failure.

@@ -47,6 +47,11 @@ def latest(
     return _lines(tx.db.execute(f"{query} ORDER BY id DESC LIMIT ? OFFSET ?", (*values, limit, offset)))
 
 
+def starting_at(tx: Tx, entry_id: int, count: int) -> list[LogLine]:
+    """Return this many entries, oldest first, of which this one is the first."""
+    return _lines(tx.db.execute(f"{_LINES} AND id >= ? ORDER BY id LIMIT ?", (tx.casino_id, entry_id, count)))
+
+
 def last_about(tx: Tx, user_id: int, action: AdminAction) -> LogLine | None:
     """Return the newest entry in which this was done to the member."""
     query = f"{_LINES} AND subject_id = ? AND action = ? ORDER BY id DESC LIMIT 1"

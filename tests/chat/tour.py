@@ -82,6 +82,9 @@ class Tour:
             await self.note(boss.pick_channels(page, nth, boss.guild.channel, wait=False))
             await self.press(boss, page, "apply")
         await self.click(boss, page, page.buttons[-1])
+        await self.note(boss.pick_channels(page, 0, boss.guild.channel, wait=False))
+        await self.press(boss, page, "apply")
+        await self.click(boss, page, page.buttons[-1])
         form = await self.note(boss.click(page, page.buttons[0], wait=False))
         await self.press(boss, await self.note(boss.submit(form, "IST", wait=False)), "setup")
         for _ in range(2):

@@ -8,7 +8,7 @@ from bot.casino.context import Context, Request
 from bot.casino.news import champion_role
 from bot.casino.refusals import Refusal
 from bot.casino.times import read_time
-from bot.model import AdminAction
+from bot.model import HOST, AdminAction, LogEntry
 from bot.store import jobs, members
 from bot.store.jobs import Job, JobKind
 from bot.text.messages import _
@@ -40,6 +40,8 @@ def lift_ended(ctx: Context, job: Job) -> Iterator[None]:
     for user_id in [member.id for member in members.restricted(ctx) if 0 < member.barred_until <= ctx.now]:
         member = ctx.members.get(user_id)
         member.is_barred, member.barred_until = False, 0
+        subject_id = user_id if member.tombstone_since is None else None  # Their deletion holds for new entries too.
+        log.add(ctx, LogEntry(ctx.now, HOST, AdminAction.BAR_ENDED, subject_id))
         champion_role.review(ctx)
         contest_casino.queue_post_update(ctx)
         yield

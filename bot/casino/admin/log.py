@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.casino.context import Context, Request, only_reads
+from bot.casino.news import staff_log
 from bot.casino.refusals import Refusal
 from bot.model import NOBODY, AdminAction, LogEntry, LogLine
 from bot.store import log as log_store
@@ -15,7 +16,7 @@ KINDS = {
     "chips": (AdminAction.GRANT, AdminAction.TAKE, AdminAction.SET),
     "drops": (AdminAction.DROP,),
     "shop": (AdminAction.SELL, AdminAction.STOP_SELLING, AdminAction.REFUND),
-    "bars": (AdminAction.BAR, AdminAction.UNBAR),
+    "bars": (AdminAction.BAR, AdminAction.UNBAR, AdminAction.BAR_ENDED),
     "hiding": (AdminAction.HIDE, AdminAction.UNHIDE),
     "seasons": (AdminAction.SEASON,),
     "tournaments": (AdminAction.TOURNAMENT, AdminAction.CHANGE_TOURNAMENT, AdminAction.CALL_OFF),
@@ -53,7 +54,14 @@ def log_action(
     entry = LogEntry(
         ctx.now, who.user_id, action, user_id, tidy_reason(reason), amount, before, value=value, undoes=undoes
     )
-    return log_store.add(ctx, entry)
+    return add(ctx, entry)
+
+
+def add(ctx: Context, entry: LogEntry) -> int:
+    """Store an entry, queue it for the staff log, and return its id."""
+    entry_id = log_store.add(ctx, entry)
+    staff_log.queue_entry(ctx, entry_id)
+    return entry_id
 
 
 def tidy_reason(reason: str) -> str:

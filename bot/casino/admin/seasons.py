@@ -36,7 +36,8 @@ def start(ctx: Context, who: Request, confirmation_id: int) -> None:
     if not (wallets := ledger.count_wallets(ctx)):
         raise Refusal(_("Nobody has a wallet yet, so there is no season to end."))
     limits.check_books_hold(ctx, wallets * ctx.settings.starting_chips)
-    entry_id = log.log_action(ctx, who, AdminAction.SEASON, reason=reason)
+    announced_in = str(ctx.settings.usable("announcements"))
+    entry_id = log.log_action(ctx, who, AdminAction.SEASON, reason=reason, value=announced_in)
     drops.end_all(ctx)
     given_roles.refund_all_undelivered(ctx)
     start_job(ctx, JobKind.SEASON, change_season, chips=ctx.settings.starting_chips, entry_id=entry_id)

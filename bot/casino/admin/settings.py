@@ -4,14 +4,15 @@ import json
 from typing import NamedTuple
 
 from bot.casino import confirmations
+from bot.casino.admin import log
 from bot.casino.amounts import in_digits
 from bot.casino.context import Context, Request, only_reads
-from bot.casino.news import announcements
+from bot.casino.news import announcements, staff_log
 from bot.casino.play import tables
 from bot.casino.refusals import Refusal
 from bot.casino.settings import AUTO, NUMBERS, Settings, loss_key, read_changes
 from bot.model import AdminAction, LogEntry
-from bot.store import casinos, log
+from bot.store import casinos
 from bot.text.input_locale import InputLocale
 from bot.text.messages import _
 
@@ -31,11 +32,15 @@ def change(ctx: Context, who: Request, name: str, text: str) -> Settings:
     """Change a setting to what an admin typed, log it, and return all the settings."""
     changes, after = _with_change(ctx, name, as_stored(name, text, who.spelling(ctx.settings)))
     casinos.save_settings(ctx, changes)
-    if name == "announcements":
+    if name == "announcements" or (name == "staff_log" and not after.announcements):
         casinos.save_news_language(ctx, who.language)
     ctx.members.keep_name(who.user_id, who.name)
-    log.add(ctx, LogEntry(ctx.now, who.user_id, AdminAction.SETTING, setting=name, value=after.text(name)))
+    # The old settings still hold here, so a staff log hears that it is being moved or turned off.
+    entry_id = log.add(ctx, LogEntry(ctx.now, who.user_id, AdminAction.SETTING, setting=name, value=after.text(name)))
+    is_new_staff_log = after.usable("staff_log") not in (0, ctx.settings.usable("staff_log"))
     ctx.settings = after
+    if is_new_staff_log:
+        staff_log.queue_opening(ctx, entry_id)
     tables.refresh_shoes(ctx)
     announcements.setting_changed(ctx, name)
     return after

@@ -12,6 +12,7 @@ from bot.casino.amounts import CEILING
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits
 from bot.casino.jobs import start_job
+from bot.casino.news import announcements
 from bot.casino.refusals import Refusal
 from bot.model import AdminAction, HouseAccount, LogLine
 from bot.store import boards, drops, ledger, members, shop
@@ -89,6 +90,7 @@ def start(ctx: Context, who: Request, confirmation_id: int) -> int:
         drops.end(ctx, line.id)
     if entry.action is AdminAction.SEASON:
         boards.remove_last_winners(ctx, entry.at)
+        announcements.season_undone(ctx, line)
     start_job(
         ctx,
         JobKind.UNDO,

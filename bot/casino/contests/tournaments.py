@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from enum import Enum, auto
 
 from bot.casino import confirmations, contest_casino, days
+from bot.casino.admin import log
 from bot.casino.amounts import in_digits, read_chips
 from bot.casino.contests import escrow, schedule, standings
 from bot.casino.contests.schedule import WEEK, Terms
@@ -19,7 +20,7 @@ from bot.casino.refusals import Refusal
 from bot.casino.settings import read_allowance
 from bot.casino.times import read_time
 from bot.model import AdminAction, Contest, ContestState, LogEntry
-from bot.store import contests, log, rounds
+from bot.store import contests, rounds
 from bot.store.jobs import JobKind
 from bot.text.formats import role, when
 from bot.text.messages import _

@@ -8,13 +8,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.casino import confirmations, days
+from bot.casino.admin import log
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits
 from bot.casino.importing.balances import BalanceFile
 from bot.casino.jobs import start_job
 from bot.casino.refusals import Refusal
 from bot.model import HOST, AdminAction, HouseAccount, LogEntry
-from bot.store import casinos, imports, jobs, ledger, log
+from bot.store import casinos, imports, jobs, ledger
 from bot.store.jobs import Job, JobKind
 from bot.store.transaction import Tx
 from bot.text.messages import _

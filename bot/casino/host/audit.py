@@ -10,10 +10,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from bot.casino.admin import log
 from bot.casino.context import Context
 from bot.casino.economy.exports import account_name
 from bot.model import HOST, AdminAction, HouseAccount, LogEntry
-from bot.store import checks, ids, ledger, log, rounds
+from bot.store import checks, ids, ledger, rounds
 from bot.store.rounds import StoredRound
 from bot.store.transaction import Tx
 from engine import BlackjackError, Round

@@ -42,6 +42,7 @@ _ACTION_PHRASES = {  # The field `deed` is promised in this form, in every langu
     AdminAction.UNDO: "undid an entry ({value})",
     AdminAction.BAR: "barred",
     AdminAction.UNBAR: "lifted the bar on",
+    AdminAction.BAR_ENDED: "the bar ran out on",
     AdminAction.HIDE: "hid from the boards",
     AdminAction.UNHIDE: "put back on the boards",
     AdminAction.SEASON: "started a new season",

@@ -11,7 +11,7 @@ from bot.casino import clock, days
 from bot.casino.contests import tournaments
 from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import Context
-from bot.model import Board, ContestState, shared_ranks
+from bot.model import Board, ContestState, LogLine, shared_ranks
 from bot.store import boards, challenges, champions, contests, jobs
 from bot.store.jobs import Job, JobKind
 
@@ -19,6 +19,7 @@ KINDS = (
     JobKind.POST_TOURNAMENT,
     JobKind.UPDATE_TOURNAMENT_POST,
     JobKind.POST_SEASON,
+    JobKind.POST_SEASON_UNDONE,
     JobKind.POST_WEEK,
     JobKind.POST_CHALLENGE,
     JobKind.MOVE_ROLE,
@@ -54,6 +55,11 @@ class SeasonResult:
 
 
 @dataclass(frozen=True, slots=True)
+class SeasonUndone:
+    began_at: int
+
+
+@dataclass(frozen=True, slots=True)
 class WeekResult:
     podium: Podium
     monday: int
@@ -65,7 +71,7 @@ class ChallengeResult:
     day: int
 
 
-Story = Tournament | SeasonResult | WeekResult | ChallengeResult
+Story = Tournament | SeasonResult | SeasonUndone | WeekResult | ChallengeResult
 
 
 def of_job(ctx: Context, job: Job) -> Story | None:
@@ -75,6 +81,8 @@ def of_job(ctx: Context, job: Job) -> Story | None:
             return _tournament(ctx, job.state["contest_id"], bool(job.state.get("is_result")))
         case JobKind.POST_SEASON:
             return _season(ctx, job.state["season"], job.state["chips"])
+        case JobKind.POST_SEASON_UNDONE:
+            return SeasonUndone(job.state["began_at"])
         case JobKind.POST_CHALLENGE:
             return _challenge(ctx, job.state["day"])
         case JobKind.POST_WEEK:
@@ -84,7 +92,7 @@ def of_job(ctx: Context, job: Job) -> Story | None:
 
 def is_worth_telling(story: Story) -> bool:
     """Return whether to post a story. A week or a challenge that nobody won is left out."""
-    return isinstance(story, Tournament | SeasonResult) or bool(story.podium.rows)
+    return isinstance(story, Tournament | SeasonResult | SeasonUndone) or bool(story.podium.rows)
 
 
 def _tournament(ctx: Context, contest_id: int, is_result: bool) -> Tournament | None:
@@ -133,6 +141,17 @@ def season_ended(ctx: Context, starting_chips: int) -> None:
     """Queue the announcement of a season's end. Call it in the transaction that records the winners."""
     if ctx.settings.usable("announcements"):
         _queue(ctx, JobKind.POST_SEASON, season=boards.last_season(ctx), chips=starting_chips, at=ctx.now)
+
+
+def season_undone(ctx: Context, season: LogLine) -> None:
+    """Queue the news that a season is undone, for the channel that was told of it, and stop telling of the season."""
+    entry = season.entry
+    for job in jobs.of_kind(ctx, JobKind.POST_SEASON):
+        if job.state["at"] >= entry.at:
+            jobs.delete(ctx, job)
+    # An entry of an earlier release does not name its channel.
+    if channel_id := int(entry.value or ctx.settings.usable("announcements")):
+        _queue(ctx, JobKind.POST_SEASON_UNDONE, channel_id=channel_id, began_at=entry.at, entry_id=season.id)
 
 
 def turn_calendar(ctx: Context, job: Job) -> Iterator[None]:

@@ -1,6 +1,8 @@
 """This module keeps the queue of jobs that only the Discord front end can do: posts, and moving the champion's role.
 
-Whoever does one calls `take`, `read`, and in the end `done`, `retry_later` or `lose`. A post also calls `sending`.
+Whoever does one calls `take`, `read`, and in the end `done`, `retry_later` or `lose`.
+A job stays until Discord has taken its post, so a crash loses none. Discord drops a repeat by its nonce for a few
+minutes. After a longer stop, a post that arrived just before the crash is sent a second time.
 """
 
 import hashlib
@@ -11,27 +13,29 @@ from bot.casino import days
 from bot.casino.contests import schedule
 from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import Context, only_reads
-from bot.casino.news import announcements
+from bot.casino.news import announcements, staff_log
 from bot.casino.news.announcements import ChallengeResult, Story, WeekResult
+from bot.casino.news.staff_log import StaffEntries, StaffWarning
 from bot.casino.settings import DisabledReason, Settings, loss_key, read_changes
 from bot.model import ContestState
 from bot.store import casinos, contests, jobs
 from bot.store.jobs import Job, JobKind
 
-_NONCE_SECONDS = 3 * days.MINUTE
-"""Discord remembers a nonce for "a few minutes"."""
-
-_URGENT = {JobKind.POST_TOURNAMENT, JobKind.POST_SEASON}
+_URGENT = {*staff_log.KINDS, JobKind.POST_SEASON_UNDONE, JobKind.POST_TOURNAMENT, JobKind.POST_SEASON}
 _MOST_OTHERS = 100
+_AS_STAFF_LOG = {
+    DisabledReason.CHANNEL: DisabledReason.STAFF_CHANNEL,
+    DisabledReason.POSTING: DisabledReason.STAFF_POSTING,
+}
 
 
 class Post(NamedTuple):
     """A post is a job from the queue, with all that is needed to do it."""
 
-    story: Story
+    story: Story | StaffEntries | StaffWarning
     channel_id: int
-    is_announcement: bool
-    """If true, the channel is the server's one for announcements, and not a tournament's own."""
+    setting: str
+    """This names the setting that gave the channel. It is empty for a tournament's own channel."""
     nonce: str
     """This is the same for each try, so that Discord posts it once."""
     moves_role: bool
@@ -62,9 +66,6 @@ def take(ctx: Context, job_id: int) -> bool:
     job = jobs.load(ctx, job_id)
     if job is None or ctx.now < job.due_at <= ctx.now + days.MINUTE:
         return False
-    if ctx.now > job.state.get("sent_at", ctx.now) + _NONCE_SECONDS:  # Its sender died, most likely after sending.
-        jobs.delete(ctx, job)
-        return False
     job.due_at, job.state["is_taken"] = ctx.now + days.MINUTE, 1
     jobs.save(ctx, job)
     return True
@@ -74,14 +75,27 @@ def take(ctx: Context, job_id: int) -> bool:
 def read(ctx: Context, job_id: int) -> Post | None:
     """Return a job's post as things stand now, or None if there is nothing to tell or nowhere to tell it."""
     job = jobs.load(ctx, job_id)
-    if job is None or ctx.casino is None or ctx.casino.is_left or (story := announcements.of_job(ctx, job)) is None:
+    if job is None or ctx.casino is None or ctx.casino.is_left:
         return None
-    chosen, moves_role = ctx.settings.usable("announcements"), job.kind is JobKind.MOVE_ROLE
+    if job.kind in staff_log.KINDS:
+        return _staff_post(ctx, job)
+    if (story := announcements.of_job(ctx, job)) is None:
+        return None
+    chosen = job.state.get("channel_id") or ctx.settings.usable("announcements")
+    moves_role = job.kind is JobKind.MOVE_ROLE
     if isinstance(story, Tournament):
         return _tournament_post(ctx, job, story, 0 if story.contest.is_channel_chosen else chosen)
     if moves_role or (chosen and announcements.is_worth_telling(story)):
-        return Post(story, chosen, bool(chosen), _nonce(job), moves_role, ctx.settings, casinos.news_language(ctx))
+        return Post(story, chosen, "announcements", _nonce(job), moves_role, ctx.settings, casinos.news_language(ctx))
     return None
+
+
+def _staff_post(ctx: Context, job: Job) -> Post | None:
+    if (story := staff_log.of_job(ctx, job)) is None:
+        return None
+    return Post(
+        story, job.state["channel_id"], "staff_log", _nonce(job), False, ctx.settings, casinos.news_language(ctx)
+    )
 
 
 def _tournament_post(ctx: Context, job: Job, story: Tournament, news_channel_id: int) -> Post:
@@ -89,7 +103,7 @@ def _tournament_post(ctx: Context, job: Job, story: Tournament, news_channel_id:
     return Post(
         story,
         news_channel_id or contest.channel_id,
-        is_announcement=bool(news_channel_id),
+        setting="announcements" if news_channel_id else "",
         nonce=_nonce(job),
         moves_role=False,
         settings=ctx.settings,
@@ -117,12 +131,10 @@ def contenders(ctx: Context, job_id: int) -> list[int]:
     return []
 
 
-def sending(ctx: Context, job_id: int) -> bool:
-    """Note that a post is about to be sent, and return whether it is still wanted."""
-    if job := jobs.load(ctx, job_id):
-        job.state.setdefault("sent_at", ctx.now)
-        jobs.save(ctx, job)
-    return job is not None
+@only_reads
+def is_wanted(ctx: Context, job_id: int) -> bool:
+    """Return whether a job is still on the queue."""
+    return jobs.load(ctx, job_id) is not None
 
 
 def done(ctx: Context, job_id: int) -> None:
@@ -134,7 +146,6 @@ def done(ctx: Context, job_id: int) -> None:
 def retry_later(ctx: Context, job_id: int, seconds: int = days.MINUTE) -> None:
     """Put off a job that did not get through."""
     if job := jobs.load(ctx, job_id):
-        job.state.pop("sent_at", None)
         job.due_at = ctx.now + seconds
         jobs.save(ctx, job)
 
@@ -144,8 +155,15 @@ def lose(ctx: Context, loss: DisabledReason, lost_id: int) -> None:
     if ctx.casino and ctx.settings.usable(loss.setting) == lost_id:
         changes = read_changes(ctx.casino.changed_settings) | {loss_key(loss.setting): loss.value}
         casinos.save_settings(ctx, json.dumps(changes))
+        if loss.setting != "staff_log":
+            staff_log.warn_of_setting(ctx, loss.setting)
+
+
+def lose_channel(ctx: Context, post: Post, loss: DisabledReason) -> None:
+    """Stop using the channel that refused a post, if it is still that of the post's setting."""
+    lose(ctx, _AS_STAFF_LOG[loss] if post.setting == "staff_log" else loss, post.channel_id)
 
 
 def _nonce(job: Job) -> str:
-    subject = sorted((name, value) for name, value in job.state.items() if name not in ("sent_at", "is_taken"))
+    subject = sorted((name, value) for name, value in job.state.items() if name != "is_taken")
     return hashlib.sha256(f"{job.casino_id} {job.kind} {subject}".encode()).hexdigest()[:24]

@@ -9,13 +9,16 @@ import discord
 from bot.casino.contests.tournaments import Tournament
 from bot.casino.economy import given_roles
 from bot.casino.news import champion_role, posts
+from bot.casino.news.announcements import WeekResult
 from bot.casino.news.posts import Post
+from bot.casino.news.staff_log import StaffEntries, StaffWarning
 from bot.casino.runner import CasinoRunner
 from bot.casino.settings import DisabledReason
 from bot.chat import membership
 from bot.chat.background.given_roles import sync_roles
 from bot.chat.delivery import UNDELIVERED, RenderedMessage, own_language, render, will_pass
 from bot.chat.pages.announcements import story_page
+from bot.chat.pages.staff_log import staff_page
 from bot.chat.pages.tournaments import winners_page
 from bot.errors import StoreError
 from bot.model import EVERYWHERE
@@ -71,13 +74,14 @@ async def _do_job(client: discord.Client, casino: CasinoRunner, guild_id: int, j
         if holder := await casino.run(given_roles.holder_of_job, guild_id, job_id):
             await sync_roles(client, casino, guild_id, job_id, [holder])
         elif (post := await _read_post(client, casino, guild_id, job_id)) and post.moves_role:
-            assert not isinstance(post.story, Tournament)
+            assert isinstance(post.story, WeekResult)
             holders = await casino.run(champion_role.hand_over, guild_id, post.story.podium.winner_ids)
             await sync_roles(client, casino, guild_id, job_id, holders)
         elif post and (loss := await _send(client, casino, guild_id, job_id, post)):
             log.info("A post of server %d was refused (%s).", guild_id, loss)
-            if post.is_announcement:  # Read again, a tournament goes to its own channel and all else is dropped.
-                await casino.run(posts.lose, guild_id, loss, post.channel_id)
+            if post.setting:
+                await casino.run(posts.lose_channel, guild_id, post, loss)
+            if post.setting and isinstance(post.story, Tournament):  # Read again, it goes to its own channel.
                 await casino.run(posts.retry_later, guild_id, job_id, 0)
                 return
     except UNDELIVERED as error:
@@ -99,7 +103,8 @@ async def _send(
     """Send a post or edit the one that it replaces, and return the reason if its channel can no longer be used."""
     guild, story = client.get_guild(guild_id), post.story
     spoken = language(post.settings.language_for_all(own_language(guild) or post.opened_in))
-    rendered, channel_id = await render(story_page(story), spoken, guild_id), post.channel_id
+    page = staff_page(story) if isinstance(story, StaffEntries | StaffWarning) else story_page(story)
+    rendered, channel_id = await render(page, spoken, guild_id), post.channel_id
     is_edited = False
     if post.replaces and isinstance(story, Tournament):
         is_edited = await _edit(client, rendered, *post.replaces)
@@ -113,9 +118,9 @@ async def _send(
             rendered, channel_id = await render(winners, spoken, guild_id), post_channel_id
     if post.only_edits:
         return None
-    if post.is_announcement and not is_edited and not (guild and guild.get_channel(channel_id)):
+    if post.setting and not is_edited and not (guild and guild.get_channel(channel_id)):
         return DisabledReason.CHANNEL if guild else DisabledReason.POSTING  # It could be another server's.
-    if not await casino.run(posts.sending, guild_id, job_id):
+    if not await casino.run(posts.is_wanted, guild_id, job_id):
         return None
     send = partial(client.get_partial_messageable(channel_id).send, nonce=post.nonce)
     try:

@@ -4,7 +4,15 @@ from bot.casino.admin import settings
 from bot.chat import controls, permission_checks
 from bot.chat.commands.settings import forecast_of, preview_zone
 from bot.chat.pages.settings import SetupStep
-from bot.chat.pages.setup import channels_step, language_step, ready_step, rules_step, zone_form, zone_step
+from bot.chat.pages.setup import (
+    channels_step,
+    language_step,
+    ready_step,
+    rules_step,
+    staff_log_step,
+    zone_form,
+    zone_step,
+)
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import command
@@ -24,6 +32,8 @@ async def show_step(reply: Reply, step: str = SetupStep.RULES) -> None:
             page = rules_step(current, await forecast_of(current))
         case SetupStep.CHANNELS:
             page = channels_step(current)
+        case SetupStep.STAFF_LOG:
+            page = staff_log_step(current)
         case SetupStep.TIME_ZONE:
             page = zone_step(current, now)
         case SetupStep.LANGUAGE:
@@ -62,6 +72,7 @@ _STEP_AFTER_CHOOSING = {
     "rules": SetupStep.CHANNELS,
     "channels": SetupStep.CHANNELS,
     "announcements": SetupStep.CHANNELS,
+    "staff_log": SetupStep.STAFF_LOG,
     "time_zone": SetupStep.TIME_ZONE,
     "language": SetupStep.LANGUAGE,
     "force_language": SetupStep.LANGUAGE,

@@ -119,7 +119,12 @@ def log_page(log: LogPage, zone: tzinfo, user_id: int, kind: str) -> Page:
 def log_field(line: LogLine, zone: tzinfo) -> Field:
     """Return one entry of the admin log: when it was, who did what, and why."""
     heading = joined(" · ", [log_moment(line, zone), _("undone") if line.is_undone else None])
-    return Field(heading, joined(": ", [_describe_action(line), line.entry.reason or None]))
+    return Field(heading, describe_entry(line))
+
+
+def describe_entry(line: LogLine) -> Text:
+    """Say who did what, and why."""
+    return joined(": ", [_describe_action(line), line.entry.reason or None])
 
 
 def log_moment(line: LogLine, zone: tzinfo) -> Text:
@@ -168,6 +173,8 @@ def _describe_action(line: LogLine) -> Text:
             return _("{admin} barred {member}", admin=admin, member=member)
         case AdminAction.UNBAR:
             return _("{admin} lifted the bar on {member}", admin=admin, member=member)
+        case AdminAction.BAR_ENDED:
+            return _("The bar on {member} ran out", member=member)
         case AdminAction.HIDE:
             return _("{admin} hid {member} from the boards", admin=admin, member=member)
         case AdminAction.UNHIDE:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bot.casino.news.announcements import ChallengeResult, Podium, SeasonResult, Story, WeekResult
+from bot.casino.news.announcements import ChallengeResult, Podium, SeasonResult, SeasonUndone, Story, WeekResult
 from bot.casino.settings import DisabledReason, Settings
 from bot.chat import controls
 from bot.chat.pages.challenge import TIE_BREAK, challenge_score
@@ -19,6 +19,11 @@ _DISABLED_ADVICE = {
     DisabledReason.CHANNEL: _("The channel is gone, so nothing is announced. Choose another."),
     DisabledReason.POSTING: _(
         "The bot could not post there, and has stopped announcing. Allow it View Channel, Send Messages and Embed "
+        "Links there, then set this again."
+    ),
+    DisabledReason.STAFF_CHANNEL: _("The channel is gone, so the staff are told nothing. Choose another."),
+    DisabledReason.STAFF_POSTING: _(
+        "The bot could not post there, and has stopped the staff log. Allow it View Channel, Send Messages and Embed "
         "Links there, then set this again."
     ),
     DisabledReason.ROLE: _("The role is gone, so nobody gets it. Choose another."),
@@ -38,6 +43,8 @@ def story_page(story: Story) -> Page:
     match story:
         case SeasonResult():
             return _season_page(story)
+        case SeasonUndone():
+            return _season_undone_page(story)
         case WeekResult():
             return _week_page(story)
         case ChallengeResult():
@@ -47,7 +54,12 @@ def story_page(story: Story) -> Page:
 
 def disabled_setting_fields(settings: Settings) -> list[Field]:
     """Return a warning for each setting that the bot had to turn off, with the way to turn it on again."""
-    return [Field(raw(f"⚠️ `{reason.setting}`"), _DISABLED_ADVICE[reason]) for reason in settings.losses]
+    return [disabled_field(reason) for reason in settings.losses]
+
+
+def disabled_field(reason: DisabledReason) -> Field:
+    """Return the warning for one setting that the bot had to turn off."""
+    return Field(raw(f"⚠️ `{reason.setting}`"), _DISABLED_ADVICE[reason])
 
 
 def _season_page(season: SeasonResult) -> Page:
@@ -56,6 +68,15 @@ def _season_page(season: SeasonResult) -> Page:
     if season.podium.rows:
         return Page(lines(_rows(season.podium, int), "", text), layout("🏆 {}", title), colour=WIN)
     return Page(text, title)
+
+
+def _season_undone_page(undone: SeasonUndone) -> Page:
+    text = _(
+        "The season that ended on {date} goes on, and has no winners yet. Everyone has their old chips back, with "
+        "what they won or lost since.",
+        date=raw(f"<t:{undone.began_at}:D>"),
+    )
+    return Page(text, _("The new season is undone"))
 
 
 def _week_page(week: WeekResult) -> Page:

@@ -30,6 +30,7 @@ class SetupStep(StrEnum):
 
     RULES = "rules"
     CHANNELS = "channels"
+    STAFF_LOG = "staff-log"
     TIME_ZONE = "time-zone"
     LANGUAGE = "language"
     READY = "ready"
@@ -79,7 +80,8 @@ def shown_value(name: str, text: str) -> Text:
         return number
     if name == "language" and text in LANGUAGES:
         return LANGUAGES[text].name
-    return raw(text) if name in ("channels", "announcements", "champion_role") else text  # Those are mentions.
+    is_mention = name in ("channels", "announcements", "staff_log", "champion_role")
+    return raw(text) if is_mention else text
 
 
 def effect(settings: Settings, name: str, now: int = 0) -> Text | None:
@@ -93,6 +95,10 @@ def effect(settings: Settings, name: str, now: int = 0) -> Text | None:
             return _("Seasons, tournaments and winners are announced there.")
         case "announcements":
             return _("Pick a channel to have seasons, tournaments and winners announced there.")
+        case "staff_log" if settings.staff_log:
+            return _("All that admins and moderators do is posted there, with their reasons. Keep it to the staff.")
+        case "staff_log":
+            return _("Pick a staff channel to see all that admins and moderators do, and what stops working.")
         case "time_zone":
             return _zone_effect(settings.time_zone, now)
         case "language" | "force_language" if settings.language == AUTO:

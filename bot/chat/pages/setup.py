@@ -67,6 +67,19 @@ def channels_step(settings: Settings) -> Page:
     return page
 
 
+def staff_log_step(settings: Settings) -> Page:
+    """Show where the staff are told what admins and moderators do."""
+    kinds = (ChannelKind.TEXT, ChannelKind.NEWS)
+    menu = Menu(_("Post the log in…"), controls.CHOOSE_SETTING.id("staff_log"), channels=kinds)
+    text = lines(
+        _value(settings, "staff_log"),
+        effect(settings, "staff_log"),
+        None if settings.staff_log else _("If it is private, first add the bot under Edit Channel, Permissions."),
+    )
+    buttons = [Button(_("No staff log"), controls.APPLY_SETTING.id("staff_log", "off"))] if settings.staff_log else []
+    return _step(SetupStep.STAFF_LOG, _("Staff log"), text, [menu], buttons)
+
+
 def zone_step(settings: Settings, now: int) -> Page:
     """Show the time zone, with a menu of common ones and a button to search for any other."""
     menu = zone_menu(_("Time zone…"), controls.CHOOSE_SETTING.id("time_zone"), list(map(ZoneInfo, COMMON)), now)

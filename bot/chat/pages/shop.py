@@ -24,7 +24,7 @@ RoleNames = Mapping[int, str]
 
 _T = TypeVar("_T")
 _PAGE = 8
-_WHY_STOPPED = {
+WHY_STOPPED = {
     DisabledReason.GIVING: _("Stopped: the bot cannot give it. It needs Manage Roles and a role above this one."),
     DisabledReason.ROLE_HAS_POWERS: _("Stopped: it has gained a moderator's powers."),
 }
@@ -114,7 +114,7 @@ def roles_on_sale_page(roles: Sequence[RoleOnSale], names: RoleNames, number: in
     rows = (
         lines(
             joined(" · ", [role(each.role_id), _terms(each)]),
-            layout("⚠️ {}", _WHY_STOPPED[DisabledReason(each.disabled_reason)]) if each.disabled_reason else None,
+            layout("⚠️ {}", WHY_STOPPED[DisabledReason(each.disabled_reason)]) if each.disabled_reason else None,
         )
         for each in shown
     )

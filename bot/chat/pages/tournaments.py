@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
+from bot.casino.amounts import CEILING
 from bot.casino.contests.prizes import entrants_to_reach_cap
 from bot.casino.contests.standings import RankedEntry
 from bot.casino.contests.tournaments import Change, Tournament, TournamentPrompt
@@ -169,7 +170,7 @@ def _plan(contest: Contest, settings: Settings) -> Iterator[Text]:
     yield from _terms(contest)
     if contest.prize:
         yield _("The house adds **{prize}** to the pot.", prize=chips(contest.prize))
-    if contest.stake:
+    if contest.stake and contest.most_gained < CEILING:
         yield _(
             "⚠️ From {entrants} entrants on, the cap on gifts flattens the prizes: no place gets more than {most} from "
             "the stakes. To avoid that, lower the stake or raise `gifts`.",
