@@ -64,7 +64,7 @@ def waiting(ctx: Context) -> list[tuple[int, int]]:
 def take(ctx: Context, job_id: int) -> bool:
     """Reserve a job for a minute, and return whether that worked. If it has not ended by then, it is tried again."""
     job = jobs.load(ctx, job_id)
-    if job is None or ctx.now < job.due_at <= ctx.now + days.MINUTE:
+    if job is None or ctx.is_closed or ctx.now < job.due_at <= ctx.now + days.MINUTE:
         return False
     job.due_at, job.state["is_taken"] = ctx.now + days.MINUTE, 1
     jobs.save(ctx, job)

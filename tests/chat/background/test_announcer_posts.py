@@ -14,6 +14,7 @@ from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
 from bot.chat.background.announcer import Announcer
+from bot.chat.delivery import RenderedMessage
 from tests.double import Permission
 from tests.double.roles import MANAGE_ROLES
 from tests.harness import ADMIN, DAY, HOUR, MINUTE, eventually, sql
@@ -103,8 +104,18 @@ async def test_yesterdays_challenge_is_told_by_one_of_two_processes(news, bot, a
     assert "1 of 10" in (await ann.click(news.messages[0], "Try today's")).text
 
 
-@pytest.mark.parametrize("was_killed_sending", [False, True])
-async def test_a_season_is_told_after_a_restart(news, running, guild, floor, casino, clock, was_killed_sending):
+@pytest.mark.parametrize(("has_arrived", "seconds_off"), [(False, HOUR), (True, 2 * MINUTE)])
+async def test_a_post_is_made_once_though_the_bot_died_sending_it(
+    news, running, guild, floor, casino, clock, monkeypatch, has_arrived, seconds_off
+):
+    deliver, has_died = RenderedMessage.deliver, asyncio.Event()
+
+    async def die(*args, **kwargs):
+        if has_arrived:
+            await deliver(*args, **kwargs)
+        has_died.set()
+        raise asyncio.CancelledError  # Nothing catches it, so nothing more is written.
+
     async def do(use_case, *args):
         return await floor.do(ADMIN, use_case, *args, guild_id=guild.id)
 
@@ -112,23 +123,24 @@ async def test_a_season_is_told_after_a_restart(news, running, guild, floor, cas
     sql(casino.path, "INSERT INTO accounts VALUES (?, 5, 0)", guild.id)
     await do(seasons.start, await do(seasons.propose))
     ((_, job_id),) = await floor.run(posts.waiting)
-    for step in (posts.take, posts.sending) if was_killed_sending else (posts.take,):
-        await casino.run(step, guild.id, job_id)
-    clock.now += HOUR  # Discord has forgotten the nonce.
+    with monkeypatch.context() as patch:
+        patch.setattr(RenderedMessage, "deliver", die)
+        async with running():
+            await has_died.wait()
+    clock.now += seconds_off
     async with running():
         await eventually(lambda: not sql(casino.path, "SELECT 1 FROM jobs WHERE id = ?", job_id))
-    assert len(texts(news)) == (0 if was_killed_sending else 1)
-    for told in texts(news):
-        assert "Season 1 is over" in told
-        assert "A member" in told
-        assert "every wallet now holds **1,000 chips**" in told
+    (told,) = texts(news)
+    assert "Season 1 is over" in told
+    assert "A member" in told
+    assert "every wallet now holds **1,000 chips**" in told
 
 
-async def test_a_post_outlasts_an_error_of_discords(news, boss, configure, settle, discord, casino):
+async def test_a_post_outlasts_an_error_of_discords(news, boss, configure, settle, discord, bot):
     await configure(announcements=news.id)
     discord.fail_next(503, route="channel_post")
     await boss.click(await boss.slash("casino tournament"), "Start it")
-    await eventually(lambda: discord.refusals and not sql(casino.path, "SELECT 1 FROM jobs WHERE state LIKE '%sent%'"))
+    await eventually(lambda: discord.refusals and not bot.announcer._under_way)
     await settle(HOUR)
     assert (len(texts(news)), texts(boss.guild.channel)) == (1, [])
 

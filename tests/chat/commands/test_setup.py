@@ -20,6 +20,7 @@ async def test_a_new_admin_goes_from_the_first_step_to_a_working_server(boss, an
     await boss.click(await boss.select(page, LASTING), "Apply")
     await boss.pick_channels(page, 0, games)
     await boss.pick_channels(page, 1, news)
+    await boss.click(page, "Next")
     await boss.select(await boss.click(page, "Next"), "Asia/Tokyo")
     assert f"<t:{seconds('2026-03-05T00:00+09:00')}:R>" in page.text
     await boss.click(await boss.click(page, "Next"), "Next")
@@ -63,17 +64,17 @@ async def test_the_channels_can_be_cleared(boss, guild, configure):
 
 
 async def test_a_time_zone_that_the_menu_lacks_is_searched_for(boss):
-    page = await step(boss, 3)
+    page = await step(boss, 4)
     assert "not a time zone" in (await boss.submit(await boss.click(page, "Search"), "Atlantis")).text
     await boss.click(await boss.submit(await boss.click(page, "Search"), "UTC+5:45"), "Apply")
-    assert "step 3 of 4\nTime zone\n**UTC+05:45**" in page.text
+    assert "step 4 of 5\nTime zone\n**UTC+05:45**" in page.text
 
 
 async def test_the_last_page_names_what_the_bot_lacks_here(boss, guild):
     guild.channel.permissions &= ~(Permission.ATTACH_FILES | Permission.SEND_MESSAGES_IN_THREADS)
-    here = (await step(boss, 5)).text
+    here = (await step(boss, 6)).text
     assert ("Attach Files" in here, "Send Messages" in here) == (True, False)
-    assert "Send Messages in Threads" in (await step(boss, 5, guild.add_thread(guild.channel))).text
+    assert "Send Messages in Threads" in (await step(boss, 6, guild.add_thread(guild.channel))).text
 
 
 async def test_the_last_page_checks_the_channels_for_play_and_not_the_staffs(boss, guild, configure):
@@ -82,7 +83,7 @@ async def test_the_last_page_checks_the_channels_for_play_and_not_the_staffs(bos
     await configure(channels=category.id)
     guild.channel.permissions &= ~Permission.ATTACH_FILES
     games.permissions &= ~Permission.EMBED_LINKS
-    text = (await step(boss, 5)).text
+    text = (await step(boss, 6)).text
     assert (f"<#{games.id}>: **Embed Links**" in text, "Attach Files" in text) == (True, False)
 
 
