@@ -12,7 +12,7 @@ from bot.casino.contests import tournaments
 from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import Context
 from bot.model import Board, ContestState, LogLine, shared_ranks
-from bot.store import boards, challenges, champions, contests, jobs
+from bot.store import boards, challenges, contests, given_roles, jobs
 from bot.store.jobs import Job, JobKind
 
 KINDS = (
@@ -23,6 +23,7 @@ KINDS = (
     JobKind.POST_WEEK,
     JobKind.POST_CHALLENGE,
     JobKind.MOVE_ROLE,
+    JobKind.SYNC_ROLE,
 )
 
 _MOST_NAMED = 25
@@ -131,7 +132,7 @@ def _podium(best_first: Sequence[tuple[int, str, int]]) -> Podium:
 
 def setting_changed(ctx: Context, name: str) -> None:
     """Queue what a changed setting calls for: moving the champion's role, and watching for midnight."""
-    if name == "champion_role" and (ctx.settings.champion_role or champions.holders(ctx)):
+    if name == "champion_role" and (ctx.settings.champion_role or given_roles.champions(ctx) or given_roles.ended(ctx)):
         _queue(ctx, JobKind.MOVE_ROLE)
     if _follows_calendar(ctx) and not jobs.exists(ctx, JobKind.CALENDAR):
         _look_again(ctx, days.day(ctx.now, ctx.settings.time_zone))

@@ -1,4 +1,4 @@
-"""This module keeps the queue of jobs that only the Discord front end can do: posts, and moving the champion's role.
+"""This module keeps the queue of jobs that only the Discord front end can do: posts, and giving and taking roles.
 
 Whoever does one calls `take`, `read`, and in the end `done`, `retry_later` or `lose`.
 A job stays until Discord has taken its post, so a crash loses none. Discord drops a repeat by its nonce for a few
@@ -18,10 +18,16 @@ from bot.casino.news.announcements import ChallengeResult, Story, WeekResult
 from bot.casino.news.staff_log import StaffEntries, StaffWarning
 from bot.casino.settings import DisabledReason, Settings, loss_key, read_changes
 from bot.model import ContestState
-from bot.store import casinos, contests, jobs
+from bot.store import casinos, contests, jobs, shop
 from bot.store.jobs import Job, JobKind
 
-_URGENT = {*staff_log.KINDS, JobKind.POST_SEASON_UNDONE, JobKind.POST_TOURNAMENT, JobKind.POST_SEASON}
+_URGENT = {
+    *staff_log.KINDS,
+    JobKind.POST_SEASON_UNDONE,
+    JobKind.POST_TOURNAMENT,
+    JobKind.POST_SEASON,
+    JobKind.SYNC_ROLE,
+}
 _MOST_OTHERS = 100
 _AS_STAFF_LOG = {
     DisabledReason.CHANNEL: DisabledReason.STAFF_CHANNEL,
@@ -151,7 +157,13 @@ def retry_later(ctx: Context, job_id: int, seconds: int = days.MINUTE) -> None:
 
 
 def lose(ctx: Context, loss: DisabledReason, lost_id: int) -> None:
-    """Stop using a channel or a role until an admin sets it again."""
+    """Stop using a channel or a role until an admin sets it again, whether for a setting or in the shop."""
+    if (on_sale := shop.role(ctx, lost_id)) and on_sale.disabled_reason != loss:
+        if loss is DisabledReason.ROLE:
+            shop.delete_role(ctx, lost_id)
+        else:
+            shop.save_role(ctx, on_sale._replace(disabled_reason=loss))
+        staff_log.warn_of_shop_role(ctx, lost_id, is_deleted=loss is DisabledReason.ROLE)
     if ctx.casino and ctx.settings.usable(loss.setting) == lost_id:
         changes = read_changes(ctx.casino.changed_settings) | {loss_key(loss.setting): loss.value}
         casinos.save_settings(ctx, json.dumps(changes))
