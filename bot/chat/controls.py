@@ -140,8 +140,9 @@ COMMAND_OF = {
     PICK_BOARD.name: "leaderboard",
     PICK_PERIOD.name: "leaderboard",
     SHARE_CHALLENGE.name: "challenge",
+    BUY.name: "shop",
 }
-"""These controls do in public what a command does, so they stop working when a server turns that command off."""
+"""These controls spend chips or post as a command does, so they stop working when a server turns that command off."""
 
 SETUP = AdminControl[str]("setup")  # The step.
 PREVIEW_RULES = AdminControl[*tuple[()]]("preview-rules")  # A menu, whose choice is the rules.

@@ -8,6 +8,7 @@ import pytest
 from bot.chat import double_taps
 from bot.chat.background import chores, message_updater
 from bot.chat.client import Bot
+from bot.chat.commands import shop
 from tests.double import Double
 
 
@@ -32,6 +33,7 @@ def quick_background(monkeypatch):
     monkeypatch.setattr(message_updater, "RETRY_SECONDS", 0.05)
     monkeypatch.setattr(message_updater, "BOT_EDITS_A_SECOND", 1000)
     monkeypatch.setattr(double_taps, "DOUBLE_TAP_SECONDS", 0)  # The double's members tap faster than any person.
+    monkeypatch.setattr(shop, "LOOK_SECONDS", 0.01)
     monkeypatch.setattr(chores, "JOB_SECONDS", 0.05)
     monkeypatch.setattr(chores, "GRADE_SECONDS", 0.05)
 

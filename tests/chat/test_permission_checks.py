@@ -52,7 +52,7 @@ async def test_a_channel_will_do_for_announcements_once_the_bot_is_let_in(boss, 
 async def test_an_old_role_is_refused_while_its_powers_may_be_hidden(boss, guild, staff):
     role = role_made(guild, minutes_ago=61)
     staff.allow(role, MANAGE_MESSAGES)
-    assert "Make a new role for the champion" in await choose(boss, "champion_role", role.mention)
+    assert "Make a new role" in await choose(boss, "champion_role", role.mention)
 
 
 async def test_a_new_role_will_do_beside_hidden_channels(boss, guild, staff):

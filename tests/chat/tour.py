@@ -48,7 +48,6 @@ class Tour:
         for deed in ("grant", "take", "set"):
             await self.slash(boss, f"casino {deed}", member=bob, amount="7", reason="1")
         await self.drop_and_undo(boss, bob)
-        await self.go_shopping(boss, bob)
         await self.moderate(boss, bob)
         self.seen.append(await ann.autocomplete("bet", focused="amount"))
         self.seen.append(await boss.autocomplete("casino settings", focused="value", name="rules"))
@@ -67,6 +66,7 @@ class Tour:
         await self.explore(bob, await self.slash(bob, "break", duration="1 d"))
         for rules in ("simple", "downtown", "european,max_hands=3,resplit_aces=yes,double_after_split=no"):
             await self.explore(boss, await self.slash(boss, "casino settings", name="rules", value=rules))
+        await self.go_shopping(boss, bob)
         await self.move_in(boss, bob)
         for command in ("casino settings", "casino season", "casino economy", "moderate log"):
             await self.explore(boss, await self.slash(boss, command), depth=4)
@@ -106,14 +106,18 @@ class Tour:
         await guild.bot_role.edit(permissions=guild.bot_role.permissions | MANAGE_ROLES)
         role = guild.add_role("Q")
         await guild.discord.gateway.flush()
-        await self.slash(boss, "casino sell", role=role, price="5")
+        await self.slash(boss, "casino sell", role=role, price="5", duration="1 d")
         await self.slash(boss, "casino set", member=bob, amount="900", reason="1")
         for look in ("onyx", "ruby"):
             page = await self.note(bob.select(await self.slash(bob, "shop"), look, wait=False))
             await self.click(bob, page, page.buttons[0])
         page = await self.press(bob, await self.slash(bob, "shop"), "shop")
-        await self.press(bob, await self.note(bob.select(page, str(role.id), wait=False)), "buy")
-        page = await self.slash(boss, "casino refund", member=bob)
+        roles = page.snapshot()
+        for _ in range(8):  # For a second page of purchases, and of roles.
+            await self.press(bob, await self.note(bob.select(roles, str(role.id), wait=False)), "buy")
+            await self.slash(boss, "casino sell", role=guild.add_role("Qq"), price="9")
+        await self.click(boss, page := await self.slash(boss, "casino shop"), page.buttons[-1])
+        await self.click(boss, page := await self.slash(boss, "casino refund", member=bob), page.buttons[-1])
         await self.press(boss, await self.note(boss.select(page, page.options[0].value, wait=False)), "refund")
         await self.note(boss.select(await self.slash(boss, "casino shop"), str(role.id), wait=False))
 

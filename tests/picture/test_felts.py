@@ -44,7 +44,7 @@ def test_cards_and_lettering_stand_out_at_least_as_well_as_on_green(felt):
             assert contrast(colour, cloth, sight).min() >= 3  # WCAG's least for large text, even on the pattern.
 
 
-@pytest.mark.parametrize("looks", zip(FELTS[1:], CARD_BACKS[1:], strict=True))
+@pytest.mark.parametrize("looks", list(zip(FELTS[1:], CARD_BACKS[1:], strict=True)))
 def test_a_cards_face_is_the_same_on_every_felt(looks):
     difference = pixels(felt=looks[0], card_back=looks[1])[PLAYERS_CARDS] - pixels()[PLAYERS_CARDS]
     assert np.abs(difference).mean() < 1

@@ -38,34 +38,43 @@ async def _sync_one(
     guild: discord.Guild, casino: CasinoRunner, job_id: int, holder: RoleHolder
 ) -> DisabledReason | None:
     """Bring one member's role up to date, and return the reason if the role can no longer be used."""
-    note, reason = given_roles.note_refused, None  # Until it is known what the member has.
+    role, reason = guild.get_role(holder.role_id), permission_checks.why_not_givable(guild, holder.role_id)
+    if role is None or reason is DisabledReason.GIVING:  # Asking would only count against the bot's failed requests.
+        await casino.run(given_roles.note_refused if role else given_roles.note_not_held, guild.id, holder)
+        return reason
+    may_have_role = True
     try:
-        if (role := guild.get_role(holder.role_id)) is None:
-            note, reason = given_roles.note_not_held, DisabledReason.ROLE
-        else:
-            member = await guild.fetch_member(holder.user_id)
-            has_role = member.get_role(role.id) is not None
-            note = given_roles.note_refused if has_role else given_roles.note_not_held  # Unless all goes well.
-            change = await casino.run(given_roles.decide, guild.id, job_id, holder, has_role, joined_at(member))
-            if change in (RoleChange.GIVE, RoleChange.KEEP) and permission_checks.powers(role):
-                reason = DisabledReason.ROLE_HAS_POWERS  # It was given them after it was chosen.
-            else:
-                await _change(member, role, change)
-                is_held = change in (RoleChange.GIVE, RoleChange.KEEP)
-                note = given_roles.note_held if is_held else given_roles.note_taken
+        member = await guild.fetch_member(holder.user_id)
+        may_have_role = member.get_role(role.id) is not None
+        change = await casino.run(given_roles.decide, guild.id, job_id, holder, may_have_role, joined_at(member))
+        reason = await _change(member, role, change)
     except discord.HTTPException as error:
         if will_pass(error):
             raise
-        if error.status == 404:
-            note = given_roles.note_not_held
-        if error.code not in _UNKNOWN_MEMBER:
-            reason = DisabledReason.ROLE if error.status == 404 else DisabledReason.GIVING
-    await casino.run(note, guild.id, holder)
+        may_have_role &= error.status != 404
+        reason = _reason_for(error)
+    else:
+        if reason is None:
+            is_held = change in (RoleChange.GIVE, RoleChange.KEEP)
+            await casino.run(given_roles.note_held if is_held else given_roles.note_taken, guild.id, holder)
+            return None
+    await casino.run(given_roles.note_refused if may_have_role else given_roles.note_not_held, guild.id, holder)
     return reason
 
 
-async def _change(member: discord.Member, role: discord.Role, change: RoleChange) -> None:
+async def _change(member: discord.Member, role: discord.Role, change: RoleChange) -> DisabledReason | None:
+    """Give or take the role. One that has gained powers since it was chosen is still taken, but is not given."""
+    if change in (RoleChange.GIVE, RoleChange.KEEP) and permission_checks.powers(role):
+        return DisabledReason.ROLE_HAS_POWERS
     if change is RoleChange.GIVE:
         await member.add_roles(role)
     elif change is RoleChange.TAKE:
         await member.remove_roles(role)
+    return None
+
+
+def _reason_for(error: discord.HTTPException) -> DisabledReason | None:
+    """Return why a refusal means that the role can no longer be used, or None if only its member has left."""
+    if error.code in _UNKNOWN_MEMBER:
+        return None
+    return DisabledReason.ROLE if error.status == 404 else DisabledReason.GIVING

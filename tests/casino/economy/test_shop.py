@@ -15,7 +15,7 @@ from bot.casino.play import hands
 from bot.casino.refusals import Refusal
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
-from bot.model import CARD_BACKS, FELTS, AdminAction, Look, Looks
+from bot.model import CARD_BACKS, FELTS, OWN_CASINO_ID, AdminAction, Look, Looks
 from tests.casino import tournament_play
 from tests.harness import ADMIN, ANN, BOB, GUILD, sql
 
@@ -205,3 +205,14 @@ async def test_the_audit_finds_a_purchase_that_was_not_paid_for(floor):
 async def test_a_role_is_not_sold_on_senseless_terms(floor, price, duration):
     with pytest.raises(Refusal):
         await floor.do(ADMIN, admin_shop.sell, ROLE, price, duration)
+
+
+async def test_the_bots_own_casino_sells_looks(floor):
+    async def ask(use_case, *args):
+        who = replace(floor.request(ANN), casino_id=OWN_CASINO_ID, guild_id=None)
+        return (await floor.casino.answer(use_case, who, *args)).result()
+
+    await ask(shop.buy, (await ask(shop.choose_look, Look.LAGOON)).confirmation_id)
+    found = await ask(shop.browse)
+    assert (found.chips, found.in_use.felt, found.roles) == (500, Look.LAGOON, [])
+    assert (await in_use(floor)).felt is Look.GREEN

@@ -197,13 +197,13 @@ async def test_a_lost_role_is_shown_and_not_tried_again(win, role, boss, ann, bo
     await settle()
     await week_won_by(ann)
     discord.fail_next(404, 10007, route="take_role")  # Unknown Member, which is no loss.
-    role.holder_ids.clear()
     assert "⚠️" not in await week_won_by(bob)
+    role.holder_ids.discard(ann.id)
     await week_won_by(ann)
     await guild.bot_role.edit(position=0)
     assert "could not move the role" in await week_won_by(bob)
     await week_won_by(bob)
-    assert (discord.requests["give_role"], discord.requests["take_role"], role.holder_ids) == (3, 3, {ann.id})
+    assert (discord.requests["give_role"], discord.requests["take_role"], role.holder_ids) == (3, 2, {ann.id})
     await guild.bot_role.edit(position=50)
     await configure(champion_role=role.mention)
     await settle()
@@ -229,7 +229,7 @@ async def test_a_champion_who_deletes_their_data_loses_the_role(win, role, ann, 
     confirmation_id = await floor.do(ann.id, privacy.propose_deletion, guild_id=ann.guild.id)
     await floor.do(ann.id, privacy.delete, confirmation_id, guild_id=ann.guild.id)
     await settle()
-    assert (role.holder_ids, sql(casino.path, "SELECT * FROM champions")) == (set(), [])
+    assert (role.holder_ids, sql(casino.path, "SELECT * FROM given_roles")) == (set(), [])
 
 
 async def test_a_winner_who_has_left_gives_way_to_the_next(win, news, role, guild, configure, settle):

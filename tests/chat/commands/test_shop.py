@@ -6,16 +6,16 @@ import io
 import pytest
 from PIL import Image
 
+from bot.casino import restoring
+from bot.casino.host import backups
+from bot.casino.runner import CasinoRunner
+from bot.casino.settings import Settings
 from bot.chat.commands import shop
+from bot.store.database import Database
 from tests.double.roles import MANAGE_ROLES
 from tests.harness import DAY, eventually, sql
 
 MANAGE_MESSAGES = 1 << 13
-
-
-@pytest.fixture(autouse=True)
-def quick_delivery(monkeypatch):
-    monkeypatch.setattr(shop, "LOOK_SECONDS", 0.01)
 
 
 @pytest.fixture
@@ -91,14 +91,14 @@ async def test_a_new_server_has_a_shop_of_looks_and_no_roles(ann):
     await ann.select(await ann.slash("blackjack"), "shop")
     await eventually(lambda: "Shop" in ann.guild.channel.messages[-1].text)
     page = ann.guild.channel.messages[-1]
-    assert (page.private, len(page.options), len(page.attachments), labels(page)) == (True, 14, 1, [])
+    assert (page.private, len(page.options), len(page.files), labels(page)) == (True, 14, 1, [])
 
 
 async def test_a_bought_felt_is_on_the_hand_that_the_channel_sees(ann, stack):
     stack("TS 9H 6D 9C")
     await ann.click(await ann.select(await ann.slash("shop"), "lagoon"), "Buy for 500")
     hand = await ann.slash("bet", amount="1")
-    colours = Image.open(io.BytesIO(hand.attachments[0].data)).convert("RGBA").getcolors()
+    colours = Image.open(io.BytesIO(hand.files[0].data)).convert("RGBA").getcolors()
     _count, (red, green, blue, _alpha) = max(colours)
     assert not hand.private
     assert blue > green > red
@@ -330,3 +330,27 @@ async def test_deleting_ones_data_takes_the_role_back(vip, ann, settle):
     await ann.click(page, page.buttons[0])
     await settle()
     assert not vip.holder_ids
+
+
+async def test_a_closed_shop_sells_nothing_from_a_page_that_is_still_open(ann, configure):
+    page = await ann.select(await ann.slash("shop"), "ruby")
+    await configure(disabled_commands="shop")
+    assert "turned /shop off" in (await ann.click(page, "Buy")).text
+
+
+async def test_a_restore_takes_back_a_role_that_was_bought_after_the_backup(role, running, guild, casino, clock):
+    boss, ann, bob = guild.member("Boss", admin=True), guild.member("Ann"), guild.member("Bob")
+    backup = casino.path.with_name("backup.db")
+    async with running():
+        await boss.slash("casino sell", role=role, price="100")
+        await buy(bob, role)
+        backups.copy(casino.path, backup)
+        await buy(ann, role)
+    await casino.database.close()
+    with restoring.begin(casino.path, backup) as plan:
+        plan.carry_over(plan.find_carry_over([], clock.now), CasinoRunner(plan.staged, Settings(), clock))
+        plan.finish(casino.path.with_name("aside.db"))
+    casino.database = Database(casino.path, lambda *_: None)
+    await casino.database.open()
+    async with running():
+        await eventually(lambda: role.holder_ids == {bob.id}, within=3)
