@@ -62,7 +62,7 @@ def why_not_givable(guild: discord.Guild, role_id: int) -> DisabledReason | None
     return None if _may_give(guild.me, role) else DisabledReason.GIVING
 
 
-def channel_choices(interaction: discord.Interaction) -> dict[str, Text]:
+def channel_choices(interaction: discord.Interaction, *, only_text: bool = False) -> dict[str, Text]:
     """Return a label for the mention of each category and channel that both the bot and the member can view."""
     guild, member = interaction.guild, interaction.user
     if not (guild and isinstance(member, discord.Member)):
@@ -71,6 +71,7 @@ def channel_choices(interaction: discord.Interaction) -> dict[str, Text]:
         channel.mention: f"{'📁 ' if channel in guild.categories else '#'}{channel.name}"[:LONGEST_CHOICE]
         for channel in guild.channels
         if not _is_hidden(channel) and channel.permissions_for(member).view_channel
+        if isinstance(channel, discord.TextChannel) or not only_text
     }
 
 

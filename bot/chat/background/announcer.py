@@ -103,7 +103,10 @@ async def _send(
     """Send a post or edit the one that it replaces, and return the reason if its channel can no longer be used."""
     guild, story = client.get_guild(guild_id), post.story
     spoken = language(post.settings.language_for_all(own_language(guild) or post.opened_in))
-    page = staff_page(story) if isinstance(story, StaffEntries | StaffWarning) else story_page(story)
+    if isinstance(story, StaffEntries | StaffWarning):
+        page = staff_page(story, post.settings.time_zone)
+    else:
+        page = story_page(story)
     rendered, channel_id = await render(page, spoken, guild_id), post.channel_id
     is_edited = False
     if post.replaces and isinstance(story, Tournament):

@@ -53,6 +53,8 @@ def _examples(name: str, interaction: discord.Interaction) -> dict[str, Text]:
         examples |= {
             value: label for value, label in permission_checks.channel_choices(interaction).items() if value != here
         }
+    if name in ("announcements", "staff_log"):
+        examples |= permission_checks.channel_choices(interaction, only_text=True)
     if name == "champion_role":
         examples |= permission_checks.role_choices(interaction.guild)
     return examples | {value: _PRESETS.get(value) or shown_value(name, value) for value in ABOUT[name]["examples"]}

@@ -119,12 +119,7 @@ def log_page(log: LogPage, zone: tzinfo, user_id: int, kind: str) -> Page:
 def log_field(line: LogLine, zone: tzinfo) -> Field:
     """Return one entry of the admin log: when it was, who did what, and why."""
     heading = joined(" · ", [log_moment(line, zone), _("undone") if line.is_undone else None])
-    return Field(heading, describe_entry(line))
-
-
-def describe_entry(line: LogLine) -> Text:
-    """Say who did what, and why."""
-    return joined(": ", [_describe_action(line), line.entry.reason or None])
+    return Field(heading, joined(": ", [_describe_action(line), line.entry.reason or None]))
 
 
 def log_moment(line: LogLine, zone: tzinfo) -> Text:

@@ -1,8 +1,10 @@
 """This module builds the posts of the staff log: what admins did, and what has stopped working."""
 
+from datetime import tzinfo
+
 from bot.casino.news.staff_log import StaffEntries, StaffWarning, is_own_chips
 from bot.casino.settings import DisabledReason
-from bot.chat.pages.admin import describe_entry
+from bot.chat.pages.admin import log_field
 from bot.chat.pages.announcements import disabled_field
 from bot.chat.pages.page import EVEN, LOSS, Field, Page
 from bot.chat.pages.shop import WHY_STOPPED
@@ -13,17 +15,17 @@ from bot.text.messages import Text, _, joined, layout, lines, ngettext, raw
 _ROLES_SHOWN = 10
 
 
-def staff_page(story: StaffEntries | StaffWarning) -> Page:
+def staff_page(story: StaffEntries | StaffWarning, zone: tzinfo) -> Page:
     """Return a post for the staff log. It has a red edge if anything in it needs a second look."""
     if isinstance(story, StaffWarning):
         return _warning_page(story)
     stands_out = any(_flag(line.entry) for line in story.lines)
-    return Page(fields=[_entry_field(line) for line in story.lines], colour=LOSS if stands_out else EVEN)
+    return Page(fields=[_entry_field(line, zone) for line in story.lines], colour=LOSS if stands_out else EVEN)
 
 
-def _entry_field(line: LogLine) -> Field:
-    moment, flag = raw(f"<t:{line.entry.at}:f>"), _flag(line.entry)
-    return Field(moment, lines(layout("⚠️ **{}**", flag) if flag else None, describe_entry(line)))
+def _entry_field(line: LogLine, zone: tzinfo) -> Field:
+    field, flag = log_field(line, zone), _flag(line.entry)
+    return field._replace(value=lines(layout("⚠️ **{}**", flag), field.value)) if flag else field
 
 
 def _flag(entry: LogEntry) -> Text | None:

@@ -8,6 +8,7 @@ from bot.casino.admin import settings
 from bot.casino.news import posts
 from bot.chat.pages.page import LOSS
 from tests.double import Permission
+from tests.double.guilds import CATEGORY
 from tests.double.roles import MANAGE_ROLES
 from tests.harness import ADMIN, DAY, MINUTE, eventually, sql
 
@@ -112,6 +113,8 @@ async def test_a_post_is_not_taken_while_its_casino_is_closed(floor, casino, gui
         guild.id,
     )
     assert not await casino.run(posts.take, guild.id, job_id)
+    sql(casino.path, "DELETE FROM jobs WHERE closes")
+    assert await casino.run(posts.take, guild.id, job_id)
 
 
 async def test_a_tournament_is_logged(staff, boss, settle):
@@ -147,7 +150,7 @@ async def test_the_staff_hear_that_announcements_have_stopped(staff, guild, boss
 
 
 async def test_the_staff_hear_that_the_champions_role_has_stopped(staff, guild, ann, stack, configure, clock, settle):
-    guild.bot_role.permissions |= MANAGE_ROLES
+    await guild.bot_role.edit(permissions=guild.bot_role.permissions | MANAGE_ROLES)
     role = guild.add_role("Champion")
     stack("TS 9H TD 9C")
     await configure(rules="decks=1,reshuffle_at=always", pictures="off", champion_role=role.mention)
@@ -159,7 +162,7 @@ async def test_the_staff_hear_that_the_champions_role_has_stopped(staff, guild, 
 
 
 async def test_the_shops_stopped_roles_share_one_warning(staff, guild, boss, ann, settle):
-    guild.bot_role.permissions |= MANAGE_ROLES
+    await guild.bot_role.edit(permissions=guild.bot_role.permissions | MANAGE_ROLES)
     roles = [guild.add_role(name) for name in ("Gold", "Silver")]
     for role in roles:
         await boss.slash("casino sell", role=role, price="100")
@@ -169,6 +172,14 @@ async def test_the_shops_stopped_roles_share_one_warning(staff, guild, boss, ann
     (warning,) = [message.text for message in staff.messages if "stopped working" in message.text]
     assert all(role.mention in warning for role in roles)
     assert "It needs Manage Roles" in warning
+
+
+async def test_a_text_channel_can_be_chosen_by_its_name(boss, guild):
+    staff = guild.add_channel("staff")
+    guild.add_channel("staff rooms", kind=CATEGORY)
+    suggested = await boss.autocomplete("casino settings", focused="value", name="staff_log", value="staff")
+    assert [choice.label for choice in suggested] == ["#staff"]
+    assert f"<#{staff.id}>" in (await boss.slash("casino settings", name="staff_log", value="#staff")).text
 
 
 async def test_a_channel_that_the_bot_cannot_view_is_refused(boss, guild):

@@ -102,3 +102,11 @@ async def test_it_is_started_and_played_outside_the_allowed_channels(boss, ann, 
     await play(ann, await begin(boss, news, channel_option=news))
     assert "You finished" in (await ann.slash("tournament")).text
     assert sum(not message.private for message in news.messages) == 1
+
+
+async def test_the_preview_warns_of_the_cap_on_gifts_only_if_there_is_one(boss, configure):
+    assert "the cap on gifts" in (await boss.slash("casino tournament", stake="100")).text
+    await configure(gifts="unlimited")
+    preview = (await boss.slash("casino tournament", stake="100")).text
+    assert "Entry costs **100 chips**" in preview
+    assert "the cap on gifts" not in preview
