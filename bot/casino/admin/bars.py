@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.casino import contest_casino, days
+from bot.casino import contest_casino, days, staff_log
 from bot.casino.admin import log
 from bot.casino.context import Context, Request
 from bot.casino.news import champion_role
@@ -41,7 +41,7 @@ def lift_ended(ctx: Context, job: Job) -> Iterator[None]:
         member = ctx.members.get(user_id)
         member.is_barred, member.barred_until = False, 0
         subject_id = user_id if member.tombstone_since is None else None  # Their deletion holds for new entries too.
-        log.add(ctx, LogEntry(ctx.now, HOST, AdminAction.BAR_ENDED, subject_id))
+        staff_log.log_entry(ctx, LogEntry(ctx.now, HOST, AdminAction.BAR_ENDED, subject_id))
         champion_role.review(ctx)
         contest_casino.queue_post_update(ctx)
         yield

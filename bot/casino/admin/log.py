@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.casino import staff_log
 from bot.casino.context import Context, Request, only_reads
-from bot.casino.news import staff_log
 from bot.casino.refusals import Refusal
 from bot.model import NOBODY, AdminAction, LogEntry, LogLine
 from bot.store import log as log_store
@@ -54,14 +54,7 @@ def log_action(
     entry = LogEntry(
         ctx.now, who.user_id, action, user_id, tidy_reason(reason), amount, before, value=value, undoes=undoes
     )
-    return add(ctx, entry)
-
-
-def add(ctx: Context, entry: LogEntry) -> int:
-    """Store an entry, queue it for the staff log, and return its id."""
-    entry_id = log_store.add(ctx, entry)
-    staff_log.queue_entry(ctx, entry_id)
-    return entry_id
+    return staff_log.log_entry(ctx, entry)
 
 
 def tidy_reason(reason: str) -> str:

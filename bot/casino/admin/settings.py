@@ -3,11 +3,10 @@
 import json
 from typing import NamedTuple
 
-from bot.casino import confirmations
-from bot.casino.admin import log
+from bot.casino import confirmations, staff_log
 from bot.casino.amounts import in_digits
 from bot.casino.context import Context, Request, only_reads
-from bot.casino.news import announcements, staff_log
+from bot.casino.news import announcements
 from bot.casino.play import tables
 from bot.casino.refusals import Refusal
 from bot.casino.settings import AUTO, NUMBERS, Settings, loss_key, read_changes
@@ -36,7 +35,9 @@ def change(ctx: Context, who: Request, name: str, text: str) -> Settings:
         casinos.save_news_language(ctx, who.language)
     ctx.members.keep_name(who.user_id, who.name)
     # The old settings still hold here, so a staff log hears that it is being moved or turned off.
-    entry_id = log.add(ctx, LogEntry(ctx.now, who.user_id, AdminAction.SETTING, setting=name, value=after.text(name)))
+    entry_id = staff_log.log_entry(
+        ctx, LogEntry(ctx.now, who.user_id, AdminAction.SETTING, setting=name, value=after.text(name))
+    )
     is_new_staff_log = after.usable("staff_log") not in (0, ctx.settings.usable("staff_log"))
     ctx.settings = after
     if is_new_staff_log:

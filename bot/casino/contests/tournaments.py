@@ -7,8 +7,7 @@ from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from enum import Enum, auto
 
-from bot.casino import confirmations, contest_casino, days
-from bot.casino.admin import log
+from bot.casino import confirmations, contest_casino, days, staff_log
 from bot.casino.amounts import in_digits, read_chips
 from bot.casino.contests import escrow, schedule, standings
 from bot.casino.contests.schedule import WEEK, Terms
@@ -245,7 +244,7 @@ def _is_ahead_of_end(ctx: Context, contest: Contest) -> bool:
 
 def _log(ctx: Context, who: Request, action: AdminAction, amount: int | None = None) -> None:
     ctx.members.keep_name(who.user_id, who.name)
-    log.add(ctx, LogEntry(ctx.now, who.user_id, action, amount=amount))
+    staff_log.log_entry(ctx, LogEntry(ctx.now, who.user_id, action, amount=amount))
 
 
 def _propose_start(ctx: Context, who: Request, options: TournamentOptions) -> TournamentPrompt:

@@ -7,8 +7,7 @@ a job sets them all. So a crash at any point leaves all or nothing.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from bot.casino import confirmations, days
-from bot.casino.admin import log
+from bot.casino import confirmations, days, staff_log
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits
 from bot.casino.importing.balances import BalanceFile
@@ -91,7 +90,7 @@ def start(ctx: Context, import_id: int, count: int, chips: int, admin_id: int = 
     limits.check_books_hold(ctx, chips)
     if ctx.casino is None:
         casinos.add(ctx)
-    entry_id = log.add(ctx, LogEntry(ctx.now, admin_id, AdminAction.IMPORT, amount=count))
+    entry_id = staff_log.log_entry(ctx, LogEntry(ctx.now, admin_id, AdminAction.IMPORT, amount=count))
     start_job(ctx, JobKind.IMPORT, set_balances, import_id=import_id, entry_id=entry_id)
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from bot.casino.admin import log
+from bot.casino import staff_log
 from bot.casino.context import Context
 from bot.casino.economy.exports import account_name
 from bot.model import HOST, AdminAction, HouseAccount, LogEntry
@@ -155,7 +155,7 @@ def settle(ctx: Context, shown: Settlement) -> None:
         entry_id = None
         if source == HouseAccount.ADMIN and ctx.casino and ctx.casino.kind.has_admin_log:
             action = AdminAction.GRANT if amount > 0 else AdminAction.TAKE
-            entry_id = log.add(ctx, LogEntry(ctx.now, HOST, action, target, amount=abs(amount)))
+            entry_id = staff_log.log_entry(ctx, LogEntry(ctx.now, HOST, action, target, amount=abs(amount)))
         ledger.enter_missing(ctx, amount, source, target, round_id, entry_id)
     for account, chips in shown.corrections.items():
         ledger.correct(ctx, HouseAccount(account), chips)

@@ -9,14 +9,14 @@ import hashlib
 import json
 from typing import NamedTuple
 
-from bot.casino import days
+from bot.casino import days, staff_log
 from bot.casino.contests import schedule
 from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import Context, only_reads
-from bot.casino.news import announcements, staff_log
+from bot.casino.news import announcements
 from bot.casino.news.announcements import ChallengeResult, Story, WeekResult
-from bot.casino.news.staff_log import StaffEntries, StaffWarning
 from bot.casino.settings import DisabledReason, Settings, loss_key, read_changes
+from bot.casino.staff_log import StaffEntries, StaffWarning
 from bot.model import ContestState
 from bot.store import casinos, contests, jobs, shop
 from bot.store.jobs import Job, JobKind

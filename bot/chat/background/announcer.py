@@ -11,9 +11,9 @@ from bot.casino.economy import given_roles
 from bot.casino.news import champion_role, posts
 from bot.casino.news.announcements import WeekResult
 from bot.casino.news.posts import Post
-from bot.casino.news.staff_log import StaffEntries, StaffWarning
 from bot.casino.runner import CasinoRunner
 from bot.casino.settings import DisabledReason
+from bot.casino.staff_log import StaffEntries, StaffWarning
 from bot.chat import membership
 from bot.chat.background.given_roles import sync_roles
 from bot.chat.delivery import UNDELIVERED, RenderedMessage, own_language, render, will_pass

@@ -2,8 +2,8 @@
 
 from datetime import tzinfo
 
-from bot.casino.news.staff_log import StaffEntries, StaffWarning, is_own_chips
 from bot.casino.settings import DisabledReason
+from bot.casino.staff_log import StaffEntries, StaffWarning, is_own_chips
 from bot.chat.pages.admin import log_field
 from bot.chat.pages.announcements import disabled_field
 from bot.chat.pages.page import EVEN, LOSS, Field, Page

@@ -39,16 +39,21 @@ def is_own_chips(entry: LogEntry) -> bool:
     return entry.action in _CAN_GIVE_CHIPS and bool(entry.actor_id) and entry.actor_id == entry.subject_id
 
 
-def queue_entry(ctx: Context, entry_id: int) -> None:
-    """Queue an entry of the admin log for the channel that is the staff log now, whatever becomes of the setting."""
+def log_entry(ctx: Context, entry: LogEntry) -> int:
+    """Add an entry to the admin log, queue it for the staff log, and return its id.
+
+    It goes to the channel that is the staff log now, whatever becomes of the setting.
+    """
+    entry_id = log.add(ctx, entry)
     if not (channel_id := ctx.settings.usable("staff_log")):
-        return
+        return entry_id
     job = _gathering(ctx, JobKind.POST_LOG, channel_id)
     if job and job.state["count"] < _MOST_ENTRIES:
         job.state["count"] += 1
         jobs.save(ctx, job)
     else:
         _queue(ctx, JobKind.POST_LOG, channel_id, first_id=entry_id, count=1)
+    return entry_id
 
 
 def queue_opening(ctx: Context, entry_id: int) -> None:
