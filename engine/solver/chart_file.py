@@ -2,6 +2,16 @@
 
 A chart is a grid with a column for each upcard, or a list with a line for each cell. Whatever could change a move is
 either used or refused with its place, and so is whatever could be read in two ways.
+
+- Hands, upcards and moves may be spelt in any mixture of the ways in `chart_words`. An ace as upcard may be A, 1 or 11,
+  and columns for J, Q and K must agree with the ten's.
+- A bare number takes its kind from a heading Hard, Soft or Pair, or from a column that says which. A section Surrender,
+  or a row like `Surrender 16`, marks with R where to surrender, and leaves the second choice to the main rows.
+- A list has columns named like hand, upcard and move, perhaps with type, or with soft and pair as yes or no.
+- Rows at either end may be left out, as `chart_rows.by_total` says.
+- Titles, notes and a legend are passed over. Refused are a move outside the rows and the upcards' columns, an order
+  such as "Surrender 16 against a ten" or "Always take insurance", a legend that gives a code another meaning, and codes
+  that need a legend, such as X, 0 or H*. Advice in longer sentences is not understood, and counts as a note.
 """
 
 import re
@@ -35,10 +45,11 @@ _RARELY_HIT = {
     "D": [total_row(total, True) for total in range(18, 22)],
     "R": [*(total_row(total, False) for total in range(17, 22)), pair_row(8)],
 }
-"""Where a bare `D` or `R`, whose second choice is to hit, may not have been meant so."""
+"""Where a bare `D` or `R` does not usually mean "else hit", as it does in the other rows."""
 
 _SURRENDER = re.compile(r"(?:(?:late|early) )?surrender:?", re.IGNORECASE)
 _DOUBLE_OR_HIT = re.compile(r"doubl.{0,30}\b(?:or|else|otherwise)\W+hit", re.IGNORECASE)
+_SURRENDER_OR_HIT = re.compile(r"surrender.{0,30}\b(?:or|else|otherwise)\W+hit", re.IGNORECASE)
 _MOVE_WORD = re.compile(r"hit|stand|stay|stick|doubl|split|surrender", re.IGNORECASE)
 _LEGEND_PARTS = re.compile(r"[\0=]|[,;](?= *\w+ *=)|(?<=\b[A-Za-z])(?::| -)|(?<=\b[DRP][a-z])(?::| -)")
 """What parts a code from its meaning: a cell's end (written as NUL), or the sign in `H = Hit` or `H: Hit`."""
@@ -87,9 +98,8 @@ def read_rows(text: str, rules: Rules | None) -> dict[str, Row]:
     """Return the codes of each row of a chart's text. Only a cell such as `Ph` needs the rules."""
     codes: dict[str, dict[int, str]] = {}
     sources: dict[tuple[str, int], _Cell] = {}
-    for cell in sorted(
-        _settle_doubles(list(_cells(text)), text), key=lambda cell: cell.section == "surrender"
-    ):  # Surrenders amend the rest.
+    cells = _settle_surrenders(_settle_doubles(list(_cells(text)), text), text)
+    for cell in sorted(cells, key=lambda cell: cell.section == "surrender"):  # Surrenders amend the rest.
         row = codes.setdefault(cell.row, {})
         earlier = sources.setdefault((cell.row, cell.upcard), cell)
         if earlier is cell:
@@ -137,6 +147,24 @@ def _settle_doubles(cells: list[_Cell], text: str) -> list[_Cell]:
         return cells
     return [
         cell._replace(text="Ds") if cell.row in _RARELY_HIT["D"] and read_move(cell.text) == "D" else cell
+        for cell in cells
+    ]
+
+
+def _settle_surrenders(cells: list[_Cell], text: str) -> list[_Cell]:
+    """Return the cells with `Rs` for a bare `R` on hard 17 or more, and `Rp` for one on eights that otherwise split.
+
+    A legend which says that a surrender hits instead is taken at its word.
+    """
+    if _SURRENDER_OR_HIT.search(text):
+        return cells
+    eights = pair_row(8)
+    splits = any(cell.row == eights and read_move(cell.text) == "P" for cell in cells)
+    codes = dict.fromkeys(_RARELY_HIT["R"], "Rs") | {eights: "Rp" if splits else "Rh"}
+    return [
+        cell._replace(text=codes[cell.row])
+        if cell.row in codes and cell.section != "surrender" and read_move(cell.text) == "R"
+        else cell
         for cell in cells
     ]
 
@@ -318,7 +346,7 @@ def _fill_unsplit(rows: dict[str, Row], value: int, rules: Rules | None) -> Row:
 
 
 def _warn_of_hits(cells: list[_Cell]) -> None:
-    """Warn of a bare `D` or `R`, whose second choice is to hit, where most players would stay."""
+    """Warn of a bare `D` or `R` that hits, by the chart's own legend or codes, where most players would not."""
     for code, rows in _RARELY_HIT.items():
         if cell := next((cell for cell in cells if cell.row in rows and read_move(cell.text) == code), None):
             problem = f"is {quote(cell.text)}, so it hits where that is not allowed. Write {code}s to stay instead."

@@ -197,6 +197,43 @@ def test_a_legend_may_say_that_a_double_on_soft_18_hits():
     assert chart.rows["soft 18"][1] == "Dh"
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("row", "name", "code"),
+    [
+        ("16 S R", "hard 16", "Rh"),
+        ("17 S R", "hard 17", "Rs"),
+        ("17 Rs Surrender", "hard 17", "Rs"),
+        ("18+ S SU", "hard 21", "Rs"),
+        ("88 P R", "pair 8", "Rp"),
+        ("88 Y R", "pair 8", "Rp"),
+        ("77 P R", "pair 7", "Rh"),
+        ("88 S R", "pair 8", "Rh"),
+    ],
+)
+def test_a_bare_surrender_falls_back_on_the_usual_play_of_its_hand(row, name, code):
+    assert chart_of(row).rows[name][-1] == code
+
+
+@pytest.mark.parametrize("preset", ["vegas,hit_soft=yes", "downtown,surrender=yes"])
+def test_basic_strategy_with_bare_surrenders_on_17_and_eights_reads_back(preset):
+    text = basic_chart(preset).to_csv()
+    bare = re.sub(r"(?m)^(hard 17|pair 8),.*", lambda row: re.sub("R[sp]", "R", row[0]), text)
+    assert bare != text
+    assert Chart.parse(bare) == basic_chart(preset)
+
+
+def test_a_legend_may_say_that_a_surrender_on_17_hits():
+    with pytest.warns(UserWarning, match="so it hits"):
+        chart = Chart.parse(f"{HEADER}17{',S' * 9},R\nR = Surrender if allowed, otherwise hit")
+    assert chart.rows["hard 17"][-1] == "Rh"
+
+
+def test_a_table_of_surrenders_may_mark_17():
+    text = chart_of("17 S").to_csv() + "Late surrender\n17,,,,,,,,,,R"
+    assert Chart.parse(text).rows["hard 17"][-1] == "Rs"
+
+
 HITS = ",H" * 10
 
 
