@@ -11,7 +11,7 @@ from itertools import accumulate
 
 from PIL import Image, ImageDraw, ImageFont
 
-from bot.text.names import label_name
+from bot.text.names import clean_name
 
 _LATIN = (range(0x20, 0x2B0), range(0x1E00, 0x1F00))
 _GREEK = (range(0x370, 0x3E2), range(0x1F00, 0x2000))
@@ -79,7 +79,7 @@ def drawable_name(name: str) -> str:
 def label_name(name: str) -> str:
     """Return a name as one short line, with no character that is invisible or reverses the text."""
     start = unicodedata.normalize("NFC", name[: 4 * _LONGEST_NAME])  # Cut first, so that a huge name costs no more.
-    return label_name(start)[:_LONGEST_NAME]
+    return clean_name(start)[:_LONGEST_NAME]
 
 
 @lru_cache(maxsize=4096)
