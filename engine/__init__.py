@@ -1,6 +1,8 @@
 """Play blackjack with frozen values and pure functions: no I/O, no clock, no global randomness.
 
-The public names are those in `__all__` here, in `engine.solver` and in `engine.lab`. See docs/engine.md.
+The public names are those in `__all__` here, in `engine.solver` and in `engine.lab`. See docs/python.md.
+
+The engine keeps to frozen values and plain Python, though that costs speed. Long runs are for `engine.lab`'s kernel.
 """
 
 from engine.cards import Card

@@ -1,4 +1,4 @@
-"""Simulate games and betting systems, and run ready-made studies. See docs/lab-python.md.
+"""Simulate games and betting systems, and run ready-made studies. See docs/python.md.
 
 Everything here returns data, and the same data for the same seed.
 """

@@ -100,7 +100,23 @@ class CountingStudy(Figures):
 def study_counting(
     rules: Rules | str, count: CountLike = "hi-lo", *, jobs: int | None = None, progress: Progress | None = None
 ) -> CountingStudy:
-    """Judge a count, by its name or its tags for A, 2 to 9 and T. See docs/counting.md."""
+    """Judge a count, by its name or its tags for A, 2 to 9 and T. It always gives the same figures.
+
+    1. The effects of removal are eleven solves: the fresh shoe, and that less each card.
+    2. How often a count comes is exact for each number of cards dealt. Rounds are taken to start evenly down to the
+       cut, though ten-rich stretches make short rounds, so slightly more of them really start at low counts.
+    3. A typical shoe for a count is a fresh one with each card's share multiplied by a power of its tag. Up to
+       thirteen are solved, and the counts between them are interpolated.
+    4. An index is the whole count at which changing the move gains most, over the row's hands by their chances. Hands
+       after a split do not weigh in it, and plays worth under a millionth of a bet are left out.
+    5. The returns are shifted, at each depth, until basic strategy averages what it does from a fresh shoe. Those of
+       the best chart and the best play include insurance.
+    6. The winnings are simulated, for `GAMES` games of seed 0 with all index plays.
+
+    The betting correlation is that of the tags with the effects, and the insurance correlation that with a count of
+    tens alone. Playing efficiency is what the count gains on a round's first move, as a share of what knowing every
+    card would, with 20 cards in 52 left.
+    """
     rules, count = read_rules(rules), read_count(count)
     check_progress(progress)
     tags, fresh = np.array(count.tags, float), solve(rules)

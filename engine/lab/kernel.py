@@ -1,5 +1,8 @@
 """Play games in compiled code, from tables. They are the engine's games card for card, and tests hold it to that.
 
+A shuffle and a round are chains of steps, each of which waits for the last, so several shoes are played side by side.
+Index plays have a page of the tables for each count.
+
 Numba's cache notices changes to this file only: after editing a name that it imports, save it too.
 """
 

@@ -1,4 +1,4 @@
-"""Work out exact odds by enumeration. It needs NumPy only, and any thread may call it. See docs/lab-python.md."""
+"""Work out exact odds by enumeration. It needs NumPy only, and any thread may call it. See docs/python.md."""
 
 from engine.solver.basic import basic_chart
 from engine.solver.chart import Chart

@@ -60,9 +60,9 @@ def test_verify_fails_in_a_pipe_with_one_line():
     assert done.stderr == "Round 1: net is '10' in the receipt, but the shoe gives '-10'.\n"
 
 
-@pytest.mark.parametrize("session", blocks("engine.md", "console") + blocks("fairness.md", "console"), ids=len)
+@pytest.mark.parametrize("session", blocks("python.md", "console") + blocks("fairness.md", "console"), ids=len)
 def test_the_docs_show_what_the_commands_print(blackjack, session):
-    Path("rounds.jsonl").write_text(blocks("engine.md", "json")[0])
+    Path("rounds.jsonl").write_text(blocks("python.md", "json")[0])
     Path("receipt.json").write_text(RECEIPT)
     Path("changed.json").write_text(RECEIPT.replace("8C", "9C"))
     command, printed = session.removeprefix("$ blackjack ").split("\n", 1)

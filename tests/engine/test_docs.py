@@ -7,23 +7,27 @@ from dataclasses import fields
 import pytest
 
 import engine
-from engine import ParseError, Rules
+from engine import ParseError, Result, Rules, lab, solver
 from engine.rules import PRESETS
 from tests.engine.pages import DOCS, page, table
 
 HEADINGS, *KEYS = table("rules.md", "key")
 
 
-def test_the_engine_pages_examples_run():
-    outcome = doctest.testfile(str(DOCS / "engine.md"), module_relative=False, encoding="utf-8")
-    assert outcome.attempted > 20
+def test_the_python_pages_examples_run():
+    outcome = doctest.testfile(str(DOCS / "python.md"), module_relative=False, encoding="utf-8")
+    assert outcome.attempted > 30
     assert outcome.failed == 0
 
 
-@pytest.mark.parametrize("name", engine.__all__)
-def test_every_promised_name_is_on_the_engine_page(name):
-    assert hasattr(engine, name)
-    assert re.search(rf"`{name}[`(]", page("engine.md"))
+@pytest.mark.parametrize("package", [engine, lab, solver], ids=lambda package: package.__name__)
+def test_every_promised_name_is_on_the_python_page(package):
+    assert [name for name in package.__all__ if not hasattr(package, name)] == []
+    assert [name for name in package.__all__ if not re.search(rf"`{name}[`(]", page("python.md"))] == []
+
+
+def test_every_result_is_on_the_python_page():
+    assert [result.name for result in Result if f"`{result.name}`" not in page("python.md")] == []
 
 
 def test_the_engine_needs_only_the_standard_library():

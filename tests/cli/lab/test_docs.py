@@ -7,12 +7,11 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from engine import lab, solver
 from tests.engine.pages import DOCS, blocks, page
 
 EXAMPLES = [
     example.split("\n", 1)
-    for name in ("lab.md", "odds.md", "studies.md", "counting.md")
+    for name in ("student.md", "lab.md", "rules.md")
     for block in blocks(name, "console")
     for example in block.split("$ blackjack ")[1:]
 ]
@@ -20,7 +19,8 @@ EXAMPLES = [
 
 @pytest.mark.parametrize(("arguments", "printed"), EXAMPLES, ids=[arguments for arguments, _ in EXAMPLES])
 def test_an_example_prints_what_its_page_shows(blackjack, arguments, printed):
-    status, out, _ = blackjack(arguments)
+    answers = re.findall(r"(?:Your bet:|\)\?) (.*\n)", printed)
+    status, out, _ = blackjack(arguments, typed="".join(answers))
     assert status == 0
     assert doctest.OutputChecker().check_output(printed, out, doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE), out
     for picture in Path().glob("*.png"):
@@ -29,22 +29,28 @@ def test_an_example_prints_what_its_page_shows(blackjack, arguments, printed):
             assert len(drawn.getcolors(10**6)) > 100
 
 
-def test_the_python_examples_run():
-    outcome = doctest.testfile(str(DOCS / "lab-python.md"), module_relative=False, encoding="utf-8")
-    assert outcome.attempted > 10
-    assert outcome.failed == 0
-
-
-@pytest.mark.parametrize("name", lab.__all__ + solver.__all__)
-def test_every_promised_name_is_on_the_python_page(name):
-    assert re.search(rf"`{name}[`(]", page("lab-python.md"))
-
-
 @pytest.mark.parametrize(
-    "name", ["simulate", "analyze", "study variance", "study strategies", "study rules", "study betting"]
+    "name",
+    ["simulate", "analyze", "study variance", "study strategies", "study rules", "study betting", "study counting"],
 )
 def test_a_command_has_an_example_and_documented_options(blackjack, name):
     _, out, _ = blackjack(f"{name} --help")
     assert re.search(rf"Examples?:\s+blackjack {name} ", out)
     for option in set(re.findall(r"^  (--[a-z-]+)", out, re.MULTILINE)) - {"--help"}:
-        assert f"`{option}" in page({"simulate": "lab.md", "analyze": "odds.md"}.get(name, "studies.md"))
+        assert f"`{option}" in page("lab.md")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "analyze --rules simple",
+        "analyze --hand 'T 6' --dealer T",
+        "simulate --games 10 --show 1",
+        "simulate --games 10 --betting flat --sittings 2",
+        "simulate --games 10 --count hi-lo",
+    ],
+)
+def test_every_json_field_is_on_the_page(as_json, arguments):
+    [fields] = as_json(arguments)
+    documented = page("lab.md").partition("\n## JSON\n")[2]
+    assert [name for name in fields if f"`{name.removesuffix('_interval')}`" not in documented] == []

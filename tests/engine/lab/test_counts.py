@@ -91,4 +91,4 @@ def test_a_count_is_read_as_books_write_it():
 
 
 def test_the_page_lists_the_counts():
-    assert {name: tuple(map(float, tags)) for name, *tags in table("counting.md", "count")[1:]} == COUNTS
+    assert {name: tuple(map(float, tags)) for name, *tags in table("lab.md", "count")[1:]} == COUNTS
