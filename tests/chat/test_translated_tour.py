@@ -24,6 +24,7 @@ from tests.text.made_up import CATALOGUES, german, made_up_language
 SAME_IN_ANY_LANGUAGE = {
     *NAMES,  # What members typed: their names, reasons, values and mistakes.
     *["A", "prize", "fine", "mistake", "quarrel", "fresh", "start", "second", "page", "m", "e"],
+    "Tag",  # Babel writes a length of time, here in German.
     *re.findall(
         "[A-Za-z]+",
         f"{[*ABOUT, *PRESETS, *SETTINGS.values()]} {Rules().full_text} charlie always default all none UTC JST",

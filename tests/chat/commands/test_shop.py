@@ -37,7 +37,7 @@ def settle(bot, casino, clock):
 
     async def until_idle(seconds=0):
         clock.now += seconds
-        while sql(casino.path, "SELECT 1 FROM jobs WHERE due_at <= ? + 60 AND kind LIKE '%role%'", clock.now):
+        while sql(casino.path, "SELECT 1 FROM jobs WHERE due_at <= ? + 60", clock.now):
             await bot.services.dispatcher.run_due()
             await bot.announcer.post_waiting()
 
@@ -58,8 +58,7 @@ def crown(role, stack, configure, settle):
         await configure(rules="decks=1,reshuffle_at=always", champion_role=role.mention)
         await member.click(await member.slash("bet", amount="10"), "Stay")
         await settle(7 * DAY)
-        await eventually(lambda: member.id in role.holder_ids)
-        await settle()
+        assert member.id in role.holder_ids
 
     return win_a_week
 
