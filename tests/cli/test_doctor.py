@@ -84,6 +84,7 @@ async def database(doctor):
 async def send_commands(discord, guild_id=None):
     ids = {"id": "1", "application_id": APPLICATION_ID}
     async with Bot(CasinoRunner(DB, Settings()), guild_id) as bot:
+        bot.tree.allowed_contexts.dm_channel = True
         discord.commands[guild_id] = {each["name"]: each | ids for each in slash.payloads(bot.tree, guild_id)}
 
 
@@ -272,6 +273,12 @@ async def test_each_setting_of_the_application_gets_its_verdict(doctor, discord,
     assert report.says(verdict, subject, words)
     assert report.problems == ([subject] if verdict == "PROBLEM" else [])
     assert "hush" not in report
+
+
+@pytest.mark.parametrize(("ticked", "words"), [("0", "tick User Install"), ("01", "&integration_type=1")])
+async def test_playing_anywhere_gets_its_link_or_what_to_tick(doctor, discord, ticked, words):
+    discord.portal["integration_types_config"] = {install: {} for install in ticked}
+    assert words in await doctor()
 
 
 async def test_commands_that_are_missing_changed_or_stray_are_named(doctor, discord):

@@ -18,6 +18,7 @@ from .faults import Faults
 from .gateway import Gateway
 from .guilds import Guild
 from .limits import UPLOAD_BYTES
+from .places import BotDM, GroupDM, Place
 from .rest import Rest
 from .wire import guild_ids
 
@@ -110,6 +111,16 @@ class Double:
         self.guilds.append(guild)
         guild.announce("GUILD_CREATE", guild.payload())
         return guild
+
+    def other_server(self):
+        """A new server that lacks the app."""
+        return Place(self, next(self._guild_ids))
+
+    def group_dm(self):
+        return GroupDM(self)
+
+    def bot_dm(self):
+        return BotDM(self)
 
     def client_ports(self):
         """Return the ports that the open connections come from."""
