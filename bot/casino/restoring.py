@@ -13,9 +13,11 @@ from typing import NamedTuple
 
 from bot.casino.context import Context
 from bot.casino.dispatcher import next_slice
+from bot.casino.economy import given_roles
 from bot.casino.members import privacy
 from bot.casino.runner import CasinoRunner
 from bot.errors import StoreError
+from bot.model import RoleHolder
 from bot.store import jobs, ledger, older_files
 from bot.store import restoring as restoring_store
 from bot.store.file import as_stored
@@ -45,10 +47,12 @@ class CarryOver:
     """The servers that had removed the bot and that the present file lacks, with no proof that they were deleted."""
     breaks: ChoicesByMember = field(default_factory=dict)
     deletions: ChoicesByMember = field(default_factory=dict)
+    roles: list[tuple[int, RoleHolder, bool]] = field(default_factory=list)
+    """Discord's roles do not go back with the file, so those that have changed are brought in line with it."""
 
     @property
     def is_empty(self) -> bool:
-        return not (self.breaks or self.deletions or self.deleted_guilds)
+        return not (self.breaks or self.deletions or self.deleted_guilds or self.roles)
 
 
 class Restore:
@@ -80,7 +84,7 @@ class Restore:
         for path in () if is_complete else other_backups:
             with suppress(StoreError), as_stored(path) as db:
                 restoring_store.add_choices(latest, db)
-        found = CarryOver(is_complete, *self._backup.missing_guilds())
+        found = CarryOver(is_complete, *self._backup.missing_guilds(), roles=self._backup.changed_roles())
         known: ChoicesByMember = {}
         with as_stored(self._backup.staged) as db:
             restoring_store.add_choices(known, db)
@@ -125,6 +129,9 @@ class Restore:
                     member = ctx.members.get(user_id)
                     member.break_until, member.break_seconds = choices.break_until, choices.break_seconds
                     member.break_everywhere_until = choices.break_everywhere_until
+            for casino_id, holder, is_given in found.roles:
+                with casino.context(db, casino_id) as ctx:
+                    (given_roles.take_unrecorded if is_given else given_roles.queue)(ctx, holder)
         return failed
 
     def finish(self, aside: Path) -> bool:

@@ -24,6 +24,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from bot.errors import StoreError
+from bot.model import RoleHolder
 from bot.store import ids, older_files
 from bot.store.errors import Damaged, TooNew, explained
 from bot.store.file import APPLICATION_ID, OWNER_ONLY, as_stored, copy, hand_over
@@ -69,6 +70,22 @@ class StagedBackup:
             with suppress(sqlite3.DatabaseError), _attached(self.present, self.staged):
                 return _count_lost(self.present)
         return None
+
+    def changed_roles(self) -> list[tuple[int, RoleHolder, bool]]:
+        """Return each casino and holder whose role differs between the two files, and whether the bot has given it.
+
+        There are none if the present file cannot tell, or if either file is of a release that had no shop.
+        """
+        query = """WITH present AS (SELECT * FROM main.given_roles), old AS (SELECT * FROM backup.given_roles)
+                   SELECT casino_id, user_id, role_id, max(is_given AND is_present) FROM (
+                       SELECT *, 1 AS is_present FROM (SELECT * FROM present EXCEPT SELECT * FROM old)
+                       UNION ALL SELECT *, 0 FROM (SELECT * FROM old EXCEPT SELECT * FROM present)
+                   ) GROUP BY casino_id, user_id, role_id"""
+        if self.present and not self.is_mixed:
+            with suppress(sqlite3.DatabaseError), _attached(self.present, self.staged):
+                rows = self.present.execute(query).fetchall()
+                return [(casino_id, RoleHolder(*holder), bool(is_given)) for casino_id, *holder, is_given in rows]
+        return []
 
     def missing_guilds(self) -> tuple[list[int], list[int]]:
         """Return the servers that had removed the bot and are gone since: those proved deleted, and the others."""

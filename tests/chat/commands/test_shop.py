@@ -353,3 +353,12 @@ async def test_a_restore_takes_back_a_role_that_was_bought_after_the_backup(role
     await casino.database.open()
     async with running():
         await eventually(lambda: role.holder_ids == {bob.id}, within=3)
+
+
+async def test_looks_are_sold_in_a_group_chat_where_there_are_no_roles(discord, running):
+    discord.portal["integration_types_config"] = {"0": {}, "1": {}}
+    async with running():
+        ann = discord.group_dm().guest("Ann")
+        page = await ann.slash("shop")
+        assert labels(page) == []
+        assert "It is yours" in (await ann.click(await ann.select(page, "ruby"), "Buy")).text
