@@ -37,7 +37,7 @@ def settle(bot, casino, clock):
 
     async def until_idle(seconds=0):
         clock.now += seconds
-        while sql(casino.path, "SELECT 1 FROM jobs WHERE due_at <= ? + 60 AND kind LIKE '%role%'", clock.now):
+        while sql(casino.path, "SELECT 1 FROM jobs WHERE due_at <= ? + 60", clock.now):
             await bot.services.dispatcher.run_due()
             await bot.announcer.post_waiting()
 
@@ -58,8 +58,7 @@ def crown(role, stack, configure, settle):
         await configure(rules="decks=1,reshuffle_at=always", champion_role=role.mention)
         await member.click(await member.slash("bet", amount="10"), "Stay")
         await settle(7 * DAY)
-        await eventually(lambda: member.id in role.holder_ids)
-        await settle()
+        assert member.id in role.holder_ids
 
     return win_a_week
 
@@ -354,3 +353,12 @@ async def test_a_restore_takes_back_a_role_that_was_bought_after_the_backup(role
     await casino.database.open()
     async with running():
         await eventually(lambda: role.holder_ids == {bob.id}, within=3)
+
+
+async def test_looks_are_sold_in_a_group_chat_where_there_are_no_roles(discord, running):
+    discord.portal["integration_types_config"] = {"0": {}, "1": {}}
+    async with running():
+        ann = discord.group_dm().guest("Ann")
+        page = await ann.slash("shop")
+        assert labels(page) == []
+        assert "It is yours" in (await ann.click(await ann.select(page, "ruby"), "Buy")).text
