@@ -36,6 +36,7 @@ class HouseAccount(IntEnum):
     ESCROW = -8
     PRIZES = -9
     SHOP = -10
+    RESCUE = -11
 
 
 class Flow(NamedTuple):

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import tzinfo
 from typing import NamedTuple, ParamSpec, TypeVar
 
-from bot.casino import days
 from bot.casino.refusals import Refusal
 from bot.casino.settings import Settings
 from bot.store import daily_totals
@@ -87,6 +87,10 @@ class Context(Tx):
     new_seed: Callable[[], str]
 
     @property
+    def time_zone(self) -> tzinfo:
+        return self.settings.time_zone
+
+    @property
     def home(self) -> "Context":
         """The casino that holds the members' wallets, limits and achievements."""
         return self
@@ -96,7 +100,7 @@ class Context(Tx):
 
     def count_round(self, user_id: int, net: int) -> None:
         """Count a finished round towards whatever this casino keeps besides statistics."""
-        daily_totals.add(self, user_id, days.day(self.now, self.settings.time_zone), net=net)
+        daily_totals.add(self, user_id, self.today, net=net)
 
     def offers_next_bet(self, user_id: int) -> bool:
         """Return whether a member who has finished a round is offered another."""

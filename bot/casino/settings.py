@@ -31,7 +31,16 @@ log = logging.getLogger(__name__)
 LASTING_RULES = "vegas,reshuffle_at=always"
 """Under these rules the house has the edge, and counting cards cannot take it away."""
 
-NUMBERS = ("min_bet", "max_bet", "starting_chips", "daily_bonus", "rounds_per_day", "gifts", "min_account_age")
+NUMBERS = (
+    "min_bet",
+    "max_bet",
+    "starting_chips",
+    "daily_bonus",
+    "rescue",
+    "rounds_per_day",
+    "gifts",
+    "min_account_age",
+)
 """The values of these settings are written differently from language to language."""
 
 
@@ -103,6 +112,11 @@ def read_allowance(text: str) -> int:
     if text.lower() in _NO_LIMIT:
         raise Refusal(_("The house cannot give unlimited chips. Write a number, or off for none."))
     return 0 if text.lower() in _NOTHING else read_chips(text)
+
+
+def read_rescue(text: str) -> int | None:
+    """Read what a rescue gives, where None leaves that to the starting chips."""
+    return None if text.lower() in (AUTO, "on") else read_allowance(text)
 
 
 def read_gifts(text: str) -> int:
@@ -212,6 +226,9 @@ class Settings:
         default=1000, metadata=_about(_("A new wallet's chips"), read_allowance, "1,000", "10,000")
     )
     daily_bonus: int = field(default=200, metadata=_about(_("What /daily gives"), read_allowance, "200", "off"))
+    rescue: int | None = field(
+        default=None, metadata=_about(_("What a member who is broke gets, once a day"), read_rescue, AUTO, "100", "off")
+    )
     time_zone: tzinfo = field(default=ZoneInfo("UTC"), metadata=_about(_("Where days and weeks begin"), read_zone))
     rounds_per_day: int = field(default=0, metadata=_about(_("Each member's daily rounds"), read_rounds, "50", "off"))
     channels: tuple[int, ...] = field(default=(), metadata=_about(_("Where members may bet"), read_channels, "all"))
@@ -269,6 +286,8 @@ class Settings:
     def text(self, name: str) -> str:
         """Return a setting's value as text that `changed` reads back."""
         match value := getattr(self, name):
+            case None:
+                return AUTO
             case bool():
                 return "on" if value else "off"
             case int() if name == "max_bet" and value == CEILING:

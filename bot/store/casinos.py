@@ -14,6 +14,7 @@ _OWNED = {  # A table that can be large, and the columns that name one of its ro
     "stats": "casino_id, user_id, period",
     "mistakes": "casino_id, user_id, hand, upcard, move, best",
     "member_days": "casino_id, user_id, day",
+    "house_days": "casino_id, day, account",
     "attempts": "casino_id, user_id, day",
     "drills": "casino_id, user_id, hand, upcard",
     "log": "id",

@@ -104,6 +104,28 @@ def wrong_days(tx: Tx) -> Iterator[tuple[int, int]]:
     )
 
 
+def wrong_house_days(tx: Tx) -> Iterator[tuple[int, int]]:
+    """Yield each casino and house account whose daily totals do not add up to its balance."""
+    return tx.db.execute(
+        """SELECT casino_id, account FROM (
+               SELECT casino_id, account, chips FROM house_days
+               UNION ALL SELECT casino_id, accounts.id, -balance FROM accounts JOIN casinos ON casinos.id = casino_id
+                         WHERE accounts.id < 0 AND accounts.id != -8 AND kind != 'contest'
+           ) GROUP BY casino_id, account HAVING sum(chips) != 0"""
+    )
+
+
+def wrong_rescues(tx: Tx) -> Iterator[tuple[int, int]]:
+    """Yield each casino and member with three rescues within 22 hours. Two can lie on either side of a midnight."""
+    return tx.db.execute(
+        """SELECT DISTINCT casino_id, target FROM (
+               SELECT casino_id, target, at, lag(at) OVER theirs AS second, lag(at, 2) OVER theirs AS first
+               FROM transfers WHERE source = -11 AND target > 0
+               WINDOW theirs AS (PARTITION BY casino_id, target ORDER BY id)
+           ) WHERE second BETWEEN first AND at AND at - first < 22 * 3600"""
+    )
+
+
 def wrong_escrows(tx: Tx) -> Iterator[tuple[int, int, int]]:
     """A casino, what its escrow holds, and what its unfinished contests have taken in and not yet paid."""
     return tx.db.execute(

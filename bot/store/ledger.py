@@ -1,6 +1,7 @@
 """This module moves chips between accounts, and reports where they went.
 
-No other module writes balances. Chips only move, so a casino's accounts always sum to zero.
+No other module writes balances. Chips only move, so a casino's accounts always sum to zero. What the house
+gains or pays goes into its daily totals too.
 """
 
 from collections import Counter
@@ -9,6 +10,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from bot.model import Flow, HouseAccount
+from bot.store import daily_totals
 from bot.store.transaction import BATCH, Tx
 
 
@@ -67,6 +69,19 @@ def transfer(
         if sides.rowcount != 2:
             raise LookupError(f"A transfer needs two open accounts, not {source} and {target}.")
         tx.db.execute(_RECORD, (tx.casino_id, tx.now, int(source), int(target), amount, round_id, entry_id))
+        _count_today(tx, source, -amount)
+        _count_today(tx, target, amount)
+
+
+def _count_today(tx: Tx, account: int, gain: int) -> None:
+    if account in daily_totals.COUNTED_ACCOUNTS:
+        daily_totals.add_to_house(tx, account, tx.today, gain)
+
+
+def _count_hand_edit(tx: Tx, account: int) -> None:
+    """Bring the daily totals of a house account to its balance. Nobody knows the edit's day, so it counts as today."""
+    if account in daily_totals.COUNTED_ACCOUNTS:
+        _count_today(tx, account, (balance(tx, account) or 0) - daily_totals.house_total(tx, account))
 
 
 def enter_missing(tx: Tx, amount: int, source: int, target: int, round_id: int | None, entry_id: int | None) -> None:
@@ -78,6 +93,8 @@ def enter_missing(tx: Tx, amount: int, source: int, target: int, round_id: int |
         (tx.casino_id, int(source), int(target)),
     )
     tx.db.execute(_RECORD, (tx.casino_id, tx.now, int(source), int(target), amount, round_id, entry_id))
+    _count_hand_edit(tx, source)
+    _count_hand_edit(tx, target)
 
 
 def correct(tx: Tx, book: HouseAccount, chips: int) -> None:
@@ -86,6 +103,7 @@ def correct(tx: Tx, book: HouseAccount, chips: int) -> None:
     tx.db.execute(
         "UPDATE accounts SET balance = balance + ? WHERE casino_id = ? AND id = ?", (chips, tx.casino_id, int(book))
     )
+    _count_hand_edit(tx, book)
 
 
 def set_wallets(tx: Tx, balances: Sequence[tuple[int, int]], book: HouseAccount, entry_id: int | None = None) -> None:
@@ -94,6 +112,7 @@ def set_wallets(tx: Tx, balances: Sequence[tuple[int, int]], book: HouseAccount,
     changes = f"""WITH wanted (id, chips) AS (VALUES {rows}), changes AS (
                       SELECT wanted.id, chips, chips - ifnull(balance, 0) AS gain
                       FROM wanted LEFT JOIN accounts ON (casino_id, accounts.id) = (?1, wanted.id))"""
+    before = balance(tx, book) or 0
     for statement in (
         """INSERT INTO transfers (casino_id, at, source, target, amount, entry_id)
            SELECT ?1, ?2, iif(gain > 0, ?3, id), iif(gain > 0, id, ?3), abs(gain), ?4 FROM changes WHERE gain""",
@@ -104,6 +123,7 @@ def set_wallets(tx: Tx, balances: Sequence[tuple[int, int]], book: HouseAccount,
         tx.db.execute(
             f"{changes} {statement}", (tx.casino_id, tx.now, int(book), entry_id, *chain.from_iterable(balances))
         )
+    _count_today(tx, book, (balance(tx, book) or 0) - before)
 
 
 def close_if_unused(tx: Tx, user_id: int) -> None:
@@ -120,11 +140,12 @@ def erase_some(tx: Tx, user_id: int) -> bool:
 
     Once none is left, the wallet's chips go there too, and the wallet is deleted.
     """
+    chips = balance(tx, user_id) or 0
     names = {
         "casino": tx.casino_id,
         "user": user_id,
         "book": int(HouseAccount.DELETED),
-        "chips": balance(tx, user_id) or 0,
+        "chips": chips,
     }
     for side in ("source", "target"):
         some = f"SELECT id FROM transfers WHERE casino_id = :casino AND {side} = :user AND {side} > 0 LIMIT {BATCH}"
@@ -132,6 +153,7 @@ def erase_some(tx: Tx, user_id: int) -> bool:
             return True
     tx.db.execute("UPDATE accounts SET balance = balance + :chips WHERE casino_id = :casino AND id = :book", names)
     tx.db.execute("DELETE FROM accounts WHERE casino_id = :casino AND id = :user", names)
+    _count_today(tx, HouseAccount.DELETED, chips)
     return False
 
 
@@ -167,6 +189,12 @@ def last_transfer_id(tx: Tx) -> int:
 def transfers_after(tx: Tx, transfer_id: int) -> Iterator[Transfer]:
     query = f"{_TRANSFERS} AND id > :after"
     return map(Transfer._make, tx.db.execute(query, {"casino": tx.casino_id, "after": transfer_id}))
+
+
+def transfers_up_to(tx: Tx, transfer_id: int) -> list[Transfer]:
+    """Return a batch of the casino's transfers, going back from this id."""
+    query = f"{_TRANSFERS} AND id <= :newest ORDER BY id DESC LIMIT {BATCH}"
+    return list(map(Transfer._make, tx.db.execute(query, {"casino": tx.casino_id, "newest": transfer_id})))
 
 
 def has_moved(tx: Tx, entry_id: int, user_id: int) -> bool:
@@ -226,6 +254,14 @@ def net_by_account(tx: Tx, user_id: int) -> dict[int, int]:
         (tx.casino_id, user_id),
     )
     return dict(rows)
+
+
+def has_chips_in_escrow(tx: Tx, user_id: int) -> bool:
+    """Return whether a member has a stake in an undecided contest, or is still owed chips by a decided one."""
+    query = """SELECT 1 FROM entries CROSS JOIN contests ON contests.id = contest_id
+               WHERE entries.casino_id = ? AND user_id = ? AND state IN ('running', 'ending', 'paying')
+               AND iif(state = 'paying', is_owed * (from_house + from_stakes), stake)"""
+    return bool(tx.db.execute(query, (tx.casino_id, user_id)).fetchone())
 
 
 def by_member(tx: Tx) -> Counter[int]:

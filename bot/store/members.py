@@ -21,6 +21,9 @@ class Member:
     daily_at: int = 0
     daily_due: int = 0
     daily_streak: int = 0
+    rescue_at: int = 0  # They last took a rescue, or gave or spent chips, at this time.
+    rescue_due: int = 0
+    is_broke_by_choice: bool = False  # A gift, a purchase or a deletion left them unable to bet.
     day_ends: int = 0
     rounds_today: int = 0
     gifts_today: int = 0

@@ -173,15 +173,20 @@ class NextBonus(NamedTuple):
     """This is None if it can be claimed now."""
 
 
+def end_of_day(ctx: Context, claimed_at: int, midnight_then: int) -> int:
+    """Return when the day of a daily claim is over, given the midnight that was next when it was made."""
+    if clock.is_impossible(ctx.now, claimed_at):
+        return 0
+    # The day must be over both in the zone of the claim and in today's, or a change of zone would pay twice.
+    return max(midnight_then, days.next_midnight(claimed_at, ctx.settings.time_zone))
+
+
 def next_bonus(ctx: Context, member: Member) -> NextBonus | None:
     """Return the member's next daily bonus, or None on a server that gives none."""
-    base, zone = ctx.settings.daily_bonus, ctx.settings.time_zone
+    base = ctx.settings.daily_bonus
     if not base:
         return None
-    # The day must be over both in the zone of the last claim and in today's, or a change of zone would pay twice.
-    due = max(member.daily_due, days.next_midnight(member.daily_at, zone))
-    if clock.is_impossible(ctx.now, member.daily_at):
-        due = 0
+    due = end_of_day(ctx, member.daily_at, member.daily_due)
     streak = member.daily_streak + 1 if member.daily_streak and not _missed_a_day(ctx, due) else 1
     return NextBonus(base + base * (min(streak, LONGEST_STREAK) - 1) // 10, streak, due if ctx.now < due else None)
 

@@ -1,4 +1,4 @@
-"""This module opens and shows members' wallets, pays the daily bonus, and passes on gifts."""
+"""This module opens and shows members' wallets, pays the daily bonus and rescues, and passes on gifts."""
 
 import math
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.casino import clock, days
 from bot.casino.amounts import read_amount
 from bot.casino.context import Context, Request, only_reads
-from bot.casino.economy import limits
+from bot.casino.economy import limits, rescues
 from bot.casino.economy.limits import NextBonus, next_bonus
 from bot.casino.refusals import Refusal
 from bot.model import HouseAccount
@@ -36,6 +36,8 @@ class BetRange:
     most: int
     last_bet: int | None
     bonus: NextBonus | None
+    rescue: int = 0
+    """A rescue would give them this many chips now."""
 
     def round_bets(self) -> list[int]:
         """Return up to three round bets, near a hundredth, a twentieth and a tenth of the wallet."""
@@ -56,6 +58,14 @@ class Bonus:
     @property
     def chips(self) -> int:
         return self.bet_range.chips
+
+
+@dataclass(frozen=True, slots=True)
+class Rescue:
+    """A rescue is what was just given to a member who could not afford any bet."""
+
+    amount: int
+    bet_range: BetRange
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +114,8 @@ def bet_range(ctx: Context, who: Request) -> BetRange:
 
 
 def bet_range_of(ctx: Context, member: Member, chips: int, last_bet: int | None) -> BetRange:
-    return BetRange(chips, ctx.settings.min_bet, min(chips, ctx.settings.max_bet), last_bet, next_bonus(ctx, member))
+    least, most = ctx.settings.min_bet, min(chips, ctx.settings.max_bet)
+    return BetRange(chips, least, most, last_bet, next_bonus(ctx, member), rescues.offer(ctx, member, chips))
 
 
 def claim_daily(ctx: Context, who: Request) -> Bonus:
@@ -127,6 +138,17 @@ def claim_daily(ctx: Context, who: Request) -> Bonus:
     member.daily_at, member.daily_streak = ctx.now, bonus.streak
     member.daily_due = days.next_midnight(ctx.now, ctx.settings.time_zone)
     return Bonus(bonus.amount, bonus.streak, bet_range_of(ctx, member, chips + bonus.amount, member.last_bet))
+
+
+def claim_rescue(ctx: Context, who: Request) -> Rescue:
+    """Give today's rescue to a member who cannot afford any bet, or refuse and say why."""
+    member, chips = enter(ctx, who.user_id, who.name)
+    amount = rescues.allowed_amount(ctx, member, chips)
+    limits.check_ceiling(chips + amount)
+    ledger.transfer(ctx, amount, HouseAccount.RESCUE, member.id)
+    rescues.use_up_today(ctx, member)
+    # The bet that ruined them is not offered again.
+    return Rescue(amount, bet_range_of(ctx, member, chips + amount, last_bet=None))
 
 
 def give(ctx: Context, who: Request, user_id: int, name: str, amount_text: str) -> Gift:
@@ -166,6 +188,7 @@ def give(ctx: Context, who: Request, user_id: int, name: str, amount_text: str) 
     limits.check_ceiling(their_chips + amount)
     ledger.transfer(ctx, amount, giver.id, recipient.id)
     recipient.gifts_today += amount
+    rescues.forfeit(ctx, giver.id)
     return Gift(amount, chips - amount)
 
 

@@ -20,7 +20,7 @@ def take_seat(
     """Seat a member in a round, and move their bet from their wallet to the table."""
     rounds.add_seat(ctx, stored, member.id, member.name, bet, seed_part, place)
     ledger.transfer(ctx, bet, member.id, HouseAccount.TABLE, stored.id)
-    member.last_bet = bet
+    member.last_bet, member.is_broke_by_choice = bet, False
 
 
 def refund(ctx: Context, stored: StoredRound, seat: StoredSeat) -> None:

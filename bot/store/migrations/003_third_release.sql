@@ -56,6 +56,13 @@ ALTER TABLE drops RENAME COLUMN guild_id TO casino_id;
 -- When a bar ends by itself, or 0.
 ALTER TABLE members ADD COLUMN barred_until INTEGER NOT NULL DEFAULT 0;
 
+-- Rescues. A member whose data is deleted has no chips, and must not get one for that.
+ALTER TABLE members ADD COLUMN rescue_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE members ADD COLUMN rescue_due INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE members ADD COLUMN is_broke_by_choice INTEGER NOT NULL DEFAULT 0;
+UPDATE members SET is_broke_by_choice = 1 WHERE tombstone_since NOTNULL;
+INSERT INTO accounts (casino_id, id) SELECT id, -11 FROM casinos;
+
 -- Where a drop is posted. Its message's id is kept until the message says that the drop has ended.
 ALTER TABLE drops ADD COLUMN channel_id INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE drops ADD COLUMN message_id INTEGER;
@@ -121,6 +128,19 @@ CREATE TABLE member_days (
     PRIMARY KEY (casino_id, user_id, day)
 ) STRICT, WITHOUT ROWID;
 
+-- What each of the house's accounts gained on each day. A contest's casino, the table and the escrow have no such rows.
+-- Day 0 holds all that came before the upgrade, until a job has moved it to its days.
+CREATE TABLE house_days (
+    casino_id INTEGER NOT NULL REFERENCES casinos ON DELETE CASCADE,
+    day       INTEGER NOT NULL,
+    account   INTEGER NOT NULL,
+    chips     INTEGER NOT NULL,
+    PRIMARY KEY (casino_id, day, account)
+) STRICT, WITHOUT ROWID;
+INSERT INTO house_days SELECT casinos.id, 0, accounts.id, balance
+FROM casinos CROSS JOIN accounts ON casino_id = casinos.id
+WHERE kind != 'contest' AND accounts.id < 0 AND accounts.id != -8 AND balance;
+
 -- The finished seats whose nets are not yet in `member_days`. A job adds them, since SQL knows no time zones.
 CREATE TABLE uncounted_seats (
     seat_id   INTEGER PRIMARY KEY REFERENCES seats ON DELETE CASCADE,
@@ -137,7 +157,10 @@ DROP INDEX one_closing_job;
 ALTER TABLE jobs DROP COLUMN guild_id;
 CREATE UNIQUE INDEX one_closing_job ON jobs (casino_id) WHERE closes;
 INSERT INTO jobs (casino_id, kind, state, closes, due_at, saved_at)
-SELECT DISTINCT casino_id, 'fill in days', '{}', 0, 0, 0 FROM uncounted_seats;
+SELECT id, 'fill in days', json_object('up_to_transfer', ifnull(newest, 0)), 0, 0, 0
+FROM (SELECT id, (SELECT max(id) FROM transfers WHERE casino_id = casinos.id) AS newest
+      FROM casinos WHERE kind != 'contest')
+WHERE newest NOTNULL OR id IN (SELECT casino_id FROM uncounted_seats);
 
 -- The public message of a table or a duel, which the bot keeps up to date, and its deadline.
 CREATE TABLE live_messages (
