@@ -55,6 +55,7 @@ MENU_COMMANDS = (*OPTIONAL_COMMANDS, "break", "privacy", "help")
 MOST_CHANNELS = 25
 AUTO = "auto"
 _MOST_DAYS = 9999
+_RESCUES_IN_STARTING_CHIPS = 20
 _TOO_MANY_ROUNDS = 1_000_000
 _NOTHING = {"off", "no", "none"}
 _NO_LIMIT = {"unlimited", "no limit", "nolimit", "infinite", "infinity", "any", "∞"}
@@ -259,6 +260,13 @@ class Settings:
     """These say which channels and roles the bot has stopped using, and why."""
     unreadable: tuple[str, ...] = ()
     """The stored values of these settings mean nothing any more, such as a time zone that this machine lacks."""
+
+    @property
+    def rescue_chips(self) -> int:
+        """Return what a rescue gives, which is always enough for a bet, or 0 if rescues are off."""
+        if self.rescue == 0:
+            return 0
+        return max(self.rescue or self.starting_chips // _RESCUES_IN_STARTING_CHIPS, self.min_bet)
 
     def changed(self, name: str, text: str) -> "Settings":
         """Return these settings with one changed to what an admin typed."""

@@ -1,4 +1,4 @@
-"""This module draws amounts of chips over time, as lines on the table's felt."""
+"""This module draws amounts of chips over time, as lines on the table's felt, with bars below if asked."""
 
 from collections.abc import Sequence
 from itertools import count, pairwise
@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 from bot.picture import Picture
 from bot.picture.canvas import Area, Canvas, table
-from bot.picture.palette import FELT, GOLD, MINT, PAPER, SHADE, Colour, quantise
+from bot.picture.palette import FELT, GOLD, MINT, PAPER, ROSE, SHADE, Colour, quantise
 from bot.picture.sprites import Point, Sprite, fitted_label, label, row
 from bot.text import formats
 from bot.text.language import Language
@@ -25,6 +25,7 @@ _PADDING = 16
 _MOST_STEPS = 4
 _OVERSAMPLE = 3
 _DASH = 12
+_BAR_HEIGHT = 22
 
 
 class Line(NamedTuple):
@@ -32,6 +33,20 @@ class Line(NamedTuple):
 
     name: Text
     values: Sequence[float]
+
+
+class Bar(NamedTuple):
+    """A bar is a named gain or loss of chips."""
+
+    name: Text
+    chips: int
+
+
+class Bars(NamedTuple):
+    """These bars share a heading and a scale."""
+
+    heading: Text
+    bars: Sequence[Bar]
 
 
 class _Pen(NamedTuple):
@@ -44,11 +59,16 @@ _PENS = (_Pen(GOLD, 7), _Pen(PAPER, 5, is_dashed=True))
 """The lines differ in more than colour, for readers who cannot tell colours apart."""
 
 
-def draw_graph(language: Language, days: Sequence[int], lines: Sequence[Line], alt: Text) -> Picture:
+def draw_graph(
+    language: Language, days: Sequence[int], lines: Sequence[Line], alt: Text, below: Bars | None = None
+) -> Picture:
     """Draw one or two lines over these day numbers, which must rise. The first line is solid, and the second dashed."""
     if not days or not 0 < len(lines) <= len(_PENS) or any(len(line.values) != len(days) for line in lines):
         raise ValueError("Give one or two lines, each with a value for each of one or more days.")
-    canvas = Canvas(table(_WIDTH, _HEIGHT))
+    bars_height = _GAP + _ROW_HEIGHT * (1 + len(below.bars)) if below else 0
+    canvas = Canvas(table(_WIDTH, _HEIGHT + bars_height))
+    if below:
+        _draw_bars(canvas, language, below, _INSIDE.band(_INSIDE.height + _GAP, bars_height - _GAP))
     canvas.centre(_legend(language, lines), _INSIDE.band(0, _ROW_HEIGHT))
 
     ticks = axis_ticks([value for line in lines for value in line.values])
@@ -92,6 +112,32 @@ def axis_ticks(values: Sequence[float]) -> list[int]:
 
 def _tick_text(chips: int) -> Text:
     return layout("−{}" if chips < 0 else "{}", formats.brief(abs(chips)))
+
+
+def _draw_bars(canvas: Canvas, language: Language, below: Bars, area: Area) -> None:
+    """Draw a row for each bar: its name, the bar itself to the right or left of a common zero, and its amount."""
+
+    def text(words: Text, room: int, colour: Colour) -> Sprite:
+        return fitted_label(language.plain(words), _TEXT_SIZE, room, colour, FELT)
+
+    canvas.centre(text(below.heading, area.width, PAPER), area.band(0, _ROW_HEIGHT))
+    colours = [GOLD if bar.chips >= 0 else ROSE for bar in below.bars]
+    names = [text(bar.name, area.width // 3, MINT) for bar in below.bars]
+    amounts = [
+        text(formats.signed(bar.chips, is_brief=True), area.width // 3, colour)
+        for bar, colour in zip(below.bars, colours, strict=True)
+    ]
+    indent = max(name.width for name in names) + 2 * _GAP
+    room = area.width - indent - max(amount.width for amount in amounts) - 2 * _GAP
+    low, high = min(0, *(bar.chips for bar in below.bars)), max(0, *(bar.chips for bar in below.bars))
+    scale = room / max(1, high - low)
+    for number, (bar, colour, name, amount) in enumerate(zip(below.bars, colours, names, amounts, strict=True), 1):
+        band = area.band(number * _ROW_HEIGHT, _ROW_HEIGHT)
+        canvas.centre(name, band._replace(width=name.width))
+        canvas.centre(amount, band._replace(left=band.left + band.width - amount.width, width=amount.width))
+        block = Sprite(quantise(Image.new("RGB", (max(2, round(abs(bar.chips) * scale)), _BAR_HEIGHT), colour)))
+        left = band.left + indent + round((min(0, bar.chips) - low) * scale)
+        canvas.centre(block, band._replace(left=left, width=block.width))
 
 
 def _legend(language: Language, lines: Sequence[Line]) -> Sprite:

@@ -1,4 +1,4 @@
-"""Work out the return at each count, and what betting by the count makes. It needs NumPy only."""
+"""Work out the return at each count. It needs NumPy only."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,8 +8,7 @@ import numpy as np
 from engine import Rules
 from engine.figures import Figures
 from engine.lab.biased_shoes import biased_shoes, counts_at_bets
-from engine.lab.counts import HI_LO, Count
-from engine.solver import expected_return
+from engine.lab.counts import Count
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,12 +41,3 @@ def level_returns(rules: Rules, count: Count) -> tuple[CountReturn, ...]:
     levels, chances, _ = distribution.by_level(basic)
     returns = (distribution.by_level(each + lift)[2].tolist() for each in (basic, best, indexed))
     return tuple(map(CountReturn, levels.tolist(), chances.tolist(), *returns))
-
-
-def counter_profit(rules: Rules, min_bet: int, max_bet: int) -> float:
-    """Estimate what a Hi-Lo counter nets in a round, who bets the most where that pays and else the least."""
-    if rules.reshuffle_at is None:
-        returns = [(1.0, expected_return(rules))]
-    else:
-        returns = [(level.frequency, level.indexed) for level in level_returns(rules, HI_LO)]
-    return sum(chance * edge * (max_bet if edge > 0 else min_bet) for chance, edge in returns)

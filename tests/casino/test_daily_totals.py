@@ -1,4 +1,4 @@
-"""These tests cover members' daily totals, and what an upgrade does to older days and grades."""
+"""These tests cover members' and the house's daily totals, and what an upgrade does to older days and grades."""
 
 import shutil
 from datetime import date
@@ -6,17 +6,20 @@ from datetime import date
 import pytest
 
 from bot.casino import daily_totals, dispatcher, jobs
+from bot.casino.admin import chips
 from bot.casino.coach import grades
+from bot.casino.economy import wallets
 from bot.casino.host import audit
 from bot.casino.members import privacy
 from bot.casino.play import hands
 from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
-from bot.store import casinos
+from bot.model import HouseAccount
+from bot.store import casinos, ledger
 from bot.store import daily_totals as daily_totals_store
 from engine import Move
-from tests.harness import ANN, DAY, GUILD, HOUR, ROOT, Floor, assert_sound, sql
+from tests.harness import ANN, BOB, DAY, GUILD, HOUR, ROOT, Floor, assert_sound, sql
 
 WEDNESDAY = date(2026, 3, 4).toordinal()
 
@@ -82,6 +85,67 @@ async def test_the_audit_finds_a_wrong_day(floor, win, column):
     with reading(floor.casino.path) as tx:
         assert ["daily totals" in finding for finding in audit.findings(tx)] == [True]
     sql(floor.casino.path, f"UPDATE member_days SET {column} = {column} - 1")
+
+
+async def circulation(floor):
+    return (await floor.do(ANN, chips.trend)).circulation
+
+
+async def test_the_chips_in_circulation_are_known_for_each_day(floor, clock, win):
+    await win(100)
+    clock.now += 2 * DAY
+    await floor.do(BOB, wallets.claim_daily)
+    clock.now += DAY
+    await floor.new_season()
+    clock.now += DAY
+    await floor.do(BOB, privacy.delete, await floor.do(BOB, privacy.propose_deletion))
+    await floor.do(ANN, hands.bet, 10)  # A stake is still in circulation.
+    assert (await circulation(floor)).by_day == dict(enumerate([0, 1100, 1100, 2300, 2000, 1000], WEDNESDAY - 1))
+
+
+async def test_the_weeks_flows_are_those_of_seven_of_the_servers_days(floor, clock, win):
+    await floor.set(time_zone="Asia/Tokyo")
+    await win(100)
+    clock.now += 4 * HOUR
+    await win(10)
+    clock.now += 6 * DAY
+    assert (await circulation(floor)).week == {HouseAccount.PLAY: 10}
+
+
+async def test_a_long_quiet_past_is_a_flat_line_of_ninety_days(floor, clock, win):
+    await win(100)
+    clock.now += 200 * DAY
+    assert list((await circulation(floor)).by_day.values()) == [1100] * 91
+
+
+async def test_days_that_a_wrong_clock_put_in_the_future_count_as_today(floor, clock, win):
+    await win(100)
+    clock.now -= 30 * DAY
+    assert list((await circulation(floor)).by_day.values()) == [0, 1100]
+
+
+async def test_the_audit_finds_a_wrong_day_of_the_house(floor, win):
+    await win(10)
+    sql(floor.casino.path, "UPDATE house_days SET chips = chips + 1 WHERE account = -1")
+    with pytest.raises(AssertionError, match="daily totals of house:play"):
+        assert_sound(floor.casino.path)
+    sql(floor.casino.path, "UPDATE house_days SET chips = chips - 1 WHERE account = -1")
+
+
+async def test_a_job_fills_in_the_houses_days_from_the_ledger(old, monkeypatch):
+    monkeypatch.setattr(jobs, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(ledger, "BATCH", 7)
+    async with CasinoRunner(old, Settings()) as casino:
+        sql(old, "UPDATE casinos SET changed_settings = '{}'")  # So that days are those of UTC, as in SQL.
+        for casino_id, job_id in sql(old, "SELECT casino_id, id FROM jobs WHERE kind = 'fill in days'"):
+            assert (await Floor(casino).do(ANN, chips.trend, guild_id=casino_id)).circulation is None
+            while not await casino.run(dispatcher.next_slice, casino_id, job_id):
+                pass
+    entered = """SELECT casino_id, at / 86400 + 719163, account, sum(chips) FROM (
+                     SELECT casino_id, at, source AS account, -amount AS chips FROM transfers
+                     UNION ALL SELECT casino_id, at, target, amount FROM transfers
+                 ) WHERE casino_id > 0 AND account < 0 AND account != -8 GROUP BY 1, 2, 3 HAVING sum(chips)"""
+    assert sql(old, "SELECT * FROM house_days WHERE chips") == sql(old, entered) != []
 
 
 async def test_days_go_with_their_server(floor, win):

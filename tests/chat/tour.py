@@ -146,6 +146,7 @@ class Tour:
         await self.slash(self.stage.member("Boss"), "casino set", member=jon, amount="0", reason="1")
         for command in ("blackjack", "chips", "bet", "table"):
             await self.slash(jon, command)
+        await self.press(jon, await self.slash(jon, "blackjack"), "rescue")
 
     async def answer_questions(self, ann):
         await self.explore(ann, await self.slash(ann, "practice"))

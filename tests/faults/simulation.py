@@ -57,6 +57,7 @@ SETTINGS = {
     "max_bet": ["50", "10k", "10k"],
     "starting_chips": ["100", "1k", "1.000"],
     "daily_bonus": ["off", "500", "500"],
+    "rescue": ["auto", "auto", "20", "off"],
     "time_zone": ["UTC", "Pacific/Kiritimati", "Pacific/Pago_Pago"],
     "rounds_per_day": ["off", "off", "20"],
     "gifts": ["off", "500", "500"],
@@ -232,6 +233,7 @@ class World:
         name, amount = pick(list(SETTINGS)), pick(AMOUNTS[:-1])
         rare = [
             (30, wallets.claim_daily),
+            (20, wallets.claim_rescue),
             (30, wallets.give, other, "Friend", amount),
             (10, wallets.look, other),
             (20, hands.show),
@@ -274,6 +276,8 @@ class World:
         if scene and not scene.view.is_over and self.chance(0.9):
             move = self.move(scene.view, scene.seat_of(user) or 0)
             return hands.play, move, scene.turn if self.chance(0.7) else None
+        if isinstance(screen, SoloHand) and screen.bet_range and screen.bet_range.rescue and self.chance(0.7):
+            return (wallets.claim_rescue,)
         if isinstance(screen, Table) and screen.round_id and not scene and self.chance(0.7):
             return pick([tables.deal_now, tables.deal_now, tables.join, tables.leave]), screen.id, screen.round_id
         if self.lobbies[guild] and self.chance(0.4):
@@ -364,6 +368,8 @@ class World:
             self.pressed.add(button)
         elif isinstance(outcome, Drop):
             self.drops[who.casino_id].append(outcome.id)
+        elif use_case is wallets.claim_rescue:
+            assert outcome.bet_range.chips - outcome.amount < outcome.bet_range.least, "A rescue was not needed."
         elif use_case is drops.take:
             assert (member, args[0]) not in self.taken_drops, "A drop was taken twice."
             self.taken_drops.add((member, args[0]))

@@ -18,6 +18,7 @@ from tests.faults.simulation import simulate
 
 OTHERS_THAT_MOVE_CHIPS = """
     hands.bet hands.take_offer tables.open_table tables.join tables.leave wallets.claim_daily wallets.give
+    wallets.claim_rescue
     chips.adjust chips.adjust_or_ask chips.confirm drops.confirm imports.confirm seasons.start privacy.delete
     duels.rematch duels.decline duels.bet duels.play tournaments.start tournaments.call_off""".split()  # noqa: SIM905
 BUGS = {}

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from bot.casino import confirmations
+from bot.casino import confirmations, daily_totals
 from bot.casino.admin import log
 from bot.casino.amounts import read_chips
-from bot.casino.context import Context, Request
+from bot.casino.context import Context, Request, only_reads
+from bot.casino.daily_totals import Circulation
 from bot.casino.economy import limits, wallets
 from bot.casino.economy.wallets import Wallet
 from bot.casino.refusals import Refusal
@@ -16,6 +17,10 @@ from bot.text.input_locale import plainly
 from bot.text.messages import _, ngettext
 
 _LARGE_SHARE, _LARGE_WALLETS = 10, 20
+_STEADY_PART = 100
+"""An economy is steady if a week changes it by a hundredth or less."""
+_RESETS = (HouseAccount.SEASON, HouseAccount.IMPORT, HouseAccount.DELETED)
+"""These move chips once, and say nothing of where the economy is heading."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +30,34 @@ class Economy:
     wallets: int
     books: dict[HouseAccount, int]
     winners: list[Winner]
+
+
+@dataclass(frozen=True, slots=True)
+class Trend:
+    """Holds the chips in circulation, and how they have changed."""
+
+    chips: int
+    circulation: Circulation | None
+    """This is None while the days before an upgrade are being filled in."""
+
+    @property
+    def growth(self) -> int:
+        """Return the chips that the last seven days added, apart from seasons, imports and deletions."""
+        return sum(self._flows().values())
+
+    @property
+    def is_steady(self) -> bool:
+        return abs(self.growth) * _STEADY_PART <= self.chips
+
+    @property
+    def largest_source(self) -> HouseAccount:
+        """Return the account that added the most to a growing economy."""
+        flows = self._flows()
+        return max(flows, key=flows.__getitem__)
+
+    def _flows(self) -> dict[HouseAccount, int]:
+        week = self.circulation.week if self.circulation else {}
+        return {account: chips for account, chips in week.items() if account not in _RESETS}
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +144,13 @@ def adjust(
     )
     ledger.transfer(ctx, gain, HouseAccount.ADMIN, user_id, entry_id=entry_id)
     return wallets.look(ctx, who, user_id)
+
+
+@only_reads
+def trend(ctx: Context, who: Request) -> Trend:
+    """Return how the economy is going. It reads only daily totals, so it costs the same on a server of any size."""
+    chips = in_circulation(ctx)
+    return Trend(chips, daily_totals.circulation_over_time(ctx, chips))
 
 
 def economy(tx: Tx) -> Economy:

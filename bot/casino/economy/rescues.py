@@ -12,13 +12,11 @@ from bot.store.members import Member
 from bot.text.formats import when
 from bot.text.messages import _
 
-_PART_OF_STARTING_CHIPS = 20
-
 
 def allowed_amount(ctx: Context, member: Member, chips: int) -> int:
     """Return what a rescue would give a member who has these chips, or refuse and say why they get none."""
     settings = ctx.settings
-    if settings.rescue == 0 or ctx.home is not ctx:  # A contest's stack is never topped up.
+    if not settings.rescue_chips or ctx.home is not ctx:  # A contest's stack is never topped up.
         raise Refusal(_("There are no rescues here. /blackjack shows what you can do."))
     if chips >= settings.min_bet:
         raise Refusal(_("You can afford a bet, so you need no rescue. Play with /blackjack."))
@@ -31,7 +29,7 @@ def allowed_amount(ctx: Context, member: Member, chips: int) -> int:
         raise Refusal(_("A rescue is only for chips lost at blackjack. /blackjack shows what you can do."))
     if ctx.now < (due := limits.end_of_day(ctx, member.rescue_at, member.rescue_due)):
         raise Refusal(_("You have had a rescue today, or have given or spent chips. Try again {when}.", when=when(due)))
-    return max(settings.rescue or settings.starting_chips // _PART_OF_STARTING_CHIPS, settings.min_bet)
+    return settings.rescue_chips
 
 
 def offer(ctx: Context, member: Member, chips: int) -> int:
@@ -44,7 +42,9 @@ def offer(ctx: Context, member: Member, chips: int) -> int:
 
 def use_up_today(ctx: Context, member: Member) -> None:
     """Allow the member no further rescue until their day is over."""
-    member.rescue_at, member.rescue_due = ctx.now, days.next_midnight(ctx.now, ctx.settings.time_zone)
+    due_already = limits.end_of_day(ctx, member.rescue_at, member.rescue_due)
+    member.rescue_at = ctx.now
+    member.rescue_due = max(due_already, days.next_midnight(ctx.now, ctx.settings.time_zone))
 
 
 def forfeit(ctx: Context, user_id: int) -> None:

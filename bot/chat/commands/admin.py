@@ -3,18 +3,18 @@
 import discord
 
 from bot.casino import snapshot
-from bot.casino.admin import chips, members, seasons, settings
+from bot.casino.admin import chips, members, seasons
 from bot.casino.admin.chips import LargeGrantPrompt
 from bot.casino.economy import leaderboard
 from bot.chat import controls, membership
 from bot.chat.membership import name_of
 from bot.chat.pages.admin import (
     adjusted_page,
-    economy_page,
     large_grant_page,
     season_page,
     season_prompt_page,
 )
+from bot.chat.pages.economy import economy_details_page, economy_page
 from bot.chat.pages.members import flow_fields
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
@@ -51,10 +51,15 @@ async def season(reply: Reply, reason: Reason = "") -> None:
 
 @command("economy", _("See the chips in circulation, and where they came from."))
 async def economy(reply: Reply) -> None:
-    await reply.ask(settings.current)  # This refuses while the server is closed.
+    await reply.send(economy_page(await reply.ask(chips.trend)))
+
+
+@handles(controls.ECONOMY_DETAILS)
+async def show_economy_details(reply: Reply) -> None:
+    trend = await reply.ask(chips.trend)
     path, casino_id = reply.services.casino.path, reply.who.casino_id
-    page = economy_page(await snapshot.read(path, casino_id, chips.economy))
-    page.fields[1:1] = flow_fields(await snapshot.read(path, casino_id, members.largest_flows))
+    page = economy_details_page(await snapshot.read(path, casino_id, chips.economy), trend)
+    page.fields += flow_fields(await snapshot.read(path, casino_id, members.largest_flows))
     await reply.send(page)
 
 

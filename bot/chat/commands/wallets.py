@@ -1,4 +1,4 @@
-"""This module handles /chips, /daily and /give."""
+"""This module handles /chips, /daily, /give and the Rescue button."""
 
 import discord
 
@@ -6,7 +6,7 @@ from bot.casino.economy import wallets
 from bot.casino.play.views import BetOffer
 from bot.chat import controls
 from bot.chat.membership import name_of
-from bot.chat.pages.wallets import bonus_page, gift_page, wallet_page
+from bot.chat.pages.wallets import bonus_page, gift_page, rescue_page, wallet_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import WHOSE, command, person
@@ -30,6 +30,14 @@ async def daily(reply: Reply) -> None:
 async def claim_bonus(reply: Reply, owner_id: int) -> None:
     """Pay the daily bonus to whoever pressed. Only the message's owner has it replaced by the result."""
     page = bonus_page(reply.who.name, await reply.ask(wallets.claim_daily), BetOffer.on_page(reply.who))
+    show = reply.show if owner_id == reply.who.user_id else reply.send
+    await show(page, private=reply.settings.private_hands)
+
+
+@handles(controls.RESCUE)
+async def claim_rescue(reply: Reply, owner_id: int) -> None:
+    """Rescue whoever pressed. Only the message's owner has it replaced by the result."""
+    page = rescue_page(reply.who.name, await reply.ask(wallets.claim_rescue), BetOffer.on_page(reply.who))
     show = reply.show if owner_id == reply.who.user_id else reply.send
     await show(page, private=reply.settings.private_hands)
 

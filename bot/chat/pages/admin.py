@@ -1,32 +1,21 @@
-"""This module builds the pages of /casino for a member's chips, seasons and the economy, and the admin log."""
+"""This module builds the pages of /casino for a member's chips, seasons and the admin log."""
 
 from collections.abc import Callable, Iterable
 from datetime import datetime, tzinfo
 
-from bot.casino.admin.chips import Economy, LargeGrantPrompt
+from bot.casino.admin.chips import LargeGrantPrompt
 from bot.casino.admin.log import LogPage
 from bot.casino.economy.wallets import Wallet
 from bot.chat import controls
 from bot.chat.pages.page import Button, Field, Page, confirmation
 from bot.chat.pages.settings import shown_value
 from bot.chat.pages.wallets import wallet_text
-from bot.model import HOST, AdminAction, HouseAccount, LogLine, Standing, Winner
+from bot.model import HOST, AdminAction, LogLine, Standing, Winner
 from bot.text import formats
-from bot.text.formats import member_name, role, signed
+from bot.text.formats import member_name, role
 from bot.text.game import chips
 from bot.text.messages import Message, Text, _, joined, layout, lines, ngettext, raw, sentences
 
-_SOURCES = {
-    HouseAccount.STARTING: _("Starting chips"),
-    HouseAccount.PLAY: _("Won from the house"),
-    HouseAccount.DAILY: _("Daily bonuses"),
-    HouseAccount.ADMIN: _("Admins"),
-    HouseAccount.IMPORT: _("Imports"),
-    HouseAccount.SEASON: _("New seasons"),
-    HouseAccount.PRIZES: _("Tournament prizes"),
-    HouseAccount.SHOP: _("Shop"),
-    HouseAccount.DELETED: _("Deleted members"),
-}
 LOG_KINDS = {
     "chips": _("Chips granted, taken or set"),
     "drops": _("Drops"),
@@ -38,7 +27,6 @@ LOG_KINDS = {
     "undos": _("Undone actions"),
     "settings": _("Settings"),
 }
-_SEASONS_SHOWN = 2
 _WINNERS_SHOWN = 10
 
 
@@ -70,8 +58,8 @@ def season_prompt_page(confirmation_id: int, starting_chips: int, leaders: list[
     )
     page = Page(text, _("Start a new season?"), confirmation(_("Start it"), controls.CONFIRM_SEASON, confirmation_id))
     if leaders:
-        podium = _podium(Winner(0, place, one.user_id, one.name, int(one.score), 0) for place, one in leaders)
-        page.fields.append(Field(_("The winners, before open hands and stakes"), podium))
+        winners = podium(Winner(0, place, one.user_id, one.name, int(one.score), 0) for place, one in leaders)
+        page.fields.append(Field(_("The winners, before open hands and stakes"), winners))
     return page
 
 
@@ -80,28 +68,7 @@ def season_page(winners: list[Winner]) -> Page:
     if not winners:
         return Page(_("The last one had no winner."), _("A new season has begun"))
     ended = _("The winners of season {number}:", number=winners[0].season)
-    return Page(lines(ended, _podium(winners)), _("A new season has begun"))
-
-
-def economy_page(economy: Economy) -> Page:
-    """Show the chips in circulation, where they came from, and the winners of recent seasons."""
-    sources = {account: -economy.books[account] for account in _SOURCES}
-    total, staked = sum(sources.values()), economy.books[HouseAccount.TABLE] + economy.books[HouseAccount.ESCROW]
-    text = ngettext(
-        "{held} in {count} wallet, and {staked} on tables or in contests.",
-        "{held} in {count} wallets, and {staked} on tables or in contests.",
-        economy.wallets,
-        held=total - staked,
-        staked=staked,
-    )
-    page = Page(text, ngettext("{count} chip in circulation", "{count} chips in circulation", total))
-    origins = (layout("{}: **{}**", _SOURCES[account], signed(amount)) for account, amount in sources.items() if amount)
-    if any(sources.values()):
-        page.fields.append(Field(_("Where they came from"), lines(*origins)))
-    for number in sorted({won.season for won in economy.winners}, reverse=True)[:_SEASONS_SHOWN]:
-        podium = _podium(won for won in economy.winners if won.season == number)
-        page.fields.append(Field(_("Season {number}", number=number), podium, True))
-    return page
+    return Page(lines(ended, podium(winners)), _("A new season has begun"))
 
 
 def log_page(log: LogPage, zone: tzinfo, user_id: int, kind: str) -> Page:
@@ -135,7 +102,7 @@ def paging(log: LogPage, id_of_page: Callable[[int], str]) -> list[Button]:
     return buttons if log.number or log.has_more else []
 
 
-def _podium(winners: Iterable[Winner]) -> Text:
+def podium(winners: Iterable[Winner]) -> Text:
     """List a season's winners, cutting the list short where ties make it long."""
     rows = [layout("`{}` {} · {}", won.place, member_name(won.user_id, won.name), won.chips) for won in winners]
     more = len(rows) - _WINNERS_SHOWN

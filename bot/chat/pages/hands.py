@@ -244,10 +244,11 @@ def large_bet_page(large: LargeBet, bet_range: BetRange, confirm_id: str, id_of:
 
 
 def broke_buttons(bet_range: BetRange, user_id: int) -> list[Button]:
-    """Return what a member without chips can do: take the daily bonus, or answer questions for free."""
+    """Return what a member without chips can do: take the bonus or a rescue, or answer questions for free."""
     free = {"challenge": _("Daily challenge"), "practice": _("Free practice")}
     questions = (Button(label, controls.OPEN_COMMAND.id(name)) for name, label in free.items())
-    return [*bonus_buttons(bet_range, user_id), *questions]
+    rescue = Button(_("Rescue · {chips}", chips=bet_range.rescue), controls.RESCUE.id(user_id), Style.GREEN)
+    return [*([rescue] if bet_range.rescue else bonus_buttons(bet_range, user_id)), *questions]
 
 
 def bonus_buttons(bet_range: BetRange, user_id: int) -> list[Button]:
@@ -261,6 +262,8 @@ def way_to_more(bet_range: BetRange) -> Message | None:
     """Tell a member who has too few chips for any bet how to get more. Return None for anybody else."""
     if bet_range.most >= bet_range.least:
         return None
+    if bet_range.rescue:
+        return _("Out of chips? Take today's rescue.")
     if bet_range.bonus is None:
         return _("Out of chips. An admin can give you more.")
     if bet_range.bonus.due_at:

@@ -14,6 +14,7 @@ _SOURCES = {
     HouseAccount.STARTING: _("Starting chips"),
     HouseAccount.TABLE: _("Play, less any open stake"),
     HouseAccount.DAILY: _("Daily bonuses"),
+    HouseAccount.RESCUE: _("Rescues"),
     HouseAccount.ESCROW: _("Duels and tournaments"),
     HouseAccount.SHOP: _("Shop"),
     HouseAccount.ADMIN: _("Admins"),

@@ -14,6 +14,7 @@ from bot.chat.pages.announcements import disabled_setting_fields
 from bot.chat.pages.coach import odds
 from bot.chat.pages.page import Button, Field, Menu, Page, Style, confirmation
 from bot.text.formats import countdown, time_of_day
+from bot.text.game import chips
 from bot.text.language import LANGUAGES
 from bot.text.messages import Text, _, joined, layout, lines, raw, sentences
 from bot.text.rules import describe
@@ -101,6 +102,10 @@ def effect(settings: Settings, name: str, now: int = 0) -> Text | None:
             return _("Everything is in this language, whatever a member's own is.")
         case "language" | "force_language":
             return _("Shared messages are in this language. Members read their own in that of their Discord.")
+        case "rescue" if settings.rescue_chips:
+            return _(
+                "It is {chips}, for a member who lost all and has no bonus due.", chips=chips(settings.rescue_chips)
+            )
         case "gifts" if not settings.gifts:
             return _("No chips pass between members, as gifts or as stakes.")
         case "gifts" if settings.gifts == CEILING:

@@ -1,6 +1,6 @@
-"""This module builds the pages for a member's balance, the daily bonus and gifts."""
+"""This module builds the pages for a member's balance, the daily bonus, rescues and gifts."""
 
-from bot.casino.economy.wallets import BetRange, Bonus, Gift, Wallet
+from bot.casino.economy.wallets import BetRange, Bonus, Gift, Rescue, Wallet
 from bot.casino.play.views import BetOffer
 from bot.chat.pages.hands import bet_buttons, broke_buttons, way_to_more
 from bot.chat.pages.page import Page
@@ -38,6 +38,16 @@ def bonus_page(name: str, bonus: Bonus, offer: BetOffer) -> Page:
         _("Tomorrow's is **{chips}**, {countdown}.", chips=tomorrow.amount, countdown=countdown(tomorrow.due_at or 0)),
     )
     return Page(text, _("Daily bonus"), bet_buttons(bonus.bet_range, offer), is_personal=True)
+
+
+def rescue_page(name: str, rescue: Rescue, offer: BetOffer) -> Page:
+    """Show the rescue that was just taken, with bets to tap."""
+    total = rescue.bet_range.chips
+    text = lines(
+        _("**{name}** gets **{chips}**, and has {total}.", name=name, chips=chips(rescue.amount), total=total),
+        _("There is one rescue a day."),
+    )
+    return Page(text, _("Rescue"), bet_buttons(rescue.bet_range, offer), is_personal=True)
 
 
 def gift_page(giver: str, recipient: str, gift: Gift) -> Page:

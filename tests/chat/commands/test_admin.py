@@ -7,7 +7,7 @@ async def test_admins_actions_are_logged_and_show_in_the_economy(boss, ann, bob,
     await boss.slash("moderate bar", member=bob)
     assert "barred" in (await bob.slash("bet", amount="1")).text
     await boss.slash("moderate unbar", member=bob)
-    economy = (await boss.slash("casino economy")).text
+    economy = (await boss.click(await boss.slash("casino economy"), "Details")).text
     assert "1,300 chips in circulation" in economy
     assert "Admins: **+300**" in economy
     offer = await boss.slash("casino season", reason="Spring")

@@ -120,7 +120,7 @@ async def test_a_barred_or_hidden_champion_loses_the_role_at_once(mod, ann, guil
 
 async def test_a_members_page_traces_their_chips(rich, boss, ann, bob):
     await bob.slash("give", member=ann, amount="300")
-    assert "Bob → Ann · **300**" in (await boss.slash("casino economy")).text
+    assert "Bob → Ann · **300**" in (await boss.click(await boss.slash("casino economy"), "Details")).text
     traced = (await boss.slash("moderate member", member=ann)).text
     for line in ("9,300 chips", "Admins: **+8,000**", "Starting chips: **+1,000**", "Bob · **300**"):
         assert line in traced
