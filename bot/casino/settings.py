@@ -46,7 +46,7 @@ NUMBERS = (
 
 OPTIONAL_COMMANDS = (
     *("table", "duel", "tournament", "challenge", "practice"),
-    *("leaderboard", "stats", "history", "rules", "strategy", "fair"),
+    *("shop", "leaderboard", "stats", "history", "rules", "strategy", "fair"),
 )
 """A server can turn each of these off."""
 MENU_COMMANDS = (*OPTIONAL_COMMANDS, "break", "privacy", "help")

@@ -17,6 +17,8 @@ _OWNED = {  # A table that can be large, and the columns that name one of its ro
     "house_days": "casino_id, day, account",
     "attempts": "casino_id, user_id, day",
     "drills": "casino_id, user_id, hand, upcard",
+    "purchases": "id",
+    "given_roles": "casino_id, user_id, role_id",
     "log": "id",
 }
 
