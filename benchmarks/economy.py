@@ -1,7 +1,6 @@
 """Play half a year on a server of 200 members through the real casino, and print the chips in circulation.
 
-    python -m benchmarks.economy                          the defaults, and the steady economy of /casino setup
-    python -m benchmarks.economy "rules=vegas daily_bonus=50" --seed 2
+Run it as `python -m benchmarks.economy "" "rules=vegas daily_bonus=50"`, to compare the defaults with those settings.
 
 The habits are assumptions, since no real server was measured. docs/server.md has the figures.
 """
@@ -18,7 +17,7 @@ from typing import NamedTuple
 from bot.casino import days
 from bot.casino.admin import chips
 from bot.casino.context import Context, Request
-from bot.casino.economy import wallets
+from bot.casino.economy import shop, wallets
 from bot.casino.play import hands
 from bot.casino.play.views import SoloHand
 from bot.casino.runner import CasinoRunner
@@ -61,6 +60,16 @@ def choose_move(hand: SoloHand, habit: Habit) -> Move:
     return Move.HIT if cards.total < stays_on and Move.HIT in legal else Move.STAY
 
 
+def go_shopping(ctx: Context, who: Request) -> None:
+    """Buy the cheapest look that the member lacks, if it costs at most a quarter of their chips."""
+    on_sale = shop.browse(ctx, who)
+    look = min(on_sale.prices, key=on_sale.prices.__getitem__, default=None)
+    if look and 4 * on_sale.prices[look] <= on_sale.chips:
+        confirmation_id = shop.quote(ctx, who, look).confirmation_id
+        assert confirmation_id
+        shop.buy(ctx, who, confirmation_id)
+
+
 def visit(ctx: Context, who: Request, habit: Habit) -> None:
     """Take the bonus, and play the habit's rounds or until the chips and the rescue are gone."""
     wallets.enter(ctx, who.user_id, who.name)
@@ -85,13 +94,15 @@ def open_server(ctx: Context, members: list[Request]) -> None:
         wallets.enter(ctx, who.user_id, who.name)
 
 
-def play_day(ctx: Context, visitors: list[tuple[Request, Habit]]) -> int:
+def play_day(ctx: Context, visitors: list[tuple[Request, Habit]], shops: bool) -> int:
     for who, habit in visitors:
         visit(ctx, who, habit)
+        if shops:
+            go_shopping(ctx, who)
     return chips.in_circulation(ctx)
 
 
-async def simulate(path: Path, changes: str, seed: int) -> None:
+async def simulate(path: Path, changes: str, seed: int, shops: bool) -> None:
     chance, seeds, now = random.Random(seed), (f"{seed}:{number}" for number in itertools.count()), START
     habits = [habit for habit in HABITS.values() for _ in range(habit.members)]
     members = [Request(0, SERVER, number, "Member", guild_id=SERVER) for number in range(1, len(habits) + 1)]
@@ -105,7 +116,7 @@ async def simulate(path: Path, changes: str, seed: int) -> None:
             visitors = [
                 (who, habit) for who, habit in zip(members, habits, strict=True) if chance.random() < habit.visits
             ]
-            held.append(await casino.run(play_day, SERVER, visitors))
+            held.append(await casino.run(play_day, SERVER, visitors, shops))
             now += days.DAY
         books = await casino.run(ledger.books, SERVER)
         balances = await casino.run(lambda ctx: [balance for _, balance in ledger.wallets(ctx)], SERVER)
@@ -119,10 +130,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("settings", nargs="*", help="settings that differ from the defaults, one server to an argument")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--no-shop", action="store_true", help="nobody buys anything")
     asked = parser.parse_args()
     for changes in asked.settings or [""]:
         with tempfile.TemporaryDirectory() as folder:
-            asyncio.run(simulate(Path(folder) / "casino.db", changes, asked.seed))
+            asyncio.run(simulate(Path(folder) / "casino.db", changes, asked.seed, not asked.no_shop))
 
 
 if __name__ == "__main__":

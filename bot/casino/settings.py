@@ -28,8 +28,10 @@ from engine.text import quote
 
 log = logging.getLogger(__name__)
 
-LASTING_RULES = "vegas,reshuffle_at=always"
+STEADY_RULES = "vegas,reshuffle_at=always"
 """Under these rules the house has the edge, and counting cards cannot take it away."""
+_STEADY_BONUSES_IN_STARTING_CHIPS = 50
+"""With those rules, a bonus of this part of the starting chips keeps the economy steady in benchmarks/economy.py."""
 
 NUMBERS = (
     "min_bet",
@@ -217,7 +219,7 @@ class Settings:
     """Holds all of a server's settings. Each that admins can change has its meaning, reader and examples."""
 
     rules: Rules = field(
-        default=PRESETS["classic"], metadata=_about(_("The game"), Rules.parse, LASTING_RULES, *PRESETS)
+        default=PRESETS["classic"], metadata=_about(_("The game"), Rules.parse, STEADY_RULES, *PRESETS)
     )
     min_bet: int = field(default=1, metadata=_about(_("The smallest bet"), read_smallest_bet, "1", "10", "100"))
     max_bet: int = field(
@@ -267,6 +269,11 @@ class Settings:
         if self.rescue == 0:
             return 0
         return max(self.rescue or self.starting_chips // _RESCUES_IN_STARTING_CHIPS, self.min_bet)
+
+    @property
+    def steady_bonus(self) -> int:
+        """Return the daily bonus that keeps the chips in circulation steady under `STEADY_RULES`."""
+        return max(1, self.starting_chips // _STEADY_BONUSES_IN_STARTING_CHIPS)
 
     def changed(self, name: str, text: str) -> "Settings":
         """Return these settings with one changed to what an admin typed."""

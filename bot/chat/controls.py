@@ -143,6 +143,8 @@ COMMAND_OF = {
 
 SETUP = AdminControl[str]("setup")  # The step.
 PREVIEW_RULES = AdminControl[*tuple[()]]("preview-rules")  # A menu, whose choice is the rules.
+PREVIEW_STEADY = AdminControl[*tuple[()]]("preview-steady")
+APPLY_STEADY = AdminControl[int]("steady")  # The daily bonus that was shown.
 APPLY_SETTING = AdminControl[str, str]("apply")  # A setting's name and its value.
 CHOOSE_SETTING = AdminControl[str]("apply")  # A menu or a form, which gives the value.
 ASK_ZONE = AdminControl[*tuple[()]]("other-zone")

@@ -74,6 +74,8 @@ class Tour:
     async def set_up(self, boss):
         boss.guild.channel.permissions &= ~Permission.ATTACH_FILES
         page = await self.slash(boss, "casino setup")
+        await self.press(boss, await self.press(boss, page, "preview-steady"), "steady")
+        page = await self.slash(boss, "casino setup")
         await self.press(boss, await self.note(boss.select(page, "vegas", wait=False)), "setup")
         await self.click(boss, page, page.buttons[-1])
         for nth in (0, 1):

@@ -9,7 +9,7 @@ from bot.casino.context import Context, Request, only_reads
 from bot.casino.news import announcements
 from bot.casino.play import tables
 from bot.casino.refusals import Refusal
-from bot.casino.settings import AUTO, NUMBERS, Settings, loss_key, read_changes
+from bot.casino.settings import AUTO, NUMBERS, STEADY_RULES, Settings, loss_key, read_changes
 from bot.model import AdminAction, LogEntry
 from bot.store import casinos, log
 from bot.text.input_locale import InputLocale
@@ -36,6 +36,8 @@ def change(ctx: Context, who: Request, name: str, text: str) -> Settings:
     ctx.members.keep_name(who.user_id, who.name)
     log.add(ctx, LogEntry(ctx.now, who.user_id, AdminAction.SETTING, setting=name, value=after.text(name)))
     ctx.settings = after
+    if ctx.casino:  # A second change in this transaction builds on it.
+        ctx.casino = ctx.casino._replace(changed_settings=changes)
     tables.refresh_shoes(ctx)
     announcements.setting_changed(ctx, name)
     return after
@@ -98,3 +100,9 @@ def choose(ctx: Context, who: Request, name: str, text: str) -> None:
     """Change a setting from a button or a menu. Choosing the same again, as a double click does, is not logged."""
     if not is_stored(ctx, name, text):
         change(ctx, who, name, text)
+
+
+def make_steady(ctx: Context, who: Request, daily_bonus: int) -> None:
+    """Choose the rules of a steady economy, and with them the daily bonus that the admin was shown."""
+    choose(ctx, who, "rules", STEADY_RULES)
+    choose(ctx, who, "daily_bonus", str(daily_bonus))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.casino import confirmations, days
 from bot.casino.amounts import CEILING
 from bot.casino.context import Context, Request, only_reads
-from bot.casino.economy import limits, wallets
+from bot.casino.economy import limits, rescues, wallets
 from bot.casino.news import given_roles
 from bot.casino.refusals import Refusal
 from bot.casino.settings import Settings
@@ -131,6 +131,7 @@ def buy(ctx: Context, who: Request, confirmation_id: int, role_ids: Collection[i
             )
         )
     ledger.transfer(ctx, terms.price, member.id, HouseAccount.SHOP)
+    rescues.forfeit(ctx, member.id)
     state = PurchaseState.PAID if isinstance(item, Look) else PurchaseState.WAITING
     purchase = shop_store.add_purchase(ctx, member.id, item, terms.price, terms.seconds, state)
     if isinstance(item, Look):

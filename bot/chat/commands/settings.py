@@ -8,7 +8,7 @@ import discord
 from bot.casino import time_zones
 from bot.casino.admin import settings
 from bot.casino.refusals import Refusal
-from bot.casino.settings import ABOUT, LASTING_RULES, Settings
+from bot.casino.settings import ABOUT, STEADY_RULES, Settings
 from bot.chat import controls, permission_checks
 from bot.chat.pages.page import LONGEST_CHOICE
 from bot.chat.pages.settings import (
@@ -33,7 +33,7 @@ _BEFORE_LOCAL_TIME = " · "
 _PRESETS = {
     "classic": _("classic: hit and stay only; favours the player"),
     "simple": _("simple: one deck, and an ace counts 1"),
-    LASTING_RULES: _("vegas,reshuffle_at=always: for an economy that lasts"),
+    STEADY_RULES: _("vegas,reshuffle_at=always: no gain from counting cards"),
     "vegas": _("vegas: double, split, surrender; counting cards can beat it"),
     "downtown": _("downtown: two decks; the dealer hits a soft 17; counting cards can beat it"),
     "european": _("european: no hole card, and few doubles; counting cards can beat it"),

@@ -4,7 +4,7 @@ from bot.casino.admin import settings
 from bot.chat import controls, permission_checks
 from bot.chat.commands.settings import forecast_of, preview_zone
 from bot.chat.pages.settings import SetupStep
-from bot.chat.pages.setup import channels_step, language_step, ready_step, rules_step, zone_form, zone_step
+from bot.chat.pages.setup import channels_step, language_step, ready_step, rules_step, steady_page, zone_form, zone_step
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import command
@@ -37,6 +37,17 @@ async def show_step(reply: Reply, step: str = SetupStep.RULES) -> None:
 async def pick_rules(reply: Reply, preset: str = "") -> None:
     proposed = (await reply.ask(settings.current)).changed("rules", preset)
     await reply.show(rules_step(proposed, await forecast_of(proposed), preset))
+
+
+@handles(controls.PREVIEW_STEADY)
+async def preview_steady(reply: Reply) -> None:
+    await reply.show(steady_page(await reply.ask(settings.current)))
+
+
+@handles(controls.APPLY_STEADY)
+async def apply_steady(reply: Reply, daily_bonus: int) -> None:
+    await reply.ask(settings.make_steady, daily_bonus)
+    await show_step(reply, SetupStep.CHANNELS)
 
 
 @handles(controls.APPLY_SETTING)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.casino import days
 from bot.casino.admin.settings import RulesPrompt
 from bot.casino.amounts import CEILING
-from bot.casino.settings import ABOUT, AUTO, LASTING_RULES, NUMBERS, Settings
+from bot.casino.settings import ABOUT, AUTO, NUMBERS, STEADY_RULES, Settings
 from bot.chat import controls
 from bot.chat.pages.announcements import disabled_setting_fields
 from bot.chat.pages.coach import odds
@@ -131,10 +131,7 @@ def rules_prompt_page(prompt: RulesPrompt, current: Rules, forecast: RulesForeca
 def economy_advice(settings: Settings, forecast: RulesForecast) -> Text:
     """Say whether members can beat these rules, by counting cards or without, and what stops it."""
     if forecast.edge > 0:
-        return sentences(
-            _("The chips in circulation will keep growing."),
-            _("For an economy that lasts, choose {rules}.", rules=raw(f"`{LASTING_RULES}`")),
-        )
+        return _("To give the house the edge, choose {rules}.", rules=raw(f"`{STEADY_RULES}`"))
     if settings.rules.reshuffle_at is None:
         return _("Counting cards cannot beat them, since every round is freshly shuffled.")
     if forecast.favours_some_counts:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from zoneinfo import ZoneInfo
 
-from bot.casino.settings import AUTO, LASTING_RULES, MOST_CHANNELS, Settings
+from bot.casino.settings import AUTO, MOST_CHANNELS, STEADY_RULES, Settings
 from bot.casino.time_zones import COMMON
 from bot.chat import controls
 from bot.chat.pages.announcements import disabled_setting_fields
@@ -22,8 +22,8 @@ _PERMISSIONS = {  # By discord.py's names.
     "attach_files": _("Attach Files"),
 }
 _PRESET_NOTES = {
-    "classic": _("No double or split. It pays the player, so chips pile up."),
-    LASTING_RULES: _("For an economy that lasts: every move, and no gain from counting cards."),
+    "classic": _("No double or split. It pays a good player."),
+    STEADY_RULES: _("Every move, and no gain from counting cards."),
     "vegas": _("Every move and a small house edge, which counting cards can beat."),
     "downtown": _("Two decks and no surrender. Counting cards can beat it."),
     "european": _("No hole card and few doubles. Counting cards can beat it."),
@@ -39,7 +39,9 @@ def rules_step(settings: Settings, forecast: RulesForecast, preset: str | None =
     moves = _("No double or split.") if rules.double == "no" and rules.max_hands == 1 else None
     text = lines(_value(settings, "rules"), sentences(moves, odds(forecast.edge)), economy_advice(settings, forecast))
     menu = Menu(_("Rules…"), controls.PREVIEW_RULES.id(), {name: name for name in _PRESET_NOTES}, _PRESET_NOTES)
-    page = _step(SetupStep.RULES, _("Rules"), text, [menu])
+    page = _step(
+        SetupStep.RULES, _("Rules"), text, [menu], [Button(_("Steady economy…"), controls.PREVIEW_STEADY.id())]
+    )
     if preset:
         page.title = _("Apply these rules?")
         page.buttons = [
@@ -47,6 +49,21 @@ def rules_step(settings: Settings, forecast: RulesForecast, preset: str | None =
             Button(_("Apply"), controls.APPLY_SETTING.id("rules", preset), Style.GREEN),
         ]
     return page
+
+
+def steady_page(settings: Settings) -> Page:
+    """Offer the rules and the daily bonus that keep the chips in circulation steady."""
+    text = lines(
+        _("The daily bonus makes most new chips. With these settings, the house wins about as many back:"),
+        layout("`rules` **{}**", STEADY_RULES),
+        layout("`daily_bonus` **{}**", settings.steady_bonus),
+        _("Members will save more slowly for the shop. /casino economy shows how it goes on your server."),
+    )
+    buttons = [
+        Button(_("Back"), controls.SETUP.id(SetupStep.RULES)),
+        Button(_("Apply"), controls.APPLY_STEADY.id(settings.steady_bonus), Style.GREEN),
+    ]
+    return Page(text, _("Keep the chips steady?"), buttons)
 
 
 def channels_step(settings: Settings) -> Page:

@@ -7,11 +7,11 @@ import pytest
 
 from bot.casino.admin import bars, chips, undo
 from bot.casino.contests import duels
-from bot.casino.economy import wallets
+from bot.casino.economy import shop, wallets
 from bot.casino.members import privacy
 from bot.casino.play import hands
 from bot.casino.refusals import Refusal
-from bot.model import OWN_CASINO_ID, AdminAction
+from bot.model import OWN_CASINO_ID, AdminAction, Look
 from engine import Move
 from tests.harness import ADMIN, ANN, BOB, DAY, HOUR, assert_sound, sql
 
@@ -129,6 +129,12 @@ async def test_giving_most_away_and_losing_the_rest_earns_none_that_day(floor):
     await floor.do(ANN, wallets.give, BOB, "Bob", "999")
     await lose_all(floor)
     await assert_refused(floor, "given or spent")
+
+
+async def test_spending_all_in_the_shop_earns_none(floor, clock):
+    await floor.do(ANN, shop.buy, (await floor.do(ANN, shop.quote, Look.TIDE)).confirmation_id)
+    clock.now += DAY
+    await assert_refused(floor, "lost at blackjack")
 
 
 async def test_a_giver_who_later_loses_new_chips_is_rescued(floor, clock):

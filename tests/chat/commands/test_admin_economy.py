@@ -11,9 +11,9 @@ async def test_a_server_with_no_wallets_is_steady(boss):
     assert "**steady**: 0 in" in await verdict(boss)
 
 
-async def test_growth_names_the_setting_behind_most_of_it(boss, ann, clock):
-    await ann.slash("daily")
-    assert "**growing**: +1,200 in the last 7 days, and a lower `starting_chips`" in await verdict(boss)
+async def test_growth_names_the_setting_behind_most_of_it(boss, ann, bob, clock):
+    await ann.slash("give", member=bob, amount="1")
+    assert "**growing**: +2,000 in the last 7 days, and a lower `starting_chips`" in await verdict(boss)
     clock.now += 7 * DAY
     await ann.slash("daily")
     assert "**growing**: +200 in the last 7 days, and a lower `daily_bonus`" in await verdict(boss)

@@ -78,7 +78,7 @@ async def test_rules_are_previewed_before_they_apply(boss, ann):
     offer = await boss.slash("casino settings", name="rules", value="classic, decks=2")
     assert offer.private
     assert (offer.text.count("\n- "), "- 2 decks" in offer.text) == (1, True)
-    assert "chips in circulation will keep growing" in offer.text
+    assert "To give the house the edge" in offer.text
     assert "`vegas,reshuffle_at=always`" in offer.text
     assert "4 decks" in (await ann.slash("rules")).text
     await boss.click(offer, "Apply")

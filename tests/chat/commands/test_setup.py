@@ -50,6 +50,15 @@ async def test_a_double_click_is_logged_once(boss):
     assert (await boss.slash("moderate log")).text.count(" changed ") == 1
 
 
+async def test_the_steady_economy_sets_the_rules_and_scales_the_bonus(boss, configure):
+    await configure(starting_chips="100k")
+    preview = await boss.click(await step(boss, 1), "Steady economy…")
+    assert "`daily_bonus` **2,000**" in preview.text
+    await boss.click(preview, "Apply")
+    settings = (await boss.slash("casino settings")).text
+    assert (f"**{LASTING}**" in settings.replace("\\", ""), "`daily_bonus` **2,000**" in settings) == (True, True)
+
+
 async def test_picking_channels_replaces_the_list(boss, guild):
     category, stage = guild.add_channel("Games", CATEGORY), guild.add_channel("stage", STAGE)
     page = await boss.pick_channels(await step(boss, 2), 0, guild.channel)
