@@ -24,9 +24,9 @@ _ABOUT = {  # The name, and how it is earned.
 
 
 def achievements_page(earned: Achievement) -> Page:
-    """List every achievement, with a medal on those that are earned."""
+    """List every achievement, with a medal on those that are earned and the others in small print."""
     rows = (
-        layout("🏅 **{}**: {}" if achievement in earned else "▫️ {}: {}", *_ABOUT[achievement])
+        layout("🏅 **{}**: {}" if achievement in earned else "-# ▫️ {}: {}", *_ABOUT[achievement])
         for achievement in Achievement
     )
     return Page(lines(*rows), heading(earned), footer=_("They change no odds and pay nothing."))

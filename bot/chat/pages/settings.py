@@ -22,6 +22,7 @@ from engine import Rules
 from engine.integers import parse_whole
 
 _MOST_CHOICES = 25  # Discord allows a menu no more.
+_MOST_IN_LARGE_PRINT = 4  # More changes of rule would not fit on a phone.
 _UNREADABLE = _("The stored value cannot be read, so the default holds. Set it again, or to default.")
 _HOW_TO_CHANGE = _("To change one, give /casino settings its name and a value.")
 
@@ -118,12 +119,17 @@ def effect(settings: Settings, name: str, now: int = 0) -> Text | None:
 def rules_prompt_page(prompt: RulesPrompt, current: Rules, forecast: RulesForecast) -> Page:
     """Say what new rules would do to the economy and how they differ from the `current` ones, and ask to confirm."""
     rules, unchanged = prompt.settings.rules, list(describe(current))
-    changes = [layout("- {}", sentence) for sentence in describe(rules) if sentence not in unchanged]
+    changes = [sentence for sentence in describe(rules) if sentence not in unchanged]
+    row = "-# • {}" if len(changes) > _MOST_IN_LARGE_PRINT else "- {}"
     return Page(
-        lines(layout("**{}**", str(rules)), sentences(odds(forecast.edge), economy_advice(prompt.settings, forecast))),
+        lines(
+            layout("**{}**", str(rules)),
+            sentences(odds(forecast.edge), economy_advice(prompt.settings, forecast)),
+            layout("**{}**", _("What is new")) if changes else None,
+            *(layout(row, sentence) for sentence in changes),
+        ),
         _("Apply these rules?"),
         confirmation(_("Apply"), controls.CONFIRM_RULES, prompt.confirmation_id),
-        [Field(_("What is new"), lines(*changes))] if changes else [],
         footer=_("Open hands finish under the old rules."),
     )
 
