@@ -10,16 +10,22 @@ from tests.harness import ADMIN, ANN, BOB, CAT
 
 
 async def start(floor, entrants=(ANN, BOB, CAT), **options):
-    plan = await floor.do(ADMIN, tournaments.propose, TournamentOptions(hands=2, end="1 hour", stake="100", **options))
+    plan = await floor.do(
+        ADMIN, tournaments.propose, TournamentOptions(**{"hands": 1, "end": "1 hour", "stake": "100"} | options)
+    )
     contest = await floor.do(ADMIN, tournaments.start, plan.confirmation_id)
     for user in entrants:
         await floor.do(user, tournaments.enter, contest.id)
     return contest
 
 
+async def inside(floor, contest, user, use_case, *args):
+    return (await floor.casino.answer(use_case, replace(floor.request(user), contest_id=contest.id), *args)).result()
+
+
 async def win(floor, contest, user, bet):
-    for use_case, argument in ((hands.bet, str(bet)), (hands.play, Move.STAY)):
-        (await floor.casino.answer(use_case, replace(floor.request(user), contest_id=contest.id), argument)).result()
+    await inside(floor, contest, user, hands.bet, str(bet))
+    await inside(floor, contest, user, hands.play, Move.STAY)
 
 
 async def end(floor, contest):

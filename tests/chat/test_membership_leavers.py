@@ -54,6 +54,7 @@ async def test_a_tournaments_leaders_are_checked_just_before_it_ends(bot, floor,
     contest = await floor.do(ADMIN, tournaments.start, plan.confirmation_id, guild_id=guild.id)
     for member in (ann, bob):
         await floor.do(member.id, tournaments.enter, contest.id, guild_id=guild.id)
+    sql(floor.casino.path, "UPDATE entries SET final_stack = 1000")  # As if both had finished.
     guild.gone.add(ann.id)
     for seconds_left, names in ((121, ["Member", "Member"]), (60, ["Bob"])):
         clock.now = contest.ends_at - seconds_left

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bot.casino import contest_casino
 from bot.casino.admin import log
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.news import champion_role
@@ -108,4 +109,5 @@ def set_hidden(ctx: Context, who: Request, user_id: int, name: str, is_hidden: b
     ctx.members.keep_name(user_id, name)
     log.log_action(ctx, who, AdminAction.HIDE if is_hidden else AdminAction.UNHIDE, user_id, reason)
     champion_role.review(ctx)
+    contest_casino.queue_post_update(ctx)
     return name or member.name

@@ -1,4 +1,4 @@
-"""The jobs that only the Discord front end can do: posts, and moving the champion's role.
+"""This module keeps the queue of jobs that only the Discord front end can do: posts, and moving the champion's role.
 
 Whoever does one calls `take`, `read`, and in the end `done`, `retry_later` or `lose`. A post also calls `sending`.
 """
@@ -8,12 +8,14 @@ import json
 from typing import NamedTuple
 
 from bot.casino import days
+from bot.casino.contests import schedule
 from bot.casino.contests.tournaments import Tournament
 from bot.casino.context import Context, only_reads
 from bot.casino.news import announcements
 from bot.casino.news.announcements import ChallengeResult, Story, WeekResult
 from bot.casino.settings import DisabledReason, Settings, loss_key, read_changes
-from bot.store import casinos, jobs
+from bot.model import ContestState
+from bot.store import casinos, contests, jobs
 from bot.store.jobs import Job, JobKind
 
 _NONCE_SECONDS = 3 * days.MINUTE
@@ -24,22 +26,31 @@ _MOST_OTHERS = 100
 
 
 class Post(NamedTuple):
+    """A post is a job from the queue, with all that is needed to do it."""
+
     story: Story
     channel_id: int
     is_announcement: bool
-    """Whether that is the server's channel for them, and not a tournament's own."""
+    """If true, the channel is the server's one for announcements, and not a tournament's own."""
     nonce: str
-    """The same for each try, so that Discord posts it once."""
+    """This is the same for each try, so that Discord posts it once."""
     moves_role: bool
-    """Then nothing is posted: the story's winners get the champion's role."""
+    """If true, nothing is posted: the story's winners get the champion's role."""
     settings: Settings
     opened_in: str
-    """The language of whoever began the tournament, or turned announcements on."""
+    """This is the language of whoever began the tournament, or turned announcements on."""
+    replaces: tuple[int, int] | None = None
+    """These are the channel and the id of a message to edit."""
+    only_edits: bool = False
+    """If true, nothing is sent when that message is gone."""
 
 
 @only_reads
 def waiting(ctx: Context) -> list[tuple[int, int]]:
-    """Servers and jobs. A closed server's wait, so that a season is told of once it has begun."""
+    """Return the casino and the id of each job that is due.
+
+    Those of a closed casino wait, so that a season is announced only once it has begun.
+    """
     closed = {job.casino_id for job in jobs.closing(ctx)}
     # The others come from all servers at midnight, and can take minutes to get through.
     due = jobs.due(ctx, _URGENT) + jobs.due(ctx, set(announcements.KINDS) - _URGENT, _MOST_OTHERS)
@@ -47,35 +58,59 @@ def waiting(ctx: Context) -> list[tuple[int, int]]:
 
 
 def take(ctx: Context, job_id: int) -> bool:
-    """No other process takes it for a minute. If it has not ended by then, it is tried again."""
+    """Reserve a job for a minute, and return whether that worked. If it has not ended by then, it is tried again."""
     job = jobs.load(ctx, job_id)
     if job is None or ctx.now < job.due_at <= ctx.now + days.MINUTE:
         return False
     if ctx.now > job.state.get("sent_at", ctx.now) + _NONCE_SECONDS:  # Its sender died, most likely after sending.
         jobs.delete(ctx, job)
         return False
-    job.due_at = ctx.now + days.MINUTE
+    job.due_at, job.state["is_taken"] = ctx.now + days.MINUTE, 1
     jobs.save(ctx, job)
     return True
 
 
 @only_reads
 def read(ctx: Context, job_id: int) -> Post | None:
-    """As things stand now. None if there is nothing to tell, or nowhere to tell it."""
+    """Return a job's post as things stand now, or None if there is nothing to tell or nowhere to tell it."""
     job = jobs.load(ctx, job_id)
     if job is None or ctx.casino is None or ctx.casino.is_left or (story := announcements.of_job(ctx, job)) is None:
         return None
     chosen, moves_role = ctx.settings.usable("announcements"), job.kind is JobKind.MOVE_ROLE
-    channel_id = chosen or (story.contest.channel_id if isinstance(story, Tournament) else 0)
-    if moves_role or (channel_id and announcements.is_worth_telling(story)):
-        opened_in = story.contest.language if isinstance(story, Tournament) else casinos.news_language(ctx)
-        return Post(story, channel_id, bool(chosen), _nonce(job), moves_role, ctx.settings, opened_in)
+    if isinstance(story, Tournament):
+        return _tournament_post(ctx, job, story, 0 if story.contest.is_channel_chosen else chosen)
+    if moves_role or (chosen and announcements.is_worth_telling(story)):
+        return Post(story, chosen, bool(chosen), _nonce(job), moves_role, ctx.settings, casinos.news_language(ctx))
     return None
+
+
+def _tournament_post(ctx: Context, job: Job, story: Tournament, news_channel_id: int) -> Post:
+    contest = story.contest
+    return Post(
+        story,
+        news_channel_id or contest.channel_id,
+        is_announcement=bool(news_channel_id),
+        nonce=_nonce(job),
+        moves_role=False,
+        settings=ctx.settings,
+        opened_in=contest.language,
+        replaces=(contest.post_channel_id, contest.post_id) if contest.post_channel_id and contest.post_id else None,
+        only_edits=job.kind is JobKind.UPDATE_TOURNAMENT_POST,
+    )
+
+
+def note_tournament_post(ctx: Context, contest_id: int, channel_id: int, message_id: int | None) -> None:
+    """Note which message now shows a tournament, or with no id that it is gone. Its next edit waits a minute."""
+    if contest := contests.load(ctx, contest_id):
+        contest.post_channel_id, contest.post_id = channel_id, message_id
+        contests.save(ctx, contest)
+        is_over = contest.state is ContestState.OVER  # Then a waiting edit has nothing to tell, and can go.
+        schedule.reschedule(ctx, JobKind.UPDATE_TOURNAMENT_POST, contest, 0 if is_over else ctx.now + days.MINUTE)
 
 
 @only_reads
 def contenders(ctx: Context, job_id: int) -> list[int]:
-    """Those it names who would give way to the next, had they left. Seasons and tournaments are decided already."""
+    """Return the members in a post who would give way to the next if they had left the server."""
     post = read(ctx, job_id)
     if post and isinstance(post.story, WeekResult | ChallengeResult):
         return [row.user_id for row in post.story.podium.rows if row.user_id]
@@ -83,7 +118,7 @@ def contenders(ctx: Context, job_id: int) -> list[int]:
 
 
 def sending(ctx: Context, job_id: int) -> bool:
-    """Whether it is still to be sent."""
+    """Note that a post is about to be sent, and return whether it is still wanted."""
     if job := jobs.load(ctx, job_id):
         job.state.setdefault("sent_at", ctx.now)
         jobs.save(ctx, job)
@@ -91,12 +126,13 @@ def sending(ctx: Context, job_id: int) -> bool:
 
 
 def done(ctx: Context, job_id: int) -> None:
+    """Take a job off the queue."""
     if job := jobs.load(ctx, job_id):
         jobs.delete(ctx, job)
 
 
 def retry_later(ctx: Context, job_id: int, seconds: int = days.MINUTE) -> None:
-    """It did not get through."""
+    """Put off a job that did not get through."""
     if job := jobs.load(ctx, job_id):
         job.state.pop("sent_at", None)
         job.due_at = ctx.now + seconds
@@ -104,12 +140,12 @@ def retry_later(ctx: Context, job_id: int, seconds: int = days.MINUTE) -> None:
 
 
 def lose(ctx: Context, loss: DisabledReason, lost_id: int) -> None:
-    """The channel or role is not used again until an admin sets it again."""
+    """Stop using a channel or a role until an admin sets it again."""
     if ctx.casino and ctx.settings.usable(loss.setting) == lost_id:
         changes = read_changes(ctx.casino.changed_settings) | {loss_key(loss.setting): loss.value}
         casinos.save_settings(ctx, json.dumps(changes))
 
 
 def _nonce(job: Job) -> str:
-    subject = sorted((name, value) for name, value in job.state.items() if name != "sent_at")
+    subject = sorted((name, value) for name, value in job.state.items() if name not in ("sent_at", "is_taken"))
     return hashlib.sha256(f"{job.casino_id} {job.kind} {subject}".encode()).hexdigest()[:24]

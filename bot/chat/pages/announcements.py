@@ -7,11 +7,12 @@ from bot.casino.settings import DisabledReason, Settings
 from bot.chat import controls
 from bot.chat.pages.challenge import TIE_BREAK, challenge_score
 from bot.chat.pages.page import WIN, Button, Field, Page, Style
-from bot.chat.pages.tournaments import public_page
+from bot.chat.pages.tournaments import post_page
 from bot.text import formats
 from bot.text.formats import member_name, signed
 from bot.text.game import chips
 from bot.text.messages import Text, _, layout, lines, raw
+from bot.text.names import clean_name
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _DISABLED_ADVICE = {
@@ -41,7 +42,7 @@ def story_page(story: Story) -> Page:
             return _week_page(story)
         case ChallengeResult():
             return _challenge_page(story)
-    return public_page(story)
+    return post_page(story)
 
 
 def disabled_setting_fields(settings: Settings) -> list[Field]:
@@ -87,4 +88,4 @@ def _rows(podium: Podium, score: Callable[[int], Text]) -> Text:
 
 def _name(user_id: int | None, name: str) -> Text:
     """Return the member's name, but never a mention, which in an embed can show as a bare number."""
-    return member_name(user_id, name) if user_id is None or any(map(str.isprintable, name)) else _("A member")
+    return member_name(user_id, name) if user_id is None or clean_name(name) else _("A member")
