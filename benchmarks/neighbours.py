@@ -97,8 +97,9 @@ class Scene:
         await self.boss.click(await self.boss.slash("casino season"), "Start it", wait=wait)
 
     async def look_around(self) -> None:
-        for command in ("casino economy", "leaderboard", "tournament", "moderate log"):
+        for command in ("leaderboard", "tournament", "moderate log"):
             assert (await self.boss.slash(command)).embeds
+        assert (await self.boss.click(await self.boss.slash("casino economy"), "Details")).embeds
         assert (await self.boss.slash("moderate member", user_id=str(FIRST_MEMBER))).embeds
 
     async def preview_rules(self) -> None:

@@ -27,7 +27,9 @@ def findings(tx: Tx, on_round: Callable[[], object] = lambda: None) -> Iterator[
     yield from (f"{_DAMAGED}: {finding}" for finding in checks.damage(tx.db))
     for casino_id, total in checks.unbalanced_casinos(tx):
         yield f"{_name(tx, casino_id)}: the accounts sum to {total:,}, not zero."
+    wrong_balances = set()
     for casino_id, account, held, entered in checks.wrong_balances(tx):
+        wrong_balances.add((casino_id, account))
         yield f"{_name(tx, casino_id)}: {account_name(account)} holds {held:,}, but its entries sum to {entered:,}."
     for _, round_id, user_id, net, paid in checks.wrong_payouts(tx):
         yield f"Round {ids.number(round_id)}: the net of {user_id} is {net:,}, but the ledger moved {paid:,}."
@@ -35,6 +37,11 @@ def findings(tx: Tx, on_round: Callable[[], object] = lambda: None) -> Iterator[
         yield f"{_name(tx, casino_id)}: the totals of {user_id} are not those of their rounds."
     for casino_id, user_id in checks.wrong_days(tx):
         yield f"{_name(tx, casino_id)}: the daily totals of {user_id} do not add up to those of all time."
+    for casino_id, account in checks.wrong_house_days(tx):
+        if (casino_id, account) not in wrong_balances:  # Otherwise it is the same fault, and settling mends both.
+            yield f"{_name(tx, casino_id)}: the daily totals of {account_name(account)} do not add up to its balance."
+    for casino_id, user_id in checks.wrong_rescues(tx):
+        yield f"{_name(tx, casino_id)}: {user_id} was rescued more than once a day."
     for casino_id, held, due in checks.wrong_escrows(tx):
         yield f"{_name(tx, casino_id)}: the escrow holds {held:,}, but its contests account for {due:,}."
     for casino_id, user_id in checks.wrong_scores(tx):
