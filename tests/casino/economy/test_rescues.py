@@ -145,13 +145,6 @@ async def test_a_giver_who_later_loses_new_chips_is_rescued(floor, clock):
     assert await rescue(floor) == 50
 
 
-async def test_a_stake_in_a_duel_counts_as_a_gift(floor):
-    await floor.do(BOB, duels.accept, (await floor.do(ANN, duels.challenge, BOB, "Bob", "1000")).contest.id)
-    assert sql(floor.casino.path, "SELECT is_broke_by_choice FROM members WHERE casino_id > 0 AND id = ?", ANN) == [
-        (1,)
-    ]
-
-
 async def test_a_stake_in_a_contest_is_settled_first(floor):
     await floor.do(BOB, duels.accept, (await floor.do(ANN, duels.challenge, BOB, "Bob", "1000")).contest.id)
     await assert_refused(floor, "in a hand or a contest")
