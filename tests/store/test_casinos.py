@@ -30,4 +30,5 @@ async def test_the_coach_skips_a_contests_casino_by_its_kind(floor, stack):
         await floor.do(ANN, hands.play, Move.STAY, guild_id=guild_id)
     sql(floor.casino.path, "UPDATE casinos SET kind = 'contest' WHERE id = ?", GUILD + 1)
     sql(floor.casino.path, "DELETE FROM member_days WHERE casino_id = ?", GUILD + 1)  # A contest has none.
+    sql(floor.casino.path, "DELETE FROM house_days WHERE casino_id = ?", GUILD + 1)
     assert await grades.next_casino_to_grade(floor.casino, GUILD) == GUILD + 2
