@@ -380,8 +380,12 @@ class World:
             self.pressed.add(button)
         elif isinstance(outcome, Drop):
             self.drops[who.casino_id].append(outcome.id)
-        elif use_case is wallets.claim_rescue:
-            assert outcome.bet_range.chips - outcome.amount < outcome.bet_range.least, "A rescue was not needed."
+        elif use_case in (wallets.claim_daily, wallets.claim_rescue):
+            if use_case is wallets.claim_rescue:
+                assert outcome.bet_range.chips - outcome.amount < outcome.bet_range.least, "A rescue was not needed."
+            if self.chance(0.4):  # Few members go broke by chance just after their bonus.
+                self.confirmations.append((*member, wallets.claim_rescue))
+                self.confirmations.append((*member, chips.adjust, AdminAction.SET, who.user_id, "", "0", ""))
         elif use_case is drops.take:
             assert (member, args[0]) not in self.taken_drops, "A drop was taken twice."
             self.taken_drops.add((member, args[0]))
