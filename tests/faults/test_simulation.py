@@ -129,7 +129,7 @@ def a_book_left_unsettled(real, tx, book, chips):
 
 
 async def test_nothing_is_lost_or_minted(tmp_path):
-    seen = await simulate(tmp_path / "blackjack.db", 10, 4000)
+    seen = await simulate(tmp_path / "blackjack.db", 25, 4000)
     common = ("failed commits", "repeats", "stale buttons", "lost replies", "deadlines", "slices", "duels ended")
     common += ("tables.deal_now", "hands.play", "duels.accept", "tournaments.enter", "drops.take", "undo.start")
     common += ("settlements",)
