@@ -54,6 +54,9 @@ OPTIONAL_COMMANDS = (
 MENU_COMMANDS = (*OPTIONAL_COMMANDS, "break", "privacy", "help")
 """A server can take each of these off the menu of /blackjack. Its members can always type the last three."""
 
+SERVER_COMMANDS = frozenset(("give", "leaderboard", "tournament"))
+"""The bot's own casino lacks these, since they would show its members to strangers."""
+
 MOST_CHANNELS = 25
 AUTO = "auto"
 _MOST_DAYS = 9999
@@ -229,9 +232,6 @@ class Settings:
         default=1000, metadata=_about(_("A new wallet's chips"), read_allowance, "1,000", "10,000")
     )
     daily_bonus: int = field(default=200, metadata=_about(_("What /daily gives"), read_allowance, "200", "off"))
-    rescue: int | None = field(
-        default=None, metadata=_about(_("What a member who is broke gets, once a day"), read_rescue, AUTO, "100", "off")
-    )
     time_zone: tzinfo = field(default=ZoneInfo("UTC"), metadata=_about(_("Where days and weeks begin"), read_zone))
     rounds_per_day: int = field(default=0, metadata=_about(_("Each member's daily rounds"), read_rounds, "50", "off"))
     channels: tuple[int, ...] = field(default=(), metadata=_about(_("Where members may bet"), read_channels, "all"))
@@ -255,9 +255,14 @@ class Settings:
     force_language: bool = field(
         default=False, metadata=_about(_("That language for everything"), read_switch, "on", "off")
     )
+    rescue: int | None = field(
+        default=None, metadata=_about(_("What a member who is broke gets, once a day"), read_rescue, AUTO, "100", "off")
+    )
     disabled_commands: frozenset[str] = field(
         default=frozenset(), metadata=_about(_("Commands that are turned off"), read_commands, "none", *MENU_COMMANDS)
     )
+    anywhere: bool = True
+    """Whether the bot may be played outside the servers that have it. Only the host sets this."""
     losses: tuple[DisabledReason, ...] = ()
     """These say which channels and roles the bot has stopped using, and why."""
     unreadable: tuple[str, ...] = ()
@@ -297,6 +302,10 @@ class Settings:
             else:
                 settings = replace(settings, **{name: value})
         return settings
+
+    def for_own_casino(self) -> "Settings":
+        """Return these defaults as they hold in the bot's own casino, where no chip passes between members."""
+        return replace(self, gifts=0, disabled_commands=SERVER_COMMANDS)
 
     def text(self, name: str) -> str:
         """Return a setting's value as text that `changed` reads back."""

@@ -39,7 +39,7 @@ from engine import BlackjackError, Move, Shoe, verify
 from engine.hand import Ending
 from tests.harness import DAY, HOUR, Clock, assert_sound
 
-GUILDS, MEMBERS = (1, 2), range(1, 13)
+GUILDS, MEMBERS = (2, 3), range(1, 13)
 AMOUNTS = ["1", "2", "7", "10", "25", "25", "100", "10%", "half", "all", "0", "1.5", "1m", "1.000", "0,1k", None]
 GERMANS = MEMBERS[::2]  # To them "1.000" is a thousand. From the others it is ambiguous.
 LONG_HANDS = "vegas,decks=1,charlie=5,hit_split_aces=yes,resplit_aces=yes"
@@ -455,7 +455,7 @@ class World:
 
     async def housework(self):
         run = self.casino.run
-        for table_id, guild, _, _, _, is_due, is_behind in await run(live_messages.watch, EVERYWHERE):
+        for table_id, guild, *_, is_due, is_behind in await run(live_messages.watch, EVERYWHERE):
             if is_due and self.chance(0.9):
                 await self.paint(guild, table_id)
             if is_due:

@@ -70,6 +70,12 @@ ALTER TABLE members ADD COLUMN is_broke_by_choice INTEGER NOT NULL DEFAULT 0;
 UPDATE members SET is_broke_by_choice = 1 WHERE tombstone_since NOTNULL;
 INSERT INTO accounts (casino_id, id) SELECT id, -11 FROM casinos;
 
+-- Both are 0 outside the bot's own casino: the day on which a member last acted there, as the time of its start in UTC,
+-- and how long their break there also holds in every other casino.
+ALTER TABLE members ADD COLUMN used_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE members ADD COLUMN break_everywhere_until INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX members_by_use ON members (casino_id, used_at) WHERE used_at > 0;
+
 -- Where a drop is posted. Its message's id is kept until the message says that the drop has ended.
 ALTER TABLE drops ADD COLUMN channel_id INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE drops ADD COLUMN message_id INTEGER;
@@ -199,6 +205,7 @@ UPDATE jobs SET casino_id = nullif(guild_id, 0);
 DROP INDEX one_closing_job;
 ALTER TABLE jobs DROP COLUMN guild_id;
 CREATE UNIQUE INDEX one_closing_job ON jobs (casino_id) WHERE closes;
+CREATE INDEX deletions ON jobs (casino_id) WHERE kind = 'delete member';
 INSERT INTO jobs (casino_id, kind, state, closes, due_at, saved_at)
 SELECT id, 'fill in days', json_object('up_to_transfer', ifnull(newest, 0)), 0, 0, 0
 FROM (SELECT id, (SELECT max(id) FROM transfers WHERE casino_id = casinos.id) AS newest
