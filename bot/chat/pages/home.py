@@ -135,6 +135,8 @@ def _topic_menu(topics: Mapping[str, HelpTopic]) -> Menu:
 
 
 def _bonus(bet_range: BetRange) -> Message | None:
+    if bet_range.rescue:
+        return _("Out of chips? Take today's rescue.")
     if bet_range.bonus is None:
         return _("An admin can give you more.") if bet_range.most < bet_range.least else None
     if bet_range.bonus.due_at:
