@@ -77,6 +77,8 @@ class Tour:
     async def set_up(self, boss):
         boss.guild.channel.permissions &= ~Permission.ATTACH_FILES
         page = await self.slash(boss, "casino setup")
+        await self.press(boss, await self.press(boss, page, "preview-steady"), "steady")
+        page = await self.slash(boss, "casino setup")
         await self.press(boss, await self.note(boss.select(page, "vegas", wait=False)), "setup")
         await self.click(boss, page, page.buttons[-1])
         for nth in (0, 1):
@@ -177,6 +179,7 @@ class Tour:
         await self.slash(self.stage.member("Boss"), "casino set", member=jon, amount="0", reason="1")
         for command in ("blackjack", "chips", "bet", "table"):
             await self.slash(jon, command)
+        await self.press(jon, await self.slash(jon, "blackjack"), "rescue")
 
     async def play_in_a_dm(self, member, other):
         await self.slash(member, "blackjack")

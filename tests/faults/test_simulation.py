@@ -18,6 +18,7 @@ from tests.faults.simulation import simulate
 
 OTHERS_THAT_MOVE_CHIPS = """
     hands.bet hands.take_offer tables.open_table tables.join tables.leave wallets.claim_daily wallets.give
+    wallets.claim_rescue
     chips.adjust chips.adjust_or_ask chips.confirm drops.confirm imports.confirm seasons.start privacy.delete
     shop.buy shop.refund
     duels.rematch duels.decline duels.bet duels.play tournaments.start tournaments.call_off""".split()  # noqa: SIM905
@@ -128,7 +129,7 @@ def a_book_left_unsettled(real, tx, book, chips):
 
 
 async def test_nothing_is_lost_or_minted(tmp_path):
-    seen = await simulate(tmp_path / "blackjack.db", 6, 4000)
+    seen = await simulate(tmp_path / "blackjack.db", 25, 4000)
     common = ("failed commits", "repeats", "stale buttons", "lost replies", "deadlines", "slices", "duels ended")
     common += ("tables.deal_now", "hands.play", "duels.accept", "tournaments.enter", "drops.take", "undo.start")
     common += ("settlements",)

@@ -10,6 +10,7 @@ from bot.chat.pages.setup import (
     ready_step,
     rules_step,
     staff_log_step,
+    steady_page,
     zone_form,
     zone_step,
 )
@@ -47,6 +48,17 @@ async def show_step(reply: Reply, step: str = SetupStep.RULES) -> None:
 async def pick_rules(reply: Reply, preset: str = "") -> None:
     proposed = (await reply.ask(settings.current)).changed("rules", preset)
     await reply.show(rules_step(proposed, await forecast_of(proposed), preset))
+
+
+@handles(controls.PREVIEW_STEADY)
+async def preview_steady(reply: Reply) -> None:
+    await reply.show(steady_page(await reply.ask(settings.current)))
+
+
+@handles(controls.APPLY_STEADY)
+async def apply_steady(reply: Reply, daily_bonus: int) -> None:
+    await reply.ask(settings.make_steady, daily_bonus)
+    await show_step(reply, SetupStep.CHANNELS)
 
 
 @handles(controls.APPLY_SETTING)

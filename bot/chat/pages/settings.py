@@ -8,12 +8,13 @@ from typing import NamedTuple
 from bot.casino import days
 from bot.casino.admin.settings import RulesPrompt
 from bot.casino.amounts import CEILING
-from bot.casino.settings import ABOUT, AUTO, LASTING_RULES, NUMBERS, Settings
+from bot.casino.settings import ABOUT, AUTO, NUMBERS, STEADY_RULES, Settings
 from bot.chat import controls
 from bot.chat.pages.announcements import disabled_setting_fields
 from bot.chat.pages.coach import odds
 from bot.chat.pages.page import Button, Field, Menu, Page, Style, confirmation
 from bot.text.formats import countdown, time_of_day
+from bot.text.game import chips
 from bot.text.language import LANGUAGES
 from bot.text.messages import Text, _, joined, layout, lines, raw, sentences
 from bot.text.rules import describe
@@ -21,6 +22,7 @@ from engine import Rules
 from engine.integers import parse_whole
 
 _MOST_CHOICES = 25  # Discord allows a menu no more.
+_MOST_IN_LARGE_PRINT = 4  # More changes of rule would not fit on a phone.
 _UNREADABLE = _("The stored value cannot be read, so the default holds. Set it again, or to default.")
 _HOW_TO_CHANGE = _("To change one, give /casino settings its name and a value.")
 
@@ -107,6 +109,10 @@ def effect(settings: Settings, name: str, now: int = 0) -> Text | None:
             return _("Everything is in this language, whatever a member's own is.")
         case "language" | "force_language":
             return _("Shared messages are in this language. Members read their own in that of their Discord.")
+        case "rescue" if settings.rescue_chips:
+            return _(
+                "It is {chips}, for a member who lost all and has no bonus due.", chips=chips(settings.rescue_chips)
+            )
         case "gifts" if not settings.gifts:
             return _("No chips pass between members, as gifts or as stakes.")
         case "gifts" if settings.gifts == CEILING:
@@ -119,12 +125,17 @@ def effect(settings: Settings, name: str, now: int = 0) -> Text | None:
 def rules_prompt_page(prompt: RulesPrompt, current: Rules, forecast: RulesForecast) -> Page:
     """Say what new rules would do to the economy and how they differ from the `current` ones, and ask to confirm."""
     rules, unchanged = prompt.settings.rules, list(describe(current))
-    changes = [layout("- {}", sentence) for sentence in describe(rules) if sentence not in unchanged]
+    changes = [sentence for sentence in describe(rules) if sentence not in unchanged]
+    row = "-# • {}" if len(changes) > _MOST_IN_LARGE_PRINT else "- {}"
     return Page(
-        lines(layout("**{}**", str(rules)), sentences(odds(forecast.edge), economy_advice(prompt.settings, forecast))),
+        lines(
+            layout("**{}**", str(rules)),
+            sentences(odds(forecast.edge), economy_advice(prompt.settings, forecast)),
+            layout("**{}**", _("What is new")) if changes else None,
+            *(layout(row, sentence) for sentence in changes),
+        ),
         _("Apply these rules?"),
         confirmation(_("Apply"), controls.CONFIRM_RULES, prompt.confirmation_id),
-        [Field(_("What is new"), lines(*changes))] if changes else [],
         footer=_("Open hands finish under the old rules."),
     )
 
@@ -132,10 +143,7 @@ def rules_prompt_page(prompt: RulesPrompt, current: Rules, forecast: RulesForeca
 def economy_advice(settings: Settings, forecast: RulesForecast) -> Text:
     """Say whether members can beat these rules, by counting cards or without, and what stops it."""
     if forecast.edge > 0:
-        return sentences(
-            _("The chips in circulation will keep growing."),
-            _("For an economy that lasts, choose {rules}.", rules=raw(f"`{LASTING_RULES}`")),
-        )
+        return _("To give the house the edge, choose {rules}.", rules=raw(f"`{STEADY_RULES}`"))
     if settings.rules.reshuffle_at is None:
         return _("Counting cards cannot beat them, since every round is freshly shuffled.")
     if forecast.favours_some_counts:
