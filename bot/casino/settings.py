@@ -28,16 +28,27 @@ from engine.text import quote
 
 log = logging.getLogger(__name__)
 
-LASTING_RULES = "vegas,reshuffle_at=always"
+STEADY_RULES = "vegas,reshuffle_at=always"
 """Under these rules the house has the edge, and counting cards cannot take it away."""
+_STEADY_BONUSES_IN_STARTING_CHIPS = 50
+"""With those rules, a bonus of this part of the starting chips keeps the economy steady in benchmarks/economy.py."""
 
-NUMBERS = ("min_bet", "max_bet", "starting_chips", "daily_bonus", "rounds_per_day", "gifts", "min_account_age")
+NUMBERS = (
+    "min_bet",
+    "max_bet",
+    "starting_chips",
+    "daily_bonus",
+    "rescue",
+    "rounds_per_day",
+    "gifts",
+    "min_account_age",
+)
 """The values of these settings are written differently from language to language."""
 
 
 OPTIONAL_COMMANDS = (
     *("table", "duel", "tournament", "challenge", "practice"),
-    *("leaderboard", "stats", "history", "rules", "strategy", "fair"),
+    *("shop", "leaderboard", "stats", "history", "rules", "strategy", "fair"),
 )
 """A server can turn each of these off."""
 MENU_COMMANDS = (*OPTIONAL_COMMANDS, "break", "privacy", "help")
@@ -49,6 +60,7 @@ SERVER_COMMANDS = frozenset(("give", "leaderboard", "tournament"))
 MOST_CHANNELS = 25
 AUTO = "auto"
 _MOST_DAYS = 9999
+_RESCUES_IN_STARTING_CHIPS = 20
 _TOO_MANY_ROUNDS = 1_000_000
 _NOTHING = {"off", "no", "none"}
 _NO_LIMIT = {"unlimited", "no limit", "nolimit", "infinite", "infinity", "any", "∞"}
@@ -63,9 +75,13 @@ class DisabledReason(StrEnum):
     ROLE = "role"
     GIVING = "giving"
     ROLE_HAS_POWERS = "harmlessness"
+    STAFF_CHANNEL = "staff channel"
+    STAFF_POSTING = "staff posting"
 
     @property
     def setting(self) -> str:
+        if self in (DisabledReason.STAFF_CHANNEL, DisabledReason.STAFF_POSTING):
+            return "staff_log"
         return "announcements" if self in (DisabledReason.CHANNEL, DisabledReason.POSTING) else "champion_role"
 
 
@@ -106,6 +122,11 @@ def read_allowance(text: str) -> int:
     if text.lower() in _NO_LIMIT:
         raise Refusal(_("The house cannot give unlimited chips. Write a number, or off for none."))
     return 0 if text.lower() in _NOTHING else read_chips(text)
+
+
+def read_rescue(text: str) -> int | None:
+    """Read what a rescue gives, where None leaves that to the starting chips."""
+    return None if text.lower() in (AUTO, "on") else read_allowance(text)
 
 
 def read_gifts(text: str) -> int:
@@ -205,7 +226,7 @@ class Settings:
     """Holds all of a server's settings. Each that admins can change has its meaning, reader and examples."""
 
     rules: Rules = field(
-        default=PRESETS["classic"], metadata=_about(_("The game"), Rules.parse, LASTING_RULES, *PRESETS)
+        default=PRESETS["classic"], metadata=_about(_("The game"), Rules.parse, STEADY_RULES, *PRESETS)
     )
     min_bet: int = field(default=1, metadata=_about(_("The smallest bet"), read_smallest_bet, "1", "10", "100"))
     max_bet: int = field(
@@ -232,11 +253,15 @@ class Settings:
     )
     announcements: int = field(default=0, metadata=_about(_("Where winners are announced"), read_channel, "off"))
     champion_role: int = field(default=0, metadata=_about(_("The role of the week's winner"), read_role, "off"))
+    staff_log: int = field(default=0, metadata=_about(_("Where the admin log is posted"), read_channel, "off"))
     language: str = field(
         default=AUTO, metadata=_about(_("The language of shared messages"), read_language, AUTO, *LANGUAGES)
     )
     force_language: bool = field(
         default=False, metadata=_about(_("That language for everything"), read_switch, "on", "off")
+    )
+    rescue: int | None = field(
+        default=None, metadata=_about(_("What a member who is broke gets, once a day"), read_rescue, AUTO, "100", "off")
     )
     disabled_commands: frozenset[str] = field(
         default=frozenset(), metadata=_about(_("Commands that are turned off"), read_commands, "none", *MENU_COMMANDS)
@@ -247,6 +272,18 @@ class Settings:
     """These say which channels and roles the bot has stopped using, and why."""
     unreadable: tuple[str, ...] = ()
     """The stored values of these settings mean nothing any more, such as a time zone that this machine lacks."""
+
+    @property
+    def rescue_chips(self) -> int:
+        """Return what a rescue gives, which is always enough for a bet, or 0 if rescues are off."""
+        if self.rescue == 0:
+            return 0
+        return max(self.rescue or self.starting_chips // _RESCUES_IN_STARTING_CHIPS, self.min_bet)
+
+    @property
+    def steady_bonus(self) -> int:
+        """Return the daily bonus that keeps the chips in circulation steady under `STEADY_RULES`."""
+        return max(1, self.starting_chips // _STEADY_BONUSES_IN_STARTING_CHIPS)
 
     def changed(self, name: str, text: str) -> "Settings":
         """Return these settings with one changed to what an admin typed."""
@@ -278,13 +315,15 @@ class Settings:
     def text(self, name: str) -> str:
         """Return a setting's value as text that `changed` reads back."""
         match value := getattr(self, name):
+            case None:
+                return AUTO
             case bool():
                 return "on" if value else "off"
             case int() if name == "max_bet" and value == CEILING:
                 return "off"
             case int() if name == "gifts" and value == CEILING:
                 return "unlimited"
-            case int() if name == "announcements" and value:
+            case int() if name in ("announcements", "staff_log") and value:
                 return f"<#{value}>"
             case int() if name == "champion_role" and value:
                 return f"<@&{value}>"

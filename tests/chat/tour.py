@@ -2,6 +2,7 @@
 
 from tests.double import Modal, Permission
 from tests.double.attachments import Upload
+from tests.double.roles import MANAGE_ROLES
 from tests.harness import DAY, HOUR, eventually, sql
 from tests.releases.stage import QUIET
 
@@ -67,6 +68,7 @@ class Tour:
         await self.explore(bob, await self.slash(bob, "break", duration="1 d"))
         for rules in ("simple", "downtown", "european,max_hands=3,resplit_aces=yes,double_after_split=no"):
             await self.explore(boss, await self.slash(boss, "casino settings", name="rules", value=rules))
+        await self.go_shopping(boss, bob)
         await self.move_in(boss, bob)
         for command in ("casino settings", "casino season", "casino economy", "moderate log"):
             await self.explore(boss, await self.slash(boss, command), depth=4)
@@ -76,11 +78,21 @@ class Tour:
     async def set_up(self, boss):
         boss.guild.channel.permissions &= ~Permission.ATTACH_FILES
         page = await self.slash(boss, "casino setup")
+        await self.press(boss, await self.press(boss, page, "preview-steady"), "steady")
+        page = await self.slash(boss, "casino setup")
         await self.press(boss, await self.note(boss.select(page, "vegas", wait=False)), "setup")
         await self.click(boss, page, page.buttons[-1])
         for nth in (0, 1):
             await self.note(boss.pick_channels(page, nth, boss.guild.channel, wait=False))
             await self.press(boss, page, "apply")
+        await self.click(boss, page, page.buttons[-1])
+        staff = boss.guild.add_channel()
+        await self.note(boss.pick_channels(page, 0, staff, wait=False))
+        await self.slash(boss, "casino grant", member=boss, amount="1")
+        await self.press(boss, page, "apply")
+        self.stage.clock.now += 5
+        await eventually(lambda: staff.messages)
+        self.seen.append(staff.messages[0].snapshot())
         await self.click(boss, page, page.buttons[-1])
         form = await self.note(boss.click(page, page.buttons[0], wait=False))
         await self.press(boss, await self.note(boss.submit(form, "IST", wait=False)), "setup")
@@ -100,6 +112,26 @@ class Tour:
         await self.explore(boss, await self.slash(boss, "moderate list"), depth=1)
         await self.slash(boss, "moderate log", member=bob, action="bars")
         await self.slash(boss, "moderate unbar", member=bob)
+
+    async def go_shopping(self, boss, bob):
+        guild = boss.guild
+        await guild.bot_role.edit(permissions=guild.bot_role.permissions | MANAGE_ROLES)
+        role = guild.add_role("Q")
+        await guild.discord.gateway.flush()
+        await self.slash(boss, "casino sell", role=role, price="5", duration="1 d")
+        await self.slash(boss, "casino set", member=bob, amount="900", reason="1")
+        for look in ("onyx", "ruby"):
+            page = await self.note(bob.select(await self.slash(bob, "shop"), look, wait=False))
+            await self.click(bob, page, page.buttons[0])
+        page = await self.press(bob, await self.slash(bob, "shop"), "shop")
+        roles = page.snapshot()
+        for _ in range(8):  # For a second page of purchases, and of roles.
+            await self.press(bob, await self.note(bob.select(roles, str(role.id), wait=False)), "buy")
+            await self.slash(boss, "casino sell", role=guild.add_role("Qq"), price="9")
+        await self.click(boss, page := await self.slash(boss, "casino shop"), page.buttons[-1])
+        await self.click(boss, page := await self.slash(boss, "casino refund", member=bob), page.buttons[-1])
+        await self.press(boss, await self.note(boss.select(page, page.options[0].value, wait=False)), "refund")
+        await self.note(boss.select(await self.slash(boss, "casino shop"), str(role.id), wait=False))
 
     async def drop_and_undo(self, boss, bob):
         await self.press(boss, await self.slash(boss, "casino grant", member=bob, amount="1m"), "grant")
@@ -148,6 +180,7 @@ class Tour:
         await self.slash(self.stage.member("Boss"), "casino set", member=jon, amount="0", reason="1")
         for command in ("blackjack", "chips", "bet", "table"):
             await self.slash(jon, command)
+        await self.press(jon, await self.slash(jon, "blackjack"), "rescue")
 
     async def play_in_a_dm(self, member, other):
         await self.slash(member, "blackjack")

@@ -63,6 +63,13 @@ ALTER TABLE drops RENAME COLUMN guild_id TO casino_id;
 -- When a bar ends by itself, or 0.
 ALTER TABLE members ADD COLUMN barred_until INTEGER NOT NULL DEFAULT 0;
 
+-- Rescues. A member whose data is deleted has no chips, and must not get one for that.
+ALTER TABLE members ADD COLUMN rescue_at INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE members ADD COLUMN rescue_due INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE members ADD COLUMN is_broke_by_choice INTEGER NOT NULL DEFAULT 0;
+UPDATE members SET is_broke_by_choice = 1 WHERE tombstone_since NOTNULL;
+INSERT INTO accounts (casino_id, id) SELECT id, -11 FROM casinos;
+
 -- Both are 0 outside the bot's own casino: the day on which a member last acted there, as the time of its start in UTC,
 -- and how long their break there also holds in every other casino.
 ALTER TABLE members ADD COLUMN used_at INTEGER NOT NULL DEFAULT 0;
@@ -107,6 +114,45 @@ UPDATE casinos SET kind = 'contest', parent_id = (SELECT casino_id FROM contests
 CREATE INDEX casinos_by_parent ON casinos (parent_id);
 CREATE INDEX casinos_with_wallets ON casinos (id) WHERE kind != 'contest';
 
+-- The house's account for the shop.
+INSERT INTO accounts (casino_id, id) SELECT id, -10 FROM casinos;
+
+CREATE TABLE roles_on_sale (
+    casino_id       INTEGER NOT NULL REFERENCES casinos ON DELETE CASCADE,
+    role_id         INTEGER NOT NULL,
+    price           INTEGER NOT NULL CHECK (price > 0),
+    seconds         INTEGER NOT NULL,  -- How long a purchase lasts. 0 is for good.
+    disabled_reason TEXT,              -- Why the bot has stopped selling it, if it has.
+    PRIMARY KEY (casino_id, role_id)
+) STRICT, WITHOUT ROWID;
+
+-- A purchase is of a look or of a role. Once its member's data is deleted, it names neither them nor what they bought.
+CREATE TABLE purchases (
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    casino_id INTEGER NOT NULL REFERENCES casinos ON DELETE CASCADE,
+    user_id   INTEGER,
+    look      TEXT,
+    role_id   INTEGER,
+    price     INTEGER NOT NULL CHECK (price > 0),
+    seconds   INTEGER NOT NULL,
+    at        INTEGER NOT NULL,
+    state     TEXT NOT NULL  -- A `PurchaseState`.
+) STRICT;
+CREATE INDEX purchases_by_member ON purchases (casino_id, user_id);
+
+-- The looks that a member uses, and when they had joined the server as of the last role that the bot gave them.
+ALTER TABLE members ADD COLUMN felt TEXT NOT NULL DEFAULT 'green';
+ALTER TABLE members ADD COLUMN card_back TEXT NOT NULL DEFAULT 'blue';
+ALTER TABLE members ADD COLUMN joined_at INTEGER NOT NULL DEFAULT 0;
+
+-- A role that the bot gives is won, bought or both. The rows so far are champions', and were given.
+ALTER TABLE champions RENAME TO given_roles;
+ALTER TABLE given_roles ADD COLUMN is_champion INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE given_roles ADD COLUMN paid_until INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE given_roles ADD COLUMN is_given INTEGER NOT NULL DEFAULT 1;
+UPDATE jobs SET kind = 'sync role', state = json_set(state, '$.was_given', 1)
+WHERE kind = 'move role' AND json_extract(state, '$.user_id') NOTNULL;
+
 -- The challenge is ranked by right answers, and by cost only among equals. A right answer is stored as `["hit", 0]`.
 ALTER TABLE attempts ADD COLUMN right_answers INTEGER NOT NULL DEFAULT 0;
 UPDATE attempts SET right_answers = (length(answers) - length(replace(answers, ', 0]', ''))) / length(', 0]');
@@ -131,6 +177,19 @@ CREATE TABLE member_days (
     PRIMARY KEY (casino_id, user_id, day)
 ) STRICT, WITHOUT ROWID;
 
+-- What each of the house's accounts gained on each day. A contest's casino, the table and the escrow have no such rows.
+-- Day 0 holds all that came before the upgrade, until a job has moved it to its days.
+CREATE TABLE house_days (
+    casino_id INTEGER NOT NULL REFERENCES casinos ON DELETE CASCADE,
+    day       INTEGER NOT NULL,
+    account   INTEGER NOT NULL,
+    chips     INTEGER NOT NULL,
+    PRIMARY KEY (casino_id, day, account)
+) STRICT, WITHOUT ROWID;
+INSERT INTO house_days SELECT casinos.id, 0, accounts.id, balance
+FROM casinos CROSS JOIN accounts ON casino_id = casinos.id
+WHERE kind != 'contest' AND accounts.id < 0 AND accounts.id != -8 AND balance;
+
 -- The finished seats whose nets are not yet in `member_days`. A job adds them, since SQL knows no time zones.
 CREATE TABLE uncounted_seats (
     seat_id   INTEGER PRIMARY KEY REFERENCES seats ON DELETE CASCADE,
@@ -148,7 +207,10 @@ ALTER TABLE jobs DROP COLUMN guild_id;
 CREATE UNIQUE INDEX one_closing_job ON jobs (casino_id) WHERE closes;
 CREATE INDEX deletions ON jobs (casino_id) WHERE kind = 'delete member';
 INSERT INTO jobs (casino_id, kind, state, closes, due_at, saved_at)
-SELECT DISTINCT casino_id, 'fill in days', '{}', 0, 0, 0 FROM uncounted_seats;
+SELECT id, 'fill in days', json_object('up_to_transfer', ifnull(newest, 0)), 0, 0, 0
+FROM (SELECT id, (SELECT max(id) FROM transfers WHERE casino_id = casinos.id) AS newest
+      FROM casinos WHERE kind != 'contest')
+WHERE newest NOTNULL OR id IN (SELECT casino_id FROM uncounted_seats);
 
 -- A tournament may have a role that entrants need, and one to notify at its start. If its channel was chosen, its post
 -- goes there and not to the channel for announcements. `post_id` is that message, once it has been sent.

@@ -120,3 +120,11 @@ async def test_an_entrants_page_has_a_button_for_the_whole_hash(boss, ann):
     page = await ann.click(await ann.slash("tournament"), "Enter")
     (start,) = re.findall(r"([0-9a-f]{16})…", page.text)
     assert re.search(f"`{start}[0-9a-f]{{48}}`", (await ann.click(page, "Fair shuffle")).text)
+
+
+async def test_the_preview_warns_of_the_cap_on_gifts_only_if_there_is_one(boss, configure):
+    assert "the cap on gifts" in (await boss.slash("casino tournament", stake="100")).text
+    await configure(gifts="unlimited")
+    preview = (await boss.slash("casino tournament", stake="100")).text
+    assert "Entry costs **100 chips**" in preview
+    assert "the cap on gifts" not in preview
