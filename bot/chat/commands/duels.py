@@ -13,7 +13,8 @@ from bot.chat import controls
 from bot.chat.commands.hands import show_shared
 from bot.chat.controls import Counts
 from bot.chat.membership import name_of
-from bot.chat.pages.duels import duel_bet_form, duel_page, large_stake_page, lower_stake_page, resign_page
+from bot.chat.pages.duels import duel_bet_form, duel_page, lower_stake_page, resign_page
+from bot.chat.pages.hands import large_bet_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import check_is_person, command, person
@@ -50,7 +51,7 @@ async def press_rematch(reply: Reply, contest_id: int) -> None:
         await _offer(reply, reply.ask(duels.rematch, contest_id, asks_first=True))
     except LargeBet as large:
         confirm_id = controls.CONFIRM_REMATCH.id(contest_id, large.bet)
-        await reply.send(large_stake_page(large, (await reply.ask(wallets.bet_range)).chips, confirm_id))
+        await reply.send(large_bet_page(large, await reply.ask(wallets.bet_range), confirm_id))
 
 
 @handles(controls.CONFIRM_REMATCH)
@@ -64,7 +65,7 @@ async def press_accept(reply: Reply, contest_id: int) -> None:
         await _show(reply, reply.ask(duels.accept, contest_id, asks_first=True))
     except LargeBet as large:
         confirm_id = controls.CONFIRM_ACCEPT.id(contest_id)
-        await reply.send(large_stake_page(large, (await reply.ask(wallets.bet_range)).chips, confirm_id))
+        await reply.send(large_bet_page(large, await reply.ask(wallets.bet_range), confirm_id))
 
 
 @handles(controls.CONFIRM_ACCEPT)

@@ -12,7 +12,7 @@ from bot.casino.refusals import Refusal
 from bot.chat import controls, internals, permission_checks
 from bot.chat.commands import hands as hand_commands
 from bot.chat.commands import history
-from bot.chat.pages.duels import large_stake_page
+from bot.chat.pages.hands import large_bet_page
 from bot.chat.pages.tournaments import (
     called_off_page,
     changed_page,
@@ -106,7 +106,7 @@ async def press_enter(reply: Reply, contest_id: int) -> None:
         await _show(reply, await reply.ask(tournaments.enter, contest_id, role_ids, asks_first=True))
     except LargeBet as large:
         confirm_id = controls.CONFIRM_ENTER.id(contest_id)
-        await reply.send(large_stake_page(large, (await reply.ask(wallets.bet_range)).chips, confirm_id))
+        await reply.send(large_bet_page(large, await reply.ask(wallets.bet_range), confirm_id))
 
 
 @handles(controls.CONFIRM_ENTER)

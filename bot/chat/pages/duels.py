@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.casino.contests.duels import Duel, Duellist, StakeTooHigh
-from bot.casino.economy.limits import LargeBet
 from bot.chat import controls
 from bot.chat.pages.hands import amount_input, round_page
 from bot.chat.pages.page import EVEN, WIN, Button, Form, Menu, Page, Style
@@ -83,12 +82,6 @@ def lower_stake_page(refusal: StakeTooHigh, opponent_id: int | None) -> Page:
     return Page(
         refusal.message, buttons=[Button(label, controls.OFFER_DUEL.id(opponent_id or 0, refusal.most), Style.BLUE)]
     )
-
-
-def large_stake_page(large: LargeBet, held: int, confirm_id: str) -> Page:
-    """Ask before staking most of a member's chips on a contest, where no smaller stake can be offered."""
-    text = _("If you lose, you have {chips} left. Nothing is bet yet.", chips=chips(max(0, held - large.bet)))
-    return Page(text, large.message, [Button(_("Yes, bet {bet}", bet=large.bet), confirm_id, Style.RED)])
 
 
 def resign_page(contest_id: int, stake: int) -> Page:

@@ -47,6 +47,8 @@ def solo_page(solo: SoloHand, settings: Settings) -> Page:
             page.buttons = [*page.buttons, standings]
             if solo.progress.next_commitment:
                 page.footer = next_shuffle(solo.progress.next_commitment)
+                whole_id = controls.SHOW_COMMITMENT.id(solo.progress.next_commitment)
+                page.buttons = [*page.buttons, Button(_("Fair shuffle"), whole_id, leaves_contest=True)]
         return page
     page.buttons = [
         move_button(move, controls.MOVE.id(*round_view.turn, move), seat.cost(move) <= solo.chips, [seat])
@@ -236,12 +238,16 @@ def bet_labels(bet_range: BetRange) -> dict[int, Text]:
     return labels
 
 
-def large_bet_page(large: LargeBet, bet_range: BetRange, confirm_id: str, id_of: Callable[[int], str]) -> Page:
-    """Ask before staking most of a member's chips, and offer smaller bets, whose buttons get their ids from `id_of`."""
+def large_bet_page(
+    large: LargeBet, bet_range: BetRange, confirm_id: str, id_of: Callable[[int], str] | None = None
+) -> Page:
+    """Ask before staking most of a member's chips. With `id_of`, which gives their ids, offer smaller bets too."""
     left = bet_range.chips - large.bet
     text = _("If you lose, you have {chips} left. Nothing is bet yet.", chips=game.chips(max(0, left)))
     smaller = [
-        Button(label, id_of(bet)) for bet, label in _round_bets(bet_range).items() if not is_large(bet, bet_range.chips)
+        Button(label, id_of(bet))
+        for bet, label in _round_bets(bet_range).items()
+        if id_of and not is_large(bet, bet_range.chips)
     ]
     return Page(text, large.message, [*smaller, Button(_("Yes, bet {bet}", bet=large.bet), confirm_id, Style.RED)])
 

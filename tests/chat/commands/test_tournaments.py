@@ -128,3 +128,12 @@ async def test_the_preview_warns_of_the_cap_on_gifts_only_if_there_is_one(boss, 
     preview = (await boss.slash("casino tournament", stake="100")).text
     assert "Entry costs **100 chips**" in preview
     assert "the cap on gifts" not in preview
+
+
+async def test_a_finished_hand_has_a_button_for_the_next_shuffles_whole_hash(boss, ann, stack):
+    stack("TS 9H TD 9C")
+    await boss.click(await boss.slash("casino tournament"), "Start it")
+    page = await ann.click(await ann.slash("tournament"), "Enter")
+    hand = await ann.click(await ann.click(page, page.buttons[0]), "Stay")
+    (start,) = re.findall(r"([0-9a-f]{16})…", hand.text)
+    assert re.search(f"`{start}[0-9a-f]{{48}}`", (await ann.click(hand, "Fair shuffle")).text)
