@@ -101,6 +101,21 @@ async def test_all_that_the_menu_offers_works(bot, discord, place, tells_channel
         assert (await ann.slash(name, **options)).embeds, name
 
 
+async def test_chips_says_which_wallet_it_shows(discord, ann):
+    assert "This server's wallet" in (await ann.slash("chips")).text
+    assert "wallet for DMs" in (await discord.group_dm().guest(ann).slash("chips")).text
+
+
+async def test_the_rescue_works(bot, friends, stack):
+    stack("TS TH 7D TC")
+    ann = friends[0]
+    await ann.slash("daily")
+    hand = await ann.slash("bet", amount="all")
+    await ann.click(hand, "Stay")
+    await ann.click(hand, "Rescue")
+    assert "**0 chips**" not in (await ann.slash("chips")).text
+
+
 async def test_help_lists_nothing_for_the_admin_of_a_server_without_the_app(bot, discord):
     boss = discord.other_server().guest("Boss", admin=True)
     page = await boss.slash("help")

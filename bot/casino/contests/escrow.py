@@ -1,7 +1,7 @@
 """This module holds a contest's stakes and prize from entry to end, and then pays them out."""
 
 from bot.casino.context import Context
-from bot.casino.economy import limits, wallets
+from bot.casino.economy import limits, rescues, wallets
 from bot.casino.refusals import Refusal
 from bot.model import Contest, ContestState, Entrant, HouseAccount
 from bot.store import contests, ledger
@@ -38,6 +38,8 @@ def check_can_enter(ctx: Context, user_id: int, name: str, stake: int) -> Member
 def take_stake(ctx: Context, contest: Contest, user_id: int) -> None:
     """Move a member's stake into the escrow, and count them as an entrant."""
     ledger.transfer(ctx, contest.stake, user_id, HouseAccount.ESCROW)
+    if contest.stake:  # A stake that is lost on purpose is a gift.
+        rescues.forfeit(ctx, user_id)
     contest.pot += contest.stake
     contest.entrants += 1
 

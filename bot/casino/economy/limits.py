@@ -116,7 +116,7 @@ def check_not_barred(member: Member) -> None:
             _("You are barred from this server's casino. The bar ends {when}.", when=when(member.barred_until))
         )
     if member.is_barred:
-        raise Refusal(_("You are barred from this server's casino. Its admins can lift that."))
+        raise Refusal(_("You are barred from this casino. Whoever runs it can lift that."))
 
 
 def check_account_age(ctx: Context, user_id: int) -> None:

@@ -6,6 +6,7 @@ from bot.casino.economy import wallets
 from bot.casino.play.views import BetOffer
 from bot.chat import controls
 from bot.chat.membership import name_of
+from bot.chat.pages.home import which_wallet
 from bot.chat.pages.wallets import bonus_page, gift_page, rescue_page, wallet_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
@@ -18,7 +19,9 @@ async def chips(reply: Reply, member: discord.User | None = None) -> None:
     owner = person(member or reply.interaction.user)
     wallet = await reply.ask(wallets.look, owner.id)
     own = await reply.ask(wallets.bet_range) if owner.id == reply.who.user_id else None
-    await reply.send(wallet_page(name_of(owner), wallet, own, owner.id), private=reply.settings.private_hands)
+    page = wallet_page(name_of(owner), wallet, own, owner.id)
+    page.footer = which_wallet(reply.settings, is_in_own_casino=reply.is_in_own_casino)
+    await reply.send(page, private=reply.settings.private_hands)
 
 
 @command("daily", _("Claim today's bonus."))

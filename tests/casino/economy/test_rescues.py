@@ -145,6 +145,17 @@ async def test_a_giver_who_later_loses_new_chips_is_rescued(floor, clock):
     assert await rescue(floor) == 50
 
 
+async def test_a_stake_lost_in_a_duel_earns_none(floor, stack):
+    stack("TS TD TH 8S KD 9C")  # Ann has 18, Bob 20 and the dealer 19.
+    duel = await floor.do(BOB, duels.accept, (await floor.do(ANN, duels.challenge, BOB, "Bob", "1000")).contest.id)
+    while duel.contest.state == "running":
+        for user_id in (ANN, BOB):
+            duel = await floor.do(user_id, duels.bet, duel.contest.id, duel.played, "10")
+        for user_id in (ANN, BOB):
+            duel = await floor.do(user_id, duels.play, duel.contest.id, Move.STAY, duel.scene.turn)
+    await assert_refused(floor, "lost at blackjack")
+
+
 async def test_a_stake_in_a_contest_is_settled_first(floor):
     await floor.do(BOB, duels.accept, (await floor.do(ANN, duels.challenge, BOB, "Bob", "1000")).contest.id)
     await assert_refused(floor, "in a hand or a contest")
