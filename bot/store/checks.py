@@ -6,7 +6,7 @@ Those that a settlement needs cover one casino alone, if their transaction names
 import sqlite3
 from collections.abc import Iterator
 
-from bot.model import EVERYWHERE
+from bot.model import EVERYWHERE, HouseAccount
 from bot.store.transaction import Tx
 
 
@@ -147,6 +147,20 @@ def wrong_escrows(tx: Tx) -> Iterator[tuple[int, int, int]]:
            SELECT casino_id, balance,
                   (SELECT ifnull(sum(chips), 0) FROM owed WHERE casino_id = accounts.casino_id) AS due
            FROM accounts WHERE id = -8 AND balance != due AND {_scope(tx)}"""
+    )
+
+
+def wrong_purchases(tx: Tx) -> Iterator[tuple[int, int, int, int]]:
+    """Yield a casino, an account, what its purchases that stand have cost, and what the shop has had from it."""
+    shop, deleted = int(HouseAccount.SHOP), int(HouseAccount.DELETED)
+    return tx.db.execute(
+        f"""SELECT casino_id, account, sum(cost), sum(paid) FROM (
+                SELECT casino_id, ifnull(user_id, {deleted}) AS account, price AS cost, 0 AS paid FROM purchases
+                WHERE state IN ('waiting', 'paid') AND {_scope(tx)}
+                UNION ALL
+                SELECT casino_id, iif(target = {shop}, source, target), 0, iif(target = {shop}, amount, -amount)
+                FROM transfers WHERE {shop} IN (source, target) AND {_scope(tx)}
+            ) GROUP BY casino_id, account HAVING sum(cost) != sum(paid)"""
     )
 
 

@@ -45,6 +45,9 @@ def findings(tx: Tx, on_round: Callable[[], object] = lambda: None) -> Iterator[
         yield f"{_name(tx, casino_id)}: {user_id} was rescued more than once a day."
     for casino_id, held, due in checks.wrong_escrows(tx):
         yield f"{_name(tx, casino_id)}: the escrow holds {held:,}, but its contests account for {due:,}."
+    for casino_id, account, cost, paid in checks.wrong_purchases(tx):
+        buyer = account_name(account)
+        yield f"{_name(tx, casino_id)}: the purchases of {buyer} cost {cost:,}, but the shop got {paid:,}."
     for casino_id, user_id in checks.wrong_scores(tx):
         yield f"{_name(tx, casino_id)}: a contest's score of {user_id} is not that of their rounds."
     for casino_id, user_id in checks.wrong_drops(tx):
@@ -196,6 +199,8 @@ def _plan(tx: Tx) -> Settlement:
 
     for missing in sorted(_missing_from_rounds(tx)):
         enter(missing)
+    for _, buyer, cost, paid in checks.wrong_purchases(tx):
+        enter(MissingTransfer(cost - paid, buyer, HouseAccount.SHOP))
     for wallet in sorted(account for account in excess if account > 0):
         enter(MissingTransfer(excess[wallet], HouseAccount.ADMIN, wallet))
     enter(MissingTransfer(excess[HouseAccount.TABLE] + _table_shortfall(tx), HouseAccount.PLAY, HouseAccount.TABLE))
