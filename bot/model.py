@@ -19,6 +19,48 @@ OWN_CASINO_ID = 1
 """The id of the bot's own casino. Discord gives no server an id this small."""
 
 
+# Shards
+
+
+class Shards(NamedTuple):
+    """Names the shards that one process has, from `first` to `last`, of the `total` that the servers are divided into.
+
+    What belongs to no server, such as the bot's own casino, is on shard 0.
+    """
+
+    first: int
+    last: int
+    total: int
+
+    def __str__(self) -> str:
+        return f"{self.first}/{self.total}" if self.first == self.last else f"{self.first}-{self.last}/{self.total}"
+
+    @property
+    def ids(self) -> range:
+        return range(self.first, self.last + 1)
+
+    @property
+    def share(self) -> float:
+        """Return the fraction of all shards that these are."""
+        return len(self.ids) / self.total
+
+    @property
+    def is_main(self) -> bool:
+        """Return whether their process does what is done once for the whole bot, such as backups."""
+        return self.first == 0
+
+    def has(self, casino_id: int) -> bool:
+        """Return whether a server or a casino is on one of these shards."""
+        return (casino_id >> SHARD_SHIFT) % self.total in self.ids
+
+
+SHARD_SHIFT = 22
+"""Discord drops this many bits of a server's id, and divides the rest by the number of shards."""
+
+ALL_SHARDS = Shards(0, 0, 1)
+"""The shards of a process that has every server, however many shards Discord divides them into."""
+
+
 # The ledger
 
 

@@ -60,9 +60,9 @@ class Floor:
         await self.do(ADMIN, seasons.start, await self.do(ADMIN, seasons.propose))
         return await self.do(ADMIN, leaderboard.last_winners)
 
-    async def tidy(self, present=(GUILD,), is_ours=lambda _: True):
+    async def tidy(self, present=(GUILD,)):
         """What the bot does each hour."""
-        await self.casino.run(presence.roll_call, EVERYWHERE, BOT, set(present), is_ours)
+        await self.casino.run(presence.roll_call, EVERYWHERE, BOT, set(present))
         await self.casino.run(presence.tidy, EVERYWHERE)
         await self.dispatcher.run_due()
 

@@ -4,9 +4,13 @@ The clock may be wrong for a while and then be put right. So a stored time is co
 functions, under which nobody waits for a time that a wrong clock set, and nothing is deleted just after a leap.
 """
 
+from collections.abc import Iterator
+
 from bot.casino import days
+from bot.model import SHARD_SHIFT
 from bot.store import claims, guilds, members
 from bot.store import clock as clock_store
+from bot.store.clock import Uptime
 from bot.store.transaction import Tx
 
 _LEEWAY = 2 * days.DAY
@@ -49,25 +53,34 @@ def check(tx: Tx) -> bool:
 
 
 def note_connected(tx: Tx) -> None:
-    """Record that the bot is connected now. A gap since the last such call is recorded as an outage."""
-    if (began_at := _unrecorded_outage(tx)) is not None:
-        clock_store.add_outage(tx, began_at)
-    clock_store.mark_connected(tx)
-    clock_store.keep_outages_since(tx, tx.now - _OUTAGES_KEPT)
+    """Record that this process's shards are connected now."""
+    clock_store.keep_uptimes_since(tx, tx.now - _OUTAGES_KEPT)
+    clock_store.extend_uptime(tx, tx.now - _SHORTEST_OUTAGE)
 
 
 def was_off(tx: Tx, since: int, until: int) -> bool:
-    """Return whether the bot was not running, or not connected, for more than half of the span.
+    """Return whether no process was connected for this casino for more than half of the span.
 
-    An outage is remembered for 30 days after its end.
+    With `EVERYWHERE`, return whether that holds for any shard. An outage is remembered for 30 days after its end.
     """
-    seconds = clock_store.outage_seconds(tx, since, until)
-    if (began_at := _unrecorded_outage(tx)) is not None:  # A command can arrive before the first heartbeat.
-        seconds += max(0, min(tx.now, until) - max(began_at, since))
-    return 2 * seconds > until - since
+    uptimes = clock_store.uptimes(tx)
+    if tx.scope is None:
+        shards = max((uptime.shards.total for uptime in uptimes), default=1)
+        casino_ids = [shard << SHARD_SHIFT for shard in range(shards)]
+    else:
+        casino_ids = [tx.scope]
+    for casino_id in casino_ids:
+        outages = _outages([uptime for uptime in uptimes if uptime.shards.has(casino_id)], tx.now)
+        if 2 * sum(max(0, min(ended, until) - max(began, since)) for began, ended in outages) > until - since:
+            return True
+    return False
 
 
-def _unrecorded_outage(tx: Tx) -> int | None:
-    """Return when the bot was last known to be connected, if that is long enough ago to be an outage."""
-    connected_at = clock_store.connected_at(tx)
-    return connected_at if connected_at is not None and tx.now - connected_at >= _SHORTEST_OUTAGE else None
+def _outages(uptimes: list[Uptime], now: int) -> Iterator[tuple[int, int]]:
+    """Yield the start and the end of each gap after an uptime. A command can arrive before the first heartbeat."""
+    spans = [(uptime.began_at, uptime.ended_at) for uptime in uptimes if uptime.began_at <= now]
+    up_until = spans[0][1] if spans else now
+    for began_at, ended_at in (*spans, (now, now)):
+        if began_at - up_until >= _SHORTEST_OUTAGE and began_at >= now - _OUTAGES_KEPT:
+            yield up_until, began_at
+        up_until = max(up_until, ended_at)

@@ -14,7 +14,7 @@ from bot.casino.achievements import Achievement
 from bot.casino.context import READERS, Context, Request
 from bot.casino.host.health import Trouble, Troubles
 from bot.casino.settings import Settings
-from bot.model import EVERYWHERE
+from bot.model import ALL_SHARDS, EVERYWHERE, Shards
 from bot.store import casinos, guilds, members
 from bot.store.database import Connection, Database
 from bot.store.members import MemberCache
@@ -58,8 +58,10 @@ class CasinoRunner:
         defaults: Settings,
         clock: Callable[[], float] = time.time,
         new_seed: Callable[[], str] = _secret_seed,
+        shards: Shards = ALL_SHARDS,
     ) -> None:
         self.path = path
+        self.shards = shards
         self.clock = clock
         self.troubles = Troubles(path, clock)
         self.database = Database(path, partial(self.troubles.report, Trouble.DATABASE_CLOSED))
@@ -136,6 +138,7 @@ class CasinoRunner:
         casino = None if scope is EVERYWHERE else casinos.load(tx)
         settings = self._settings_from(casino.changed_settings) if casino else self._defaults
         ctx = Context(db, scope, tx.now, casino, settings, self._defaults, MemberCache(tx), self._new_seed)
+        ctx.shards = self.shards
         yield ctx
         ctx.members.save_changes()
 

@@ -43,6 +43,7 @@ class Bot(SupervisedClient):
         """With `only_guild_id`, the commands appear on that server alone."""
         monitor = RequestMonitor(casino.troubles)
         super().__init__(
+            casino,
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
@@ -79,7 +80,7 @@ class Bot(SupervisedClient):
         loops = (
             services.message_updater.run(),
             chores.repeat(partial(services.monitor.probe, self), PROBE_SECONDS),
-            chores.beat(casino, lambda: (len(self.live_shards), self.shard_count or 1), self.shards_changed),
+            chores.beat(casino, lambda: (len(self.live_shards), len(self.wanted_shards)), self.shards_changed),
             chores.repeat(services.dispatcher.run_due, chores.JOB_SECONDS),
             chores.repeat(self.announcer.post_waiting, chores.JOB_SECONDS),
             chores.repeat(partial(membership.check_finalists, self, casino), membership.FINALIST_SECONDS),
@@ -119,7 +120,7 @@ class Bot(SupervisedClient):
                 await self._sync(interaction.guild_id)
 
     async def on_ready(self) -> None:
-        log.info("Ready as %s, on %d server(s) and %d shard(s).", self.user, len(self.guilds), self.shard_count)
+        log.info("Ready as %s, on %d server(s) and %d shard(s).", self.user, len(self.guilds), len(self.shards))
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         log.info("Added to server %d.", guild.id)
@@ -148,8 +149,9 @@ class Bot(SupervisedClient):
 
     async def _check_commands(self) -> None:
         try:
-            for scope in dict.fromkeys((self._only_guild_id, None)):
-                await self._sync(scope)
+            if self.services.casino.shards.is_main:
+                for scope in dict.fromkeys((self._only_guild_id, None)):
+                    await self._sync(scope)
         finally:
             self._has_tried_sync.set()
         await sweep_servers(self.tree, self.services.casino.troubles)

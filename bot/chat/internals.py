@@ -56,12 +56,12 @@ def role_ids(user: discord.User | discord.Member) -> set[int]:
 
 
 async def fetch_logins(client: discord.Client) -> tuple[discord.SessionStartLimits, int]:
-    """Return the limits of the day's logins, and the number of shards, each of which takes one.
+    """Return the limits of the day's logins, and the number of shards in all processes, each of which takes one.
 
     `fetch_session_start_limits` leaves the shards out.
     """
     shards, _url, counts = await client.http.get_bot_gateway()
-    return discord.SessionStartLimits(**counts), shards
+    return discord.SessionStartLimits(**counts), client.shard_count or shards
 
 
 async def fetch_guilds(client: discord.Client, limit: int, after: int | None) -> list[Any]:

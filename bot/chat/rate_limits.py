@@ -1,6 +1,7 @@
 """Handles the two rate limits that discord.py gets wrong: a ban of the host's address, and the global limit."""
 
 import asyncio
+import time
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
@@ -10,6 +11,8 @@ import aiohttp
 from bot.chat import internals
 
 UNSTATED_BAN_SECONDS = 60
+REQUESTS_A_SECOND = 40
+"""How many requests with the bot's token several processes make between them. Discord takes 50."""
 MOST_ABANDONED = 5
 """How many requests for one route of one server or channel may wait on after their callers have given up."""
 
@@ -55,10 +58,14 @@ class ShieldedRequests:
 
     On a global 429, discord.py holds back all requests with the bot's token until the one that met it has slept.
     If that one were cancelled, the others would wait for good.
+
+    A process that has only a `share` of the shards cannot see the others' requests, so it keeps to that share of them.
     """
 
-    def __init__(self, request: internals.SendRequest) -> None:
+    def __init__(self, request: internals.SendRequest, share: float = 1) -> None:
         self._request = request
+        self._gap = 1 / (REQUESTS_A_SECOND * share) if share < 1 else 0
+        self._queue, self._next_at = asyncio.Lock(), 0.0
         self._abandoned: dict[asyncio.Task[Any], str] = {}
         self._abandoned_by_bucket: Counter[str] = Counter()
 
@@ -66,6 +73,8 @@ class ShieldedRequests:
         bucket = internals.rate_limit_bucket(route)
         if self._abandoned_by_bucket[bucket] >= MOST_ABANDONED:
             raise TimeoutError("Discord has not answered the earlier requests of this kind")
+        if self._gap:
+            await self._wait_for_turn()
         task = asyncio.create_task(self._request(route, **options))
         try:
             await asyncio.wait([task])  # Unlike a plain await, this passes no cancellation on.
@@ -80,6 +89,11 @@ class ShieldedRequests:
         """Cancel the requests that nobody waits for. The client is of no use afterwards."""
         for task in self._abandoned:
             task.cancel()
+
+    async def _wait_for_turn(self) -> None:
+        async with self._queue:
+            await asyncio.sleep(self._next_at - time.monotonic())
+            self._next_at = time.monotonic() + self._gap
 
     def _forget(self, task: asyncio.Task[Any]) -> None:
         self._abandoned_by_bucket -= Counter([self._abandoned.pop(task)])

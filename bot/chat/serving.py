@@ -25,6 +25,7 @@ from bot.chat.delivery import UNDELIVERED
 from bot.chat.rate_limits import Banned
 from bot.chat.shards import FewLoginsLeft, SessionsRefused, describe_failure
 from bot.errors import Closed, StoreError, Superseded
+from bot.model import ALL_SHARDS
 from engine import BlackjackError
 
 log = logging.getLogger(__name__)
@@ -45,13 +46,17 @@ _BANNED = (
 )
 _STILL_REFUSED = (
     "Discord refused the token or this release less than an hour ago, so it was not asked again. Put a new token in "
-    "DISCORD_TOKEN, or upgrade the bot. `blackjack doctor` checks the token now."
+    "DISCORD_TOKEN, or do as the log said then. `blackjack doctor` checks the token now."
 )
 _FEW_LOGINS = (
     "Only {left:,} of today's {total:,} are left, so the bot waits before each one, and members cannot play meanwhile. "
     "See in its log why it keeps restarting or losing its session, and run `blackjack doctor`."
 )
-_AUTHENTICATION_FAILED = 4004
+_TOO_FEW_SHARDS = (
+    "Discord wants more shards, since one holds 2,500 servers at most. Raise the number after the / in "
+    "BLACKJACK_SHARDS for every process, and divide them all among the processes."
+)
+_AUTHENTICATION_FAILED, _SHARDING_REQUIRED = 4004, 4011
 
 
 class Rejected(BlackjackError):
@@ -65,7 +70,8 @@ async def serve(casino: CasinoRunner, token: str, guild_id: int | None, on_login
     """
     alerts = Alerts(casino.path, casino.troubles, casino.clock)
     alerter = Alerter(alerts, casino.troubles, token)
-    if alerts.was_refused(token):  # Some supervisors restart the bot whatever its exit code.
+    login = token if casino.shards == ALL_SHARDS else f"{token} {casino.shards}"  # Other shards may be accepted.
+    if alerts.was_refused(login):  # Some supervisors restart the bot whatever its exit code.
         raise Rejected(_STILL_REFUSED)
     can_remember = alerts.mark_running()
     if Trouble.CRASHING in casino.troubles.current:  # At once, since this run may end as the others did.
@@ -74,7 +80,7 @@ async def serve(casino: CasinoRunner, token: str, guild_id: int | None, on_login
         await _serve(casino, alerter, partial(keep_connected, casino, token, guild_id, on_login))
     except (Rejected, StoreError) as error:
         if isinstance(error, Rejected):
-            alerts.mark_refused(token)
+            alerts.mark_refused(login)
         elif can_remember and not isinstance(error, Superseded):  # With no memory, each restart would send it again.
             casino.troubles.report(
                 Trouble.DATABASE_CLOSED if isinstance(error, Closed) else Trouble.CANNOT_START, str(error)
@@ -171,6 +177,8 @@ async def keep_connected(
         except discord.ConnectionClosed as error:
             if error.code == _AUTHENTICATION_FAILED:
                 raise Rejected(_BAD_TOKEN) from None
+            if error.code == _SHARDING_REQUIRED and casino.shards != ALL_SHARDS:
+                raise Rejected(_TOO_FEW_SHARDS) from None
             raise Rejected(f"Discord closed the connection with code {error.code}. Upgrade the bot.") from None
         except Exception as error:
             failure = bot.failure or error

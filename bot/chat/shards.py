@@ -9,15 +9,20 @@ import logging
 import time
 from collections import defaultdict, deque
 from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 import aiohttp
 import discord
 
+from bot.casino.host import logins
+from bot.casino.runner import CasinoRunner
 from bot.chat import internals
 from bot.chat.connecting import login_delay
 from bot.chat.delivery import UNDELIVERED
 from bot.chat.rate_limits import ShieldedRequests, detect_bans
+from bot.errors import StoreError
+from bot.model import ALL_SHARDS, EVERYWHERE
 
 log = logging.getLogger(__name__)
 
@@ -60,10 +65,14 @@ async def _cancel_until_done(tasks: Collection[asyncio.Task[Any]]) -> None:
 class SupervisedClient(discord.AutoShardedClient):
     """Knows which shards are connected, spares the day's logins, and stops when it is banned."""
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, casino: CasinoRunner, **options: Any) -> None:
+        if casino.shards != ALL_SHARDS:
+            options |= {"shard_ids": list(casino.shards.ids), "shard_count": casino.shards.total}
         detect_bans(options.setdefault("http_trace", aiohttp.TraceConfig()), self._give_up)
         super().__init__(**options)
-        self._requests = internals.wrap_requests(self, ShieldedRequests)
+        self._requests = internals.wrap_requests(self, partial(ShieldedRequests, share=casino.shards.share))
+        self._casino = casino
+        self._queued_logins = 0
         self.has_connected = False
         self.live_shards: set[int] = set()
         self.shards_changed = asyncio.Event()
@@ -74,6 +83,11 @@ class SupervisedClient(discord.AutoShardedClient):
         self._login_times: defaultdict[int | None, deque[float]] = defaultdict(lambda: deque(maxlen=QUICK_LOGINS))
         self._guilds_before_login: dict[int | None, dict[int, discord.Guild]] = {}
         self._has_logged_outage = False
+
+    @property
+    def wanted_shards(self) -> Collection[int]:
+        """Return the shards that this process should have connected."""
+        return self.shard_ids or range(self.shard_count or 1)
 
     async def connect(self, *, reconnect: bool = True) -> None:
         """Stay connected until the client is closed, or close it and raise why it gave up."""
@@ -100,7 +114,9 @@ class SupervisedClient(discord.AutoShardedClient):
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         """Let a shard log in, if the token can afford it. serving.py has seen to each shard's first login."""
-        await super().before_identify_hook(shard_id, initial=initial)  # Discord takes one login in five seconds.
+        is_alone = self._casino.shards.share == 1
+        if is_alone:
+            await super().before_identify_hook(shard_id, initial=initial)  # Discord takes one login in five seconds.
         if self._login_times[shard_id]:
             try:
                 await self._check_another_login(shard_id)
@@ -109,6 +125,8 @@ class SupervisedClient(discord.AutoShardedClient):
                 raise
             log.warning("Shard %s lost its session, and logs in again.", shard_id)
             self._guilds_before_login[shard_id] = self._guilds_of(shard_id)
+        if not is_alone:
+            await self._wait_for_turn()
         self._login_times[shard_id].append(time.monotonic())
 
     async def on_shard_connect(self, shard_id: int) -> None:
@@ -134,9 +152,21 @@ class SupervisedClient(discord.AutoShardedClient):
         if login_delay(*await internals.fetch_logins(self)):
             raise FewLoginsLeft
 
+    async def _wait_for_turn(self) -> None:
+        """Wait for a turn to log in that no other process has. That wait does not count as a stall."""
+        self._queued_logins += 1
+        try:
+            turn = await self._casino.run(logins.take_turn, EVERYWHERE, time.time())
+            await asyncio.sleep(turn - time.time())
+        except StoreError:  # Members can still be told that the casino is closed, and a refused login is tried again.
+            await asyncio.sleep(logins.TURN_SECONDS)
+        finally:
+            self._queued_logins -= 1
+        self._missing_shards.clear()
+
     async def _watch_shards(self) -> None:
-        while not self._missing_shards:
-            self._missing_shards = set(range(self.shard_count or 1)) - self.live_shards
+        while not self._missing_shards or self._queued_logins:
+            self._missing_shards = set(self.wanted_shards) - self.live_shards
             await asyncio.sleep(STALL_SECONDS)
         self._give_up(Stalled("the gateway does not answer"))
 

@@ -33,6 +33,7 @@ _DEFAULTS = {
 _WHEN_UNSET = {
     "DISCORD_GUILD_ID": "the commands show on every server",
     "BLACKJACK_BACKUPS": "backups go beside the database",
+    "BLACKJACK_SHARDS": "this process has every server",
     "HTTPS_PROXY": "the bot connects directly",
 }
 # A token can land in another setting, by a slip or a lost line end.
@@ -44,6 +45,7 @@ _PERHAPS_SECRET = re.compile(r"[\w-]{24,}", re.ASCII)
 def doctor(
     db: Annotated[str, typer.Option(metavar="FILE", help="As for run.")] = "",
     rules: Annotated[str, typer.Option("--rules", metavar="RULES", help="As for run.")] = "",
+    shards: Annotated[str, typer.Option(metavar="0-3/8", help="As for run.")] = "",
     starting_chips: Annotated[str, typer.Option(help="As for run.")] = "",
     guild: Annotated[str, typer.Option(metavar="ID", help="As for run.")] = "",
     dm: Annotated[bool, typer.Option("--dm", help="Send a test of the alerts that come by DM.")] = False,
@@ -59,6 +61,7 @@ def doctor(
     """
     flags = {
         "BLACKJACK_DB": Setting(db, "--db"),
+        "BLACKJACK_SHARDS": Setting(shards, "--shards"),
         "BLACKJACK_RULES": Setting(rules, "--rules"),
         "BLACKJACK_STARTING_CHIPS": Setting(starting_chips, "--starting-chips"),
         "DISCORD_GUILD_ID": Setting(guild, "--guild"),
@@ -173,6 +176,8 @@ def _read(name: str, value: str) -> object:
     match name:
         case "HTTPS_PROXY":
             return environment.read_proxy(value)
+        case "BLACKJACK_SHARDS":
+            return environment.read_shards(value, "It")
         case "DISCORD_GUILD_ID":
             return environment.read_guild(value, "It")
         case "BLACKJACK_DB" | "BLACKJACK_BACKUPS":

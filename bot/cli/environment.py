@@ -17,12 +17,14 @@ from bot.casino.decoding import MEGABYTE
 from bot.casino.host import backups
 from bot.casino.settings import Settings, read_id
 from bot.cli.files import expanded, read_text
+from bot.model import ALL_SHARDS, Shards
 from engine import BlackjackError
 from engine.text import quote
 
 NAMES = (
     *("DISCORD_TOKEN", "DISCORD_TOKEN_FILE", "DISCORD_GUILD_ID", "BLACKJACK_DB", "BLACKJACK_BACKUPS"),
     *("BLACKJACK_RULES", "BLACKJACK_STARTING_CHIPS", "HTTPS_PROXY"),
+    "BLACKJACK_SHARDS",
 )
 FILE = Path(".env")
 DEFAULT_DATABASE = Path("blackjack.db")
@@ -48,12 +50,14 @@ RulesOption = Annotated[
     str, typer.Option("--rules", metavar="RULES", envvar="BLACKJACK_RULES", help="A rule set, as in vegas,decks=2.")
 ]
 
+_MOST_SHARDS = 1000  # Each takes one of the day's 1,000 logins.
 _PREFIXES = ("BLACKJACK_", "DISCORD_")
 _OTHERS = ("HTTP_PROXY", "NO_PROXY")  # Close to one of ours, and no slip.
 _OTHER_WORDS = {
     **dict.fromkeys(("DATABASE", "DATABASE_PATH", "DB_PATH", "DB_FILE"), "BLACKJACK_DB"),
     **dict.fromkeys(("BACKUP_DIR", "BACKUP_FOLDER", "BACKUP_PATH"), "BLACKJACK_BACKUPS"),
     **dict.fromkeys(("SERVER", "SERVER_ID"), "DISCORD_GUILD_ID"),
+    **dict.fromkeys(("SHARD_ID", "SHARD_IDS", "SHARD_COUNT"), "BLACKJACK_SHARDS"),
     "CHIPS": "BLACKJACK_STARTING_CHIPS",
 }
 _QUOTED_LINE = re.compile(
@@ -245,6 +249,26 @@ def save_token(text: str) -> None:
         draft.replace(FILE)
     except OSError as error:
         raise BlackjackError(f"Cannot write .env ({error.strerror}). Set DISCORD_TOKEN in the environment.") from None
+
+
+def read_shards(text: str, source: str) -> Shards:
+    """Return the shards in text such as `0-3/8` or `2/4`, or all if it is empty. A refusal names `source`."""
+    if not text.strip():
+        return ALL_SHARDS
+    found = re.fullmatch(r"\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?/\s*(\d{1,9})\s*", text, re.ASCII)
+    if not found:
+        advice = "write this process's shards, a slash and the number of all shards, as in 2/4 or 0-3/8"
+    else:
+        shards = Shards(int(found[1]), int(found[2] or found[1]), int(found[3]))
+        if not 1 <= shards.total <= _MOST_SHARDS:
+            advice = f"the number after the slash counts all shards, and must be from 1 to {_MOST_SHARDS:,}"
+        elif shards.first > shards.last:
+            advice = "write the lower shard first, as in 0-3/8"
+        elif shards.last >= shards.total:
+            advice = f"shards count from 0, so the last of {shards.total} is {shards.total - 1}"
+        else:
+            return shards
+    raise BlackjackError(f"{source} is {quote(text)}: {advice}.")
 
 
 def read_guild(text: str, source: str) -> int:

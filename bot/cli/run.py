@@ -42,6 +42,9 @@ def run(
     starting_chips: Annotated[
         str, typer.Option(envvar="BLACKJACK_STARTING_CHIPS", help="What a new wallet holds.")
     ] = "1000",
+    shards: Annotated[
+        str, typer.Option(envvar="BLACKJACK_SHARDS", metavar="0-3/8", help="Run only these of Discord's shards.")
+    ] = "",
     guild: Annotated[
         str | None, typer.Option(envvar="DISCORD_GUILD_ID", metavar="ID", help="Show the commands on this server only.")
     ] = None,
@@ -61,9 +64,10 @@ def run(
         from bot.chat.serving import serve
         from bot.cli.token_guide import ask_for_token
 
+        given_shards = environment.read_shards(shards, "BLACKJACK_SHARDS (or --shards)")
         for name, meant in environment.unknown_names(environment.settings_file()):
             typer.echo(f"WARNING {environment.describe_unknown(name, meant)}", err=True)
-        casino = CasinoRunner(db.absolute(), environment.defaults(rules, starting_chips))
+        casino = CasinoRunner(db.absolute(), environment.defaults(rules, starting_chips), shards=given_shards)
         guild_id = environment.read_guild(guild, "DISCORD_GUILD_ID (or --guild)") if guild else None
         environment.use_proxy(os.environ.get("HTTPS_PROXY", ""))
         token = environment.token() if environment.has_token() else ask_for_token()

@@ -1,8 +1,11 @@
-"""This module stores what the host's clock said when the bot last looked, and the spans in which the bot was off."""
+"""Stores what the host's clock last said, when each process was connected, and whose turn to log in it is."""
 
 from typing import NamedTuple
 
+from bot.model import Shards
 from bot.store.transaction import Tx
+
+_SAME_SHARDS = "(first_shard, last_shard, total_shards) = (?, ?, ?)"
 
 
 class ClockReading(NamedTuple):
@@ -10,6 +13,14 @@ class ClockReading(NamedTuple):
 
     seen_at: int
     doubted_until: int
+
+
+class Uptime(NamedTuple):
+    """An uptime is a span in which a process had all of its shards connected."""
+
+    shards: Shards
+    began_at: int
+    ended_at: int
 
 
 def load(tx: Tx) -> ClockReading:
@@ -20,27 +31,37 @@ def save(tx: Tx, reading: ClockReading) -> None:
     tx.db.execute("UPDATE clock SET seen_at = ?, doubted_until = ?", reading)
 
 
-def connected_at(tx: Tx) -> int | None:
-    """Return when the bot was last known to be connected to Discord, or None if it never was."""
-    moment: int | None = tx.db.execute("SELECT connected_at FROM clock").fetchone()[0]
-    return moment
+def uptimes(tx: Tx) -> list[Uptime]:
+    """Return the uptimes of all processes, in the order in which they began."""
+    query = "SELECT began_at, ended_at, first_shard, last_shard, total_shards FROM uptimes ORDER BY began_at"
+    return [Uptime(Shards(*shards), began_at, ended_at) for began_at, ended_at, *shards in tx.db.execute(query)]
 
 
-def mark_connected(tx: Tx) -> None:
-    tx.db.execute("UPDATE clock SET connected_at = ?", (tx.now,))
+def extend_uptime(tx: Tx, ended_after: int) -> None:
+    """Make the latest uptime of this process's shards last until now, or begin one if it ended too long ago."""
+    extended = tx.db.execute(
+        f"""UPDATE uptimes SET ended_at = ?
+            WHERE id = (SELECT max(id) FROM uptimes WHERE {_SAME_SHARDS}) AND ended_at > ?""",
+        (tx.now, *tx.shards, ended_after),
+    )
+    if not extended.rowcount:
+        tx.db.execute("INSERT INTO uptimes VALUES (NULL, ?, ?, ?, ?, ?)", (*tx.shards, tx.now, tx.now))
 
 
-def add_outage(tx: Tx, began_at: int) -> None:
-    """Record an outage that has just ended."""
-    tx.db.execute("INSERT INTO outages VALUES (?, ?)", (began_at, tx.now))
+def keep_uptimes_since(tx: Tx, since: int) -> None:
+    """Delete the uptimes that a wrong clock began in the future, and this process's that tell nothing after `since`."""
+    tx.db.execute("DELETE FROM uptimes WHERE began_at > ?", (tx.now,))
+    tx.db.execute(
+        f"""DELETE FROM uptimes
+            WHERE {_SAME_SHARDS} AND id < (SELECT max(id) FROM uptimes WHERE {_SAME_SHARDS} AND began_at < ?)""",
+        (*tx.shards, *tx.shards, since),
+    )
 
 
-def keep_outages_since(tx: Tx, since: int) -> None:
-    """Delete the outages that ended before `since`, and those that a wrong clock ended in the future."""
-    tx.db.execute("DELETE FROM outages WHERE ended_at NOT BETWEEN ? AND ?", (since, tx.now))
+def last_login(tx: Tx) -> float:
+    """Return the time of the latest turn to log in that a process has taken. It may be still to come."""
+    return float(tx.db.execute("SELECT login_at FROM clock").fetchone()[0])
 
 
-def outage_seconds(tx: Tx, since: int, until: int) -> int:
-    """Return how many seconds of the span fall within recorded outages."""
-    query = "SELECT total(max(0, min(ended_at, ?) - max(began_at, ?))) FROM outages"
-    return int(tx.db.execute(query, (until, since)).fetchone()[0])
+def save_login(tx: Tx, at: float) -> None:
+    tx.db.execute("UPDATE clock SET login_at = ?", (at,))

@@ -44,9 +44,9 @@ def save_message(tx: Tx, drop_id: int, message_id: int | None, language: str = "
 
 
 def outdated_messages(tx: Tx, limit: int) -> list[DropMessage]:
-    """Return the messages, in every casino, that still offer a drop which has ended."""
-    query = """SELECT casino_id, id, channel_id, message_id, language FROM drops
-               WHERE message_id NOTNULL AND ends_at <= ? LIMIT ?"""
+    """Return the messages, in this process's casinos, that still offer a drop which has ended."""
+    query = f"""SELECT casino_id, id, channel_id, message_id, language FROM drops
+               WHERE message_id NOTNULL AND ends_at <= ? AND {tx.ours()} LIMIT ?"""
     return list(map(DropMessage._make, tx.db.execute(query, (tx.now, limit))))
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.errors import StoreError
+from bot.model import Shards
 from bot.store.file import as_stored
 from bot.store.migrate import latest_version, stored_version
 from bot.store.transaction import Tx
@@ -13,6 +14,8 @@ class Heartbeat(NamedTuple):
     at: int
     live_shards: int
     shards: int
+    """How many connections the process makes."""
+    given: Shards
 
 
 def inode(path: Path) -> str:
@@ -21,7 +24,8 @@ def inode(path: Path) -> str:
 
 
 def save(tx: Tx, run_id: int, beat: Heartbeat, written_to: str) -> None:
-    tx.db.execute("REPLACE INTO heartbeats VALUES (?, ?, ?, ?, ?)", (run_id, *beat, written_to))
+    values = (run_id, beat.at, beat.live_shards, beat.shards, written_to, *beat.given)
+    tx.db.execute("REPLACE INTO heartbeats VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)
 
 
 def forget(tx: Tx, run_id: int) -> None:
@@ -37,5 +41,9 @@ def read(path: Path) -> list[Heartbeat]:
     with as_stored(path) as db:
         if stored_version(db) < latest_version():
             raise StoreError(f"No bot of this release has run on {path}. Start it, or restart the older one.")
-        query = "SELECT at, live_shards, shards FROM heartbeats WHERE inode = ? ORDER BY at DESC"
-        return [Heartbeat(*row) for row in db.execute(query, (inode(path),))]
+        query = """SELECT at, live_shards, shards, first_shard, last_shard, total_shards FROM heartbeats
+                   WHERE inode = ? ORDER BY at DESC"""
+        return [
+            Heartbeat(at, live, shards, Shards(*given))
+            for at, live, shards, *given in db.execute(query, (inode(path),))
+        ]

@@ -60,10 +60,13 @@ def load(tx: Tx, job_id: int) -> Job | None:
 
 
 def due(tx: Tx, kinds: Collection[JobKind], limit: int = -1) -> list[Job]:
-    """On every server, oldest first. A short wait that began in the future had a wrong clock, and is over."""
+    """Return this process's jobs that are due, oldest first.
+
+    A short wait that began in the future had a wrong clock, and is over.
+    """
     is_due = "due_at <= ?1 OR (saved_at > ?1 + 86400 AND due_at - saved_at <= 3600)"
     is_wanted = f"kind IN ({', '.join('?' * len(kinds))})"
-    return _select(tx, f"({is_due}) AND {is_wanted} ORDER BY id LIMIT ?", tx.now, *kinds, limit)
+    return _select(tx, f"({is_due}) AND {is_wanted} AND {tx.ours()} ORDER BY id LIMIT ?", tx.now, *kinds, limit)
 
 
 def closing(tx: Tx) -> list[Job]:

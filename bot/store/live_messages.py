@@ -63,8 +63,8 @@ def of_contest(tx: Tx, contest_id: int) -> LiveMessage | None:
 
 
 def everywhere(tx: Tx) -> list[LiveMessage]:
-    """Return the live messages of every casino."""
-    return _select(tx, "true")
+    """Return the live messages that this process tends, which are those whose clicks come to it."""
+    return _select(tx, tx.ours("guild_id"))
 
 
 def count_open(tx: Tx, channel_id: int) -> int:

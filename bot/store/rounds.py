@@ -250,10 +250,11 @@ def ungraded(tx: Tx, user_id: int | None, limit: int) -> list[tuple[int, int]]:
 
 
 def next_casino_to_grade(tx: Tx, after: int | None) -> int | None:
-    """Return the first casino with ungraded rounds, or the next after this one. A contest's rounds are never graded."""
+    """Return this process's first casino with ungraded rounds, or the next after this one. Contests are not graded."""
     row = tx.db.execute(  # Starting at the first casino that counts saves stepping over the seats of contests.
-        """SELECT casino_id FROM seats INDEXED BY seats_to_grade
+        f"""SELECT casino_id FROM seats INDEXED BY seats_to_grade
            WHERE casino_id >= ifnull(? + 1, (SELECT min(id) FROM casinos WHERE kind != 'contest'))
+           AND {tx.ours()}
            AND net IS NOT NULL AND NOT is_graded AND (SELECT kind FROM casinos WHERE id = casino_id) != 'contest'
            ORDER BY casino_id LIMIT 1""",
         (after,),

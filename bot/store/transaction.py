@@ -1,7 +1,9 @@
 """What every query is given."""
 
 import sqlite3
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from bot.model import ALL_SHARDS, SHARD_SHIFT, Shards
 
 BATCH = 100
 """The rows that one step of a job handles. A query that takes such a step says whether it found any."""
@@ -15,8 +17,18 @@ class Tx:
     scope: int | None
     """A casino's id, or `EVERYWHERE`."""
     now: int
+    shards: Shards = field(default=ALL_SHARDS, kw_only=True)
+    """Those of this process."""
 
     @property
     def casino_id(self) -> int:
         assert self.scope is not None, "This needs one casino, and the transaction covers them all."
         return self.scope
+
+    def ours(self, column: str = "casino_id") -> str:
+        """Return the SQL condition that a row's casino or server is this process's to tend. NULL is on shard 0.
+
+        Every query that finds background work across casinos must have it.
+        """
+        first, last, total = self.shards
+        return f"(max(ifnull({column}, 0), 0) >> {SHARD_SHIFT}) % {total:d} BETWEEN {first:d} AND {last:d}"

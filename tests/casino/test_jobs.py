@@ -70,7 +70,7 @@ async def start_removal(floor):
     await floor.run(presence.removed, BOT)
     for _ in range(15):
         floor.casino.clock.now += 2 * DAY
-        await floor.casino.run(presence.roll_call, EVERYWHERE, BOT, {NEIGHBOUR}, bool)
+        await floor.casino.run(presence.roll_call, EVERYWHERE, BOT, {NEIGHBOUR})
 
 
 def seen_by_an_export(path):

@@ -74,6 +74,8 @@ class Gateway:
         self._changed = asyncio.Event()
         self._down_until = 0.0
         self.fates = []
+        self._identified_at = -math.inf
+        self.servers_a_shard = 2500
         self.refuses_sessions = False  # Then each identify is counted, and answered with Invalid Session.
 
     def dispatch(self, guild_id, event, data):
@@ -95,8 +97,8 @@ class Gateway:
         async with self._discord.waiting(lambda: "the bot to read its events"):
             await self._until(lambda: all(s.link is not link or s.read >= sent for s, (link, sent) in goals.items()))
 
-    async def claim_new_bot(self):
-        for session in (await self._until(self._new_bot)).values():
+    async def claim_new_bot(self, shards=None):
+        for session in (await self._until(lambda: self._new_bot(shards))).values():
             session.claimed = True
 
     def claim_all(self):
@@ -173,10 +175,18 @@ class Gateway:
         if self.refuses_sessions:
             link.send(json.dumps({"op": INVALID_SESSION, "d": False}))
             return
+        if (now := time.monotonic()) - self._identified_at < self._discord.login_window:
+            self._discord.violations.append(f"Shard {shard} identified too soon after another.")
+            link.send(json.dumps({"op": INVALID_SESSION, "d": False}))
+            return
+        self._identified_at = now
         session = Session(shard, shards, self._discord.memory)
+        guilds = [guild for guild in self._discord.guilds if guild.has_bot and session.serves(guild.id)]
+        if len(guilds) > self.servers_a_shard:
+            link.send(4011)
+            return
         self._sessions[session.id] = session
         session.attach(link)
-        guilds = [guild for guild in self._discord.guilds if guild.has_bot and session.serves(guild.id)]
         ready = {
             "v": 10,
             "user": BOT_USER,
@@ -207,9 +217,11 @@ class Gateway:
     def _connected(self):
         return [session for session in self._sessions.values() if session.link]
 
-    def _new_bot(self):
-        """An unclaimed session for every shard, once each has read its servers."""
+    def _new_bot(self, shards):
+        """An unclaimed session for each of these shards, or for every shard, once each has read its servers."""
         ready = {session.shard: session for session in self._connected() if session.read and not session.claimed}
+        if shards:
+            return {shard: ready[shard] for shard in shards} if ready.keys() >= set(shards) else None
         return ready if all(session.shards == len(ready) for session in ready.values()) else None
 
     async def _until(self, condition):

@@ -108,7 +108,9 @@ class BotProcess:
         atexit.register(self._reap)
 
     async def _connect(self):
-        connected, exited = asyncio.create_task(self._discord.connected()), asyncio.create_task(self._exited())
+        given = self._env.get("BLACKJACK_SHARDS")  # As `Shards`, if it is set.
+        connected = asyncio.create_task(self._discord.connected(shards=given and given.ids))
+        exited = asyncio.create_task(self._exited())
         try:
             await asyncio.wait((connected, exited), return_when=asyncio.FIRST_COMPLETED)
             if exited.done() or connected.exception():

@@ -41,6 +41,7 @@ class Double:
         self.is_answering = True  # A request that comes while this is off is never answered.
         self.edit_window = 5.0  # Seconds in which a channel takes five edits made with the bot token.
         self.has_global_limit = True  # Off where a test has shortened the bot's waits.
+        self.login_window = 0.0  # Seconds in which one identify is taken. Discord's five would slow every test.
         self.retry_after = 0.01  # What an ordered 429 asks for.
         self.patience = 10.0  # Seconds that a test waits for the bot.
         self.logins_left = 1000  # Of the day's thousand. Each identify takes one.
@@ -98,10 +99,10 @@ class Double:
             **NO_PROXY,
         }
 
-    async def connected(self, within=STARTUP_SECONDS):
-        """Wait for a bot that no earlier call has seen to identify on every shard and read its servers."""
+    async def connected(self, within=STARTUP_SECONDS, shards=None):
+        """Wait for a bot that no earlier call has seen to identify on `shards`, or all, and read its servers."""
         async with self.waiting(lambda: "a bot to connect", within):
-            await self.gateway.claim_new_bot()
+            await self.gateway.claim_new_bot(shards)
 
     def guild(self, name="Casino", id=None, has_bot=True):
         """A new server with the app in it, and unless told otherwise its bot user. Servers go to the shards in turn."""

@@ -452,7 +452,7 @@ class World:
             await grades.grade_pending(self.casino, self.random.choice(GUILDS), None, 3)
         if self.chance(0.005):
             await run(leaderboard.update_members, self.random.choice(GUILDS), {self.random.choice(MEMBERS): None})
-            await run(presence.roll_call, EVERYWHERE, 1, set(GUILDS), bool)
+            await run(presence.roll_call, EVERYWHERE, 1, set(GUILDS))
             await run(presence.tidy, EVERYWHERE)
             await self.start_import(GUILDS[0], [(user, 800) for user in self.random.sample(MEMBERS, 3)])
         for job_id, guild in self.db.execute(

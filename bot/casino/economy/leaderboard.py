@@ -100,8 +100,9 @@ def richest(ctx: Context) -> list[int]:
 
 @only_reads
 def closing_tournaments(ctx: Context) -> list[tuple[int, int]]:
-    """Return the casino's and the contest's id of each tournament, on any server, that is about to end."""
-    return contests.ending_by(ctx, ctx.now + _FINAL_SECONDS)
+    """Return the casino's and the contest's id of each tournament, on our shards, that is about to end."""
+    ending = contests.ending_by(ctx, ctx.now + _FINAL_SECONDS)
+    return [(casino_id, contest_id) for casino_id, contest_id in ending if ctx.shards.has(casino_id)]
 
 
 @only_reads

@@ -17,6 +17,7 @@ from pathlib import Path
 from bot.casino.clock import is_near, note_connected
 from bot.casino.context import Context
 from bot.errors import StoreError
+from bot.model import ALL_SHARDS, Shards
 from bot.store import checks, heartbeats, migrate, wal
 from bot.store.errors import Damaged, explained
 from bot.store.file import hand_over, snapshot
@@ -34,7 +35,7 @@ _STEPS_BETWEEN_LOOKS = 10**6  # Of SQLite's, which take some milliseconds.
 def beat(ctx: Context, run_id: int, live_shards: int, shards: int, written_to: str) -> None:
     """Store the heartbeat of one run of the bot. `written_to` is the inode of the file that it has open."""
     heartbeats.forget_stale(ctx, STALE_SECONDS)
-    heartbeats.save(ctx, run_id, Heartbeat(ctx.now, live_shards, shards), written_to)
+    heartbeats.save(ctx, run_id, Heartbeat(ctx.now, live_shards, shards, ctx.shards), written_to)
     if 0 < shards <= live_shards:
         note_connected(ctx)
 
@@ -91,18 +92,38 @@ def lack_of_space(path: Path) -> str | None:
 
 
 def _absence(path: Path, now: float) -> str | None:
-    """Return why no bot seems to be at work. Of several bots on a file, one that is well is enough."""
+    """Return why some servers seem to have no bot at work. Of several processes on a shard, one that is well will do."""
     beats = heartbeats.read(path)
     fresh = [each for each in beats if is_near(now, each.at, STALE_SECONDS)]
-    if any(each.live_shards >= each.shards for each in fresh):
-        return None
     if fresh:
-        return f"The bot runs, but only {fresh[0].live_shards} of its {fresh[0].shards} shard(s) reach Discord."
+        return _missing_shards(fresh)
     if not beats:
         return f"No bot is at work on {path}: it is stopped, or has not logged in to Discord."
     if beats[0].at > now:
         return "The bot last wrote at a time that is still to come: the clock was set back."
     return f"The bot has not written for {now - beats[0].at:,.0f} s: it was killed, hangs, or cannot write to {path}."
+
+
+def _missing_shards(fresh: list[Heartbeat]) -> str | None:
+    """Return what keeps the running processes from having every shard connected between them."""
+    well = [each.given for each in fresh if each.live_shards >= each.shards]
+    totals = sorted({each.given.total for each in fresh})
+    if any(not _left_over(well, total) for total in totals):
+        return None
+    if len(totals) > 1:
+        given = ", ".join(map(str, sorted({each.given for each in fresh})))
+        return f"The processes have the shards {given}. Give each the same number after the / in BLACKJACK_SHARDS."
+    if absent := _left_over([each.given for each in fresh], totals[0]):
+        names = ", ".join(f"{shard}/{totals[0]}" for shard in absent)
+        return f"No process is at work on shard(s) {names}, so their servers cannot play. Start it, or read its log."
+    ailing = next(each for each in fresh if each.live_shards < each.shards and each.given not in well)
+    who = "The bot" if ailing.given == ALL_SHARDS else f"The process for {ailing.given}"
+    return f"{who} runs, but only {ailing.live_shards} of its {ailing.shards} shard(s) reach Discord."
+
+
+def _left_over(given: list[Shards], total: int) -> list[int]:
+    """Return which of `total` shards are in none of these."""
+    return sorted(set(range(total)).difference(*(each.ids for each in given if each.total == total)))
 
 
 class Trouble(StrEnum):

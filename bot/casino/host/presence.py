@@ -5,7 +5,7 @@ be on a server without its user, so any use of the bot there withdraws the verdi
 once Discord refuses to list the app's commands there.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from bot.casino import clock, confirmations, days
 from bot.casino.contests import interruptions
@@ -34,8 +34,8 @@ def removed(ctx: Context, bot_id: int) -> None:
 
 @only_reads
 def kept_servers(ctx: Context) -> set[int]:
-    """Return the servers that have data, and are not known to have removed the bot."""
-    return guilds.not_left(ctx)
+    """Return this process's servers that have data, and are not known to have removed the bot."""
+    return set(filter(ctx.shards.has, guilds.not_left(ctx)))
 
 
 def app_found(ctx: Context, bot_id: int) -> None:
@@ -54,18 +54,20 @@ def app_missing(ctx: Context, bot_id: int) -> bool:
     return True
 
 
-def roll_call(ctx: Context, bot_id: int, present: set[int], is_ours: Callable[[int], bool]) -> list[int]:
+def roll_call(ctx: Context, bot_id: int, present: set[int]) -> list[int]:
     """Note which servers have added or removed the bot, and return those whose deletion has now begun.
 
-    `present` has the servers with the bot's user in them, of those whose shard `is_ours`.
+    `present` has the servers with the bot's user in them, of those on this process's shards. No other is judged.
     """
     is_clock_trusted = clock.check(ctx)
     known = guilds.known(ctx, bot_id)
     guilds.add_known(ctx, bot_id, present - known)
-    for guild_id in filter(is_ours, known - present):
+    for guild_id in filter(ctx.shards.has, known - present):
         guilds.mark_left(ctx, bot_id, guild_id)
     expired = []
     for guild_id, left_at in guilds.left(ctx).items():
+        if not ctx.shards.has(guild_id):
+            continue
         theirs = Tx(ctx.db, guild_id, ctx.now)
         if guild_id in present:
             guilds.mark_present(ctx, guild_id)

@@ -73,17 +73,12 @@ async def tidy(client: discord.AutoShardedClient, casino: CasinoRunner) -> None:
     """Note which servers still have the bot, and start deleting what has expired."""
     await client.wait_until_ready()
     assert client.application_id
-    present, shards, count = {guild.id for guild in client.guilds}, set(client.shards), client.shard_count
-    expired = await casino.run(
-        presence.roll_call,
-        EVERYWHERE,
-        client.application_id,
-        present,
-        lambda guild_id: (guild_id >> 22) % count in shards,
-    )
+    present = {guild.id for guild in client.guilds}
+    expired = await casino.run(presence.roll_call, EVERYWHERE, client.application_id, present)
     for guild_id in expired:
         log.info("Deleting the data of server %d, which removed the bot.", guild_id)
-    await casino.run(presence.tidy, EVERYWHERE)
+    if casino.shards.is_main:  # One job finds what has expired in every casino.
+        await casino.run(presence.tidy, EVERYWHERE)
 
 
 async def find_removed_apps(client: discord.AutoShardedClient, casino: CasinoRunner) -> None:
@@ -91,11 +86,7 @@ async def find_removed_apps(client: discord.AutoShardedClient, casino: CasinoRun
     await client.wait_until_ready()
     assert client.application_id
     with_bot = {guild.id for guild in client.guilds}
-    without_bot = [
-        guild_id
-        for guild_id in await casino.run(presence.kept_servers, EVERYWHERE)
-        if guild_id not in with_bot and (guild_id >> 22) % client.shard_count in client.shards
-    ]
+    without_bot = list(await casino.run(presence.kept_servers, EVERYWHERE) - with_bot)
     for guild_id in random.sample(without_bot, min(len(without_bot), _SERVERS_ASKED)):
         try:
             await internals.fetch_commands(client, guild_id)
@@ -114,7 +105,7 @@ async def check_logins(client: discord.Client, casino: CasinoRunner) -> None:
 
 
 async def back_up(casino: CasinoRunner) -> None:
-    """Make today's backup if it is due. One that fails is a trouble until it has been made."""
+    """Make today's backup if it is due, in the main process. One that fails is a trouble until it has been made."""
 
     def attempt() -> str | None:
         try:
@@ -126,7 +117,8 @@ async def back_up(casino: CasinoRunner) -> None:
             return f"{error} Then run `blackjack backup` to try it."
         return None
 
-    await _until_well(casino, Trouble.BACKUP_FAILED, attempt)
+    if casino.shards.is_main:
+        await _until_well(casino, Trouble.BACKUP_FAILED, attempt)
 
 
 async def check_database(casino: CasinoRunner) -> None:

@@ -39,7 +39,7 @@ RETRY_SECONDS = 3.0
 LATER_SECONDS = 30.0
 """The updater waits this long after Discord has said to edit a message later."""
 BOT_EDITS_A_SECOND = 20
-"""This limits edits with the bot's own token. Discord takes 50 requests, and a second process may need its share."""
+"""This limits the edits that all processes make with the bot's own token. Discord takes 50 requests."""
 
 _MOST_BOT_EDITS_AT_ONCE = 5
 _UNKNOWN_MESSAGE, _EDIT_LATER = 10008, 30046
@@ -115,7 +115,8 @@ class MessageUpdater:
                 before, now = now, time.monotonic()  # On Windows a sleep can end early.
                 self._attended &= {watch.id for watch in watched if self._is_reachable(watch.guild_id)}
                 self._forget_expired(now)
-                self._allowance = min(self._allowance + (now - before) * BOT_EDITS_A_SECOND, _MOST_BOT_EDITS_AT_ONCE)
+                earned = (now - before) * BOT_EDITS_A_SECOND * self._casino.shards.share
+                self._allowance = min(self._allowance + earned, _MOST_BOT_EDITS_AT_ONCE)
                 for watch in watched:
                     if self._needs_tending(watch):
                         if watch.id not in self._tokens:

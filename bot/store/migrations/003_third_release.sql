@@ -18,12 +18,24 @@ CREATE TABLE app_only_guilds (
     PRIMARY KEY (bot_id, guild_id)
 ) STRICT, WITHOUT ROWID;
 
--- The spans in which the bot was not running or not connected. They break nobody's streak.
-CREATE TABLE outages (
-    began_at INTEGER NOT NULL,
-    ended_at INTEGER NOT NULL
+-- The spans in which a process had all of its shards connected. The gaps between those that cover a server are its
+-- outages, which break nobody's streak. Shard 0 of 1 covers every server.
+CREATE TABLE uptimes (
+    id           INTEGER PRIMARY KEY,
+    first_shard  INTEGER NOT NULL,
+    last_shard   INTEGER NOT NULL,
+    total_shards INTEGER NOT NULL,
+    began_at     INTEGER NOT NULL,
+    ended_at     INTEGER NOT NULL
 ) STRICT;
-ALTER TABLE clock ADD COLUMN connected_at INTEGER;  -- NULL until the bot first connects.
+
+-- The shards that a process was given. Its `shards` is how many connections it makes for them.
+ALTER TABLE heartbeats ADD COLUMN first_shard INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE heartbeats ADD COLUMN last_shard INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE heartbeats ADD COLUMN total_shards INTEGER NOT NULL DEFAULT 1;
+
+-- The latest turn to log in to Discord that a process has taken.
+ALTER TABLE clock ADD COLUMN login_at REAL NOT NULL DEFAULT 0;
 
 -- Plain names. Renaming rewrites no row. An index could be renamed only by building it again, so each keeps its name.
 ALTER TABLE proposals RENAME TO confirmations;

@@ -76,7 +76,11 @@ async def test_right_answers_rank_first_and_their_cost_only_breaks_ties(floor):
 async def stay_connected(floor, days):
     """Let days pass with no outage, without the cost of a heartbeat for each minute."""
     await floor.run(health.beat, 1, 1, 1, "")
-    sql(floor.casino.path, "UPDATE clock SET connected_at = ?", floor.casino.clock.now + int(days * DAY))
+    sql(
+        floor.casino.path,
+        "UPDATE uptimes SET ended_at = ? WHERE id = (SELECT max(id) FROM uptimes)",
+        floor.casino.clock.now + int(days * DAY),
+    )
     await floor.run_for(days)
 
 

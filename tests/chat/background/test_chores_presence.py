@@ -100,19 +100,6 @@ async def test_any_use_after_the_bot_user_is_kicked_keeps_the_server(guild, ann,
     assert await run_for(bot, 32) == {guild.id}
 
 
-async def test_a_server_on_another_processs_shard_is_kept(discord, running, guild, casino, run_for, monkeypatch):
-    discord.shards, other = 2, discord.guild()
-    async with running() as bot:
-        for server in (guild, other):
-            await server.member("Ann").slash("daily")
-        await run_for(bot, 0)
-        monkeypatch.setattr(type(bot), "guilds", [bot.get_guild(guild.id)])
-        monkeypatch.setattr(type(bot), "shards", {0: None})
-        other.has_app = False
-        await chores.find_removed_apps(bot, casino)
-        assert await run_for(bot, 32) == {guild.id, other.id}
-
-
 async def test_commands_that_discord_lost_or_changed_come_back_and_others_are_left(discord, running):
     for syncs, mishap in (
         (1, lambda: None),

@@ -18,3 +18,8 @@ with suppress(ImportError):  # A benchmark can run an older checkout.
     from bot.chat import double_taps
 
     double_taps.DOUBLE_TAP_SECONDS = 0  # The double's members tap faster than any person.
+
+if os.environ.get("BLACKJACK_SHARDS"):
+    from bot.casino.host import logins
+
+    logins.TURN_SECONDS = 0  # As in `identify_at_once`.
