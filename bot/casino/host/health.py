@@ -92,7 +92,7 @@ def lack_of_space(path: Path) -> str | None:
 
 
 def _absence(path: Path, now: float) -> str | None:
-    """Return why some servers seem to have no bot at work. Of several processes on a shard, one that is well will do."""
+    """Return why some servers seem to have no bot at work. For each shard, one process that is well will do."""
     beats = heartbeats.read(path)
     fresh = [each for each in beats if is_near(now, each.at, STALE_SECONDS)]
     if fresh:
