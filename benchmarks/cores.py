@@ -19,7 +19,7 @@ from tests.harness import assert_sound, sql
 
 HALVES = (Shards(0, 0, 2), Shards(1, 1, 2))
 SERVERS = 8
-WARM_UP_SECONDS = 2
+WARM_UP_STEPS = 4
 
 
 @asynccontextmanager
@@ -50,18 +50,21 @@ async def measure(layout: tuple[Shards, ...], players: int, seconds: float) -> f
             guilds = [discord.guild() for _ in range(SERVERS)]
             members = [guilds[number % SERVERS].member(f"P{number}") for number in range(players)]
             async with processes(discord, folder, layout, "benchmarks.timed_bot") as bots:
-                await play_for(members, WARM_UP_SECONDS)
+                for step in range(1, WARM_UP_STEPS + 1):  # New connections are dear, so they open a few at a time.
+                    await play_for(members[: players * step // WARM_UP_STEPS], 0.5)
                 before = [(cpu_seconds(bot), read_lock_times(folder, bot.pid)) for bot in bots]
                 began, double_cpu = time.perf_counter(), time.process_time()
                 latencies = await play_for(members, seconds)
                 elapsed, double_cpu = time.perf_counter() - began, time.process_time() - double_cpu
                 after = [(cpu_seconds(bot), read_lock_times(folder, bot.pid)) for bot in bots]
+                log_bytes = (folder / "blackjack.db-wal").stat().st_size
             assert not discord.violations, discord.violations
         assert_sound(folder / "blackjack.db")
     commands, cuts, held = len(latencies), statistics.quantiles(latencies, n=100), 0.0
     print(
         f"{len(layout)} process(es): {commands / elapsed:.0f} commands a second, median {cuts[49] * 1000:.0f} ms, "
-        f"99th percentile {cuts[98] * 1000:.0f} ms. The double used {double_cpu / elapsed:.0%} of a core."
+        f"99th percentile {cuts[98] * 1000:.0f} ms. The double used {double_cpu / elapsed:.0%} of a core. "
+        f"The -wal ended at {log_bytes / 1e6:.0f} MB."
     )
     for shards, (cpu_before, lock_before), (cpu_after, lock_after) in zip(layout, before, after, strict=True):
         lock = LockTimes(*(new - old for old, new in zip(lock_before, lock_after, strict=True)))
@@ -72,7 +75,7 @@ async def measure(layout: tuple[Shards, ...], players: int, seconds: float) -> f
             f"or {lock.waited / lock.commits * 1000:.2f} ms a commit."
         )
     print(
-        f"  The lock is held {held / commands * 1000:.2f} ms a command, so it is full at {commands / held:,.0f} a second."
+        f"  The lock is held {held / commands * 1000:.2f} ms a command: full at {commands / held:,.0f} a second."
     )
     return commands / elapsed
 
@@ -99,7 +102,7 @@ async def play_through_kills(kills: int, rng: random.Random) -> None:
         ((rounds, shared),) = sql(folder / "blackjack.db", "SELECT count(*), count(table_id) FROM rounds")
     shown = sum(len(crowd.results) for crowd in crowds)
     print(
-        f"{kills} kills: every chip and all {shown:,} results shown are there ({rounds:,} rounds, {shared:,} at tables)."
+        f"{kills} kills: every chip and all {shown:,} results are there ({rounds:,} rounds, {shared:,} at tables)."
     )
 
 
