@@ -74,9 +74,7 @@ async def measure(layout: tuple[Shards, ...], players: int, seconds: float) -> f
             f"the write lock {lock.held / elapsed:.0%} of the time, and waited for it {lock.waited / elapsed:.1%}, "
             f"or {lock.waited / lock.commits * 1000:.2f} ms a commit."
         )
-    print(
-        f"  The lock is held {held / commands * 1000:.2f} ms a command: full at {commands / held:,.0f} a second."
-    )
+    print(f"  The lock is held {held / commands * 1000:.2f} ms a command: full at {commands / held:,.0f} a second.")
     return commands / elapsed
 
 
@@ -101,9 +99,7 @@ async def play_through_kills(kills: int, rng: random.Random) -> None:
             assert not crowd.seen["errors shown"], crowd.seen
         ((rounds, shared),) = sql(folder / "blackjack.db", "SELECT count(*), count(table_id) FROM rounds")
     shown = sum(len(crowd.results) for crowd in crowds)
-    print(
-        f"{kills} kills: every chip and all {shown:,} results are there ({rounds:,} rounds, {shared:,} at tables)."
-    )
+    print(f"{kills} kills: every chip and all {shown:,} results are there ({rounds:,} rounds, {shared:,} at tables).")
 
 
 async def run(players: int, seconds: float, kills: int, seed: int) -> None:
