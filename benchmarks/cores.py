@@ -35,12 +35,19 @@ async def processes(
         yield bots
 
 
-async def play_for(members: list[Member], seconds: float) -> list[float]:
-    """Have the members play flat out, and return each command's wait."""
+async def play_for(members: list[Member], seconds: float) -> tuple[list[float], int]:
+    """Have the members play flat out. Return each command's wait, and how many members were left without a hand."""
     latencies: list[float] = []
     deadline = time.perf_counter() + seconds
-    await asyncio.gather(*(play(member, deadline, latencies) for member in members))
-    return latencies
+
+    async def is_left_waiting(member: Member) -> bool:
+        try:
+            await play(member, deadline, latencies)
+        except TimeoutError:
+            return True
+        return False
+
+    return latencies, sum(await asyncio.gather(*map(is_left_waiting, members)))
 
 
 async def measure(layout: tuple[Shards, ...], players: int, seconds: float) -> float:
@@ -54,7 +61,7 @@ async def measure(layout: tuple[Shards, ...], players: int, seconds: float) -> f
                     await play_for(members[: players * step // WARM_UP_STEPS], 0.5)
                 before = [(cpu_seconds(bot), read_lock_times(folder, bot.pid)) for bot in bots]
                 began, double_cpu = time.perf_counter(), time.process_time()
-                latencies = await play_for(members, seconds)
+                latencies, unanswered = await play_for(members, seconds)
                 elapsed, double_cpu = time.perf_counter() - began, time.process_time() - double_cpu
                 after = [(cpu_seconds(bot), read_lock_times(folder, bot.pid)) for bot in bots]
                 log_bytes = (folder / "blackjack.db-wal").stat().st_size
@@ -64,7 +71,7 @@ async def measure(layout: tuple[Shards, ...], players: int, seconds: float) -> f
     print(
         f"{len(layout)} process(es): {commands / elapsed:.0f} commands a second, median {cuts[49] * 1000:.0f} ms, "
         f"99th percentile {cuts[98] * 1000:.0f} ms. The double used {double_cpu / elapsed:.0%} of a core. "
-        f"The -wal ended at {log_bytes / 1e6:.0f} MB."
+        f"The -wal ended at {log_bytes / 1e6:.0f} MB, and {unanswered} commands went unanswered."
     )
     for shards, (cpu_before, lock_before), (cpu_after, lock_after) in zip(layout, before, after, strict=True):
         lock = LockTimes(*(new - old for old, new in zip(lock_before, lock_after, strict=True)))
