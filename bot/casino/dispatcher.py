@@ -10,7 +10,7 @@ from bot.casino import daily_totals
 from bot.casino.admin import bars, seasons, undo
 from bot.casino.contests import schedule
 from bot.casino.context import Context, only_reads
-from bot.casino.economy import imports
+from bot.casino.economy import given_roles, imports
 from bot.casino.host import presence
 from bot.casino.jobs import Steps, run_slice
 from bot.casino.members import everywhere, privacy
@@ -26,6 +26,7 @@ STEPS: dict[JobKind, Steps] = {
     JobKind.SEASON: seasons.change_season,
     JobKind.UNDO: undo.move_back,
     JobKind.LIFT_BARS: bars.lift_ended,
+    JobKind.END_ROLES: given_roles.take_ended,
     JobKind.IMPORT: imports.set_balances,
     JobKind.ABANDONED_IMPORT: imports.discard_balances,
     JobKind.DELETE_MEMBER: privacy.erase_member,

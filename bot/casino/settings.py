@@ -37,7 +37,7 @@ NUMBERS = ("min_bet", "max_bet", "starting_chips", "daily_bonus", "rounds_per_da
 
 OPTIONAL_COMMANDS = (
     *("table", "duel", "tournament", "challenge", "practice"),
-    *("leaderboard", "stats", "history", "rules", "strategy", "fair"),
+    *("shop", "leaderboard", "stats", "history", "rules", "strategy", "fair"),
 )
 """A server can turn each of these off."""
 MENU_COMMANDS = (*OPTIONAL_COMMANDS, "break", "privacy", "help")
@@ -63,9 +63,13 @@ class DisabledReason(StrEnum):
     ROLE = "role"
     GIVING = "giving"
     ROLE_HAS_POWERS = "harmlessness"
+    STAFF_CHANNEL = "staff channel"
+    STAFF_POSTING = "staff posting"
 
     @property
     def setting(self) -> str:
+        if self in (DisabledReason.STAFF_CHANNEL, DisabledReason.STAFF_POSTING):
+            return "staff_log"
         return "announcements" if self in (DisabledReason.CHANNEL, DisabledReason.POSTING) else "champion_role"
 
 
@@ -232,6 +236,7 @@ class Settings:
     )
     announcements: int = field(default=0, metadata=_about(_("Where winners are announced"), read_channel, "off"))
     champion_role: int = field(default=0, metadata=_about(_("The role of the week's winner"), read_role, "off"))
+    staff_log: int = field(default=0, metadata=_about(_("Where the admin log is posted"), read_channel, "off"))
     language: str = field(
         default=AUTO, metadata=_about(_("The language of shared messages"), read_language, AUTO, *LANGUAGES)
     )
@@ -284,7 +289,7 @@ class Settings:
                 return "off"
             case int() if name == "gifts" and value == CEILING:
                 return "unlimited"
-            case int() if name == "announcements" and value:
+            case int() if name in ("announcements", "staff_log") and value:
                 return f"<#{value}>"
             case int() if name == "champion_role" and value:
                 return f"<@&{value}>"

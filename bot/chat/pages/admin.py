@@ -24,11 +24,13 @@ _SOURCES = {
     HouseAccount.IMPORT: _("Imports"),
     HouseAccount.SEASON: _("New seasons"),
     HouseAccount.PRIZES: _("Tournament prizes"),
+    HouseAccount.SHOP: _("Shop"),
     HouseAccount.DELETED: _("Deleted members"),
 }
 LOG_KINDS = {
     "chips": _("Chips granted, taken or set"),
     "drops": _("Drops"),
+    "shop": _("Shop"),
     "bars": _("Bars"),
     "hiding": _("Hiding"),
     "seasons": _("New seasons"),
@@ -166,6 +168,8 @@ def _describe_action(line: LogLine) -> Text:
             return _("{admin} barred {member}", admin=admin, member=member)
         case AdminAction.UNBAR:
             return _("{admin} lifted the bar on {member}", admin=admin, member=member)
+        case AdminAction.BAR_ENDED:
+            return _("The bar on {member} ran out", member=member)
         case AdminAction.HIDE:
             return _("{admin} hid {member} from the boards", admin=admin, member=member)
         case AdminAction.UNHIDE:
@@ -187,6 +191,13 @@ def _describe_action(line: LogLine) -> Text:
             return _("{admin} dropped {chips} for each of {role}", admin=admin, chips=chips(amount), role=takers)
         case AdminAction.DROP:
             return _("{admin} dropped {chips} for everyone", admin=admin, chips=chips(amount))
+        case AdminAction.SELL:
+            sold = role(int(entry.value or 0))
+            return _("{admin} put {role} on sale for {chips}", admin=admin, role=sold, chips=chips(amount))
+        case AdminAction.STOP_SELLING:
+            return _("{admin} took {role} off sale", admin=admin, role=role(int(entry.value or 0)))
+        case AdminAction.REFUND:
+            return _("{admin} refunded {chips} to {member}", admin=admin, chips=chips(amount), member=member)
         case AdminAction.UNDO:
             moved = _("Moved back: {chips}.", chips=chips(amount))
             missed = _("Out of reach: {chips}.", chips=chips(entry.missed)) if entry.missed else None
