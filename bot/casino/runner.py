@@ -15,7 +15,7 @@ from bot.casino.context import READERS, Context, Request
 from bot.casino.economy import given_roles
 from bot.casino.host.health import Trouble, Troubles
 from bot.casino.settings import Settings
-from bot.model import EVERYWHERE, OWN_CASINO_ID
+from bot.model import ALL_SHARDS, EVERYWHERE, OWN_CASINO_ID, Shards
 from bot.store import casinos, guilds, members
 from bot.store.database import Connection, Database
 from bot.store.members import MemberCache
@@ -59,8 +59,10 @@ class CasinoRunner:
         defaults: Settings,
         clock: Callable[[], float] = time.time,
         new_seed: Callable[[], str] = _secret_seed,
+        shards: Shards = ALL_SHARDS,
     ) -> None:
         self.path = path
+        self.shards = shards
         self.clock = clock
         self.troubles = Troubles(path, clock)
         self.database = Database(path, partial(self.troubles.report, Trouble.DATABASE_CLOSED))
@@ -142,6 +144,7 @@ class CasinoRunner:
         else:
             settings = self._settings_from(casino.changed_settings) if casino else self.defaults
         ctx = Context(db, scope, tx.now, casino, settings, self.defaults, MemberCache(tx), self._new_seed)
+        ctx.shards = self.shards
         yield ctx
         ctx.members.save_changes()
 

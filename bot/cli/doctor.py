@@ -34,6 +34,7 @@ _DEFAULTS = {
 _WHEN_UNSET = {
     "DISCORD_GUILD_ID": "the commands show on every server",
     "BLACKJACK_BACKUPS": "backups go beside the database",
+    "BLACKJACK_SHARDS": "this process has every server",
     "HTTPS_PROXY": "the bot connects directly",
 }
 # A token can land in another setting, by a slip or a lost line end.
@@ -45,6 +46,7 @@ _PERHAPS_SECRET = re.compile(r"[\w-]{24,}", re.ASCII)
 def doctor(
     db: Annotated[str, typer.Option(metavar="FILE", help="As for run.")] = "",
     rules: Annotated[str, typer.Option("--rules", metavar="RULES", help="As for run.")] = "",
+    shards: Annotated[str, typer.Option(metavar="0-3/8", help="As for run.")] = "",
     starting_chips: Annotated[str, typer.Option(help="As for run.")] = "",
     guild: Annotated[str, typer.Option(metavar="ID", help="As for run.")] = "",
     anywhere: Annotated[str, typer.Option(metavar="on|off", help="As for run.")] = "",
@@ -61,6 +63,7 @@ def doctor(
     """
     flags = {
         "BLACKJACK_DB": Setting(db, "--db"),
+        "BLACKJACK_SHARDS": Setting(shards, "--shards"),
         "BLACKJACK_RULES": Setting(rules, "--rules"),
         "BLACKJACK_STARTING_CHIPS": Setting(starting_chips, "--starting-chips"),
         "DISCORD_GUILD_ID": Setting(guild, "--guild"),
@@ -181,6 +184,8 @@ def _read(name: str, value: str) -> object:
     match name:
         case "HTTPS_PROXY":
             return environment.read_proxy(value)
+        case "BLACKJACK_SHARDS":
+            return environment.read_shards(value, "It")
         case "DISCORD_GUILD_ID":
             return environment.read_guild(value, "It")
         case "BLACKJACK_ANYWHERE":
