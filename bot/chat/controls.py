@@ -136,8 +136,10 @@ COMMAND_OF = {
     PICK_BOARD.name: "leaderboard",
     PICK_PERIOD.name: "leaderboard",
     SHARE_CHALLENGE.name: "challenge",
+    **{each.name: "privacy" for each in (DOWNLOAD, WHAT_IS_STORED, WHAT_IS_KEPT, ASK_DELETE, CONFIRM_DELETE, CANCEL)},
+    **{each.name: "privacy" for each in (ASK_DELETE_EVERYWHERE, CONFIRM_DELETE_EVERYWHERE)},
 }
-"""These controls do in public what a command does, so they stop working when a server turns that command off."""
+"""These controls do what a command does, so they work exactly where that command is turned on."""
 
 SETUP = AdminControl[str]("setup")  # The step.
 PREVIEW_RULES = AdminControl[*tuple[()]]("preview-rules")  # A menu, whose choice is the rules.

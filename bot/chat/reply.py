@@ -132,8 +132,6 @@ class Reply:
         self, use_case: Callable[Concatenate[Context, Request, _P], _T], /, *args: _P.args, **kwargs: _P.kwargs
     ) -> _T:
         """Have the casino act for the member, once for each interaction, and only if they will see the answer."""
-        if self.is_in_own_casino and not self.services.casino.defaults.anywhere:
-            raise Refusal(_("Blackjack is played on a server. Use the command there."))
         if self._response.has_expired:
             raise Expired
         if use_case not in READERS and self._is_in_locked_thread:
@@ -152,7 +150,9 @@ class Reply:
         return answer.result()
 
     async def check_enabled(self, command: str) -> None:
-        """Refuse a command that this server's admins have turned off. Most cannot be, and cost no query."""
+        """Refuse a command that the host or this server's admins have turned off here. Most cost no query."""
+        if self.is_in_own_casino and not self.services.casino.defaults.anywhere and command != "privacy":
+            raise Refusal(_("Blackjack is played on a server. Use the command there."))
         if self.is_in_own_casino and command in SERVER_COMMANDS:
             raise Refusal(_("{command} works only on a server that has the bot.", command=layout("/{}", command)))
         if command in OPTIONAL_COMMANDS and not (await self.ask(settings.current)).allows_command(command):

@@ -25,6 +25,7 @@ PLACE_FIELDS = ("contexts", "integration_types")
 """These fields of a command say where it shows."""
 
 _SERVER = 0  # In both of them.
+_BOTS_DM = 1  # A context.
 _MOST_SUGGESTIONS = 25
 _DECLARED = "declared"
 
@@ -128,6 +129,8 @@ def payloads(tree: app_commands.CommandTree[Any], guild_id: int | None) -> list[
         payload = _translated(internals.command_payload(each, tree), each.extras[_DECLARED])
         if guild_id:  # Places count on global commands only.
             found.append({key: value for key, value in payload.items() if key not in PLACE_FIELDS})
+        elif each.name == "privacy":  # A wallet from DMs must stay within reach when the host turns play there off.
+            found.append(payload | {"contexts": sorted({*payload["contexts"], _BOTS_DM})})
         elif isinstance(each, app_commands.Command) and each.name not in SERVER_COMMANDS:
             found.append(payload)
         elif tree.allowed_installs.guild:

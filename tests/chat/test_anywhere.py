@@ -72,6 +72,18 @@ async def test_old_buttons_stop_when_the_host_turns_it_off(bot, casino, friends)
     assert "played on a server" in (await friends[0].click(home, home.buttons[0])).text
 
 
+async def test_a_wallet_from_dms_can_be_downloaded_and_deleted_after_the_host_turns_it_off(running, discord, casino):
+    ann = discord.bot_dm().guest(discord.guild().member("Ann"), has_installed=False)
+    async with running():
+        await ann.slash("daily")
+    casino.defaults = replace(casino.defaults, anywhere=False)
+    async with running():
+        page = await ann.slash("privacy")
+        assert json.loads((await ann.click(page, "Download")).files[0].data)["anywhere"]["chips"] > 1000
+        await ann.click(await ann.click(page, "Delete my data"), "Delete for good")
+    assert not sql(casino.path, f"SELECT * FROM accounts WHERE id = {ann.id} AND balance > 0")
+
+
 async def test_every_place_without_the_app_shares_one_wallet_apart_from_the_servers(discord, ann, stack):
     stack("TS 9H TD 9C")
     in_dm = discord.bot_dm().guest(ann, has_installed=False)
