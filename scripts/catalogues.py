@@ -14,7 +14,7 @@ from bot.text.language import TRANSLATED
 ROOT = Path(__file__).parents[1]
 BOT = ROOT / "bot"
 HEADER = """\
-# Model-translated, and not yet read by a native speaker. docs/languages.md says how to mend it.
+# Model-translated, and not yet read by a native speaker. docs/contributing.md says how to mend it.
 msgid ""
 msgstr ""
 "Language: {language}\\n"

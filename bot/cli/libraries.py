@@ -15,6 +15,6 @@ def failure() -> str | None:
             cause = " ".join(str(error.__cause__ or error).split())[:_LONGEST_CAUSE]
             return (
                 f"{name} cannot load on this machine ({cause}). Run `pip install --force-reinstall {name.lower()}`. "
-                'For a Raspberry Pi or an old processor, see "Small machines" in docs/hosting.md.'
+                'For a Raspberry Pi or an old processor, see "Symptoms" in docs/troubleshooting.md.'
             )
     return None

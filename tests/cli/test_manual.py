@@ -71,7 +71,7 @@ def test_so_do_those_of_each_language(row):
 
 def test_the_terminal_examples_print_what_is_shown(blackjack):
     Path("balances.csv").write_text(blocks("moving-in.md", "csv")[0])
-    pages = ("playing.md", "moving-in.md", "hosting.md", "backups.md")
+    pages = ("playing.md", "moving-in.md", "hosting.md", "troubleshooting.md")
     sessions = "".join(block for name in pages for block in blocks(name, "console"))
     examples = re.findall(r"^\$ (?:printf '(.*)' \| )?blackjack (.*)\n((?:(?!\$ ).*\n)*)", sessions, re.MULTILINE)
     assert len(examples) == sessions.count("$ ") > 0

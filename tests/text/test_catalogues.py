@@ -55,7 +55,7 @@ def faults_of(text, wanted, catalogue):
 
 @pytest.mark.parametrize("code", TRANSLATED)
 def test_a_catalogue_has_no_fault(code):
-    assert list(faults(CATALOGUES[code], english())) == [], "See docs/languages.md."
+    assert list(faults(CATALOGUES[code], english())) == [], "See docs/contributing.md."
 
 
 def test_every_catalogue_is_of_a_language_that_the_bot_speaks():
