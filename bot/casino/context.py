@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import tzinfo
 from typing import NamedTuple, ParamSpec, TypeVar
 
-from bot.casino import days
 from bot.casino.refusals import Refusal
 from bot.casino.settings import Settings
 from bot.model import OWN_CASINO_ID
@@ -52,6 +52,8 @@ class Request:
     """For what the member opens for all to see, unless the server's admins have chosen one."""
     guild_id: int | None = None
     """The Discord server that it came from, if any."""
+    joined_at: int = 0
+    """When the member last joined that server."""
     act_by: float = math.inf
     """The moment, on the monotonic clock, after which it may change nothing, since its answer would come too late."""
 
@@ -86,6 +88,10 @@ class Context(Tx):
     new_seed: Callable[[], str]
 
     @property
+    def time_zone(self) -> tzinfo:
+        return self.settings.time_zone
+
+    @property
     def home(self) -> "Context":
         """The casino that holds the members' wallets, limits and achievements."""
         return self
@@ -114,7 +120,7 @@ class Context(Tx):
 
     def count_round(self, user_id: int, net: int) -> None:
         """Count a finished round towards whatever this casino keeps besides statistics."""
-        daily_totals.add(self, user_id, days.day(self.now, self.settings.time_zone), net=net)
+        daily_totals.add(self, user_id, self.today, net=net)
 
     def offers_next_bet(self, user_id: int) -> bool:
         """Return whether a member who has finished a round is offered another."""

@@ -1,4 +1,4 @@
-"""Checks whether a channel or a role will do for a setting. Only Discord knows, so the casino cannot check it."""
+"""Checks whether a channel or a role will do for the bot. Only Discord knows, so the casino cannot check it."""
 
 from datetime import timedelta
 from typing import Any, cast
@@ -6,7 +6,7 @@ from typing import Any, cast
 import discord
 
 from bot.casino.refusals import Refusal
-from bot.casino.settings import Settings
+from bot.casino.settings import DisabledReason, Settings
 from bot.chat.pages.page import LONGEST_CHOICE
 from bot.text.messages import Text, _, joined, raw
 
@@ -28,26 +28,41 @@ _POWERS = discord.Permissions.elevated() | discord.Permissions(
 
 def check_setting(interaction: discord.Interaction, current: Settings, name: str, text: str) -> None:
     """Refuse a channel or a role that is unfit for its setting."""
-    if name not in ("channels", "announcements", "champion_role") or text.strip().lower() == "default":
+    if name not in ("channels", "announcements", "staff_log", "champion_role") or text.strip().lower() == "default":
         return
     if name == "channels":
         _check_channels_exist(interaction, set(current.changed(name, text).channels) - set(current.channels))
         return
     if not (chosen := getattr(Settings().changed(name, text), name)):
         return
-    if name == "announcements":
+    if name in ("announcements", "staff_log"):
         check_can_post(interaction, chosen)
         return
+    # The same role is set again to turn it back on after a failure.
+    check_role(interaction, chosen, is_new=chosen != current.champion_role)
+
+
+def check_role(interaction: discord.Interaction, role_id: int, *, is_new: bool) -> None:
+    """Refuse a role that the bot should not give, whether to the champion or to buyers."""
     guild, admin = _server_and_admin(interaction)
-    role = guild.get_role(chosen)
+    role = guild.get_role(role_id)
     if role is None:
         raise Refusal(_("This server has no such role. Pick one after typing @, or write off."))
     _check_role(role, admin)
-    if chosen != current.champion_role:  # The same role is set again to turn it back on after a failure.
+    if is_new:
         _check_unseen_powers(role, interaction.created_at - role.created_at)
 
 
-def channel_choices(interaction: discord.Interaction) -> dict[str, Text]:
+def why_not_givable(guild: discord.Guild, role_id: int) -> DisabledReason | None:
+    """Return why the bot can no longer give a role that was once fit, or None if it still can."""
+    if (role := guild.get_role(role_id)) is None:
+        return DisabledReason.ROLE
+    if powers(role):
+        return DisabledReason.ROLE_HAS_POWERS
+    return None if _may_give(guild.me, role) else DisabledReason.GIVING
+
+
+def channel_choices(interaction: discord.Interaction, *, only_text: bool = False) -> dict[str, Text]:
     """Return a label for the mention of each category and channel that both the bot and the member can view."""
     guild, member = interaction.guild, interaction.user
     if not (guild and isinstance(member, discord.Member)):
@@ -56,6 +71,7 @@ def channel_choices(interaction: discord.Interaction) -> dict[str, Text]:
         channel.mention: f"{'📁 ' if channel in guild.categories else '#'}{channel.name}"[:LONGEST_CHOICE]
         for channel in guild.channels
         if not _is_hidden(channel) and channel.permissions_for(member).view_channel
+        if isinstance(channel, discord.TextChannel) or not only_text
     }
 
 
@@ -149,9 +165,9 @@ def check_can_post(interaction: discord.Interaction, channel_id: int) -> None:
 
 
 def _check_role(role: discord.Role, admin: discord.Member) -> None:
-    """Refuse a role for the champion unless it is harmless, and both the admin and the bot may give it."""
+    """Refuse a role unless it is harmless, and both the admin and the bot may give it."""
     if role.is_default() or role.managed:
-        raise Refusal(_("Nobody can give that role by hand. Make a new one for the champion."))
+        raise Refusal(_("Nobody can give that role by hand. Make a new one."))
     if found := powers(role):
         raise Refusal(
             _(
@@ -183,7 +199,7 @@ def _check_unseen_powers(role: discord.Role, age: timedelta) -> None:
         raise Refusal(
             _(
                 "The bot cannot view every channel, so it cannot tell whether {role} has a moderator's powers in one. "
-                "Make a new role for the champion, and choose it within an hour.",
+                "Make a new role, and choose it within an hour.",
                 role=role.name,
             )
         )

@@ -6,7 +6,7 @@ Those that a settlement needs cover one casino alone, if their transaction names
 import sqlite3
 from collections.abc import Iterator
 
-from bot.model import EVERYWHERE
+from bot.model import EVERYWHERE, HouseAccount
 from bot.store.transaction import Tx
 
 
@@ -114,6 +114,28 @@ def wrong_days(tx: Tx) -> Iterator[tuple[int, int]]:
     )
 
 
+def wrong_house_days(tx: Tx) -> Iterator[tuple[int, int]]:
+    """Yield each casino and house account whose daily totals do not add up to its balance."""
+    return tx.db.execute(
+        """SELECT casino_id, account FROM (
+               SELECT casino_id, account, chips FROM house_days
+               UNION ALL SELECT casino_id, accounts.id, -balance FROM accounts JOIN casinos ON casinos.id = casino_id
+                         WHERE accounts.id < 0 AND accounts.id != -8 AND kind != 'contest'
+           ) GROUP BY casino_id, account HAVING sum(chips) != 0"""
+    )
+
+
+def wrong_rescues(tx: Tx) -> Iterator[tuple[int, int]]:
+    """Yield each casino and member with three rescues within 22 hours. Two can lie on either side of a midnight."""
+    return tx.db.execute(
+        """SELECT DISTINCT casino_id, target FROM (
+               SELECT casino_id, target, at, lag(at) OVER theirs AS second, lag(at, 2) OVER theirs AS first
+               FROM transfers WHERE source = -11 AND target > 0
+               WINDOW theirs AS (PARTITION BY casino_id, target ORDER BY id)
+           ) WHERE second BETWEEN first AND at AND at - first < 22 * 3600"""
+    )
+
+
 def wrong_escrows(tx: Tx) -> Iterator[tuple[int, int, int]]:
     """A casino, what its escrow holds, and what its unfinished contests have taken in and not yet paid."""
     return tx.db.execute(
@@ -125,6 +147,20 @@ def wrong_escrows(tx: Tx) -> Iterator[tuple[int, int, int]]:
            SELECT casino_id, balance,
                   (SELECT ifnull(sum(chips), 0) FROM owed WHERE casino_id = accounts.casino_id) AS due
            FROM accounts WHERE id = -8 AND balance != due AND {_scope(tx)}"""
+    )
+
+
+def wrong_purchases(tx: Tx) -> Iterator[tuple[int, int, int, int]]:
+    """Yield a casino, an account, what its purchases that stand have cost, and what the shop has had from it."""
+    shop, deleted = int(HouseAccount.SHOP), int(HouseAccount.DELETED)
+    return tx.db.execute(
+        f"""SELECT casino_id, account, sum(cost), sum(paid) FROM (
+                SELECT casino_id, ifnull(user_id, {deleted}) AS account, price AS cost, 0 AS paid FROM purchases
+                WHERE state IN ('waiting', 'paid') AND {_scope(tx)}
+                UNION ALL
+                SELECT casino_id, iif(target = {shop}, source, target), 0, iif(target = {shop}, amount, -amount)
+                FROM transfers WHERE {shop} IN (source, target) AND {_scope(tx)}
+            ) GROUP BY casino_id, account HAVING sum(cost) != sum(paid)"""
     )
 
 

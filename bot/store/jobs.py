@@ -25,9 +25,14 @@ class JobKind(StrEnum):
     POST_TOURNAMENT = "post tournament"
     UPDATE_TOURNAMENT_POST = "post tournament update"
     POST_SEASON = "post season"
+    POST_SEASON_UNDONE = "post season undone"
+    POST_LOG = "post log"
+    POST_WARNING = "post warning"
     POST_WEEK = "post week"
     POST_CHALLENGE = "post challenge"
     MOVE_ROLE = "move role"
+    SYNC_ROLE = "sync role"
+    END_ROLES = "end roles"
     CALENDAR = "calendar"
 
 
@@ -88,6 +93,11 @@ def of_kind(tx: Tx, kind: JobKind) -> list[Job]:
 
 def exists(tx: Tx, kind: JobKind) -> bool:
     return bool(of_kind(tx, kind))
+
+
+def is_set_for(tx: Tx, kind: JobKind, due_at: int) -> bool:
+    """Return whether the casino has a job of this kind that is due at exactly this time."""
+    return bool(_select(tx, "due_at = ? AND casino_id IS ? AND kind = ?", due_at, tx.scope, kind))
 
 
 def save(tx: Tx, job: Job) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from operator import attrgetter
 
-from bot.model import OWN_CASINO_ID
+from bot.model import OWN_CASINO_ID, Look, Looks
 from bot.store.transaction import BATCH, Tx
 
 
@@ -22,6 +22,9 @@ class Member:
     daily_at: int = 0
     daily_due: int = 0
     daily_streak: int = 0
+    rescue_at: int = 0  # They last took a rescue, or gave or spent chips, at this time.
+    rescue_due: int = 0
+    is_broke_by_choice: bool = False  # A gift, a purchase or a deletion left them unable to bet.
     day_ends: int = 0
     rounds_today: int = 0
     gifts_today: int = 0
@@ -33,6 +36,9 @@ class Member:
     achievements: int = 0
     untold_achievements: int = 0
     best_in_a_row: int = 0
+    felt: str = Look.GREEN
+    card_back: str = Look.BLUE
+    joined_at: int = 0  # When they joined the server. It is stored only once the bot has given them a role.
     last_deletion_at: int = 0
     is_barred: bool = False
     barred_until: int = 0  # A bar with no end has 0.
@@ -44,6 +50,14 @@ class Member:
     @property
     def is_off_boards(self) -> bool:
         return self.is_barred or self.is_hidden or self.has_left
+
+    @property
+    def looks(self) -> Looks:
+        return Looks(Look(self.felt), Look(self.card_back))
+
+    def has_rejoined(self, joined_at: int) -> bool:
+        """Say whether a member who joined the server at this time has left it since the bot gave them a role."""
+        return 0 < self.joined_at < joined_at
 
 
 _COLUMNS = [field.name for field in fields(Member)]

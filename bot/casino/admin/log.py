@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.casino import staff_log
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.refusals import Refusal
 from bot.model import NOBODY, AdminAction, LogEntry, LogLine
@@ -14,7 +15,8 @@ LONGEST_REASON = 200
 KINDS = {
     "chips": (AdminAction.GRANT, AdminAction.TAKE, AdminAction.SET),
     "drops": (AdminAction.DROP,),
-    "bars": (AdminAction.BAR, AdminAction.UNBAR),
+    "shop": (AdminAction.SELL, AdminAction.STOP_SELLING, AdminAction.REFUND),
+    "bars": (AdminAction.BAR, AdminAction.UNBAR, AdminAction.BAR_ENDED),
     "hiding": (AdminAction.HIDE, AdminAction.UNHIDE),
     "seasons": (AdminAction.SEASON,),
     "tournaments": (AdminAction.TOURNAMENT, AdminAction.CHANGE_TOURNAMENT, AdminAction.CALL_OFF),
@@ -52,7 +54,7 @@ def log_action(
     entry = LogEntry(
         ctx.now, who.user_id, action, user_id, tidy_reason(reason), amount, before, value=value, undoes=undoes
     )
-    return log_store.add(ctx, entry)
+    return staff_log.log_entry(ctx, entry)
 
 
 def tidy_reason(reason: str) -> str:

@@ -3,15 +3,15 @@
 import json
 from typing import NamedTuple
 
-from bot.casino import confirmations
+from bot.casino import confirmations, staff_log
 from bot.casino.amounts import in_digits
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.news import announcements
 from bot.casino.play import tables
 from bot.casino.refusals import Refusal
-from bot.casino.settings import AUTO, NUMBERS, Settings, loss_key, read_changes
+from bot.casino.settings import AUTO, NUMBERS, STEADY_RULES, Settings, loss_key, read_changes
 from bot.model import AdminAction, LogEntry
-from bot.store import casinos, log
+from bot.store import casinos
 from bot.text.input_locale import InputLocale
 from bot.text.messages import _
 
@@ -31,11 +31,19 @@ def change(ctx: Context, who: Request, name: str, text: str) -> Settings:
     """Change a setting to what an admin typed, log it, and return all the settings."""
     changes, after = _with_change(ctx, name, as_stored(name, text, who.spelling(ctx.settings)))
     casinos.save_settings(ctx, changes)
-    if name == "announcements":
+    if name == "announcements" or (name == "staff_log" and not after.announcements):
         casinos.save_news_language(ctx, who.language)
     ctx.members.keep_name(who.user_id, who.name)
-    log.add(ctx, LogEntry(ctx.now, who.user_id, AdminAction.SETTING, setting=name, value=after.text(name)))
+    # The old settings still hold here, so a staff log hears that it is being moved or turned off.
+    entry_id = staff_log.log_entry(
+        ctx, LogEntry(ctx.now, who.user_id, AdminAction.SETTING, setting=name, value=after.text(name))
+    )
+    is_new_staff_log = after.usable("staff_log") not in (0, ctx.settings.usable("staff_log"))
     ctx.settings = after
+    if ctx.casino:  # A second change in this transaction builds on it.
+        ctx.casino = ctx.casino._replace(changed_settings=changes)
+    if is_new_staff_log:
+        staff_log.queue_opening(ctx, entry_id)
     tables.refresh_shoes(ctx)
     announcements.setting_changed(ctx, name)
     return after
@@ -98,3 +106,9 @@ def choose(ctx: Context, who: Request, name: str, text: str) -> None:
     """Change a setting from a button or a menu. Choosing the same again, as a double click does, is not logged."""
     if not is_stored(ctx, name, text):
         change(ctx, who, name, text)
+
+
+def make_steady(ctx: Context, who: Request, daily_bonus: int) -> None:
+    """Choose the rules of a steady economy, and with them the daily bonus that the admin was shown."""
+    choose(ctx, who, "rules", STEADY_RULES)
+    choose(ctx, who, "daily_bonus", str(daily_bonus))

@@ -12,9 +12,10 @@ from bot.casino.amounts import CEILING
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import limits
 from bot.casino.jobs import start_job
+from bot.casino.news import announcements
 from bot.casino.refusals import Refusal
 from bot.model import AdminAction, HouseAccount, LogLine
-from bot.store import boards, drops, ledger, members
+from bot.store import boards, drops, ledger, members, shop
 from bot.store import log as log_store
 from bot.store.jobs import Job, JobKind
 from bot.store.ledger import WalletChange
@@ -48,6 +49,8 @@ class UndoSummary:
     not_taken: int = 0
     not_given: int = 0
     largest_misses: list[UndoShortfall] = field(default_factory=list)
+    was_spent_in_shop: bool = False
+    """If true, one of those members has bought something since the entry, which a refund would bring within reach."""
 
 
 @only_reads
@@ -87,6 +90,7 @@ def start(ctx: Context, who: Request, confirmation_id: int) -> int:
         drops.end(ctx, line.id)
     if entry.action is AdminAction.SEASON:
         boards.remove_last_winners(ctx, entry.at)
+        announcements.season_undone(ctx, line)
     start_job(
         ctx,
         JobKind.UNDO,
@@ -165,4 +169,6 @@ def _sum_up(tx: Tx, line: LogLine, change_of: Callable[[WalletChange], int]) -> 
             )
     for miss in sorted(largest, reverse=True):
         total.largest_misses.append(miss._replace(name=members.load(tx, miss.user_id).name))
+        purchases = shop.purchases_of(tx, miss.user_id) if total.not_taken else ()
+        total.was_spent_in_shop |= any(each.is_paid and each.at >= line.entry.at for each in purchases)
     return total

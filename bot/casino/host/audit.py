@@ -10,10 +10,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from bot.casino import staff_log
 from bot.casino.context import Context
 from bot.casino.economy.exports import account_name
 from bot.model import HOST, AdminAction, HouseAccount, LogEntry
-from bot.store import checks, ids, ledger, log, rounds
+from bot.store import checks, ids, ledger, rounds
 from bot.store.rounds import StoredRound
 from bot.store.transaction import Tx
 from engine import BlackjackError, Round
@@ -27,7 +28,9 @@ def findings(tx: Tx, on_round: Callable[[], object] = lambda: None) -> Iterator[
     yield from (f"{_DAMAGED}: {finding}" for finding in checks.damage(tx.db))
     for casino_id, total in checks.unbalanced_casinos(tx):
         yield f"{_name(tx, casino_id)}: the accounts sum to {total:,}, not zero."
+    wrong_balances = set()
     for casino_id, account, held, entered in checks.wrong_balances(tx):
+        wrong_balances.add((casino_id, account))
         yield f"{_name(tx, casino_id)}: {account_name(account)} holds {held:,}, but its entries sum to {entered:,}."
     for _, round_id, user_id, net, paid in checks.wrong_payouts(tx):
         yield f"Round {ids.number(round_id)}: the net of {user_id} is {net:,}, but the ledger moved {paid:,}."
@@ -35,8 +38,16 @@ def findings(tx: Tx, on_round: Callable[[], object] = lambda: None) -> Iterator[
         yield f"{_name(tx, casino_id)}: the totals of {user_id} are not those of their rounds."
     for casino_id, user_id in checks.wrong_days(tx):
         yield f"{_name(tx, casino_id)}: the daily totals of {user_id} do not add up to those of all time."
+    for casino_id, account in checks.wrong_house_days(tx):
+        if (casino_id, account) not in wrong_balances:  # Otherwise it is the same fault, and settling mends both.
+            yield f"{_name(tx, casino_id)}: the daily totals of {account_name(account)} do not add up to its balance."
+    for casino_id, user_id in checks.wrong_rescues(tx):
+        yield f"{_name(tx, casino_id)}: {user_id} was rescued more than once a day."
     for casino_id, held, due in checks.wrong_escrows(tx):
         yield f"{_name(tx, casino_id)}: the escrow holds {held:,}, but its contests account for {due:,}."
+    for casino_id, account, cost, paid in checks.wrong_purchases(tx):
+        buyer = account_name(account)
+        yield f"{_name(tx, casino_id)}: the purchases of {buyer} cost {cost:,}, but the shop got {paid:,}."
     for casino_id, user_id in checks.wrong_scores(tx):
         yield f"{_name(tx, casino_id)}: a contest's score of {user_id} is not that of their rounds."
     for casino_id, user_id in checks.wrong_drops(tx):
@@ -154,7 +165,7 @@ def settle(ctx: Context, shown: Settlement) -> None:
         entry_id = None
         if source == HouseAccount.ADMIN and ctx.casino and ctx.casino.kind.has_admin_log:
             action = AdminAction.GRANT if amount > 0 else AdminAction.TAKE
-            entry_id = log.add(ctx, LogEntry(ctx.now, HOST, action, target, amount=abs(amount)))
+            entry_id = staff_log.log_entry(ctx, LogEntry(ctx.now, HOST, action, target, amount=abs(amount)))
         ledger.enter_missing(ctx, amount, source, target, round_id, entry_id)
     for account, chips in shown.corrections.items():
         ledger.correct(ctx, HouseAccount(account), chips)
@@ -188,6 +199,8 @@ def _plan(tx: Tx) -> Settlement:
 
     for missing in sorted(_missing_from_rounds(tx)):
         enter(missing)
+    for _, buyer, cost, paid in checks.wrong_purchases(tx):
+        enter(MissingTransfer(cost - paid, buyer, HouseAccount.SHOP))
     for wallet in sorted(account for account in excess if account > 0):
         enter(MissingTransfer(excess[wallet], HouseAccount.ADMIN, wallet))
     enter(MissingTransfer(excess[HouseAccount.TABLE] + _table_shortfall(tx), HouseAccount.PLAY, HouseAccount.TABLE))

@@ -11,10 +11,10 @@ from bot.model import OWN_CASINO_ID, AdminAction, Entrant, LogEntry
 from bot.store import (
     boards,
     challenges,
-    champions,
     confirmations,
     contests,
     daily_totals,
+    given_roles,
     ids,
     imports,
     ledger,
@@ -22,6 +22,7 @@ from bot.store import (
     members,
     rounds,
     shoes,
+    shop,
     stats,
     tables,
 )
@@ -35,9 +36,13 @@ _ACTION_PHRASES = {  # The field `deed` is promised in this form, in every langu
     AdminAction.TAKE: "took {amount:,} chips from",
     AdminAction.SET: "set to {amount:,} (from {before:,}) the chips of",
     AdminAction.DROP: "dropped {amount:,} chips for each member",
+    AdminAction.SELL: "put the role {value} on sale for {amount:,} chips",
+    AdminAction.STOP_SELLING: "took the role {value} off sale",
+    AdminAction.REFUND: "refunded {amount:,} chips to",
     AdminAction.UNDO: "undid an entry ({value})",
     AdminAction.BAR: "barred",
     AdminAction.UNBAR: "lifted the bar on",
+    AdminAction.BAR_ENDED: "the bar ran out on",
     AdminAction.HIDE: "hid from the boards",
     AdminAction.UNHIDE: "put back on the boards",
     AdminAction.SEASON: "started a new season",
@@ -108,7 +113,15 @@ def _summary(tx: Tx, user_id: int) -> Json:
         "seasons": [
             {"season": won.season, "place": won.place, "chips": won.chips} for won in boards.seasons_won(tx, user_id)
         ],
-        "champion_roles": [str(held.role_id) for held in champions.holders(tx) if held.user_id == user_id],
+        "champion_roles": [str(held.role_id) for held in given_roles.of_member(tx, user_id) if held.is_champion],
+        "given_roles": [
+            {"role": str(held.role_id), "paid_until": held.paid_until, "is_given": bool(held.is_given)}
+            for held in given_roles.of_member(tx, user_id)
+        ],
+        "purchases": [
+            {"at": timestamp(at), "item": str(item), "chips": price, "seconds": seconds, "state": state}
+            for _id, _user_id, item, price, seconds, at, state in shop.purchases_of(tx, user_id)
+        ],
         "admin_log": [
             {
                 "at": timestamp(entry.at),

@@ -8,7 +8,7 @@ import discord
 from bot.casino import time_zones
 from bot.casino.admin import settings
 from bot.casino.refusals import Refusal
-from bot.casino.settings import ABOUT, LASTING_RULES, Settings
+from bot.casino.settings import ABOUT, STEADY_RULES, Settings
 from bot.chat import controls, permission_checks
 from bot.chat.pages.page import LONGEST_CHOICE
 from bot.chat.pages.settings import (
@@ -33,7 +33,7 @@ _BEFORE_LOCAL_TIME = " · "
 _PRESETS = {
     "classic": _("classic: hit and stay only; favours the player"),
     "simple": _("simple: one deck, and an ace counts 1"),
-    LASTING_RULES: _("vegas,reshuffle_at=always: for an economy that lasts"),
+    STEADY_RULES: _("vegas,reshuffle_at=always: no gain from counting cards"),
     "vegas": _("vegas: double, split, surrender; counting cards can beat it"),
     "downtown": _("downtown: two decks; the dealer hits a soft 17; counting cards can beat it"),
     "european": _("european: no hole card, and few doubles; counting cards can beat it"),
@@ -53,6 +53,8 @@ def _examples(name: str, interaction: discord.Interaction) -> dict[str, Text]:
         examples |= {
             value: label for value, label in permission_checks.channel_choices(interaction).items() if value != here
         }
+    if name in ("announcements", "staff_log"):
+        examples |= permission_checks.channel_choices(interaction, only_text=True)
     if name == "champion_role":
         examples |= permission_checks.role_choices(interaction.guild)
     return examples | {value: _PRESETS.get(value) or shown_value(name, value) for value in ABOUT[name]["examples"]}
