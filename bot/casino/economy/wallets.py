@@ -38,6 +38,8 @@ class BetRange:
     bonus: NextBonus | None
     rescue: int = 0
     """A rescue would give them this many chips now."""
+    disabled_commands: frozenset[str] = frozenset()
+    """These are not offered to a member who can bet nothing."""
 
     def round_bets(self) -> list[int]:
         """Return up to three round bets, near a hundredth, a twentieth and a tenth of the wallet."""
@@ -115,7 +117,8 @@ def bet_range(ctx: Context, who: Request) -> BetRange:
 
 def bet_range_of(ctx: Context, member: Member, chips: int, last_bet: int | None) -> BetRange:
     least, most = ctx.settings.min_bet, min(chips, ctx.settings.max_bet)
-    return BetRange(chips, least, most, last_bet, next_bonus(ctx, member), rescues.offer(ctx, member, chips))
+    bonus, rescue = next_bonus(ctx, member), rescues.offer(ctx, member, chips)
+    return BetRange(chips, least, most, last_bet, bonus, rescue, ctx.settings.disabled_commands)
 
 
 def claim_daily(ctx: Context, who: Request) -> Bonus:

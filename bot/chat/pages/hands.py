@@ -249,7 +249,11 @@ def large_bet_page(large: LargeBet, bet_range: BetRange, confirm_id: str, id_of:
 def broke_buttons(bet_range: BetRange, user_id: int) -> list[Button]:
     """Return what a member without chips can do: take the bonus or a rescue, or answer questions for free."""
     free = {"challenge": _("Daily challenge"), "practice": _("Free practice")}
-    questions = (Button(label, controls.OPEN_COMMAND.id(name)) for name, label in free.items())
+    questions = (
+        Button(label, controls.OPEN_COMMAND.id(name))
+        for name, label in free.items()
+        if name not in bet_range.disabled_commands
+    )
     rescue = Button(_("Rescue · {chips}", chips=bet_range.rescue), controls.RESCUE.id(user_id), Style.GREEN)
     return [*([rescue] if bet_range.rescue else bonus_buttons(bet_range, user_id)), *questions]
 
