@@ -46,6 +46,9 @@ def run(
     starting_chips: Annotated[
         str, typer.Option(envvar="BLACKJACK_STARTING_CHIPS", help="What a new wallet holds.")
     ] = "1000",
+    shards: Annotated[
+        str, typer.Option(envvar="BLACKJACK_SHARDS", metavar="0-3/8", help="Run only these of Discord's shards.")
+    ] = "",
     guild: Annotated[
         str | None, typer.Option(envvar="DISCORD_GUILD_ID", metavar="ID", help="Show the commands on this server only.")
     ] = None,
@@ -68,12 +71,13 @@ def run(
         from bot.chat.serving import serve
         from bot.cli.token_guide import ask_for_token
 
+        given_shards = environment.read_shards(shards, "BLACKJACK_SHARDS (or --shards)")
         for name, meant in environment.unknown_names(environment.settings_file()):
             typer.echo(f"WARNING {environment.describe_unknown(name, meant)}", err=True)
         guild_id = environment.read_guild(guild, "DISCORD_GUILD_ID (or --guild)") if guild else None
         plays_anywhere = environment.read_anywhere(anywhere) and not guild_id
         defaults = replace(environment.defaults(rules, starting_chips), anywhere=plays_anywhere)
-        casino = CasinoRunner(db.absolute(), defaults)
+        casino = CasinoRunner(db.absolute(), defaults, shards=given_shards)
         environment.use_proxy(os.environ.get("HTTPS_PROXY", ""))
         token = environment.token() if environment.has_token() else ask_for_token()
         start_logging(token)

@@ -1,6 +1,7 @@
 """A short run of the simulation, and the proof that its checks can fail."""
 
 import sqlite3
+from collections import Counter
 from contextlib import suppress
 from functools import wraps
 
@@ -129,20 +130,16 @@ def a_book_left_unsettled(real, tx, book, chips):
 
 
 async def test_nothing_is_lost_or_minted(tmp_path):
-    seen = await simulate(tmp_path / "blackjack.db", 25, 4000)
+    """Runs one seed after another until all that matters has happened, so that no new command calls for a new seed."""
     common = ("failed commits", "repeats", "stale buttons", "lost replies", "deadlines", "slices", "duels ended")
     common += ("tables.deal_now", "hands.play", "duels.accept", "tournaments.enter", "drops.take", "undo.start")
     common += ("settlements",)
-    assert [happening for happening in common if seen[happening] <= 5] == [], seen
-    rare = (
-        "restores",
-        "deletions carried over",
-        "charlies",
-        "split aces hit",
-        "German thousands",
-        *OTHERS_THAT_MOVE_CHIPS,
-    )
-    assert [happening for happening in rare if not seen[happening]] == [], seen
+    rare = ("restores", "deletions carried over", "charlies", "split aces hit", "German thousands")
+    missing = Counter(dict.fromkeys(common, 6) | dict.fromkeys((*rare, *OTHERS_THAT_MOVE_CHIPS), 1))
+    for seed in range(1, 6):
+        if missing:
+            missing -= await simulate(tmp_path / f"{seed}.db", seed, 4000)
+    assert not missing
 
 
 async def test_a_seed_repeats_its_run(tmp_path):
