@@ -2,7 +2,7 @@
 
 Run it as `python -m benchmarks.economy "" "rules=vegas daily_bonus=50"`, to compare the defaults with those settings.
 
-The habits are assumptions, since no real server was measured. docs/server.md has the figures.
+The habits are assumptions, since no real server was measured. docs/measurements.md has the figures.
 """
 
 import argparse
