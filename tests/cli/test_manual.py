@@ -62,7 +62,7 @@ def test_the_amounts_mean_what_is_said(typed, chips):
     assert read_amount(typed, 999, 500) == int(chips)
 
 
-@pytest.mark.parametrize("row", table("languages.md", "language")[1:], ids=lambda row: row[0])
+@pytest.mark.parametrize("row", table("playing.md", "language")[1:], ids=lambda row: row[0])
 def test_so_do_those_of_each_language(row):
     code, *amounts, duration = row
     assert [read_amount(typed, 900, 500, input_locale_of(code)) for typed in amounts] == [1000, 500, 450]
@@ -70,8 +70,8 @@ def test_so_do_those_of_each_language(row):
 
 
 def test_the_terminal_examples_print_what_is_shown(blackjack):
-    Path("balances.csv").write_text(blocks("moving-in.md", "csv")[0])
-    pages = ("playing.md", "moving-in.md", "hosting.md", "troubleshooting.md")
+    Path("balances.csv").write_text(blocks("server.md", "csv")[0])
+    pages = ("playing.md", "server.md", "hosting.md", "troubleshooting.md")
     sessions = "".join(block for name in pages for block in blocks(name, "console"))
     examples = re.findall(r"^\$ (?:printf '(.*)' \| )?blackjack (.*)\n((?:(?!\$ ).*\n)*)", sessions, re.MULTILINE)
     assert len(examples) == sessions.count("$ ") > 0
