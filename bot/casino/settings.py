@@ -253,13 +253,13 @@ class Settings:
     )
     announcements: int = field(default=0, metadata=_about(_("Where winners are announced"), read_channel, "off"))
     champion_role: int = field(default=0, metadata=_about(_("The role of the week's winner"), read_role, "off"))
-    staff_log: int = field(default=0, metadata=_about(_("Where the admin log is posted"), read_channel, "off"))
     language: str = field(
         default=AUTO, metadata=_about(_("The language of shared messages"), read_language, AUTO, *LANGUAGES)
     )
     force_language: bool = field(
         default=False, metadata=_about(_("That language for everything"), read_switch, "on", "off")
     )
+    staff_log: int = field(default=0, metadata=_about(_("Where the admin log is posted"), read_channel, "off"))
     rescue: int | None = field(
         default=None, metadata=_about(_("What a member who is broke gets, once a day"), read_rescue, AUTO, "100", "off")
     )

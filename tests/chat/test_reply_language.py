@@ -16,7 +16,7 @@ def button(message, name):
     return next(each for each in message.buttons if each.custom_id.startswith(name))
 
 
-HELP = "Chips are for play, and buy nothing."
+HELP = "Chips are for play, and buy nothing outside Discord."
 BOARD = "Everyone with a wallet"
 LOBBY = "Other bet"
 
@@ -107,7 +107,7 @@ async def test_only_a_chosen_language_can_be_forced(boss):
 
 async def test_setup_chooses_the_language(boss, ann):
     page = await boss.slash("casino setup")
-    for _ in range(3):
+    for _ in range(4):
         await boss.click(page, "Next")
     await boss.select(page, "de")
     assert spoken(await ann.slash("help"), HELP) == ["en"]

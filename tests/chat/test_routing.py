@@ -6,6 +6,7 @@ from bot.chat.commands.catalogue import CASINO, MODERATE
 from bot.chat.routing import ROUTES
 from tests.double import Message, Modal
 from tests.double.attachments import Upload
+from tests.double.roles import MANAGE_ROLES
 from tests.double.wire import Component, Kind
 from tests.harness import DAY, MINUTE
 
@@ -29,11 +30,29 @@ async def use(member, page, item):
 
 
 async def zone_step(boss):
-    return await boss.click(await boss.click(await boss.slash("casino setup"), "Next"), "Next")
+    page = await boss.slash("casino setup")
+    for _ in range(3):
+        await boss.click(page, "Next")
+    return page
 
 
 @pytest.fixture
-async def pages(boss, ann, guild):
+async def role(boss, ann, guild):
+    """A role on sale, with enough other roles and enough of Ann's purchases for a second page of each."""
+    await guild.bot_role.edit(permissions=guild.bot_role.permissions | MANAGE_ROLES)
+    roles = [guild.add_role(f"VIP {number}") for number in range(9)]
+    await guild.discord.gateway.flush()
+    for each in roles:
+        await boss.slash("casino sell", role=each, price="5", duration="1 day")
+    for _ in roles:
+        shelf = await ann.click(await ann.slash("shop"), "Roles")
+        quote = await ann.select(shelf, shelf.options[0].value)
+        await ann.click(quote, quote.buttons[0])
+    return roles[0]
+
+
+@pytest.fixture
+async def pages(boss, ann, guild, role):
     """Every private page that /casino or /moderate draws, and those that its controls lead to."""
     for number in range(6):  # For a second page of each list.
         await boss.slash("casino grant", member=ann, amount="1")
@@ -41,7 +60,8 @@ async def pages(boss, ann, guild):
     huge, file = {"amount": "1m"}, Upload("chips.csv", f"user_id,chips\n{ann.id},5".encode())
     options = {
         **{name: huge | {"member": ann} for name in ("grant", "take", "set")},
-        **{name: {"member": ann} for name in ("bar", "unbar", "member", "hide", "unhide")},
+        **{name: {"member": ann} for name in ("bar", "unbar", "member", "hide", "unhide", "refund")},
+        "sell": {"role": role, "price": "5", "duration": "1 day"},
         "drop": huge,
         "import": {"file": file},
         "settings": {"name": "rules", "value": "simple"},

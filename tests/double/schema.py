@@ -44,8 +44,10 @@ def inlined(node):
 
 
 def with_text_ids(message):
-    """discord.py sends the ids of attachments and allowed mentions as numbers; the description wants text."""
+    """discord.py sends the ids of attachments, mentions and recipients as numbers; the description wants text."""
     message = dict(message)
+    if recipient_id := message.get("recipient_id"):
+        message["recipient_id"] = str(recipient_id)
     if attachments := message.get("attachments"):
         message["attachments"] = [item | {"id": str(item.get("id"))} for item in attachments]
     if allowed := message.get("allowed_mentions"):

@@ -41,7 +41,8 @@ class Button(NamedTuple):
 class ChannelKind(IntEnum):
     """These are the kinds of channel in which a command can be typed, and their categories, by Discord's numbers.
 
-    A thread counts as its parent.
+    A thread counts as its parent. Media channels (16) are left out: Discord's description of its API does not allow
+    them in a menu, and one kind that Discord refuses would lose the whole page.
     """
 
     TEXT = 0
@@ -50,7 +51,6 @@ class ChannelKind(IntEnum):
     NEWS = 5
     STAGE = 13
     FORUM = 15
-    MEDIA = 16
 
 
 class Menu(NamedTuple):

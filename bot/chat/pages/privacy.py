@@ -11,8 +11,9 @@ from bot.text.messages import _, lines
 _STORED = _(
     "On this server the bot stores your Discord id and display name, your chips and each change to them, your rounds "
     "and seeds, your statistics and achievements, your duels and tournaments, your answers in challenges and "
-    "practice, your bonus, break and shoe times, any champion's role, whether you have left, and what admins did to "
-    "your account. It cannot read messages. All of it goes {days} days after the bot is removed from the server.",
+    "practice, your purchases, felt and card back, your bonus, break and shoe times, any champion's role, when you "
+    "joined (if it gave you a role), whether you have left, and what admins did to your account. It cannot read "
+    "messages. All of it goes {days} days after the bot is removed from the server.",
     days=REMOVED_DAYS,
 )
 _KEPT = _(
@@ -32,9 +33,9 @@ _AFTERWARDS = _(
 
 _STORED_OUTSIDE = _(
     "For DMs and servers without the bot, it stores your Discord id and name, your chips and each change to them, your "
-    "games, seeds, statistics and achievements, your answers in challenges and practice, and your bonus and "
-    "break times. It cannot read messages. All of it goes after a year without use. /privacy on a server says what is "
-    "stored there."
+    "games, seeds, statistics and achievements, your answers in challenges and practice, your purchases, felt and "
+    "card back, and your bonus and break times. It cannot read messages. All of it goes after a year without use. "
+    "/privacy on a server says what is stored there."
 )
 
 

@@ -40,6 +40,9 @@ async def test_a_newcomer_plays_changes_the_bet_goes_broke_and_comes_back_withou
     assert "Streak: 1 day." in (await ann.click(hand, "Daily bonus")).text
     assert f"Tomorrow's is **220**, {MIDNIGHT}" in hand.text
     await ann.click(await ann.submit(await ann.click(hand, "Other"), "all"), "Stay")
+    assert hand.labels == ["Rescue · 50", "Daily challenge", "Free practice"]
+    hand = await ann.click(hand, "Rescue")
+    await ann.click(await ann.submit(await ann.click(hand, "Other"), "all"), "Stay")
     assert f"Get your next bonus {MIDNIGHT}, with /daily" in hand.text
     assert hand.labels == ["Daily challenge", "Free practice"]
     clock.now += DAY
