@@ -46,15 +46,25 @@ async def test_split_aces_play_on_and_a_charlie_shows_at_once(ann, configure, st
 
 async def test_a_mistake_one_card_short_is_told_and_practised_with_as_many_cards(ann, configure, stack, casino):
     await configure(rules="vegas,charlie=5")
-    stack("2S TH 3D 7C AS 3H " * 2)
+    stack("2S TH 2D 7C AS 2H " * 2)
     for _ in range(2):  # /stats tells of a mistake once it is a habit.
         await play(ann, "Hit", "Hit", "Stay")
     await eventually(lambda: sql(casino.path, "SELECT 1 FROM stats WHERE graded = 2"))
-    assert "**stay** on a soft 19 of 4 cards against the dealer's 7" in (await ann.slash("stats")).text
+    assert "**stay** on a soft 17 of 4 cards against the dealer's 7" in (await ann.slash("stats")).text
     page = await ann.slash("practice")
-    assert "(soft 19) against `7" in page.text
+    held, shown, _ = page.text.partition("(soft 17) against `7")
+    assert shown
+    assert sum(map(held.count, "♠♥♦♣")) == 4
     assert "Right: hit" in (await ann.click(page, "Hit")).text
     assert "Totals only" in (await ann.click(page, "My chart")).text
+
+
+async def test_following_the_chart_one_card_short_is_no_mistake(ann, configure, stack, casino):
+    await configure(rules="vegas,charlie=5")
+    stack("2S TH 3D 7C AS 3H")  # A hit would make a charlie, but the chart stays on a soft 19.
+    await play(ann, "Hit", "Hit", "Stay")
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM stats WHERE graded"))
+    assert "3 of 3" in (await ann.slash("stats")).text
 
 
 async def test_the_rules_and_the_chart_tell_of_both(ann, configure):
