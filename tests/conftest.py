@@ -1,16 +1,54 @@
+import gc
 import itertools
 import logging
 import random
 import sqlite3
 from contextlib import closing, contextmanager
+from functools import cache
+from unittest import mock
 
 import pytest
 
 from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
+from bot.store import migrate
 from engine import Shoe
 from engine.cards import parse_cards
 from tests.harness import Clock, Floor, assert_sound
+
+
+def pytest_collection_finish():
+    """Collect garbage as seldom as the bot does. By default, it walks every imported module again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@cache
+def schema_after(migrations):
+    """Return the statements that make what these migrations leave in a new database."""
+    with closing(sqlite3.connect(":memory:")) as db:
+        migrate.migrate(db)
+        statements = [line for line in db.iterdump() if line not in ("BEGIN TRANSACTION;", "COMMIT;")]
+    return [
+        *statements,
+        "UPDATE identity SET database_id = hex(randomblob(16)), stamp = hex(randomblob(16))",
+        f"PRAGMA user_version = {len(migrations)}",
+    ]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def quick_new_databases():
+    """Make each new database from the migrations' result, since running them takes a fifth of a second.
+
+    Upgrades, and the databases of child processes, still go through the migrations themselves.
+    """
+
+    def create(db):
+        for statement in schema_after(tuple(migrate.MIGRATIONS)):
+            db.execute(statement)
+
+    with mock.patch("bot.store.file.migrate", create):
+        yield
 
 
 @pytest.fixture
