@@ -16,7 +16,7 @@ from pathlib import Path
 import psutil
 import typer
 
-from benchmarks.load import scratch, until
+from benchmarks.load import DELAY, scratch, until
 from bot.store.wal import LOCK_SECONDS
 from tests.double import BotProcess, ClientRefusal, Double, Member
 from tests.harness import assert_sound, shown_net, shown_round, sql
@@ -151,7 +151,7 @@ FAULTS = (
 
 
 async def run(folder: Path, kills: int, rng: random.Random) -> None:
-    async with Double(validate=False) as discord:
+    async with Double(validate=False, delay=DELAY) as discord:
         crowd = Crowd(discord, folder / "blackjack.db", rng)
         async with BotProcess(discord, folder, ENV) as bot:
             for fault in FAULTS:

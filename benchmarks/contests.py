@@ -18,7 +18,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.load import scratch
+from benchmarks.load import DELAY, scratch
 from bot.casino import contest_casino, jobs
 from bot.casino.contests import tournaments
 from bot.casino.contests.tournaments import TournamentOptions
@@ -138,7 +138,7 @@ async def at_scale(discord, path, entrants):
     async def wait_for_an_answer():
         began = time.perf_counter()
         await bystander.slash("daily")
-        return 1000 * (time.perf_counter() - began)
+        return 1000 * (time.perf_counter() - began - DELAY)
 
     guild = discord.guild()
     bystander = guild.member("Bystander")
@@ -183,8 +183,8 @@ async def play_hands(floor, contest, user, most, stop_above=10**9):
     with suppress(Refusal):
         for _ in range(most):
             hand = await inside(floor, contest, user, hands.bet, str(rng.randint(10, 250)))
-            while not hand.scene.view.is_over:
-                move = Move.HIT if hand.scene.view.seats[0].hands[0].total < 15 else Move.STAY
+            while not hand.round_view.view.is_over:
+                move = Move.HIT if hand.round_view.view.seats[0].hands[0].total < 15 else Move.STAY
                 hand = await inside(floor, contest, user, hands.play, move)
             if hand.chips > stop_above:
                 return
@@ -247,7 +247,7 @@ async def weekly(path):
 
 async def run(folder, entrants):
     path = folder / "blackjack.db"
-    async with Double(validate=False) as discord, BotProcess(discord, folder, ENV) as bot:
+    async with Double(validate=False, delay=DELAY) as discord, BotProcess(discord, folder, ENV) as bot:
         await (at_scale(discord, path, entrants) if entrants else under_faults(discord, bot, path))
     assert_sound(path)
     print("The audit passed.")

@@ -88,7 +88,7 @@ async def measure(layout: tuple[Shards, ...], players: int, seconds: float) -> f
 async def play_through_kills(kills: int, rng: random.Random) -> None:
     """Kill each process in turn while members play on both. The other must play on, and no chip may be lost."""
     with scratch() as folder:
-        async with Double(shards=2, validate=False) as discord:
+        async with Double(shards=2, validate=False, delay=DELAY) as discord:
             crowds = [chaos.Crowd(discord, folder / "blackjack.db", rng) for _ in HALVES]
             crowds.sort(key=lambda crowd: HALVES[1].has(crowd.guild.id))
             async with processes(discord, folder, HALVES) as bots, crowds[0].playing(), crowds[1].playing():

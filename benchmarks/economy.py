@@ -50,7 +50,7 @@ HABITS = {
 
 
 def choose_move(hand: SoloHand, habit: Habit) -> Move:
-    view = hand.scene.view
+    view = hand.round_view.view
     seat = view.seats[0]
     cards, legal = seat.hands[seat.active or 0], view.legal_moves[0]
     if habit.knows_chart or Move.DECLINE in legal:
@@ -82,7 +82,7 @@ def visit(ctx: Context, who: Request, habit: Habit) -> None:
         if can.most < can.least:
             return
         hand = hands.bet(ctx, who, str(min(max(round(habit.bet * can.chips), can.least), can.most)))
-        while not hand.scene.view.is_over:
+        while not hand.round_view.view.is_over:
             moved = hands.play(ctx, who, choose_move(hand, habit))
             assert isinstance(moved, SoloHand)
             hand = moved

@@ -1,6 +1,6 @@
 """How long one server's member waits while another server does something big: python -m benchmarks.neighbours
 
-The member bets and stays, twenty times a second. With --kills, each job is instead cut short by SIGKILL many times.
+The member asks to bet or stay nine times a second. With --kills, each job is instead cut short by SIGKILL many times.
 --quick leaves out what takes longest: the import of a million balances, and the server with a million rounds.
 """
 
@@ -16,7 +16,7 @@ from pathlib import Path
 
 import typer
 
-from benchmarks.load import megabytes, scratch, until, verdict
+from benchmarks.load import DELAY, megabytes, scratch, until, verdict
 from benchmarks.scale import FIRST_MEMBER, fill, multiply
 from bot.casino.contests import tournaments
 from bot.casino.context import Context, Request
@@ -151,13 +151,15 @@ class Scene:
     async def waits_during(self, work: Awaitable[None]) -> tuple[list[float], float]:
         """The neighbour's waits in milliseconds, and the most megabytes that the bot held."""
         working, waits, most = asyncio.ensure_future(work), [], 0.0
-        while not working.done():
+        asked = []
+        while not working.done():  # With no wait for the answer, which the delay would hold up.
             for command, options in (("bet", {"amount": "1"}), ("stay", {})):
-                began = time.perf_counter()
-                assert "error" not in (await self.neighbour.slash(command, **options)).text
-                waits.append((time.perf_counter() - began) * 1000)
+                asked.append(await self.neighbour.slash(command, **options, wait=False))
                 most = max(most, megabytes(self.bot))
-                await asyncio.sleep(0.05)
+                await asyncio.sleep(0.05 + DELAY / 4)
+        for each in asked:
+            assert "error" not in (await each.answer()).text
+            waits.append(each.latency * 1000)
         await working
         return waits, most
 
@@ -243,7 +245,7 @@ async def kill(scene: Scene, rng: random.Random) -> None:
 async def run(folder: Path, kills: bool, quick: bool) -> None:
     path = await build(folder, quick and not kills)
     print(f"{sql(path, 'SELECT count(*) FROM rounds')[0][0]:,} rounds, {path.stat().st_size / 1e6:.0f} MB", flush=True)
-    async with Double(validate=False, memory=2000) as discord:
+    async with Double(validate=False, memory=2000, delay=DELAY) as discord:
         discord.patience, scene = 600, Scene(discord, path)
         async with scene.bot:
             await (kill(scene, random.Random(1)) if kills else measure(scene, quick))

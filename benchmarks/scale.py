@@ -51,7 +51,7 @@ COMMANDS = {
 def play(ctx: Context, users: list[int], rng: random.Random) -> None:
     for user in users:
         who = Request(rng.getrandbits(60), GUILD, user, f"Member {user % APART}")
-        if not hands.bet(ctx, who, rng.randint(1, 500)).scene.view.is_over:
+        if not hands.bet(ctx, who, rng.randint(1, 500)).round_view.view.is_over:
             hands.play(ctx, who, Move.STAY)
 
 
@@ -99,16 +99,21 @@ async def compare(folder: Path, members: int, visits: int) -> None:
     ):
         # Each makes a backup on starting.
         await until(lambda: (folder / "large.db.backups").is_dir() and not any(folder.glob("*/*.partial")), 1)
-        for user in rng.sample(range(FIRST_MEMBER, FIRST_MEMBER + members), visits):
-            await visit(few, user, timings[0])
-            await visit(many, user + APART * rng.randrange(10), timings[1])
+        async with (
+            asyncio.TaskGroup() as visitors
+        ):  # They overlap, since each command spends most of its time on the way.
+            for user in rng.sample(range(FIRST_MEMBER, FIRST_MEMBER + members), visits):
+                visitors.create_task(visit(few, user, timings[0]))
+                await asyncio.sleep(0.07)
+                visitors.create_task(visit(many, user + APART * rng.randrange(10), timings[1]))
+                await asyncio.sleep(0.07)
     print(f"{'median ms':21} small  large  ratio")
     for name in COMMANDS:
         few_ms, many_ms = (statistics.median(each[name]) for each in timings)
         print(f"/{name:20} {few_ms:5.2f}  {many_ms:5.2f}  {many_ms / few_ms:5.2f} {verdict(many_ms <= 1.2 * few_ms)}")
 
 
-def main(members: int = 10_000, visits: int = 500) -> None:
+def main(members: int = 10_000, visits: int = 200) -> None:
     with scratch() as folder:
         asyncio.run(compare(folder, members, visits))
 

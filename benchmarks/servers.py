@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import typer
 
-from benchmarks.load import cpu_seconds, measure, megabytes, scratch, until
+from benchmarks.load import DELAY, cpu_seconds, measure, megabytes, scratch, until
 from benchmarks.scale import COPIES, FIRST_MEMBER, fill
 from bot.casino.admin import settings
 from bot.casino.context import Request
@@ -181,7 +181,7 @@ async def _hand(member: Member, waits: list[Wait]) -> None:
 
 async def try_with(folder: Path, servers: int, seconds: float) -> dict[str, str]:
     await build(path := folder / "blackjack.db", servers)
-    async with Double(shards=math.ceil(servers / A_SHARD), validate=False) as discord:
+    async with Double(shards=math.ceil(servers / A_SHARD), validate=False, delay=DELAY) as discord:
         discord.deadline = discord.patience = PATIENCE  # A late answer is measured, not refused.
         discord.guilds += (Furnished(discord, GUILD + n * NEXT_SERVER, "Casino") for n in range(servers))
         gc.freeze()  # Or the double's own pauses would count as the bot's.

@@ -57,7 +57,7 @@ class Request:
     act_by: float = math.inf
     """The moment, on the monotonic clock, after which it may change nothing, since its answer would come too late."""
 
-    def spelling(self, settings: Settings) -> InputLocale:
+    def input_locale(self, settings: Settings) -> InputLocale:
         """How the member writes, and how the bot writes to them."""
         return input_locale_of(self.language, settings.language_for_member(self.language))
 

@@ -28,10 +28,10 @@ class OpenHands:
     def __init__(self) -> None:
         self._shown: OrderedDict[tuple[int, int, int], _Shown] = OrderedDict()
 
-    async def replace(self, who: Request, scene: RoundView, message: SentMessage) -> None:
+    async def replace(self, who: Request, round_view: RoundView, message: SentMessage) -> None:
         member, new = (
             (who.casino_id, who.user_id, who.contest_id),
-            _Shown(scene.round_id, len(scene.view.actions), message),
+            _Shown(round_view.round_id, len(round_view.view.actions), message),
         )
         old = self._shown.pop(member, None)
         if old and old[:2] > new[:2]:  # Two answers have overtaken each other.
@@ -39,7 +39,7 @@ class OpenHands:
             if old.round_id == new.round_id:
                 await message.delete()
             return
-        if not scene.view.is_over:
+        if not round_view.view.is_over:
             self._shown[member] = new
             if len(self._shown) > _MOST_KEPT:
                 self._shown.popitem(last=False)

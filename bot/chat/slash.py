@@ -64,7 +64,7 @@ class AutocompleteContext:
     services: Services
     text: str
     language: Language
-    spelling: InputLocale
+    input_locale: InputLocale
 
     async def ask(self, reader: Callable[[Context, Request], _T]) -> _T:
         """Run a use case that only reads, for the member who is typing, and return its result."""
@@ -213,7 +213,7 @@ def _autocomplete(
             settings = await services.casino.run(admin_settings.current, who.casino_id, who)
             spoken = language(settings.language_for_member(who.language))
             labels = await suggest(
-                AutocompleteContext(interaction, services, typed.strip(), spoken, who.spelling(settings))
+                AutocompleteContext(interaction, services, typed.strip(), spoken, who.input_locale(settings))
             )
             return _choices(labels, spoken)[:_MOST_SUGGESTIONS]
         except (Refusal, StoreError):  # The command itself will say why.

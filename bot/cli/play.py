@@ -86,18 +86,18 @@ class _Game:
     def _play_round(self) -> str | None:
         """Play one round, and return why the game is over, if it is."""
         solo = self._bet()
-        while solo and not solo.scene.view.is_over:
-            show(solo.scene.view)
-            solo = self._move(solo.scene.view)
+        while solo and not solo.round_view.view.is_over:
+            show(solo.round_view.view)
+            solo = self._move(solo.round_view.view)
         if solo:
-            show(solo.scene.view)
+            show(solo.round_view.view)
             self._chips = solo.chips
         if not solo or self._has_left:
             return "You leave the table."
         if not 0 < self._chips < CEILING:
             return "You have broken the bank." if self._chips else "Your chips are gone."
         has_cut = self._settings.rules.reshuffle_at is not None
-        return "The shoe has reached its cut." if has_cut and solo.scene.is_shoe_retired else None
+        return "The shoe has reached its cut." if has_cut and solo.round_view.is_shoe_retired else None
 
     def _bet(self) -> SoloHand | None:
         """Ask for a bet until one is taken, and return its hand, or None if the player leaves."""

@@ -231,7 +231,7 @@ _FLOWS = """SELECT source, target, sum(amount) AS gifts, 0 AS duels FROM transfe
             WHERE contests.casino_id = :casino AND kind = 'duel' AND loser.user_id NOTNULL AND winner.user_id NOTNULL"""
 
 
-def largest(tx: Tx, limit: int, source: int | None = None, target: int | None = None) -> list[Flow]:
+def largest_flows(tx: Tx, limit: int, source: int | None = None, target: int | None = None) -> list[Flow]:
     """Return the largest flows of chips between members, by gifts and duels. It is slow, so use a snapshot."""
     rows = tx.db.execute(
         f"""SELECT source, target, sum(gifts), sum(duels) FROM ({_FLOWS})
@@ -264,7 +264,7 @@ def has_chips_in_escrow(tx: Tx, user_id: int) -> bool:
     return bool(tx.db.execute(query, (tx.casino_id, user_id)).fetchone())
 
 
-def by_member(tx: Tx) -> Counter[int]:
+def staked_by_member(tx: Tx) -> Counter[int]:
     """Return what each member has on a table or in a contest's escrow.
 
     A contest counts its stake until it is decided, and from then on what it still owes the member.

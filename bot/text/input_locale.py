@@ -102,4 +102,4 @@ def _unit_word(spoken: Language, amount: Text) -> str:
     return re.sub(r"\d", "", plainly(spoken.plain(amount))).strip(" .")
 
 
-ENGLISH_SPELLING = input_locale_of("en")
+ENGLISH_INPUT = input_locale_of("en")

@@ -29,7 +29,7 @@ async def test_a_rare_hand_counts_only_if_it_wins(floor, stack, cards, moves, ex
     hand = await floor.do(ANN, hands.bet, "10")
     for move in moves.split():
         hand = await floor.do(ANN, hands.play, Move(move))
-    if not hand.scene.view.is_over:
+    if not hand.round_view.view.is_over:
         await floor.do(ANN, hands.play, Move.STAY)
     assert await earned(floor) == (expected or Achievement(0))
 

@@ -10,7 +10,7 @@ from bot.chat import controls
 from bot.chat.routing import ROUTES
 from bot.picture import chart, shared, sprites
 from bot.text import language
-from bot.text.input_locale import ENGLISH_SPELLING
+from bot.text.input_locale import ENGLISH_INPUT
 from engine import Rules
 from engine.rules import PRESETS
 from scripts.catalogues import forms
@@ -83,7 +83,7 @@ def spy(monkeypatch, drawn, owner, name, place):
 async def take_tour(tmp_path, monkeypatch, spoken):
     """On a bot that speaks nothing else."""
     monkeypatch.setattr(language, "_compiled", lambda code: spoken)
-    monkeypatch.setattr(context, "input_locale_of", lambda *codes: ENGLISH_SPELLING)
+    monkeypatch.setattr(context, "input_locale_of", lambda *codes: ENGLISH_INPUT)
     path = shutil.copy(RELEASES[0] / "database.sqlite", tmp_path / "blackjack.db")
     async with resumed(RELEASES[0], path, Settings(language="de", force_language=True)) as (stage, messages):
         tour = Tour(stage, messages)

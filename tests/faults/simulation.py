@@ -283,19 +283,21 @@ class World:
         """What the member's screen invites. It may be an old screen, or somebody else's."""
         pick, screens = self.random.choice, self.screens[guild, user]
         screen = (pick(screens) if self.chance(0.1) else screens[-1]) if screens else None
-        scene = screen and screen.scene
-        if scene and not scene.view.is_over and self.chance(0.9):
-            move = self.move(scene.view, scene.seat_of(user) or 0)
-            return hands.play, move, scene.turn if self.chance(0.7) else None
+        round_view = screen and screen.round_view
+        if round_view and not round_view.view.is_over and self.chance(0.9):
+            move = self.move(round_view.view, round_view.seat_of(user) or 0)
+            return hands.play, move, round_view.turn if self.chance(0.7) else None
         if isinstance(screen, SoloHand) and screen.bet_range and screen.bet_range.rescue and self.chance(0.7):
             return (wallets.claim_rescue,)
-        if isinstance(screen, Table) and screen.round_id and not scene and self.chance(0.7):
+        if isinstance(screen, Table) and screen.round_id and not round_view and self.chance(0.7):
             return pick([tables.deal_now, tables.deal_now, tables.join, tables.leave]), screen.id, screen.round_id
         if self.lobbies[guild] and self.chance(0.4):
             table = pick(self.lobbies[guild])
             return tables.join, table.id, table.round_id, pick(AMOUNTS)
         if isinstance(screen, SoloHand) and self.chance(0.5):
-            offers = [BetOffer(user, each.round_id) for each in (scene, scene, screens[0].scene or scene)]
+            offers = [
+                BetOffer(user, each.round_id) for each in (round_view, round_view, screens[0].round_view or round_view)
+            ]
             offers.append(BetOffer(user, page_id=self.seen["commands"] // 200 + 1))
             return hands.take_offer, pick(offers), pick([None, None, "5"])
         return hands.bet, pick(AMOUNTS)
@@ -317,13 +319,13 @@ class World:
         pick = self.random.choice
         duel = pick(list(self.duels[guild].values()))
         seat = pick([0, 1])
-        who, scene = self.request(guild, duel.players[seat].user_id or user), duel.scene
+        who, round_view = self.request(guild, duel.players[seat].user_id or user), duel.round_view
         if duel.contest.state == "offered":
             return who, duels.decline if self.chance(0.1) else duels.accept, duel.contest.id
         if self.chance(0.01):
             return who, duels.resign, duel.contest.id
-        if scene and not scene.view.is_over:
-            return who, duels.play, duel.contest.id, self.move(scene.view, seat), scene.turn
+        if round_view and not round_view.view.is_over:
+            return who, duels.play, duel.contest.id, self.move(round_view.view, seat), round_view.turn
         return who, duels.bet, duel.contest.id, duel.played, pick(["10", "250", "all"])
 
     def tournament(self, guild, user):
@@ -332,9 +334,9 @@ class World:
             return who, tournaments.show
         if (contest_id, user) not in self.contest_hands:
             return who, tournaments.enter, contest_id
-        who, scene = replace(who, contest_id=contest_id), self.contest_hands[contest_id, user]
-        if scene and not scene.view.is_over:
-            return who, hands.play, self.move(scene.view, 0), None
+        who, round_view = replace(who, contest_id=contest_id), self.contest_hands[contest_id, user]
+        if round_view and not round_view.view.is_over:
+            return who, hands.play, self.move(round_view.view, 0), None
         return who, hands.bet, self.random.choice(["10", "250"])
 
     def note(self, command, outcome, may_fail):
@@ -362,7 +364,7 @@ class World:
         if self.chance(0.05):
             self.seen["lost replies"] += 1
         elif who.contest_id:
-            self.contest_hands[who.contest_id, who.user_id] = outcome and outcome.scene
+            self.contest_hands[who.contest_id, who.user_id] = outcome and outcome.round_view
         elif isinstance(outcome, SoloHand | Table | Duel):
             self.show(who.casino_id, who.user_id, outcome)
 
@@ -374,7 +376,7 @@ class World:
         if "1.000" in args:
             self.seen["German thousands"] += 1
             assert who.user_id in GERMANS, "An ambiguous amount was guessed at."
-            assert use_case is not hands.bet or outcome.scene.players[0].bet == 1000, "An amount was misread."
+            assert use_case is not hands.bet or outcome.round_view.players[0].bet == 1000, "An amount was misread."
         if use_case is hands.take_offer or (use_case is hands.play and args[1]):
             button = member, args[0 if use_case is hands.take_offer else 1]
             assert button not in self.pressed, "A button acted twice."
@@ -434,16 +436,16 @@ class World:
                 if game.players[0].user_id and self.chance(0.2):
                     self.confirmations.append((guild, game.players[0].user_id, duels.rematch, game.contest.id))
             return
-        scene = game.scene or game.last
+        round_view = game.round_view or game.last
         for viewer in {user, *(player.user_id for player in getattr(game, "players", ()))} - {None}:
             self.screens[guild, viewer].append(game)
-        if isinstance(game, Table) and game.round_id and not game.scene:
+        if isinstance(game, Table) and game.round_id and not game.round_view:
             self.lobbies[guild].append(game)
-        if scene and scene.view.is_over:
+        if round_view and round_view.view.is_over:
             being_erased = self.db.execute(_BEING_ERASED, (guild,)).fetchall()  # A table names them until it is done.
-            for player, seat in zip(scene.players, scene.view.seats, strict=True):
+            for player, seat in zip(round_view.players, round_view.view.seats, strict=True):
                 if player.user_id and (player.user_id,) not in being_erased:
-                    key = guild, player.user_id, scene.round_id
+                    key = guild, player.user_id, round_view.round_id
                     if key not in self.results:
                         self.count_rare_hands(seat)
                     assert self.results.setdefault(key, seat.net) == seat.net, "A result changed."

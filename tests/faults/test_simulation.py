@@ -119,7 +119,7 @@ def a_restored_shoe_played_on(real, ctx, shoe):
     return shoe.rules != ctx.settings.rules
 
 
-@bug(Request, "spelling", "guessed at")
+@bug(Request, "input_locale", "guessed at")
 def everybody_read_as_german(real, who, settings):
     return input_locale_of("de")
 

@@ -21,14 +21,14 @@ TYPED = "words that a member may type"
 
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_what_is_printed_as_an_amount_reads_back(code):
-    rng, say, spelling = random.Random(code), language(code).plain, input_locale_of(code)
+    rng, say, input_locale = random.Random(code), language(code).plain, input_locale_of(code)
     for _ in range(300):
         number = rng.randrange(1, 10 ** rng.randint(1, 6)) * rng.choice([1, 1, 1000, 10**6])
         for text in (number, chips(number), signed(number)):
-            assert read_amount(say(text), 0, 0, spelling) == number
+            assert read_amount(say(text), 0, 0, input_locale) == number
         first_digits = int(str(number)[:3].ljust(len(str(number)), "0"))
-        assert read_chips(say(brief(first_digits)), spelling=spelling) == first_digits
-    assert read_chips(say(brief(10**12)), spelling=spelling) == 10**12
+        assert read_chips(say(brief(first_digits)), input_locale=input_locale) == first_digits
+    assert read_chips(say(brief(10**12)), input_locale=input_locale) == 10**12
 
 
 @pytest.mark.parametrize("code", TRANSLATED)
@@ -116,7 +116,7 @@ def test_a_word_that_differs_between_a_members_language_and_a_forced_one_is_refu
 @pytest.mark.parametrize(
     ("example", "read"),
     [
-        ("100, 2.5k, half or all", lambda text, spelling: read_amount(text, 900, 500, spelling)),
+        ("100, 2.5k, half or all", lambda text, input_locale: read_amount(text, 900, 500, input_locale)),
         ("12 hours, 3 days or 6 months", seconds_in),
     ],
 )

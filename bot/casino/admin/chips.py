@@ -91,7 +91,10 @@ def adjust_or_ask(
 ) -> Wallet | LargeGrantPrompt:
     """Grant, take or set a member's chips, or return a prompt if the gain is large enough to need confirming."""
     if action is not AdminAction.TAKE:
-        held, asked = wallets.look(ctx, who, user_id).chips, read_chips(amount, spelling=who.spelling(ctx.settings))
+        held, asked = (
+            wallets.look(ctx, who, user_id).chips,
+            read_chips(amount, input_locale=who.input_locale(ctx.settings)),
+        )
         gain = asked if action is AdminAction.GRANT else asked - held
         if is_large_gain(ctx, gain):
             limits.check_ceiling(held + gain)
@@ -121,9 +124,9 @@ def adjust(
 ) -> Wallet:
     """Grant, take or set a member's chips, and return their wallet. A stake on the table is left to its hand."""
     _member, chips = wallets.enter(ctx, user_id, name)
-    spelling = who.spelling(ctx.settings)
-    takes_all = action is AdminAction.TAKE and spelling.shares.get(plainly(amount)) == "all"
-    asked = chips if takes_all else read_chips(amount, spelling=spelling)
+    input_locale = who.input_locale(ctx.settings)
+    takes_all = action is AdminAction.TAKE and input_locale.shares.get(plainly(amount)) == "all"
+    asked = chips if takes_all else read_chips(amount, input_locale=input_locale)
     gain = {AdminAction.GRANT: asked, AdminAction.TAKE: -asked, AdminAction.SET: asked - chips}[action]
     if not asked and action is AdminAction.GRANT:
         raise Refusal(_("That would grant no chips. Choose 1 or more."))

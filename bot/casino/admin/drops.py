@@ -40,8 +40,8 @@ def offer(
     ctx: Context, who: Request, amount: str, role_id: int | None, end: str | None, reason: str, channel_id: int = 0
 ) -> Drop | DropPrompt:
     """Begin a drop for a channel, by default this one, or return a prompt if it is large or has a typed end."""
-    spelling = who.spelling(ctx.settings)
-    each = read_chips(amount, spelling=spelling)
+    input_locale = who.input_locale(ctx.settings)
+    each = read_chips(amount, input_locale=input_locale)
     seconds = read_time(ctx, who, end) - ctx.now if end else days.DAY
     if not each:
         raise Refusal(_("That would drop no chips. Choose 1 or more."))

@@ -60,14 +60,14 @@ def of_member(tx: Tx, user_id: int) -> MemberReport:
         stats.load(tx, user_id).rounds,
         {account: nets[account] for account in HouseAccount if nets.get(account)},
         sum(net for account, net in nets.items() if account > 0),
-        _named(tx, ledger.largest(tx, _SHOWN, target=user_id)),
-        _named(tx, ledger.largest(tx, _SHOWN, source=user_id)),
+        _named(tx, ledger.largest_flows(tx, _SHOWN, target=user_id)),
+        _named(tx, ledger.largest_flows(tx, _SHOWN, source=user_id)),
     )
 
 
 def largest_flows(tx: Tx) -> list[NamedFlow]:
     """Return the largest flows of chips between members. It reads the whole ledger, so it needs a snapshot."""
-    return _named(tx, ledger.largest(tx, _SHOWN))
+    return _named(tx, ledger.largest_flows(tx, _SHOWN))
 
 
 @only_reads

@@ -29,7 +29,7 @@ def current(ctx: Context, who: Request) -> Settings:
 
 def change(ctx: Context, who: Request, name: str, text: str) -> Settings:
     """Change a setting to what an admin typed, log it, and return all the settings."""
-    changes, after = _with_change(ctx, name, as_stored(name, text, who.spelling(ctx.settings)))
+    changes, after = _with_change(ctx, name, as_stored(name, text, who.input_locale(ctx.settings)))
     casinos.save_settings(ctx, changes)
     if name == "announcements" or (name == "staff_log" and not after.announcements):
         casinos.save_news_language(ctx, who.language)
@@ -49,9 +49,9 @@ def change(ctx: Context, who: Request, name: str, text: str) -> Settings:
     return after
 
 
-def as_stored(name: str, text: str, spelling: InputLocale) -> str:
+def as_stored(name: str, text: str, input_locale: InputLocale) -> str:
     """Return a typed value with its number in plain digits, since stored values are English whoever typed them."""
-    return in_digits(text, spelling) if name in NUMBERS else text
+    return in_digits(text, input_locale) if name in NUMBERS else text
 
 
 def is_stored(ctx: Context, name: str, text: str) -> bool:

@@ -32,11 +32,11 @@ def roles(ctx: Context, who: Request) -> list[RoleOnSale]:
 
 def sell(ctx: Context, who: Request, role_id: int, price: str, duration: str | None = None) -> RoleOnSale:
     """Put a role on sale, or change its terms. The caller must have checked with Discord that the role is fit."""
-    spelling = who.spelling(ctx.settings)
-    chips = read_chips(price, spelling=spelling)
+    input_locale = who.input_locale(ctx.settings)
+    chips = read_chips(price, input_locale=input_locale)
     if not chips:
         raise Refusal(_("A price is at least 1 chip. Choose 1 or more."))
-    seconds = (seconds_in(duration, spelling) or 0) if duration else 0
+    seconds = (seconds_in(duration, input_locale) or 0) if duration else 0
     if duration and not days.HOUR <= seconds <= days.YEAR:
         raise Refusal(
             _("A role is sold for an hour to a year. Write it like 7 days, or leave duration out to sell it for good.")

@@ -58,7 +58,7 @@ class Duel:
     players: tuple[Duellist, ...]
     """The challenger comes first, and is alone while the offer is open to anyone."""
     played: int
-    scene: RoundView | None
+    round_view: RoundView | None
     """This is the round in play, or else the one before."""
     commitment: str | None
     """This is the hash of a new shuffle, while bets are taken on its first hand."""
@@ -191,7 +191,7 @@ def bet(ctx: Context, who: Request, contest_id: int, played: int, amount: str) -
     if played != mine.played or round_in_play(ctx, contest):
         raise MovedOn(describe(ctx, contest, message))
     stack = contest.stack_of(mine)
-    staked = min(read_amount(amount, stack, min(stack, contest.max_bet), who.spelling(ctx.settings)), stack)
+    staked = min(read_amount(amount, stack, min(stack, contest.max_bet), who.input_locale(ctx.settings)), stack)
     limits.check_size(contest_casino.enter(ctx, contest), staked)
     mine.secret_bet, mine.seed_part, mine.missed = staked, str(who.id), 0
     contests.save_entry(ctx, mine)
@@ -259,7 +259,7 @@ def _read_stake(ctx: Context, who: Request, opponent_id: int | None, text: str |
     escrow.check_stakes_allowed(ctx)
     _member, held = wallets.enter(ctx, who.user_id, who.name)
     most = _stake_for_all(ctx, [who.user_id, opponent_id] if opponent_id else [who.user_id], held)
-    stake = read_amount(text, held, most or held, who.spelling(ctx.settings))
+    stake = read_amount(text, held, most or held, who.input_locale(ctx.settings))
     try:
         _check_fit(ctx, who.user_id, who.name, stake)
     except Refusal as refusal:
@@ -339,7 +339,7 @@ def describe(ctx: Context, contest: Contest, message: LiveMessage | None) -> Due
         contest=contest,
         players=tuple(_duellist(contest, entry) for entry in entries),
         played=max(one.played, other.played),
-        scene=RoundView.of(latest) if latest else None,
+        round_view=RoundView.of(latest) if latest else None,
         commitment=shoe.commitment if shoe and is_new_shoe else None,
         record=contests.duel_record(ctx, one.user_id, other.user_id) if one.place else None,
     )

@@ -283,7 +283,7 @@ def _next_weeks_terms(ctx: Context, who: Request, options: TournamentOptions, cu
 
 def _read_terms(ctx: Context, who: Request, options: TournamentOptions, terms: Terms) -> Terms:
     """Return the terms with what the options change in them, apart from the times."""
-    locale = who.spelling(ctx.settings)
+    locale = who.input_locale(ctx.settings)
 
     def chips(text: str | None, default: int) -> int:
         return default if text is None else read_allowance(in_digits(text.strip(), locale))
@@ -297,7 +297,7 @@ def _read_terms(ctx: Context, who: Request, options: TournamentOptions, terms: T
     terms = replace(
         terms,
         hands=min(options.hands or terms.hands, MOST_HANDS),
-        max_bet=read_chips(options.max_bet, spelling=locale) if options.max_bet else terms.max_bet,
+        max_bet=read_chips(options.max_bet, input_locale=locale) if options.max_bet else terms.max_bet,
         stake=chips(options.stake, terms.stake if ctx.settings.gifts else 0),
         prize=chips(options.prize, terms.prize),
         channel_id=options.channel_id or terms.channel_id,

@@ -15,7 +15,7 @@ Export = tuple[tuple[str, ...], Iterator[tuple[str | int | None, ...]]]
 def export_balances(tx: Tx) -> Export:
     """Return each member's chips: those in the wallet, and those on a table or in a contest's escrow."""
     _check_known(tx)
-    staked = ledger.by_member(tx)
+    staked = ledger.staked_by_member(tx)
     return ("user_id", "chips", "staked"), (
         (str(user_id), chips, staked[user_id]) for user_id, chips in ledger.wallets(tx)
     )

@@ -46,7 +46,7 @@ def preview(tx: Tx, file: BalanceFile) -> ImportPreview:
     """
     balances = file.balances
     if file.staked:
-        in_play = ledger.by_member(tx)
+        in_play = ledger.staked_by_member(tx)
         balances = balances | {
             user_id: balances[user_id] - min(staked, in_play[user_id]) for user_id, staked in file.staked.items()
         }

@@ -59,7 +59,7 @@ def allowed_bet(ctx: Context, who: Request, member: Member, chips: int, amount: 
             _("Your wallet has reached the ceiling of {most} chips. Ask an admin for a new season.", most=CEILING)
         )
     most = min(chips, settings.max_bet)
-    bet = read_amount(amount, chips, most, who.spelling(settings)) if isinstance(amount, str) else amount
+    bet = read_amount(amount, chips, most, who.input_locale(settings)) if isinstance(amount, str) else amount
     if bet is None:
         raise BetOutOfReach(_choose_bet(chips, settings.min_bet, most))
     if bet > chips:

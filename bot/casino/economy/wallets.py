@@ -171,7 +171,7 @@ def give(ctx: Context, who: Request, user_id: int, name: str, amount_text: str) 
     if room <= 0:
         tomorrow = when(recipient.day_ends)
         raise Refusal(_("That member has had all the gifts that a day allows. Try again {when}.", when=tomorrow))
-    amount = read_amount(amount_text, chips, min(chips, room), who.spelling(ctx.settings))
+    amount = read_amount(amount_text, chips, min(chips, room), who.input_locale(ctx.settings))
     if amount > chips:
         raise Refusal(
             ngettext(

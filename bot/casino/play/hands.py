@@ -34,7 +34,7 @@ def bet(ctx: Context, who: Request, amount: str | int | None) -> SoloHand:
     An amount that is text was typed or confirmed. Any other is refused with `LargeBet` if it is most of the wallet.
     """
     if stored := rounds.open_round(ctx, who.user_id):
-        raise MovedOn(_game(ctx, who, stored), _not_taken(amount, who.spelling(ctx.settings)))
+        raise MovedOn(_game(ctx, who, stored), _not_taken(amount, who.input_locale(ctx.settings)))
     member, chips = wallets.enter(ctx, who.user_id, who.name)
     # A contest's hands count towards the server's limit for the day.
     at_home = wallets.enter(ctx.home, who.user_id, who.name)[0]
@@ -172,9 +172,9 @@ def _solo(ctx: Context, who: Request, stored: StoredRound, chips: int, streak: i
     return SoloHand(RoundView.of(stored), chips, bet_range, streak, progress, looks)
 
 
-def _not_taken(amount: str | int | None, spelling: InputLocale) -> Message:
+def _not_taken(amount: str | int | None, input_locale: InputLocale) -> Message:
     with suppress(Refusal):
-        chips = read_chips(str(amount), spelling=spelling)
+        chips = read_chips(str(amount), input_locale=input_locale)
         return _("Your new bet of {bet} was not taken. Finish this hand first.", bet=chips)
     return _("Your new bet was not taken. Finish this hand first.")
 

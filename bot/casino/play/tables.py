@@ -293,7 +293,7 @@ def _describe(ctx: Context, table: StoredTable, *loaded: StoredRound) -> Table:
         deadline=table.message.deadline,
         round_id=table.round_id,
         players=players_of(current) if current else (),
-        scene=RoundView.of(in_play) if in_play else None,
+        round_view=RoundView.of(in_play) if in_play else None,
         last=RoundView.of(last) if last else None,
         language=table.language,
     )
@@ -358,7 +358,7 @@ def _table_with_room(ctx: Context, channel_id: int) -> Table | None:
     here = (table for table in tables.open_in(ctx, channel_id) if not table.message.is_lost)
     described = (_describe(ctx, table) for table in here)
     with_room = (table for table in described if len(table.players) < table.rules.max_seats)
-    return min(with_room, key=lambda table: table.scene is not None, default=None)
+    return min(with_room, key=lambda table: table.round_view is not None, default=None)
 
 
 def _close_abandoned(ctx: Context, opener_id: int) -> None:

@@ -101,7 +101,7 @@ class RoundView:
 class SoloHand:
     """A solo hand is one member's round against the dealer, with what they can do next."""
 
-    scene: RoundView
+    round_view: RoundView
     chips: int
     """The player's wallet holds this many now."""
     bet_range: BetRange | None = None
@@ -114,7 +114,7 @@ class SoloHand:
     @property
     def is_big_win(self) -> bool:
         """Say whether the round won three times the bet, or half as much as the wallet held before."""
-        seat = self.scene.view.seats[0]
+        seat = self.round_view.view.seats[0]
         return self.streak > 0 and (seat.net >= 3 * seat.bet or 3 * seat.net >= self.chips)
 
 
@@ -140,7 +140,7 @@ class Table:
     round_id: int | None
     """This round takes bets or is in play. It is None once the table is closed."""
     players: tuple[Player, ...]
-    scene: RoundView | None
+    round_view: RoundView | None
     """This is the round in play, if any."""
     last: RoundView | None
     """Between rounds, this is the one that ended last."""

@@ -150,7 +150,7 @@ async def _show_solo(reply: Reply, solo: SoloHand, page: Page) -> None:
         message = await reply.send(page, private=is_private)
     else:
         message = await reply.show(page, private=is_private)
-    await reply.services.open_hands.replace(reply.who, solo.scene, message)
+    await reply.services.open_hands.replace(reply.who, solo.round_view, message)
 
 
 async def show_shared(reply: Reply, table: Table | Duel, page: Page) -> None:
@@ -181,7 +181,7 @@ async def suggest_bets(typing: AutocompleteContext) -> dict[str, Text]:
     if typing.text:
         bets = [bet for bet in bets if str(bet).startswith(typing.text)]
         with suppress(Refusal):  # What was typed comes first, or pressing Enter after 50 would bet 500.
-            bets.insert(0, read_amount(typing.text, bet_range.chips, bet_range.most, typing.spelling))
+            bets.insert(0, read_amount(typing.text, bet_range.chips, bet_range.most, typing.input_locale))
     return {str(bet): chips(bet) for bet in bets}
 
 

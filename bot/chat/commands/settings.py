@@ -68,7 +68,7 @@ async def _suggest(typing: AutocompleteContext) -> dict[str, Text]:
         return await _suggest_zones(typing)
     examples, wanted = _examples(name, typing.interaction), typed.lower().replace("_", " ")
     fitting = {value: label for value, label in examples.items() if wanted in say(label).lower().replace("_", " ")}
-    is_valid = _is_valid(name, settings.as_stored(name, typed, typing.spelling))
+    is_valid = _is_valid(name, settings.as_stored(name, typed, typing.input_locale))
     # What was typed comes first, or pressing Enter after 50 would set 500.
     return {typed: examples.get(typed, typed)} | fitting if is_valid else fitting
 

@@ -34,14 +34,14 @@ def _current_page(duel: Duel) -> Page:
     if duel.played + 1 == hands:
         page.title = _("Duel · the last hand")
     resign = Button(_("Resign"), controls.ASK_RESIGN.id(contest_id))
-    if duel.scene and not duel.scene.view.is_over:
+    if duel.round_view and not duel.round_view.view.is_over:
         bets = (
             _("**{name}** bet **{bet}** of {stack}", name=_name(player), bet=seat.bet, stack=player.stack)
-            for player, seat in zip(duel.players, duel.scene.view.seats, strict=True)
+            for player, seat in zip(duel.players, duel.round_view.view.seats, strict=True)
         )
         page.text = lines(*bets, page.text, _("Time runs out {countdown}.", countdown=countdown(duel.deadline)))
-        turn = duel.scene.turn
-        moves = move_buttons(duel.scene, lambda move: controls.DUEL_MOVE.id(contest_id, *turn, move))
+        turn = duel.round_view.turn
+        moves = move_buttons(duel.round_view, lambda move: controls.DUEL_MOVE.id(contest_id, *turn, move))
         page.buttons = [*moves, resign]
         return page
     prompt = _("Bet in secret. Time runs out {countdown}.", countdown=countdown(duel.deadline))
@@ -55,11 +55,11 @@ def _current_page(duel: Duel) -> Page:
 
 def _hand_page(duel: Duel) -> Page:
     """Show the latest hand, if any, with its running totals in the picture alone: the text has the stacks."""
-    if duel.scene is None:
+    if duel.round_view is None:
         return Page()
-    players = tuple(player._replace(earlier_net=None) for player in duel.scene.players)
-    page = round_page(replace(duel.scene, players=players))
-    page.picture = round_page(duel.scene).picture
+    players = tuple(player._replace(earlier_net=None) for player in duel.round_view.players)
+    page = round_page(replace(duel.round_view, players=players))
+    page.picture = round_page(duel.round_view).picture
     return page
 
 
@@ -142,7 +142,7 @@ def _result_page(duel: Duel) -> Page:
     page.text = lines(outcome, *_stacks(duel), _head_to_head(duel), "" if page.text else None, page.text)
     page.buttons = [
         Button(_with_stake(_("Rematch"), contest.stake), controls.REMATCH.id(contest.id), Style.BLUE),
-        Button(_("Replay and receipts"), controls.CONTEST_HANDS.id(contest.id), is_disabled=not duel.scene),
+        Button(_("Replay and receipts"), controls.CONTEST_HANDS.id(contest.id), is_disabled=not duel.round_view),
     ]
     return page
 

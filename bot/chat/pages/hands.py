@@ -27,7 +27,7 @@ _LONGEST_NAME = 12
 
 def solo_page(solo: SoloHand, settings: Settings) -> Page:
     """Show one member's hand, with buttons for its moves or, once it is over, for the next bet."""
-    round_view, view, seat = solo.scene, solo.scene.view, solo.scene.view.seats[0]
+    round_view, view, seat = solo.round_view, solo.round_view.view, solo.round_view.view.seats[0]
     page = round_page(round_view)
     page.is_personal = True
     page.picture = partial(draw_round, view=view, streak=solo.streak, is_big_win=solo.is_big_win, looks=solo.looks)
@@ -128,7 +128,7 @@ def short_name(player: Player) -> Text:
 
 
 def _bet_and_balance(solo: SoloHand) -> Message:
-    bet = solo.scene.view.seats[0].bet
+    bet = solo.round_view.view.seats[0].bet
     if solo.progress is None:
         return _("Bet **{bet}** · Balance **{chips}**", bet=bet, chips=solo.chips)
     number, hands = solo.progress.number, solo.progress.hands

@@ -33,8 +33,8 @@ _SHORT_COMMITMENT = 16
 
 def table_page(table: Table, settings: Settings) -> Page:
     """Show the table as it stands now, in the language that it was opened in."""
-    if table.scene:
-        page = _in_play_page(table.scene, table.deadline, settings)
+    if table.round_view:
+        page = _in_play_page(table.round_view, table.deadline, settings)
     else:
         page = _lobby_page(table, table.round_id, settings) if table.round_id else closed_table_page(table.last)
     page.opened_in = table.language
@@ -46,7 +46,7 @@ def invitation_page(table: Table, bet: int) -> Page:
     link = raw(f"https://discord.com/channels/{table.guild_id or '@me'}/{table.channel_id}/{table.message_id}")
     buttons = [Button(layout("{} · {}", _("Open another"), bet), controls.OPEN_ANOTHER_TABLE.id(bet))]
     text = _("It is playing a round. Press **Join** there when that ends.")
-    if table.round_id and not table.scene:
+    if table.round_id and not table.round_view:
         text = _("Seats taken: {taken} of {seats}.", taken=len(table.players), seats=table.rules.max_seats)
         buttons.insert(
             0, Button(_("Join · {bet}", bet=bet), controls.JOIN_WITH.id(table.id, table.round_id, bet), Style.BLUE)

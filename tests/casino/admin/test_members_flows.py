@@ -21,7 +21,7 @@ async def play_a_duel(floor, stake):
         for user in (ANN, BOB):
             duel = await floor.do(user, duels.bet, contest_id, duel.played, "10")
         for user in (ANN, BOB):
-            duel = await floor.do(user, duels.play, contest_id, Move.STAY, duel.scene.turn)
+            duel = await floor.do(user, duels.play, contest_id, Move.STAY, duel.round_view.turn)
 
 
 def steps_to_find_flows(ctx):

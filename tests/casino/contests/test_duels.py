@@ -45,7 +45,7 @@ async def play(floor, duel, hands=7, bets=(10, 10)):
     for _ in range(hands):
         duel = await deal(floor, duel, bets)
         for user in (ANN, BOB):
-            duel = await floor.do(user, duels.play, duel.contest.id, Move.STAY, duel.scene.turn)
+            duel = await floor.do(user, duels.play, duel.contest.id, Move.STAY, duel.round_view.turn)
     return duel
 
 
@@ -103,8 +103,8 @@ async def test_a_bet_is_secret_until_the_deal(floor):
     assert "437" not in repr(waiting.players)
     assert stacks(waiting) == [1000, 1000]
     dealt = await floor.do(BOB, duels.bet, duel.contest.id, 0, "50")
-    assert [seat.bet for seat in dealt.scene.view.seats] == [437, 50]
-    assert [player.name for player in dealt.scene.players] == ["Member 1", "Member 2"]
+    assert [seat.bet for seat in dealt.round_view.view.seats] == [437, 50]
+    assert [player.name for player in dealt.round_view.players] == ["Member 1", "Member 2"]
 
 
 async def test_a_button_of_an_earlier_hand_does_nothing(floor):
@@ -142,7 +142,7 @@ async def test_it_keeps_the_rules_that_it_began_with(floor):
     duel = await begin(floor)
     await floor.set(rules="vegas", max_bet=20)
     duel = await deal(floor, await play(floor, duel, hands=1), bets=(500, 500))
-    assert duel.scene.view.rules.decks == 1
+    assert duel.round_view.view.rules.decks == 1
 
 
 async def test_losing_on_purpose_is_no_way_round_the_cap_on_gifts(floor, clock):
@@ -219,7 +219,7 @@ async def test_a_restored_duel_goes_on_from_a_new_shoe(floor, clock, tmp_path):
         again = Floor(restored)
         again.request = floor.request
         waiting = await deal(again, duel)
-        assert waiting.scene is None
+        assert waiting.round_view is None
         assert waiting.commitment not in (None, duel.commitment)
         await play(again, waiting)
         assert await wallets_of(again) == [1100, 900]
@@ -232,7 +232,7 @@ async def test_time_that_the_bot_missed_is_given_back(floor, clock):
     clock.now += DAY
     await floor.casino.run(live_messages.fire, GUILD, duel.id)
     after, _ = await floor.run(live_messages.peek, duel.id)
-    assert (after.scene, after.deadline) == (None, clock.now + duels.MOVE_SECONDS)
+    assert (after.round_view, after.deadline) == (None, clock.now + duels.MOVE_SECONDS)
 
 
 async def test_a_win_from_behind_in_the_last_hand_is_an_achievement(floor, stack):

@@ -152,7 +152,7 @@ async def test_a_stake_lost_in_a_duel_earns_none(floor, stack):
         for user_id in (ANN, BOB):
             duel = await floor.do(user_id, duels.bet, duel.contest.id, duel.played, "10")
         for user_id in (ANN, BOB):
-            duel = await floor.do(user_id, duels.play, duel.contest.id, Move.STAY, duel.scene.turn)
+            duel = await floor.do(user_id, duels.play, duel.contest.id, Move.STAY, duel.round_view.turn)
     await assert_refused(floor, "lost at blackjack")
 
 

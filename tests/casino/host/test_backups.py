@@ -30,15 +30,15 @@ async def test_a_restored_backup_finishes_its_hand_and_then_drops_the_shoes_it_k
         again = Floor(restored)
         again.request = floor.request
         assert (await again.do(ANN, hands.play, Move.STAY)).chips == 1100
-        scene = (await again.do(ANN, hands.bet, "1")).scene
-    assert scene.shoe_id not in (known.current.shoe_id, known.upcoming.shoe_id)
+        round_view = (await again.do(ANN, hands.bet, "1")).round_view
+    assert round_view.shoe_id not in (known.current.shoe_id, known.upcoming.shoe_id)
     assert_sound(restored.path)
 
 
 @pytest.mark.parametrize("copied_by", ["the bot", "hand"])
 async def test_after_a_restore_no_old_button_finds_a_new_row(floor, stack, clock, tmp_path, copied_by):
     async def buttons(where, bet):
-        turn = (await where.do(ANN, hands.bet, bet)).scene.turn
+        turn = (await where.do(ANN, hands.bet, bet)).round_view.turn
         table = await where.do(BOB, tables.open_table, bet)
         return [
             (ANN, hands.play, Move.HIT, turn),

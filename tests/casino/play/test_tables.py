@@ -48,14 +48,14 @@ async def test_a_deadline_fires_once_with_two_casinos_on_one_file(floor, sit, st
     clock.now = table.deadline
     async with CasinoRunner(floor.casino.path, Settings(), clock) as twin:
         await asyncio.gather(*(casino.run(live_messages.fire, GUILD, table.id) for casino in (floor.casino, twin) * 2))
-    assert (await floor.run(tables.look, table.id)).scene.view.legal_moves == ((Move.HIT, Move.STAY),)
+    assert (await floor.run(tables.look, table.id)).round_view.view.legal_moves == ((Move.HIT, Move.STAY),)
 
 
 @pytest.mark.parametrize(("late", "left"), [(HOUR, tables.MOVE_SECONDS), (-HOUR, tables.MOVE_SECONDS), (-1, 1)])
 async def test_a_clock_that_jumps_forces_no_stay(sit, expire, stack, clock, late, left):
     stack("TS 9H TD 9C")
     table = await expire(await expire(await sit(ANN)), late)
-    assert (table.scene.view.actions, table.deadline) == ((), clock.now + left)
+    assert (table.round_view.view.actions, table.deadline) == ((), clock.now + left)
 
 
 async def test_silence_over_insurance_costs_the_others_no_move(floor, sit, expire, stack):
@@ -63,8 +63,8 @@ async def test_silence_over_insurance_costs_the_others_no_move(floor, sit, expir
     await floor.set(rules="vegas")
     await expire(await sit(ANN, BOB))
     table = await expire(await floor.do(BOB, hands.play, Move.INSURE))
-    assert table.scene.view.actions == ((1, Move.INSURE), (0, Move.DECLINE), (0, Move.STAY))
-    assert Move.DOUBLE in table.scene.view.legal_moves[1]
+    assert table.round_view.view.actions == ((1, Move.INSURE), (0, Move.DECLINE), (0, Move.STAY))
+    assert Move.DOUBLE in table.round_view.view.legal_moves[1]
 
 
 async def test_a_break_or_a_bar_after_joining_returns_the_stake(floor, sit, expire, stack):
@@ -79,7 +79,7 @@ async def test_a_break_or_a_bar_after_joining_returns_the_stake(floor, sit, expi
 async def test_a_full_table_deals_at_once_and_a_small_shoe_seats_fewer(floor, sit, stack):
     stack("TS 9S TH KS 6D 9C")
     await floor.set(rules="vegas,decks=1")
-    assert len((await sit(ANN, BOB)).scene.players) == 2
+    assert len((await sit(ANN, BOB)).round_view.players) == 2
 
 
 async def test_a_solo_hand_keeps_a_member_from_a_seat(floor, sit, stack):
@@ -132,7 +132,7 @@ async def test_a_players_time_starts_when_the_cards_show(floor, sit, expire, sta
     await floor.run(live_messages.shown, dealt.id, dealt.version)
     await floor.run(live_messages.fire, dealt.id)
     table = await floor.run(tables.look, dealt.id)
-    assert (table.scene.view.actions, table.deadline) == ((), clock.now + 60)
+    assert (table.round_view.view.actions, table.deadline) == ((), clock.now + 60)
     assert (await expire(table)).last.view.actions == ((0, Move.STAY),)
 
 
@@ -148,9 +148,9 @@ async def test_a_channel_holds_five_tables(floor, sit):
 async def test_a_seat_keeps_its_number_and_its_net_and_the_deal_comes_once_all_are_back(floor, sit, stack):
     async def play(table, *users):
         for user in users:
-            assert table.scene is None
+            assert table.round_view is None
             table = await floor.do(user, tables.join, table.id, table.round_id)
-        if not table.scene:
+        if not table.round_view:
             table = await floor.do(ANN, tables.deal_now, table.id, table.round_id)
         seats = {player.user_id: (player.place, player.earlier_net) for player in table.players}
         for user in seats:
@@ -173,7 +173,7 @@ async def test_the_running_net_adds_up(floor, sit, stack):
     await floor.do(ANN, tables.deal_now, table.id, table.round_id)
     for net in (100, 200):
         table = await floor.do(ANN, hands.play, Move.STAY)
-        assert (await floor.do(ANN, tables.join, table.id, table.round_id)).scene.players[0].earlier_net == net
+        assert (await floor.do(ANN, tables.join, table.id, table.round_id)).round_view.players[0].earlier_net == net
 
 
 async def test_one_straggler_is_waited_for_briefly(floor, sit, expire, stack, clock):
@@ -196,7 +196,7 @@ def finish(floor, stack):
         for user in users:
             if user not in [player.user_id for player in table.players]:
                 table = await floor.do(user, tables.join, table.id, table.round_id)
-        if not table.scene:
+        if not table.round_view:
             table = await floor.do(table.players[0].user_id, tables.deal_now, table.id, table.round_id)
         for user in users:
             table = await floor.do(user, hands.play, Move.STAY)

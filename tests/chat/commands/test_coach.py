@@ -118,7 +118,7 @@ async def test_stats_tell_of_hands_played_in_a_duel(ann, bob, floor, guild, stac
     for member in (ann, bob):
         duel = await floor.do(member.id, duels.bet, contest_id, 0, "10", guild_id=guild.id)
     for member in (ann, bob):
-        duel = await floor.do(member.id, duels.play, contest_id, Move.STAY, duel.scene.turn, guild_id=guild.id)
+        duel = await floor.do(member.id, duels.play, contest_id, Move.STAY, duel.round_view.turn, guild_id=guild.id)
     stats = (await ann.slash("stats")).text
     assert "1 hand in duels and tournaments" in stats
     assert "No rounds" not in stats
