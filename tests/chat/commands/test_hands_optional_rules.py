@@ -46,11 +46,12 @@ async def test_split_aces_play_on_and_a_charlie_shows_at_once(ann, configure, st
 
 async def test_a_mistake_one_card_short_is_told_and_practised_with_as_many_cards(ann, configure, stack, casino):
     await configure(rules="vegas,charlie=5")
-    stack("2S TH 2D 7C AS 2H " * 2)
+    stack("2S TH 3D 7C AS AH " * 2)
     for _ in range(2):  # /stats tells of a mistake once it is a habit.
         await play(ann, "Hit", "Hit", "Stay")
     await eventually(lambda: sql(casino.path, "SELECT 1 FROM stats WHERE graded = 2"))
-    assert "**stay** on a soft 17 of 4 cards against the dealer's 7" in (await ann.slash("stats")).text
+    details = await ann.click(await ann.slash("stats"), "Details")
+    assert "**stay** on a soft 17 of 4 cards against the dealer's 7" in details.text
     page = await ann.slash("practice")
     held, shown, _ = page.text.partition("(soft 17) against `7")
     assert shown
