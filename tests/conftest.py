@@ -44,6 +44,9 @@ def quick_new_databases():
     """
 
     def create(db):
+        if migrate.stored_version(db):  # An older file is read through an upgraded copy.
+            migrate.migrate(db)
+            return
         for statement in schema_after(tuple(migrate.MIGRATIONS)):
             db.execute(statement)
 
