@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from unittest import mock
 
 from bot.casino.settings import ABOUT
+from bot.chat import double_taps
 from bot.chat.background import chores, message_updater
 from bot.version import VERSION
 from tests.harness import ROOT, Clock, assert_sound, blackjack, sql
@@ -35,7 +36,11 @@ PRINTED = [
     "analyze --rules simple --strategy stay-on-16 --json",
     "analyze --rules vegas --hand 'T 6' --dealer T --seen '5 5 4' --json",
 ]
-EMPTY_TABLES = {"heartbeats": "A bot takes its row away when it stops."}
+APP_ONLY = 900_000_000_000_000_004
+EMPTY_TABLES = {
+    "heartbeats": "A bot takes its row away when it stops.",
+    "uncounted_seats": "Only the upgrade of an earlier release's database fills it.",
+}
 
 
 def save(path, value):
@@ -47,8 +52,10 @@ async def play(release, folder):
     path = folder / "blackjack.db"
     async with staged(path, Clock().now, 10**18) as (stage, connected), connected:
         stage.discord.has_global_limit = False
+        stage.discord.patience = 120  # The solver has to forecast some unusual rules.
         for name, receipt in (await play_the_past(stage)).items():
             (release / name).write_bytes(receipt)
+        await find_an_app_without_its_bot(stage)
         backup = await asyncio.to_thread(blackjack, "backup", release / "backup.sqlite", cwd=folder)
         assert backup.returncode == 0, backup.stderr
         left = await leave_messages(stage)
@@ -75,6 +82,12 @@ async def play(release, folder):
     save(release / "messages.json", {"now": stage.clock.now, "messages": messages})
 
 
+async def find_an_app_without_its_bot(stage):
+    """Play on a server that has the app but not its bot user, and have the bot look for such servers."""
+    await stage.discord.guild(id=APP_ONLY, has_bot=False).member("Ann", id=IDS["Ann"]).slash("daily")
+    await chores.find_removed_apps(stage.bot, stage.bot.services.casino)
+
+
 def check_database(path):
     assert_sound(path)
     tables = [name for (name,) in sql(path, "SELECT name FROM sqlite_schema WHERE type = 'table'")]
@@ -87,7 +100,8 @@ def check_database(path):
 async def freeze(release, folder):
     with (
         mock.patch.multiple(message_updater, TICK_SECONDS=0.01, EDIT_SECONDS=0.012),
-        mock.patch.object(chores, "JOB_SECONDS", 0.02),
+        mock.patch.multiple(chores, JOB_SECONDS=0.02, BETWEEN_SERVERS_SECONDS=0),
+        mock.patch.object(double_taps, "DOUBLE_TAP_SECONDS", 0),  # The double's members tap faster than any person.
         # A duel's cards follow from its message's id too.
         mock.patch("tests.double.messages.snowflake", itertools.count(11 * 10**17, 10**6).__next__),
     ):

@@ -3,9 +3,10 @@
 import json
 
 from bot.casino.news import announcements
+from bot.store.jobs import JobKind
 from tests.double.attachments import Upload
 from tests.harness import DAY, HOUR, blackjack, eventually, sql
-from tests.releases.stage import CHAMPION, CHANNELS, CLUB, FRESH, IDS, QUIET, button
+from tests.releases.stage import CHAMPION, CHANNELS, CLUB, FRESH, IDS, PATRON, QUIET, button
 
 SETTINGS = {  # The language comes last, so that no step has to read a translation.
     "rules": "downtown,decks=1,blackjack_pays=6:5,charlie=5,hit_split_aces=yes",
@@ -24,15 +25,21 @@ SETTINGS = {  # The language comes last, so that no step has to read a translati
     "min_account_age": "30",
     "announcements": f"<#{CHANNELS[QUIET]}>",
     "champion_role": f"<@&{CHAMPION}>",
+    "staff_log": f"<#{CHANNELS[QUIET]}>",
+    "rescue": "25",
+    "disabled_commands": "strategy",
     "language": "de",
     "force_language": "on",
 }
+POSTED_AT_ONCE = set(announcements.KINDS) - {JobKind.UPDATE_TOURNAMENT_POST}
 
 
 async def settled(stage):
+    """Wait until the bot has done all that is due, and has shown it."""
+
     def has_work():
         jobs = sql(stage.path, "SELECT kind, due_at FROM jobs")
-        is_due = any(kind in announcements.KINDS or due_at <= stage.clock.now for kind, due_at in jobs)
+        is_due = any(kind in POSTED_AT_ONCE or due_at <= stage.clock.now for kind, due_at in jobs)
         return is_due or sql(stage.path, "SELECT 1 FROM live_messages WHERE shown != version")
 
     await eventually(lambda: stage.is_idle() and not has_work())
@@ -59,8 +66,8 @@ async def hand_offering(member, move, amount="10"):
 async def configure(boss, settings):
     for name, value in settings.items():
         answer = await boss.slash("casino settings", name=name, value=value)
-        if name == "rules":
-            await boss.click(answer, button(answer, "rules:"))
+        if confirmation := {"rules": "rules:", "time_zone": "zone:"}.get(name):
+            await boss.click(answer, button(answer, confirmation))
 
 
 async def pass_days(stage, count):
@@ -84,7 +91,7 @@ async def play_the_past(stage):
     receipts = {"charlie-receipt.json": await play_on_the_quiet_server(stage)}
     boss, ann, bob, cat, dan = map(stage.member, ("Boss", "Ann", "Bob", "Cat", "Dan"))
     news = {"announcements": f"<#{CHANNELS[CLUB]}>", "champion_role": f"<@&{CHAMPION}>"}
-    await configure(boss, {"rules": "vegas"} | news)
+    await configure(boss, {"rules": "vegas", "staff_log": f"<#{stage.channel(CHANNELS[CLUB] + 30).id}>"} | news)
     await boss.slash("casino grant", member=ann, amount="700", reason="A prize")
     await boss.slash("casino take", member=bob, amount="30", reason="A fine")
     await press(stage, boss, await undo_preview(boss), "undo:")
@@ -111,6 +118,10 @@ async def play_the_past(stage):
     await press(stage, dan, await press(stage, dan, await dan.slash("privacy"), "ask-delete"), "delete:")
     await press(stage, cat, await cat.slash("break", duration="3 weeks"), "break:")
     await answer_the_challenge(stage, ann)
+    await go_shopping(stage, ann)
+    await go_broke(stage, stage.member("Uwe"))
+    await play_in_the_bots_own_casino(stage)
+    await boss.slash("moderate bar", member=stage.member("Vic"), duration="2 weeks", reason="A quarrel")
     await pass_days(stage, 1)
     for member in (ann, bob, cat):
         await member.slash("stats")
@@ -134,6 +145,43 @@ async def play_on_the_quiet_server(stage):
     await hand_offering(ann, "stay", "5")
     await configure(boss, {name: value for name, value in SETTINGS.items() if "language" in name})
     return receipt
+
+
+async def go_shopping(stage, member):
+    """Buy two looks and a role, and have the last look refunded."""
+    boss = stage.member("Boss")
+    await boss.slash("casino sell", role=boss.guild.roles[PATRON], price="60", duration="4 weeks")
+    await boss.slash("casino grant", member=member, amount="20,000", reason="A prize")
+    await press(stage, member, await role_on_sale(stage, member), "buy")
+    for look in ("lagoon", "ruby"):
+        await press(stage, member, await member.select(await member.slash("shop"), look), "buy")
+    await press(stage, boss, await refund_preview(boss, member), "refund:")
+    purchases = sql(stage.path, "SELECT look, role_id FROM purchases ORDER BY id")
+    assert purchases == [(None, PATRON), ("lagoon", None), ("ruby", None)], purchases
+
+
+async def role_on_sale(stage, member):
+    return await member.select(await press(stage, member, await member.slash("shop"), "shop"), str(PATRON))
+
+
+async def refund_preview(boss, member):
+    page = await boss.slash("casino refund", member=member)
+    return await boss.select(page, page.options[0].value)
+
+
+async def go_broke(stage, member):
+    """Leave a member with no chips and no bonus, and have them take a rescue."""
+    await member.slash("daily")
+    await stage.member("Boss").slash("casino set", member=member, amount="0", reason="A fine")
+    await press(stage, member, await member.slash("blackjack"), "rescue")
+
+
+async def play_in_the_bots_own_casino(stage):
+    """Have one member leave a hand open in a DM with the bot, and another take a break there."""
+    ann, cat = (stage.discord.bot_dm().guest(stage.member(name)) for name in ("Ann", "Cat"))
+    await finish(ann, await ann.slash("bet", amount="20"))
+    await hand_offering(ann, "stay")
+    await press(stage, cat, await cat.slash("break", duration="1 week"), "break")
 
 
 async def get_ahead(stage, member):
@@ -169,7 +217,7 @@ async def replay(member, history):
 async def leave_messages(stage):
     """Leave something of every kind open, and return each message by name, with the member whose it is."""
     left = await _tournaments(stage)  # First, since an hour passes.
-    for leave in (_hands, _tables, _duels, _questions, _members_pages, _admins_pages):
+    for leave in (_hands, _tables, _duels, _questions, _members_pages, _admins_pages, _shop_pages):
         left |= await leave(stage)
     await settled(stage)
     bare = {name: message for name, (_member, message) in left.items() if not message.components}
@@ -310,6 +358,17 @@ async def _members_pages(stage):
     }
 
 
+async def _shop_pages(stage):
+    boss, ann, bob = map(stage.member, ("Boss", "Ann", "Bob"))
+    return {
+        "shop": (ann, await ann.slash("shop")),
+        "look": (ann, await ann.select(await ann.slash("shop"), "ruby")),
+        "role": (bob, await role_on_sale(stage, bob)),
+        "roles on sale": (boss, await boss.slash("casino shop")),
+        "refund": (boss, await refund_preview(boss, ann)),
+    }
+
+
 async def _admins_pages(stage):
     boss, host, jon = stage.member("Boss"), stage.member("Boss", FRESH), stage.member("Jon")
     for amount in ("10", "20", "30", "40"):  # For a second page to undo from.
@@ -328,5 +387,5 @@ async def _admins_pages(stage):
         "season": (boss, await boss.slash("casino season")),
         "rules": (boss, await boss.slash("casino settings", name="rules", value="european")),
         "setup": (host, await host.slash("casino setup")),
-        "setup rules": (host, await host.select(await host.slash("casino setup"), "simple")),
+        "setup rules": (host, await host.select(await host.slash("casino setup"), "vegas")),
     }

@@ -23,10 +23,10 @@ from tests.harness import HOUR, Clock, sql
 RELEASES = sorted(folder.parent for folder in Path(__file__).parent.glob("*/database.sqlite"))
 CLUB, QUIET, FRESH = 900_000_000_000_000_001, 900_000_000_000_000_002, 900_000_000_000_000_003
 CHANNELS = {CLUB: 800_000_000_000_000_001, QUIET: 800_000_000_000_000_002, FRESH: 800_000_000_000_000_003}
-CHAMPION = 700_000_000_000_000_001
+CHAMPION, PATRON = 700_000_000_000_000_001, 700_000_000_000_000_002
 DEFAULTS = Settings()
 NAMES = ("Boss", "Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jon", "Kim")
-LATER_NAMES = ("Lea", "Max", "Ned", "Oda", "Pia", "Ray", "Sue", "Uwe")
+LATER_NAMES = ("Lea", "Max", "Ned", "Oda", "Pia", "Ray", "Sue", "Uwe", "Vic")
 IDS = {name: 100_000_000_000_000_001 + number for number, name in enumerate(NAMES + LATER_NAMES)}
 
 
@@ -56,6 +56,7 @@ class Stage:
             discord.channels[guild.channel.id] = guild.channel
             guild.bot_role.permissions |= MANAGE_ROLES
             Role(guild, "Champion", id=CHAMPION)
+            Role(guild, "Patron", id=PATRON)
 
     def is_idle(self):
         return not self.bot.services.traffic.total

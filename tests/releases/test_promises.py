@@ -11,6 +11,7 @@ from tests.harness import assert_sound, eventually, sql
 from tests.releases import surface
 from tests.releases.stage import QUIET, RELEASES, cards, frozen, resumed, split_the_pair
 
+BEFORE_CORRECTIONS = ("1.0.0", "1.1.0")  # Later releases are held to their grades and figures too.
 REGRADED = ("expected", "mistakes", "luck", "rounding", "forgone", "cost", "best")  # These now go by the chart.
 UNGRADED = "SELECT 1 FROM stats WHERE casino_id > 0 AND period = 0 AND graded < rounds"
 MOVED_COMMANDS = {f"casino {name}": f"moderate {name}" for name in ("bar", "unbar", "hide", "unhide", "member", "log")}
@@ -103,11 +104,12 @@ def test_commands_print_what_they_did_and_leave_old_files_alone(release, tmp_pat
         assert status == 0, errors
         if "--json" in line:
             old = json.loads(printed)
-            if line in CORRECTED:
+            if line in CORRECTED and release.name in BEFORE_CORRECTIONS:
                 del old[CORRECTED[line]]
             assert_kept(old, json.loads(out), line)
         elif line.startswith("verify"):  # It no longer says "holds" without a commitment.
-            assert out.replace("agrees with itself", "holds").splitlines()[:3] == printed.splitlines()[:3]
+            old, new = (text.replace("agrees with itself", "holds").splitlines()[:3] for text in (printed, out))
+            assert new == old
         elif line.startswith("export"):  # A later release may add columns at the end.
             old, new = ([row.split(",") for row in text.splitlines()] for text in (printed, out))
             assert [row[: len(old[0])] for row in new] == old
@@ -136,7 +138,7 @@ async def test_a_members_data_is_whole(release, path):
     for data in (old, new):
         data["habits"].sort(key=lambda habit: (habit["hand"], habit["upcard"], habit["move"]))
     for graded in (old["totals"], *old.get("weeks", ()), *old["habits"]):
-        for name in REGRADED:
+        for name in REGRADED if release.name in BEFORE_CORRECTIONS else ():
             graded.pop(name, None)
     assert_kept(old, new)
 
