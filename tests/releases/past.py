@@ -91,7 +91,7 @@ async def play_the_past(stage):
     receipts = {"charlie-receipt.json": await play_on_the_quiet_server(stage)}
     boss, ann, bob, cat, dan = map(stage.member, ("Boss", "Ann", "Bob", "Cat", "Dan"))
     news = {"announcements": f"<#{CHANNELS[CLUB]}>", "champion_role": f"<@&{CHAMPION}>"}
-    await configure(boss, {"rules": "vegas", "staff_log": f"<#{stage.channel(CHANNELS[CLUB] + 30).id}>"} | news)
+    await configure(boss, {"rules": "vegas", "staff_log": f"<#{CHANNELS[CLUB]}>"} | news)
     await boss.slash("casino grant", member=ann, amount="700", reason="A prize")
     await boss.slash("casino take", member=bob, amount="30", reason="A fine")
     await press(stage, boss, await undo_preview(boss), "undo:")
@@ -177,11 +177,12 @@ async def go_broke(stage, member):
 
 
 async def play_in_the_bots_own_casino(stage):
-    """Have one member leave a hand open in a DM with the bot, and another take a break there."""
+    """Have one member leave a hand open in a DM with the bot, and another take a break that holds everywhere."""
     ann, cat = (stage.discord.bot_dm().guest(stage.member(name)) for name in ("Ann", "Cat"))
     await finish(ann, await ann.slash("bet", amount="20"))
     await hand_offering(ann, "stay")
-    await press(stage, cat, await cat.slash("break", duration="1 week"), "break")
+    taken = await press(stage, cat, await cat.slash("break", duration="1 week"), "break:")
+    await press(stage, cat, taken, "break-everywhere:")
 
 
 async def get_ahead(stage, member):
@@ -230,7 +231,11 @@ async def _tournaments(stage):
 
     async def start(**options):
         await press(stage, boss, await boss.slash("casino tournament", hands=5, stake="20", **options), "tournament:")
-        return boss.guild.channel.messages[-1].snapshot()
+        return post().snapshot()
+
+    def post():
+        ((post_id,),) = sql(stage.path, "SELECT post_id FROM contests ORDER BY id DESC LIMIT 1")
+        return boss.guild.channel.by_id[post_id]
 
     async def enter(member):
         return await press(stage, member, await member.slash("tournament"), "enter:")
@@ -244,7 +249,7 @@ async def _tournaments(stage):
         await finish(member, await bet(member))
     stage.clock.now += HOUR
     await settled(stage)
-    left = {"ended tournament": (ann, boss.guild.channel.messages[-1])}
+    left = {"ended tournament": (ann, post())}
     left["tournament"] = (stage.member("Gus"), await start(end="2 days", weekly=True))
     for member in (ann, bob, eve):
         await enter(member)
