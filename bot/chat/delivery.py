@@ -200,7 +200,7 @@ def _menu_row(menu: Menu | None, language: Language) -> list[_Item]:
     if menu is None:
         return []
     prompt = language.plain(menu.prompt)
-    if menu.channels:
+    if menu.channels is not None:
         kinds = [discord.ChannelType(kind) for kind in menu.channels]
         return [
             discord.ui.ChannelSelect(custom_id=menu.id, placeholder=prompt, channel_types=kinds, max_values=menu.most)

@@ -26,10 +26,11 @@ sys.exit(not (is_attached and kernel.GenerateConsoleCtrlEvent(0, 0)))
 class BotProcess:
     """Can be started again after it ends. It gets the double's token; in `env`, None unsets a variable."""
 
-    def __init__(self, discord, cwd, env=None, args=("-m", "bot", "run")):
+    def __init__(self, discord, cwd, env=None, args=("-m", "bot", "run"), code=None):
         if args[0] in ("-I", "-E", "-S"):
             raise ValueError(f"With {args[0]}, Python would not be pointed at the double.")
         self._discord, self._cwd, self._env, self._args = discord, cwd, env or {}, args
+        self._code = code  # Another checkout to take the bot from.
         self._process = self._log = None
         self._output = ""
 
@@ -93,7 +94,7 @@ class BotProcess:
             name: value for name, value in os.environ.items() if not name.startswith(("DISCORD_", "BLACKJACK_"))
         }
         ours = {"DISCORD_TOKEN": self._discord.token, "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
-        env = inherited | ours | self._env | self._discord.child_env()
+        env = inherited | ours | self._env | self._discord.child_env(self._code)
         with tempfile.NamedTemporaryFile(prefix="bot-", suffix=".log", delete=False) as log:
             self._process = subprocess.Popen(
                 [sys.executable, *self._args],

@@ -90,9 +90,9 @@ class Double:
                 patches.enter_context(mock.patch.object(owner, name, value))
             yield
 
-    def child_env(self):
+    def child_env(self, code=None):
         """Variables to add to a child's environment. Python's -I, -E and -S would ignore them."""
-        folders = [str(HERE / "child"), str(HERE.parents[1]), os.environ.get("PYTHONPATH")]
+        folders = [str(HERE / "child"), str(code or HERE.parents[1]), os.environ.get("PYTHONPATH")]
         return {
             ADDRESS_VARIABLE: self.address,
             "PYTHONPATH": os.pathsep.join(filter(None, folders)),

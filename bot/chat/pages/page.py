@@ -39,17 +39,10 @@ class Button(NamedTuple):
 
 
 class ChannelKind(IntEnum):
-    """These are the kinds of channel in which a command can be typed, and their categories, by Discord's numbers.
-
-    A thread counts as its parent. Media channels (16) are left out: Discord's description of its API does not allow
-    them in a menu, and one kind that Discord refuses would lose the whole page.
-    """
+    """These are the kinds of channel that the bot can post in, by Discord's numbers."""
 
     TEXT = 0
-    VOICE = 2
-    CATEGORY = 4
     NEWS = 5
-    STAGE = 13
     FORUM = 15
 
 
@@ -62,7 +55,8 @@ class Menu(NamedTuple):
     """This maps each value to its label. Without it, the menu lists the server's `channels`, or else its members."""
     notes: Mapping[str, Text] | None = None
     """This maps a value to a line that is shown under its label."""
-    channels: Sequence[ChannelKind] = ()
+    channels: Sequence[ChannelKind] | None = None
+    """In a menu of channels, these kinds are listed. With none named, all are, as no menu may name media channels."""
     most: int = 1
     """This many channels can be chosen. The handler gets their ids as one text, with spaces between."""
 

@@ -70,7 +70,7 @@ def channels_step(settings: Settings) -> Page:
     """Show where members play and where the bot announces winners."""
     choose, apply = controls.CHOOSE_SETTING.id, controls.APPLY_SETTING.id
     menus = [
-        Menu(_("Play only in…"), choose("channels"), channels=tuple(ChannelKind), most=MOST_CHANNELS),
+        Menu(_("Play only in…"), choose("channels"), channels=(), most=MOST_CHANNELS),
         Menu(_("Announce in…"), choose("announcements"), channels=(ChannelKind.TEXT, ChannelKind.NEWS)),
     ]
     buttons = [Button(_("Every channel"), apply("channels", "all"))] if settings.channels else []
