@@ -1,6 +1,6 @@
 """Start-up, memory and latency with 25,000 servers on ten shards, beside one server's: python -m benchmarks.servers
 
-One server is played by the real casino, and the others are copies of it. It prints the table of docs/capacity.md.
+One server is played by the real casino, and the others are copies of it. docs/measurements.md has its figures.
 """
 
 import asyncio

@@ -2,13 +2,15 @@
 
 import json
 import os
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 from .refusals import invalid
 from .wire import Callback
 
 SPEC = os.environ.get("DISCORD_OPENAPI")
+MEASURED_ELSEWHERE = {"content", "title", "description", "name", "value", "text", "label", "custom_id"}
+_allowed = set()
 
 CALLBACKS = {
     Callback.MESSAGE: "CreateMessageInteractionCallbackRequest",
@@ -58,13 +60,22 @@ def with_text_ids(message):
     return message
 
 
+def shape(node, key=None):
+    """Return the JSON without its words and ids. limits.py checks the lengths of those texts in every request."""
+    if isinstance(node, list):
+        return [shape(item) for item in node]
+    if isinstance(node, dict):
+        return {key: shape(value, key) for key, value in node.items()}
+    return "text" * bool(node) if key in MEASURED_ELSEWHERE and isinstance(node, str) else node
+
+
 def check(name, body):
-    _check(name, json.dumps(body))
-
-
-@lru_cache(maxsize=512)  # Each test's bot sends the same commands, which take long to check.
-def _check(name, text):
+    """Refuse a body that the description does not allow. That is slow, so a message's shape is checked once."""
     from jsonschema.exceptions import best_match
 
-    if error := best_match(validator(name).iter_errors(with_text_ids(json.loads(text)))):
+    seen_as = name, json.dumps(body if "Command" in name else shape(body))
+    if seen_as in _allowed:
+        return
+    if error := best_match(validator(name).iter_errors(with_text_ids(body))):
         raise invalid(f"{name} at {error.json_path}: {error.message[:300]}")
+    _allowed.add(seen_as)
