@@ -49,7 +49,7 @@ def play_alone(ctx: Context) -> None:
     casinos.add(ctx)
     for number in range(ROUNDS):
         who = Request(number, WHALES, FIRST_MEMBER, "Whale")
-        if not hands.bet(ctx, who, 1).scene.view.is_over:
+        if not hands.bet(ctx, who, 1).round_view.view.is_over:
             hands.play(ctx, who, Move.STAY)
 
 
