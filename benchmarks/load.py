@@ -63,7 +63,7 @@ async def real_bot(
         async with Double(validate=False, memory=2000, delay=delay) as discord:
             guild = discord.guild(id=guild_id)
             env = {"BLACKJACK_STARTING_CHIPS": "1m", "BLACKJACK_DB": db or folder / "blackjack.db"}
-            async with BotProcess(discord, folder, env, code=code and code.resolve()) as bot:
+            async with BotProcess(discord, folder, env, code=code) as bot:
                 boss = guild.member("Boss", admin=True)
                 await boss.slash("casino settings", name="pictures", value="on" if pictures else "off")
                 yield bot, guild

@@ -92,7 +92,7 @@ class Double:
 
     def child_env(self, code=None):
         """Variables to add to a child's environment. Python's -I, -E and -S would ignore them."""
-        folders = [str(HERE / "child"), str(code or HERE.parents[1]), os.environ.get("PYTHONPATH")]
+        folders = [str(HERE / "child"), str(Path(code or HERE.parents[1]).resolve()), os.environ.get("PYTHONPATH")]
         return {
             ADDRESS_VARIABLE: self.address,
             "PYTHONPATH": os.pathsep.join(filter(None, folders)),
