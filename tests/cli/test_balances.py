@@ -242,3 +242,8 @@ def test_no_member_is_guessed_at(blackjack, played, arguments, cause):
 def test_a_member_who_was_only_imported_exports(blackjack):
     blackjack(IMPORT, CLEAN)
     assert [json.loads(blackjack(f"{EXPORT} --member {each}")[1])["chips"] for each in (ANN, BOB)] == [1234, 0]
+
+
+def test_many_ids_in_a_row_are_not_taken_for_rounded_ones(blackjack):
+    rows = "".join(f"{10**17 + number},5\n" for number in range(100_000))
+    assert "100,000 new" in blackjack(f"import file --guild {GUILD} --dry-run", f"user_id,chips\n{rows}")[1]

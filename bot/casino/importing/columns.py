@@ -4,6 +4,7 @@ Reads ids and amounts as other programs write them, and notices ids that those p
 """
 
 import math
+import random
 import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
@@ -231,7 +232,9 @@ def rounded_forms(id_: int) -> set[str]:
 
 def find_rounded(ids: list[int]) -> int | None:
     """Return one of the ids, if more of them look rounded than chance explains. Any one real id may look so."""
-    ids = [id_ for id_ in ids[:: len(ids) // _MOST_IDS_TESTED + 1] if id_ > 2**54]
+    if len(ids) > _MOST_IDS_TESTED:
+        ids = random.Random(0).sample(ids, _MOST_IDS_TESTED)  # At random, since every tenth could share a last digit.
+    ids = [id_ for id_ in ids if id_ > 2**54]
     for rounding, chance in _ROUNDINGS:
         # A real id ends in a counter of 12 bits, which is often 0. A float holds such an id exactly.
         tested = [id_ for id_ in ids if id_ % 4096 or rounding(id_) != id_ or id_ % 10**6 == 0]
