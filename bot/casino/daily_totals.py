@@ -21,7 +21,7 @@ _ECONOMY_DAYS_SHOWN = 90
 _WEEK = 7
 
 
-class Winnings(NamedTuple):
+class DailyWinnings(NamedTuple):
     """This is where a member stood at the end of a day, counting all their rounds until then."""
 
     day: int
@@ -30,7 +30,7 @@ class Winnings(NamedTuple):
     """This is the net without the luck."""
 
 
-def winnings_over_time(ctx: Context, user_id: int, totals: Stats) -> list[Winnings]:
+def winnings_over_time(ctx: Context, user_id: int, totals: Stats) -> list[DailyWinnings]:
     """Return where the member stood before and after each of their latest days of play. `totals` are of all time.
 
     The list is empty while the casino's earlier days are being filled in.
@@ -39,12 +39,12 @@ def winnings_over_time(ctx: Context, user_id: int, totals: Stats) -> list[Winnin
         return []
     played = daily_totals_store.of_member(ctx, user_id, _DAYS_SHOWN)
     net, luck = totals.net - sum(each.net for each in played), totals.luck - sum(each.luck for each in played)
-    standings: list[Winnings] = []
+    standings: list[DailyWinnings] = []
     for each in played:
         if not standings or standings[-1].day < each.day - 1:  # So that the line is flat where they did not play.
-            standings.append(Winnings(each.day - 1, net, net - luck))
+            standings.append(DailyWinnings(each.day - 1, net, net - luck))
         net, luck = net + each.net, luck + each.luck
-        standings.append(Winnings(each.day, net, net - luck))
+        standings.append(DailyWinnings(each.day, net, net - luck))
     return standings
 
 

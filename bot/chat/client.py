@@ -1,4 +1,4 @@
-"""The Discord client: it ties the commands, the controls, the croupier and the chores to one casino."""
+"""Defines the Discord client, which ties the commands, the controls and the background work to one database."""
 
 import asyncio
 import logging

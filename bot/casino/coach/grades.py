@@ -10,7 +10,7 @@ from bot.casino import achievements, daily_totals, days
 from bot.casino.achievements import Achievement
 from bot.casino.coach import hints
 from bot.casino.context import Context, Request, only_reads
-from bot.casino.daily_totals import Winnings
+from bot.casino.daily_totals import DailyWinnings
 from bot.casino.runner import CasinoRunner
 from bot.model import EVERYWHERE, Mistake, Stats
 from bot.store import daily_totals as daily_totals_store
@@ -30,7 +30,7 @@ class StatsReport:
     """This is all that /stats shows of a member."""
 
     totals: Stats
-    winnings: list[Winnings]
+    winnings: list[DailyWinnings]
     costliest_habit: Mistake | None
     contest_hands: int
     """The member has played this many hands in duels and tournaments, which `totals` leaves out."""

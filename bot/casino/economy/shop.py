@@ -63,7 +63,7 @@ class Quote(NamedTuple):
     """This is None if the member cannot afford it."""
 
 
-class Receipt(NamedTuple):
+class PurchaseResult(NamedTuple):
     """A receipt is a purchase as it stands, with the member's chips and the end of a role's time."""
 
     purchase: Purchase
@@ -113,7 +113,7 @@ def quote(ctx: Context, who: Request, item: Look | int, role_ids: Collection[int
     return offered._replace(confirmation_id=confirmations.propose(ctx, who, "purchase", **details))
 
 
-def buy(ctx: Context, who: Request, confirmation_id: int, role_ids: Collection[int] = ()) -> Receipt:
+def buy(ctx: Context, who: Request, confirmation_id: int, role_ids: Collection[int] = ()) -> PurchaseResult:
     """Take the price that the member has confirmed. A look is theirs at once, and a role once Discord has given it."""
     agreed = confirmations.take(ctx, who, "purchase", confirmation_id)
     item = Look(agreed["item"]) if isinstance(agreed["item"], str) else agreed["item"]
@@ -137,11 +137,11 @@ def buy(ctx: Context, who: Request, confirmation_id: int, role_ids: Collection[i
         _use(member, item)
     else:
         given_roles.purchases_changed(ctx, RoleHolder(member.id, item))
-    return Receipt(purchase, chips - terms.price, terms.until)
+    return PurchaseResult(purchase, chips - terms.price, terms.until)
 
 
 @only_reads
-def follow_up(ctx: Context, receipt: Receipt) -> Receipt:
+def follow_up(ctx: Context, receipt: PurchaseResult) -> PurchaseResult:
     """Return a receipt as its purchase stands now."""
     purchase = shop_store.purchase(ctx, receipt.purchase.id) or receipt.purchase
     return receipt._replace(purchase=purchase, chips=ledger.balance(ctx, purchase.user_id) or 0)

@@ -7,7 +7,7 @@ import discord
 
 from bot.casino.admin import shop as admin_shop
 from bot.casino.economy import shop
-from bot.casino.economy.shop import Receipt
+from bot.casino.economy.shop import PurchaseResult
 from bot.casino.news import posts
 from bot.chat import controls, internals, permission_checks
 from bot.chat.pages import shop as pages
@@ -123,7 +123,7 @@ async def _check_roles(reply: Reply) -> None:
                 await reply.services.casino.run(posts.lose, guild.id, reason, each.role_id)
 
 
-async def _wait_for_role(reply: Reply, receipt: Receipt) -> Receipt | None:
+async def _wait_for_role(reply: Reply, receipt: PurchaseResult) -> PurchaseResult | None:
     """Return the receipt once the role is given or the chips are back, or None if that takes too long."""
     deadline = time.monotonic() + DELIVERY_SECONDS
     while time.monotonic() < deadline and not reply.services.traffic.is_closing:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from bot.casino.admin.shop import RefundPrompt
-from bot.casino.economy.shop import Quote, Receipt, Shop
+from bot.casino.economy.shop import PurchaseResult, Quote, Shop
 from bot.casino.settings import DisabledReason
 from bot.chat import controls
 from bot.chat.pages.page import LONGEST_CHOICE, LOSS, WIN, Button, Menu, Page, Style, confirmation
@@ -90,7 +90,7 @@ def look_page(look: Look, in_use: Looks, chips_left: int | None = None) -> Page:
     return Page(text, full_name(look), buttons, colour=WIN, picture=partial(draw_sample, looks=in_use))
 
 
-def role_receipt_page(receipt: Receipt) -> Page:
+def role_receipt_page(receipt: PurchaseResult) -> Page:
     """Say what has become of the purchase of a role."""
     purchase, left = receipt.purchase, _("You have **{chips}**.", chips=chips(receipt.chips))
     if not purchase.is_paid:
