@@ -64,7 +64,7 @@ class Quote(NamedTuple):
 
 
 class PurchaseResult(NamedTuple):
-    """A receipt is a purchase as it stands, with the member's chips and the end of a role's time."""
+    """This is a purchase as it stands, with the member's chips and the end of a role's time."""
 
     purchase: Purchase
     chips: int
