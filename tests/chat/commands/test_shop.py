@@ -155,12 +155,13 @@ async def test_a_refused_role_is_off_sale_until_an_admin_sells_it_again(vip, ann
 
 
 async def test_a_role_is_given_late_when_discord_fails_for_a_while(
-    vip, ann, discord, chips, settle, caplog, monkeypatch
+    vip, ann, discord, chips, settle, caplog, monkeypatch, casino
 ):
     monkeypatch.setattr(shop, "DELIVERY_SECONDS", 0)
     discord.fail_next(503, route="give_role")
     page = await ann.click(await quote(ann, vip), "Buy")
     await eventually(lambda: "will be tried again" in caplog.text)
+    await casino.database.write(lambda db: None)  # The retry is stored before the clock moves.
     assert ("on its way" in page.text, vip.holder_ids) == (True, set())
     await settle(61)
     assert (vip.holder_ids, chips(ann)) == ({ann.id}, 900)

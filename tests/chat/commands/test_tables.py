@@ -7,6 +7,7 @@ from unittest.mock import Mock
 import pytest
 
 from bot.casino.play import tables
+from bot.chat import connecting
 from bot.chat.background import message_updater
 from bot.store import live_messages as live_messages_store
 from engine import verify
@@ -216,13 +217,16 @@ async def test_no_seat_is_timed_out_while_discord_answers_nothing(dealt, discord
 async def test_an_unanswered_edit_that_lands_late_is_painted_over(dealt, ann, bob, discord, casino, monkeypatch):
     monkeypatch.setattr(message_updater, "STALL_SECONDS", 0.02)
     monkeypatch.setattr("bot.chat.connecting.ANSWER_SECONDS", 1.5)
-    edits = discord.requests["edit"]
+    give_up, overdue = connecting._give_up, []
+    monkeypatch.setattr(connecting, "_give_up", overdue.append)  # So that the click always comes first.
     discord.delay_next(3600, route="edit")
     await ann.slash("stay")
-    await eventually(lambda: discord.requests["edit"] > edits)
-    await asyncio.sleep(message_updater.STALL_SECONDS)
+    await eventually(lambda: overdue)
     await bob.click(dealt, "Hit")
+    await settled(casino)
     dealt.embeds = [{"title": "What the stalled edit held"}]
+    for connection in overdue:
+        give_up(connection)
     await dealt.until(saying("`4♠` · 19"))
 
 
