@@ -54,7 +54,7 @@ class Dispatcher:
         self._is_log_stale = True  # A process that was killed may have left deleted rows in the -wal file.
 
     async def run_due(self) -> None:
-        """Every job that is due, in turns. One that fails is put off, and its server stays closed."""
+        """Run every job that is due, in turns. One that fails is put off, and its server stays closed."""
         while due := await self._casino.run(_due, EVERYWHERE):
             for job in due:
                 if job.kind is not JobKind.CALENDAR:
@@ -64,7 +64,7 @@ class Dispatcher:
         await self._empty_log()
 
     async def finish(self, casino_id: int) -> None:
-        """See to the end the job that a server waits for, if there is one."""
+        """Run the job that a casino is closed for to its end, if there is one."""
         for job in await self._casino.run(_closing, casino_id):
             while not await self._advance(job):
                 pass
@@ -81,7 +81,7 @@ class Dispatcher:
             return result
 
     async def _turn_calendars(self, due: list[Job]) -> None:
-        """Those of all servers fall due on the hour. Each is brief, so they share a turn and a commit."""
+        """Run these calendar jobs in one turn and one commit, since all fall due on the hour and each is brief."""
         async with self._turn:
             await asyncio.gather(
                 *(self._attempt(job, self._casino.run(next_slice, job.casino_id, job.id)) for job in due)

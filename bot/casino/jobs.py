@@ -1,4 +1,4 @@
-"""Long work, cut into slices so that commands get in between.
+"""Cuts long work into slices, so that commands get in between.
 
 A job's steps are a generator that yields after each small piece of work. A slice takes steps until its time is up, and
 commits. The next slice, perhaps in another process or after a crash, calls the generator afresh: so it must find its
@@ -27,7 +27,7 @@ def start_job(ctx: Context, kind: JobKind, steps: Steps, **state: int) -> None:
 
 
 def run_slice(ctx: Context, job: Job, steps: Steps) -> bool:
-    """Whether the job is done."""
+    """Take the job's steps until the slice's time is up, and return whether the job is done."""
     until = time.perf_counter() + SLICE_SECONDS
     for _ in steps(ctx, job):
         if time.perf_counter() >= until:

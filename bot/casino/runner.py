@@ -33,12 +33,12 @@ class Overdue(BlackjackError):
 @dataclass(frozen=True, slots=True)
 class Outcome(Generic[_T]):
     who: Request
-    """What to ask as, if the same interaction asks again."""
+    """This is the request to use if the same interaction asks again."""
     settings: Settings
-    """As the use case left them."""
+    """These are the settings as the use case left them."""
     outcome: _T | BlackjackError
     earned: Achievement = achievements.NONE
-    """What the member has yet to be told of."""
+    """These are the achievements that the member has yet to be told of."""
 
     def result(self) -> _T:
         if isinstance(self.outcome, BlackjackError):
@@ -51,7 +51,7 @@ def _secret_seed() -> str:
 
 
 class CasinoRunner:
-    """Use it with `async with`. `defaults` hold on each server until its admins change them."""
+    """Runs use cases on one database, inside `async with`. `defaults` hold until a server's admins change them."""
 
     def __init__(
         self,
@@ -136,7 +136,7 @@ class CasinoRunner:
 
     @contextmanager
     def context(self, db: Connection, scope: int | None) -> Iterator[Context]:
-        """Inside a transaction that is open on `db`."""
+        """Give a use case's context inside the transaction that is open on `db`, and then save its changed members."""
         tx = Tx(db, scope, int(self.clock()))
         casino = None if scope is EVERYWHERE else casinos.load(tx)
         if scope == OWN_CASINO_ID:

@@ -1,4 +1,4 @@
-"""The casino for a long read: one whose time grows with a server's wallets or its past.
+"""Opens the database for a long read: one whose time grows with a server's wallets or its past.
 
 Commands share one reading thread, so such a read on it would hold up every other server.
 """
@@ -40,7 +40,7 @@ async def read(path: Path, casino_id: int, reader: Callable[[Tx, *_Arguments], _
 
 @contextmanager
 def reading(path: Path, scope: int | None = EVERYWHERE) -> Iterator[Tx]:
-    """It holds up no player, and blocks its thread. Nobody sees half a job: one under way is finished on a copy."""
+    """Give a read that blocks its thread and holds up no player. A job that is under way is finished on a copy."""
     now = int(time.time())
     with snapshot(path) as db:
         if not (unfinished := jobs.closing(Tx(db, scope, now))):

@@ -53,7 +53,7 @@ def install_link(application_id: int) -> str:
 
 class Bot(SupervisedClient):
     def __init__(self, casino: CasinoRunner, only_guild_id: int | None = None) -> None:
-        """With `only_guild_id`, the commands appear on that server alone."""
+        """Build the client. With `only_guild_id`, the commands appear on that server alone."""
         monitor = RequestMonitor(casino.troubles)
         super().__init__(
             casino,
@@ -120,7 +120,7 @@ class Bot(SupervisedClient):
             log.warning("Discord has not taken the commands yet. The bot starts, and they will follow.")
 
     async def close(self) -> None:
-        """Let the answers that are under way go out first."""
+        """Stop the background work, let the answers that are under way go out, and disconnect."""
         for task in self._background:
             task.cancel()
         await asyncio.gather(*self._background, return_exceptions=True)
@@ -154,7 +154,7 @@ class Bot(SupervisedClient):
         await self.services.casino.run(presence.removed, guild.id, self._id)
 
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
-        """For what fails before a command's own `Reply` exists."""
+        """Tell the member of an error that came before a command's own `Reply` existed."""
         if interaction.type is discord.InteractionType.autocomplete:
             return
         async with Reply(interaction, self.services):

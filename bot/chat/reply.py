@@ -1,4 +1,4 @@
-"""Answering one interaction: in time, once, and also when something goes wrong."""
+"""Answers one interaction: in time, once, and also when something goes wrong."""
 
 import logging
 import re
@@ -68,16 +68,16 @@ def request_of(interaction: discord.Interaction) -> Request:
 
 
 class Reply:
-    """A handler runs inside its `async with`, where a refusal or a crash becomes a private message."""
+    """Answers one interaction. A handler runs inside its `async with`, where any error becomes a private message."""
 
     def __init__(self, interaction: discord.Interaction, services: Services) -> None:
         self.interaction, self.services = interaction, services
         self.settings = _UNKNOWN
-        """The server's, once `ask` has run."""
+        """These are the casino's settings, once `ask` has run."""
         self.who = request_of(interaction)
         self._earned = achievements.NONE
         self.is_shown = False
-        """Whether the clicked message has been given its new page."""
+        """This says whether the clicked message has been given its new page."""
         self._began = time.perf_counter()
         self._is_admitted = False
         age = services.monitor.age_of(interaction.id)
@@ -110,7 +110,7 @@ class Reply:
 
     @property
     def public_message(self) -> discord.Message | None:
-        """The one that was clicked, unless it is private."""
+        """Return the message that was clicked, unless it is private."""
         message = self.interaction.message
         return message if message and not message.flags.ephemeral else None
 
@@ -120,7 +120,7 @@ class Reply:
         return SentMessage(self.interaction, self.interaction.message.id, self.interaction.message.flags.ephemeral)
 
     def picked_member(self, user_id: int) -> tuple[str, bool]:
-        """From a menu of members: their name, and whether they are a bot."""
+        """Return the name of a member who was picked from a menu, and whether they are a bot."""
         resolved = cast(dict[str, Any], self.interaction.data)["resolved"]
         user, member = resolved["users"][str(user_id)], resolved.get("members", {}).get(str(user_id), {})
         return first_visible(member.get("nick"), user.get("global_name"), user["username"]), bool(user.get("bot"))
@@ -167,7 +167,7 @@ class Reply:
         return await self.services.membership.read(self.interaction, self.services.casino, board, ids)
 
     async def language(self) -> Language:
-        """The member's. If nothing was asked of the casino, it is asked now whether the server forces another."""
+        """Return the member's language, or the one that the server forces, loading its settings if need be."""
         if self.settings is _UNKNOWN and not self.services.traffic.is_crowded:
             with suppress(StoreError):
                 self.settings = await self.services.casino.run(settings.current, self.who.casino_id, self.who)
@@ -178,7 +178,7 @@ class Reply:
         await self.services.dispatcher.finish(self.who.casino_id)
 
     async def send(self, page: Page, *, private: bool = True) -> SentMessage:
-        """A new message. It is private outside the server's allowed channels, and wherever Discord insists."""
+        """Send a new message. It is private outside the server's allowed channels, and wherever Discord insists."""
         interaction, private = self.interaction, private or not self.settings.allows(self.who.channels)
         rendered = await self._pack(page, private)
         if not self._response.is_made:
@@ -201,7 +201,7 @@ class Reply:
         return SentMessage(interaction, sent.id, sent.flags.ephemeral, is_follow_up=True)
 
     async def show(self, page: Page, *, private: bool = True) -> SentMessage:
-        """In place of the message that was clicked; after a slash command, as a new one."""
+        """Show the page in place of the message that was clicked, or after a slash command as a new message."""
         if self.interaction.message is None:
             return await self.send(page, private=private)
         rendered, self.is_shown = await self._pack(page, not self.public_message), True
@@ -213,7 +213,7 @@ class Reply:
         return self.clicked
 
     async def whisper(self, text: Text) -> None:
-        """A private line with no embed."""
+        """Send a private line of text, with no embed."""
         said = (await self.language()).markdown(text)
         await self._response.hold()
         if self._response.is_thinking:
@@ -254,7 +254,7 @@ class Reply:
         return earned_lines(self.who.name, earned) if earned else None
 
     async def _pack(self, page: Page, is_private: bool) -> RenderedMessage:
-        """The deferral's timer runs on while the picture is drawn."""
+        """Render the page in its reader's language, with any new achievements, and stop the deferral's timer."""
         if self._earned:
             page.text = lines(page.text, self._take_earned())
         if contest_id := self.who.contest_id:

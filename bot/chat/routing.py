@@ -1,4 +1,4 @@
-"""Routing a click, a choice or a form to its handler, by its id alone.
+"""Routes a click, a choice or a form to its handler, by its id alone.
 
 discord.py's dynamic items would also survive a restart, but they swallow errors and leave unknown ids unanswered.
 """
@@ -41,7 +41,7 @@ _READERS: dict[object, Callable[[str], object]] = {
 
 
 def handles(control: Control[*_Arguments]) -> Callable[[_Handler[*_Arguments]], _Handler[*_Arguments]]:
-    """The handler gets the id's arguments, and then what was chosen or typed, each read as its parameter's type."""
+    """Register a control's handler. It gets the id's arguments, then what was chosen or typed, read by their types."""
 
     def register(handler: _Handler[*_Arguments]) -> _Handler[*_Arguments]:
         assert control.name not in ROUTES

@@ -30,13 +30,6 @@ _BASIC_RULES = 5
 """`describe` begins with the goal, the cards' values, the decks, the dealer's rule and what a blackjack pays."""
 
 
-def rules_page(rules: Rules, edge: float) -> Page:
-    """Describe a rule set and its odds. `edge` is what perfect play wins, as a share of the bet."""
-    page = rule_list_page(rules)
-    page.fields.append(Field(_("The odds"), sentences(odds(edge), _counting_note(rules))))
-    return page
-
-
 def rule_list_page(rules: Rules, most: int | None = None) -> Page:
     """List the rules of a rule set, or only the first `most` of them."""
     text = lines(*(layout("- {}", sentence) for sentence in islice(describe(rules), most)))
