@@ -70,7 +70,7 @@ async def duel(guild, number):
     message = offers[0]
     walks_out_at = rng.randint(2, 12) if number % 10 == 0 else -1
     for turn in count():
-        if "Rematch" in message.labels or not message.labels:
+        if "Rematch" in "".join(message.labels) or not message.labels:
             return
         for member in (one,) if 0 < walks_out_at <= turn else (one, other):
             await press(member, message)
