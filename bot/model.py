@@ -390,7 +390,7 @@ class ContestState(StrEnum):
     OFFERED = "offered"
     SCHEDULED = "scheduled"  # A tournament whose start has not come.
     RUNNING = "running"
-    ENDING = "ending"  # Open hands are being settled.
+    ENDING = "ending"  # Open hands are being settled, and the winners checked.
     PAYING = "paying"
     OVER = "over"
 

@@ -18,6 +18,7 @@ from bot.casino.dispatcher import Dispatcher
 from bot.casino.economy import leaderboard, wallets
 from bot.casino.host import audit, presence
 from bot.casino.snapshot import reading
+from bot.chat.background import chores
 from bot.model import EVERYWHERE
 
 ROOT = Path(__file__).parents[1]
@@ -54,6 +55,7 @@ class Floor:
         """Act for a member, and see any job that it starts to its end."""
         result = (await self.casino.answer(use_case, self.request(user_id, guild_id), *args)).result()
         await self.dispatcher.finish(guild_id)
+        await chores.write_journal(self.casino)
         return result
 
     async def new_season(self):
@@ -65,6 +67,7 @@ class Floor:
         await self.casino.run(presence.roll_call, EVERYWHERE, BOT, set(present))
         await self.casino.run(presence.tidy, EVERYWHERE)
         await self.dispatcher.run_due()
+        await chores.write_journal(self.casino)
 
     async def run_for(self, days, **roll_call):
         """Let days pass as they do while the bot runs, without a leap."""
@@ -108,7 +111,10 @@ def assert_sound(path):
 
 
 def sql(path, statement, *values):
-    with closing(sqlite3.connect(path, isolation_level=None, timeout=10)) as db:
+    """Run a statement. A query leaves a killed bot's -wal as it is, where a writer would fold it into the file."""
+    mode = "ro" if statement.startswith("SELECT") and Path(f"{path}-wal").exists() else "rwc"
+    uri = f"{Path(path).absolute().as_uri()}?mode={mode}"
+    with closing(sqlite3.connect(uri, isolation_level=None, timeout=10, uri=True)) as db:
         return db.execute(statement, values).fetchall()
 
 

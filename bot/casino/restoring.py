@@ -5,7 +5,7 @@ any later restore tells a backup from before the deletion from one that the memb
 """
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,12 +17,13 @@ from bot.casino.economy import given_roles
 from bot.casino.members import privacy
 from bot.casino.runner import CasinoRunner
 from bot.errors import StoreError
-from bot.model import RoleHolder
-from bot.store import jobs, ledger, older_files
+from bot.model import EVERYWHERE, RoleHolder
+from bot.store import guilds, jobs, ledger, older_files, privacy_choices
 from bot.store import restoring as restoring_store
-from bot.store.file import as_stored
+from bot.store.file import as_stored, database_id
 from bot.store.jobs import JobKind
-from bot.store.restoring import ChoicesByMember, PrivacyChoices, StagedBackup, savepoint
+from bot.store.privacy_choices import WHOLE_SERVER, ChoicesByMember, PrivacyChoices
+from bot.store.restoring import StagedBackup, savepoint
 from bot.store.transaction import Tx
 from engine import BlackjackError
 
@@ -73,24 +74,23 @@ class Restore:
         counts = self._backup.count_lost()
         return LostPlay(*counts) if counts else None
 
-    def find_carry_over(self, other_backups: Iterable[Path], now: float) -> CarryOver:
-        """Compare the present file with the backup. Other backups stand in for a file that cannot be read whole."""
-        latest: ChoicesByMember = {}
-        is_complete = bool(
-            self._backup.present
-            and restoring_store.add_choices(latest, self._backup.present)
-            and not self._backup.is_mixed
-        )
-        for path in () if is_complete else other_backups:
-            with suppress(StoreError), as_stored(path) as db:
-                restoring_store.add_choices(latest, db)
-        found = CarryOver(is_complete, *self._backup.missing_guilds(), roles=self._backup.changed_roles())
+    def find_carry_over(self, backup_folders: Collection[Path], now: float) -> CarryOver:
+        """Compare the backup with the present file, and with the journal and the other backups in these folders."""
+        latest, is_complete = self._latest_choices(backup_folders)
+        deleted, doubtful = self._deleted_guilds(latest)
+        found = CarryOver(is_complete, deleted, doubtful, roles=self._backup.changed_roles())
+        for member in self._backup.erased_members():
+            choices = latest.get(member, PrivacyChoices())
+            if not (choices.last_deletion_at or choices.tombstone_since):  # Its record has expired, and does so again.
+                found.deletions[member] = PrivacyChoices(tombstone_since=int(now) - privacy.KEPT_SECONDS)
         known: ChoicesByMember = {}
         with as_stored(self._backup.staged) as db:
-            restoring_store.add_choices(known, db)
+            privacy_choices.add_from_database(known, db)
             older_files.use_current_names(db)
             for member, choices in latest.items():
                 casino_id, user_id = member
+                if user_id == WHOLE_SERVER:
+                    continue
                 in_backup = (
                     PrivacyChoices() if casino_id in found.deleted_guilds else known.get(member, PrivacyChoices())
                 )
@@ -100,6 +100,30 @@ class Restore:
                 if _is_deleted_since(Tx(db, casino_id, int(now)), user_id, choices, in_backup):
                     found.deletions[member] = choices
         return found
+
+    def _latest_choices(self, backup_folders: Collection[Path]) -> tuple[ChoicesByMember, bool]:
+        """Return all breaks and deletions that are known, and whether the present file could be read whole."""
+        latest: ChoicesByMember = {}
+        present = self._backup.present
+        is_complete = bool(present and privacy_choices.add_from_database(latest, present))
+        is_complete &= not self._backup.lacks_own_log
+        for folder in backup_folders:
+            privacy_choices.add_from_journal(latest, folder, database_id(self.staged))
+            for other in () if is_complete else folder.glob("*.db"):  # The journal goes back only a week.
+                with suppress(StoreError), as_stored(other) as db:
+                    privacy_choices.add_from_database(latest, db)
+        return latest, is_complete
+
+    def _deleted_guilds(self, latest: ChoicesByMember) -> tuple[list[int], list[int]]:
+        """Return the servers whose data is proved to have been deleted since the backup, and those where it may be."""
+        with as_stored(self.staged) as db:
+            older_files.use_current_names(db)
+            left = guilds.left(Tx(db, EVERYWHERE, 0))
+        deleted, missing = self._backup.missing_guilds(left)
+        for guild_id, left_at in left.items():
+            if latest.get((guild_id, WHOLE_SERVER), PrivacyChoices()).last_deletion_at > left_at:
+                deleted.add(guild_id)
+        return sorted(deleted), sorted(missing - deleted)
 
     def carry_over(self, found: CarryOver, casino: CasinoRunner) -> list[tuple[int, int]]:
         """Change the staged backup, upgrading it if it is older. Return the members whose deletion failed on it."""

@@ -11,13 +11,15 @@ from discord import app_commands
 
 from bot.casino.dispatcher import Dispatcher
 from bot.casino.host import presence
+from bot.casino.host.health import Trouble
 from bot.casino.refusals import Refusal
 from bot.casino.runner import CasinoRunner
-from bot.chat import membership, routing, slash
+from bot.chat import routing, slash
 from bot.chat.background import chores, ended_drops
 from bot.chat.background.announcer import Announcer
 from bot.chat.background.message_updater import MessageUpdater
 from bot.chat.commands.catalogue import COMMANDS
+from bot.chat.commands.privacy import show_privacy
 from bot.chat.connecting import PROBE_SECONDS, Connector, RequestMonitor, proxy_options
 from bot.chat.delivery import UNDELIVERED
 from bot.chat.reply import Reply
@@ -53,7 +55,7 @@ def install_link(application_id: int) -> str:
 
 class Bot(SupervisedClient):
     def __init__(self, casino: CasinoRunner, only_guild_id: int | None = None) -> None:
-        """Build the client. With `only_guild_id`, the commands appear on that server alone."""
+        """Build the client. With `only_guild_id`, the commands appear on that server alone, but /privacy in DMs too."""
         monitor = RequestMonitor(casino.troubles)
         super().__init__(
             casino,
@@ -73,6 +75,10 @@ class Bot(SupervisedClient):
         )
         for command in slash.build(COMMANDS, self.services):
             self.tree.add_command(command, guild=discord.Object(only_guild_id) if only_guild_id else None)
+        if only_guild_id:  # What members have stored elsewhere must stay within their reach.
+            (in_dms,) = slash.build([show_privacy], self.services)
+            in_dms.allowed_contexts = app_commands.AppCommandContext(guild=False, dm_channel=True)
+            self.tree.add_command(in_dms)
         self.tree.error(self._on_command_error)
         self.announcer = Announcer(self, casino)
         self._only_guild_id = only_guild_id
@@ -103,7 +109,6 @@ class Bot(SupervisedClient):
             chores.beat(casino, lambda: (len(self.live_shards), len(self.wanted_shards)), self.shards_changed),
             chores.repeat(services.dispatcher.run_due, chores.JOB_SECONDS),
             chores.repeat(self.announcer.post_waiting, chores.JOB_SECONDS),
-            chores.repeat(partial(membership.check_finalists, self, casino), membership.FINALIST_SECONDS),
             chores.repeat(partial(ended_drops.close_messages, self, casino), chores.JOB_SECONDS),
             chores.repeat(self._check_commands, chores.TIDY_SECONDS),
             chores.repeat(partial(chores.grade, casino, services.traffic), chores.GRADE_SECONDS),
@@ -111,6 +116,8 @@ class Bot(SupervisedClient):
             chores.repeat(partial(chores.find_removed_apps, self, casino), chores.TIDY_SECONDS, chores.SETTLE_SECONDS),
             chores.repeat(partial(chores.check_logins, self, casino), chores.TIDY_SECONDS, chores.SETTLE_SECONDS),
             chores.repeat(partial(chores.back_up, casino), chores.TIDY_SECONDS),
+            chores.repeat(partial(chores.write_journal, casino), chores.JOB_SECONDS),
+            chores.repeat(casino.database.checkpoint_wal, chores.CHECKPOINT_SECONDS, chores.CHECKPOINT_SECONDS),
         )
         self._background = list(map(asyncio.create_task, loops))
         try:
@@ -165,7 +172,9 @@ class Bot(SupervisedClient):
             raise error
 
     async def _sync(self, guild_id: int | None) -> None:
-        await sync(self.tree, guild_id, self.services.casino.troubles)
+        troubles = self.services.casino.troubles
+        if await sync(self.tree, guild_id, troubles) and guild_id == self._only_guild_id:
+            troubles.clear(Trouble.COMMANDS_REFUSED)
 
     async def _check_commands(self) -> None:
         try:
@@ -176,7 +185,7 @@ class Bot(SupervisedClient):
                     await self._sync(scope)
         finally:
             self._has_tried_sync.set()
-        await sweep_servers(self.tree, self.services.casino.troubles)
+        await sweep_servers(self, self._sync)
 
     def _is_reachable(self, guild_id: int | None) -> bool:
         if guild_id is None:  # Discord sends what happens outside servers to the first shard.

@@ -11,57 +11,52 @@ from typing import TypeVar
 import discord
 
 from bot.casino.economy import leaderboard
+from bot.casino.refusals import Refusal
 from bot.casino.runner import CasinoRunner
-from bot.chat.delivery import UNDELIVERED
+from bot.chat.delivery import UNDELIVERED, will_pass
 from bot.errors import StoreError
-from bot.model import EVERYWHERE
+from bot.text.messages import _
 from bot.text.names import first_visible
 
 log = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 10.0
-"""How long a check may take when no member waits for it."""
+"""How long Discord may take to say whether one member is still there."""
 BOARD_WAIT_SECONDS = 1.0
 """How long a leaderboard may wait for its check, so that its answer seldom has to be deferred."""
 REQUESTS_A_SECOND = 10
 """How many requests all leaderboards may make in a second. With the edits of tables, they fit in Discord's 50."""
 TRUSTED_SECONDS = 3600
 """How long leaderboards leave a member alone after asking about them."""
-FINALIST_SECONDS = 60.0
-"""How often the leaders of tournaments that are about to end are checked."""
+UNKNOWN_USER = 10013
+"""Discord's code for an id that belongs to no account."""
+NO_ANSWER = _("Discord did not answer, so nothing changed. Try again in a minute.")
 
 _T = TypeVar("_T")
 _UNKNOWN_MEMBER = 10007
-_MOST_PASSES = 20
-
-
-async def drop_leavers(client: discord.Client, casino: CasinoRunner, guild_id: int, user_ids: Iterable[int]) -> bool:
-    """Take those who have left off the leaderboards, store the others' names, and return whether any had left."""
-    return await _check(client, casino, guild_id, user_ids, PATIENCE_SECONDS)
 
 
 async def check_top(
     client: discord.Client, casino: CasinoRunner, guild_id: int, top: Callable[[], Awaitable[list[int]]]
 ) -> None:
-    """Check the members whom `top` returns, and then those who move up, so that nobody wins who has left."""
+    """Check the members whom `top` returns, and then those who move up, so that nobody wins who has left.
+
+    If Discord does not answer, this raises one of `UNDELIVERED`, and the winners must wait.
+    """
+    await client.wait_until_ready()  # Until then, no server is known.
     asked: set[int] = set()
-    for _pass in range(_MOST_PASSES):
-        fresh = [user_id for user_id in await top() if user_id not in asked]
+    while fresh := [user_id for user_id in await top() if user_id not in asked]:
         asked.update(fresh)
-        if not await drop_leavers(client, casino, guild_id, fresh):
+        if not await _check(client, casino, guild_id, fresh):
             return
 
 
 async def check_richest(client: discord.Client, casino: CasinoRunner, guild_id: int) -> None:
-    """Take those who have left off the top of the leaderboard of chips."""
-    await check_top(client, casino, guild_id, partial(casino.run, leaderboard.richest, guild_id))
-
-
-async def check_finalists(client: discord.Client, casino: CasinoRunner) -> None:
-    """Check the leaders of the tournaments that are about to end, since nobody may look at them before they do."""
-    await client.wait_until_ready()  # Until then, no server is known.
-    for guild_id, contest_id in await casino.run(leaderboard.closing_tournaments, EVERYWHERE):
-        await check_top(client, casino, guild_id, partial(casino.run, leaderboard.finalists, guild_id, contest_id))
+    """Take those who have left off the top of the leaderboard of chips, or refuse if Discord does not answer."""
+    try:
+        await check_top(client, casino, guild_id, partial(casino.run, leaderboard.richest, guild_id))
+    except UNDELIVERED:
+        raise Refusal(NO_ANSWER) from None
 
 
 class MembershipCache:
@@ -91,6 +86,9 @@ class MembershipCache:
             try:
                 if not await _check(interaction.client, casino, guild_id, to_ask, seconds):
                     return await board()  # With the names as they are now.
+            except UNDELIVERED as error:
+                log.info("Discord did not say who is on server %d (%s).", guild_id, type(error).__name__)
+                return await board()
             except StoreError as error:  # A board can be read while nothing can be written.
                 log.error("%s", error)
                 return found
@@ -114,23 +112,27 @@ class MembershipCache:
 
 
 async def _check(
-    client: discord.Client, casino: CasinoRunner, guild_id: int, user_ids: Iterable[int], seconds: float
+    client: discord.Client, casino: CasinoRunner, guild_id: int, user_ids: Iterable[int], seconds: float | None = None
 ) -> bool:
     """Ask about each member in turn, store what is new, and return whether any had left.
 
-    The first failure ends the asking, and says nothing of its member.
+    The first failure ends the asking, and says nothing of its member. It is raised if asking again could help.
     """
     if not (guild := client.get_guild(guild_id)):  # It has the app without the bot, so Discord would not say.
         return False
     names: dict[int, str | None] = {}
+    failure: Exception | None = None
     try:
         async with asyncio.timeout(seconds):  # This ends the wait, and not the request: see rate_limits.py.
             for user_id in user_ids:
                 names[user_id] = await _fetch_name(guild, user_id)
-    except (*UNDELIVERED, TimeoutError) as error:
-        log.info("Discord did not say who is on server %d (%s).", guild_id, type(error).__name__)
+    except UNDELIVERED as error:
+        failure = error
     news = names and await casino.run(leaderboard.changes_among, guild_id, names)
-    return bool(news) and await casino.run(leaderboard.update_members, guild_id, news)
+    has_dropped = bool(news) and await casino.run(leaderboard.update_members, guild_id, news)
+    if failure and (not isinstance(failure, discord.HTTPException) or will_pass(failure)):
+        raise failure
+    return has_dropped
 
 
 def name_of(user: discord.User | discord.Member) -> str:
@@ -146,8 +148,9 @@ def joined_at(user: discord.User | discord.Member) -> int:
 async def _fetch_name(guild: discord.Guild, user_id: int) -> str | None:
     """Return the member's name on the server, or None if they are not on it."""
     try:
-        return name_of(await guild.fetch_member(user_id))
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            return name_of(await guild.fetch_member(user_id))
     except discord.NotFound as error:
-        if error.code == _UNKNOWN_MEMBER:
+        if error.code in (_UNKNOWN_MEMBER, UNKNOWN_USER):
             return None
         raise

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import discord
@@ -26,10 +27,11 @@ _COMPARED = {
 _TRANSLATIONS = {"name_localizations", "description_localizations"}
 
 
-async def sync(tree: Tree, guild_id: int | None, troubles: Troubles) -> None:
+async def sync(tree: Tree, guild_id: int | None, troubles: Troubles) -> bool:
     """Give Discord the tree's commands for one server, or with None the global ones, unless it has them already.
 
-    Where the tree has none, Discord's are taken away. A refusal is reported, and a failure that will pass is raised.
+    Where the tree has none, Discord's are taken away. Return whether Discord now has the same. A refusal is reported,
+    and a failure that will pass is raised.
     """
     ours, where = slash.payloads(tree, guild_id), describe(guild_id)
     try:
@@ -46,9 +48,8 @@ async def sync(tree: Tree, guild_id: int | None, troubles: Troubles) -> None:
             troubles.report(Trouble.COMMANDS_REFUSED, message)
         elif error.status not in (403, 404):  # Those only say that the app is not on that server.
             log.warning("Discord would not take the old commands away from %s (%s).", where, describe_failure(error))
-    else:
-        if ours:
-            troubles.clear(Trouble.COMMANDS_REFUSED)
+        return False
+    return True
 
 
 async def fetch_registered(client: discord.Client, guild_id: int | None) -> dict[str, object]:
@@ -66,14 +67,14 @@ def describe(guild_id: int | None) -> str:
     return f"server {guild_id}" if guild_id else "every server"
 
 
-async def sweep_servers(tree: Tree, troubles: Troubles) -> None:
+async def sweep_servers(client: discord.Client, sync_server: Callable[[int], Awaitable[None]]) -> None:
     """Remove servers' own copies of the commands, which would show beside the global ones.
 
     Only the first servers are asked. On the others, a copy is removed when a member uses it.
     """
-    await tree.client.wait_until_ready()
-    for guild in tree.client.guilds[:_SERVERS_ASKED]:
-        await sync(tree, guild.id, troubles)
+    await client.wait_until_ready()
+    for guild in client.guilds[:_SERVERS_ASKED]:
+        await sync_server(guild.id)
         await asyncio.sleep(_BETWEEN_SERVERS)
 
 

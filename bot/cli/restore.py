@@ -48,7 +48,7 @@ def restore(
     with restoring.begin(db, backup) as plan:
         is_clean = _show_audit(plan, backup)
         typer.echo(_describe_loss(plan))
-        _carry_over(plan, db, keep_version)
+        _carry_over(plan, {*backups.folders(db), backup.parent}, keep_version)
         confirm("Restore it?", yes)
         aside = plan.path.with_name(f"{plan.path.stem}-before-restore-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.db")
         is_kept = plan.finish(aside)
@@ -119,7 +119,9 @@ def _describe_loss(plan: Restore) -> str:
     if not plan.path.exists():
         return f"There is no database at {plan.path} now. The backup will be put there."
     if (loss := plan.loss()) is None:
-        return f"{plan.path} cannot be read, so what would be lost is not known: all that happened after the backup."
+        return (
+            f"{plan.path} cannot be read whole, so what would be lost is not known: all that happened after the backup."
+        )
     others = "What admins have changed since the backup, such as settings and bars, is undone."
     if not loss.rounds and not loss.transfers:
         return f"No round or move of chips would be lost. {others}"
@@ -130,10 +132,9 @@ def _describe_loss(plan: Restore) -> str:
     )
 
 
-def _carry_over(plan: Restore, db: Path, keep_version: bool) -> None:
+def _carry_over(plan: Restore, folders: set[Path], keep_version: bool) -> None:
     """Carry breaks and deletions into the staged backup, and say what could be carried and what could not."""
-    others = sorted(file for folder in backups.folders(db) for file in folder.glob("*.db"))
-    found = plan.find_carry_over(others, time.time())
+    found = plan.find_carry_over(folders, time.time())
     needs_upgrade = not found.is_empty and plan.is_of_older_release
     if needs_upgrade and keep_version:
         typer.echo(f"--keep-version undoes {_describe_counts(found)} since the backup. Tell your members.")
@@ -149,8 +150,8 @@ def _carry_over(plan: Restore, db: Path, keep_version: bool) -> None:
             typer.echo("That upgrades it. To go back to an older release, restore with --keep-version instead.")
     if not found.is_complete:
         typer.echo(
-            "Not all breaks and deletions can be read from the database. Those that no backup has either may be "
-            "undone, so tell your members."
+            "The database cannot be read whole, so breaks and deletions come from the backups' folder. If all that you "
+            "have is an earlier copy of it, later ones are undone, so tell your members."
         )
     for guild_id in found.doubtful_guilds:
         typer.echo(f"Server {guild_id} had removed the bot. Its data comes back, and is deleted within 30 days.")

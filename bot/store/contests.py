@@ -50,16 +50,6 @@ def latest_tournament(tx: Tx) -> Contest | None:
     return next(_contests(tx, "kind = 'tournament' ORDER BY id DESC LIMIT 1"), None)
 
 
-def ending_by(tx: Tx, moment: int) -> list[tuple[int, int]]:
-    """Return the casino and the id of each running tournament, on any server, that ends by this moment."""
-    rows = tx.db.execute(
-        """SELECT casino_id, id FROM contests WHERE casino_id IN (SELECT casino_id FROM jobs WHERE due_at <= ?1)
-           AND kind = 'tournament' AND state = 'running' AND ends_at <= ?1""",
-        (moment,),
-    )
-    return rows.fetchall()
-
-
 def any_of_casino(tx: Tx) -> Contest | None:
     """Return any one of the casino's contests."""
     return next(_contests(tx, "true LIMIT 1"), None)

@@ -241,6 +241,16 @@ def check_not_lost(path: Path) -> None:
         )
 
 
+def check_has_log(path: Path) -> None:
+    """Raise `Closed` if the database's newest play was in a -wal that has been deleted or left behind."""
+    if wal.is_missing(path):
+        itself = f'"{path}"'
+        raise Closed(
+            f"{path} lacks its newest play, which was in {wal.log_file(path).name}. Nothing was changed. Put that "
+            f"file back beside it. If it is gone, go on without that play by {restore_command(path, itself)}."
+        )
+
+
 def _folder_with_backups(path: Path) -> Path | None:
     return next((folder for folder in backup_folders(path) if any(folder.glob("*.db"))), None) if path.name else None
 
@@ -261,6 +271,7 @@ def _inspect(path: Path) -> int:
     if not path.is_file() or not wal.size(path):
         check_not_lost(path)
         return 0
+    check_has_log(path)
     with closing(open_for_reading(path)) as db:
         db.execute("BEGIN")
         version = _checked_version(db, path)
@@ -301,7 +312,7 @@ def _mark_as_backup(backup: sqlite3.Connection) -> None:
         backup.execute(f"UPDATE {casinos} SET left_at = (SELECT seen_at FROM clock) WHERE left_at NOTNULL")
         backup.execute("DELETE FROM heartbeats")
     if stored_version(backup) > 2:
-        backup.execute("UPDATE identity SET previous_stamp = stamp, stamp = hex(randomblob(16))")
+        backup.execute("UPDATE identity SET previous_stamp = stamp, stamp = hex(randomblob(16)), needs_log = 0")
 
 
 def _check_sqlite() -> None:

@@ -10,6 +10,11 @@ def known(tx: Tx, bot_id: int) -> set[int]:
     return {guild_id for (guild_id,) in tx.db.execute("SELECT guild_id FROM known_guilds WHERE bot_id = ?", (bot_id,))}
 
 
+def has_bot(tx: Tx) -> bool:
+    """Return whether a bot's user was in the transaction's server, when it last looked."""
+    return bool(tx.db.execute("SELECT 1 FROM known_guilds WHERE guild_id = ?", (tx.casino_id,)).fetchone())
+
+
 def add_known(tx: Tx, bot_id: int, guild_ids: Iterable[int]) -> None:
     tx.db.executemany(
         "INSERT OR IGNORE INTO known_guilds VALUES (?, ?)", ((bot_id, guild_id) for guild_id in guild_ids)

@@ -17,15 +17,14 @@ import sqlite3
 import stat
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
 
 from bot.errors import StoreError
-from bot.model import RoleHolder
-from bot.store import ids, older_files
+from bot.model import HouseAccount, RoleHolder
+from bot.store import ids, older_files, wal
 from bot.store.errors import Damaged, TooNew, explained
 from bot.store.file import APPLICATION_ID, OWNER_ONLY, as_stored, copy, hand_over
 from bot.store.migrate import latest_version, migrate, stored_version
@@ -51,8 +50,8 @@ class StagedBackup:
     """A connection to the file that is replaced, or None if that is missing or empty."""
     is_locked: bool
     """Whether `present` is the file itself and holds its lock, and not a copy."""
-    is_mixed: bool
-    """Whether a backup was copied over the file, so that its -wal is another's."""
+    lacks_own_log: bool
+    """Whether the file's -wal is missing, or is another's because a backup was copied over the file."""
     file_states: list[tuple[int, int]]
     """The sizes and times of the file and its -wal, when they were read."""
 
@@ -66,7 +65,7 @@ class StagedBackup:
 
         Return None if the present file cannot tell.
         """
-        if self.present and not self.is_mixed:
+        if self.present and not self.lacks_own_log:
             with suppress(sqlite3.DatabaseError), _attached(self.present, self.staged):
                 return _count_lost(self.present)
         return None
@@ -81,24 +80,30 @@ class StagedBackup:
                        SELECT *, 1 AS is_present FROM (SELECT * FROM present EXCEPT SELECT * FROM old)
                        UNION ALL SELECT *, 0 FROM (SELECT * FROM old EXCEPT SELECT * FROM present)
                    ) GROUP BY casino_id, user_id, role_id"""
-        if self.present and not self.is_mixed:
+        if self.present and not self.lacks_own_log:
             with suppress(sqlite3.DatabaseError), _attached(self.present, self.staged):
                 rows = self.present.execute(query).fetchall()
                 return [(casino_id, RoleHolder(*holder), bool(is_given)) for casino_id, *holder, is_given in rows]
         return []
 
-    def missing_guilds(self) -> tuple[list[int], list[int]]:
-        """Return the servers that had removed the bot and are gone since: those proved deleted, and the others."""
-        with as_stored(self.staged) as db:
-            older_files.use_current_names(db)
-            left = [guild_id for (guild_id,) in db.execute("SELECT id FROM casinos WHERE left_at NOTNULL")]
-        if self.present and not self.is_mixed:
+    def erased_members(self) -> list[tuple[int, int]]:
+        """Return each casino and member that a transfer names in the backup, and no longer in the present file.
+
+        That proves a deletion even after its own record has expired.
+        """
+        if self.present and not self.lacks_own_log:
             with suppress(sqlite3.DatabaseError), _attached(self.present, self.staged):
-                deleted = [guild_id for guild_id in left if _was_deleted(self.present, guild_id)]
-                casinos = "casinos" if _has_current_names(self.present, "main") else "guilds"
-                stored = {casino_id for (casino_id,) in self.present.execute(f"SELECT id FROM main.{casinos}")}
-                return deleted, sorted({*left} - stored - {*deleted})
-        return [], []
+                return _erased_members(self.present)
+        return []
+
+    def missing_guilds(self, guild_ids: Collection[int]) -> tuple[set[int], set[int]]:
+        """Return which of the backup's servers the present file proves deleted, and which it lacks."""
+        if self.present and not self.lacks_own_log:
+            with suppress(sqlite3.DatabaseError), _attached(self.present, self.staged):
+                deleted = {guild_id for guild_id in guild_ids if _was_deleted(self.present, guild_id)}
+                stored = {casino_id for (casino_id,) in self.present.execute(_casinos_with_wallets(self.present))}
+                return deleted, {*guild_ids} - stored
+        return set(), set()
 
     @contextmanager
     def editing(self) -> Iterator[sqlite3.Connection]:
@@ -164,14 +169,16 @@ def stage(path: Path, backup: Path) -> Iterator[StagedBackup]:
         if not path.parent.is_dir():
             raise StoreError(f"There is no folder {path.parent}. Check --db or BLACKJACK_DB, or make the folder.")
         header = _header(path)  # Before the lock, which closing any handle on the file would let go of.
+        is_usual = bool(_USUAL_HEADER.match(header))
         # The bot's own file is in WAL mode, and a backup is not.
-        is_mixed = _has_log(path) and bool(_USUAL_HEADER.match(header)) and header[_JOURNAL_MODE] != _WAL_MODE
+        is_mixed = _has_log(path) and is_usual and header[_JOURNAL_MODE] != _WAL_MODE
+        lacks_own_log = is_mixed or wal.is_missing(path)
         is_itself = path.exists() and path.samefile(backup)
-        if is_itself and not is_mixed:
+        if is_itself and not lacks_own_log:
             raise StoreError(f"{backup} is the database itself. `blackjack restore` lists its backups.")
         _check_ours(path)
         with ExitStack() as stack:
-            lock = stack.enter_context(_locked(path, header))
+            lock = stack.enter_context(_locked(path, may_open=is_usual and not lacks_own_log))
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(".partial", f"{path.name}.", path.parent)))
             for other in path.parent.glob(f"{glob.escape(path.name)}.*.partial"):
                 if lock and other != folder:  # With the lock ours, it is a killed restore's.
@@ -180,7 +187,7 @@ def stage(path: Path, backup: Path) -> Iterator[StagedBackup]:
             _copy_checked(shutil.copyfile(path, folder / "moved.db") if is_itself else backup, staged)
             if header and not lock:
                 present = stack.enter_context(closing(_open_copy(path, folder / "present.db", like=staged)))
-            yield StagedBackup(path, staged, present, bool(lock), is_mixed, file_states)
+            yield StagedBackup(path, staged, present, bool(lock), lacks_own_log, file_states)
 
 
 def wallets_and_last_transfer(db: sqlite3.Connection) -> tuple[int, int | None]:
@@ -236,8 +243,7 @@ def _header(path: Path) -> bytes:
 
 
 def _has_log(path: Path) -> bool:
-    log = Path(f"{path}-wal")
-    return log.exists() and log.stat().st_size > 0
+    return wal.size(wal.log_file(path)) > 0
 
 
 def _file_states(path: Path) -> list[tuple[int, int]]:
@@ -275,9 +281,9 @@ def _open_copy(path: Path, copied: Path, like: Path) -> sqlite3.Connection:
 
 
 @contextmanager
-def _locked(path: Path, header: bytes) -> Iterator[sqlite3.Connection | None]:
+def _locked(path: Path, *, may_open: bool) -> Iterator[sqlite3.Connection | None]:
     """Yield a connection that holds the file's lock, or None for a file that must not be opened or cannot be."""
-    if _USUAL_HEADER.match(header) and not _has_log(path):
+    if may_open and not _has_log(path):
         with closing(sqlite3.connect(path, timeout=_LOCK_SECONDS, isolation_level=None)) as db:
             if _lock(db, path):
                 yield db
@@ -361,6 +367,25 @@ def _was_deleted(db: sqlite3.Connection, casino_id: int) -> bool:
     return bool(db.execute(query, (casino_id,)).fetchone()[0])
 
 
+def _casinos_with_wallets(db: sqlite3.Connection) -> str:
+    """Return the query for the present file's casinos, apart from contests'."""
+    if _has_current_names(db, "main"):
+        return "SELECT id FROM main.casinos WHERE kind != 'contest'"
+    return "SELECT id FROM main.guilds WHERE id > 0"
+
+
+def _erased_members(db: sqlite3.Connection) -> list[tuple[int, int]]:
+    in_present, in_backup = _casino_columns(db)
+    sides = (
+        f"""SELECT old.{in_backup}, old.{side}
+            FROM main.transfers AS mine JOIN backup.transfers AS old USING (id, at, amount)
+            WHERE mine.{side} = {HouseAccount.DELETED:d} AND old.{side} > 0
+            AND mine.{in_present} = old.{in_backup} AND old.{in_backup} IN ({_casinos_with_wallets(db)})"""
+        for side in ("source", "target")
+    )
+    return db.execute(" UNION ".join(sides)).fetchall()
+
+
 def _count_lost(db: sqlite3.Connection) -> tuple[int, int, int, int | None]:
     (rounds,) = db.execute(
         """SELECT count(*) FROM main.rounds AS mine WHERE ended_at NOTNULL
@@ -383,63 +408,3 @@ def _sync_folder(folder: Path) -> None:
             os.fsync(handle)
         finally:
             os.close(handle)
-
-
-class PrivacyChoices(NamedTuple):
-    """Holds what a member chose that no restore may undo. Each field is 0 if unset, and else as in `Member`."""
-
-    break_until: int = 0
-    break_seconds: int = 0
-    tombstone_since: int = 0
-    last_deletion_at: int = 0
-    stats_deleted_week: int = 0
-    break_everywhere_until: int = 0
-
-    def merged(self, other: "PrivacyChoices") -> "PrivacyChoices":
-        """Return the later break and the later deletion of the two."""
-        until, seconds = max(self[:2], other[:2])
-        return PrivacyChoices(until, seconds, *map(max, self[2:], other[2:]))
-
-
-ChoicesByMember: TypeAlias = dict[tuple[int, int], PrivacyChoices]
-"""The key is a casino's id and a member's."""
-
-_LONGEST_BREAK = 365 * 86_400  # Assumed where a break's length is unknown, as the migration from version 1 does.
-_LATEST_TIME = 2**36  # Far below any Discord id.
-
-
-def add_choices(found: ChoicesByMember, db: sqlite3.Connection) -> bool:
-    """Merge a file's choices into `found`, as far as its damage allows. Return whether all could be read."""
-    is_whole = list(_readable_rows(db, "PRAGMA integrity_check(members)")) == [("ok",)]
-    columns = {name for (name,) in _readable_rows(db, "SELECT name FROM pragma_table_info('members')")}
-    casino, tombstone, last_deletion, stats_deleted = (
-        name if "casino_id" in columns else older_files.old_column(name)
-        for name in ("casino_id", "tombstone_since", "last_deletion_at", "stats_deleted_week")
-    )
-    # Version 1 lacks three columns. In a damaged file, a row of another table can pose as a member: hence the types.
-    seconds = "break_seconds" if "break_seconds" in columns else _LONGEST_BREAK
-    deletion = f"{last_deletion}, {stats_deleted}" if last_deletion in columns else "0, 0"
-    everywhere = "break_everywhere_until" if "break_everywhere_until" in columns else 0
-    query = f"""SELECT {casino}, id, break_until, {seconds}, ifnull({tombstone}, 0), {deletion}, {everywhere}
-                FROM members NOT INDEXED WHERE typeof(name) = 'text' AND typeof(is_barred) = 'integer'"""
-    queries = [query]
-    if not is_whole:  # A scan ends at a damaged page. One from the other end, and the indexes, reach most of the rest.
-        queries += [
-            f"{query} ORDER BY {casino} DESC, id DESC",
-            f"""SELECT {casino}, id, break_until, {_LONGEST_BREAK} FROM members INDEXED BY members_on_break
-                WHERE break_until > 0""",
-            f"""SELECT {casino}, id, 0, 0, {tombstone} FROM members INDEXED BY erased_members
-                WHERE {tombstone} IS NOT NULL""",
-        ]
-    for each in queries:
-        for casino_id, user_id, *values in _readable_rows(db, each):
-            choices = PrivacyChoices(*values)
-            is_plausible = all(isinstance(value, int) and 0 <= value < _LATEST_TIME for value in choices)
-            if is_plausible and (choices.break_until or choices.tombstone_since or choices.last_deletion_at):
-                found[casino_id, user_id] = choices.merged(found.get((casino_id, user_id), PrivacyChoices()))
-    return is_whole
-
-
-def _readable_rows(db: sqlite3.Connection, query: str) -> Iterator[Any]:
-    with suppress(sqlite3.DatabaseError):
-        yield from db.execute(query)

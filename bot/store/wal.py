@@ -1,8 +1,11 @@
-"""Checkpoints the write-ahead log, and tells whether a log belongs to the file beside it.
+"""Checkpoints the write-ahead log, and tells whether a file has its own log beside it.
 
 SQLite plays a -wal file into whatever file has the database's name, even a backup that was copied there since. So the
 database holds a random stamp, which is changed after each complete checkpoint. The file by itself then always has the
 present stamp or the one before, and a backup or an earlier copy has neither.
+
+Nor can SQLite tell that a -wal is missing, as when the file alone was copied. So a checkpoint copies `needs_log` into
+the file as true, and sets it to false in the log. Only the last connection to close puts that false in the file.
 
 Before 3.51.3, a commit that restarts the log just as another connection begins a checkpoint can corrupt the database
 (https://sqlite.org/wal.html#walresetbug). SQLite's automatic checkpoint does not keep writers out, and its stronger
@@ -65,12 +68,17 @@ def checkpoint(db: sqlite3.Connection, path: Path) -> bool:
         db.execute("BEGIN IMMEDIATE")
         if stored_version(db) != latest_version():
             return False
-        (stamp,) = db.execute("SELECT stamp FROM identity").fetchone()
-        if not _copy_log(path):
-            return False
+        db.execute("UPDATE identity SET needs_log = 1")
+        db.commit()
+        when_unlocked(db, "BEGIN IMMEDIATE")
+        stamp, needs_log = db.execute("SELECT stamp, needs_log FROM identity").fetchone()
+        is_copied = needs_log and _copy_log(path)  # Another process's checkpoint may have come in between.
         db.rollback()  # Only a transaction that begins after the checkpoint can restart the log.
         when_unlocked(db, "BEGIN IMMEDIATE")
-        db.execute("UPDATE identity SET previous_stamp = stamp, stamp = hex(randomblob(16)) WHERE stamp = ?", (stamp,))
+        db.execute("UPDATE identity SET needs_log = 0")
+        if is_copied:
+            renewal = "UPDATE identity SET previous_stamp = stamp, stamp = hex(randomblob(16)) WHERE stamp = ?"
+            db.execute(renewal, (stamp,))
         # Writing the header too keeps this version in sight, should an older release's file be put under the log.
         db.execute(f"PRAGMA user_version = {stored_version(db)}")
         db.commit()
@@ -80,7 +88,7 @@ def checkpoint(db: sqlite3.Connection, path: Path) -> bool:
         raise
     finally:
         db.rollback()
-    return True
+    return bool(is_copied)
 
 
 def empty(db: sqlite3.Connection, path: Path) -> bool:
@@ -120,9 +128,21 @@ def belongs(db: sqlite3.Connection, path: Path) -> bool | None:
     return stamps[0] is not None and own_stamp in stamps
 
 
+def is_missing(path: Path) -> bool:
+    """Return whether the file's newest play was in a log that is not beside it."""
+    with suppress(sqlite3.DatabaseError), closing(_open_alone(path)) as db:  # An older or damaged file cannot tell.
+        return not size(log_file(path)) and db.execute("SELECT needs_log FROM identity").fetchone() == (1,)
+    return False
+
+
+def _open_alone(path: Path) -> sqlite3.Connection:
+    """Open the file without its log, and without a lock."""
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True)
+
+
 def _own_stamp(path: Path) -> str | None:
     """Return the stamp that the file has without its log."""
-    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as db:
+    with closing(_open_alone(path)) as db:
         db.execute("PRAGMA writable_schema = ON")  # Mid-checkpoint, the header may overstate the size.
         return _stamps(db)[0]
 

@@ -7,6 +7,7 @@ from collections import Counter
 
 import pytest
 
+from bot.casino.economy import imports, wallets
 from bot.casino.importing.balances import BadRows, read_balances
 from bot.casino.importing.columns import ColumnChoices
 from bot.casino.refusals import Refusal
@@ -249,6 +250,16 @@ def test_rounded_ids_are_refused_though_others_are_intact(spoil, rounded, intact
     rng = random.Random(rounded)
     with pytest.raises(Refusal, match="were rounded"):
         read(listing([*snowflakes(rng, intact), *map(spoil, snowflakes(rng, rounded))]))
+
+
+@pytest.mark.parametrize("spoil", [through_javascript, through_a_spreadsheet])
+async def test_one_rounded_id_among_hundreds_is_refused_if_its_member_has_a_wallet(floor, spoil):
+    member, others = 1_187_263_541_234_567_891, snowflakes(random.Random(1), 400)
+    await floor.do(member, wallets.claim_daily)
+    with pytest.raises(Refusal, match=f"{spoil(member)} were rounded"):
+        await floor.run(imports.preview, read(listing([*others, spoil(member)])))
+    for vouched in ([member, spoil(member)], [f"<@{spoil(member)}>"]):
+        assert (await floor.run(imports.preview, read(listing([*others, *vouched])))).opened == 401
 
 
 def test_ids_that_were_held_as_floats_are_refused():

@@ -10,6 +10,7 @@ from bot.chat.background import chores, message_updater
 from bot.chat.client import Bot
 from bot.chat.commands import shop
 from tests.double import Double
+from tests.harness import sql
 
 
 @pytest.fixture
@@ -77,6 +78,19 @@ def bob(bot, guild):
 @pytest.fixture
 def boss(bot, guild):
     return guild.member("Boss", admin=True)
+
+
+@pytest.fixture
+def settle(bot, casino, clock):
+    """Let time pass, and wait until all that was due is done."""
+
+    async def until_idle(seconds=0):
+        clock.now += seconds
+        while sql(casino.path, "SELECT 1 FROM jobs WHERE due_at <= ? + 60", clock.now):
+            await bot.services.dispatcher.run_due()
+            await bot.announcer.post_waiting()
+
+    return lambda seconds=0: asyncio.wait_for(until_idle(seconds), 10)
 
 
 @pytest.fixture

@@ -72,12 +72,16 @@ async def test_old_buttons_stop_when_the_host_turns_it_off(bot, casino, friends)
     assert "played on a server" in (await friends[0].click(home, home.buttons[0])).text
 
 
-async def test_a_wallet_from_dms_can_be_downloaded_and_deleted_after_the_host_turns_it_off(running, discord, casino):
-    ann = discord.bot_dm().guest(discord.guild().member("Ann"), has_installed=False)
+@pytest.mark.parametrize("by", ["BLACKJACK_ANYWHERE", "DISCORD_GUILD_ID"])
+async def test_a_wallet_from_dms_can_be_downloaded_and_deleted_after_the_host_ends_play(
+    running, discord, guild, casino, by
+):
+    ann = discord.bot_dm().guest(guild.member("Ann"), has_installed=False)
     async with running():
         await ann.slash("daily")
-    casino.defaults = replace(casino.defaults, anywhere=False)
-    async with running():
+    casino.defaults = replace(casino.defaults, anywhere=by != "BLACKJACK_ANYWHERE")
+    async with running(guild.id if by == "DISCORD_GUILD_ID" else None):
+        assert places(discord, "privacy")[0] == ([1] if by == "DISCORD_GUILD_ID" else [0, 1])
         page = await ann.slash("privacy")
         assert json.loads((await ann.click(page, "Download")).files[0].data)["anywhere"]["chips"] > 1000
         await ann.click(await ann.click(page, "Delete my data"), "Delete for good")

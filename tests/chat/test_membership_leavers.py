@@ -1,11 +1,15 @@
 """Members who have left the server drop off its boards and podiums."""
 
+import asyncio
+
 import pytest
 
 from bot.casino.contests import tournaments
 from bot.casino.contests.tournaments import TournamentOptions
 from bot.chat import membership
-from tests.harness import ADMIN, HOUR, sql
+from bot.model import HouseAccount
+from bot.store import ledger
+from tests.harness import ADMIN, ANN, DAY, HOUR, MINUTE, eventually, sql
 
 
 @pytest.fixture
@@ -37,27 +41,77 @@ async def test_one_who_leaves_before_the_confirmation_wins_no_season(rich, boss,
     assert "`1` Bob · 8,000" in (await boss.click(offer, "Start it")).text
 
 
-async def test_only_an_unknown_member_has_left(rich, bot, casino, boss, ann, bob, guild, discord, monkeypatch):
-    for status, code in ((404, 10004), (403, 50001)):
-        discord.fail_next(status, code, "member")
-        assert not await membership.drop_leavers(bot, casino, guild.id, [ann.id, bob.id])
-    monkeypatch.setattr(membership, "BOARD_WAIT_SECONDS", 0.05)
-    discord.fail_next(500, route="member")  # discord.py would try again after a second.
+@pytest.mark.parametrize("failure", [(404, 10004), (403, 50001), (500, 0)])
+async def test_no_other_failure_counts_as_leaving(rich, boss, discord, monkeypatch, failure):
+    monkeypatch.setattr(membership, "BOARD_WAIT_SECONDS", 0.05)  # discord.py would try a 500 again after a second.
+    discord.fail_next(*failure, "member")
     assert "` 1` Ann" in (await boss.slash("leaderboard")).text
-    guild.gone.add(bob.id)
-    assert await membership.drop_leavers(bot, casino, guild.id, [ann.id, bob.id])
-    assert sql(casino.path, "SELECT id FROM members WHERE has_left") == [(bob.id,)]
 
 
-async def test_a_tournaments_leaders_are_checked_just_before_it_ends(bot, floor, ann, bob, guild, clock):
-    plan = await floor.do(ADMIN, tournaments.propose, TournamentOptions(end="1 hour"), guild_id=guild.id)
-    contest = await floor.do(ADMIN, tournaments.start, plan.confirmation_id, guild_id=guild.id)
-    for member in (ann, bob):
-        await floor.do(member.id, tournaments.enter, contest.id, guild_id=guild.id)
-    sql(floor.casino.path, "UPDATE entries SET final_stack = 1000")  # As if both had finished.
+async def test_an_id_of_no_account_is_off_the_board(rich, boss, ann, discord):
+    discord.no_accounts.add(ann.id)
+    assert "` 1` Bob" in (await boss.slash("leaderboard")).text
+
+
+async def test_no_season_ends_until_discord_says_who_is_there(rich, boss, ann, guild, discord, casino):
+    offer = await boss.slash("casino season")
     guild.gone.add(ann.id)
-    for seconds_left, names in ((121, ["Member", "Member"]), (60, ["Bob"])):
-        clock.now = contest.ends_at - seconds_left
-        await membership.check_finalists(bot, floor.casino)
-        leaders = (await floor.do(ADMIN, tournaments.show, guild_id=guild.id)).leaders
-        assert [row.entry.name.split()[0] for row in leaders] == names
+    discord.fail_next(503, route="member")
+    assert "nothing changed" in (await boss.click(offer, "Start it")).text
+    assert sql(casino.path, "SELECT * FROM winners") == []
+    assert "`1` Bob · 8,000" in (await boss.click(offer, "Start it")).text
+
+
+async def test_a_season_looks_past_any_number_of_leavers(rich, boss, guild, casino):
+    leavers = range(ANN, ANN + 210)
+    await casino.run(ledger.set_wallets, guild.id, [(each, 10_000) for each in leavers], HouseAccount.IMPORT)
+    guild.gone.update(leavers)
+    assert "`1` Ann · 9,000" in (await boss.slash("casino season")).text
+
+
+async def finished_tournament(floor, guild, entrants, **options):
+    """Start a tournament that these members have finished, the first with the largest stack."""
+    plan = await floor.do(ADMIN, tournaments.propose, TournamentOptions(end="1 hour", **options), guild_id=guild.id)
+    contest = await floor.do(ADMIN, tournaments.start, plan.confirmation_id, guild_id=guild.id)
+    for behind, member in enumerate(entrants):
+        await floor.do(member.id, tournaments.enter, contest.id, guild_id=guild.id)
+        sql(floor.casino.path, "UPDATE entries SET final_stack = ? WHERE user_id = ?", 2000 - behind, member.id)
+    await eventually(lambda: sql(floor.casino.path, "SELECT * FROM known_guilds"))
+
+
+def prizes(casino):
+    return sql(casino.path, "SELECT user_id, from_house + from_stakes FROM entries WHERE place ORDER BY place")
+
+
+async def test_a_leaver_wins_no_tournament_that_ended_while_the_bot_was_off(running, floor, guild, clock, casino):
+    ann, bob = guild.member("Ann"), guild.member("Bob")
+    async with running():
+        await finished_tournament(floor, guild, [ann, bob])
+    guild.gone.add(ann.id)
+    clock.now += DAY
+    async with running():
+        await eventually(lambda: sql(casino.path, "SELECT 1 FROM contests WHERE state = 'over'"))
+    assert prizes(casino) == [(bob.id, 1000)]
+
+
+async def test_prizes_wait_until_discord_says_who_is_there(floor, ann, bob, guild, discord, clock, casino, settle):
+    await finished_tournament(floor, guild, [ann, bob])
+    guild.gone.add(ann.id)
+    discord.fail_next(503, route="member")
+    clock.now += HOUR
+    await eventually(lambda: discord.refusals)
+    await asyncio.sleep(0.2)
+    assert prizes(casino) == []
+    assert "being counted" in (await bob.slash("tournament")).text
+    await settle(MINUTE)
+    assert prizes(casino) == [(bob.id, 1000)]
+
+
+async def test_every_paid_place_is_asked_about_and_no_other(floor, guild, discord, casino, configure, settle):
+    await configure(gifts=10)
+    entrants = [guild.member(f"Entrant {number}") for number in range(14)]
+    await finished_tournament(floor, guild, entrants, stake="50", prize="none")
+    guild.gone.add(entrants[11].id)  # 700 chips, at 60 each at most, reach to the twelfth place.
+    await settle(HOUR)
+    assert prizes(casino) == [*((each.id, 60) for each in entrants[:11]), (entrants[12].id, 40)]
+    assert discord.requests["member"] == 13

@@ -85,7 +85,8 @@ async def send_commands(discord, guild_id=None):
     ids = {"id": "1", "application_id": APPLICATION_ID}
     async with Bot(CasinoRunner(DB, Settings()), guild_id) as bot:
         bot.tree.allowed_contexts.dm_channel = True
-        discord.commands[guild_id] = {each["name"]: each | ids for each in slash.payloads(bot.tree, guild_id)}
+        for scope in (guild_id, None):
+            discord.commands[scope] = {each["name"]: each | ids for each in slash.payloads(bot.tree, scope)}
 
 
 def back_up(name, age):

@@ -109,6 +109,11 @@ def mentions(user_id):
     return {column: count for column, count in sql(DB, query, user_id) if count}
 
 
+def journal():
+    (found,) = backups.backup_folder(DB).glob("privacy-*.jsonl")
+    return found
+
+
 def kill_after(statement):
     script = "import os, sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.executescript(sys.argv[2]); os._exit(9)"
     subprocess.run([sys.executable, "-S", "-c", script, DB, statement], check=False)
@@ -195,12 +200,13 @@ def test_a_second_restore_still_knows_of_a_member_whom_the_first_backup_lacked(b
         lambda: DB.write_bytes(b"?" * 100 + DB.read_bytes()[100:]),
         lambda: os.truncate(DB, DB.stat().st_size - 4096),
         lambda: kill_after("UPDATE clock SET seen_at = 1"),
-        lambda: (back_up("two.db"), DB.unlink()),
+        lambda: back_up("two.db") or DB.unlink(),
     ],
     ids=["another table", "their table", "the header", "cut short", "a kill", "lost, with a later backup"],
 )
 def test_they_are_read_through_damage(blackjack, played, damage):
     live(delete(ANN), take_break(BOB))
+    journal().unlink()
     damage()
     restore(blackjack, "one.db")
     assert (wallet(ANN), on_break()) == ([], {BOB})
@@ -213,7 +219,73 @@ def test_they_are_read_through_damage(blackjack, played, damage):
 )
 def test_it_says_when_some_may_be_undone(blackjack, played, damage, is_said):
     damage()
-    assert ("may be undone" in restore(blackjack, "one.db")) == is_said
+    assert ("later ones are undone" in restore(blackjack, "one.db")) == is_said
+
+
+@pytest.mark.parametrize("backup", ["one.db", "elsewhere/one.db"])
+def test_the_journal_has_them_when_the_database_is_lost(blackjack, played, backup):
+    live(delete(ANN), take_break(BOB))
+    DB.unlink()
+    if "/" in backup:
+        backups.backup_folder(DB).rename("elsewhere")
+    assert "1 break(s) and 1 deletion(s)" in restore(blackjack, backup)
+    assert (mentions(ANN), on_break()) == ({"members.id": 1}, {BOB})
+    assert_sound(DB)
+
+
+def test_the_journal_has_what_a_member_chose_for_every_server(blackjack, played):
+    async def delete_everywhere(floor):
+        confirmation_id = await floor.do(ANN, privacy.propose_deletion, guild_id=OWN_CASINO_ID)
+        await floor.do(ANN, everywhere.delete, confirmation_id, [GUILD], guild_id=OWN_CASINO_ID)
+        await floor.tidy()
+
+    live(delete_everywhere, take_break(BOB), lambda floor: floor.do(BOB, everywhere.spread_break, 2**35))
+    DB.unlink()
+    restore(blackjack, "one.db")
+    assert wallet(ANN) == []
+    with pytest.raises(Refusal, match="on a break"):
+        live(lambda floor: floor.do(BOB, hands.bet, "1", guild_id=OTHER_GUILD))
+
+
+def test_the_journal_takes_nothing_from_a_member_who_had_come_back(blackjack, played):
+    live(delete(ANN), daily(ANN))
+    bonus = wallet(ANN)
+    back_up("two.db")
+    for name in ("one.db", "two.db"):
+        DB.unlink()
+        restore(blackjack, name)
+        live(daily(CAT))
+    assert wallet(ANN) == bonus != []
+
+
+def test_a_journal_is_read_as_it_is_stored_apart_from_cut_lines_and_other_databases(blackjack, played):
+    ((own,),) = sql(DB, "SELECT database_id FROM identity")
+    line = '{"database_id": "%s", "casino_id": %d, "user_id": %d, "break_until": 34359738368, "break_seconds": 60}'
+    lines = [line % ("another", GUILD, ANN), line % (own, GUILD, BOB), (line % (own, GUILD, ANN))[:-9]]
+    (backups.backup_folder(DB) / f"privacy-{time.strftime('%F', time.gmtime())}.jsonl").write_text("\n".join(lines))
+    live(take_break(CAT))
+    DB.unlink()
+    restore(blackjack, "one.db")
+    assert on_break() == {BOB, CAT}
+
+
+def test_the_journal_is_private_and_expires_with_the_backups_that_need_it(played):
+    live(delete(ANN))
+    written = journal()
+    assert os.name == "nt" or written.stat().st_mode & 0o077 == 0
+    for day in range(8):
+        assert written.exists()
+        backups.back_up_daily(DB, time.time() + day * 86_400)
+    assert not written.exists()
+
+
+def test_a_deletion_whose_record_has_expired_is_carried_over(blackjack, played):
+    live(delete(ANN))
+    journal().unlink()
+    sql(DB, "DELETE FROM members WHERE id = ?", ANN)  # As the tidy-up does after a year.
+    restore(blackjack, "one.db")
+    assert (wallet(ANN), len(wallet(BOB))) == ([], 1)
+    assert sql(DB, "SELECT id FROM members WHERE tombstone_since < ?", time.time() - 364 * 86_400) == [(ANN,)]
 
 
 def test_a_deletion_that_the_backups_faults_prevent_is_named(blackjack, played):
@@ -257,9 +329,32 @@ def test_a_deleted_server_stays_deleted_through_two_restores(blackjack, played):
     live(daily(CAT, OTHER_GUILD), leave)
     back_up("two.db")
     live(leave, expire)
+    journal().unlink()
     for _ in range(2):
         assert "1 deletion(s) of servers" in restore(blackjack, "two.db")
         assert (mentions(GUILD), len(wallet(CAT))) == ({}, 1)
+
+
+def test_a_deleted_server_stays_deleted_when_the_database_is_lost(blackjack, played):
+    live(daily(CAT, OTHER_GUILD), leave)
+    back_up("two.db")
+    live(leave, expire)
+    DB.unlink()
+    assert "1 deletion(s) of servers" in restore(blackjack, "two.db")
+    assert (mentions(GUILD), len(wallet(CAT))) == ({}, 1)
+
+
+def test_a_server_that_came_back_after_its_deletion_is_restored(blackjack, played):
+    async def come_back_and_leave(floor):
+        await floor.run_for(1, present=[OTHER_GUILD])
+        await daily(CAT)(floor)
+        await leave(floor)
+
+    live(leave, expire, come_back_and_leave)
+    back_up("two.db")
+    DB.unlink()
+    restore(blackjack, "two.db")
+    assert len(wallet(CAT)) == 1
 
 
 def test_a_server_is_not_deleted_for_missing_from_a_file_that_never_had_it(blackjack, played):

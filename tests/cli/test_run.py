@@ -96,7 +96,7 @@ async def test_commands_move_to_one_server_and_a_failed_login_is_retried(discord
     discord.fail_next(503, route="login")
     async with BotProcess(discord, tmp_path, args=(str(ROOT / "main.py"),)) as bot:  # As a panel starts it.
         assert "Cannot reach Discord" in bot.output
-        assert not discord.commands[None]
+        assert list(discord.commands[None]) == ["privacy"]
         assert "1,000" in (await guild.member("Ann").slash("chips")).text
 
 

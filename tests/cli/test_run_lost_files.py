@@ -176,6 +176,23 @@ async def test_a_copy_put_back_after_a_kill_is_refused_until_it_is_restored(bot,
     assert_sound(db)
 
 
+async def test_a_log_that_goes_after_a_kill_is_missed_and_undoes_no_break(bot, db, ann, blackjack):
+    week = wallets_in(db)
+    await bot.start()
+    await ann.click(await ann.slash("break", duration="1 year"), "Start")
+    await eventually(lambda: any(backups.backup_folder(db).glob("*.jsonl")) and not sql(db, "SELECT * FROM jobs"))
+    await bot.kill()
+    db.with_name("blackjack.db-wal").unlink()
+    before = contents(db.parent)
+    advice = await refusal(bot)
+    assert ("lacks its newest play" in advice, contents(db.parent)) == (True, before)
+    assert advice in (await asyncio.to_thread(blackjack, "doctor"))[1]
+    follow_advice(blackjack, advice, db)
+    assert wallets_in(db) == week
+    async with CasinoRunner(db, Settings()):
+        assert sql(db, "SELECT id FROM members WHERE break_until") == [(ann.id,)]
+
+
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGHUP.")
 async def test_closing_the_terminal_leaves_all_play_in_the_one_file(bot, db, ann):
     await bot.start()

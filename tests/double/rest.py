@@ -31,6 +31,7 @@ ROUTES = [
     ("open_dm", "POST", "/users/@me/channels"),
     ("login", "GET", "/users/@me"),
     ("guilds", "GET", "/users/@me/guilds"),
+    ("user", "GET", r"/users/{user_id:\d+}"),
     ("application", "GET", "/oauth2/applications/@me"),
     ("gateway", "GET", "/gateway/bot"),
     ("sync", "PUT", f"/applications/{APPLICATION_ID}/commands"),
@@ -180,10 +181,16 @@ class Rest:
         guild = next((each for each in self._discord.guilds if each.id == int(guild_id) and each.has_bot), None)
         if guild is None:
             raise Refusal(404, 10004, "Unknown Guild")
+        self._check_account(user_id)
         if int(user_id) in guild.gone:
             raise Refusal(404, 10007, "Unknown Member")
         member = guild.members.get(int(user_id)) or guild.member(user_id, id=int(user_id))
         return respond({key: value for key, value in member.payload().items() if key != "permissions"})
+
+    def user(self, body, uploads, user_id):
+        """Any id is taken to be an account's, unless a test has said that it is not."""
+        self._check_account(user_id)
+        return respond({"id": user_id, "username": f"user{user_id}", "discriminator": "0", "avatar": None})
 
     def give_role(self, body, uploads, guild_id, user_id, role_id):
         self._role(guild_id, role_id).holder_ids.add(int(user_id))
@@ -245,6 +252,10 @@ class Rest:
 
     def unknown(self, body, uploads, path):
         raise Refusal(404, 0, f"The double has no such route: /{path}", mistake=True)
+
+    def _check_account(self, user_id):
+        if int(user_id) in self._discord.no_accounts:
+            raise Refusal(404, 10013, "Unknown User")
 
     def _role(self, guild_id, role_id):
         for guild in self._discord.guilds:

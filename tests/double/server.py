@@ -47,6 +47,7 @@ class Double:
         self.patience = 10.0  # Seconds that a test waits for the bot.
         self.logins_left = 1000  # Of the day's thousand. Each identify takes one.
         self.chaos = None  # A function from a route's name to a status to fail with, or None.
+        self.no_accounts = set()  # Ids that belong to no user.
         self.portal = {  # The application's settings, by their names in the API.
             "bot_public": False,
             "bot_require_code_grant": False,

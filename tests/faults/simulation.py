@@ -32,8 +32,10 @@ from bot.casino.play import fairness, hands, history, tables
 from bot.casino.play.views import BetOffer, MovedOn, SoloHand, Table
 from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
+from bot.chat.background import chores
 from bot.errors import AlreadyClaimed, StoreError
 from bot.model import EVERYWHERE, AdminAction, Board, Drop, Look
+from bot.store.jobs import JobKind
 from bot.store.transaction import Tx
 from engine import BlackjackError, Move, Shoe, verify
 from engine.hand import Ending
@@ -475,10 +477,14 @@ class World:
             await run(presence.roll_call, EVERYWHERE, 1, set(GUILDS))
             await run(presence.tidy, EVERYWHERE)
             await self.start_import(GUILDS[0], [(user, 800) for user in self.random.sample(MEMBERS, 3)])
-        for job_id, guild in self.db.execute(
-            "SELECT id, casino_id FROM jobs WHERE due_at <= ? AND kind NOT LIKE 'post%'", (self.clock.now,)
+        for job_id, guild, kind in self.db.execute(
+            "SELECT id, casino_id, kind FROM jobs WHERE due_at <= ? AND kind NOT LIKE 'post%'", (self.clock.now,)
         ).fetchall():
-            if holder := await run(given_roles.holder_of_job, guild, job_id):
+            if kind == JobKind.CHECK_WINNERS:
+                await run(posts.done, guild, job_id)
+            elif kind == JobKind.WRITE_JOURNAL:
+                await chores.write_journal(self.casino)
+            elif holder := await run(given_roles.holder_of_job, guild, job_id):
                 await self.sync_role(guild, job_id, holder)
             elif self.chance(0.7):
                 self.seen["slices"] += 1

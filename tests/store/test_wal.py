@@ -120,3 +120,31 @@ def test_a_copy_of_the_stopped_bots_file_is_refused_under_the_next_starts_log(tm
         mixed = killed(path, copy, tmp_path / "mixed.db")
     with pytest.raises(Closed, match="was replaced"):
         file.open_for_writing(mixed)
+
+
+def test_the_file_by_itself_is_refused_until_its_log_is_back(tmp_path):
+    with closing(file.open_for_writing(path := tmp_path / "live.db")) as db:
+        db.execute("UPDATE clock SET seen_at = 1")
+        alone = shutil.copy(path, tmp_path / "alone.db")
+        with pytest.raises(Closed, match="lacks its newest play"):
+            file.open_for_writing(alone)
+        file.copy(alone, tmp_path / "backup.db")
+        file.open_for_writing(killed(path, path, alone)).close()
+    assert sql(alone, "SELECT seen_at FROM clock") == [(1,)]
+    file.open_for_writing(tmp_path / "backup.db").close()
+
+
+def test_a_log_that_another_program_folded_in_is_not_missed(tmp_path):
+    with closing(file.open_for_writing(path := tmp_path / "live.db")):
+        copy = killed(path, path, tmp_path / "copy.db")
+    sql(copy, "PRAGMA user_version")
+    assert not wal.log_file(copy).exists()
+    file.open_for_writing(copy).close()
+
+
+def test_a_checkpoint_that_a_reader_held_up_leaves_a_file_that_opens(tmp_path):
+    with closing(file.open_for_writing(path := tmp_path / "live.db")) as db, closing(sqlite3.connect(path)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM clock").fetchall()
+        assert not wal.checkpoint(db, path)
+    file.open_for_writing(path).close()

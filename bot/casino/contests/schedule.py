@@ -15,14 +15,15 @@ from bot.casino.contests import escrow, standings
 from bot.casino.contests.prizes import Pot
 from bot.casino.context import Context
 from bot.casino.play import dealing
-from bot.model import Contest, ContestKind, ContestState, Entrant, HouseAccount
-from bot.store import contests, jobs, ledger, rounds, shoes
+from bot.model import Contest, ContestKind, ContestState, Entrant, HouseAccount, shared_ranks
+from bot.store import contests, guilds, jobs, ledger, rounds, shoes
 from bot.store.boards import PODIUM
 from bot.store.jobs import Job, JobKind
 
 WEEK = 7 * days.DAY
 
 _FINISHERS_FOR_ACHIEVEMENTS = 5
+_MOST_CHECKED = 100  # Each takes a request to Discord, and the prizes wait for them all.
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,14 +124,38 @@ def start_tournament(ctx: Context, job: Job) -> Iterator[None]:
 
 
 def end_tournament(ctx: Context, job: Job) -> Iterator[None]:
-    """End a tournament and, if it is weekly, queue the next."""
+    """End a tournament and, if it is weekly, queue the next.
+
+    So that nobody wins who has left the server, the job hands over to the Discord front end before it decides the
+    places. That asks about `likely_winners`, and calls `resume_ending`.
+    """
     contest = contests.load(ctx, job.state["contest_id"])
     if contest and contest.is_open(ctx.now):  # Its end was moved after this job had been picked up.
         _queue(ctx, JobKind.END_TOURNAMENT, contest, contest.ends_at)
     elif contest:
+        yield from _stop_play(ctx, contest)
+        if not job.state.get("is_checked") and guilds.has_bot(ctx) and likely_winners(ctx, contest.id):
+            _queue(ctx, JobKind.CHECK_WINNERS, contest, 0)
+            return
         yield from wind_up(ctx, contest)
         if contest.is_weekly:
             _queue(ctx, JobKind.REPEAT_TOURNAMENT, contest, next_terms(ctx, contest).starts_at)
+
+
+def likely_winners(ctx: Context, contest_id: int) -> list[int]:
+    """Return the members who would get a place, while a tournament's places are yet to be decided."""
+    contest = contests.load(ctx, contest_id)
+    if contest is None or contest.is_called_off or contest.placed is not None:
+        return []
+    leaders = contests.ranked(ctx, contest, _MOST_CHECKED, standings.first_id_too_new(ctx, contest))
+    pot, places = Pot.of(contest, len(leaders)), shared_ranks(entry.final_stack for entry in leaders)
+    placed = (entry for place, entry in zip(places, leaders, strict=True) if pot.has_place(place - 1))
+    return [entry.user_id for entry in placed if entry.user_id]
+
+
+def resume_ending(ctx: Context, contest_id: int) -> None:
+    """Queue the rest of a tournament's end, now that its likely winners have been asked about."""
+    jobs.add(ctx, JobKind.END_TOURNAMENT, {"contest_id": contest_id, "is_checked": 1}, closes=False, due_at=0)
 
 
 def repeat_tournament(ctx: Context, job: Job) -> Iterator[None]:
@@ -153,16 +178,8 @@ def repeat_tournament(ctx: Context, job: Job) -> Iterator[None]:
 
 def wind_up(ctx: Context, contest: Contest) -> Iterator[None]:
     """Settle a tournament's open hands, decide its places, and pay them."""
-    inside = contest_casino.enter(ctx, contest)
-    if contest.state in (ContestState.SCHEDULED, ContestState.RUNNING):
-        contest.state = ContestState.ENDING
-        contests.save(ctx, contest)
+    yield from _stop_play(ctx, contest)
     if contest.state is ContestState.ENDING:
-        while stored := rounds.any_staked(inside):
-            dealing.force(inside, stored, [0])
-            yield
-        while shoes.retire_some(inside):  # So that every entrant has their receipts.
-            yield
         yield from _decide(ctx, contest)
         contest.state = ContestState.PAYING
         contests.save(ctx, contest)
@@ -177,6 +194,20 @@ def wind_up(ctx: Context, contest: Contest) -> Iterator[None]:
             yield
         escrow.close(ctx, contest)
         _announce(ctx, contest)
+
+
+def _stop_play(ctx: Context, contest: Contest) -> Iterator[None]:
+    """Close a tournament to bets, and settle its open hands."""
+    inside = contest_casino.enter(ctx, contest)
+    if contest.state in (ContestState.SCHEDULED, ContestState.RUNNING):
+        contest.state = ContestState.ENDING
+        contests.save(ctx, contest)
+    if contest.state is ContestState.ENDING:
+        while stored := rounds.any_staked(inside):
+            dealing.force(inside, stored, [0])
+            yield
+        while shoes.retire_some(inside):  # So that every entrant has their receipts.
+            yield
 
 
 def _decide(ctx: Context, contest: Contest) -> Iterator[None]:

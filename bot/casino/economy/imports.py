@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from bot.casino import confirmations, days, staff_log
 from bot.casino.context import Context, Request
 from bot.casino.economy import limits
-from bot.casino.importing.balances import BalanceFile
+from bot.casino.importing.balances import BalanceFile, RoundedIds
+from bot.casino.importing.columns import MOST_ROUNDED_BY, rounded_forms
 from bot.casino.jobs import start_job
 from bot.casino.refusals import Refusal
 from bot.model import HOST, AdminAction, HouseAccount, LogEntry
@@ -39,11 +40,12 @@ class ImportPreview:
 
 
 def preview(tx: Tx, file: BalanceFile) -> ImportPreview:
-    """Return what importing the file would change.
+    """Return what importing the file would change, or refuse if it has a member of this server under a rounded id.
 
     Chips that the file counts as staked, and that are at stake here too, stay out of the wallet. Otherwise a server
     that imported its own export would have them twice.
     """
+    _check_not_rounded(tx, file)
     balances = file.balances
     if file.staked:
         in_play = ledger.staked_by_member(tx)
@@ -130,6 +132,14 @@ def discard_balances(ctx: Context, job: Job) -> Iterator[None]:
     job.state["has_begun"] = True
     while imports.take_some(ctx, job.id):
         yield
+
+
+def _check_not_rounded(tx: Tx, file: BalanceFile) -> None:
+    """Refuse an id that is what a wallet's id rounds to, where the file lacks the wallet's own."""
+    for doubtful in file.doubtful_ids:
+        near = [user_id for user_id, _chips in ledger.wallets(tx, doubtful - MOST_ROUNDED_BY, 1)]
+        if near and near[0] not in file.balances and str(doubtful) in rounded_forms(near[0]):
+            raise RoundedIds(doubtful)
 
 
 def _watchdog(ctx: Context, import_id: int) -> Job:

@@ -7,11 +7,9 @@ from enum import StrEnum
 from bot.casino import days
 from bot.casino.context import Context, Request, only_reads
 from bot.model import Board, Standing, Winner
-from bot.store import boards, contests, members, stats
+from bot.store import boards, members, stats
 
 PAGE = 10
-
-_FINAL_SECONDS = 2 * days.MINUTE
 
 
 class Period(StrEnum):
@@ -96,18 +94,3 @@ def update_members(ctx: Context, names: Mapping[int, str | None]) -> bool:
 def richest(ctx: Context) -> list[int]:
     """Return the ids of the richest members: more than a podium, since open hands and stakes can yet change it."""
     return [each.user_id for each in boards.top(ctx, Board.CHIPS, stats.ALL_TIME, boards.LARGEST_PODIUM)]
-
-
-@only_reads
-def closing_tournaments(ctx: Context) -> list[tuple[int, int]]:
-    """Return the casino's and the contest's id of each tournament, on our shards, that is about to end."""
-    ending = contests.ending_by(ctx, ctx.now + _FINAL_SECONDS)
-    return [(casino_id, contest_id) for casino_id, contest_id in ending if ctx.shards.has(casino_id)]
-
-
-@only_reads
-def finalists(ctx: Context, contest_id: int) -> list[int]:
-    """Return the ids of a tournament's leaders."""
-    contest = contests.load(ctx, contest_id)
-    leaders = contests.ranked(ctx, contest, boards.LARGEST_PODIUM) if contest else ()
-    return [entry.user_id for entry in leaders if entry.user_id]

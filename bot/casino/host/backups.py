@@ -17,6 +17,7 @@ from bot.store import file as file_store
 from bot.store import restoring as restoring_store
 from bot.store.errors import explained
 from bot.store.file import backup_name, database_id, is_backup_of, is_current
+from bot.store.privacy_choices import JOURNAL_NAME
 from engine import BlackjackError
 
 KEPT = 7
@@ -116,7 +117,7 @@ def of_other_databases(path: Path) -> list[Path]:
 
 
 def _expired(path: Path, today: str) -> list[Path]:
-    """Return the backups and set-aside files that are no longer kept."""
+    """Return the backups and other files that are no longer kept."""
     own_id = database_id(path)
     dates = {file: date for file, date in _dated(folders(path), _DAILY).items() if is_backup_of(file, own_id)}
     # One that is dated in the future had a wrong clock, and counts as the oldest.
@@ -128,14 +129,14 @@ def _expired(path: Path, today: str) -> list[Path]:
         for folder in folders(path):
             expired += (file for file in folder.glob("before-migration-*.db") if is_backup_of(file, own_id))
     oldest = min(dates[file] for file in kept)
-    return expired + [file for file, date in _set_aside(path).items() if date < oldest]
+    return expired + [file for file, date in _other_dated_files(path).items() if date < oldest]
 
 
-def _set_aside(path: Path) -> dict[Path, str]:
-    """Return the files that the bot rescued or `restore` replaced, each with its date."""
+def _other_dated_files(path: Path) -> dict[Path, str]:
+    """Return the journal's files, and those that the bot rescued or `restore` replaced, each with its date."""
     real = path.resolve()
     replaced = _dated([real.parent], re.compile(re.escape(real.stem) + _REPLACED))
-    return replaced | _dated(folders(path), _RESCUED)
+    return replaced | _dated(folders(path), _RESCUED) | _dated(folders(path), JOURNAL_NAME)
 
 
 def _dated(places: list[Path], pattern: re.Pattern[str]) -> dict[Path, str]:

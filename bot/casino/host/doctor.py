@@ -16,7 +16,15 @@ from bot.casino.settings import read_changes, read_id
 from bot.errors import StoreError
 from bot.model import EVERYWHERE
 from bot.store import casinos, checks
-from bot.store.file import OLDEST_SQLITE, backup_folder, check_backup_folder, check_not_lost, is_current, snapshot
+from bot.store.file import (
+    OLDEST_SQLITE,
+    backup_folder,
+    check_backup_folder,
+    check_has_log,
+    check_not_lost,
+    is_current,
+    snapshot,
+)
 from bot.store.transaction import Tx
 
 _STALE_SECONDS = 48 * days.HOUR
@@ -92,6 +100,7 @@ def _database(path: Path) -> Iterator[Finding]:
         return
     yield from _unwritable("Database", path.parent, *_files(path))
     if _size(path):
+        check_has_log(path)
         yield _soundness(path)
     else:
         check_not_lost(path)

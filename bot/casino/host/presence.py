@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from bot.casino import clock, confirmations, days
 from bot.casino.contests import interruptions
 from bot.casino.context import Context, only_reads
-from bot.casino.members import everywhere, privacy
+from bot.casino.members import everywhere, journal, privacy
 from bot.store import casinos, challenges, claims, contests, guilds, jobs, live_messages, log, members, stats
 from bot.store import confirmations as confirmations_store
 from bot.store.jobs import Job, JobKind
@@ -73,6 +73,7 @@ def roll_call(ctx: Context, bot_id: int, present: set[int]) -> list[int]:
             guilds.mark_present(ctx, guild_id)
         elif is_clock_trusted and ctx.now >= left_at + REMOVED_DAYS * days.DAY and not jobs.closing(theirs):
             jobs.add(theirs, JobKind.DELETE_SERVER, {}, closes=True, due_at=0)
+            journal.note_deleted_server(theirs)
             expired.append(guild_id)
     return expired
 

@@ -49,6 +49,7 @@ class BalanceFile:
     balances: dict[int, int] = field(default_factory=dict)
     staked: dict[int, int] = field(default_factory=dict)  # The part of a balance that was in play.
     names: dict[int, str] = field(default_factory=dict)
+    doubtful_ids: list[int] = field(default_factory=list)  # These look rounded, though chance could explain that.
     notes: list[Text] = field(default_factory=list)
 
 
@@ -83,7 +84,9 @@ def read_balances(
     return reader.finish()
 
 
-class _RoundedIds(Refusal):
+class RoundedIds(Refusal):
+    """Refuses a file in which an id has lost its last digits."""
+
     def __init__(self, example: int | str) -> None:
         mention = f"<@{example}>"
         cause = _(
@@ -191,7 +194,7 @@ class _BalanceReader:
                 raise Refusal(_("It has chips but no member's id. Add one, or remove it."))
             else:
                 self._take(found, member)
-        except (UnclearColumns, _RoundedIds):
+        except (UnclearColumns, RoundedIds):
             raise
         except Refusal as refusal:
             self._bad_count += 1
@@ -224,9 +227,9 @@ class _BalanceReader:
         if not servers or self._our_id in servers:
             return True
         if rounded := self._our_id_rounded.intersection(servers):
-            raise _RoundedIds(min(rounded))
+            raise RoundedIds(min(rounded))
         if member[:14] == servers[-1][:14] and member in rounded_forms(int(servers[-1])):  # Its own key is no server.
-            raise _RoundedIds(member)
+            raise RoundedIds(member)
         return False
 
     def _take(self, found: _FoundRow, member: str) -> None:
@@ -288,7 +291,7 @@ class _BalanceReader:
                 self._judge(found)
         self._check_columns()
         if rounded := find_rounded(self._plain_ids):  # First, since rounding may be why a member is there twice.
-            raise _RoundedIds(rounded)
+            raise RoundedIds(rounded)
         if self._bad:
             rows = [message for _number, message in sorted(self._bad, key=lambda bad: bad[0])]
             raise BadRows(rows, self._bad_count, 0 if self._fix else self._fixable)
@@ -301,6 +304,7 @@ class _BalanceReader:
             raise Refusal(_("The file has no members in it. Check that it is the right one."))
         if sum(balances.values()) > _MOST_IN_ALL:
             raise Refusal(_("The balances add up to over {most} chips. Scale them down.", most=_MOST_IN_ALL))
+        self.file.doubtful_ids = columns.doubtful_ids(self._plain_ids)
         self.file.notes = [note for note in self._notes(has_sums) if note]
         return self.file
 

@@ -62,6 +62,9 @@ _ROUNDINGS: list[tuple[Callable[[int], int], Callable[[int], float]]] = [
     (lambda id_: round(id_, 15 - len(str(id_))), lambda id_: 0.1 ** (len(str(id_)) - 15)),
 ]
 _MOST_IDS_TESTED = 100_000
+_EXACT_UP_TO = 2**54
+MOST_ROUNDED_BY = 10_000
+"""No rounding moves an id this far: a spreadsheet keeps 15 of its 19 digits."""
 
 
 class CellKind(IntEnum):
@@ -230,15 +233,21 @@ def rounded_forms(id_: int) -> set[str]:
     return {cut, *(str(rounding(id_)) for rounding, _chance in _ROUNDINGS)} - {str(id_)}
 
 
+def doubtful_ids(ids: list[int]) -> list[int]:
+    """Return the ids that rounding could have made, the most suspect first. One real id in fifty looks so."""
+    even = [id_ for id_ in ids if id_ > _EXACT_UP_TO and id_ % 2 == 0]  # Each rounding gives an even number.
+    found = (id_ for rounding, _chance in reversed(_ROUNDINGS) for id_ in even if _looks_rounded(id_, rounding))
+    return list(dict.fromkeys(found))
+
+
 def find_rounded(ids: list[int]) -> int | None:
     """Return one of the ids, if more of them look rounded than chance explains. Any one real id may look so."""
     if len(ids) > _MOST_IDS_TESTED:
         ids = random.Random(0).sample(ids, _MOST_IDS_TESTED)  # At random, since every tenth could share a last digit.
-    ids = [id_ for id_ in ids if id_ > 2**54]
+    ids = [id_ for id_ in ids if id_ > _EXACT_UP_TO]
     for rounding, chance in _ROUNDINGS:
-        # A real id ends in a counter of 12 bits, which is often 0. A float holds such an id exactly.
-        tested = [id_ for id_ in ids if id_ % 4096 or rounding(id_) != id_ or id_ % 10**6 == 0]
-        suspects = [id_ for id_ in tested if rounding(id_) == id_]
+        suspects = [id_ for id_ in ids if _looks_rounded(id_, rounding)]
+        tested = [*suspects, *(id_ for id_ in ids if rounding(id_) != id_)]
         count, others, expected = len(suspects), len(tested) - len(suspects), sum(map(chance, tested))
         if count > expected:
             # Chernoff's bound on the logarithm of the chance of so many.
@@ -247,6 +256,11 @@ def find_rounded(ids: list[int]) -> int | None:
             if log_chance < math.log(0.02 if count >= others else 0.001):
                 return suspects[0]
     return None
+
+
+def _looks_rounded(id_: int, rounding: Callable[[int], int]) -> bool:
+    # A real id ends in a counter of 12 bits, which is often 0. A float holds such an id exactly.
+    return rounding(id_) == id_ and (id_ % 4096 != 0 or id_ % 10**6 == 0)
 
 
 def add_up(amounts: Collection[str]) -> int | Fraction:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.casino import days
 from bot.casino.context import Context, Request, only_reads
-from bot.casino.members import privacy
+from bot.casino.members import journal, privacy
 from bot.casino.refusals import Refusal
 from bot.store import casinos, jobs, members
 from bot.store.jobs import Job, JobKind
@@ -38,6 +38,7 @@ def spread_break(ctx: Context, who: Request, until: int) -> int:
     if until > member.break_until:
         member.break_until, member.break_seconds = until, until - ctx.now
     member.used_at = ctx.now - ctx.now % days.DAY
+    journal.note_member(own, member)
     return member.break_everywhere_until
 
 
@@ -88,4 +89,4 @@ def forget_unused(ctx: Context, now: int) -> Iterator[None]:
 
 def _start(ctx: Context, user_id: int) -> None:
     if ctx.casino:  # Or all of the server's data has gone since.
-        privacy.start_deletion(ctx, user_id)
+        journal.note_member(ctx, privacy.start_deletion(ctx, user_id))

@@ -11,6 +11,7 @@ from bot.casino.contests import interruptions
 from bot.casino.context import Context, Request
 from bot.casino.economy import given_roles
 from bot.casino.jobs import start_job
+from bot.casino.members import journal
 from bot.casino.play import tables
 from bot.casino.refusals import Refusal
 from bot.casino.times import read_time
@@ -48,7 +49,7 @@ def propose_deletion(ctx: Context, who: Request) -> int:
 def delete(ctx: Context, who: Request, confirmation_id: int) -> None:
     """Start the deletion that the member has confirmed."""
     confirmations.take(ctx, who, "deletion", confirmation_id)
-    start_deletion(ctx, who.user_id)
+    journal.note_member(ctx, start_deletion(ctx, who.user_id))
 
 
 def start_deletion(ctx: Context, user_id: int) -> Member:
@@ -143,4 +144,5 @@ def begin(ctx: Context, who: Request, confirmation_id: int) -> int:
     seconds = confirmations.take(ctx, who, "break", confirmation_id)["seconds"]
     member.break_until = max(member.break_until, ctx.now + seconds)
     member.break_seconds = member.break_until - ctx.now
+    journal.note_member(ctx, member)
     return member.break_until

@@ -1,4 +1,4 @@
-"""This module keeps the queue of jobs that only the Discord front end can do: posts, and giving and taking roles.
+"""This module keeps the queue of jobs that only the Discord front end can do: posts, roles and checks of winners.
 
 Whoever does one calls `take`, `read`, and in the end `done`, `retry_later` or `lose`.
 A job stays until Discord has taken its post, so a crash loses none. Discord drops a repeat by its nonce for a few
@@ -24,6 +24,7 @@ from bot.store.jobs import Job, JobKind
 _URGENT = {
     *staff_log.KINDS,
     JobKind.POST_SEASON_UNDONE,
+    JobKind.CHECK_WINNERS,
     JobKind.POST_TOURNAMENT,
     JobKind.POST_SEASON,
     JobKind.SYNC_ROLE,
@@ -81,7 +82,7 @@ def take(ctx: Context, job_id: int) -> bool:
 def read(ctx: Context, job_id: int) -> Post | None:
     """Return a job's post as things stand now, or None if there is nothing to tell or nowhere to tell it."""
     job = jobs.load(ctx, job_id)
-    if job is None or ctx.casino is None or ctx.casino.is_left:
+    if job is None or job.kind is JobKind.CHECK_WINNERS or ctx.casino is None or ctx.casino.is_left:
         return None
     if job.kind in staff_log.KINDS:
         return _staff_post(ctx, job)
@@ -130,7 +131,9 @@ def note_tournament_post(ctx: Context, contest_id: int, channel_id: int, message
 
 @only_reads
 def contenders(ctx: Context, job_id: int) -> list[int]:
-    """Return the members in a post who would give way to the next if they had left the server."""
+    """Return a job's winners, who would give way to the next if they had left the server."""
+    if (job := jobs.load(ctx, job_id)) and job.kind is JobKind.CHECK_WINNERS:
+        return schedule.likely_winners(ctx, job.state["contest_id"])
     post = read(ctx, job_id)
     if post and isinstance(post.story, WeekResult | ChallengeResult):
         return [row.user_id for row in post.story.podium.rows if row.user_id]
@@ -147,6 +150,8 @@ def done(ctx: Context, job_id: int) -> None:
     """Take a job off the queue."""
     if job := jobs.load(ctx, job_id):
         jobs.delete(ctx, job)
+        if job.kind is JobKind.CHECK_WINNERS:
+            schedule.resume_ending(ctx, job.state["contest_id"])
 
 
 def retry_later(ctx: Context, job_id: int, seconds: int = days.MINUTE) -> None:

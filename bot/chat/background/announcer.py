@@ -64,7 +64,7 @@ class Announcer:
         except StoreError as error:
             log.error("%s", error)
         except Exception:
-            log.exception("A post or role of server %d failed.", guild_id)
+            log.exception("A post, role or check of server %d failed.", guild_id)
         finally:
             self._under_way.pop(guild_id, None)
 
@@ -85,7 +85,7 @@ async def _do_job(client: discord.Client, casino: CasinoRunner, guild_id: int, j
                 await casino.run(posts.retry_later, guild_id, job_id, 0)
                 return
     except UNDELIVERED as error:
-        log.warning("A post or role of server %d will be tried again (%s).", guild_id, error)
+        log.warning("A post, role or check of server %d will be tried again (%r).", guild_id, error)
         await casino.run(posts.retry_later, guild_id, job_id)
     else:
         await casino.run(posts.done, guild_id, job_id)

@@ -14,6 +14,7 @@ import discord
 from bot.casino.coach import grades
 from bot.casino.host import backups, health, presence
 from bot.casino.host.health import Trouble
+from bot.casino.members import journal
 from bot.casino.runner import CasinoRunner
 from bot.chat import internals
 from bot.chat.connecting import login_delay
@@ -28,6 +29,8 @@ TIDY_SECONDS = 3600.0
 GRADE_SECONDS = 2.0
 JOB_SECONDS = 1.0
 RETRY_SECONDS = 30.0
+CHECKPOINT_SECONDS = 60.0
+"""How often the -wal is copied into the file, and so how much play goes with a -wal that is lost."""
 CHECK_SECONDS = 12 * 3600.0
 SETTLE_SECONDS = 300.0
 """How long after a start the chores that can wait begin."""
@@ -119,6 +122,17 @@ async def back_up(casino: CasinoRunner) -> None:
 
     if casino.shards.is_main:
         await _until_well(casino, Trouble.BACKUP_FAILED, attempt)
+
+
+async def write_journal(casino: CasinoRunner) -> None:
+    """Copy new breaks and deletions to the journal among the backups."""
+    while due := await casino.run(journal.waiting, EVERYWHERE):
+        try:
+            await asyncio.to_thread(journal.write, casino.path, due, casino.clock())
+        except StoreError:
+            await casino.run(journal.retry_later, EVERYWHERE, due)
+            raise
+        await casino.run(journal.done, EVERYWHERE, due)
 
 
 async def check_database(casino: CasinoRunner) -> None:

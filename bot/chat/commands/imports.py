@@ -9,10 +9,10 @@ from discord import app_commands
 from bot.casino import snapshot
 from bot.casino.decoding import MEGABYTE
 from bot.casino.economy import imports
-from bot.casino.importing.balances import BadRows, BalanceFile, read_balances
+from bot.casino.importing.balances import BadRows, BalanceFile, RoundedIds, read_balances
 from bot.casino.importing.columns import ColumnChoices, UnclearColumns
 from bot.casino.refusals import Refusal
-from bot.chat import controls
+from bot.chat import controls, membership
 from bot.chat.delivery import UNDELIVERED
 from bot.chat.pages.imports import bad_rows_page, import_prompt_page, imported_page, unclear_columns_page
 from bot.chat.reply import Reply
@@ -23,6 +23,8 @@ from engine.text import quote
 
 MOST_MEGABYTES = 10
 MOST_MEMBERS = 100_000
+MOST_IDS_ASKED = 30
+"""How many ids that look rounded are looked up in Discord. A file of 1,500 members has about so many by chance."""
 
 Column = app_commands.Range[str, 1, 100]
 
@@ -57,6 +59,7 @@ async def import_balances(
         await reply.send(await asyncio.to_thread(bad_rows_page, bad, await reply.language()))
     else:
         preview = await snapshot.read(reply.services.casino.path, casino_id, imports.preview, found)
+        await _check_accounts(reply.interaction.client, found.doubtful_ids[:MOST_IDS_ASKED])
         confirmation_id = None
         if preview.opened or preview.changed:
             for piece in imports.pieces(preview.balances):
@@ -71,6 +74,17 @@ async def confirm_import(reply: Reply, confirmation_id: int) -> None:
     count = await reply.ask(imports.confirm, confirmation_id)
     await reply.finish_job()
     await reply.show(imported_page(count))
+
+
+async def _check_accounts(client: discord.Client, doubtful_ids: list[int]) -> None:
+    """Refuse the file if one of these ids belongs to no account, which shows that it was rounded."""
+    for user_id in doubtful_ids:
+        try:
+            await client.fetch_user(user_id)
+        except UNDELIVERED as error:
+            if getattr(error, "code", None) == membership.UNKNOWN_USER:
+                raise RoundedIds(user_id) from None
+            raise Refusal(membership.NO_ANSWER) from None
 
 
 async def _read(file: discord.Attachment, guild_id: int, choices: ColumnChoices, fix: bool) -> BalanceFile:

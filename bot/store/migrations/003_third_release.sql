@@ -2,7 +2,8 @@
 CREATE TABLE identity (
     database_id    TEXT NOT NULL,  -- Its backups have the same.
     stamp          TEXT NOT NULL,  -- New after each checkpoint, and in each backup. wal.py says why.
-    previous_stamp TEXT
+    previous_stamp TEXT,
+    needs_log      INTEGER NOT NULL DEFAULT 0  -- True in the file by itself, while newer play goes to its -wal.
 ) STRICT;
 
 -- A database that has been played in is named after its first transfer, by which its older backups are known too.

@@ -27,6 +27,7 @@ async def test_one_who_had_finished_before_the_upgrade_wins(tmp_path, clock):
     ((old_id, clock.now),) = sql(path, "SELECT id, ends_at FROM contests WHERE is_weekly AND state = 'running'")
     ((entry_id, played),) = sql(path, "SELECT id, max(played) FROM entries WHERE contest_id = ?", old_id)
     sql(path, "UPDATE contests SET hands = ? WHERE id = ?", played, old_id)
+    sql(path, "DELETE FROM sightings")  # So that nobody has to ask Discord about the winner.
     async with CasinoRunner(path, Settings(), clock) as casino:
         await Dispatcher(casino).run_due()
     assert sql(path, "SELECT place NOTNULL FROM entries WHERE id = ?", entry_id) == [(1,)]

@@ -42,7 +42,7 @@ async def test_a_deletion_holds_up_only_its_member(ask, slow_jobs, casino):
         await ask(user, wallets.claim_daily)
     for user in (ANN, BOB):
         await ask(user, privacy.delete, await ask(user, privacy.propose_deletion))
-    assert len(sql(casino.path, "SELECT * FROM jobs")) == 2
+    assert len(sql(casino.path, "SELECT * FROM jobs WHERE kind = 'delete member'")) == 2
     await ask(CAT, wallets.claim_daily)
     with pytest.raises(Refusal, match="being deleted"):
         await ask(ANN, hands.bet, "1")
@@ -55,7 +55,7 @@ async def test_a_deletion_on_a_closed_server_waits_for_it(floor, ask, slow_jobs,
     assert not await floor.run(everywhere.start_queued, ANN)
     await floor.dispatcher.run_due()
     clock.now += MINUTE
-    await floor.dispatcher.run_due()
+    await floor.tidy()
     assert tables_that_name(casino.path, ANN) == {"members"}
 
 
@@ -121,7 +121,7 @@ async def test_friends_playing_on_during_deletions_leave_the_books_sound(floor, 
                     await ask(user, privacy.delete, await ask(user, privacy.propose_deletion))
                     deletions += 1
                 case "s":
-                    for (job_id,) in sql(casino.path, "SELECT id FROM jobs"):
+                    for (job_id,) in sql(casino.path, "SELECT id FROM jobs WHERE kind = 'delete member'"):
                         await casino.run(next_slice, OWN_CASINO_ID, job_id)
         lobby = next(iter(sql(casino.path, "SELECT id, round_id FROM tables ORDER BY id DESC")), lobby)
     assert deletions > 10

@@ -35,19 +35,6 @@ def role(guild):
 
 
 @pytest.fixture
-def settle(bot, casino, clock):
-    """Let time pass, and wait until all that was due is done."""
-
-    async def until_idle(seconds=0):
-        clock.now += seconds
-        while sql(casino.path, "SELECT 1 FROM jobs WHERE due_at <= ? + 60", clock.now):
-            await bot.services.dispatcher.run_due()
-            await bot.announcer.post_waiting()
-
-    return lambda seconds=0: asyncio.wait_for(until_idle(seconds), 10)
-
-
-@pytest.fixture
 async def win(news, role, stack, configure):
     stack(ANN_20_DEALER_18)
     await configure(rules="decks=1,reshuffle_at=always", pictures="off")
@@ -253,3 +240,17 @@ async def test_a_winner_who_has_left_gives_way_to_the_next(win, news, role, guil
     await settle(5 * DAY)
     assert role.holder_ids == {bob.id}
     assert "Ann" not in texts(news)[0]
+
+
+async def test_the_week_waits_until_discord_says_who_is_there(win, news, ann, bob, guild, discord, configure, settle):
+    await configure(announcements=news.id)
+    await win(ann, 50)
+    await win(bob, 20)
+    guild.gone.add(ann.id)
+    discord.fail_next(503, route="member")
+    waiting = asyncio.create_task(settle(5 * DAY))
+    await eventually(lambda: discord.refusals)
+    await asyncio.sleep(0.2)
+    await asyncio.gather(waiting, settle(MINUTE))
+    (post,) = texts(news)
+    assert ("Ann" in post, "Bob" in post) == (False, True)

@@ -2,6 +2,8 @@
 
 import asyncio
 import shutil
+import sqlite3
+from contextlib import closing, suppress
 from types import SimpleNamespace
 
 import pytest
@@ -135,3 +137,28 @@ async def test_damage_that_a_long_read_meets_closes_the_casino(boss, ann, casino
     await eventually(lambda: "DAMAGED" in trouble())
     assert "casino is closed" in (await ann.slash("bet", amount="5")).text
     assert "DAMAGED" in errors.pop()
+
+
+async def test_play_reaches_the_file_itself_though_little_is_written(running, casino, guild, monkeypatch):
+    def wallets_in_the_file():
+        alone = sqlite3.connect(f"{casino.path.as_uri()}?immutable=1", uri=True)
+        with suppress(sqlite3.DatabaseError), closing(alone) as db:  # A checkpoint may be half done.
+            return db.execute("SELECT balance FROM accounts WHERE id > 0").fetchall()
+
+    monkeypatch.setattr(chores, "CHECKPOINT_SECONDS", 0.1)
+    monkeypatch.setattr(chores, "JOB_SECONDS", 60)  # A job ends with a checkpoint too.
+    async with running():
+        await guild.member("Ann").slash("daily")
+        await eventually(lambda: wallets_in_the_file() == [(1200,)])
+
+
+async def test_a_break_waits_for_the_journal_while_the_backups_disk_is_gone(ann, casino, tmp_path, errors, clock):
+    backups.choose_folder(casino.path, disk := tmp_path / "disk")
+    await ann.click(await ann.slash("break", duration="1 day"), "Start my break")
+    await eventually(lambda: any("Connect its disk" in each for each in errors))
+    await eventually(lambda: sql(casino.path, "SELECT 1 FROM jobs WHERE kind = 'write journal' AND due_at"))
+    assert not disk.exists()
+    disk.mkdir()
+    clock.now += 60
+    await eventually(lambda: any(str(ann.id) in file.read_text() for file in disk.glob("privacy-*")))
+    errors.clear()

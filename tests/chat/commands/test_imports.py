@@ -1,5 +1,7 @@
 """/casino import."""
 
+import random
+
 from bot.chat.commands import imports
 from tests.double.attachments import Upload
 from tests.harness import sql
@@ -68,3 +70,16 @@ async def test_our_own_export_brings_the_staked_chips_too(boss, ann, casino):
 async def test_a_quote_that_swallows_rows_is_refused(boss, ann, bob):
     file = upload(("id", "name", "chips"), (ann.id, '"A', 5), (bob.id, 'B"', 7))
     assert "on line 2 swallows the rows" in (await boss.slash("casino import", file=file)).text
+
+
+async def test_one_rounded_id_among_hundreds_is_found_by_asking_discord(boss, discord):
+    rng = random.Random(1)
+    ids = [rng.randrange(10**17, 10**18) for _ in range(400)]
+    rounded = 512_345_678_901_234_000
+    file = upload(("user_id", "cash"), *((user_id, 5) for user_id in (*ids, rounded)))
+    assert "Import" in (await boss.slash("casino import", file=file)).labels
+    assert 0 < discord.requests["user"] < 20
+    discord.fail_next(503, route="user")
+    assert "Discord did not answer" in (await boss.slash("casino import", file=file)).text
+    discord.no_accounts.add(rounded)
+    assert f"Ids such as {rounded} were rounded" in (await boss.slash("casino import", file=file)).text

@@ -1,6 +1,5 @@
 """The shop through Discord, and above all the ways in which selling a role can go wrong."""
 
-import asyncio
 import io
 
 import pytest
@@ -29,19 +28,6 @@ async def vip(role, boss):
     """A role that is on sale for 100 chips a week."""
     await boss.slash("casino sell", role=role, price="100", duration="7 days")
     return role
-
-
-@pytest.fixture
-def settle(bot, casino, clock):
-    """Let time pass, and wait until all that was due is done."""
-
-    async def until_idle(seconds=0):
-        clock.now += seconds
-        while sql(casino.path, "SELECT 1 FROM jobs WHERE due_at <= ? + 60", clock.now):
-            await bot.services.dispatcher.run_due()
-            await bot.announcer.post_waiting()
-
-    return lambda seconds=0: asyncio.wait_for(until_idle(seconds), 10)
 
 
 @pytest.fixture
