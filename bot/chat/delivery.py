@@ -66,9 +66,9 @@ def no_picture_reason(settings: Settings, *, is_crowded: bool = False) -> NoPict
 
 
 @cache
-def log_once(guild_id: int, no_picture: NoPictureReason) -> None:
-    """Log why a server gets no pictures, the first time that it has that reason."""
-    log.info("Server %d gets text in place of pictures: %s", guild_id, no_picture)
+def log_once(casino_id: int, no_picture: NoPictureReason) -> None:
+    """Log why a casino gets no pictures, the first time that it has that reason."""
+    log.info("Server %d gets text in place of pictures: %s", casino_id, no_picture)
 
 
 def _try_to_draw(draw: Callable[[Language], Picture], language: Language) -> Picture | None:
@@ -85,7 +85,7 @@ class RenderedMessage:
 
     page: Page
     language: Language
-    guild_id: int
+    casino_id: int
     picture: Picture | None
 
     @property
@@ -113,7 +113,7 @@ class RenderedMessage:
             if self.page.document:
                 _add_field(embed, _NO_FILE, self.language)
             else:
-                log_once(self.guild_id, NoPictureReason.REFUSAL)
+                log_once(self.casino_id, NoPictureReason.REFUSAL)
         return await send(content=content, embed=embed, view=view, **{files: []})
 
     def _file(self) -> discord.File | None:
@@ -125,17 +125,17 @@ class RenderedMessage:
 
 
 async def render(
-    page: Page, language: Language, guild_id: int, no_picture: NoPictureReason | None = None
+    page: Page, language: Language, casino_id: int, no_picture: NoPictureReason | None = None
 ) -> RenderedMessage:
     """Return the page ready to send. Its picture is drawn unless there is a reason not to."""
     picture = None
     if page.picture and no_picture:
-        log_once(guild_id, no_picture)
+        log_once(casino_id, no_picture)
     elif page.picture:
         draw = partial(_try_to_draw, page.picture, language)
         loop = asyncio.get_running_loop()
         picture = draw() if page.is_quick_to_draw else await loop.run_in_executor(_DRAWING_THREAD, draw)
-    return RenderedMessage(page, language, guild_id, picture)
+    return RenderedMessage(page, language, casino_id, picture)
 
 
 def modal(form: Form, language: Language) -> discord.ui.Modal:

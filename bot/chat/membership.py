@@ -43,7 +43,6 @@ async def check_top(
 
     If Discord does not answer, this raises one of `UNDELIVERED`, and the winners must wait.
     """
-    await client.wait_until_ready()  # Until then, no server is known.
     asked: set[int] = set()
     while fresh := [user_id for user_id in await top() if user_id not in asked]:
         asked.update(fresh)

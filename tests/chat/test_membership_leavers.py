@@ -115,3 +115,19 @@ async def test_every_paid_place_is_asked_about_and_no_other(floor, guild, discor
     await settle(HOUR)
     assert prizes(casino) == [*((each.id, 60) for each in entrants[:11]), (entrants[12].id, 40)]
     assert discord.requests["member"] == 13
+
+
+async def test_prizes_do_not_wait_for_an_answer_that_discord_refuses_for_good(
+    floor, ann, guild, discord, casino, settle
+):
+    await finished_tournament(floor, guild, [ann])
+    discord.chaos = lambda route: 403 if route == "member" else None
+    await settle(HOUR)
+    assert prizes(casino) == [(ann.id, 1000)]
+
+
+async def test_nobody_is_asked_about_when_a_tournament_is_called_off(floor, boss, ann, guild, discord, casino, settle):
+    await finished_tournament(floor, guild, [ann])
+    await boss.click(await boss.slash("casino tournament"), "Call it off")
+    await settle(HOUR)
+    assert (sql(casino.path, "SELECT state FROM contests"), discord.requests["member"]) == ([("over",)], 0)

@@ -148,3 +148,16 @@ def test_a_checkpoint_that_a_reader_held_up_leaves_a_file_that_opens(tmp_path):
         reader.execute("SELECT * FROM clock").fetchall()
         assert not wal.checkpoint(db, path)
     file.open_for_writing(path).close()
+
+
+def test_a_checkpoint_copies_nothing_once_another_has_cleared_its_mark(tmp_path, monkeypatch):
+    def after_another_checkpoint(db, statement):
+        monkeypatch.undo()
+        assert wal.checkpoint(other, path)
+        wal.when_unlocked(db, statement)
+
+    path = tmp_path / "live.db"
+    with closing(file.open_for_writing(path)) as db, closing(file.open_for_writing(path)) as other:
+        monkeypatch.setattr(wal, "when_unlocked", after_another_checkpoint)
+        assert not wal.checkpoint(db, path)
+        assert wal.is_missing(shutil.copy(path, tmp_path / "alone.db"))
