@@ -1,1 +1,4 @@
-"""The Discord bot and the `blackjack` command. Nothing in this package is a public Python interface."""
+"""This package holds the Discord bot and the `blackjack` command.
+
+Nothing in this package is a public Python interface.
+"""

@@ -12,11 +12,11 @@ from typing import NamedTuple
 from engine import Move, Rules
 
 EVERYWHERE = None
-"""The scope of work that covers every casino."""
+"""This is the scope of work that covers every casino."""
 
 
 OWN_CASINO_ID = 1
-"""The id of the bot's own casino. Discord gives no server an id this small."""
+"""This is the id of the bot's own casino. Discord gives no server an id this small."""
 
 
 # Shards
@@ -58,14 +58,14 @@ SHARD_SHIFT = 22
 """Discord drops this many bits of a server's id, and divides the rest by the number of shards."""
 
 ALL_SHARDS = Shards(0, 0, 1)
-"""The shards of a process that has every server, however many shards Discord divides them into."""
+"""These are the shards of a process that has every server, however many shards Discord divides them into."""
 
 
 # The ledger
 
 
 class HouseAccount(IntEnum):
-    """The accounts that are not wallets: the stakes in play and in escrow, and the house by why it paid or took."""
+    """Names the accounts that are not wallets: stakes in play and in escrow, and the house by why it paid or took."""
 
     TABLE = 0
     PLAY = -1
@@ -82,7 +82,7 @@ class HouseAccount(IntEnum):
 
 
 class Flow(NamedTuple):
-    """All that went from one member to another."""
+    """A flow is all that went from one member to another."""
 
     source: int
     target: int
@@ -210,7 +210,7 @@ class AdminAction(StrEnum):
 
 
 class LogEntry(NamedTuple):
-    """An id of None is a member whose data is deleted."""
+    """An entry records one deed of an admin. An id of None is a member whose data is deleted."""
 
     at: int
     actor_id: int | None
@@ -218,33 +218,33 @@ class LogEntry(NamedTuple):
     subject_id: int | None = NOBODY
     reason: str = ""
     amount: int | None = None
-    """Of chips, or for an import of balances."""
+    """This counts chips or, for an import, balances."""
     before: int | None = None
-    """What a wallet held before it was set."""
+    """This is what a wallet held before it was set."""
     setting: str | None = None
     value: str | None = None
-    """A setting's, the id of a role or of a season's channel, the time at which a bar ends, or the action undone."""
+    """This is a setting's value, the id of a role or of a season's channel, a bar's end, or the action undone."""
     undoes: int | None = None
     missed: int | None = None
-    """The chips that an undo could not move."""
+    """An undo could not move this many chips."""
 
 
 class LogLine(NamedTuple):
-    """An entry as it is read, with its members' stored names."""
+    """A line is an entry as it is read, with its members' stored names."""
 
     id: int
     actor: str
     subject: str
     is_undone: bool
     transfers_unknown: bool
-    """Which transfers are its own is not known."""
+    """If true, it is not known which transfers are its own."""
     entry: LogEntry
 
 
 # Leaderboards and statistics
 
 QUALIFYING = 20
-"""The rounds that a win rate needs, and the decisions that skill does. The schema's indexes say it too."""
+"""A win rate needs this many rounds, and skill this many decisions. The schema's indexes say it too."""
 
 
 RANKED = 5000
@@ -306,9 +306,9 @@ class Stats:
     mistakes: float = 0.0
     luck: float = 0.0
     rounding: float = 0.0
-    """The part of `expected` that whole chips cause. Never above zero."""
+    """Whole chips cause this part of `expected`, which is never above zero."""
     forgone: float = 0.0
-    """The mean cost of moves that were made for the member, and of those that they could not afford."""
+    """This is the mean cost of moves that were made for the member, and of those that they could not afford."""
 
     @property
     def losses(self) -> int:
@@ -324,7 +324,7 @@ class MemberDay(NamedTuple):
 
 
 class Mistake(NamedTuple):
-    """One kind of mistake."""
+    """Describes one kind of mistake, and how often it was made."""
 
     hand: str
     upcard: int
@@ -347,7 +347,10 @@ class Challenge:
 
     @property
     def fingerprint(self) -> int:
-        """What its buttons hold. The day would not do: after a restore, it may have other questions."""
+        """Return the number that its buttons hold.
+
+        The day would not do: after a restore, it may have other questions.
+        """
         return int.from_bytes(hashlib.sha256(self.seed.encode()).digest()[:6])
 
 
@@ -399,9 +402,9 @@ class ContestState(StrEnum):
 class Contest:
     id: int = 0
     casino_id: int
-    """The casino that holds its escrow."""
+    """This is the casino that holds its escrow."""
     own_casino_id: int = 0
-    """The casino of its stacks, shoes and rounds."""
+    """This is the casino of its stacks, shoes and rounds."""
     kind: ContestKind
     state: ContestState
     rules: str
@@ -422,7 +425,7 @@ class Contest:
     shoe_id: int | None = None
     round_id: int | None = None
     language: str = "en"
-    """The one that it was opened in."""
+    """The contest was opened in this language."""
     role_id: int | None = None
     notify_role_id: int | None = None
     is_channel_chosen: bool = False
@@ -435,14 +438,14 @@ class Contest:
         self.kind, self.state = ContestKind(self.kind), ContestState(self.state)
 
     def is_open(self, now: int) -> bool:
-        """Whether a tournament takes entries and bets."""
+        """Return whether a tournament takes entries and bets."""
         return self.state is ContestState.RUNNING and now < self.ends_at
 
     def has_hands_for(self, entry: "Entrant") -> bool:
         return entry.played < self.hands and self.stack_of(entry) >= self.min_bet
 
     def stack_of(self, entry: "Entrant") -> int:
-        """Between hands."""
+        """Return the entrant's stack between hands."""
         return entry.score + self.min_bet * (self.hands - entry.played)
 
 

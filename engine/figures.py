@@ -7,7 +7,7 @@ from typing import Any
 
 
 class Figures:
-    """A base for a dataclass of results. A field that takes no part in comparing is detail, and is left out."""
+    """This is a base for a dataclass of results. A field that takes no part in comparing is detail, and is left out."""
 
     __slots__ = ()
 

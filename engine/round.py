@@ -38,7 +38,7 @@ class Round:
     actions: tuple[Action, ...] = ()
     is_over: bool = False
     _legal: tuple[tuple[Move, ...], ...] = field(init=False, compare=False)
-    """The moves that each seat may make now."""
+    """These are the moves that each seat may make now."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "_legal", _moves_by_seat(self.seats, self.rules))

@@ -87,7 +87,7 @@ class Rules:
     charlie: int | None = None
     """A hand of this many cards wins if it has not bust. None turns the rule off."""
     preset: str = field(default="classic", compare=False)
-    """The name that these rules are printed from."""
+    """This is the name that these rules are printed from."""
 
     def __post_init__(self) -> None:
         if self.preset not in _PRESET_NAMES:

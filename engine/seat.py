@@ -14,7 +14,7 @@ class Seat:
     bet: int
     hands: tuple[Hand, ...]
     is_offered_insurance: bool = False
-    """Whether an offer of insurance still waits for its answer."""
+    """If true, an offer of insurance still waits for its answer."""
     insurance: int = 0
     insurance_paid: int = 0
 

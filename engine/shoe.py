@@ -18,7 +18,7 @@ class Shoe:
     position: int = 0
     seeds: Seeds | None = None
     discards: int = 0
-    """How many cards earlier rounds used. A seeded shoe deals them again when it runs dry."""
+    """Earlier rounds used this many cards. A seeded shoe deals them again when it runs dry."""
 
     @staticmethod
     def seeded(decks: int, server_seed: str | int, player_seed: str | int = "", position: int = 0) -> "Shoe":

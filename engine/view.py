@@ -13,17 +13,17 @@ from engine.seat import Seat
 class View:
     rules: Rules
     dealer: Hand
-    """The dealer's face-up cards: one until the round is over, then all."""
+    """These are the dealer's face-up cards: one until the round is over, then all."""
     has_face_down: bool
-    """Whether the dealer also holds a card that is face down."""
+    """If true, the dealer also holds a card that is face down."""
     upcard: Card
     seats: tuple[Seat, ...]
     legal_moves: tuple[tuple[Move, ...], ...]
-    """The moves that each seat may make now."""
+    """These are the moves that each seat may make now."""
     actions: tuple[Action, ...]
     is_over: bool
     earlier: tuple[Card, ...] = field(default=(), compare=False)
-    """The cards of this shoe's earlier rounds, all of which were shown."""
+    """These are the cards of this shoe's earlier rounds, all of which were shown."""
 
     @property
     def seen(self) -> tuple[Card, ...]:

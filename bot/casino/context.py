@@ -1,4 +1,4 @@
-"""What a use case is given: the transaction that it runs in, and who asks."""
+"""Defines what a use case is given: the transaction that it runs in, and who asks."""
 
 import math
 from collections.abc import Callable
@@ -34,36 +34,36 @@ _CLOSED = {
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """Who asks, and where. Requests with the same id act once between them."""
+    """A request says who asks, and where. Requests with the same id act once between them."""
 
     id: int
     casino_id: int
     user_id: int
     name: str = ""
     channels: tuple[int, ...] = ()
-    """The channel, then its parent if it is a thread, and then the category if there is one."""
+    """These are the channel, then its parent if it is a thread, and then the category if there is one."""
     is_claimed: bool = False
-    """Whether this id has acted already, and may go on."""
+    """If true, this id has acted already, and may go on."""
     contest_id: int = 0
-    """The contest that it plays in, if it is not the wallet."""
+    """This is the contest that the request plays in, or 0 if it plays with the wallet."""
     language: str = "en"
-    """That of the member's Discord."""
+    """This is the language of the member's Discord."""
     shared_language: str = "en"
-    """For what the member opens for all to see, unless the server's admins have chosen one."""
+    """What the member opens for all to see is in this language, unless the server's admins have chosen one."""
     guild_id: int | None = None
-    """The Discord server that it came from, if any."""
+    """This is the Discord server that it came from, if any."""
     joined_at: int = 0
-    """When the member last joined that server."""
+    """This says when the member last joined that server."""
     act_by: float = math.inf
-    """The moment, on the monotonic clock, after which it may change nothing, since its answer would come too late."""
+    """After this moment on the monotonic clock it may change nothing, since its answer would come too late."""
 
     def input_locale(self, settings: Settings) -> InputLocale:
-        """How the member writes, and how the bot writes to them."""
+        """Return how the member writes, and how the bot writes to them."""
         return input_locale_of(self.language, settings.language_for_member(self.language))
 
 
 class ContestProgress(NamedTuple):
-    """Which hand of a tournament this is."""
+    """Says which hand of a tournament this is."""
 
     contest_id: int
     number: int
@@ -74,13 +74,13 @@ class ContestProgress(NamedTuple):
 
 @dataclass(slots=True)
 class Context(Tx):
-    """All that a use case may touch: one casino, inside a transaction.
+    """Holds all that a use case may touch: one casino, inside a transaction.
 
     What differs by the kind of casino is asked of it here. `ContestContext` gives a contest's answers.
     """
 
     casino: StoredCasino | None
-    """As the transaction found it. None for a casino that is not stored."""
+    """This is the casino as the transaction found it, or None if it is not stored."""
     settings: Settings
     defaults: Settings
     members: MemberCache
@@ -93,7 +93,7 @@ class Context(Tx):
 
     @property
     def home(self) -> "Context":
-        """The casino that holds the members' wallets, limits and achievements."""
+        """Return the casino that holds the members' wallets, limits and achievements."""
         return self
 
     @property
@@ -146,6 +146,6 @@ class Context(Tx):
 
 
 def only_reads(use_case: Callable[_P, _T]) -> Callable[_P, _T]:
-    """Such a use case takes no write lock and no claim, and waits for no commit."""
+    """Mark a use case that changes nothing, so that it takes no write lock and no claim, and waits for no commit."""
     READERS.add(use_case)
     return use_case

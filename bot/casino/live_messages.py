@@ -128,7 +128,7 @@ def lose(ctx: Context, live_id: int) -> None:
 
 
 def _start_clock(ctx: Context, message: LiveMessage) -> None:
-    """Time counts from when the cards show. If they were late, the message is painted again with the new deadline."""
+    """Count the time from when the cards show. If they were late, the message is painted again with a new deadline."""
     deadline, message.owed_seconds = ctx.now + message.owed_seconds, 0
     if deadline > max(ctx.now, message.deadline + _UNNOTICED_SECONDS):
         message.deadline = deadline

@@ -1,4 +1,4 @@
-"""Why the casino says no."""
+"""Defines the error by which the casino says no, and why."""
 
 from bot.text.language import ENGLISH
 from bot.text.messages import Message
@@ -6,7 +6,10 @@ from engine import BlackjackError
 
 
 class Refusal(BlackjackError):
-    """Nothing was changed. The message names the cause and the way out; `str` gives it in English."""
+    """A refusal means that nothing was changed.
+
+    The message names the cause and the way out; `str` gives it in English.
+    """
 
     def __init__(self, message: Message) -> None:
         super().__init__(message)

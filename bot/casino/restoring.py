@@ -42,10 +42,10 @@ class CarryOver:
     """Holds what has happened since the backup, and must outlast the restore."""
 
     is_complete: bool
-    """Whether the file that is replaced could tell all of it."""
+    """If true, the file that is replaced could tell all of it."""
     deleted_guilds: list[int]
     doubtful_guilds: list[int]
-    """The servers that had removed the bot and that the present file lacks, with no proof that they were deleted."""
+    """These servers had removed the bot, and the present file lacks them, with no proof that they were deleted."""
     breaks: ChoicesByMember = field(default_factory=dict)
     deletions: ChoicesByMember = field(default_factory=dict)
     roles: list[tuple[int, RoleHolder, bool]] = field(default_factory=list)
@@ -63,7 +63,7 @@ class Restore:
         self._backup = backup
         self.path = backup.path
         self.staged = backup.staged
-        """A copy of the backup, as it will be restored."""
+        """This is a copy of the backup, as it will be restored."""
 
     @property
     def is_of_older_release(self) -> bool:

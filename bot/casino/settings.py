@@ -267,7 +267,7 @@ class Settings:
         default=frozenset(), metadata=_about(_("Commands that are turned off"), read_commands, "none", *MENU_COMMANDS)
     )
     anywhere: bool = True
-    """Whether the bot may be played outside the servers that have it. Only the host sets this."""
+    """If true, the bot may be played outside the servers that have it. Only the host sets this."""
     losses: tuple[DisabledReason, ...] = ()
     """These say which channels and roles the bot has stopped using, and why."""
     unreadable: tuple[str, ...] = ()

@@ -35,7 +35,7 @@ PERMISSIONS = discord.Permissions(
 )
 
 SYNC_SECONDS = 5.0
-"""How long a start waits for Discord to take the commands. Buttons and the old commands work without that."""
+"""A start waits this long for Discord to take the commands. Buttons and the old commands work without that."""
 
 _CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 _FINISH_SECONDS = 5

@@ -28,18 +28,18 @@ from bot.chat import decoding, internals
 log = logging.getLogger(__name__)
 
 CONNECTIONS = 200
-"""How many connections may be open at once. More only slow a crowd down, since each new one costs a TLS handshake."""
+"""This many connections may be open at once. More only slow a crowd down, since each new one costs a TLS handshake."""
 ANSWER_SECONDS = 10.0
-"""How long a request may wait for a connection, and then for its answer."""
+"""A request may wait this long for a connection, and then for its answer."""
 SILENCE_SECONDS = 2.0
 """After this long with requests but no answer, a command acts only once Discord has accepted its deferral."""
 PROBE_SECONDS = 10.0
-"""How often a silent Discord is asked again."""
+"""A silent Discord is asked again this often."""
 
 _SLOWEST_BYTES_A_SECOND = 100_000
 _DOWNLOAD_SECONDS = 100
 _DRIFT = 1e-4
-"""How much faster than Discord's the host's clock is taken to run, so that the estimate errs on the early side."""
+"""The host's clock is taken to run this much faster than Discord's, so that the estimate errs on the early side."""
 _LARGEST_CORRECTION = 1.5
 """An id that is further ahead than this shows that the machine's clocks stood still, as when it was suspended."""
 _NO_ANSWERS = (
@@ -150,7 +150,7 @@ class RequestMonitor:
         self.clock = DiscordClock()
         self.is_answering = True
         self.answered_at = 0.0
-        """The time of the latest answer of any kind, on the monotonic clock."""
+        """This is the time of the latest answer of any kind, on the monotonic clock."""
         self._waiting_since: float | None = None
         self.trace = aiohttp.TraceConfig()
         self.trace.on_request_start.append(self._on_start)

@@ -1,4 +1,4 @@
-"""Every button, menu and form, by its name and the types of its arguments.
+"""Declares every button, menu and form, by its name and the types of its arguments.
 
 A page builds an id with `.id(…)`, and `routing.handles` ties a handler to it; mypy checks both against these types. An
 id holds all that its handler needs, so it works after a restart. Old messages keep theirs, so a control whose
@@ -27,14 +27,17 @@ class Control(Generic[*_Arguments]):
 
 
 class AdminControl(Control[*_Arguments]):
-    """A control on a private page of /casino or /moderate. The router serves only its asker, and for a short time."""
+    """An admin's control is on a private page of /casino or /moderate.
+
+    The router serves only its asker, and for a short time.
+    """
 
 
 IN_CONTEST = "in"
 
 
 def in_contest(contest_id: int, control_id: str) -> str:
-    """The same control, acting on a contest's casino and not on the wallet."""
+    """Return the id of the same control, acting on a contest's casino and not on the wallet."""
     return f"{IN_CONTEST}:{contest_id}:{control_id}"
 
 
@@ -134,10 +137,10 @@ ASK_DELETE = Control[*tuple[()]]("ask-delete")
 ASK_DELETE_EVERYWHERE = Control[*tuple[()]]("ask-delete-everywhere")
 TAKE_DROP = Control[int]("take-drop")
 
-CONFIRM_BREAK = Control[int]("break")  # The proposal.
+CONFIRM_BREAK = Control[int]("break")  # The confirmation.
 CONFIRM_DELETE = Control[int]("delete")
 CONFIRM_DELETE_EVERYWHERE = Control[int]("delete-everywhere")
-CANCEL = Control[int]("cancel")  # On admins' pages too: all that it can do is to drop its presser's own proposal.
+CANCEL = Control[int]("cancel")  # On admins' pages too: all that it can do is to drop its presser's own confirmation.
 
 COMMAND_OF = {
     OPEN_TABLE.name: "table",
@@ -181,7 +184,7 @@ UNDO_CHOICES = AdminControl[int]("undoable")
 PICK_UNDO = AdminControl[*tuple[()]]("ask-undo")  # A menu, whose choice is the argument of ASK_UNDO.
 ASK_UNDO = AdminControl[int]("ask-undo")  # The entry of the log.
 
-CONFIRM_IMPORT = AdminControl[int]("import")  # The proposal.
+CONFIRM_IMPORT = AdminControl[int]("import")  # The confirmation.
 CONFIRM_RULES = AdminControl[int]("rules")
 CONFIRM_GRANT = AdminControl[int]("grant")
 CONFIRM_DROP = AdminControl[int]("drop")

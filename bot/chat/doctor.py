@@ -19,7 +19,7 @@ from bot.chat.delivery import UNDELIVERED
 from engine.text import quote
 
 PATIENCE_SECONDS = 20.0
-"""How long the doctor waits for each answer."""
+"""The doctor waits this long for each answer."""
 
 _GUILDS_PER_PAGE = 200
 _SERVERS_SHOWN = 20

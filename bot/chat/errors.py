@@ -15,7 +15,7 @@ from engine.rules import BadRules
 log = logging.getLogger(__name__)
 
 ANSWERED_ALREADY, TOO_LATE = 40060, 10062
-"""Discord's codes for a second response to an interaction, and for one that comes after its three seconds."""
+"""These are Discord's codes for a second response to an interaction, and for one that comes after its three seconds."""
 _AUTOMOD = (200000, 200001)
 LOCKED_THREAD = _("This thread is locked, so the bot cannot play in it. No chip is lost: use /hand in another channel.")
 

@@ -21,15 +21,18 @@ from bot.text.names import first_visible
 log = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 10.0
-"""How long Discord may take to say whether one member is still there."""
+"""Discord may take this long to say whether one member is still there."""
 BOARD_WAIT_SECONDS = 1.0
-"""How long a leaderboard may wait for its check, so that its answer seldom has to be deferred."""
+"""A leaderboard may wait this long for its check, so that its answer seldom has to be deferred."""
 REQUESTS_A_SECOND = 10
-"""How many requests all leaderboards may make in a second. With the edits of tables, they fit in Discord's 50."""
+"""All leaderboards together may make this many requests in a second.
+
+With the edits of tables, they fit in Discord's 50.
+"""
 TRUSTED_SECONDS = 3600
-"""How long leaderboards leave a member alone after asking about them."""
+"""Leaderboards leave a member alone for this long after asking about them."""
 UNKNOWN_USER = 10013
-"""Discord's code for an id that belongs to no account."""
+"""This is Discord's code for an id that belongs to no account."""
 NO_ANSWER = _("Discord did not answer, so nothing changed. Try again in a minute.")
 
 _T = TypeVar("_T")

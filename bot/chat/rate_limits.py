@@ -12,9 +12,9 @@ from bot.chat import internals
 
 UNSTATED_BAN_SECONDS = 60
 REQUESTS_A_SECOND = 40
-"""How many requests with the bot's token several processes make between them. Discord takes 50."""
+"""Several processes make this many requests with the bot's token between them. Discord takes 50."""
 MOST_ABANDONED = 5
-"""How many requests for one route of one server or channel may wait on after their callers have given up."""
+"""This many requests for one route of one server or channel may wait on after their callers have given up."""
 
 
 class Banned(aiohttp.ClientError):

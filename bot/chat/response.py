@@ -20,17 +20,17 @@ from bot.chat.errors import ANSWERED_ALREADY, TOO_LATE, Expired
 from bot.text.messages import _
 
 LIFE_SECONDS = 3.0
-"""How long Discord waits for the first response to an interaction."""
+"""Discord waits this long for the first response to an interaction."""
 DEFER_SECONDS = 1.5
-"""The age at which an interaction is deferred. The rest of its life is for the way back to Discord."""
+"""An interaction is deferred at this age. The rest of its life is for the way back to Discord."""
 UPLOAD_SECONDS = 0.5
-"""How much longer a file that is on its way gets."""
+"""A file that is on its way gets this much longer."""
 EACH_MEMBER = 5
-"""How many interactions one member may have waiting for an answer."""
+"""One member may have this many interactions waiting for an answer."""
 EVERYONE = 1000
-"""How many may wait for an answer in all."""
+"""This many may wait for an answer in all."""
 SLOTS = CONNECTIONS - 20
-"""How many interactions are worked on at once. The other connections are for the gateway, tables and posts."""
+"""This many interactions are worked on at once. The other connections are for the gateway, tables and posts."""
 
 
 class FirstResponse:
@@ -43,7 +43,7 @@ class FirstResponse:
         self._defer_at = self._arrived_at + (0 if age is None else DEFER_SECONDS - age)
         self.is_made = False
         self.is_thinking = False
-        """Whether the response was a private placeholder that has yet to be filled."""
+        """If true, the response was a private placeholder that has yet to be filled."""
         self._has_slot = self._is_refused = False
         self._deferral: asyncio.Task[None] | None = None
 

@@ -1,7 +1,4 @@
-"""What lasts as long as the bot, and every handler may use.
-
-The message that shows each member's open solo hand, so that a newer one can take its place.
-"""
+"""Holds what lasts as long as the bot, and every handler may use."""
 
 from collections import OrderedDict
 from dataclasses import dataclass, field
@@ -23,7 +20,10 @@ _MOST_KEPT = 2000
 
 
 class OpenHands:
-    """Kept in memory, since storing it would cost each deal a second commit. A forgotten message stays playable."""
+    """Remembers the message that shows each member's open solo hand, so that a newer one can take its place.
+
+    It is kept in memory, since storing it would cost each deal a second commit. A forgotten message stays playable.
+    """
 
     def __init__(self) -> None:
         self._shown: OrderedDict[tuple[int, int, int], _Shown] = OrderedDict()

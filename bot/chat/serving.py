@@ -31,7 +31,7 @@ from engine import BlackjackError
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = (2, 5, 15, 30)
-"""The wait after each failure to reach Discord. The last repeats."""
+"""These are the waits after each failure to reach Discord. The last repeats."""
 REFUSED_SESSION_SECONDS = 60
 
 _NEW_DATABASE = (

@@ -27,7 +27,7 @@ from bot.model import ALL_SHARDS, EVERYWHERE
 log = logging.getLogger(__name__)
 
 STALL_SECONDS = 30.0
-"""How often the shards are counted. If none that was missing has come back by the next count, the client ends."""
+"""The shards are counted this often. If none that was missing has come back by the next count, the client ends."""
 QUICK_LOGINS, QUICK_LOGIN_SECONDS = 3, 300
 """A shard may log in this many times within this time."""
 
@@ -77,7 +77,7 @@ class SupervisedClient(discord.AutoShardedClient):
         self.live_shards: set[int] = set()
         self.shards_changed = asyncio.Event()
         self.failure: Exception | None = None
-        """Why the client gave up, if it did."""
+        """This says why the client gave up, if it did."""
         self._has_failed = asyncio.Event()
         self._missing_shards: set[int] = set()
         self._login_times: defaultdict[int | None, deque[float]] = defaultdict(lambda: deque(maxlen=QUICK_LOGINS))

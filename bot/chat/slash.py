@@ -80,7 +80,7 @@ class Option:
 
     description: Message
     choices: Mapping[str, Text] = field(default_factory=dict)
-    """The label of each value that can be chosen."""
+    """This maps each value that can be chosen to its label."""
     suggest: _Suggester | None = None
     """Returns such labels for autocomplete, from what is typed so far."""
 
@@ -102,7 +102,7 @@ class Group:
     name: str
     description: Message
     permissions: discord.Permissions
-    """Who sees it, until a server's admins delegate it."""
+    """This says who sees it, until a server's admins delegate it."""
     commands: tuple[Command, ...]
 
 

@@ -28,7 +28,7 @@ NAMES = (
 FILE = Path(".env")
 DEFAULT_DATABASE = Path("blackjack.db")
 SERVICE_FILE, SERVICE_FOLDER = Path("/etc/blackjack.env"), Path("/var/lib/blackjack")
-"""Where deploy/blackjack.service has its settings, and its data."""
+"""deploy/blackjack.service has its settings in this file, and its data in this folder."""
 
 
 def _use_database(typed: Path) -> Path:

@@ -10,9 +10,9 @@ from contextlib import suppress
 from typing import TextIO
 
 BACKLOG_CHARACTERS = 1_000_000
-"""How much may wait for a console that takes no output. What comes after it is dropped."""
+"""This much may wait for a console that takes no output. What comes after it is dropped."""
 EXIT_SECONDS = 1.0
-"""How long a process that ends waits for its last lines to be written."""
+"""A process that ends waits this long for its last lines to be written."""
 
 _INTERACTION_TOKEN = re.compile(r"(/(?:interactions|webhooks)/\d+/)[^/\s?'\"]+")
 _PROXY_LOGIN = re.compile(r"(Proxy-Authorization\W+Basic )[\w+/=]+", re.IGNORECASE)  # In the repr of a proxy's error.

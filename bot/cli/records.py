@@ -1,4 +1,4 @@
-"""`replay` and `verify`: rounds played again from what was written down. Neither needs a database."""
+"""Provides `replay` and `verify`, which play rounds again from what was written down. Neither needs a database."""
 
 import json
 from collections.abc import Iterator
@@ -40,7 +40,10 @@ def replay_records(
 
 
 def _records(text: str) -> Iterator[tuple[int, str]]:
-    """Each record with its line. A file that is one record, which an editor has spread over lines, counts as one."""
+    """Yield each record with its line's number.
+
+    A file that is one record, which an editor has spread over lines, counts as one.
+    """
     # Joining files leaves each one's byte order mark at the start of a line.
     lines = [(number, line.lstrip("\ufeff").strip()) for number, line in enumerate(text.split("\n"), start=1)]
     lines = [(number, line) for number, line in lines if line]

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 NEEDS_HOST = 78
-"""The exit code for an error that no restart can mend. It is EX_CONFIG of sysexits.h."""
+"""This is the exit code for an error that no restart can mend. It is EX_CONFIG of sysexits.h."""
 
 
 class NeedsHost(Exception):

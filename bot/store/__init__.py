@@ -1,1 +1,1 @@
-"""Every line of SQL, and the migrations. Only `ledger` writes balances."""
+"""This package holds every line of SQL, and the migrations. Only `ledger` writes balances."""

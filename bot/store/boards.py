@@ -59,7 +59,7 @@ def podium(tx: Tx, board: Board, period: int) -> list[Standing]:
 
 
 def places(best_first: Sequence[float]) -> list[int]:
-    """Equal scores share a place."""
+    """Return each score's place, which equal scores share."""
     return [best_first.index(score) + 1 for score in best_first]
 
 

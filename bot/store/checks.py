@@ -1,4 +1,4 @@
-"""The queries behind an audit. They cover every casino, and return only what is wrong.
+"""Holds the queries behind an audit. They cover every casino, and return only what is wrong.
 
 Those that a settlement needs cover one casino alone, if their transaction names one.
 """
@@ -20,7 +20,7 @@ def _entries(tx: Tx) -> str:
 
 
 def damage(db: sqlite3.Connection) -> Iterator[str]:
-    """What SQLite itself finds wrong with the file."""
+    """Yield what SQLite itself finds wrong with the file."""
     try:
         findings = db.execute("PRAGMA integrity_check").fetchall()
         yield from (" ".join(finding.split()) for (finding,) in findings if finding != "ok")
@@ -53,12 +53,12 @@ def closed_casinos(tx: Tx) -> set[int]:
 
 
 def unbalanced_casinos(tx: Tx) -> Iterator[tuple[int, int]]:
-    """A casino, and what its accounts sum to."""
+    """Yield each casino whose accounts do not sum to zero, and their sum."""
     return tx.db.execute("SELECT casino_id, sum(balance) FROM accounts GROUP BY casino_id HAVING sum(balance) != 0")
 
 
 def wrong_balances(tx: Tx) -> Iterator[tuple[int, int, int, int]]:
-    """A casino, an account, its balance, and what its entries sum to."""
+    """Yield a casino, an account, its balance, and what its entries sum to, wherever the two differ."""
     return tx.db.execute(
         f"""SELECT casino_id, account, sum(held), sum(chips) FROM (
                 SELECT casino_id, account, 0 AS held, chips FROM ({_entries(tx)})
@@ -68,7 +68,7 @@ def wrong_balances(tx: Tx) -> Iterator[tuple[int, int, int, int]]:
 
 
 def wrong_payouts(tx: Tx) -> Iterator[tuple[int, int, int, int, int]]:
-    """A casino, a finished round, a member, the net of their seat, and what the ledger gave them for it."""
+    """Yield a casino, a finished round, a member, their seat's net, and what the ledger gave them instead."""
     return tx.db.execute(
         f"""SELECT casino_id, round_id, account, sum(net), sum(chips) FROM (
                 SELECT casino_id, round_id, account, NULL AS net, chips FROM ({_entries(tx)})
@@ -91,7 +91,7 @@ def open_seats(tx: Tx) -> Iterator[tuple[int, int, int]]:
 
 
 def wrong_stats(tx: Tx) -> Iterator[tuple[int, int]]:
-    """A casino, and a member whose all-time totals are not those of their rounds."""
+    """Yield each casino and member whose all-time totals are not those of their rounds."""
     return tx.db.execute(
         """SELECT casino_id, user_id FROM (
                SELECT casino_id, user_id, 1 AS rounds, net FROM seats WHERE user_id NOTNULL AND net NOTNULL
@@ -137,7 +137,7 @@ def wrong_rescues(tx: Tx) -> Iterator[tuple[int, int]]:
 
 
 def wrong_escrows(tx: Tx) -> Iterator[tuple[int, int, int]]:
-    """A casino, what its escrow holds, and what its unfinished contests have taken in and not yet paid."""
+    """Yield a casino, what its escrow holds, and what its unfinished contests have taken in and not yet paid."""
     return tx.db.execute(
         f"""WITH owed AS (
                SELECT casino_id, prize + stake * entrants
@@ -165,7 +165,7 @@ def wrong_purchases(tx: Tx) -> Iterator[tuple[int, int, int, int]]:
 
 
 def wrong_scores(tx: Tx) -> Iterator[tuple[int, int]]:
-    """A casino, and a member whose score in one of its contests is not that of their rounds there."""
+    """Yield each casino and member whose score in one of its contests is not that of their rounds there."""
     return tx.db.execute(
         """SELECT entries.casino_id, entries.user_id FROM entries JOIN contests ON contests.id = contest_id
            LEFT JOIN stats ON (stats.casino_id, stats.user_id, period) = (own_casino_id, entries.user_id, 0)
@@ -175,7 +175,7 @@ def wrong_scores(tx: Tx) -> Iterator[tuple[int, int]]:
 
 
 def wrong_drops(tx: Tx) -> Iterator[tuple[int, int]]:
-    """A casino, and a member whom a drop gave anything but its amount, once."""
+    """Yield each casino and member whom a drop gave anything but its amount, once."""
     return tx.db.execute(
         """SELECT log.casino_id, target FROM log JOIN transfers ON entry_id = log.id
            WHERE action = 'drop' AND target > 0
@@ -184,7 +184,7 @@ def wrong_drops(tx: Tx) -> Iterator[tuple[int, int]]:
 
 
 def wrong_undos(tx: Tx) -> Iterator[tuple[int, int, int, int]]:
-    """A casino, a member, what an entry gave them, and what its undo took: too much, or the wrong way."""
+    """Yield a casino, a member, what an entry gave them, and what its undo took: too much, or the wrong way."""
     return tx.db.execute(
         """SELECT undo.casino_id, max(source, target) AS wallet,
                   sum(iif(target > 0, 1, -1) * transfers.amount * (entry_id = undoes)) AS gain,
@@ -195,7 +195,7 @@ def wrong_undos(tx: Tx) -> Iterator[tuple[int, int, int, int]]:
 
 
 def chips_on_tables(tx: Tx) -> dict[int, int]:
-    """By casino."""
+    """Return the chips that are staked on open hands, by casino."""
     return dict(tx.db.execute("SELECT casino_id, balance FROM accounts WHERE id = 0"))
 
 

@@ -1,4 +1,4 @@
-"""Words for the host why the database cannot be used."""
+"""Tells the host why the database cannot be used."""
 
 import sqlite3
 from collections.abc import Iterator

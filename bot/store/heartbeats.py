@@ -14,7 +14,7 @@ class Heartbeat(NamedTuple):
     at: int
     live_shards: int
     shards: int
-    """How many connections the process makes."""
+    """The process makes this many connections."""
     given: Shards
 
 

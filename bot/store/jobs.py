@@ -1,4 +1,4 @@
-"""Work that is long, or for later. A row lasts until its work is done."""
+"""Stores work that is long, or for later. A row lasts until its work is done."""
 
 import json
 from collections.abc import Collection
@@ -42,12 +42,12 @@ class JobKind(StrEnum):
 class Job:
     id: int
     casino_id: int | None
-    """None for one that covers every casino."""
+    """This is None for a job that covers every casino."""
     kind: JobKind
     state: dict[str, int]
-    """What it was asked, and how far it has come."""
+    """This holds what the job was asked, and how far it has come."""
     closes: bool
-    """Whether its server waits for it."""
+    """If true, the job's server is closed until it is done."""
     due_at: int
 
 

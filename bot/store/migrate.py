@@ -18,7 +18,7 @@ _LEDGER_CHECKS = {
     checks.wrong_stats: 1,
     checks.wrong_escrows: 2,
 }
-"""Each check of the books, and the first version that it can read."""
+"""This maps each check of the books to the first version that it can read."""
 
 
 class Fault(NamedTuple):
@@ -26,7 +26,7 @@ class Fault(NamedTuple):
 
     text: str
     figures: tuple[object, ...]
-    """The check and the row that it found, which tell one fault from another in the same server."""
+    """These are the check and the row that it found, which tell one fault from another in the same server."""
 
 
 def latest_version() -> int:

@@ -45,15 +45,15 @@ class StagedBackup:
 
     path: Path
     staged: Path
-    """The backup as it will be restored."""
+    """This is the backup as it will be restored."""
     present: sqlite3.Connection | None
-    """A connection to the file that is replaced, or None if that is missing or empty."""
+    """This is a connection to the file that is replaced, or None if that is missing or empty."""
     is_locked: bool
-    """Whether `present` is the file itself and holds its lock, and not a copy."""
+    """If true, `present` is the file itself and holds its lock, and not a copy."""
     lacks_own_log: bool
-    """Whether the file's -wal is missing, or is another's because a backup was copied over the file."""
+    """If true, the file's -wal is missing, or is another's because a backup was copied over the file."""
     file_states: list[tuple[int, int]]
-    """The sizes and times of the file and its -wal, when they were read."""
+    """These are the sizes and times of the file and its -wal, when they were read."""
 
     @property
     def is_of_older_release(self) -> bool:

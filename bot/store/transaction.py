@@ -1,4 +1,4 @@
-"""What every query is given."""
+"""Defines the transaction that every query is given."""
 
 import sqlite3
 from dataclasses import dataclass, field
@@ -7,19 +7,19 @@ from datetime import UTC, datetime, tzinfo
 from bot.model import ALL_SHARDS, SHARD_SHIFT, Shards
 
 BATCH = 100
-"""The rows that one step of a job handles. A query that takes such a step says whether it found any."""
+"""One step of a job handles this many rows. A query that takes such a step says whether it found any."""
 
 
 @dataclass(slots=True)
 class Tx:
-    """An open transaction, the casino that it is about, and the time throughout it."""
+    """Holds an open transaction, the casino that it is about, and the time throughout it."""
 
     db: sqlite3.Connection
     scope: int | None
-    """A casino's id, or `EVERYWHERE`."""
+    """This is a casino's id, or `EVERYWHERE`."""
     now: int
     shards: Shards = field(default=ALL_SHARDS, kw_only=True)
-    """Those of this process."""
+    """These are the shards of this process."""
 
     @property
     def time_zone(self) -> tzinfo:

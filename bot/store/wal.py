@@ -22,7 +22,7 @@ from bot.store.errors import is_busy, is_damage
 from bot.store.migrate import latest_version, stored_version
 
 LOCK_SECONDS = 10.0
-"""How long a write waits for another process's."""
+"""A write waits this long for another process's."""
 
 USUAL_BYTES = 4 * 2**20
 """A log that outgrows this is due for a checkpoint, and then shrinks back to it."""

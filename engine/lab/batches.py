@@ -26,7 +26,7 @@ from engine.solver.draws import Ints
 from engine.text import quote
 
 Progress = Callable[[int], object]
-"""A function that is told how many more games have been played."""
+"""Such a function is told how many more games have been played."""
 Results = NDArray[np.int8]
 
 MAX_GAMES = 10**12
@@ -43,12 +43,12 @@ class Batch(NamedTuple):
     """A batch holds the results of some consecutive games."""
 
     nets: Results
-    """The net of each game, for a bet of `BET`."""
+    """This is the net of each game, for a bet of `BET`."""
     true_counts: Results
     tally: Ints
-    """How many games had each count and net, as [true count + MAX_LEVEL, net + MAX_NET]."""
+    """This counts the games with each count and net, as [true count + MAX_LEVEL, net + MAX_NET]."""
     short_nets: Results
-    """[game, spare bets]: the net of a player who can pay for only so many doubles and splits, up to `MAX_SPARE`."""
+    """By [game, spare bets], this is the net if only so many doubles and splits can be paid for, up to `MAX_SPARE`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,7 @@ class Simulator:
     progress: Progress | None
     count: Count = HI_LO
     on_game: Callable[[PlayedGame], object] | None = None
-    """A function that is shown every game. Only the plain engine can call one."""
+    """This function is shown every game. Only the plain engine can call one."""
 
     def batches(self, games: int, *, counting: bool = False, betting: bool = False) -> Iterator[Batch]:
         """Return the games in order, in batches.

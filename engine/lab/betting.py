@@ -26,7 +26,7 @@ from engine.text import either, quote
 MAX_SITTING = 100_000
 MAX_SITTINGS = 10**7
 _HI_LO_SPREAD = np.array([1, 1, 2, 4, 8, 12])
-"""The bet at each true count from 0 or less to 5 or more, in minimum bets."""
+"""This is the bet at each true count from 0 or less to 5 or more, in minimum bets."""
 
 
 class BettingSystem(NamedTuple):
@@ -36,7 +36,7 @@ class BettingSystem(NamedTuple):
     """
 
     units: Callable[[Any, Any], Any]
-    """The bet, in minimum bets, for a step and a true count."""
+    """This gives the bet, in minimum bets, for a step and a true count."""
     next_step: Callable[[Any, Any, Any], Any] = lambda step, won, lost: step
 
 
@@ -74,18 +74,18 @@ class Sitting:
     """Holds what a betting function knows before a game. The two lists grow as the sitting goes on."""
 
     bankroll: float
-    """The chips in hand."""
+    """These are the chips in hand."""
     limits: Limits
     bets: Sequence[int]
-    """The bets made so far in this sitting."""
+    """These are the bets made so far in this sitting."""
     results: Sequence[float]
-    """The chips won by each of those bets."""
+    """These are the chips won by each of those bets."""
     seen: tuple[Card, ...]
-    """The cards shown since the shuffle."""
+    """These are the cards shown since the shuffle."""
 
 
 BetFunction = Callable[[Sitting], int]
-"""A function that gives the next bet in chips, or 0 to sit the game out."""
+"""Such a function gives the next bet in chips, or 0 to sit the game out."""
 Systems = str | BetFunction | Iterable[str | BetFunction] | Mapping[str, str | BetFunction]
 
 
@@ -94,16 +94,16 @@ class Sittings(Figures):
     """Says how one betting system fared over many sittings."""
 
     ahead: Estimate
-    """The share of sittings that end with more than the bankroll."""
+    """This is the share of sittings that end with more than the bankroll."""
     ahead_on_fewer_wins: Estimate
-    """The share that end ahead though more of their games were lost than won."""
+    """This is the share that end ahead though more of their games were lost than won."""
     ruin: Estimate
-    """The share that come down to less than the minimum bet, and so end."""
+    """This is the share that come down to less than the minimum bet, and so end."""
     result: Estimate
-    """The mean chips won in a sitting."""
+    """A sitting wins this many chips on average."""
     mean_bet: float
     bankrolls: list[Floats] = field(default_factory=list, repr=False, compare=False)
-    """The chips in each of the first sittings, at its start and after each game."""
+    """These are the chips in each of the first sittings, at its start and after each game."""
 
 
 @dataclass(slots=True)
@@ -123,7 +123,7 @@ class Betting(Figures):
     """Holds the results of `simulate_betting`, for the games and for each system."""
 
     summary: Summary
-    """The summary of all the games dealt, at a flat bet."""
+    """This is the summary of all the games dealt, at a flat bet."""
     systems: dict[str, Sittings]
 
 

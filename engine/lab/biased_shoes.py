@@ -24,15 +24,18 @@ from engine.solver.game import SolvedGame
 from engine.solver.values import UPCARDS, make_hand, shoe_without
 
 CARDS_PER_ROUND = 5.4
-"""About how many cards a round of one seat takes. It only weighs a shoe's first round against the later ones."""
+"""A round of one seat takes about this many cards. It only weighs a shoe's first round against the later ones."""
 _FIRST_CARDS = 3
-"""How many cards of a round the player has seen at the first choice."""
+"""The player has seen this many cards of a round at the first choice."""
 _NEGLIGIBLE = 1e-12
 _MOVES_IN_ORDER = (Move.SURRENDER, Move.SPLIT, Move.DOUBLE, Move.STAY)
-"""The moves that a player considers, in turn. One who makes none of them hits."""
+"""These are the moves that a player considers, in turn. One who makes none of them hits."""
 
 _TILTS = (0.05, 0.11, 0.2, 0.35, 0.6, 1)
-"""How strongly each solved shoe is biased, per standard deviation of a tag. For Hi-Lo, 0.05 is a true count of 2.3."""
+"""This says how strongly each solved shoe is biased, per standard deviation of a tag.
+
+For Hi-Lo, 0.05 is a true count of 2.3.
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,11 +110,11 @@ class MoveChoice:
 
     def __init__(self) -> None:
         self.gain: Floats = np.zeros(len(UPCARDS))
-        """What the move gains over the best of the later moves."""
+        """This is what the move gains over the best of the later moves."""
         self.held: Floats = np.zeros((3, len(UPCARDS)))
-        """The hands' chances, summed: as they are, times their tags, and times their cards."""
+        """These are the hands' chances, summed: as they are, times their tags, and times their cards."""
         self.others: dict[Move, Floats] = defaultdict(lambda: np.zeros(len(UPCARDS)))
-        """What each later move brings."""
+        """This is what each later move brings."""
 
     def add(self, chance: Floats, tags: Floats, cards: Floats, yes: Floats, others: dict[Move, Floats]) -> None:
         """Add hands for which the move is worth `yes`. `chance` and the values are [hand, upcard]."""
@@ -127,11 +130,11 @@ class SolvedShoe:
 
     bias: float
     basic: float
-    """The return of the fresh shoe's chart."""
+    """This is the return of the fresh shoe's chart."""
     indexed: float
-    """The return of this shoe's own chart, with insurance where it pays."""
+    """This is the return of this shoe's own chart, with insurance where it pays."""
     best: float
-    """The return of the best play, with insurance where it pays."""
+    """This is the return of the best play, with insurance where it pays."""
     choices: dict[tuple[str, Move], MoveChoice]
 
 

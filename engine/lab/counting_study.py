@@ -21,14 +21,14 @@ from engine.solver.game import SolvedGame, solve
 from engine.solver.values import NAMES, VALUES, shoe_without
 
 SPREAD = 8
-"""The largest bet of the answer's example, in smallest bets."""
+"""This is the largest bet of the answer's example, in smallest bets."""
 GAMES = COUNTING_GAMES
-"""How many games that example is played for. They are always those of seed 0."""
+"""That example is played for this many games. They are always those of seed 0."""
 
 _SHARES = np.array([1] * 9 + [4]) / 13
 _TENS = np.array([0.0] * 9 + [1.0])
 _SAMPLE_ERROR = sqrt((52 - 20) / (51 * 20))
-"""The standard error of the mean of 20 cards out of 52, the depth at which playing efficiency is measured."""
+"""This is the standard error of the mean of 20 cards out of 52, the depth at which playing efficiency is measured."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,24 +37,24 @@ class CountingStudy(Figures):
 
     tags: dict[str, float]
     is_balanced: bool
-    """Whether a deck's tags sum to 0. If not, `levels` and `indices` go by the running count."""
+    """If true, a deck's tags sum to 0. If not, `levels` and `indices` go by the running count."""
     start: float
-    """The running count of a fresh shoe."""
+    """This is the running count of a fresh shoe."""
     expected_return: float
-    """The return of a fresh shoe, with the best play."""
+    """This is the return of a fresh shoe, with the best play."""
     effects: dict[str, float]
-    """What the removal of one card of each value adds to that return."""
+    """This is what the removal of one card of each value adds to that return."""
     betting_correlation: float
     playing_efficiency: float
     insurance_correlation: float
     levels: list[CountReturn] = field(repr=False)
     indices: list[IndexPlay] = field(repr=False)
     ramp: Ramp | None = None
-    """A ramp that bets `SPREAD` where the count gives the edge, and else 1. None with a new shoe each round."""
+    """This ramp bets `SPREAD` where the count gives the edge, and else 1. None with a new shoe each round."""
     winnings: Winnings | None = field(default=None, repr=False)
-    """What that ramp wins in a simulation, with all index plays. None without a ramp, or without the kernel."""
+    """This is what that ramp wins in a simulation, with all index plays. It is None without a ramp or the kernel."""
     flat_return: Estimate | None = None
-    """The return of the same games at a flat bet."""
+    """This is the return of the same games at a flat bet."""
 
     def to_csv(self) -> str:
         """Return the index plays as the table that `simulate` takes."""

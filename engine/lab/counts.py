@@ -26,12 +26,12 @@ COUNTS = {
     "halves": (-1, 0.5, 1, 1, 1.5, 1, 0.5, 0, -0.5, -1),
     "ko": (-1, 1, 1, 1, 1, 1, 1, 0, 0, -1),
 }
-"""The tags of each named count, for A, 2 to 9 and T."""
+"""These are the tags of each named count, for A, 2 to 9 and T."""
 
 MAX_TAG = 5
 
 INSURANCE = "insurance"
-"""The `hand` of the index play that insures."""
+"""This is the `hand` of the index play that insures."""
 
 _SPELLINGS = {name.replace("-", ""): name for name in COUNTS}
 _TAGS = [halves / 2 if halves % 2 else halves // 2 for halves in range(-2 * MAX_TAG, 2 * MAX_TAG + 1)]
@@ -70,7 +70,7 @@ HI_LO = Count("hi-lo", COUNTS["hi-lo"])
 
 
 CountLike = str | Sequence[float] | Mapping[str, float] | Count
-"""A name; ten tags for A, 2 to 9 and T, as numbers or as text; or the tags by card, as a study gives them."""
+"""A count is a name; ten tags for A, 2 to 9 and T, as numbers or as text; or tags by card, as a study gives them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +87,7 @@ class IndexPlay(Figures):
     index: int
     below: Move
     worth: float = 0.0
-    """What it adds to the return of basic strategy, with flat bets."""
+    """This is what it adds to the return of basic strategy, with flat bets."""
 
 
 def read_count(count: CountLike) -> Count:

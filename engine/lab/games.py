@@ -23,12 +23,12 @@ class PlayedGame(NamedTuple):
     """Holds one finished game, and what the player saw of it."""
 
     true_count: int
-    """The level of the count before the deal."""
+    """This is the level of the count before the deal."""
     asked: list[View]
-    """What the player saw before each move."""
+    """This is what the player saw before each move."""
     end: Round
     play_again: Callable[[Player], tuple[list[View], Round]]
-    """A function that deals the same cards to another player."""
+    """This function deals the same cards to another player."""
 
     @property
     def net(self) -> int:

@@ -35,7 +35,7 @@ from engine.lab.tables import (
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _SHOES_AT_ONCE = 4
-"""How many shoes are simulated at once."""
+"""This many shoes are simulated at once."""
 _unsigned = np.uint64  # Numba checks every signed index for counting from the end.
 
 
@@ -58,15 +58,15 @@ class Workspace(NamedTuple):
 
     cards: Bytes
     count_indexes: NDArray[np.int32]
-    """For each place, the index in `CountTables.levels` of the count of the cards before it."""
+    """For each place, this is the index in `CountTables.levels` of the count of the cards before it."""
     nets: NDArray[np.int8]
-    """The net of each round, at its shoe's first place plus the round's number."""
+    """This is the net of each round, at its shoe's first place plus the round's number."""
     levels: NDArray[np.int8]
-    """The count's level before each round, laid out like `nets`."""
+    """This is the count's level before each round, laid out like `nets`."""
     starts: NDArray[np.uint16]
-    """The place of each round's first card, laid out like `nets`."""
+    """This is the place of each round's first card, laid out like `nets`."""
     cursors: NDArray[np.int64]
-    """For each shoe: where its next round starts, how far it is shuffled, and where its next net goes."""
+    """For each shoe, this says where its next round starts, how far it is shuffled, and where its next net goes."""
 
 
 def new_workspace(count: CountTables) -> Workspace:

@@ -18,11 +18,11 @@ class CountReturn(Figures):
     count: int
     frequency: float
     basic: float
-    """The return of basic strategy."""
+    """This is the return of basic strategy."""
     expected_return: float
-    """The return of the best play for that count, with insurance where it pays."""
+    """This is the return of the best play for that count, with insurance where it pays."""
     indexed: float
-    """The return of a chart with all its index plays. Unlike the best play, it knows only a hand's total."""
+    """This is the return of a chart with all its index plays. Unlike the best play, it knows only a hand's total."""
 
 
 @lru_cache(maxsize=256)

@@ -17,7 +17,7 @@ from engine.text import quote
 GAMES_PER_BLOCK = 2**18
 """A run is played in blocks that need nothing from each other. Block b starts with shoe b * GAMES_PER_BLOCK."""
 PLACES = 1024
-"""How many places each shoe is given: enough for the largest, then its discards, then the longest round."""
+"""Each shoe is given this many places: enough for the largest, then its discards, then the longest round."""
 
 
 def random_key(seed: int) -> np.uint64:

@@ -26,16 +26,16 @@ from engine.solver.draws import Floats, Ints
 from engine.text import quote
 
 Ramp = dict[int, int]
-"""The bet from each count up, lowest first. The first bet serves all lower counts too, and 0 sits out."""
+"""A ramp gives the bet from each count up, lowest first. The first bet serves all lower counts too, and 0 sits out."""
 Indices = int | FilePath | Iterable[IndexPlay | Mapping[str, object]]
-"""How many of a count's best index plays to make, or `all`; or a table of plays, as its rows or a CSV file's path."""
+"""Indices say how many of a count's best plays to make, or `all`; or are a table of plays, as rows or a CSV's path."""
 
 _EXAMPLE_RAMP = "0:0,1:1,2:4,4:8"
 FLAT_RAMP = "0:1"
 DEFAULT_BANKROLL = 1000
 DEFAULT_GAMES, COUNTING_GAMES = 1000, 10**8
 PATHS = 30
-"""How many players' bankrolls are kept for a picture."""
+"""This many players' bankrolls are kept for a picture."""
 _LONGEST_PATH = 100_000
 
 _SURE = 3
@@ -43,7 +43,7 @@ _SURE = 3
 _FEWEST_BETS = 100
 """The standard error of fewer bets means little."""
 _USUAL_EDGE = 0.005
-"""About what a counter wins per chip bet."""
+"""A counter wins about this much per chip bet."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,27 +51,27 @@ class Winnings(Figures):
     """Says what betting by a ramp wins, in the ramp's chips. A round that is sat out counts as a round."""
 
     played: float
-    """The share of rounds that were bet on."""
+    """This is the share of rounds that were bet on."""
     mean_bet: float
-    """The mean bet of those rounds."""
+    """This is the mean bet of those rounds."""
     win_rate: float
-    """The chips won in a hundred rounds."""
+    """These are the chips won in a hundred rounds."""
     win_rate_stderr: float
     deviation: float
-    """The standard deviation of what a hundred rounds win."""
+    """This is the standard deviation of what a hundred rounds win."""
     n0: float | None
-    """The rounds after which the mean win is one standard deviation. None unless the games show a win."""
+    """After this many rounds the mean win is one standard deviation. It is None unless the games show a win."""
     score: float | None
-    """The SCORE by which counters compare games: a million over `n0`."""
+    """This is the SCORE by which counters compare games: a million over `n0`."""
     bankroll: int
     risk_of_ruin: float | None
-    """The chance of ever losing the bankroll by keeping to the ramp. None if the games show neither win nor loss."""
+    """This is the chance of ever losing the bankroll by the ramp, or None if the games show neither win nor loss."""
     n0_interval: tuple[float, float] | None = None
-    """The 95% interval, as are the next two. Each follows from that of the win rate."""
+    """This is a 95% interval, as are the next two. Each follows from that of the win rate."""
     score_interval: tuple[float, float] | None = None
     risk_of_ruin_interval: tuple[float, float] | None = None
     more_games: int | None = None
-    """About how many more games it would take to tell a win from a loss, if these cannot."""
+    """It would take about this many more games to tell a win from a loss, if these cannot."""
 
 
 def read_ramp(ramp: str | Mapping[int, int]) -> Ramp:
@@ -170,7 +170,7 @@ class Summary(Figures):
     mean_return: float
     stderr: float
     winnings: Winnings | None = None
-    """What a player wins who bets by a count. The other figures are for a flat bet on every game."""
+    """This is what a player wins who bets by a count. The other figures are for a flat bet on every game."""
 
     @property
     def estimates(self) -> dict[str, Estimate]:

@@ -13,7 +13,7 @@ from engine.text import quote
 
 Player = Callable[[View], Move | str]
 Strategy = FilePath | Player | None
-"""A name, a chart or its path, any function from a view to a move, or None for the rules' default."""
+"""A strategy is a name, a chart or its path, any function from a view to a move, or None for the rules' default."""
 
 TEXTBOOK_STRATEGY = "stay-on-16"
 

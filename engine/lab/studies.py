@@ -18,7 +18,7 @@ from engine.rules import read_rules
 from engine.solver import Chart, Odds, chart_odds, expected_return
 
 CONFIDENCE = 0.95
-"""How sure the variance study must be that the dealer has won more games in all of ten runs."""
+"""The variance study must be this sure that the dealer has won more games in all of ten runs."""
 _CHANGES = {
     "decks": "1 2 4 6 8",
     "soft_aces": "yes no",
@@ -34,7 +34,7 @@ _CHANGES = {
     "charlie": "no 5 6 7",
     "surrender": "yes no",
 }
-"""The values to try for each rule. The other rules change nothing for the best play of a fresh shoe."""
+"""These are the values to try for each rule. The other rules change nothing for the best play of a fresh shoe."""
 OVERRIDES = [f"{key}={word}" for key, words in _CHANGES.items() for word in words.split()]
 _STEPS = ("simple", "simple,soft_aces=yes", "simple,soft_aces=yes,hole_card=peek")
 
@@ -45,15 +45,15 @@ class RunStatistics(Figures):
 
     games: int
     deviation: float
-    """The standard deviation of the share won, from run to run."""
+    """This is the standard deviation of the share won, from run to run."""
     predicted: float
-    """That deviation as the 1/√M law predicts it, for M games."""
+    """This is that deviation as the 1/√M law predicts it, for M games."""
     dealer_ahead: float
-    """The share of runs in which the player has lost chips."""
+    """This is the share of runs in which the player has lost chips."""
     dealer_won_more: float
-    """The share of runs in which the dealer has won more games than the player."""
+    """This is the share of runs in which the dealer has won more games than the player."""
     first_runs: list[float]
-    """The share won in each of the first ten runs."""
+    """This is the share won in each of the first ten runs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,14 +63,14 @@ class VarianceStudy(Figures):
     summary: Summary
     spreads: list[RunStatistics]
     games_until_dealer_leads: int | None
-    """The games after which the dealer has won more of them in all of ten runs, with `CONFIDENCE`.
+    """After this many games the dealer has won more of them in all of ten runs, with `CONFIDENCE`.
 
     It is None unless the dealer is known to win more often.
     """
     games_range: tuple[int, int] | None
-    """Its 95% interval, where it rests on the games played and not on `exact`."""
+    """This is its 95% interval, where it rests on the games played and not on `exact`."""
     exact: Odds | None
-    """The solver's chances, where it has them."""
+    """These are the solver's chances, where it has them."""
 
     @property
     def answer(self) -> str:
@@ -190,9 +190,9 @@ class StrategiesStudy(Figures):
     """Says on what total a player should stay."""
 
     thresholds: dict[int, Odds]
-    """The odds, by the total that the player stays on."""
+    """These are the odds, by the total that the player stays on."""
     best_play: float
-    """The return of a player who also heeds the dealer's card, and makes every move that the rules allow."""
+    """This is the return of a player who also heeds the dealer's card, and makes every move that the rules allow."""
 
     @property
     def best(self) -> int:
@@ -220,7 +220,7 @@ class RulesStep(Figures):
     """Holds the returns of one rule set on the way from `simple` to a casino's rules."""
 
     textbook: Odds
-    """The odds of staying on 16."""
+    """These are the odds of staying on 16."""
     best_play: float
 
 
@@ -229,13 +229,13 @@ class RulesStudy(Figures):
     """Says what each rule is worth."""
 
     best_play: float
-    """The return of the rules as they are."""
+    """This is the return of the rules as they are."""
     changes: dict[str, float]
-    """What each override adds to it, from the player's best to worst."""
+    """This is what each override adds to it, from the player's best to worst."""
     steps: dict[str, RulesStep]
-    """The returns of `simple`, then with aces of 1 or 11, then with a blackjack that beats 21."""
+    """These are the returns of `simple`, then with aces of 1 or 11, then with a blackjack that beats 21."""
     early_surrender: dict[str, float]
-    """The overrides that bring or end early surrender, each with what it adds where nobody may surrender."""
+    """These overrides bring or end early surrender, and each comes with what it adds where nobody may surrender."""
 
     @property
     def answer(self) -> str:

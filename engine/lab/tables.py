@@ -21,23 +21,23 @@ from engine.solver.values import VALUES, legal_moves, make_hand, shoe_without
 BET = 10
 """Every game is played for this many chips, the fewest at which no payout is rounded."""
 MAX_NET = 8 * BET + BET // 2
-"""The most that a round can win or lose: four hands, all doubled, and insurance."""
+"""This is the most that a round can win or lose: four hands, all doubled, and insurance."""
 MAX_SPARE = 7
-"""The most further bets that doubles and splits can take."""
+"""Doubles and splits can take at most this many further bets."""
 NETS = np.arange(-MAX_NET, MAX_NET + 1)
 MAX_CHIPS = 10**9
 
 WIDTH = 16
-"""The length of an axis of card values. A power of two makes indexing a shift."""
+"""This is the length of an axis of card values. A power of two makes indexing a shift."""
 ENDINGS = 32
-"""The length of an axis of the dealer's endings: 0 for a bust, the total, or `_DEALER_BLACKJACK`."""
+"""This is the length of an axis of the dealer's endings: 0 for a bust, the total, or `_DEALER_BLACKJACK`."""
 _HAS_ACE, _COURSE, _DEALER_BLACKJACK = 32, 64, 22
 STAYED, DOUBLED, DOUBLING, DEALER = range(0, 4 * _COURSE, _COURSE)
 """The first two courses take no more cards. After `DEALER` comes one for each upcard, which hits by the chart."""
 BUST, BLACKJACK, SURRENDER, CHARLIE, SPLIT = range(STAYED + 22, STAYED + 27)
-"""States that have no use for their pips."""
+"""These states have no use for their pips."""
 PAGE = 4 * WIDTH**3
-"""The length of a page, in `opening` and in `after`."""
+"""This is the length of a page, in `opening` and in `after`."""
 _COSTLY = frozenset({Move.DOUBLE, Move.SPLIT})
 
 Bytes = NDArray[np.uint8]
@@ -48,19 +48,19 @@ class Tables(NamedTuple):
     """Holds all that the kernel needs to play and pay a round. Each array is flat, with its axes in brackets."""
 
     shoe: Bytes
-    """The values of the cards, unshuffled."""
+    """These are the values of the cards, unshuffled."""
     opening: States
-    """[page, the seat's hands - 1, upcard, first card, second card]: the state, once the player has chosen."""
+    """This is the state after the player's choice, by [page, the seat's hands - 1, upcard, first card, second card]."""
     short_opening: States
-    """The same, for a player who has no chips left to double or split."""
+    """This is the same, for a player who has no chips left to double or split."""
     after: States
-    """[page, state, card]: the next state. A hand that takes no more cards keeps its own."""
+    """This is the next state, by [page, state, card]. A hand that takes no more cards keeps its own."""
     total: Bytes
-    """[state]: the total, or 0 for a bust."""
+    """This is the total, or 0 for a bust, by [state]."""
     pays: NDArray[np.int8]
-    """[finished state, the dealer's ending]: the net."""
+    """This is the net, by [finished state, the dealer's ending]."""
     dealer_draws: Bytes
-    """[finished state]: the most cards that the dealer takes for its sake, which is 0, 1 or 255."""
+    """This is the most cards that the dealer takes for a hand's sake, by [finished state]: 0, 1 or 255."""
     cut: int
     """A round that brings the cards dealt to this many is the shoe's last."""
     charlie_draws: int
@@ -73,15 +73,15 @@ class CountTables(NamedTuple):
     """Holds a count for the kernel, as an index in `levels` that each card moves along. That spares a division."""
 
     levels: NDArray[np.int8]
-    """[running count, cards seen]: the count's level."""
+    """This is the count's level, by [running count, cards seen]."""
     start: int
     strides: NDArray[np.int32]
-    """[card]: how far it moves the index."""
+    """This says how far a card moves the index, by [card]."""
     pages: NDArray[np.uint32]
-    """[level + MAX_LEVEL]: where its page starts."""
+    """This says where a level's page starts, by [level + MAX_LEVEL]."""
     insures_from: int
     affects_play: bool
-    """Whether any choice goes by the count."""
+    """If true, some choice goes by the count."""
 
 
 def tables_for(rules: Rules, player: CardCounter) -> tuple[Tables, CountTables]:

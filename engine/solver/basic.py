@@ -14,7 +14,7 @@ from engine.solver.values import UPCARDS
 
 _CODES = {moves: code for code, moves in CELLS.items()}
 _TINY_WEIGHT = 1e-9
-"""The weight of hands that good play never brings to a cell. They decide it only if no others do."""
+"""This is the weight of hands that good play never brings to a cell. They decide it only if no others do."""
 
 
 def basic_chart(rules: Rules | str) -> Chart:

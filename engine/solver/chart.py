@@ -17,7 +17,7 @@ from engine.text import either, quote
 __all__ = ["CELLS", "COLUMNS", "Chart", "pair_row", "row_names", "total_row"]
 
 _Plays = dict[int, dict[int, tuple[Move, ...]]]
-"""The moves to try, by a total or a paired card and then by upcard."""
+"""These are the moves to try, by a total or a paired card and then by upcard."""
 
 _NEVER_SPLIT = (pair_row(5), pair_row(10))
 """A chart may leave out these pairs, which then play by their totals."""
@@ -34,7 +34,7 @@ class Chart:
 
     rows: Mapping[str, tuple[str, ...]]
     _totals: tuple[_Plays, _Plays] = field(init=False, compare=False)
-    """The plays of the hard totals, then those of the soft ones."""
+    """These are the plays of the hard totals, then those of the soft ones."""
     _pairs: _Plays = field(init=False, compare=False)
 
     def __post_init__(self) -> None:

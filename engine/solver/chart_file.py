@@ -39,22 +39,22 @@ _ROLES = {  # A column has the first role that one of its words names.
 }
 _TRUTHS = dict.fromkeys(["true", "t", "yes", "y", "1"], True) | dict.fromkeys(["false", "f", "no", "n", "0", ""], False)
 _WITHOUT_DOUBLING = {"Ph": "H", "Pd": "Dh", "Ps": "S", "Pn": "N"}
-"""What becomes of a split that is made only if the hands may then double."""
+"""This says what becomes of a split that is made only if the hands may then double."""
 _WITH_SURRENDER = {"H": "Rh", "S": "Rs", "P": "Rp"}
 _RARELY_HIT = {
     "D": [total_row(total, True) for total in range(18, 22)],
     "R": [*(total_row(total, False) for total in range(17, 22)), pair_row(8)],
 }
-"""Where a bare `D` or `R` does not usually mean "else hit", as it does in the other rows."""
+"""This says where a bare `D` or `R` does not usually mean "else hit", as it does in the other rows."""
 
 _SURRENDER = re.compile(r"(?:(?:late|early) )?surrender:?", re.IGNORECASE)
 _DOUBLE_OR_HIT = re.compile(r"doubl.{0,30}\b(?:or|else|otherwise)\W+hit", re.IGNORECASE)
 _SURRENDER_OR_HIT = re.compile(r"surrender.{0,30}\b(?:or|else|otherwise)\W+hit", re.IGNORECASE)
 _MOVE_WORD = re.compile(r"hit|stand|stay|stick|doubl|split|surrender", re.IGNORECASE)
 _LEGEND_PARTS = re.compile(r"[\0=]|[,;](?= *\w+ *=)|(?<=\b[A-Za-z])(?::| -)|(?<=\b[DRP][a-z])(?::| -)")
-"""What parts a code from its meaning: a cell's end (written as NUL), or the sign in `H = Hit` or `H: Hit`."""
+"""This finds what parts a code from its meaning: a cell's end (a NUL), or the sign in `H = Hit` or `H: Hit`."""
 _FILLER = {"always", "never", "on", "with", "of", "and", "or", "down"}
-"""Words that tell nothing in a note such as "always double down on 11"."""
+"""These words tell nothing in a note such as "always double down on 11"."""
 _MOST_LABEL_PIECES = 5
 
 
@@ -64,12 +64,12 @@ class _Header:
 
     hand: int
     moves: dict[int, int | None]
-    """The columns that hold moves, each with its upcard, unless the line gives that."""
+    """These columns hold moves, each with its upcard, unless the line gives that."""
     upcard: int | None
     kinds: list[int]
-    """The columns that may say hard, soft or pair."""
+    """These columns may say hard, soft or pair."""
     flags: dict[int, str]
-    """The columns that say whether a hand is `soft`, or a `pair`."""
+    """These columns say whether a hand is `soft`, or a `pair`."""
 
     @property
     def width(self) -> int:

@@ -15,10 +15,10 @@ CELLS = {
     "Rs": (Move.SURRENDER, Move.STAY),
     "Rp": (Move.SURRENDER, Move.SPLIT),
 }
-"""Each code's moves, of which the first legal one is played."""
+"""This maps each code to its moves, of which the first legal one is played."""
 COLUMNS = tuple(NAMES[upcard] for upcard in UPCARDS)
 TOTALS = {False: range(2, 22), True: range(12, 22)}
-"""The hard totals under False, and the soft ones under True."""
+"""These are the hard totals under False, and the soft ones under True."""
 
 Row = tuple[str, ...]
 

@@ -15,10 +15,10 @@ from engine.solver.draws import CARD_KEYS, GROUPS, SIZE, Draws, Flags, Floats, I
 from engine.solver.values import Values
 
 OUTCOMES = ("bust", "16", "17", "18", "19", "20", "21", "blackjack")
-"""The ways that the dealer's hand can end, from worst to best."""
+"""These are the ways that the dealer's hand can end, from worst to best."""
 
 _CELLS_AT_ONCE = 30_000
-"""How many numbers are multiplied at a time: few enough to stay in the processor's cache."""
+"""This many numbers are multiplied at a time: few enough to stay in the processor's cache."""
 
 
 class Dealer:
@@ -47,7 +47,7 @@ class Dealer:
         self._upcards = np.array(upcards)
         endings = {ending: final & (outcome == ending) for ending in set(outcome[final].tolist())}
         self._endings = {ending: (counts[hands].T.copy(), orders[hands]) for ending, hands in endings.items()}
-        """For each outcome, the counts as [column, hand], and the orders as [hand, upcard]."""
+        """For each outcome, this holds the counts as [column, hand], and the orders as [hand, upcard]."""
         self._most_cards = counts[final, SIZE].max()
 
     def chances(self, shoe: Values, draws: Draws) -> Floats:

@@ -16,9 +16,9 @@ Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 SIZE = 10
-"""The column of `counts` that holds the number of cards."""
+"""This column of `counts` holds the number of cards."""
 GROUPS = ([0, SIZE], [1, 2, 3], [4, 5, 6, 7, 8, 9])
-"""Columns of `counts`, grouped so that each group takes few distinct values."""
+"""These are the columns of `counts`, grouped so that each group takes few distinct values."""
 
 # A multiset packs into one integer, five bits to a value with its pips on top, so adding a card is an addition
 # and sorting by key sorts by pips.
@@ -50,9 +50,9 @@ class Draws:
         self.keys: Ints = np.sort(keys)
         self.pips, self.counts = unpack(self.keys)
         self.after: Ints = np.searchsorted(self.keys, self.keys[:, None] + CARD_KEYS)
-        """[row, value - 1]: the row with that card added, or one past the last if there is no room for it."""
+        """By [row, value - 1], this is the row with that card added, or one past the last if it has no room."""
         self.rows_by_pips = [slice(*ends) for ends in pairwise(np.searchsorted(self.pips, np.arange(max_pips + 2)))]
-        """The rows of 0 pips, of 1, of 2... A card always leads to a later slice."""
+        """These are the rows of 0 pips, of 1, of 2... A card always leads to a later slice."""
         self.groups = [self._distinct(columns) for columns in GROUPS]
 
     def _distinct(self, columns: list[int]) -> tuple[Ints, Ints]:

@@ -48,7 +48,7 @@ class SolvedGame:
         self.hands = hands = HandTable(rules, shoe, (), UPCARDS)
         self.openings: list[Opening] = []
         self.first_two: Floats = np.zeros(len(hands.live))
-        """The chance of being dealt each hand as the first two cards, a blackjack included."""
+        """This is the chance of being dealt each hand as the first two cards, a blackjack included."""
         self.blackjack_wins = self.blackjack_ties = self.lost_to_peek = 0.0
         for cards in combinations_with_replacement(VALUES, 2):
             (low, high), row = cards, hands.draws.row(cards)
@@ -67,7 +67,7 @@ class SolvedGame:
             }
             self.openings.append(Opening(cards, row, chance, values))
         self.undecided_return = self.blackjack_wins * float(rules.blackjack_pays) - self.lost_to_peek
-        """What the rounds bring that end before the player has a choice."""
+        """This is what the rounds bring that end before the player has a choice."""
 
     def total_rows(self) -> NDArray[np.str_]:
         """Return the name of each hand's row in a chart, such as `hard 16`."""

@@ -13,9 +13,12 @@ Values = tuple[int, ...]
 VALUES = tuple(range(1, 11))
 NAMES = dict(zip(VALUES, "A23456789T", strict=True))
 UPCARDS = (*VALUES[1:], 1)
-"""The values in the order that charts print them, with the ace last."""
+"""These are the values in the order that charts print them, with the ace last."""
 Cards = str | int | Card | Hand | Iterable[str | int | Card]
-"""Text such as `T 6`, with or without suits, or a list such as a view's `seen`. A number is a card's `value`."""
+"""Cards are text such as `T 6`, with or without suits, or a list such as a view's `seen`.
+
+A number is a card's `value`.
+"""
 
 
 def shoe_without(rules: Rules, cards: Iterable[int] = ()) -> Values:

@@ -33,7 +33,7 @@ class DropPrompt:
     amount: int
     ends_at: int
     in_circulation: int | None
-    """All the server's chips, if the drop is large beside them."""
+    """This counts all the server's chips, if the drop is large beside them."""
 
 
 def offer(

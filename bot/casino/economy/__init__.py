@@ -1,1 +1,1 @@
-"""Wallets, the limits on them, rankings, and balances moving in and out."""
+"""This package holds wallets, the limits on them, rankings, and balances that move in and out."""

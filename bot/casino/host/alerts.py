@@ -20,7 +20,7 @@ from bot.store.file import hand_over
 from bot.version import VERSION
 
 QUIET_SECONDS = 120
-"""How long a trouble must stay away to count as over, so that one which comes and goes is told once."""
+"""A trouble must stay away this long to count as over, so that one which comes and goes is told once."""
 MANY_CRASHES = 3
 """This many within an hour are a trouble."""
 
@@ -35,7 +35,10 @@ HEADLINES = {
     Trouble.FEW_LOGINS: ("The day's logins are running low.", "The bot has enough logins again."),
     Trouble.CRASHING: ("The bot keeps crashing.", "The bot no longer keeps crashing."),
 }
-"""The words for the start and the end of each trouble. Those that keep the bot from reaching Discord have none."""
+"""These are the words for the start and the end of each trouble.
+
+Those that keep the bot from reaching Discord have none.
+"""
 
 _TOLD, _OVER, _RUN, _REFUSED = "told", "over", "run", "refused"
 _CRASHING = (
@@ -50,10 +53,10 @@ class Alert(NamedTuple):
     trouble: Trouble
     headline: str
     details: str | None
-    """The cause and the way out, or None if the trouble is over."""
+    """This is the cause and the way out, or None if the trouble is over."""
     at: int
     key: str
-    """Is the same in every process that finds this alert due, so that Discord can drop all but one of them."""
+    """This is the same in every process that finds this alert due, so that Discord can drop all but one of them."""
 
 
 class _Note(NamedTuple):

@@ -128,11 +128,11 @@ class Settlement:
     casino_name: str
     transfers: list[MissingTransfer]
     corrections: dict[int, int]
-    """What to add to the balances of accounts that are not wallets."""
+    """This is what to add to the balances of accounts that are not wallets."""
     balances: dict[int, int | None]
-    """What the accounts that it touches held when it was planned, or None for one that was gone."""
+    """This is what the accounts that it touches held when it was planned, or None for one that was gone."""
     last_transfer_id: int
-    """The ledger's newest entry then."""
+    """This was the ledger's newest entry then."""
 
     def steps(self) -> Iterator[str]:
         """Yield each thing that it does, as a sentence for the host."""

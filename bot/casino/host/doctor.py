@@ -34,7 +34,7 @@ _NO_LIMIT = -1
 class Verdict(StrEnum):
     OK = "ok"
     NOTE = "note"
-    """Worth knowing, and nothing is broken."""
+    """A note is worth knowing, though nothing is broken."""
     PROBLEM = "PROBLEM"
 
 

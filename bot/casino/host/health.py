@@ -25,7 +25,10 @@ from bot.store.heartbeats import Heartbeat
 
 BEAT_SECONDS = 10.0
 STALE_SECONDS = 30
-"""How long a heartbeat counts. There is room for a beat that waits out another's lock, and for one that is lost."""
+"""A heartbeat counts for this long.
+
+There is room for a beat that waits out another's lock, and for one that is lost.
+"""
 
 _MEGABYTE = 2**20
 _SPARE_BYTES = 50 * _MEGABYTE
@@ -149,7 +152,7 @@ class Troubles:
     def __init__(self, database: Path, clock: Callable[[], float] = time.time) -> None:
         self.current: dict[Trouble, str] = {}
         self.cleared_at: dict[Trouble, float] = {}
-        """When this process last looked for each trouble, and found none."""
+        """This says when this process last looked for each trouble, and found none."""
         self._clock = clock
         self._file = _folder(database) / f"{secrets.token_hex(8)}.json"
 

@@ -5,7 +5,7 @@ from bot.casino.context import Context
 from bot.store import clock as clock_store
 
 TURN_SECONDS = 6.0
-"""The time between two logins. It has a second to spare, for a process that is late for its turn."""
+"""This is the time between two logins. It has a second to spare, for a process that is late for its turn."""
 
 _LONGEST_QUEUE = 10 * days.MINUTE
 

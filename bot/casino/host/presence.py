@@ -17,7 +17,7 @@ from bot.store.jobs import Job, JobKind
 from bot.store.transaction import Tx
 
 REMOVED_DAYS = 30
-"""How long a server's data outlasts the bot's removal from it."""
+"""A server's data outlasts the bot's removal from it by this many days."""
 
 
 def joined(ctx: Context, bot_id: int) -> None:

@@ -1,1 +1,1 @@
-"""What a server is told unasked, and its champion's role."""
+"""This package decides what a server is told unasked, and who has its champion's role."""

@@ -1,1 +1,1 @@
-"""Rounds: dealing them, alone or at a table, their shoes, and looking back at them."""
+"""This package deals rounds, alone or at a table, keeps their shoes, and looks back at them."""

@@ -1,1 +1,1 @@
-"""What the bot does unasked."""
+"""This package holds what the bot does unasked."""

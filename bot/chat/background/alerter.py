@@ -15,7 +15,7 @@ from bot.chat.shards import describe_failure
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 300.0
-"""How long an alert waits after Discord could not be reached."""
+"""An alert waits this long after Discord could not be reached."""
 SEND_SECONDS = 20.0
 
 HOW_TO_ALLOW = "Be in a server with the bot, allow direct messages in that server's Privacy Settings, and unblock it."

@@ -30,10 +30,10 @@ GRADE_SECONDS = 2.0
 JOB_SECONDS = 1.0
 RETRY_SECONDS = 30.0
 CHECKPOINT_SECONDS = 60.0
-"""How often the -wal is copied into the file, and so how much play goes with a -wal that is lost."""
+"""The -wal is copied into the file this often, so this much play goes with a -wal that is lost."""
 CHECK_SECONDS = 12 * 3600.0
 SETTLE_SECONDS = 300.0
-"""How long after a start the chores that can wait begin."""
+"""The chores that can wait begin this long after a start."""
 BETWEEN_SERVERS_SECONDS = 0.1
 
 _QUIET_SECONDS = 0.1

@@ -28,13 +28,13 @@ _MAX_SHOWN = 1000
 
 @dataclass(frozen=True, slots=True)
 class _Entrant:
-    """One way of playing, among those that are compared."""
+    """An entrant is one way of playing, among those that are compared."""
 
     strategy: str
     player: "Player"
     count: "Count | None" = None
     indices: str = "0"
-    """What `--indices` said."""
+    """This is what `--indices` said."""
 
     @property
     def plays(self) -> int:
@@ -44,7 +44,7 @@ class _Entrant:
 
 @dataclass(frozen=True, slots=True)
 class _Run:
-    """What an entrant's games came to, under one ramp or under the betting systems."""
+    """Holds what an entrant's games came to, under one ramp or under the betting systems."""
 
     entrant: _Entrant
     summary: "Summary"
