@@ -14,6 +14,19 @@ _QUOTE_LENGTH = 40
 _LINES_ABOVE_HEADER = 50
 _LONGEST_ROW = 2**20
 _MOST_LINES = 10_000_000
+# Other code pages read as Latin-1, which keeps their digits and English letters.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+
+
+def encoding_of(data: bytes) -> str | None:
+    """Return the codec that reads a file's bytes and drops any byte order mark, or None if they are not text."""
+    from charset_normalizer import from_bytes  # Late, so that a program with no file to read starts quickly.
+
+    # Scored as prose, a table of symbols can lose to the wrong encoding. With no chunk to score, the first fit wins.
+    match = from_bytes(data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if match is None:
+        return None
+    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
 
 
 def quote(value: object) -> str:

@@ -20,7 +20,7 @@ from bot.errors import StoreError
 from bot.model import EVERYWHERE, RoleHolder
 from bot.store import guilds, jobs, ledger, older_files, privacy_choices
 from bot.store import restoring as restoring_store
-from bot.store.file import as_stored, database_id
+from bot.store.file import as_stored, database_id, is_backup_of
 from bot.store.jobs import JobKind
 from bot.store.privacy_choices import WHOLE_SERVER, ChoicesByMember, PrivacyChoices
 from bot.store.restoring import StagedBackup, savepoint
@@ -107,11 +107,13 @@ class Restore:
         present = self._backup.present
         is_complete = bool(present and privacy_choices.add_from_database(latest, present))
         is_complete &= not self._backup.lacks_own_log
+        own_id = database_id(self.staged)
         for folder in backup_folders:
-            privacy_choices.add_from_journal(latest, folder, database_id(self.staged))
+            privacy_choices.add_from_journal(latest, folder, own_id)
             for other in () if is_complete else folder.glob("*.db"):  # The journal goes back only a week.
-                with suppress(StoreError), as_stored(other) as db:
-                    privacy_choices.add_from_database(latest, db)
+                if is_backup_of(other, own_id):
+                    with suppress(StoreError), as_stored(other) as db:
+                        privacy_choices.add_from_database(latest, db)
         return latest, is_complete
 
     def _deleted_guilds(self, latest: ChoicesByMember) -> tuple[list[int], list[int]]:

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import discord
 
+from bot.casino.admin import seasons
 from bot.casino.economy import leaderboard
 from bot.casino.refusals import Refusal
 from bot.casino.runner import CasinoRunner
@@ -53,10 +54,10 @@ async def check_top(
             return
 
 
-async def check_richest(client: discord.Client, casino: CasinoRunner, guild_id: int) -> None:
-    """Take those who have left off the top of the leaderboard of chips, or refuse if Discord does not answer."""
+async def check_season(client: discord.Client, casino: CasinoRunner, guild_id: int) -> None:
+    """Check those who would win if the season ended now, or refuse if Discord does not answer."""
     try:
-        await check_top(client, casino, guild_id, partial(casino.run, leaderboard.richest, guild_id))
+        await check_top(client, casino, guild_id, partial(casino.run, seasons.contenders, guild_id))
     except UNDELIVERED:
         raise Refusal(NO_ANSWER) from None
 

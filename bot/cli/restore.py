@@ -47,7 +47,7 @@ def restore(
     backup = _find(expanded(file), db) if file else _choose(db, can_ask=not yes and has_keyboard())
     with restoring.begin(db, backup) as plan:
         is_clean = _show_audit(plan, backup)
-        typer.echo(_describe_loss(plan))
+        typer.echo(_describe_loss(plan, backup))
         _carry_over(plan, {*backups.folders(db), backup.parent}, keep_version)
         confirm("Restore it?", yes)
         aside = plan.path.with_name(f"{plan.path.stem}-before-restore-{datetime.now(UTC):%Y-%m-%d-%H%M%S}.db")
@@ -115,9 +115,11 @@ def _show_audit(plan: Restore, backup: Path) -> bool:
     return not findings
 
 
-def _describe_loss(plan: Restore) -> str:
+def _describe_loss(plan: Restore, backup: Path) -> str:
     if not plan.path.exists():
         return f"There is no database at {plan.path} now. The backup will be put there."
+    if plan.path.samefile(backup):
+        return "The bot will go on from this file as it is. Any later play is lost."
     if (loss := plan.loss()) is None:
         return (
             f"{plan.path} cannot be read whole, so what would be lost is not known: all that happened after the backup."
@@ -150,8 +152,8 @@ def _carry_over(plan: Restore, folders: set[Path], keep_version: bool) -> None:
             typer.echo("That upgrades it. To go back to an older release, restore with --keep-version instead.")
     if not found.is_complete:
         typer.echo(
-            "The database cannot be read whole, so breaks and deletions come from the backups' folder. If all that you "
-            "have is an earlier copy of it, later ones are undone, so tell your members."
+            "Breaks and deletions come from the backups' folder, since the database may lack some. If you have only "
+            "an earlier copy of that folder, later ones are undone, so tell your members."
         )
     for guild_id in found.doubtful_guilds:
         typer.echo(f"Server {guild_id} had removed the bot. Its data comes back, and is deleted within 30 days.")

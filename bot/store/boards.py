@@ -52,8 +52,8 @@ def top(tx: Tx, board: Board, period: int, limit: int, offset: int = 0) -> list[
 
 
 def podium(tx: Tx, board: Board, period: int) -> list[Standing]:
-    """Return all who share the first three places. A place that too many share goes to none of them."""
-    found = top(tx, board, period, LARGEST_PODIUM + 1)
+    """Return all who share the first three places. A place that too many share, or a score of 0, wins nothing."""
+    found = [each for each in top(tx, board, period, LARGEST_PODIUM + 1) if each.score > 0]
     placed = [each for each in found if each.score >= found[:PODIUM][-1].score]
     return placed if len(placed) <= LARGEST_PODIUM else [each for each in placed if each.score > placed[-1].score]
 

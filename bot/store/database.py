@@ -22,7 +22,7 @@ from typing import Any, TypeVar
 import aiosqlite
 
 from bot.errors import AlreadyClaimed, Closed, StoreError, Superseded
-from bot.store import claims, heartbeats, wal
+from bot.store import claims, heartbeats, privacy_choices, wal
 from bot.store.errors import Damaged, is_damage, restore_command
 from bot.store.file import backup_folder, default_backup_folder, open_for_reading, open_for_writing, write_backup
 from bot.store.migrate import latest_version, stored_version
@@ -53,7 +53,7 @@ class Database:
         self._path, self._on_closed = path, on_closed
         self._why_closed: str | None = None
         self._checkpoint_at = wal.USUAL_BYTES
-        self._writer = ThreadedConnection(lambda: open_for_writing(path))
+        self._writer = ThreadedConnection(lambda: _open_writer(path))
         self._reader = ThreadedConnection(lambda: open_for_reading(path))
         self._waiting: deque[_Write] = deque()
         self._writer_turn = asyncio.Lock()
@@ -170,6 +170,11 @@ class Database:
         failure = StoreError(f"The database could not be {attempt} ({cause}).")
         failure.__cause__ = cause
         return failure
+
+
+def _open_writer(path: Path) -> Connection:
+    privacy_choices.check_none_undone(path)
+    return open_for_writing(path)
 
 
 def _read(db: Connection, work: Callable[[Connection], _T]) -> _T:

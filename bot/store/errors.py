@@ -31,6 +31,11 @@ def restore_command(path: Path, backup: str = "") -> str:
     return f"`{' '.join(filter(None, words))}`"
 
 
+def restore_in_place_command(path: Path) -> str:
+    """Return what the host types to go on with the file at `path`, as if it were a backup."""
+    return restore_command(path, path.name if path.absolute().parent == Path.cwd() else f'"{path}"')
+
+
 def is_damage(error: BaseException) -> bool:
     return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
 

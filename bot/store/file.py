@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bot.errors import Closed, StoreError, Unusable
 from bot.store import checks, ids, upgrade, wal
-from bot.store.errors import Damaged, TooNew, explained, is_damage, restore_command
+from bot.store.errors import Damaged, TooNew, explained, is_damage, restore_command, restore_in_place_command
 from bot.store.migrate import latest_version, migrate, stored_version
 from bot.store.wal import LOCK_SECONDS, when_unlocked
 
@@ -69,6 +69,7 @@ def open_for_reading(path: Path) -> sqlite3.Connection:
 @contextmanager
 def snapshot(path: Path) -> Iterator[sqlite3.Connection]:
     """Give the database as it is now, in this release's version. This holds up no writer and changes nothing."""
+    check_has_log(path)
     with as_stored(path) as db:
         if stored_version(db) == latest_version():
             yield db
@@ -244,10 +245,9 @@ def check_not_lost(path: Path) -> None:
 def check_has_log(path: Path) -> None:
     """Raise `Closed` if the database's newest play was in a -wal that has been deleted or left behind."""
     if wal.is_missing(path):
-        itself = f'"{path}"'
         raise Closed(
             f"{path} lacks its newest play, which was in {wal.log_file(path).name}. Nothing was changed. Put that "
-            f"file back beside it. If it is gone, go on without that play by {restore_command(path, itself)}."
+            f"file back beside it. If it is gone, go on without that play by {restore_in_place_command(path)}."
         )
 
 

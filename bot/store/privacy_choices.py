@@ -13,9 +13,18 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
+from bot.errors import Closed
 from bot.store import older_files
-from bot.store.errors import explained
-from bot.store.file import OWNER_ONLY, backup_folder, check_backup_folder, database_id, hand_over
+from bot.store.errors import explained, restore_in_place_command
+from bot.store.file import (
+    OWNER_ONLY,
+    as_stored,
+    backup_folder,
+    backup_folders,
+    check_backup_folder,
+    database_id,
+    hand_over,
+)
 
 
 class PrivacyChoices(NamedTuple):
@@ -105,6 +114,29 @@ def append_to_journal(path: Path, entries: Iterable[Mapping[str, object]], now: 
             file.writelines(f"\n{json.dumps({**owner, **entry})}" for entry in entries)  # Off any line that was cut.
             file.flush()
             os.fsync(file.fileno())
+
+
+def check_none_undone(path: Path) -> None:
+    """Raise `Closed` if the database is a backup that was put there by hand, and lacks a later break or deletion."""
+    if not os.path.isfile(path):  # noqa: PTH113 - It never raises.
+        return
+    if not any(any(folder.glob("privacy-*.jsonl")) for folder in backup_folders(path)):
+        return
+    in_file: ChoicesByMember = {}
+    with as_stored(path) as db:
+        if db.execute("PRAGMA journal_mode").fetchone() == ("wal",):  # A start or a restore has made it so.
+            return
+        add_from_database(in_file, db)
+    journaled: ChoicesByMember = {}
+    for folder in backup_folders(path):
+        add_from_journal(journaled, folder, database_id(path))
+    for member, choices in journaled.items():
+        kept = in_file.get(member, PrivacyChoices())
+        if choices.break_until > kept.break_until or choices.last_deletion_at > kept.last_deletion_at:
+            raise Closed(
+                f"{path} is a backup that was copied there by hand, and would undo members' later breaks or "
+                f"deletions. Nothing was changed. To carry those over, run {restore_in_place_command(path)}."
+            )
 
 
 def _readable_rows(db: sqlite3.Connection, query: str) -> Iterator[Any]:

@@ -36,6 +36,9 @@ _HEADER_BYTES = 100
 # The fields that are the same in every file of ours: https://sqlite.org/fileformat.html#the_database_header
 _USUAL_HEADER = re.compile(rb"SQLite format 3\0\x10\0(\x01\x01|\x02\x02)\0@  .{20}\0{3}\x04.{4}\0{7}\x01", re.DOTALL)
 _JOURNAL_MODE, _WAL_MODE = slice(18, 20), b"\x02\x02"
+_MAKE_LIVE = (
+    "PRAGMA journal_mode = WAL"  # By this, a start tells a restored file from a backup that was copied by hand.
+)
 _PAGE_COUNT = slice(28, 32)
 
 
@@ -140,11 +143,14 @@ class StagedBackup:
         _sync_folder(aside.parent)
         with closing(sqlite3.connect(self.staged)) as backup:
             backup.backup(present)
+        present.execute(_MAKE_LIVE)
 
     def _rename(self, aside: Path) -> None:
         _check_unused(self.path)
         if _file_states(self.path) != self.file_states:
             raise StoreError(f"{self.path} was written to meanwhile, and was left as it is. Run this again.")
+        with closing(sqlite3.connect(self.staged)) as db:
+            db.execute(_MAKE_LIVE)
         self._take_on_rights(self.staged)
         # The file goes first: should this be cut short, no bot starts on it without its -wal.
         for suffix in ("", "-wal", "-shm", "-journal"):  # One that stayed would be played into the restored file.
@@ -171,9 +177,9 @@ def stage(path: Path, backup: Path) -> Iterator[StagedBackup]:
         header = _header(path)  # Before the lock, which closing any handle on the file would let go of.
         is_usual = bool(_USUAL_HEADER.match(header))
         # The bot's own file is in WAL mode, and a backup is not.
-        is_mixed = _has_log(path) and is_usual and header[_JOURNAL_MODE] != _WAL_MODE
-        lacks_own_log = is_mixed or wal.is_missing(path)
+        is_backup = is_usual and header[_JOURNAL_MODE] != _WAL_MODE
         is_itself = path.exists() and path.samefile(backup)
+        lacks_own_log = (is_backup and (is_itself or _has_log(path))) or wal.is_missing(path)
         if is_itself and not lacks_own_log:
             raise StoreError(f"{backup} is the database itself. `blackjack restore` lists its backups.")
         _check_ours(path)

@@ -130,8 +130,11 @@ def belongs(db: sqlite3.Connection, path: Path) -> bool | None:
 
 def is_missing(path: Path) -> bool:
     """Return whether the file's newest play was in a log that is not beside it."""
+    if size(log_file(path)):
+        return False
     with suppress(sqlite3.DatabaseError), closing(_open_alone(path)) as db:  # An older or damaged file cannot tell.
-        return not size(log_file(path)) and db.execute("SELECT needs_log FROM identity").fetchone() == (1,)
+        needs_log = db.execute("SELECT needs_log FROM identity").fetchone() == (1,)
+        return needs_log and not size(log_file(path))  # Another process may have opened the file meanwhile.
     return False
 
 

@@ -14,13 +14,12 @@ from engine.lab.counts import INSURANCE, IndexPlay
 from engine.solver.chart_rows import CELLS
 from engine.solver.chart_words import read_hands, read_move, read_upcard
 from engine.solver.values import NAMES
-from engine.text import csv_rows, quote
+from engine.text import csv_rows, encoding_of, quote
 
 FilePath = str | os.PathLike[str]
 _Parsed = TypeVar("_Parsed")
 
 _LARGEST_FILE = 2**20
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 _COLUMNS = ("hand", "upcard", "move", "index", "below")
 _LETTERS = {code[0]: moves[0] for code, moves in CELLS.items()}
 _LARGEST_INDEX = 9999
@@ -35,8 +34,6 @@ def is_path(value: object) -> TypeGuard[FilePath]:
 
 def parse_file(path: FilePath, parse: Callable[[str], _Parsed]) -> _Parsed:
     """Return what `parse` makes of a file's text, however it was saved. A refusal names the file."""
-    from charset_normalizer import from_bytes
-
     try:
         with Path(path).expanduser().open("rb") as file:
             data = file.read(_LARGEST_FILE + 1)
@@ -44,11 +41,10 @@ def parse_file(path: FilePath, parse: Callable[[str], _Parsed]) -> _Parsed:
         raise ParseError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     if len(data) > _LARGEST_FILE:
         raise ParseError(f"{path} is over the limit of 1 MB. Check that it is the right file.")
-    text = from_bytes(data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if text is None or "\0" in str(text):
+    if (encoding := encoding_of(data)) is None or "\0" in (text := data.decode(encoding)):
         raise ParseError(f"{path} is not text. Save it as CSV.")
     try:
-        return parse(str(text))
+        return parse(text)
     except ParseError as error:
         raise ParseError(f"{path}: {error}") from None
 

@@ -6,9 +6,11 @@ import pytest
 
 from bot.casino.contests import tournaments
 from bot.casino.contests.tournaments import TournamentOptions
+from bot.casino.economy import leaderboard, wallets
 from bot.chat import membership
 from bot.model import HouseAccount
-from bot.store import ledger
+from bot.store import jobs, ledger
+from bot.store.jobs import JobKind
 from tests.harness import ADMIN, ANN, DAY, HOUR, MINUTE, eventually, sql
 
 
@@ -94,19 +96,6 @@ async def test_a_leaver_wins_no_tournament_that_ended_while_the_bot_was_off(runn
     assert prizes(casino) == [(bob.id, 1000)]
 
 
-async def test_prizes_wait_until_discord_says_who_is_there(floor, ann, bob, guild, discord, clock, casino, settle):
-    await finished_tournament(floor, guild, [ann, bob])
-    guild.gone.add(ann.id)
-    discord.fail_next(503, route="member")
-    clock.now += HOUR
-    await eventually(lambda: discord.refusals)
-    await asyncio.sleep(0.2)
-    assert prizes(casino) == []
-    assert "being counted" in (await bob.slash("tournament")).text
-    await settle(MINUTE)
-    assert prizes(casino) == [(bob.id, 1000)]
-
-
 async def test_every_paid_place_is_asked_about_and_no_other(floor, guild, discord, casino, configure, settle):
     await configure(gifts=10)
     entrants = [guild.member(f"Entrant {number}") for number in range(14)]
@@ -131,3 +120,41 @@ async def test_nobody_is_asked_about_when_a_tournament_is_called_off(floor, boss
     await boss.click(await boss.slash("casino tournament"), "Call it off")
     await settle(HOUR)
     assert (sql(casino.path, "SELECT state FROM contests"), discord.requests["member"]) == ([("over",)], 0)
+
+
+@pytest.fixture
+async def waiting(floor, guild, ann, bob, discord, clock, casino):
+    """Ann has finished ahead of Bob, and their tournament has ended, but Discord has not said who is there."""
+    await finished_tournament(floor, guild, [ann, bob])
+    discord.fail_next(503, route="member")
+    clock.now += HOUR
+    await eventually(lambda: discord.refusals)
+    await asyncio.sleep(0.2)  # For the job to be put off.
+
+
+async def test_prizes_wait_until_discord_says_who_is_there(waiting, ann, bob, guild, casino, settle):
+    guild.gone.add(ann.id)
+    assert prizes(casino) == []
+    assert "being counted" in (await bob.slash("tournament")).text
+    await settle(MINUTE)
+    assert prizes(casino) == [(bob.id, 1000)]
+
+
+async def test_a_season_that_pays_a_waiting_tournament_checks_its_winners(waiting, boss, ann, bob, guild, casino):
+    await casino.run(ledger.set_wallets, guild.id, [(ANN + n, 5000) for n in range(10)], HouseAccount.IMPORT)
+    guild.gone.add(ann.id)
+    await boss.click(await boss.slash("casino season"), "Start it")
+    assert prizes(casino) == [(bob.id, 1000)]
+
+
+async def test_a_leader_who_deletes_their_data_meanwhile_gives_way(waiting, ann, bob, casino, settle):
+    await ann.click(await ann.click(await ann.slash("privacy"), "Delete my data"), "Delete for good")
+    await settle(MINUTE)
+    assert prizes(casino) == [(bob.id, 1000)]
+
+
+@pytest.mark.parametrize(("closed_by", "is_noted"), [("delete member", True), ("delete server", False)])
+async def test_a_leaver_is_noted_on_a_closed_server_unless_that_is_being_deleted(floor, closed_by, is_noted):
+    await floor.do(ANN, wallets.claim_daily)
+    await floor.run(lambda ctx: jobs.add(ctx, JobKind(closed_by), {"user_id": 1}, closes=True, due_at=0))
+    assert await floor.run(leaderboard.update_members, {ANN: None}) == is_noted

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from bot.casino.refusals import Refusal
 from bot.casino.runner import CasinoRunner
 from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
+from bot.errors import Closed
 from bot.model import OWN_CASINO_ID
 from bot.store import ledger
 from engine import Move
@@ -277,6 +279,53 @@ def test_the_journal_is_private_and_expires_with_the_backups_that_need_it(played
         assert written.exists()
         backups.back_up_daily(DB, time.time() + day * 86_400)
     assert not written.exists()
+
+
+def test_a_day_of_the_journal_that_a_wrong_clock_dated_goes_with_the_next_backup(played):
+    live(take_break(BOB))
+    future = journal().rename(journal().with_name("privacy-2099-01-01.jsonl"))
+    backups.back_up_daily(DB, time.time())
+    assert not future.exists()
+
+
+def test_another_databases_deletions_are_not_carried_over(blackjack, played):
+    live(delete(ANN))
+    journal().unlink()
+    back_up("another.db")
+    sql(backups.backup_folder(DB) / "another.db", "UPDATE identity SET database_id = 'another'")
+    DB.unlink()
+    restore(blackjack, "one.db")
+    assert wallet(ANN) == [(1090,)]
+
+
+@pytest.mark.parametrize("choice", [delete(ANN), take_break(BOB)], ids=["deletion", "break"])
+def test_a_backup_that_was_copied_by_hand_is_refused_if_it_would_undo_one(blackjack, played, choice):
+    live(choice)
+    chosen = wallet(ANN), on_break()
+    shutil.copyfile(backups.backup_folder(DB) / "one.db", DB)
+    with pytest.raises(Closed, match=r"`blackjack restore blackjack\.db`"):
+        live()
+    restore(blackjack, "blackjack.db")
+    live()
+    assert (wallet(ANN), on_break()) == chosen
+
+
+def test_a_backup_that_was_copied_by_hand_opens_if_it_undoes_none(played):
+    live(take_break(BOB))
+    back_up("two.db")
+    shutil.copyfile(backups.backup_folder(DB) / "two.db", DB)
+    live()
+    assert on_break() == {BOB}
+
+
+@pytest.mark.parametrize("before", [DB.unlink, lambda: shutil.copyfile(backups.backup_folder(DB) / "one.db", DB)])
+def test_a_restored_file_opens_though_a_break_in_the_journal_is_over(blackjack, played, before):
+    live(take_break(BOB))
+    journal().write_text(re.sub(r'"break_until": \d+', '"break_until": 1', journal().read_text()))
+    before()
+    restore(blackjack, "one.db")
+    live()
+    assert on_break() == set()
 
 
 def test_a_deletion_whose_record_has_expired_is_carried_over(blackjack, played):

@@ -187,6 +187,9 @@ async def test_a_log_that_goes_after_a_kill_is_missed_and_undoes_no_break(bot, d
     advice = await refusal(bot)
     assert ("lacks its newest play" in advice, contents(db.parent)) == (True, before)
     assert advice in (await asyncio.to_thread(blackjack, "doctor"))[1]
+    for command in ("health", "audit", "backup", f"export --guild {ann.guild.id}"):
+        status, _, errors = blackjack(command)
+        assert (status, "lacks its newest play" in errors) == (1, True)
     follow_advice(blackjack, advice, db)
     assert wallets_in(db) == week
     async with CasinoRunner(db, Settings()):

@@ -2,10 +2,18 @@
 
 from functools import reduce
 
-from engine import Rules, Shoe, act, deal
+from engine import Move, Rules, Shoe, act, deal
+from engine.lab.counts import INSURANCE, IndexPlay
 from engine.solver import Chart
 from engine.solver.chart import CELLS, row_names
 
+PLAYS = (
+    IndexPlay(INSURANCE, "A", Move.INSURE, 3, Move.DECLINE),
+    IndexPlay("hard 16", "T", Move.STAY, 0, Move.HIT),
+    IndexPlay("hard 16", "T", Move.SURRENDER, -3, Move.HIT),
+    IndexPlay("pair T", "6", Move.SPLIT, 4, Move.STAY),
+    IndexPlay("hard 10", "T", Move.DOUBLE, 4, Move.HIT),
+)
 YES_NO = ["yes", "no"]
 VALUES = {
     "decks": [1, 1, 1, 2, 3, 8],

@@ -3,7 +3,7 @@
 import random
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
@@ -161,3 +161,15 @@ def test_a_checkpoint_copies_nothing_once_another_has_cleared_its_mark(tmp_path,
         monkeypatch.setattr(wal, "when_unlocked", after_another_checkpoint)
         assert not wal.checkpoint(db, path)
         assert wal.is_missing(shutil.copy(path, tmp_path / "alone.db"))
+
+
+def test_a_log_is_not_missed_because_another_process_opens_the_file_just_then(tmp_path, monkeypatch):
+    def after_another_has_opened(path):
+        monkeypatch.undo()
+        others.enter_context(closing(file.open_for_writing(path)))
+        return wal._open_alone(path)
+
+    file.open_for_writing(path := tmp_path / "live.db").close()
+    monkeypatch.setattr(wal, "_open_alone", after_another_has_opened)
+    with ExitStack() as others:
+        assert not wal.is_missing(path)

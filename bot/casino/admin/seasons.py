@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from bot.casino import confirmations
 from bot.casino.admin import log
-from bot.casino.contests import interruptions
+from bot.casino.contests import interruptions, schedule
 from bot.casino.context import Context, Request, only_reads
 from bot.casino.economy import given_roles, limits
 from bot.casino.jobs import start_job
 from bot.casino.news import announcements
 from bot.casino.play import tables
 from bot.casino.refusals import Refusal
-from bot.model import AdminAction, Board, HouseAccount, Standing
-from bot.store import boards, drops, ledger, rounds, stats
+from bot.model import AdminAction, Board, ContestKind, HouseAccount, Standing
+from bot.store import boards, contests, drops, ledger, rounds, stats
 from bot.store.jobs import Job, JobKind
 from bot.store.transaction import BATCH
 from bot.text.messages import _
@@ -23,6 +23,19 @@ def leaders(ctx: Context, who: Request) -> list[tuple[int, Standing]]:
     """Return who would win if the season ended now, each with their place."""
     podium = boards.podium(ctx, Board.CHIPS, stats.ALL_TIME)
     return list(zip(boards.places([one.score for one in podium]), podium, strict=True))
+
+
+@only_reads
+def contenders(ctx: Context) -> list[int]:
+    """Return the members who may win if the season ends now, or win a tournament that it would pay out.
+
+    They are more than a podium, since open hands and stakes can yet change that.
+    """
+    user_ids = [each.user_id for each in boards.top(ctx, Board.CHIPS, stats.ALL_TIME, boards.LARGEST_PODIUM)]
+    for contest in contests.unfinished(ctx, ContestKind.TOURNAMENT):
+        if not contest.is_open(ctx.now):
+            user_ids += schedule.likely_winners(ctx, contest.id)
+    return list(dict.fromkeys(user_ids))
 
 
 def propose(ctx: Context, who: Request, reason: str = "") -> int:

@@ -34,7 +34,10 @@ def erase_member(ctx: Context, user_id: int) -> Iterator[None]:
         shoes.delete(inside, members.load(inside, user_id).next_shoe_id)
         stats.erase_member(inside, user_id)
         members.delete(inside, user_id)
-        contests.erase_entry(ctx, entry.id, is_out=entry.is_out or contest.state is ContestState.RUNNING)
+        is_undecided = contest.state is ContestState.ENDING and contest.placed is None and not contest.is_called_off
+        contests.erase_entry(
+            ctx, entry.id, is_out=entry.is_out or is_undecided or contest.state is ContestState.RUNNING
+        )
         contest_casino.queue_post_update(ctx, contest)
         yield
 

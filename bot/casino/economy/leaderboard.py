@@ -8,6 +8,7 @@ from bot.casino import days
 from bot.casino.context import Context, Request, only_reads
 from bot.model import Board, Standing, Winner
 from bot.store import boards, members, stats
+from bot.store.jobs import JobKind
 
 PAGE = 10
 
@@ -77,7 +78,7 @@ def update_members(ctx: Context, names: Mapping[int, str | None]) -> bool:
 
     Return whether that took anybody off the boards.
     """
-    if ctx.casino is None or ctx.is_closed:
+    if ctx.casino is None or ctx.casino.closed_by == JobKind.DELETE_SERVER:
         return False
     has_dropped = False
     for user_id, name in names.items():
@@ -88,9 +89,3 @@ def update_members(ctx: Context, names: Mapping[int, str | None]) -> bool:
         elif member.tombstone_since is None:
             member.name = name
     return has_dropped
-
-
-@only_reads
-def richest(ctx: Context) -> list[int]:
-    """Return the ids of the richest members: more than a podium, since open hands and stakes can yet change it."""
-    return [each.user_id for each in boards.top(ctx, Board.CHIPS, stats.ALL_TIME, boards.LARGEST_PODIUM)]

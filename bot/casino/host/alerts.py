@@ -31,6 +31,7 @@ HEADLINES = {
     Trouble.COMMANDS_REFUSED: ("Discord refuses the commands.", "Discord has taken the commands."),
     Trouble.BOOKS_UNBALANCED: ("The books do not balance.", "The books balance again."),
     Trouble.BACKUP_FAILED: ("Backups are failing.", "Backups work again."),
+    Trouble.JOURNAL_FAILED: ("Breaks and deletions are not being backed up.", "They are being backed up again."),
     Trouble.LOW_SPACE: ("The disk is nearly full.", "The disk has room again."),
     Trouble.FEW_LOGINS: ("The day's logins are running low.", "The bot has enough logins again."),
     Trouble.CRASHING: ("The bot keeps crashing.", "The bot no longer keeps crashing."),

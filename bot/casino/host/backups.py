@@ -60,6 +60,7 @@ def folders(path: Path) -> list[Path]:
 
 def copy(path: Path, target: Path) -> None:
     """Back a database up to `target`, also while the bot runs. The backup appears whole and checked, or not at all."""
+    file_store.check_has_log(path)
     file_store.copy(path, target)
 
 
@@ -123,6 +124,8 @@ def _expired(path: Path, today: str) -> list[Path]:
     # One that is dated in the future had a wrong clock, and counts as the oldest.
     dailies = sorted(dates, key=lambda file: (dates[file] <= today, dates[file]), reverse=True)
     kept, expired = dailies[:KEPT], dailies[KEPT:]
+    # Today's backup has all that such a day of the journal has, and with the times put right.
+    expired += (file for file, date in _dated(folders(path), JOURNAL_NAME).items() if date > today)
     if len(kept) < KEPT:
         return expired
     if all(map(is_current, kept)):

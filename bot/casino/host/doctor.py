@@ -20,7 +20,6 @@ from bot.store.file import (
     OLDEST_SQLITE,
     backup_folder,
     check_backup_folder,
-    check_has_log,
     check_not_lost,
     is_current,
     snapshot,
@@ -100,7 +99,6 @@ def _database(path: Path) -> Iterator[Finding]:
         return
     yield from _unwritable("Database", path.parent, *_files(path))
     if _size(path):
-        check_has_log(path)
         yield _soundness(path)
     else:
         check_not_lost(path)

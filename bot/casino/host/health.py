@@ -20,7 +20,7 @@ from bot.errors import StoreError
 from bot.model import ALL_SHARDS, Shards
 from bot.store import checks, heartbeats, migrate, wal
 from bot.store.errors import Damaged, explained
-from bot.store.file import hand_over, snapshot
+from bot.store.file import check_has_log, hand_over, snapshot
 from bot.store.heartbeats import Heartbeat
 
 BEAT_SECONDS = 10.0
@@ -59,6 +59,7 @@ def trouble(path: Path, now: float) -> str | None:
     causes = [message for each, message in found.items() if each not in (Trouble.FEW_LOGINS, Trouble.CRASHING)]
     if Trouble.DATABASE_CLOSED not in found:
         try:
+            check_has_log(path)
             if absence := _absence(path, now):
                 causes += why_absent or [absence]
         except StoreError as error:
@@ -141,6 +142,7 @@ class Trouble(StrEnum):
     COMMANDS_REFUSED = "commands refused"
     BOOKS_UNBALANCED = "books unbalanced"
     BACKUP_FAILED = "backup failed"
+    JOURNAL_FAILED = "journal failed"
     LOW_SPACE = "low space"
     FEW_LOGINS = "few logins"
     CRASHING = "crashing"

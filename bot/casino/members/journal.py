@@ -1,12 +1,10 @@
 """Queues each break and deletion for the journal among the backups, from which a restore can carry it over.
 
-Whoever writes the journal calls `waiting` and `write`, and then `done` or `retry_later`.
+Whoever writes the journal calls `waiting`, `write` and `done`.
 """
 
-from dataclasses import replace
 from pathlib import Path
 
-from bot.casino import days
 from bot.casino.context import Context, only_reads
 from bot.model import EVERYWHERE
 from bot.store import jobs, privacy_choices
@@ -41,12 +39,6 @@ def done(ctx: Context, written: list[Job]) -> None:
     """Take these jobs off the queue."""
     for job in written:
         jobs.delete(ctx, job)
-
-
-def retry_later(ctx: Context, failed: list[Job]) -> None:
-    """Put off these jobs, whose entries could not be written."""
-    for job in failed:
-        jobs.save(ctx, replace(job, due_at=ctx.now + days.MINUTE))
 
 
 def _queue(tx: Tx, user_id: int, choices: dict[str, int]) -> None:

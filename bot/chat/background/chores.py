@@ -125,13 +125,19 @@ async def back_up(casino: CasinoRunner) -> None:
 
 
 async def write_journal(casino: CasinoRunner) -> None:
-    """Copy new breaks and deletions to the journal among the backups."""
-    while due := await casino.run(journal.waiting, EVERYWHERE):
+    """Copy new breaks and deletions to the journal among the backups. A failure is a trouble until that has worked."""
+
+    def attempt() -> str | None:
         try:
-            await asyncio.to_thread(journal.write, casino.path, due, casino.clock())
-        except StoreError:
-            await casino.run(journal.retry_later, EVERYWHERE, due)
+            journal.write(casino.path, due, casino.clock())
+        except Closed:
             raise
+        except StoreError as error:
+            return str(error)
+        return None
+
+    while due := await casino.run(journal.waiting, EVERYWHERE):
+        await _until_well(casino, Trouble.JOURNAL_FAILED, attempt)
         await casino.run(journal.done, EVERYWHERE, due)
 
 

@@ -42,7 +42,7 @@ async def set_chips(reply: Reply, member: discord.User, amount: str, reason: Rea
 
 @command("season", _("Start a new season: record the winners, and reset every balance."), reason=FOR_THE_LOG)
 async def season(reply: Reply, reason: Reason = "") -> None:
-    await membership.check_richest(reply.interaction.client, reply.services.casino, reply.who.casino_id)
+    await membership.check_season(reply.interaction.client, reply.services.casino, reply.who.casino_id)
     confirmation_id = await reply.ask(seasons.propose, reason)
     await reply.send(
         season_prompt_page(confirmation_id, reply.settings.starting_chips, await reply.ask(seasons.leaders))
@@ -65,7 +65,7 @@ async def show_economy_details(reply: Reply) -> None:
 
 @handles(controls.CONFIRM_SEASON)
 async def confirm_season(reply: Reply, confirmation_id: int) -> None:
-    await membership.check_richest(reply.interaction.client, reply.services.casino, reply.who.casino_id)
+    await membership.check_season(reply.interaction.client, reply.services.casino, reply.who.casino_id)
     await reply.ask(seasons.start, confirmation_id)
     await reply.finish_job()
     await reply.show(season_page(await reply.ask(leaderboard.last_winners)))

@@ -30,7 +30,7 @@ from engine.solver import basic_chart
 _GRADED_ON_DEMAND = 100
 
 
-@command("rules", _("Read this server's rules, and their exact odds."))
+@command("rules", _("Read the rules, and their exact odds."))
 async def rules(reply: Reply) -> None:
     settings = await reply.ask(admin_settings.current)
     paid = await asyncio.to_thread(hints.server_odds, settings.rules, settings.min_bet, settings.max_bet)
@@ -42,7 +42,7 @@ async def hint(reply: Reply) -> None:
     await _advise(reply, None)
 
 
-@command("strategy", _("See the chart of best moves for this server's rules."))
+@command("strategy", _("See the chart of best moves."))
 async def strategy(reply: Reply) -> None:
     settings = await reply.ask(admin_settings.current)
     await reply.send(strategy_page(settings.rules, await asyncio.to_thread(basic_chart, settings.rules)))

@@ -40,8 +40,8 @@ _PRESETS = {
 }
 
 
-def _examples(name: str, interaction: discord.Interaction) -> dict[str, Text]:
-    """Return the values that are suggested for a setting, each with its label."""
+def _examples(name: str, interaction: discord.Interaction, typed: str) -> dict[str, Text]:
+    """Return the values that are suggested for a setting, each with its label. `typed` may choose a kind of edit."""
     examples: dict[str, Text] = {"default": "default"}
     if name == "channels":
         here = f"<#{interaction.channel_id}>"
@@ -50,14 +50,21 @@ def _examples(name: str, interaction: discord.Interaction) -> dict[str, Text]:
             f"only {here}": _("only this channel"),
             f"remove {here}": _("remove this channel"),
         }
-        examples |= {
-            value: label for value, label in permission_checks.channel_choices(interaction).items() if value != here
-        }
+        by_name = _channel_edits(interaction, typed)
+        examples |= by_name if "#" in typed else {value: by_name[value] for value in by_name if value not in examples}
     if name in ("announcements", "staff_log"):
         examples |= permission_checks.channel_choices(interaction, only_text=True)
     if name == "champion_role":
         examples |= permission_checks.role_choices(interaction.guild)
     return examples | {value: _PRESETS.get(value) or shown_value(name, value) for value in ABOUT[name]["examples"]}
+
+
+def _channel_edits(interaction: discord.Interaction, typed: str) -> dict[str, Text]:
+    """Return a choice for each channel by its name, behind `only` or `remove` if that was typed first."""
+    choices = permission_checks.channel_choices(interaction)
+    if (edit := typed.strip().partition(" ")[0].lower()) in ("only", "remove"):
+        return {f"{edit} {value}": f"{edit} {label}"[:LONGEST_CHOICE] for value, label in choices.items()}
+    return choices
 
 
 async def _suggest(typing: AutocompleteContext) -> dict[str, Text]:
@@ -66,7 +73,7 @@ async def _suggest(typing: AutocompleteContext) -> dict[str, Text]:
         return {}
     if name == "time_zone":
         return await _suggest_zones(typing)
-    examples, wanted = _examples(name, typing.interaction), typed.lower().replace("_", " ")
+    examples, wanted = _examples(name, typing.interaction, typed), typed.lower().replace("_", " ")
     fitting = {value: label for value, label in examples.items() if wanted in say(label).lower().replace("_", " ")}
     is_valid = _is_valid(name, settings.as_stored(name, typed, typing.input_locale))
     # What was typed comes first, or pressing Enter after 50 would set 500.
@@ -86,7 +93,7 @@ async def _value_of(reply: Reply, name: str, text: str) -> str:
     """Return the value that was typed or picked. Discord may send back a suggestion's label in place of its value."""
     if name == "time_zone":
         return text.partition(_BEFORE_LOCAL_TIME)[0].strip()
-    examples, spoken = _examples(name, reply.interaction), await reply.language()
+    examples, spoken = _examples(name, reply.interaction, text), await reply.language()
     return next((value for value, label in examples.items() if spoken.plain(label) == text.strip()), text)
 
 

@@ -15,6 +15,8 @@ from bot.casino.settings import Settings
 from bot.casino.snapshot import reading
 from bot.chat.background.announcer import Announcer
 from bot.chat.delivery import RenderedMessage
+from bot.model import HouseAccount
+from bot.store import ledger
 from tests.double import Permission
 from tests.double.roles import MANAGE_ROLES
 from tests.harness import ADMIN, DAY, HOUR, MINUTE, eventually, sql
@@ -107,7 +109,7 @@ async def test_a_post_is_made_once_though_the_bot_died_sending_it(
         return await floor.do(ADMIN, use_case, *args, guild_id=guild.id)
 
     await do(settings.change, "announcements", str(news.id))
-    sql(casino.path, "INSERT INTO accounts VALUES (?, 5, 0)", guild.id)
+    await casino.run(ledger.set_wallets, guild.id, [(5, 100)], HouseAccount.IMPORT)
     await do(seasons.start, await do(seasons.propose))
     ((_, job_id),) = await floor.run(posts.waiting)
     with monkeypatch.context() as patch:

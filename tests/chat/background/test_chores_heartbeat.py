@@ -73,7 +73,8 @@ async def test_no_copy_is_healthy(casino, clock, beat, trouble, tmp_path):
     await beat(1, 1, 1)
     await casino.database.checkpoint_wal()
     backups.copy(casino.path, tmp_path / "backup.db")
-    shutil.copy(casino.path, tmp_path / "by hand.db")
+    for ending in ("", "-wal"):
+        shutil.copy(f"{casino.path}{ending}", tmp_path / f"by hand.db{ending}")
     assert not trouble()
     assert sql(tmp_path / "backup.db", "SELECT * FROM heartbeats") == []  # A restore keeps the file's inode.
     assert "No bot" in health.trouble(tmp_path / "by hand.db", clock.now)
@@ -152,13 +153,14 @@ async def test_play_reaches_the_file_itself_though_little_is_written(running, ca
         await eventually(lambda: wallets_in_the_file() == [(1200,)])
 
 
-async def test_a_break_waits_for_the_journal_while_the_backups_disk_is_gone(ann, casino, tmp_path, errors, clock):
+async def test_a_journal_that_cannot_be_written_is_a_trouble(ann, casino, tmp_path, errors, trouble, monkeypatch):
+    monkeypatch.setattr(chores, "RETRY_SECONDS", 0.05)
+    await eventually(lambda: backups.newest_first(casino.path))
     backups.choose_folder(casino.path, disk := tmp_path / "disk")
     await ann.click(await ann.slash("break", duration="1 day"), "Start my break")
-    await eventually(lambda: any("Connect its disk" in each for each in errors))
-    await eventually(lambda: sql(casino.path, "SELECT 1 FROM jobs WHERE kind = 'write journal' AND due_at"))
+    await eventually(lambda: "Connect its disk" in trouble())
     assert not disk.exists()
     disk.mkdir()
-    clock.now += 60
-    await eventually(lambda: any(str(ann.id) in file.read_text() for file in disk.glob("privacy-*")))
-    errors.clear()
+    await eventually(lambda: not trouble())
+    assert str(ann.id) in next(disk.glob("privacy-*")).read_text()
+    assert "Connect its disk" in errors.pop()

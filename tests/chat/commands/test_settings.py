@@ -26,12 +26,21 @@ async def test_channels_add_up_and_can_be_taken_off(boss, guild):
         ("#casino", f"{here} {there}"),
         (here, f"{here} {there}"),
         ("remove this channel", there),
+        (f"only #{guild.channel.name}", here),
+        ("#casino", f"{here} {there}"),
+        ("remove #casino", here),
         (f"only {here}", here),
         (f"remove {here}", None),
         ("all", "all"),
     ):
         answer = (await boss.slash("casino settings", name="channels", value=value)).text
         assert (f"`channels` **{shown}**" if shown else "no channel on the list") in answer
+
+
+async def test_a_channel_is_suggested_behind_only_or_remove(boss, guild):
+    games = guild.add_channel("games")
+    (choice,) = await boss.autocomplete("casino settings", focused="value", name="channels", value="remove #gam")
+    assert (choice.label, choice.value) == ("remove #games", f"remove <#{games.id}>")
 
 
 async def test_a_preset_is_suggested_with_a_few_words_and_taken_by_them(boss):

@@ -22,6 +22,15 @@ async def test_the_home_page_offers_a_rescue(ann, ruined):
     assert "has 50" in (await ann.click(await ann.slash("blackjack"), "Rescue · 50")).text
 
 
+async def test_a_refused_bet_names_the_rescue_that_it_offers(ann, ruined):
+    refusal = await ann.slash("bet", amount="5")
+    assert ("Take today's rescue" in refusal.text, refusal.labels[0]) == (True, "Rescue · 50")
+
+
+async def test_an_empty_wallet_wins_no_season(boss, ruined):
+    assert "had no winner" in (await boss.click(await boss.slash("casino season"), "Start it")).text
+
+
 async def test_another_members_press_leaves_the_hand_as_it_is(bob, ruined):
     refusal = await bob.click(ruined, "Rescue · 50")
     assert (refusal.private, "need no rescue" in refusal.text, "You lose" in ruined.text) == (True, True, True)

@@ -3,19 +3,13 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from engine import Move, ParseError, Rules, Shoe, act, deal
-from engine.lab.counts import COUNTS, HI_LO, INSURANCE, CardCounter, Count, IndexPlay, read_count
+from engine import ParseError, Rules, Shoe, act, deal
+from engine.lab.counts import COUNTS, HI_LO, CardCounter, Count, read_count
 from engine.solver import basic_chart
+from tests.engine.examples import PLAYS
 from tests.engine.pages import table
 
 VEGAS = Rules.parse("vegas")
-PLAYS = (
-    IndexPlay(INSURANCE, "A", Move.INSURE, 3, Move.DECLINE),
-    IndexPlay("hard 16", "T", Move.STAY, 0, Move.HIT),
-    IndexPlay("hard 16", "T", Move.SURRENDER, -3, Move.HIT),
-    IndexPlay("pair T", "6", Move.SPLIT, 4, Move.STAY),
-    IndexPlay("hard 10", "T", Move.DOUBLE, 4, Move.HIT),
-)
 
 
 @pytest.mark.parametrize(

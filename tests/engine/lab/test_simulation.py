@@ -6,24 +6,17 @@ from statistics import fmean, stdev
 import numpy as np
 import pytest
 
-from engine import BlackjackError, Move, Rules
+from engine import BlackjackError, Rules
 from engine.lab import batches, play_game, simulate, simulation, strategy_chart, watch
 from engine.lab.batches import empty_tally
-from engine.lab.counts import INSURANCE, MAX_LEVEL, IndexPlay
+from engine.lab.counts import MAX_LEVEL
 from engine.lab.simulation import ramp_winnings, read_ramp
 from engine.lab.tables import MAX_NET
 from engine.solver import chart_odds, expected_return
-from tests.engine.examples import random_chart, random_rules
+from tests.engine.examples import PLAYS, random_chart, random_rules
 
 SIMPLE = Rules.parse("simple")
 VEGAS = Rules.parse("vegas")
-PLAYS = (
-    IndexPlay(INSURANCE, "A", Move.INSURE, 3, Move.DECLINE),
-    IndexPlay("hard 16", "T", Move.STAY, 0, Move.HIT),
-    IndexPlay("hard 16", "T", Move.SURRENDER, -3, Move.HIT),
-    IndexPlay("pair T", "6", Move.SPLIT, 4, Move.STAY),
-    IndexPlay("hard 10", "T", Move.DOUBLE, 4, Move.HIT),
-)
 
 
 @pytest.mark.parametrize("seed", range(6))
