@@ -165,17 +165,29 @@ class Scene:
 
 
 async def measure(scene: Scene, quick: bool) -> None:
-    results = {}
+    def report(name: str, seconds: float, waits: list[float], most: float) -> None:
+        longest, log = max(waits), Path(f"{scene.path}-wal").stat().st_size / 1e6
+        is_met = longest < MOST_TIMES * usual and most < MOST_MEGABYTES and log < 9
+        print(
+            f"{name:28} {seconds:7.1f} {longest:11.0f} {longest / usual:12.0f} {most:7.0f} {log:14.1f}",
+            verdict(is_met),
+            flush=True,
+        )
 
-    async def during(name: str, work: Awaitable[None]) -> None:
+    async def timed(work: Awaitable[None]) -> tuple[float, list[float], float]:
         began = time.perf_counter()
         waits, most = await scene.waits_during(work)
         seconds = time.perf_counter() - began
         await scene.waits_during(asyncio.sleep(2))
-        results[name] = seconds, max(waits), most, Path(f"{scene.path}-wal").stat().st_size / 1e6  # noqa: ASYNC240
+        return seconds, waits, most
 
-    await during("the daily backup", scene.back_up())
+    async def during(name: str, work: Awaitable[None]) -> None:
+        report(name, *await timed(work))
+
+    backup = await timed(scene.back_up())
     usual = statistics.median((await scene.waits_during(asyncio.sleep(10)))[0])
+    print(f"The usual wait is {usual:.1f} ms.\n{'during':28} seconds  longest ms  times usual  bot MB  -wal MB after")
+    report("the daily backup", *backup)
     await during("nothing", asyncio.sleep(20))
     await during("reports and boards", scene.look_around())
     await during("a preview of new rules", scene.preview_rules())
@@ -193,13 +205,6 @@ async def measure(scene: Scene, quick: bool) -> None:
     if not quick:
         await scene.restart_without([GUILD])
         await during("deleting a million rounds", scene.deletions())
-    print(f"The usual wait is {usual:.1f} ms.\n{'during':28} seconds  longest ms  times usual  bot MB  -wal MB after")
-    for name, (seconds, longest, most, log) in results.items():
-        is_met = longest < MOST_TIMES * usual and most < MOST_MEGABYTES and log < 9
-        print(
-            f"{name:28} {seconds:7.1f} {longest:11.0f} {longest / usual:12.0f} {most:7.0f} {log:14.1f}",
-            verdict(is_met),
-        )
 
 
 async def kill(scene: Scene, rng: random.Random) -> None:

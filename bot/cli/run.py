@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -85,6 +86,8 @@ def run(
         # By default the collector walks every command in flight, again and again, and finds next to nothing.
         gc.freeze()
         gc.set_threshold(20_000)
+        # While a thread reads an upload, each query of a command waits this long for its turn: by default, 5 ms.
+        sys.setswitchinterval(0.0005)
         asyncio.run(serve(casino, token, guild_id, _show_links))
 
 
