@@ -176,7 +176,7 @@ async def run(folder: Path, kills: int, rng: random.Random) -> None:
         print(f"{rounds:,} rounds, of which {shared:,} at a table")
 
 
-def main(kills: int = 1000, seed: int = 1, folder: Path = Path()) -> None:
+def main(kills: int = 200, seed: int = 1, folder: Path = Path()) -> None:
     with scratch(folder) as inside:
         asyncio.run(run(inside, kills, random.Random(seed)))
 

@@ -146,7 +146,8 @@ class Scene:
         await self.bot.start()
 
     async def deletions(self) -> None:
-        await until(lambda: not sql(self.path, "SELECT 1 FROM casinos WHERE left_at"), 0.1)
+        """Wait for those servers. Others that the double lacks count as having left too, but only just now."""
+        await until(lambda: not sql(self.path, "SELECT 1 FROM casinos WHERE left_at < ?", time.time() - DAY), 0.1)
 
     async def waits_during(self, work: Awaitable[None]) -> tuple[list[float], float]:
         """The neighbour's waits in milliseconds, and the most megabytes that the bot held."""
