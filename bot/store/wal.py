@@ -70,25 +70,33 @@ def checkpoint(db: sqlite3.Connection, path: Path) -> bool:
             return False
         db.execute("UPDATE identity SET needs_log = 1")
         db.commit()
-        when_unlocked(db, "BEGIN IMMEDIATE")
-        stamp, needs_log = db.execute("SELECT stamp, needs_log FROM identity").fetchone()
-        is_copied = needs_log and _copy_log(path)  # Another process's checkpoint may have come in between.
-        db.rollback()  # Only a transaction that begins after the checkpoint can restart the log.
-        when_unlocked(db, "BEGIN IMMEDIATE")
-        db.execute("UPDATE identity SET needs_log = 0")
-        if is_copied:
-            renewal = "UPDATE identity SET previous_stamp = stamp, stamp = hex(randomblob(16)) WHERE stamp = ?"
-            db.execute(renewal, (stamp,))
-        # Writing the header too keeps this version in sight, should an older release's file be put under the log.
-        db.execute(f"PRAGMA user_version = {stored_version(db)}")
-        db.commit()
+        copied_stamp = None
+        try:
+            when_unlocked(db, "BEGIN IMMEDIATE")
+            stamp, needs_log = db.execute("SELECT stamp, needs_log FROM identity").fetchone()
+            if needs_log and _copy_log(path):  # Another process's checkpoint may have come in between.
+                copied_stamp = stamp
+        finally:  # Also on a full disk, or a file that has all of its play would seem to lack some.
+            db.rollback()  # Only a transaction that begins after the checkpoint can restart the log.
+            _end_checkpoint(db, copied_stamp)
     except sqlite3.OperationalError as error:
         if is_busy(error):
             return False
         raise
     finally:
         db.rollback()
-    return bool(is_copied)
+    return copied_stamp is not None
+
+
+def _end_checkpoint(db: sqlite3.Connection, copied_stamp: str | None) -> None:
+    """Set `needs_log` to false, and change the stamp if the file now has it."""
+    when_unlocked(db, "BEGIN IMMEDIATE")
+    db.execute("UPDATE identity SET needs_log = 0")
+    renewal = "UPDATE identity SET previous_stamp = stamp, stamp = hex(randomblob(16)) WHERE stamp = ?"
+    db.execute(renewal, (copied_stamp,))
+    # Writing the header too keeps this version in sight, should an older release's file be put under the log.
+    db.execute(f"PRAGMA user_version = {stored_version(db)}")
+    db.commit()
 
 
 def empty(db: sqlite3.Connection, path: Path) -> bool:

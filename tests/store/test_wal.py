@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 from contextlib import ExitStack, closing
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -173,3 +174,12 @@ def test_a_log_is_not_missed_because_another_process_opens_the_file_just_then(tm
     monkeypatch.setattr(wal, "_open_alone", after_another_has_opened)
     with ExitStack() as others:
         assert not wal.is_missing(path)
+
+
+def test_a_checkpoint_that_met_a_full_disk_leaves_a_file_that_opens(tmp_path):
+    with closing(file.open_for_writing(path := tmp_path / "live.db")) as db:
+        full = sqlite3.OperationalError("database or disk is full")
+        full.sqlite_errorname = "SQLITE_FULL"
+        with mock.patch.object(wal, "_copy_log", side_effect=full), pytest.raises(sqlite3.OperationalError):
+            wal.checkpoint(db, path)
+    file.open_for_writing(path).close()
