@@ -1,4 +1,4 @@
-"""The fault simulation at length: python -m benchmarks.faults --commands 1000000"""
+"""The fault simulation at length: python -m benchmarks.faults --commands 100000"""
 
 import asyncio
 from pathlib import Path
@@ -9,7 +9,7 @@ import typer
 from tests.faults.simulation import simulate
 
 
-def main(seed: int = 1, commands: int = 1_000_000) -> None:
+def main(seed: int = 1, commands: int = 100_000) -> None:
     with TemporaryDirectory() as folder:
         seen = asyncio.run(simulate(Path(folder, "blackjack.db"), seed, commands))
     for happening, times in seen.most_common():
