@@ -288,7 +288,7 @@ def way_to_more(bet_range: BetRange) -> Message | None:
 
 def choose_bet_page(why: Text, bet_range: BetRange, offer: BetOffer) -> Page:
     """Say why no bet was placed, and show bets to tap."""
-    return Page(way_to_more(bet_range) if bet_range.rescue else why, buttons=bet_buttons(bet_range, offer))
+    return Page(lines(why, way_to_more(bet_range) if bet_range.rescue else None), buttons=bet_buttons(bet_range, offer))
 
 
 def bet_form(offer: BetOffer) -> Form:
