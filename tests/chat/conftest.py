@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from unittest import mock
 
 import pytest
 
@@ -40,7 +41,13 @@ def quick_background(monkeypatch):
 
 
 @pytest.fixture
-def running(discord, guild, casino, errors, quick_background):
+def daily_backups(monkeypatch):
+    """Spare each start its backup. A file whose tests need that overrides this fixture."""
+    monkeypatch.setattr(chores, "back_up", mock.AsyncMock())
+
+
+@pytest.fixture
+def running(discord, guild, casino, errors, quick_background, daily_backups):
     """`async with running() as bot:`, as often as a test likes."""
 
     @asynccontextmanager
@@ -95,6 +102,9 @@ def settle(bot, casino, clock):
 
 @pytest.fixture
 def configure(boss):
+    """Change settings as an admin does. The preview of rules leaves out counting, which takes seconds to solve."""
+
+    @mock.patch("bot.chat.commands.settings.level_returns", mock.Mock(return_value=()))
     async def change(**settings):
         for name, value in settings.items():
             answer = await boss.slash("casino settings", name=name, value=str(value))

@@ -23,6 +23,11 @@ FIRST, SECOND = Shards(0, 0, 2), Shards(1, 1, 2)
 
 
 @pytest.fixture
+def daily_backups():
+    """Leave the daily backup on."""
+
+
+@pytest.fixture
 async def casinos(casino, clock):
     async with AsyncExitStack() as stack:
         yield {

@@ -9,9 +9,12 @@ import sys
 
 import pytest
 
+from bot.casino.admin import settings
+from bot.casino.runner import CasinoRunner
+from bot.casino.settings import Settings
 from engine.rules import PRESETS
 from tests.double import BotProcess, Double
-from tests.harness import ROOT, assert_sound, blackjack, eventually, shown_net, shown_round, sql
+from tests.harness import ROOT, Floor, assert_sound, blackjack, eventually, shown_net, shown_round, sql
 
 
 @pytest.fixture
@@ -39,9 +42,12 @@ async def test_whole_shoes_under_every_preset_with_the_bot_killed_mid_hand(disco
                 nets[preset] += shown_net(hand)
             await move(ann, hand, rng)
 
+    async with CasinoRunner(tmp_path / "blackjack.db", Settings()) as casino:  # A preview takes seconds to solve.
+        floor = Floor(casino)
+        for preset, ann in players.items():
+            await floor.do(ann.id, settings.change, "rules", preset, guild_id=ann.guild.id)
     async with BotProcess(discord, tmp_path, {"BLACKJACK_STARTING_CHIPS": "100k"}) as bot:
         for preset, ann in players.items():
-            await ann.click(await ann.slash("casino settings", name="rules", value=preset), "Apply")
             if preset != "vegas":  # Pictures take much of the time, and one server shows that they are sent.
                 await ann.slash("casino settings", name="pictures", value="off")
             hands[preset] = await ann.slash("bet", amount="11")

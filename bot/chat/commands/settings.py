@@ -152,7 +152,7 @@ async def preview_zone(reply: Reply, text: str, *, in_setup: bool) -> None:
 
 
 async def forecast_of(proposed: Settings) -> RulesForecast:
-    """Work out whether members can beat the rules. The first look at a rule set takes a second, so it has a thread."""
+    """Work out whether members can beat the rules. The first look at a rule set takes seconds, so it has a thread."""
 
     def solve() -> RulesForecast:
         rules, edge = proposed.rules, expected_return(proposed.rules)

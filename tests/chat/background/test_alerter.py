@@ -20,6 +20,11 @@ from tests.harness import ANN, DAY, Floor, eventually, sql, zero_a_page
 
 
 @pytest.fixture
+def daily_backups():
+    """Leave the daily backup on."""
+
+
+@pytest.fixture
 async def db(tmp_path, clock):
     async with CasinoRunner(tmp_path / "blackjack.db", Settings(), clock) as casino:
         await Floor(casino).do(ANN, wallets.claim_daily)

@@ -19,6 +19,11 @@ from tests.harness import ANN, ROOT, eventually, sql
 
 
 @pytest.fixture
+def daily_backups():
+    """Leave the daily backup on."""
+
+
+@pytest.fixture
 def trouble(casino, clock):
     return lambda: health.trouble(casino.path, clock.now) or ""
 
