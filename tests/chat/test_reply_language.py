@@ -137,9 +137,17 @@ async def test_a_post_follows_the_server_or_else_whoever_began_it(boss, ann, gui
     page = await ann.slash("tournament")
     await ann.click(page, "Enter")
     clock.now += DAY + 1
-    await eventually(lambda: spoken(guild.channel.messages[-1], "The tournament is over"))
-    assert not guild.channel.messages[-1].private
-    assert spoken(guild.channel.messages[-1], "The tournament is over") == [code]
+
+    def languages_of_the_result():  # It is a new post, or an edit of the opening one.
+        return [
+            found
+            for each in guild.channel.messages
+            if not each.private
+            for found in spoken(each, "The tournament is over")
+        ]
+
+    await eventually(languages_of_the_result)
+    assert languages_of_the_result() == [code]
 
 
 async def test_commands_keep_their_names_and_are_described_in_each_language(discord, bot):

@@ -3,6 +3,7 @@
 import logging
 import re
 import shutil
+from types import SimpleNamespace
 
 from bot.casino import context
 from bot.casino.settings import ABOUT, Settings
@@ -84,6 +85,8 @@ async def take_tour(tmp_path, monkeypatch, spoken):
     """On a bot that speaks nothing else."""
     monkeypatch.setattr(language, "_compiled", lambda code: spoken)
     monkeypatch.setattr(context, "input_locale_of", lambda *codes: ENGLISH_INPUT)
+    wins = [SimpleNamespace(expected_return=0.01)]  # Solving a count takes seconds, and only its words matter here.
+    monkeypatch.setattr("bot.chat.commands.settings.level_returns", lambda rules, count: wins)
     path = shutil.copy(RELEASES[0] / "database.sqlite", tmp_path / "blackjack.db")
     async with resumed(RELEASES[0], path, Settings(language="de", force_language=True)) as (stage, messages):
         tour = Tour(stage, messages)
