@@ -99,9 +99,8 @@ async def compare(folder: Path, members: int, visits: int) -> None:
     ):
         # Each makes a backup on starting.
         await until(lambda: (folder / "large.db.backups").is_dir() and not any(folder.glob("*/*.partial")), 1)
-        async with (
-            asyncio.TaskGroup() as visitors
-        ):  # They overlap, since each command spends most of its time on the way.
+        # The visits overlap, since each command spends most of its time on the way.
+        async with asyncio.TaskGroup() as visitors:
             for user in rng.sample(range(FIRST_MEMBER, FIRST_MEMBER + members), visits):
                 visitors.create_task(visit(few, user, timings[0]))
                 await asyncio.sleep(0.07)

@@ -81,7 +81,8 @@ class Restore:
         found = CarryOver(is_complete, deleted, doubtful, roles=self._backup.changed_roles())
         for member in self._backup.erased_members():
             choices = latest.get(member, PrivacyChoices())
-            if not (choices.last_deletion_at or choices.tombstone_since):  # Its record has expired, and does so again.
+            if not (choices.last_deletion_at or choices.tombstone_since):
+                # The deletion's own record has expired. Dated a year back, the new one goes at the next tidy-up.
                 found.deletions[member] = PrivacyChoices(tombstone_since=int(now) - privacy.KEPT_SECONDS)
         known: ChoicesByMember = {}
         with as_stored(self._backup.staged) as db:

@@ -26,6 +26,7 @@ from bot.chat.reply import Reply
 from bot.chat.services import Services
 from bot.chat.shards import SupervisedClient
 from bot.chat.sync import sweep_servers, sync
+from bot.model import SHARD_SHIFT
 from bot.text.messages import _
 
 log = logging.getLogger(__name__)
@@ -191,4 +192,6 @@ class Bot(SupervisedClient):
         if guild_id is None:  # Discord sends what happens outside servers to the first shard.
             return 0 in self.live_shards
         guild = self.get_guild(guild_id)
-        return (guild_id >> 22) % (self.shard_count or 1) in self.live_shards and not (guild and guild.unavailable)
+        return (guild_id >> SHARD_SHIFT) % (self.shard_count or 1) in self.live_shards and not (
+            guild and guild.unavailable
+        )

@@ -173,7 +173,7 @@ class Database:
 
 
 def _open_writer(path: Path) -> Connection:
-    privacy_choices.check_none_undone(path)
+    privacy_choices.check_not_stale_backup(path)
     return open_for_writing(path)
 
 

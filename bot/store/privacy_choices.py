@@ -116,7 +116,7 @@ def append_to_journal(path: Path, entries: Iterable[Mapping[str, object]], now: 
             os.fsync(file.fileno())
 
 
-def check_none_undone(path: Path) -> None:
+def check_not_stale_backup(path: Path) -> None:
     """Raise `Closed` if the database is a backup that was put there by hand, and lacks a later break or deletion."""
     if not os.path.isfile(path):  # noqa: PTH113 - It never raises.
         return

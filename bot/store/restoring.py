@@ -17,10 +17,11 @@ import sqlite3
 import stat
 import sys
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from bot.errors import StoreError
 from bot.model import HouseAccount, RoleHolder
@@ -29,6 +30,7 @@ from bot.store.errors import Damaged, TooNew, explained
 from bot.store.file import APPLICATION_ID, OWNER_ONLY, as_stored, copy, hand_over
 from bot.store.migrate import latest_version, migrate, stored_version
 
+_T = TypeVar("_T")
 _LOCK_SECONDS = 0.5  # Enough for a health check to finish.
 _IN_USE_BYTE = 128  # Of the -shm. Each process that has it open holds a shared lock there.
 _UNREADABLE = ("SQLITE_NOTADB", "SQLITE_CORRUPT")
@@ -36,9 +38,8 @@ _HEADER_BYTES = 100
 # The fields that are the same in every file of ours: https://sqlite.org/fileformat.html#the_database_header
 _USUAL_HEADER = re.compile(rb"SQLite format 3\0\x10\0(\x01\x01|\x02\x02)\0@  .{20}\0{3}\x04.{4}\0{7}\x01", re.DOTALL)
 _JOURNAL_MODE, _WAL_MODE = slice(18, 20), b"\x02\x02"
-_MAKE_LIVE = (
-    "PRAGMA journal_mode = WAL"  # By this, a start tells a restored file from a backup that was copied by hand.
-)
+# By its journal mode, a start tells a restored file from a backup that was copied by hand.
+_MAKE_LIVE = "PRAGMA journal_mode = WAL"
 _PAGE_COUNT = slice(28, 32)
 
 
@@ -68,45 +69,32 @@ class StagedBackup:
 
         Return None if the present file cannot tell.
         """
-        if self.present and not self.lacks_own_log:
-            with suppress(sqlite3.DatabaseError), _attached(self.present, self.staged):
-                return _count_lost(self.present)
-        return None
+        return self._compare(_count_lost)
 
     def changed_roles(self) -> list[tuple[int, RoleHolder, bool]]:
         """Return each casino and holder whose role differs between the two files, and whether the bot has given it.
 
         There are none if the present file cannot tell, or if either file is of a release that had no shop.
         """
-        query = """WITH present AS (SELECT * FROM main.given_roles), old AS (SELECT * FROM backup.given_roles)
-                   SELECT casino_id, user_id, role_id, max(is_given AND is_present) FROM (
-                       SELECT *, 1 AS is_present FROM (SELECT * FROM present EXCEPT SELECT * FROM old)
-                       UNION ALL SELECT *, 0 FROM (SELECT * FROM old EXCEPT SELECT * FROM present)
-                   ) GROUP BY casino_id, user_id, role_id"""
-        if self.present and not self.lacks_own_log:
-            with suppress(sqlite3.DatabaseError), _attached(self.present, self.staged):
-                rows = self.present.execute(query).fetchall()
-                return [(casino_id, RoleHolder(*holder), bool(is_given)) for casino_id, *holder, is_given in rows]
-        return []
+        return self._compare(_changed_roles) or []
 
     def erased_members(self) -> list[tuple[int, int]]:
         """Return each casino and member that a transfer names in the backup, and no longer in the present file.
 
         That proves a deletion even after its own record has expired.
         """
-        if self.present and not self.lacks_own_log:
-            with suppress(sqlite3.DatabaseError), _attached(self.present, self.staged):
-                return _erased_members(self.present)
-        return []
+        return self._compare(_erased_members) or []
 
     def missing_guilds(self, guild_ids: Collection[int]) -> tuple[set[int], set[int]]:
         """Return which of the backup's servers the present file proves deleted, and which it lacks."""
+        return self._compare(lambda db: _missing_guilds(db, guild_ids)) or (set(), set())
+
+    def _compare(self, read: Callable[[sqlite3.Connection], _T]) -> _T | None:
+        """Run `read` on the present file with the backup attached. Return None if the present file cannot tell."""
         if self.present and not self.lacks_own_log:
             with suppress(sqlite3.DatabaseError), _attached(self.present, self.staged):
-                deleted = {guild_id for guild_id in guild_ids if _was_deleted(self.present, guild_id)}
-                stored = {casino_id for (casino_id,) in self.present.execute(_casinos_with_wallets(self.present))}
-                return deleted, {*guild_ids} - stored
-        return set(), set()
+                return read(self.present)
+        return None
 
     @contextmanager
     def editing(self) -> Iterator[sqlite3.Connection]:
@@ -262,7 +250,7 @@ def _check_ours(path: Path) -> None:
     """Refuse another program's database. Its tables tell, since a header may be ruined and a -wal another file's."""
     with (
         suppress(sqlite3.DatabaseError),
-        closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True)) as db,
+        closing(wal.open_alone(path)) as db,
     ):
         names = {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
         (owner,) = db.execute("PRAGMA application_id").fetchone()
@@ -373,11 +361,28 @@ def _was_deleted(db: sqlite3.Connection, casino_id: int) -> bool:
     return bool(db.execute(query, (casino_id,)).fetchone()[0])
 
 
-def _casinos_with_wallets(db: sqlite3.Connection) -> str:
+def _casinos_query(db: sqlite3.Connection) -> str:
     """Return the query for the present file's casinos, apart from contests'."""
     if _has_current_names(db, "main"):
         return "SELECT id FROM main.casinos WHERE kind != 'contest'"
     return "SELECT id FROM main.guilds WHERE id > 0"
+
+
+def _missing_guilds(db: sqlite3.Connection, guild_ids: Collection[int]) -> tuple[set[int], set[int]]:
+    deleted = {guild_id for guild_id in guild_ids if _was_deleted(db, guild_id)}
+    stored = {casino_id for (casino_id,) in db.execute(_casinos_query(db))}
+    return deleted, {*guild_ids} - stored
+
+
+def _changed_roles(db: sqlite3.Connection) -> list[tuple[int, RoleHolder, bool]]:
+    rows = db.execute(
+        """WITH present AS (SELECT * FROM main.given_roles), old AS (SELECT * FROM backup.given_roles)
+           SELECT casino_id, user_id, role_id, max(is_given AND is_present) FROM (
+               SELECT *, 1 AS is_present FROM (SELECT * FROM present EXCEPT SELECT * FROM old)
+               UNION ALL SELECT *, 0 FROM (SELECT * FROM old EXCEPT SELECT * FROM present)
+           ) GROUP BY casino_id, user_id, role_id"""
+    )
+    return [(casino_id, RoleHolder(*holder), bool(is_given)) for casino_id, *holder, is_given in rows]
 
 
 def _erased_members(db: sqlite3.Connection) -> list[tuple[int, int]]:
@@ -386,7 +391,7 @@ def _erased_members(db: sqlite3.Connection) -> list[tuple[int, int]]:
         f"""SELECT old.{in_backup}, old.{side}
             FROM main.transfers AS mine JOIN backup.transfers AS old USING (id, at, amount)
             WHERE mine.{side} = {HouseAccount.DELETED:d} AND old.{side} > 0
-            AND mine.{in_present} = old.{in_backup} AND old.{in_backup} IN ({_casinos_with_wallets(db)})"""
+            AND mine.{in_present} = old.{in_backup} AND old.{in_backup} IN ({_casinos_query(db)})"""
         for side in ("source", "target")
     )
     return db.execute(" UNION ".join(sides)).fetchall()

@@ -140,20 +140,20 @@ def is_missing(path: Path) -> bool:
     """Return whether the file's newest play was in a log that is not beside it."""
     if size(log_file(path)):
         return False
-    with suppress(sqlite3.DatabaseError), closing(_open_alone(path)) as db:  # An older or damaged file cannot tell.
+    with suppress(sqlite3.DatabaseError), closing(open_alone(path)) as db:  # An older or damaged file cannot tell.
         needs_log = db.execute("SELECT needs_log FROM identity").fetchone() == (1,)
         return needs_log and not size(log_file(path))  # Another process may have opened the file meanwhile.
     return False
 
 
-def _open_alone(path: Path) -> sqlite3.Connection:
+def open_alone(path: Path) -> sqlite3.Connection:
     """Open the file without its log, and without a lock."""
     return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True)
 
 
 def _own_stamp(path: Path) -> str | None:
     """Return the stamp that the file has without its log."""
-    with closing(_open_alone(path)) as db:
+    with closing(open_alone(path)) as db:
         db.execute("PRAGMA writable_schema = ON")  # Mid-checkpoint, the header may overstate the size.
         return _stamps(db)[0]
 

@@ -168,10 +168,10 @@ def test_a_log_is_not_missed_because_another_process_opens_the_file_just_then(tm
     def after_another_has_opened(path):
         monkeypatch.undo()
         others.enter_context(closing(file.open_for_writing(path)))
-        return wal._open_alone(path)
+        return wal.open_alone(path)
 
     file.open_for_writing(path := tmp_path / "live.db").close()
-    monkeypatch.setattr(wal, "_open_alone", after_another_has_opened)
+    monkeypatch.setattr(wal, "open_alone", after_another_has_opened)
     with ExitStack() as others:
         assert not wal.is_missing(path)
 

@@ -124,7 +124,7 @@ def _expired(path: Path, today: str) -> list[Path]:
     # One that is dated in the future had a wrong clock, and counts as the oldest.
     dailies = sorted(dates, key=lambda file: (dates[file] <= today, dates[file]), reverse=True)
     kept, expired = dailies[:KEPT], dailies[KEPT:]
-    # Today's backup has all that such a day of the journal has, and with the times put right.
+    # A journal's file from a wrong clock would never expire. Today's backup has its entries, with the right times.
     expired += (file for file, date in _dated(folders(path), JOURNAL_NAME).items() if date > today)
     if len(kept) < KEPT:
         return expired

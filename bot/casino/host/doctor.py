@@ -16,14 +16,7 @@ from bot.casino.settings import read_changes, read_id
 from bot.errors import StoreError
 from bot.model import EVERYWHERE
 from bot.store import casinos, checks
-from bot.store.file import (
-    OLDEST_SQLITE,
-    backup_folder,
-    check_backup_folder,
-    check_not_lost,
-    is_current,
-    snapshot,
-)
+from bot.store.file import OLDEST_SQLITE, backup_folder, check_backup_folder, check_not_lost, is_current, snapshot
 from bot.store.transaction import Tx
 
 _STALE_SECONDS = 48 * days.HOUR

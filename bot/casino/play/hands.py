@@ -151,7 +151,7 @@ def _own_round(ctx: Context, who: Request, round_id: int | None) -> StoredRound:
 
 def _game(ctx: Context, who: Request, stored: StoredRound) -> SoloHand | Table:
     if stored.table_id:
-        return tables.look_after(ctx, stored)
+        return tables.table_of_round(ctx, stored)
     return _solo(ctx, who, stored, ledger.balance(ctx, who.user_id) or 0)
 
 

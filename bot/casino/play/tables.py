@@ -107,7 +107,7 @@ def look(ctx: Context, table_id: int) -> Table:
     return _describe(ctx, _load(ctx, table_id))
 
 
-def look_after(ctx: Context, stored: StoredRound) -> Table:
+def table_of_round(ctx: Context, stored: StoredRound) -> Table:
     """Return the table at which a round is or was played. If it is gone, refuse with that round's result."""
     if table := tables.load(ctx, stored.table_id):
         return _describe(ctx, table)

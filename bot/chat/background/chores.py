@@ -110,34 +110,22 @@ async def check_logins(client: discord.Client, casino: CasinoRunner) -> None:
 async def back_up(casino: CasinoRunner) -> None:
     """Make today's backup if it is due, in the main process. One that fails is a trouble until it has been made."""
 
-    def attempt() -> str | None:
-        try:
-            if made := backups.back_up_daily(casino.path, casino.clock()):
-                log.info("Backed up to %s", made)
-        except Closed:
-            raise
-        except StoreError as error:
-            return f"{error} Then run `blackjack backup` to try it."
-        return None
+    def write() -> None:
+        if made := backups.back_up_daily(casino.path, casino.clock()):
+            log.info("Backed up to %s", made)
 
     if casino.shards.is_main:
-        await _until_well(casino, Trouble.BACKUP_FAILED, attempt)
+        await _until_written(casino, Trouble.BACKUP_FAILED, write, " Then run `blackjack backup` to try it.")
 
 
 async def write_journal(casino: CasinoRunner) -> None:
     """Copy new breaks and deletions to the journal among the backups. A failure is a trouble until that has worked."""
 
-    def attempt() -> str | None:
-        try:
-            journal.write(casino.path, due, casino.clock())
-        except Closed:
-            raise
-        except StoreError as error:
-            return str(error)
-        return None
+    def write() -> None:
+        journal.write(casino.path, due, casino.clock())
 
     while due := await casino.run(journal.waiting, EVERYWHERE):
-        await _until_well(casino, Trouble.JOURNAL_FAILED, attempt)
+        await _until_written(casino, Trouble.JOURNAL_FAILED, write)
         await casino.run(journal.done, EVERYWHERE, due)
 
 
@@ -159,6 +147,21 @@ async def check_database(casino: CasinoRunner) -> None:
         await _until_well(casino, Trouble.BOOKS_UNBALANCED, attempt)
     finally:
         is_over.set()  # A stop need not wait for the thread to read on.
+
+
+async def _until_written(casino: CasinoRunner, trouble: Trouble, write: Callable[[], None], advice: str = "") -> None:
+    """Repeat a write to the backups' folder until it works. Meanwhile its error and the advice are a trouble."""
+
+    def attempt() -> str | None:
+        try:
+            write()
+        except Closed:
+            raise
+        except StoreError as error:
+            return f"{error}{advice}"
+        return None
+
+    await _until_well(casino, trouble, attempt)
 
 
 async def _until_well(casino: CasinoRunner, trouble: Trouble, attempt: Callable[[], str | None]) -> None:

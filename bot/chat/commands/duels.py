@@ -6,15 +6,13 @@ import discord
 
 from bot.casino.contests import duels
 from bot.casino.contests.duels import Duel, StakeTooHigh
-from bot.casino.economy import wallets
 from bot.casino.economy.limits import LargeBet
 from bot.casino.play.views import MovedOn, Turn
 from bot.chat import controls
-from bot.chat.commands.hands import show_shared
+from bot.chat.commands.hands import ask_about_large_stake, show_shared
 from bot.chat.controls import Counts
 from bot.chat.membership import name_of
 from bot.chat.pages.duels import duel_bet_form, duel_page, lower_stake_page, resign_page
-from bot.chat.pages.hands import large_bet_page
 from bot.chat.reply import Reply
 from bot.chat.routing import handles
 from bot.chat.slash import check_is_person, command, person
@@ -50,8 +48,7 @@ async def press_rematch(reply: Reply, contest_id: int) -> None:
     try:
         await _offer(reply, reply.ask(duels.rematch, contest_id, asks_first=True))
     except LargeBet as large:
-        confirm_id = controls.CONFIRM_REMATCH.id(contest_id, large.bet)
-        await reply.send(large_bet_page(large, await reply.ask(wallets.bet_range), confirm_id))
+        await ask_about_large_stake(reply, large, controls.CONFIRM_REMATCH.id(contest_id, large.bet))
 
 
 @handles(controls.CONFIRM_REMATCH)
@@ -64,8 +61,7 @@ async def press_accept(reply: Reply, contest_id: int) -> None:
     try:
         await _show(reply, reply.ask(duels.accept, contest_id, asks_first=True))
     except LargeBet as large:
-        confirm_id = controls.CONFIRM_ACCEPT.id(contest_id)
-        await reply.send(large_bet_page(large, await reply.ask(wallets.bet_range), confirm_id))
+        await ask_about_large_stake(reply, large, controls.CONFIRM_ACCEPT.id(contest_id))
 
 
 @handles(controls.CONFIRM_ACCEPT)

@@ -244,6 +244,11 @@ async def _take_offer(reply: Reply, offer: BetOffer, amount: str | int) -> None:
         await _deal(reply, reply.ask(hands.take_offer, offer, amount))
 
 
+async def ask_about_large_stake(reply: Reply, large: LargeBet, confirm_id: str) -> None:
+    """Ask before a contest's stake takes most of the member's chips. The button `confirm_id` goes ahead."""
+    await reply.send(large_bet_page(large, await reply.ask(wallets.bet_range), confirm_id))
+
+
 async def show_home(reply: Reply) -> None:
     """Show the page of /blackjack."""
     bet_range, has_hand = await reply.ask(hands.home)

@@ -24,7 +24,7 @@ from engine.text import quote
 MOST_MEGABYTES = 10
 MOST_MEMBERS = 100_000
 MOST_IDS_ASKED = 30
-"""How many ids that look rounded are looked up in Discord. A file of 1,500 members has about so many by chance."""
+"""Discord is asked about this many ids that look rounded. A file of 1,500 members has about so many by chance."""
 
 Column = app_commands.Range[str, 1, 100]
 

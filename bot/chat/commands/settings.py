@@ -51,6 +51,7 @@ def _examples(name: str, interaction: discord.Interaction, typed: str) -> dict[s
             f"remove {here}": _("remove this channel"),
         }
         by_name = _channel_edits(interaction, typed)
+        # The present channel is labelled "this channel", unless the admin is typing a channel's name.
         examples |= by_name if "#" in typed else {value: by_name[value] for value in by_name if value not in examples}
     if name in ("announcements", "staff_log"):
         examples |= permission_checks.channel_choices(interaction, only_text=True)

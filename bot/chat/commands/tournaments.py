@@ -5,14 +5,12 @@ from discord import app_commands
 
 from bot.casino.contests import tournaments
 from bot.casino.contests.tournaments import MOST_HANDS, Tournament, TournamentOptions
-from bot.casino.economy import wallets
 from bot.casino.economy.limits import LargeBet
 from bot.casino.play.views import BetOffer
 from bot.casino.refusals import Refusal
 from bot.chat import controls, internals, permission_checks
 from bot.chat.commands import hands as hand_commands
 from bot.chat.commands import history
-from bot.chat.pages.hands import large_bet_page
 from bot.chat.pages.tournaments import (
     called_off_page,
     changed_page,
@@ -105,8 +103,7 @@ async def press_enter(reply: Reply, contest_id: int) -> None:
     try:
         await _show(reply, await reply.ask(tournaments.enter, contest_id, role_ids, asks_first=True))
     except LargeBet as large:
-        confirm_id = controls.CONFIRM_ENTER.id(contest_id)
-        await reply.send(large_bet_page(large, await reply.ask(wallets.bet_range), confirm_id))
+        await hand_commands.ask_about_large_stake(reply, large, controls.CONFIRM_ENTER.id(contest_id))
 
 
 @handles(controls.CONFIRM_ENTER)

@@ -6,7 +6,7 @@ from bot.casino.members.privacy import BreakPrompt
 from bot.chat import controls
 from bot.chat.pages.page import Button, Document, Form, Input, Page, Style, confirmation
 from bot.text.formats import when
-from bot.text.messages import _, lines
+from bot.text.messages import Text, _, lines
 
 _STORED = _(
     "On this server the bot stores your Discord id and display name, your chips and each change to them, your rounds "
@@ -118,8 +118,7 @@ def deletion_prompt_page(confirmation_id: int) -> Page:
         "Your chips, history and statistics here go for good. An open hand ends as it stands, and you lose any duel or "
         "tournament that you are in."
     )
-    buttons = confirmation(_("Delete for good"), controls.CONFIRM_DELETE, confirmation_id)
-    return Page(lines(warning, "", _AFTERWARDS), _("Delete your data?"), [*buttons, _kept_button()])
+    return _deletion_prompt(warning, controls.CONFIRM_DELETE, confirmation_id)
 
 
 def deletion_everywhere_prompt_page(confirmation_id: int) -> Page:
@@ -128,7 +127,11 @@ def deletion_everywhere_prompt_page(confirmation_id: int) -> Page:
         "Your chips, history and statistics go for good, here and on **every server**. An open hand ends as it stands, "
         "and you lose any duel or tournament that you are in."
     )
-    buttons = confirmation(_("Delete for good"), controls.CONFIRM_DELETE_EVERYWHERE, confirmation_id)
+    return _deletion_prompt(warning, controls.CONFIRM_DELETE_EVERYWHERE, confirmation_id)
+
+
+def _deletion_prompt(warning: Text, control: controls.Control[int], confirmation_id: int) -> Page:
+    buttons = confirmation(_("Delete for good"), control, confirmation_id)
     return Page(lines(warning, "", _AFTERWARDS), _("Delete your data?"), [*buttons, _kept_button()])
 
 
