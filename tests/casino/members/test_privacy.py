@@ -69,7 +69,7 @@ async def test_a_bar_outlasts_a_deletion_and_its_year(floor, clock):
     await floor.do(ANN, wallets.claim_daily)
     await floor.do(ADMIN, bars.set_barred, ANN, True, "")
     await delete(floor)
-    await floor.run_for(400)
+    await floor.run_for(800)
     with pytest.raises(Refusal, match="barred"):
         await floor.do(ANN, hands.bet, "1")
 

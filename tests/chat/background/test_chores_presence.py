@@ -115,9 +115,13 @@ async def test_commands_that_discord_lost_or_changed_come_back_and_others_are_le
 
 
 async def test_commands_show_once_when_their_scope_changes(discord, running, guild):
+    def scopes():
+        # /privacy stays global, so that it works in direct messages.
+        return [where for where, held in discord.commands.items() if held.keys() - {"privacy"}]
+
     for scope in (None, guild.id, guild.id, None):
         async with running(scope):
-            await eventually(lambda: [where for where, held in discord.commands.items() if "bet" in held] == [scope])  # noqa: B023
+            await eventually(lambda: scopes() == [scope])  # noqa: B023
             assert "1,000" in (await guild.member("Ann").slash("chips")).text
     assert discord.syncs == 5
 
